@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(ulmus VERSION 0.1.0 LANGUAGES CXX)
+
+option(ULMUS_WITH_MATIO "Read MATLAB files with libmatio" ON)
+option(ULMUS_BUILD_TESTS "Build the tests" OFF)
+option(ULMUS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+# Tests and benchmarks link these objects, to reach what the shared library hides.
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(ulmus_objects OBJECT ${library_sources})
+target_include_directories(ulmus_objects PUBLIC include src)
+target_link_libraries(ulmus_objects PUBLIC ulmus_dependencies)
+set_property(SOURCE src/core/version.cpp
+             PROPERTY COMPILE_DEFINITIONS ULMUS_VERSION="${PROJECT_VERSION}")
+
+add_library(ulmus SHARED)
+add_library(ulmus::ulmus ALIAS ulmus)
+target_link_libraries(ulmus PRIVATE ulmus_objects)
+target_compile_features(ulmus PUBLIC cxx_std_20)
+target_include_directories(ulmus PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(ulmus_command ${command_sources})
+set_target_properties(ulmus_command PROPERTIES OUTPUT_NAME ulmus)
+target_link_libraries(ulmus_command PRIVATE ulmus CLI11::CLI11 fmt::fmt
+                                            nlohmann_json::nlohmann_json)
+
+include(cmake/Install.cmake)
+
+if(ULMUS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ULMUS_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

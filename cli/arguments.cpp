@@ -1,0 +1,257 @@
+#include "arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <set>
+
+namespace ulmus::cli {
+namespace {
+
+const std::string reading = "Reading and writing";
+
+// Adds an option whose text `store` takes.
+template <class Store>
+CLI::Option* add_text(CLI::App& command, const std::string& flag, const std::string& help,
+                      Store store) {
+  return command.add_option_function<std::string>(flag, store, help);
+}
+
+// Adds an option that may be repeated, or given a comma-separated list.
+void add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& list,
+              const std::string& type, const std::string& help) {
+  command.add_option(flag, list, help)
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name(type + "[,...]")
+      ->group(reading);
+}
+
+char parse_separator(const std::string& text) {
+  const std::map<std::string, char> names{{"tab", '\t'}, {"\\t", '\t'},      {"space", ' '},
+                                          {"comma", ','}, {"semicolon", ';'}, {"bar", '|'}};
+  if (names.contains(text)) return names.at(text);
+  if (text.size() != 1 || text.find_first_of("\"\r\n") == 0) {
+    throw OptionError("--separator must be one character, or tab or space");
+  }
+  return text[0];
+}
+
+void add_reading(CLI::App& command, Arguments& arguments) {
+  ReadOptions& read = arguments.read;
+  command.add_option("DATA", arguments.data,
+                     "CSV or TSV (also .gz, or - for standard input), .npy, .mat or LIBSVM text")
+      ->required()
+      ->type_name("");
+  command.add_option("--target", read.target,
+                     "The column of labels, by name or position, or none; by default the last")
+      ->type_name("COLUMN")
+      ->group(reading);
+  command.add_option("--labels", read.label_files,
+                     "One label for each row, or a sheet with a ulmus_row column; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FILE")
+      ->group(reading);
+  add_list(command, "--unlabeled", read.unlabeled, "TEXT",
+           "Targets that mean \"no label\", besides an empty cell; by default ?,NA,NaN");
+  add_list(command, "--ignore", read.ignore, "COLUMN", "Columns to leave out");
+  add_list(command, "--categorical", read.categorical, "COLUMN", "Columns to read as categories");
+  add_text(command, "--separator", "The character between cells, or tab or space",
+           [&](const std::string& text) { read.separator = parse_separator(text); })
+      ->type_name("CHAR")
+      ->group(reading);
+  add_text(command, "--decimal", "The decimal mark: . or ,",
+           [&](const std::string& text) { read.decimal = text.size() == 1 ? text[0] : '?'; })
+      ->type_name("CHAR")
+      ->group(reading);
+  add_text(command, "--header", "Whether the first row names the columns",
+           [&](const std::string& text) { read.header = text == "yes"; })
+      ->check(CLI::IsMember({"yes", "no"}).description(""))
+      ->type_name("yes|no")
+      ->group(reading);
+  command.add_option("--encoding", read.encoding, "The text's encoding; by default UTF-8")
+      ->type_name("NAME")
+      ->group(reading);
+  command.add_flag("--verbatim", read.verbatim,
+                   "Put no apostrophe before text that a spreadsheet would run, and take none off")
+      ->group(reading);
+}
+
+// The flags of the options that `wanted` picks. Returns them.
+template <class Wanted>
+std::vector<CLI::Option*> add_fields(CLI::App& command, Options& options, Wanted wanted) {
+  std::vector<CLI::Option*> added;
+  for (const OptionField& field : option_fields()) {
+    if (!wanted(field)) continue;
+    std::string flag = fmt::format("--{}", field.name);
+    std::ranges::replace(flag, '_', '-');
+    const auto store = [&](const std::string& text) { field.set(options, text); };
+    if (field.values.empty()) {
+      added.push_back(command.add_flag_callback(flag, [store] { store("true"); }, std::string(field.help)));
+    } else {
+      const std::string usual = field.get(Options());
+      const std::string help = fmt::format("{} [{}]", field.help, usual);
+      added.push_back(add_text(command, flag, help, store)->type_name(field.values));
+    }
+    added.back()->group(std::string(field.group));
+  }
+  return added;
+}
+
+std::vector<CLI::Option*> add_fitting(CLI::App& command, Arguments& arguments) {
+  auto added = add_fields(command, arguments.options, [](const OptionField&) { return true; });
+  added.push_back(command.add_option("--graph-file", arguments.graph_file,
+                                     "A graph over the rows, as `ulmus graph` writes it")
+                      ->type_name("FILE")
+                      ->group("Graph"));
+  return added;
+}
+
+void add_running(CLI::App& command, Arguments& arguments) {
+  command.add_option("--threads", arguments.context.threads, "Threads; by default, one for each core")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->type_name("N")
+      ->group("Run");
+  command.add_option("--max-memory", arguments.context.max_memory,
+                     "Working memory, such as 500MB or 4GB; by default four fifths of the machine's")
+      ->transform(CLI::AsSizeValue(true).description(""))
+      ->type_name("SIZE")
+      ->group("Run");
+  command.add_flag("-q,--quiet", arguments.quiet, "Print only results, warnings and errors")
+      ->group("Run");
+}
+
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& purpose,
+                      const std::string& examples) {
+  return *app.add_subcommand(name, purpose)->footer("Examples:\n" + examples)->group("Commands");
+}
+
+void add_result_options(CLI::App& command, Arguments& arguments) {
+  command.add_option("-o,--output", arguments.output,
+                     "Where the rows go: text, or .npy; by default standard output")
+      ->type_name("FILE");
+  command.add_flag("--probabilities", arguments.probabilities, "Add each class's probability");
+}
+
+void add_evaluate(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = add_command(app, "evaluate", "Measure accuracy on rows whose labels are hidden",
+                                  "  ulmus evaluate table.csv --folds 5\n"
+                                  "  ulmus evaluate table.csv --transductive --labels-per-class 5\n"
+                                  "  ulmus evaluate test.csv --model model.ulmus --json");
+  Protocol& protocol = arguments.protocol;
+  const std::vector<CLI::Option*> splits{
+      command.add_option("--folds", protocol.folds, "Stratified cross-validation [10]")->type_name("N"),
+      command.add_option("--holdout", protocol.holdout, "Score this share of the rows")->type_name("P"),
+      command.add_option("--test", arguments.test, "Score the rows of this file")->type_name("FILE"),
+      command.add_flag("--transductive", protocol.transductive, "Score the rows with hidden labels"),
+      command.add_option("--model", arguments.model, "Score this saved model")->type_name("MODEL")};
+  for (std::size_t i = 0; i < splits.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) splits[i]->excludes(splits[j]);
+  }
+  command.add_option("--labels-per-class", protocol.labels_per_class,
+                     "Hide all training labels but this many of each class")->type_name("K");
+  command.add_option("--labeled-share", protocol.labeled_share,
+                     "Hide all training labels but this share")->type_name("P");
+  command.add_option("--repeats", protocol.repeats, "Runs, each with the next seed [1]")->type_name("R");
+  command.add_flag("--json", arguments.json, "Print one JSON object");
+  add_reading(command, arguments);
+  add_fitting(command, arguments);
+  add_running(command, arguments);
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  CLI::App& label = add_command(app, "label", "Fill in the missing labels",
+                                "  ulmus label table.csv -o labelled.csv\n"
+                                "  ulmus label images.npy --labels few.csv --save model.ulmus");
+  add_result_options(label, arguments);
+  label.add_option("--save", arguments.save, "Also save the model")->type_name("MODEL");
+
+  CLI::App& train = add_command(app, "train", "Fit a model and save it",
+                                "  ulmus train table.csv -o model.ulmus\n"
+                                "  ulmus train prices.csv --task regress --target price -o model.ulmus");
+  train.add_option("-o,--output", arguments.output, "The model file")->required()->type_name("MODEL");
+  for (CLI::App* command : {&label, &train}) {
+    add_reading(*command, arguments);
+    add_fitting(*command, arguments);
+    add_running(*command, arguments);
+  }
+
+  CLI::App& predict = add_command(app, "predict", "Apply a saved model to new rows",
+                                  "  ulmus predict model.ulmus new.csv -o predicted.csv");
+  predict.add_option("MODEL", arguments.model, "A saved model")->required()->type_name("");
+  add_result_options(predict, arguments);
+  add_reading(predict, arguments);
+  for (const char* flag : {"--labels", "--unlabeled", "--categorical"}) {
+    predict.remove_option(predict.get_option(flag));
+  }
+  add_running(predict, arguments);
+
+  add_evaluate(app, arguments);
+
+  CLI::App& graph = add_command(app, "graph", "Write the graph over the rows, as Matrix Market",
+                                "  ulmus graph table.csv -o graph.mtx\n"
+                                "  ulmus graph faces.mat --graph l1 --graph-weights raw -o graph.mtx");
+  graph.add_option("-o,--output", arguments.output, "By default, standard output")->type_name("FILE");
+  add_reading(graph, arguments);
+  add_fields(graph, arguments.options, [](const OptionField& field) {
+    const std::set<std::string_view> also{"method", "task", "scale", "n_components"};
+    return also.contains(field.name) ||
+           (field.group != "Model" && field.name != "formulation" && field.name != "smoothness");
+  });
+  add_running(graph, arguments);
+
+  CLI::App& info = add_command(app, "info", "Describe a saved model", "  ulmus info model.ulmus");
+  info.add_option("MODEL", arguments.model, "A saved model")->required()->type_name("");
+  info.add_flag("--json", arguments.json, "Print one JSON object");
+}
+
+// Wraps each option's help below its flag.
+class Formatter : public CLI::Formatter {
+ public:
+  std::string make_option(const CLI::Option* option, bool is_positional) const override {
+    std::string text = "  " + make_option_name(option, is_positional);
+    if (option->get_type_size() != 0) text += " " + option->get_type_name();
+    std::size_t column = text.size() < indent ? text.size() : width;
+    std::istringstream words(option->get_description());
+    for (std::string word; words >> word; column += word.size() + 1) {
+      if (column + word.size() >= width) {
+        text += '\n';
+        column = 0;
+      }
+      if (column < indent) text.append(indent - std::exchange(column, indent), ' ');
+      text += " " + word;
+    }
+    return text + '\n';
+  }
+
+ private:
+  static constexpr std::size_t indent = 26;
+  static constexpr std::size_t width = 100;
+};
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  CLI::App app("Label a few rows of a table, and Ulmus labels the rest.", "ulmus");
+  app.formatter(std::make_shared<Formatter>());
+  app.set_version_flag("--version", fmt::format("ulmus {}", version()));
+  app.require_subcommand(0, 1);
+  app.footer("Start with: ulmus label table.csv -o labelled.csv\n"
+             "For a command's options: ulmus COMMAND --help");
+  add_commands(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw OptionError(fmt::format("{}; see ulmus --help", printable(error.what())));
+  }
+  if (app.get_subcommands().empty()) throw OptionError("name a command; see ulmus --help");
+  arguments.command = app.get_subcommands()[0]->get_name();
+  arguments.read.task = arguments.options.task;
+  return arguments;
+}
+
+}  // namespace ulmus::cli

@@ -1,0 +1,31 @@
+// The command line as values.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ulmus/ulmus.hpp"
+
+namespace ulmus::cli {
+
+struct Arguments {
+  std::string command;
+  std::string data;
+  std::string model;
+  std::string output = "-";
+  std::string save;
+  std::string test;
+  std::string graph_file;
+  bool probabilities = false;
+  bool json = false;
+  bool quiet = false;
+  Options options;
+  ReadOptions read;
+  Protocol protocol;
+  Context context;
+};
+
+// Empty if the line asked for help or the version, which it prints. Throws OptionError.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace ulmus::cli

@@ -1,0 +1,195 @@
+#include "commands.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+#include "console.hpp"
+#include "reports.hpp"
+
+namespace ulmus::cli {
+namespace {
+
+void print(const std::string& text, Console& console) {
+  console.clear_bar();
+  if (!(std::cout << text << std::flush)) throw FileError("standard output: cannot write");
+}
+
+DataFile read(const std::string& source, const ReadOptions& options, Console& console,
+              const std::optional<Layout>& layout = {}) {
+  DataFile data(source, options, layout);
+  console.add(data.summary());
+  return data;
+}
+
+DataFile read_for(const Model& model, const Arguments& arguments, bool with_labels,
+                  Console& console) {
+  ReadOptions options = arguments.read;
+  options.task = model.options().task;
+  return read(arguments.data, options, console,
+              Layout{model.columns(), model.target_name(), with_labels});
+}
+
+std::unique_ptr<SparseMatrix> given_graph(const Arguments& arguments) {
+  if (arguments.graph_file.empty()) return nullptr;
+  return std::make_unique<SparseMatrix>(read_graph(arguments.graph_file));
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+  std::error_code unknown;
+  return a == b || std::filesystem::equivalent(a, b, unknown);
+}
+
+// Results may replace the table that they extend, but nothing else may replace an input.
+void check_output(const std::string& path, const Arguments& arguments, bool may_be_data) {
+  check_writable(path);
+  std::vector<std::string> inputs = arguments.read.label_files;
+  inputs.insert(inputs.end(), {arguments.model, arguments.graph_file});
+  if (!may_be_data) inputs.push_back(arguments.data);
+  for (const std::string& input : inputs) {
+    if (path != "-" && is_same_file(path, input)) {
+      throw OptionError(fmt::format("{} is an input, and would be lost; name another output", path));
+    }
+  }
+}
+
+void check_probabilities(const Arguments& arguments, Task task) {
+  if (arguments.probabilities && task == Task::regress) {
+    throw OptionError("--probabilities needs classes, and a regression has none");
+  }
+}
+
+std::string labelling_note(const Labels& labels, const Labeling& result) {
+  Index n_filled = 0;
+  Index n_sure = 0;
+  for (Index row = 0; row < labels.rows(); ++row) {
+    if (labels.is_labeled(row)) continue;
+    ++n_filled;
+    if (std::ranges::max(result.transduction.row(row)) >= 0.9) ++n_sure;
+  }
+  if (n_filled == 0) return "Every row has a label already; --unlabeled says what marks a missing one.";
+  const std::string sure = fmt::format(", {} with a confidence of 0.9 or more", n_sure);
+  return fmt::format("Filled in {} label{} in {:.2f} s{}.", n_filled, n_filled == 1 ? "" : "s",
+                     result.summary.seconds, result.model.classes().empty() ? "" : sure);
+}
+
+void label_rows(const Arguments& arguments, Console& console) {
+  validate(arguments.options);
+  check_probabilities(arguments, arguments.options.task);
+  check_output(arguments.output, arguments, true);
+  if (!arguments.save.empty()) check_output(arguments.save, arguments, false);
+  if (is_same_file(arguments.save, arguments.output)) throw OptionError("-o and --save name one file");
+  const DataFile data = read(arguments.data, arguments.read, console);
+  const Labeling result = label(arguments.context, data.samples(), data.labels(), arguments.options,
+                                given_graph(arguments).get());
+  console.add(result.summary);
+  console.note(labelling_note(data.labels(), result));
+  console.clear_bar();
+  data.write(arguments.output, {result.transduction, result.model.classes(), arguments.probabilities});
+  if (!arguments.save.empty()) result.model.save(arguments.save);
+}
+
+void train(const Arguments& arguments, Console& console) {
+  validate(arguments.options);
+  check_output(arguments.output, arguments, false);
+  const DataFile data = read(arguments.data, arguments.read, console);
+  const Fit result = fit(arguments.context, data.samples(), data.labels(), arguments.options,
+                         given_graph(arguments).get());
+  console.add(result.summary);
+  console.note(fmt::format("Trained in {:.2f} s.", result.summary.seconds));
+  result.model.save(arguments.output);
+}
+
+void predict(const Arguments& arguments, Console& console) {
+  check_output(arguments.output, arguments, true);
+  const Model model = Model::load(arguments.model);
+  check_probabilities(arguments, model.options().task);
+  const DataFile data = read_for(model, arguments, false, console);
+  const Matrix<double> values = model.classes().empty()
+                                    ? model.predict_values(data.samples(), arguments.context)
+                                    : model.predict_proba(data.samples(), arguments.context);
+  console.clear_bar();
+  data.write(arguments.output, {values, model.classes(), arguments.probabilities});
+}
+
+Evaluation score_model(const Arguments& arguments, Console& console) {
+  const Protocol& protocol = arguments.protocol;
+  if (arguments.options != Options{.task = arguments.options.task} || protocol.repeats != 1 ||
+      protocol.labels_per_class || protocol.labeled_share || !arguments.graph_file.empty()) {
+    throw OptionError("--model scores a saved model as it is, and takes no options for fitting");
+  }
+  const Model model = Model::load(arguments.model);
+  const DataFile data = read_for(model, arguments, true, console);
+  return evaluate(arguments.context, model, {data.samples(), data.labels()});
+}
+
+Evaluation score_method(const Arguments& arguments, Console& console) {
+  validate(arguments.options);
+  const DataFile data = read(arguments.data, arguments.read, console);
+  const Samples samples = data.samples();
+  const auto score = [&](const TestSet* test) {
+    return evaluate(arguments.context, samples, data.labels(), arguments.options,
+                    arguments.protocol, test, given_graph(arguments).get());
+  };
+  if (arguments.test.empty()) return score(nullptr);
+  ReadOptions options = arguments.read;
+  options.label_files.clear();
+  const DataFile test =
+      read(arguments.test, options, console, Layout{samples.columns(), data.labels().name, true});
+  const Labels& truth = test.labels();
+  bool has_label = false;
+  for (Index row = 0; row < truth.rows(); ++row) has_label = has_label || truth.is_labeled(row);
+  if (!has_label) throw FileError(arguments.test + ": no row has a label to score against");
+  const TestSet rows{test.samples(), truth};
+  return score(&rows);
+}
+
+void evaluate_rows(const Arguments& arguments, Console& console) {
+  const Evaluation result =
+      arguments.model.empty() ? score_method(arguments, console) : score_model(arguments, console);
+  for (const std::string& warning : result.warnings) console.warn(warning);
+  console.flush();
+  print(evaluation_report(result, arguments.json), console);
+}
+
+void graph(const Arguments& arguments, Console& console) {
+  check_output(arguments.output, arguments, false);
+  const DataFile data = read(arguments.data, arguments.read, console);
+  const Graph result = build_graph(arguments.context, data.samples(), arguments.options);
+  console.add(result.summary);
+  console.note(fmt::format("Built in {:.2f} s.", result.summary.seconds));
+  console.clear_bar();
+  write_graph(arguments.output, result.weights);
+}
+
+void info(const Arguments& arguments, Console& console) {
+  print(model_report(Model::load(arguments.model), arguments.json), console);
+}
+
+}  // namespace
+
+void run(Arguments arguments) {
+  const std::map<std::string, void (*)(const Arguments&, Console&)> commands{
+      {"label", label_rows},       {"train", train}, {"predict", predict},
+      {"evaluate", evaluate_rows}, {"graph", graph}, {"info", info}};
+  Console console(arguments.quiet);
+  arguments.context.progress = [&](std::string_view stage, double share) {
+    console.progress(stage, share);
+  };
+  try {
+    commands.at(arguments.command)(arguments, console);
+  } catch (const FileError&) {
+    throw;
+  } catch (const OptionError&) {
+    throw;
+  } catch (const Error& error) {
+    // The library does not know which file its rows came from.
+    throw FileError(fmt::format("{}: {}", arguments.data == "-" ? "standard input" : arguments.data,
+                                error.what()));
+  }
+  console.flush();
+}
+
+}  // namespace ulmus::cli

@@ -1,0 +1,46 @@
+#include "console.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "ulmus/error.hpp"
+
+namespace ulmus::cli {
+
+Console::Console(bool quiet) : quiet_(quiet), on_terminal_(isatty(STDERR_FILENO) == 1) {}
+
+void Console::progress(std::string_view stage, double share) {
+  const auto now = std::chrono::steady_clock::now();
+  if (quiet_ || !on_terminal_ || now - last_drawn_ < std::chrono::milliseconds(100)) return;
+  last_drawn_ = now;
+  bar_is_drawn_ = true;
+  const std::string done(static_cast<std::size_t>(30 * std::clamp(share, 0.0, 1.0)), '#');
+  std::cerr << fmt::format("\r\033[K{:<22} [{:<30}] {:3.0f}%", stage, done, 100 * share);
+}
+
+void Console::clear_bar() {
+  if (bar_is_drawn_) std::cerr << "\r\033[K";
+  bar_is_drawn_ = false;
+}
+
+void Console::note(std::string_view text) {
+  if (!quiet_) pending_ += printable(text) + '\n';
+}
+
+void Console::warn(std::string_view text) { pending_ += "warning: " + printable(text) + '\n'; }
+
+void Console::add(const Summary& summary) {
+  for (const std::string& text : summary.notes) note(text);
+  for (const std::string& text : summary.warnings) warn(text);
+}
+
+void Console::flush() {
+  clear_bar();
+  std::cerr << pending_;
+  pending_.clear();
+}
+
+}  // namespace ulmus::cli

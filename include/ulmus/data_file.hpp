@@ -1,0 +1,79 @@
+// Tables, arrays and LIBSVM text on disk. docs/data.md has the rules.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ulmus/fit.hpp"
+
+namespace ulmus {
+
+// An empty field is worked out from the file. A column is named by its header or its position
+// from 1.
+struct ReadOptions {
+  Task task = Task::classify;
+  // The target column; by default the last. "none" says that there is none.
+  std::optional<std::string> target{};
+  // Each holds one label per row, or is a sheet with a ulmus_row column. Later ones win.
+  std::vector<std::string> label_files{};
+  // Targets that mean "no label", besides an empty cell.
+  std::vector<std::string> unlabeled{"?", "NA", "NaN"};
+  std::vector<std::string> ignore{};
+  std::vector<std::string> categorical{};
+  std::optional<char> separator{};  // ' ' stands for any run of blanks.
+  std::optional<char> decimal{};
+  std::optional<bool> header{};
+  std::string encoding = "UTF-8";
+  // Neither put an apostrophe before text that a spreadsheet would run, nor take one off.
+  bool verbatim = false;
+};
+
+// The columns and target that a model or a training file has, for reading further rows like them.
+struct Layout {
+  std::vector<Column> columns{};
+  std::string target{};
+  // Whether to read the labels too.
+  bool with_labels = false;
+};
+
+// What to write beside each row: class probabilities, or regression values if `classes` is empty.
+struct Results {
+  MatrixView<const double> values{};
+  std::vector<std::string> classes{};
+  // Add a column for each class's probability.
+  bool probabilities = false;
+};
+
+struct Dataset;
+
+class ULMUS_API DataFile {
+ public:
+  // `source` is a path, "-" for standard input, or "FILE.mat:VARIABLE". Throws FileError.
+  explicit DataFile(const std::string& source, const ReadOptions& options = {},
+                    const std::optional<Layout>& layout = {});
+
+  // A view of memory that this object owns.
+  Samples samples() const;
+  const Labels& labels() const;
+  // How the file was read.
+  const Summary& summary() const;
+
+  // Writes the rows with their results; "-" is standard output. The file is replaced whole, or
+  // left as it was.
+  void write(const std::filesystem::path& path, const Results& results) const;
+
+ // Writes some rows as a sheet whose target column is to be filled in; see
+  // ReadOptions::label_files.
+  void write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const;
+
+ private:
+  std::shared_ptr<const Dataset> data_;
+};
+
+// Throws FileError if `path` could not be written, so that a long run can fail before it starts.
+ULMUS_API void check_writable(const std::filesystem::path& path);
+
+}  // namespace ulmus

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ulmus/model.hpp"
+
+namespace ulmus {
+
+// What a run did, in sentences for the user.
+struct Summary {
+  std::vector<std::string> notes{};
+  std::vector<std::string> warnings{};
+  // False if a solver stopped at its iteration limit; a warning says which.
+  bool converged = true;
+  double seconds = 0;
+};
+
+struct Fit {
+  Model model;
+  Summary summary;
+};
+
+// Fits a model. A `graph` (rows x rows) replaces the one that `selm` or `auto` would build.
+ULMUS_API Fit fit(const Context& context, const Samples& samples, const Labels& labels,
+                  const Options& options = {}, const SparseMatrix* graph = nullptr);
+
+struct Labeling {
+  Model model;
+  Summary summary;
+  // For each row, its class probabilities or its regression values. They come from the graph
+  // where labels were propagated, else from the model. A given label is kept, with probability 1.
+  Matrix<double> transduction;
+};
+
+// Fits a model, and fills in the missing labels.
+ULMUS_API Labeling label(const Context& context, const Samples& samples, const Labels& labels,
+                         const Options& options = {}, const SparseMatrix* graph = nullptr);
+
+// Fits the ELM autoencoder. See Model::transform and Model::predict_values.
+ULMUS_API Fit fit_autoencoder(const Context& context, const Samples& samples,
+                              const Options& options = {});
+
+}  // namespace ulmus

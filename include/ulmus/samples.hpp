@@ -1,0 +1,83 @@
+// What a fit learns from: rows of features, and labels for some of them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "ulmus/export.hpp"
+#include "ulmus/matrix.hpp"
+
+namespace ulmus {
+
+enum class ColumnKind {
+  number,
+  category,  // Values are positions in Column::categories.
+  ignored,   // Values are never read.
+};
+
+struct Column {
+  std::string name{};  // Empty where the table has no header.
+  ColumnKind kind = ColumnKind::number;
+  std::vector<std::string> categories{};
+
+  bool operator==(const Column&) const = default;
+};
+
+// A view of the caller's rows; NaN is a missing value. Without `columns` every column is a number,
+// and a model matches them by position instead of by name.
+class ULMUS_API Samples {
+ public:
+  using Values = std::variant<MatrixView<const float>, MatrixView<const double>, SparseView<float>,
+                              SparseView<double>>;
+
+  // Throws if `columns` or a sparse structure does not fit the values.
+  Samples(Values values, std::vector<Column> columns = {});
+  template <class T>
+  Samples(MatrixView<T> values) : Samples(Values(MatrixView<const T>(values))) {}
+  template <class T>
+  Samples(const Matrix<T>& values) : Samples(values.view()) {}
+  template <class T>
+  Samples(SparseView<T> values) : Samples(Values(values)) {}
+
+  Index rows() const;
+  Index cols() const;
+  const Values& values() const { return values_; }
+  // One entry for each column.
+  const std::vector<Column>& columns() const { return columns_; }
+
+ private:
+  Values values_;
+  std::vector<Column> columns_;
+};
+
+// Marks as ignored the columns that name rows instead of describing them: ids, row counters, dates
+// and free text. Returns a note on each. DataFile does this itself.
+ULMUS_API std::vector<std::string> leave_out_identifiers(const Samples& samples,
+                                                         std::vector<Column>& columns);
+
+// What the class names spell, so that a model file can give them back in their own type.
+enum class LabelType { text, integer, real, boolean };
+
+inline constexpr std::int32_t unlabeled = -1;
+
+// Classification fills `classes` and `indices`; regression fills `values`.
+struct Labels {
+  std::vector<std::string> classes{};
+  // For each row, a position in `classes` or `unlabeled`.
+  std::vector<std::int32_t> indices{};
+  // Rows x outputs. A row with a NaN is unlabelled.
+  Matrix<double> values{};
+  // Empty, or how many times each row counts.
+  std::vector<double> weights{};
+  // The target column's name.
+  std::string name{};
+  LabelType type = LabelType::text;
+
+  ULMUS_API Index rows() const;
+  ULMUS_API bool is_labeled(Index row) const;
+};
+
+}  // namespace ulmus

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing. Name the groups to cover: build (the default),
+# python, lint.
+set -euo pipefail
+
+declare -A groups=(
+  [build]="g++ make cmake ninja-build libopenblas-openmp-dev libhwy-dev libcsv-dev zlib1g-dev
+           nlohmann-json3-dev libmatio-dev libcli11-dev libfmt-dev libgtest-dev librapidcheck-dev
+           libbenchmark-dev"
+  [python]="python3-dev python3-venv git patchelf"
+  [lint]="clang-format clang-tidy libomp-dev"
+)
+
+missing=()
+for group in "${@:-build}"; do
+  for package in ${groups[$group]}; do
+    status=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null || true)
+    [[ $status == installed ]] || missing+=("$package")
+  done
+done
+((${#missing[@]})) || exit 0
+
+as_root=()
+((EUID == 0)) || as_root=(sudo)
+echo "Installing ${missing[*]}" >&2
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+  apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null

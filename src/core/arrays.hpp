@@ -1,0 +1,104 @@
+// Small operations on vectors and matrices that need no BLAS.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "ulmus/matrix.hpp"
+
+namespace ulmus {
+
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+constexpr double square(double value) { return value * value; }
+
+// numerator / denominator of two counts; 0 if there is nothing to divide by.
+inline double ratio(Index numerator, Index denominator) {
+  return denominator == 0 ? 0 : static_cast<double>(numerator) / static_cast<double>(denominator);
+}
+
+// 0, 1, ..., count - 1.
+inline std::vector<Index> all_indices(Index count) {
+  std::vector<Index> indices(count);
+  std::iota(indices.begin(), indices.end(), 0);
+  return indices;
+}
+
+template <class Range>
+Index argmax(const Range& values) {
+  return std::max_element(values.begin(), values.end()) - values.begin();
+}
+
+template <class Range>
+double sum(const Range& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+template <class Range>
+bool all_finite(const Range& values) {
+  return std::all_of(values.begin(), values.end(), [](auto v) { return std::isfinite(v); });
+}
+
+// The value that `share` of the others lie below; 0 for no values.
+inline double quantile(std::vector<double> values, double share) {
+  if (values.empty()) return 0;
+  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
+// The median of the positive values, or 1 if there are none: a width that is safe to divide by.
+inline double positive_median(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return !(value > 0); });
+  return values.empty() ? 1 : quantile(std::move(values), 0.5);
+}
+
+template <class T>
+std::vector<T> take(const std::vector<T>& values, std::span<const Index> indices) {
+  std::vector<T> taken;
+  taken.reserve(indices.size());
+  for (const Index i : indices) taken.push_back(values[i]);
+  return taken;
+}
+
+template <class T>
+Matrix<T> take(const Matrix<T>& matrix, std::span<const Index> rows) {
+  Matrix<T> taken(std::ssize(rows), matrix.cols());
+  for (Index i = 0; i < taken.rows(); ++i) {
+    std::ranges::copy(matrix.row(rows[i]), taken.row(i).begin());
+  }
+  return taken;
+}
+
+// Copies between views of one shape, converting the elements.
+template <class From, class To>
+void copy_into(MatrixView<From> from, MatrixView<To> to) {
+  for (Index i = 0; i < from.rows(); ++i) std::ranges::copy(from.row(i), to.row(i).begin());
+}
+
+template <class To, class From>
+Matrix<To> converted(MatrixView<From> from) {
+  Matrix<To> to(from.rows(), from.cols());
+  copy_into(from, to.view());
+  return to;
+}
+
+template <class To, class From>
+Matrix<To> transposed(MatrixView<From> from) {
+  constexpr Index block = 32;  // Keeps both sides' cache lines in use.
+  Matrix<To> to(from.cols(), from.rows());
+  for (Index first = 0; first < from.rows(); first += block) {
+    const Index end = std::min(from.rows(), first + block);
+    for (Index j = 0; j < from.cols(); ++j) {
+      for (Index i = first; i < end; ++i) to(j, i) = static_cast<To>(from(i, j));
+    }
+  }
+  return to;
+}
+
+}  // namespace ulmus

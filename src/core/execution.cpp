@@ -1,0 +1,104 @@
+#include "core/execution.hpp"
+
+#include <omp.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <exception>
+#include <mutex>
+
+#include "core/fail.hpp"
+
+namespace ulmus {
+namespace {
+
+// A forked child would wait for ever on OpenMP's idle threads, which it does not inherit.
+[[maybe_unused]] const int release_threads_before_fork =
+    pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+
+std::string size_text(double bytes) {
+  return bytes < 1e9 ? fmt::format("{:.3g} MB", bytes / 1e6)
+                     : fmt::format("{:.1f} GB", bytes / 1e9);
+}
+
+}  // namespace
+
+ThreadScope::ThreadScope(const Context& context) : previous_(omp_get_max_threads()) {
+  if (!context.threads) return;
+  if (*context.threads < 1) fail<OptionError>("--threads must be at least 1");
+  omp_set_num_threads(std::min(*context.threads, omp_get_num_procs()));
+}
+
+ThreadScope::~ThreadScope() { omp_set_num_threads(previous_); }
+
+Index thread_count() { return omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
+
+void serial_chunks(Index total, Index chunk, const std::function<void(Index, Index)>& body) {
+  for (Index first = 0; first < total; first += chunk) body(first, std::min(chunk, total - first));
+}
+
+void parallel_chunks(Index total, Index chunk, const std::function<void(Index, Index)>& body) {
+  if (total <= chunk || thread_count() == 1) {
+    const ThreadScope serial({.threads = 1});
+    serial_chunks(total, chunk, body);
+    return;
+  }
+  std::mutex failure_mutex;
+  std::exception_ptr failure;
+  std::atomic<Index> failed_at{total};
+#pragma omp parallel for schedule(dynamic)
+  for (Index first = 0; first < total; first += chunk) {
+    if (first > failed_at) continue;
+    try {
+      body(first, std::min(chunk, total - first));
+    } catch (...) {
+      const std::scoped_lock lock(failure_mutex);
+      if (first < failed_at) {
+        failed_at = first;
+        failure = std::current_exception();
+      }
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+double memory_budget(const Context& context) {
+  if (context.max_memory) return static_cast<double>(*context.max_memory);
+  return 0.8 * bytes_of<char>(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE));
+}
+
+void require_memory(const Context& context, double bytes, std::string_view work,
+                    std::string_view advice) {
+  const double budget = memory_budget(context);
+  if (bytes > budget) {
+    fail("{} would need {} of memory, and the limit is {}; {}", work, size_text(bytes),
+         size_text(budget), advice);
+  }
+}
+
+void check_cancelled(const Context& context) {
+  if (context.cancelled && context.cancelled()) throw Cancelled();
+}
+
+Progress::Progress(const Context& context, std::string_view stage, Index total)
+    : context_(context), stage_(stage), total_(std::max<Index>(total, 1)) {
+  advance(0);
+}
+
+void Progress::advance(Index steps) {
+  const Index done = done_ += steps;
+  if (std::this_thread::get_id() != owner_) return;
+  check_cancelled(context_);
+  if (context_.progress) {
+    context_.progress(stage_,
+                      std::min(1.0, static_cast<double>(done) / static_cast<double>(total_)));
+  }
+}
+
+Context without_progress(Context context) {
+  context.progress = nullptr;
+  return context;
+}
+
+}  // namespace ulmus

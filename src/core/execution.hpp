@@ -1,0 +1,79 @@
+// Acting on a Context: threads, memory, progress and cancellation.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <string_view>
+#include <thread>
+
+#include "ulmus/context.hpp"
+#include "ulmus/matrix.hpp"
+
+namespace ulmus {
+
+// Sets how many threads our loops and an OpenMP BLAS use. The setting belongs to the calling
+// thread alone, and ends with the scope.
+class ThreadScope {
+ public:
+  explicit ThreadScope(const Context& context);
+  ThreadScope(const ThreadScope&) = delete;
+  ThreadScope& operator=(const ThreadScope&) = delete;
+  ~ThreadScope();
+
+ private:
+  int previous_;
+};
+
+Index thread_count();
+
+// Calls body(first, count) for runs of at most `chunk` that cover 0..total, in parallel. Inside
+// `body`, loops and BLAS calls are serial. The earliest run's exception is rethrown.
+void parallel_chunks(Index total, Index chunk, const std::function<void(Index, Index)>& body);
+
+// The same runs, one after the other, which leaves the threads to the BLAS.
+void serial_chunks(Index total, Index chunk, const std::function<void(Index, Index)>& body);
+
+double memory_budget(const Context& context);
+
+// Refuses work that needs more than the budget; `advice` names what to lower.
+void require_memory(const Context& context, double bytes, std::string_view work,
+                    std::string_view advice);
+
+// The size of a rows x cols array of T, as a double so that it cannot overflow.
+template <class T>
+double bytes_of(Index rows, Index cols) {
+  return static_cast<double>(rows) * static_cast<double>(cols) * sizeof(T);
+}
+
+void check_cancelled(const Context& context);
+
+// One stage of work. Any thread may advance it; only the one that made it runs the callbacks.
+class Progress {
+ public:
+  Progress(const Context& context, std::string_view stage, Index total);
+  // Throws Cancelled if the caller asks for that.
+  void advance(Index steps = 1);
+
+ private:
+  const Context& context_;
+  std::string_view stage_;
+  Index total_;
+  std::atomic<Index> done_{0};
+  std::thread::id owner_ = std::this_thread::get_id();
+};
+
+// The same context without its progress callback, for the steps of a larger stage.
+Context without_progress(Context context);
+
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace ulmus

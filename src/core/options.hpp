@@ -1,0 +1,28 @@
+// What Options imply.
+#pragma once
+
+#include "ulmus/options.hpp"
+
+namespace ulmus {
+
+inline bool is_radial(Activation activation) {
+  return activation == Activation::rbf || activation == Activation::normalized_rbf;
+}
+
+inline bool is_pretrained(const Options& options) {
+  return options.method == Method::pelm || options.pretrain;
+}
+
+inline bool uses_graph(const Options& options) {
+  return options.method == Method::selm ||
+         (options.method == Method::automatic && options.task == Task::classify);
+}
+
+inline GraphKind graph_kind(const Options& options) {
+  return options.graph.value_or(options.method == Method::selm ? GraphKind::l1 : GraphKind::fused);
+}
+
+// The checks of validate() that still hold when only a graph is built.
+void validate_graph(const Options& options);
+
+}  // namespace ulmus

@@ -1,0 +1,50 @@
+#include "ulmus/samples.hpp"
+
+#include "core/fail.hpp"
+#include "core/limits.hpp"
+#include "core/sparse.hpp"
+
+namespace ulmus {
+namespace {
+
+template <class T>
+Index width(const MatrixView<T>& values) {
+  return values.cols();
+}
+
+template <class T>
+Index width(const SparseView<T>& values) {
+  return values.cols;
+}
+
+}  // namespace
+
+Samples::Samples(Values values, std::vector<Column> columns)
+    : values_(values), columns_(std::move(columns)) {
+  if (cols() < 0 || cols() > max_columns) {
+    fail("there are {} columns, and the limit is {}", cols(), max_columns);
+  }
+  if (rows() < 0 || rows() > max_rows) {
+    fail("there are {} rows, and the limit is {}", rows(), max_rows);
+  }
+  if (const auto* sparse = std::get_if<SparseView<float>>(&values_)) {
+    check_structure(*sparse, "samples");
+  }
+  if (const auto* sparse = std::get_if<SparseView<double>>(&values_)) {
+    check_structure(*sparse, "samples");
+  }
+  if (columns_.empty()) columns_.resize(cols());
+  if (std::ssize(columns_) != cols()) {
+    fail("samples: {} columns are described but the values have {}", columns_.size(), cols());
+  }
+}
+
+Index Samples::rows() const {
+  return std::visit([](const auto& values) { return values.rows(); }, values_);
+}
+
+Index Samples::cols() const {
+  return std::visit([](const auto& values) { return width(values); }, values_);
+}
+
+}  // namespace ulmus

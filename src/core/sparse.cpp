@@ -1,0 +1,75 @@
+#include "core/sparse.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+
+namespace ulmus {
+
+void append_row(SparseMatrix& matrix, std::vector<Entry>& entries) {
+  std::ranges::sort(entries, [](const Entry& a, const Entry& b) {
+    return a.column != b.column ? a.column < b.column : a.value < b.value;
+  });
+  for (std::size_t k = 0; k < entries.size();) {
+    const std::int32_t column = entries[k].column;
+    double total = 0;
+    for (; k < entries.size() && entries[k].column == column; ++k) total += entries[k].value;
+    if (total == 0) continue;
+    matrix.columns.push_back(column);
+    matrix.values.push_back(total);
+  }
+  matrix.row_starts.push_back(std::ssize(matrix.values));
+}
+
+SparseMatrix compress(EntryRows rows, Index cols) {
+  SparseMatrix matrix{.cols = cols};
+  for (std::vector<Entry>& entries : rows) {
+    append_row(matrix, entries);
+    entries = std::vector<Entry>();
+  }
+  return matrix;
+}
+
+SparseMatrix transposed(const SparseMatrix& matrix) {
+  EntryRows rows(matrix.cols);
+  for_each_entry(matrix, [&](auto i, auto j, double value) { rows[j].push_back({i, value}); });
+  return compress(std::move(rows), matrix.rows());
+}
+
+SparseMatrix regrouped(const SparseMatrix& matrix, std::span<const Index> group_of,
+                       Index n_groups) {
+  EntryRows rows(n_groups);
+  for_each_entry(matrix, [&](auto i, auto j, double value) {
+    if (group_of[i] < 0 || group_of[j] < 0) return;
+    rows[group_of[i]].push_back({static_cast<std::int32_t>(group_of[j]), value});
+  });
+  return compress(std::move(rows), n_groups);
+}
+
+SparseMatrix submatrix(const SparseMatrix& matrix, std::span<const Index> kept) {
+  std::vector<Index> position(matrix.rows(), -1);
+  for (Index k = 0; k < std::ssize(kept); ++k) position[kept[k]] = k;
+  return regrouped(matrix, position, std::ssize(kept));
+}
+
+template <class T>
+void check_structure(const SparseView<T>& matrix, std::string_view name) {
+  const auto starts = matrix.row_starts;
+  if (starts.empty() || starts.front() != 0 || !std::ranges::is_sorted(starts) ||
+      starts.back() != std::ssize(matrix.values) || matrix.columns.size() != matrix.values.size()) {
+    fail("{}: row_starts must rise from 0 to the number of entries", name);
+  }
+  for (Index row = 0; row < matrix.rows(); ++row) {
+    Index previous = -1;
+    for (Index k = starts[row]; k < starts[row + 1]; previous = matrix.columns[k++]) {
+      if (matrix.columns[k] <= previous || matrix.columns[k] >= matrix.cols) {
+        fail("{}: the columns of row {} must rise and stay below {}", name, row + 1, matrix.cols);
+      }
+    }
+  }
+}
+
+template void check_structure(const SparseView<float>&, std::string_view);
+template void check_structure(const SparseView<double>&, std::string_view);
+
+}  // namespace ulmus

@@ -1,0 +1,156 @@
+#include "core/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+namespace ulmus {
+namespace {
+
+constexpr std::string_view no_break_space = "\xC2\xA0";
+
+bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+
+unsigned byte_at(std::string_view text, std::size_t position) {
+  return position < text.size() ? static_cast<unsigned char>(text[position]) : 0U;
+}
+
+unsigned lower_case(unsigned code) {
+  const auto within = [code](unsigned low, unsigned high) { return code >= low && code <= high; };
+  if ((within(0xC0, 0xDE) && code != 0xD7) || within(0x391, 0x3AB) || within(0x410, 0x42F)) {
+    return code + 0x20;
+  }
+  if (within(0x400, 0x40F)) return code + 0x50;
+  // Latin Extended-A alternates capital and small.
+  if (within(0x100, 0x12F) || within(0x132, 0x137) || within(0x14A, 0x177)) return code | 1U;
+  if (within(0x139, 0x148) || within(0x179, 0x17E)) return code + code % 2;
+  return code;
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty()) {
+    if (is_blank(text.front())) {
+      text.remove_prefix(1);
+    } else if (is_blank(text.back())) {
+      text.remove_suffix(1);
+    } else if (text.starts_with(no_break_space)) {
+      text.remove_prefix(no_break_space.size());
+    } else if (text.ends_with(no_break_space)) {
+      text.remove_suffix(no_break_space.size());
+    } else {
+      break;
+    }
+  }
+  return text;
+}
+
+std::string folded(std::string_view text) {
+  std::string result(text);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const unsigned lead = byte_at(text, i);
+    if (lead >= 'A' && lead <= 'Z') {
+      result[i] = static_cast<char>(lead + 0x20);
+    } else if ((lead & 0xE0U) == 0xC0 && i + 1 < text.size()) {
+      const unsigned code = lower_case((lead & 0x1FU) << 6U | (byte_at(text, i + 1) & 0x3FU));
+      result[i] = static_cast<char>(0xC0U | code >> 6U);
+      result[++i] = static_cast<char>(0x80U | (code & 0x3FU));
+    }
+  }
+  return result;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+    parts.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::vector<std::string_view> words(std::string_view text) {
+  std::vector<std::string_view> result;
+  const auto* next = std::find_if_not(text.begin(), text.end(), is_blank);
+  while (next != text.end()) {
+    const auto* end = std::find_if(next, text.end(), is_blank);
+    result.emplace_back(next, end);
+    next = std::find_if_not(end, text.end(), is_blank);
+  }
+  return result;
+}
+
+std::string_view take_line(std::string_view& text) {
+  const auto* end =
+      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
+  const std::string_view line(text.begin(), end);
+  text.remove_prefix(line.size());
+  if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
+  return line;
+}
+
+std::optional<double> parse_double(std::string_view text) {
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+  double value = 0;
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
+  if (status == std::errc::invalid_argument || end != text.end()) return std::nullopt;
+  if (status == std::errc::result_out_of_range) {
+    const bool tiny = text.find("e-") != text.npos || text.find("E-") != text.npos;
+    return std::copysign(tiny ? 0.0 : std::numeric_limits<double>::infinity(),
+                         text[0] == '-' ? -1.0 : 1.0);
+  }
+  return value;
+}
+
+std::optional<Index> parse_index(std::string_view text) {
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+  Index value = 0;
+  const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
+  if (status != std::errc() || end != text.end()) return std::nullopt;
+  return value;
+}
+
+std::string number_text(double value) { return fmt::format("{}", value == 0 ? 0.0 : value); }
+
+std::string printable(std::string_view text) {
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const unsigned byte = byte_at(text, i);
+    if (byte < 0x20 || byte == 0x7F) {
+      result += fmt::format("\\x{:02x}", byte);
+    } else if (byte == 0xC2 && (byte_at(text, i + 1) & 0xE0U) == 0x80) {  // The C1 controls.
+      result += fmt::format("\\x{:02x}", byte_at(text, ++i));
+    } else {
+      result += text[i];
+    }
+  }
+  return result;
+}
+
+std::string shown(std::string_view text) {
+  std::size_t kept = 48;
+  while ((byte_at(text, kept) & 0xC0U) == 0x80) ++kept;  // Never cuts a character in two.
+  return fmt::format("'{}{}'", printable(text.substr(0, kept)), kept < text.size() ? "..." : "");
+}
+
+std::string shown_list(std::span<const std::string> names) {
+  constexpr std::size_t most = 6;
+  std::string result;
+  for (const std::string& name : names.first(std::min(most, names.size()))) {
+    result += (result.empty() ? "" : ", ") + shown(name);
+  }
+  if (names.size() > most) result += fmt::format(" and {} more", names.size() - most);
+  return result;
+}
+
+std::string counted(Index count, std::string_view noun) {
+  const std::string_view ending = noun.ends_with('s') ? "es" : "s";
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : ending);
+}
+
+}  // namespace ulmus

@@ -1,0 +1,47 @@
+// Small operations on UTF-8 text. None depends on the locale.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ulmus/error.hpp"
+#include "ulmus/matrix.hpp"
+
+namespace ulmus {
+
+// Without leading and trailing blanks, no-break spaces among them.
+std::string_view trimmed(std::string_view text);
+
+// Lower case for Latin, Greek and Cyrillic letters.
+std::string folded(std::string_view text);
+
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// The runs of text between blanks.
+std::vector<std::string_view> words(std::string_view text);
+
+// Removes the first line from `text` and returns it. LF, CRLF and CR all end a line.
+std::string_view take_line(std::string_view& text);
+
+// The whole of `text` as a number in C's notation. One beyond double's range is 0 or infinite.
+std::optional<double> parse_double(std::string_view text);
+
+// The whole of `text` as a whole number.
+std::optional<Index> parse_index(std::string_view text);
+
+// The shortest text that reads back as `value`.
+std::string number_text(double value);
+
+// A user's text as a message shows it: in quotes, cut short, control characters escaped.
+std::string shown(std::string_view text);
+
+// The first few of `names`, shown, and a count of the rest.
+std::string shown_list(std::span<const std::string> names);
+
+// "1 row", "2 rows", "3 classes".
+std::string counted(Index count, std::string_view noun);
+
+}  // namespace ulmus

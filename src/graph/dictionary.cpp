@@ -1,0 +1,110 @@
+#include "graph/dictionary.hpp"
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "linalg/kernels.hpp"
+
+namespace ulmus {
+
+void Atoms::read(Index row, std::span<double> out) const {
+  if (row >= source_.rows()) {
+    std::ranges::fill(out, 0);
+    out[row - source_.rows()] = 1;
+    return;
+  }
+  source_.read(row, out);
+  const double length = std::sqrt(squared_norm<double>(out));
+  if (length > 0) std::ranges::for_each(out, [factor = 1 / length](double& x) { x *= factor; });
+}
+
+template <class T>
+Dictionary<T>::Dictionary(const Context& context, const RowSource& atoms) : atoms_(atoms) {
+  const Index n = atoms.rows();
+  const double allowance = memory_budget(context) / 4;
+  if (!atoms.is_sparse() && bytes_of<T>(n, atoms.cols()) <= allowance) {
+    stored_atoms_ = materialize<T>(atoms);
+  }
+  if (bytes_of<T>(n, n) > allowance) return;
+  Matrix<T> gram(n, n);
+  if (stored_atoms_.empty()) {
+    parallel_chunks(n, tile_rows(atoms.cols(), 256), [&](Index first, Index count) {
+      Matrix<T> block(count, atoms.cols());
+      read_rows(atoms, first, block.view());
+      multiply(block, gram.view().row_range(first, count));
+    });
+  } else {
+    syrk<T>(stored_atoms_, Op::plain, gram);
+  }
+  mirror_lower<T>(gram);
+  stored_gram_ = std::move(gram);
+}
+
+template <class T>
+std::span<const T> Dictionary<T>::atom(Index index, std::vector<T>& buffer) const {
+  if (!stored_atoms_.empty()) return stored_atoms_.row(index);
+  buffer.resize(atoms_.cols());
+  read_row(atoms_, index, std::span(buffer));
+  return buffer;
+}
+
+template <class T>
+void Dictionary<T>::multiply(In<T> vectors, Out<T> out) const {
+  if (!stored_atoms_.empty()) {
+    gemm<T>(vectors, Op::plain, stored_atoms_, Op::transpose, out);
+    return;
+  }
+  serial_chunks(size(), tile_rows(atoms_.cols(), 512), [&](Index first, Index count) {
+    Matrix<T> block(count, atoms_.cols());
+    read_rows(atoms_, first, block.view());
+    gemm<T>(vectors, Op::plain, block, Op::transpose, out.col_range(first, count));
+  });
+}
+
+template <class T>
+void Dictionary<T>::gram(std::span<const std::int32_t> atoms, Matrix<double>& out) const {
+  const Index count = std::ssize(atoms);
+  out = Matrix<double>(count, count);
+  if (stored_gram_.empty()) {
+    Matrix<T> rows(count, atoms_.cols());
+    std::vector<T> buffer;
+    for (Index i = 0; i < count; ++i) std::ranges::copy(atom(atoms[i], buffer), rows.row(i).begin());
+    Matrix<T> products(count, count);
+    syrk<T>(rows, Op::plain, products);
+    copy_into(products.view(), out.view());
+  } else {
+    for (Index i = 0; i < count; ++i) {
+      const T* row = &stored_gram_(atoms[i], 0);
+      for (Index j = 0; j <= i; ++j) out(i, j) = row[atoms[j]];
+    }
+  }
+  mirror_lower<double>(out);
+}
+
+template <class T>
+void Dictionary<T>::correlate(std::span<const std::vector<Entry>> combinations, Out<T> out) const {
+  Index n_terms = 0;
+  for (const std::vector<Entry>& terms : combinations) n_terms += std::ssize(terms);
+  // Reading a row of the Gram matrix from memory takes about as long as 16 features of a product.
+  if (!stored_gram_.empty() && 16 * n_terms < out.rows() * atoms_.cols()) {
+    for (Index i = 0; i < out.rows(); ++i) {
+      std::ranges::fill(out.row(i), T{0});
+      for (const auto [index, weight] : combinations[i]) {
+        axpy<T>(weight, stored_gram_.row(index), out.row(i));
+      }
+    }
+    return;
+  }
+  Matrix<T> sums(out.rows(), atoms_.cols());
+  std::vector<T> buffer;
+  for (Index i = 0; i < out.rows(); ++i) {
+    for (const auto [index, weight] : combinations[i]) {
+      axpy<T>(weight, atom(index, buffer), sums.row(i));
+    }
+  }
+  multiply(sums, out);
+}
+
+template class Dictionary<float>;
+template class Dictionary<double>;
+
+}  // namespace ulmus

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+
+#include "core/row_source.hpp"
+#include "linalg/blas.hpp"
+#include "ulmus/context.hpp"
+
+namespace ulmus {
+
+// The atoms of the L1-graph: a source's rows at unit length, then on request the rows of the
+// identity, which absorb sparse corruption.
+class Atoms final : public RowSource {
+ public:
+  Atoms(const RowSource& source, bool with_identity)
+      : source_(source), with_identity_(with_identity) {}
+  Index rows() const override { return source_.rows() + (with_identity_ ? cols() : 0); }
+  Index cols() const override { return source_.cols(); }
+  void read(Index row, std::span<double> out) const override;
+  bool is_sparse() const override { return source_.is_sparse(); }
+
+ private:
+  const RowSource& source_;
+  bool with_identity_;
+};
+
+// Inner products between atoms, in precision T. It stores the atoms and their Gram matrix where
+// the memory budget allows, and otherwise computes what is asked for.
+template <class T>
+class Dictionary {
+ public:
+  Dictionary(const Context& context, const RowSource& atoms);
+
+  Index size() const { return atoms_.rows(); }
+  // The Gram matrix of some atoms.
+  void gram(std::span<const std::int32_t> atoms, Matrix<double>& out) const;
+  // Row i of `out` becomes the products of every atom with the sum of combinations[i].
+  void correlate(std::span<const std::vector<Entry>> combinations, Out<T> out) const;
+
+ private:
+  std::span<const T> atom(Index index, std::vector<T>& buffer) const;
+  void multiply(In<T> vectors, Out<T> out) const;
+
+  const RowSource& atoms_;
+  Matrix<T> stored_atoms_;
+  Matrix<T> stored_gram_;
+};
+
+}  // namespace ulmus

@@ -1,0 +1,147 @@
+#include "graph/neighbor_graphs.hpp"
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/sparse.hpp"
+#include "graph/lasso.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/lapack.hpp"
+
+namespace ulmus {
+namespace {
+
+constexpr double kernel_code_alpha = 0.01;
+// Beyond this many operations, the features borrow the components' neighbours.
+constexpr double affordable_search = 2e10;
+
+// Fills one row of weights after another, in parallel, and makes them a matrix.
+SparseMatrix weigh_neighbors(const Neighbors& neighbors,
+                             const std::function<void(Index, std::span<double>)>& weigh) {
+  EntryRows rows(neighbors.rows());
+  parallel_chunks(neighbors.count() > 0 ? neighbors.rows() : 0, 128, [&](Index first, Index count) {
+    std::vector<double> weights(neighbors.count());
+    for (Index row = first; row < first + count; ++row) {
+      std::ranges::fill(weights, 0);
+      weigh(row, weights);
+      for (Index k = 0; k < neighbors.count(); ++k) {
+        if (weights[k] != 0) rows[row].push_back({neighbors.indices(row, k), weights[k]});
+      }
+    }
+  });
+  return compress(std::move(rows), neighbors.rows());
+}
+
+double median_reach(const Neighbors& neighbors, Index count) {
+  std::vector<double> reach;
+  for (Index row = 0; row < neighbors.rows() && count > 0; ++row) {
+    reach.push_back(neighbors.squared_distances(row, count - 1));
+  }
+  return positive_median(std::move(reach));
+}
+
+// The median squared distance to the farthest neighbour, measured in `source` on some of its rows.
+double median_farthest(const RowSource& source, const Neighbors& neighbors) {
+  std::vector<double> farthest;
+  for (Index row = 0; row < source.rows(); row += source.rows() / 512 + 1) {
+    const Matrix<double> gram = local_gram(source, row, neighbors.indices.row(row));
+    farthest.push_back(gram.empty() ? 0 : std::ranges::max(gram.flat()));
+  }
+  return positive_median(std::move(farthest));
+}
+
+// Adds `graph` to `total`, with each entry raised to `power` and each row scaled to sum to `mass`.
+void add_normalized(const SparseMatrix& graph, int power, double mass, EntryRows& total) {
+  const auto raised = [power](double value) { return power == 2 ? square(value) : value; };
+  std::vector<double> sums(graph.rows());
+  for_each_entry(graph, [&](auto i, auto /*j*/, double value) { sums[i] += raised(value); });
+  for_each_entry(graph, [&](auto i, auto j, double value) {
+    if (sums[i] > 0) total[i].push_back({j, mass * (raised(value) / sums[i])});
+  });
+}
+
+Neighbors nearest_of(const Neighbors& neighbors, Index count) {
+  count = std::min(count, neighbors.count());
+  return {converted<std::int32_t>(neighbors.indices.view().col_range(0, count)),
+          converted<double>(neighbors.squared_distances.view().col_range(0, count))};
+}
+
+}  // namespace
+
+SparseMatrix gaussian_weights(const Neighbors& neighbors, Index count,
+                              std::optional<double> width) {
+  count = std::min(count, neighbors.count());
+  const double squared_width = width ? square(*width) : median_reach(neighbors, count);
+  return weigh_neighbors(neighbors, [&](Index row, std::span<double> weights) {
+    for (Index k = 0; k < count; ++k) {
+      weights[k] = std::exp(-neighbors.squared_distances(row, k) / (2 * squared_width));
+    }
+  });
+}
+
+SparseMatrix lle_weights(const Context& context, const RowSource& source,
+                         const Neighbors& neighbors) {
+  Progress progress(context, "LLE weights", source.rows());
+  return weigh_neighbors(neighbors, [&](Index row, std::span<double> weights) {
+    const double trace = sum(neighbors.squared_distances.row(row));
+    std::ranges::fill(weights, 1);
+    // Where all neighbours coincide with the row, equal weights rebuild it.
+    if (const auto factor =
+            Cholesky::factor(local_gram(source, row, neighbors.indices.row(row)), 1e-3 * trace)) {
+      factor->solve(weights);
+    }
+    const double total = sum(weights);
+    for (double& weight : weights) weight /= total;
+    progress.advance();
+  });
+}
+
+SparseMatrix kernel_codes(const Context& context, const RowSource& source,
+                          const Neighbors& neighbors) {
+  const Index count = neighbors.count();
+  const double sharpness = 1 / median_farthest(source, neighbors);
+  Progress progress(context, "Local codes", source.rows());
+  return weigh_neighbors(neighbors, [&](Index row, std::span<double> weights) {
+    Matrix<double> kernel = local_gram(source, row, neighbors.indices.row(row));
+    std::vector<double> distances(count);
+    for (Index j = 0; j < count; ++j) distances[j] = kernel(j, j);
+    for (Index i = 0; i < count; ++i) {
+      for (Index j = 0; j < count; ++j) {
+        kernel(i, j) = sharpness * std::min(2 * kernel(i, j) - distances[i] - distances[j], 0.0);
+      }
+    }
+    const std::vector<double> no_bias(count * count);
+    activate<double>(Activation::rbf, no_bias, kernel.flat());
+    // Scaling the row's own kernel values scales its code, and keeps an outlier's from vanishing.
+    const double nearest = std::ranges::min(distances);
+    std::vector<double> similarity(count);
+    for (Index j = 0; j < count; ++j) similarity[j] = std::exp(sharpness * (nearest - distances[j]));
+    solve_lasso({kernel, similarity, kernel_code_alpha, count}, weights);
+    progress.advance();
+  });
+}
+
+SparseMatrix fused_weights(const Context& context, const RowSource& features,
+                           const RowSource& components, const FusedOptions& options) {
+  const Index n = features.rows();
+  const bool projected = components.cols() < features.cols();
+  const Neighbors nearest =
+      nearest_neighbors(context, components, std::max(options.candidates, options.neighbors));
+  Neighbors candidates = nearest_of(nearest, options.candidates);
+  EntryRows total(n);
+  add_normalized(gaussian_weights(nearest, options.neighbors, options.width), 1, 0.5, total);
+  add_normalized(kernel_codes(context, components, candidates), 2, projected ? 1 : 2, total);
+  if (projected) {
+    if (square(static_cast<double>(n)) * static_cast<double>(features.cols()) < affordable_search) {
+      candidates = nearest_neighbors(context, features, options.candidates);
+    }
+    // Each row is read once for every list that it is on, so a plain copy pays.
+    const bool copy =
+        !features.is_sparse() && bytes_of<float>(n, features.cols()) < memory_budget(context) / 2;
+    const Matrix<float> stored = copy ? materialize<float>(features) : Matrix<float>();
+    const MatrixRows<float> stored_rows(stored);
+    add_normalized(kernel_codes(context, copy ? stored_rows : features, candidates), 2, 1, total);
+  }
+  return compress(std::move(total), n);
+}
+
+}  // namespace ulmus

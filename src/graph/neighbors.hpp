@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "core/row_source.hpp"
+#include "ulmus/context.hpp"
+
+namespace ulmus {
+
+// Each row's nearest other rows, nearest first.
+struct Neighbors {
+  Matrix<std::int32_t> indices;
+  Matrix<double> squared_distances;
+
+  Index rows() const { return indices.rows(); }
+  Index count() const { return indices.cols(); }
+};
+
+// The min(count, rows - 1) nearest by Euclidean distance, from blocked float32 products: n^2 d
+// operations, but nothing of size n x n.
+Neighbors nearest_neighbors(const Context& context, const RowSource& source, Index count);
+
+// The Gram matrix of the differences between `others` and row `center`.
+Matrix<double> local_gram(const RowSource& source, Index center,
+                          std::span<const std::int32_t> others);
+
+}  // namespace ulmus

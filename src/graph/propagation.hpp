@@ -1,0 +1,25 @@
+#pragma once
+
+#include "linalg/sparse_solve.hpp"
+
+namespace ulmus {
+
+struct PropagationOptions {
+  // How firmly a label holds its row. Being finite, it lets neighbours overrule a wrong label.
+  double label_weight = 1.0 / 3;
+  // How fast a label's influence fades along the graph.
+  double decay = 0.01;
+};
+
+// Spreads labels over a graph. `seeds` is rows x classes: how much label of each class a row has.
+// With J their row sums, Y their shares less the mean share of the labelled rows, and S the
+// normalised adjacency, it solves
+//
+//   (I - S + decay I + label_weight J) F = label_weight J Y.
+//
+// Centring Y keeps F from collapsing to a constant when labels are very few. A row that no label
+// reaches gets zeros.
+IterativeSolution propagate(const Context& context, const SparseMatrix& adjacency,
+                            const Matrix<double>& seeds, const PropagationOptions& options = {});
+
+}  // namespace ulmus

@@ -1,0 +1,42 @@
+// Vector kernels, for float and double. Highway picks the instruction set at run time.
+#pragma once
+
+#include <span>
+
+#include "linalg/blas.hpp"
+#include "ulmus/options.hpp"
+
+namespace ulmus {
+
+template <class T>
+using Values = std::type_identity_t<std::span<const T>>;
+template <class T>
+using Slots = std::type_identity_t<std::span<T>>;
+
+// Replaces each z by g(z + bias). For rbf, g is exp; for normalized_rbf, the softmax over `row`.
+template <class T>
+void activate(Activation activation, Values<T> bias, Slots<T> row);
+
+template <class T>
+T dot(Values<T> a, Values<T> b);
+
+template <class T>
+T squared_norm(Values<T> a) {
+  return dot<T>(a, a);
+}
+
+template <class T>
+T squared_distance(Values<T> a, Values<T> b);
+
+// y += alpha x.
+template <class T>
+void axpy(double alpha, Values<T> x, Slots<T> y);
+
+// The first position from `first` on whose value exceeds `threshold`; the size if there is none.
+Index find_above(std::span<const float> values, Index first, float threshold);
+
+// Replace b by L^-1 b and by L'^-1 b. L is the leading block of `lower` that fits b.
+void solve_lower(In<double> lower, std::span<double> b);
+void solve_lower_transposed(In<double> lower, std::span<double> b);
+
+}  // namespace ulmus

@@ -1,0 +1,167 @@
+#include "linalg/lapack.hpp"
+
+#include "core/arrays.hpp"
+#include "core/fail.hpp"
+#include "core/random.hpp"
+#include "linalg/fortran.hpp"
+#include "linalg/kernels.hpp"
+
+namespace ulmus {
+namespace {
+
+using fortran::leading;
+using fortran::size;
+
+void check(int status, std::string_view routine) {
+  if (status != 0) fail("LAPACK's {} failed with status {}", routine, status);
+}
+
+// Calls call(work, length, status) twice: to ask how much workspace it wants, then with that.
+template <class Call>
+void with_workspace(std::string_view routine, Call&& call) {
+  double wanted = 0;
+  int status = 0;
+  call(&wanted, -1, status);
+  check(status, routine);
+  std::vector<double> work(static_cast<std::size_t>(wanted) + 1);
+  call(work.data(), size(std::ssize(work)), status);
+  check(status, routine);
+}
+
+}  // namespace
+
+std::optional<Cholesky> Cholesky::factor(Matrix<double> symmetric, double ridge) {
+  const Index n = symmetric.rows();
+  for (Index i = 0; i < n; ++i) symmetric(i, i) += ridge;
+  int status = 0;
+  fortran::dpotrf_("U", size(n), symmetric.data(), leading(symmetric.view()), status, 1);
+  if (status != 0 || (n > 0 && !std::isfinite(symmetric(n - 1, n - 1)))) return std::nullopt;
+  return Cholesky(std::move(symmetric));
+}
+
+void Cholesky::solve(Out<double> b) const {
+  for (const char* op : {"N", "T"}) {
+    fortran::dtrsm_("R", "U", op, "N", size(b.cols()), size(b.rows()), 1, lower_.data(),
+                    leading(lower_.view()), b.data(), leading(b), 1, 1, 1, 1);
+  }
+}
+
+void Cholesky::solve(std::span<double> b) const {
+  solve_lower(lower_, b);
+  solve_lower_transposed(lower_, b);
+}
+
+std::vector<double> Cholesky::inverse_forms(Matrix<double> rows) const {
+  solve_lower_rows(lower_, rows);
+  std::vector<double> forms(rows.rows());
+  for (Index i = 0; i < rows.rows(); ++i) forms[i] = squared_norm<double>(rows.row(i));
+  return forms;
+}
+
+std::vector<double> Cholesky::inverse_diagonal() const {
+  Matrix<double> inverse = lower_;
+  const Index n = inverse.rows();
+  int status = 0;
+  fortran::dtrtri_("U", "N", size(n), inverse.data(), leading(inverse.view()), status, 1, 1);
+  check(status, "dtrtri");
+  std::vector<double> diagonal(n);
+  for (Index i = 0; i < n; ++i) {
+    for (Index j = 0; j <= i; ++j) diagonal[j] += square(inverse(i, j));
+  }
+  return diagonal;
+}
+
+double Cholesky::smallest_eigenvalue() const {
+  Random random(0, Stream::probes);
+  std::vector<double> vector(lower_.rows());
+  for (double& value : vector) value = random.uniform(-1, 1);
+  double norm = std::sqrt(squared_norm<double>(vector));
+  for (int step = 0; step < 4; ++step) {
+    for (double& value : vector) value /= norm;
+    solve(vector);
+    norm = std::sqrt(squared_norm<double>(vector));
+  }
+  return 1 / norm;
+}
+
+Eigenpairs largest_eigenpairs(Matrix<double> symmetric, Index count) {
+  const int n = size(symmetric.rows());
+  std::vector<double> values(n);
+  Matrix<double> vectors(count, n);
+  std::vector<int> support(2 * values.size());
+  std::vector<int> integers(10 * values.size());
+  int found = 0;
+  with_workspace("dsyevr", [&](double* work, int length, int& status) {
+    fortran::dsyevr_("V", "I", "U", n, symmetric.data(), n, 0, 0, n - size(count) + 1, n, 0, found,
+                     values.data(), vectors.data(), n, support.data(), work, length,
+                     integers.data(), 10 * n, status, 1, 1, 1);
+  });
+  std::vector<Index> falling = all_indices(count);
+  std::ranges::reverse(falling);
+  return {take(values, falling), take(vectors, falling)};
+}
+
+void orthonormalize_rows(Matrix<double>& matrix) {
+  const int length = size(matrix.cols());
+  const int count = size(matrix.rows());
+  std::vector<double> reflectors(count);
+  with_workspace("dgeqrf", [&](double* work, int work_length, int& status) {
+    fortran::dgeqrf_(length, count, matrix.data(), length, reflectors.data(), work, work_length,
+                     status);
+  });
+  with_workspace("dorgqr", [&](double* work, int work_length, int& status) {
+    fortran::dorgqr_(length, count, count, matrix.data(), length, reflectors.data(), work,
+                     work_length, status);
+  });
+}
+
+Matrix<double> minimum_norm_solution(In<double> a, In<double> b, double cutoff) {
+  const int m = size(a.rows());
+  const int n = size(a.cols());
+  Matrix<double> a_columns = transposed<double>(a);
+  Matrix<double> solutions(b.cols(), std::max(m, n));
+  copy_into(transposed<double>(b).view(), solutions.view().col_range(0, m));
+  std::vector<double> singular_values(std::min(m, n));
+  // LAPACK asks for (3 levels + 11) min(m, n), and the levels are below 32.
+  std::vector<int> integers(107 * singular_values.size());
+  int rank = 0;
+  with_workspace("dgelsd", [&](double* work, int length, int& status) {
+    fortran::dgelsd_(m, n, size(b.cols()), a_columns.data(), m, solutions.data(), std::max(m, n),
+                     singular_values.data(), cutoff, rank, work, length, integers.data(), status);
+  });
+  return transposed<double>(solutions.view().col_range(0, n));
+}
+
+LeastSquares::LeastSquares(Index n_rows, Index n_unknowns, Index n_targets)
+    : n_rows_(n_rows),
+      n_unknowns_(n_unknowns),
+      columns_(n_unknowns + n_targets, std::min(n_rows, n_unknowns + n_targets)) {}
+
+void LeastSquares::add(In<double> tile) {
+  Matrix<double> tile_columns = transposed<double>(tile);
+  const int width = size(columns_.rows());
+  if (n_rows_ <= width) {
+    copy_into(tile_columns.view(), columns_.view().col_range(added_, tile.rows()));
+  } else {
+    const int block = std::min(width, 32);
+    Matrix<double> reflectors(width, block);
+    Matrix<double> work(width, block);
+    int status = 0;
+    fortran::dtpqrt_(size(tile.rows()), width, 0, block, columns_.data(), width,
+                     tile_columns.data(), size(tile.rows()), reflectors.data(), block, work.data(),
+                     status);
+    check(status, "dtpqrt");
+  }
+  added_ += tile.rows();
+}
+
+Matrix<double> LeastSquares::solve() const {
+  const Matrix<double> rows = transposed<double>(columns_.view());
+  const double cutoff =
+      std::numeric_limits<double>::epsilon() * static_cast<double>(std::max(n_rows_, n_unknowns_));
+  return minimum_norm_solution(rows.view().col_range(0, n_unknowns_),
+                               rows.view().col_range(n_unknowns_, rows.cols() - n_unknowns_),
+                               cutoff);
+}
+
+}  // namespace ulmus

@@ -1,0 +1,62 @@
+// Dense factorisations, in double precision.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "linalg/blas.hpp"
+
+namespace ulmus {
+
+// A + ridge I = L L'.
+class Cholesky {
+ public:
+  // Reads the lower triangle. Empty if the sum is not positive definite.
+  static std::optional<Cholesky> factor(Matrix<double> symmetric, double ridge = 0);
+
+  // Replaces b, n x m, by (L L')^-1 b.
+  void solve(Out<double> b) const;
+  void solve(std::span<double> b) const;
+  // r' (L L')^-1 r for each row r.
+  std::vector<double> inverse_forms(Matrix<double> rows) const;
+  // The diagonal of (L L')^-1.
+  std::vector<double> inverse_diagonal() const;
+  // The smallest eigenvalue of L L', estimated from above by inverse iteration.
+  double smallest_eigenvalue() const;
+
+ private:
+  explicit Cholesky(Matrix<double> lower) : lower_(std::move(lower)) {}
+  Matrix<double> lower_;
+};
+
+struct Eigenpairs {
+  std::vector<double> values;  // Falling.
+  Matrix<double> vectors;      // One in each row.
+};
+
+// The `count` largest eigenpairs of a symmetric matrix, from its lower triangle.
+Eigenpairs largest_eigenpairs(Matrix<double> symmetric, Index count);
+
+// Replaces the rows by an orthonormal basis that spans them. Needs rows <= cols.
+void orthonormalize_rows(Matrix<double>& matrix);
+
+// a^+ b, by the singular values of a; those below `cutoff` times the largest count as zero.
+Matrix<double> minimum_norm_solution(In<double> a, In<double> b, double cutoff);
+
+// A^+ B for A and B that arrive in tiles of rows. Once there are more rows than columns it keeps
+// only R of [A B] = Q R: that has A's singular values, and unlike A'A does not square their range.
+class LeastSquares {
+ public:
+  LeastSquares(Index n_rows, Index n_unknowns, Index n_targets);
+  // Takes rows of [A B].
+  void add(In<double> tile);
+  Matrix<double> solve() const;
+
+ private:
+  Index n_rows_;
+  Index n_unknowns_;
+  Index added_ = 0;
+  Matrix<double> columns_;  // The transpose of [A B], or of R.
+};
+
+}  // namespace ulmus

@@ -1,0 +1,67 @@
+#include "methods/elm.hpp"
+
+#include "core/arrays.hpp"
+#include "core/options.hpp"
+
+namespace ulmus {
+
+std::vector<Index> draw_probes(const std::vector<Index>& rows, std::uint64_t seed) {
+  return take(rows, Random(seed, Stream::probes).sample(std::ssize(rows), 2000));
+}
+
+HiddenLayer draw_layer(const Job& job, LayerShape shape, const RowSource& inputs, Index n_outputs,
+                       Random& random) {
+  const bool radial = is_radial(shape.activation);
+  const Index n_hidden = radial ? std::min(shape.n_hidden, inputs.rows()) : shape.n_hidden;
+  require_ridge_memory(job.context, inputs.rows(), inputs.cols(), n_hidden, n_outputs);
+  return radial ? radial_layer(shape.activation, inputs, n_hidden, random)
+                : random_layer(shape.activation, inputs.cols(), n_hidden, random);
+}
+
+bool starts_in_float64(const Job& job, const RowSource& inputs, const HiddenLayer& layer) {
+  return job.options.precision == Precision::float64 ||
+         is_small_fit(inputs.rows(), inputs.cols(), layer.size());
+}
+
+RidgeFit solve_best(RidgeSolver& solver, std::span<const double> cs,
+                    const std::function<double(const Matrix<double>&)>& loss) {
+  const double first_guess = std::pow(10, std::round(std::log10(100 / solver.gram_scale())));
+  RidgeFit best = solver.solve(cs.empty() ? first_guess : cs[0]);
+  double least = loss(best.held_out);
+  // A step must gain a little, so that a flat loss ends the walk.
+  const auto improves = [&](double c, double gain) {
+    RidgeFit fit = solver.solve(c);
+    const double value = loss(fit.held_out);
+    if (!(value < least * (1 - gain)) || (cs.empty() && fit.minimum_norm)) return false;
+    best = std::move(fit);
+    least = value;
+    return true;
+  };
+  for (std::size_t k = 1; k < cs.size(); ++k) improves(cs[k], 0);
+  if (!cs.empty()) return best;
+  for (const double factor : {10.0, 0.1}) {
+    int steps = 0;
+    while (steps < 9 && improves(best.c * factor, 0.003)) ++steps;
+    if (steps > 0) break;
+  }
+  return best;
+}
+
+TrainedNetwork fit_output(const Job& job, HiddenLayer layer, const Examples& examples,
+                          std::span<const double> cs) {
+  const TargetRows targets(examples.labels);
+  RidgeSolver solver(job.context, {layer, examples.inputs, targets, examples.labels.weights},
+                     starts_in_float64(job, examples.inputs, layer), examples.probes);
+  const auto loss = [&](const Matrix<double>& outputs) {
+    return targets.loss(examples.probes, outputs);
+  };
+  RidgeFit fit = solve_best(solver, cs, loss);
+  if (fit.minimum_norm && !std::isinf(fit.c)) {
+    job.note("C = {} is lost in rounding, so this is the minimum-norm solution.", fit.c);
+  }
+  const double value = loss(fit.held_out);
+  return {targets.network(std::move(layer), std::move(fit.output), fit.float64), fit.c,
+          std::move(fit.held_out), value};
+}
+
+}  // namespace ulmus

@@ -1,0 +1,161 @@
+// The public fits: each picks a method, and composes its parts.
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/names.hpp"
+#include "core/options.hpp"
+#include "core/text.hpp"
+#include "methods/graphs.hpp"
+#include "methods/preparation.hpp"
+#include "methods/pretrained.hpp"
+#include "methods/selm.hpp"
+#include "methods/spreading.hpp"
+#include "methods/supervised.hpp"
+#include "ulmus/graph.hpp"
+
+namespace ulmus {
+namespace {
+
+enum class Route { supervised, graph_regularized, spreading };
+
+struct Plan {
+  Route route = Route::supervised;
+  LayerShape shape{Activation::sigmoid, 1000};
+  std::optional<Index> components{};
+};
+
+Plan make_plan(const Options& options, Index n_rows, Index n_labeled) {
+  Plan plan;
+  if (options.method == Method::selm) {
+    const bool spreads = options.formulation == Formulation::propagate;
+    plan.route = spreads ? Route::spreading : Route::graph_regularized;
+    // Without a ridge, only a narrow layer keeps the fit from following the labels blindly.
+    if (options.formulation == Formulation::paper) {
+      plan.shape.n_hidden = std::clamp<Index>(n_rows / 10, 20, 200);
+    }
+  } else if (options.method == Method::automatic && options.task == Task::classify) {
+    const Index n_hidden = std::clamp<Index>(n_rows / 10, 1000, 4000);
+    plan = n_labeled < n_rows
+               ? Plan{Route::spreading, {Activation::normalized_rbf, 1000}, graph_components}
+               : Plan{Route::supervised, {Activation::rbf, n_hidden}, 80};
+  }
+  plan.shape = layer_shape(options, plan.shape);
+  return plan;
+}
+
+void describe(const Job& job, const Predictor& predictor) {
+  const HiddenLayer& layer = predictor.networks[0].layer;
+  job.note("Fitted {} of {} {} neurons{}.", counted(std::ssize(predictor.networks), "network"),
+           layer.size(), name_of(layer.activation),
+           predictor.c ? fmt::format(", with C = {:g}", *predictor.c) : "");
+}
+
+void keep_given_labels(const Labels& labels, Matrix<double>& results) {
+  for (const Index row : labeled_rows(labels)) {
+    if (is_regression(labels)) {
+      std::ranges::copy(labels.values.row(row), results.row(row).begin());
+    } else {
+      std::ranges::fill(results.row(row), 0);
+      results(row, labels.indices[row]) = 1;
+    }
+  }
+}
+
+Labeling run(const Context& context, const Samples& samples, const Labels& all_labels,
+             const Options& options, const SparseMatrix* graph, bool label_rows) {
+  const Stopwatch stopwatch;
+  validate(options);
+  const ThreadScope threads(context);
+  const Labels labels = usable_labels(all_labels, options.task, samples.rows());
+  check_graph(graph, options, samples.rows());
+  Summary summary;
+  const Job job{context, options, summary};
+  const auto model = std::make_shared<ModelData>(
+      ModelData{.options = options,
+                .classes = labels.classes,
+                .label_type = labels.type,
+                .target_name = labels.name,
+                .n_samples = samples.rows(),
+                .n_labeled = std::ssize(labeled_rows(labels))});
+  job.note("{} of {} have a label{}.", model->n_labeled, counted(samples.rows(), "row"),
+           is_regression(labels) ? "" : ", in " + counted(n_outputs(labels), "class"));
+
+  const Plan plan = make_plan(options, samples.rows(), model->n_labeled);
+  model->input = fit_input_map(job, samples, labels.weights, plan.components);
+  const MappedRows rows(samples, model->input);
+  model->support = fit_support(rows.features());
+  Matrix<double> transduction;
+  if (plan.route == Route::spreading) {
+    SpreadFit spread = fit_by_spreading(job, plan.shape, rows, labels, graph);
+    model->predictor = std::move(spread.predictor);
+    transduction = std::move(spread.probabilities);
+  } else if (plan.route == Route::graph_regularized) {
+    model->predictor =
+        fit_selm(job, plan.shape, rows.inputs(), labels, graph_weights(job, rows, graph));
+  } else {
+    if (model->n_labeled < samples.rows()) job.note("The outputs are fitted to those rows only.");
+    model->predictor = fit_supervised(job, plan.shape, rows.inputs(), labels);
+  }
+  describe(job, model->predictor);
+
+  if (label_rows) {
+    if (transduction.empty()) transduction = model_results(context, *model, rows);
+    keep_given_labels(labels, transduction);
+  }
+  summary.seconds = stopwatch.seconds();
+  return {Model(model), std::move(summary), std::move(transduction)};
+}
+
+}  // namespace
+
+Fit fit(const Context& context, const Samples& samples, const Labels& labels,
+        const Options& options, const SparseMatrix* graph) {
+  Labeling result = run(context, samples, labels, options, graph, false);
+  return {std::move(result.model), std::move(result.summary)};
+}
+
+Labeling label(const Context& context, const Samples& samples, const Labels& labels,
+               const Options& options, const SparseMatrix* graph) {
+  return run(context, samples, labels, options, graph, true);
+}
+
+Fit fit_autoencoder(const Context& context, const Samples& samples, const Options& options) {
+  const Stopwatch stopwatch;
+  const auto model = std::make_shared<ModelData>(ModelData{options});
+  model->options.method = Method::pelm;
+  model->options.task = Task::regress;
+  validate(model->options);
+  if (options.ensemble != Ensemble::none) fail<OptionError>("an autoencoder takes no --ensemble");
+  const ThreadScope threads(context);
+  Summary summary;
+  const Job job{context, model->options, summary};
+  model->n_samples = samples.rows();
+  model->input = fit_input_map(job, samples, {}, {});
+  const MappedRows rows(samples, model->input);
+  model->support = fit_support(rows.features());
+
+  Random random(options.seed, Stream::neurons);
+  Autoencoder autoencoder(job, layer_shape(options, {Activation::sigmoid, 100}), rows.inputs(), random);
+  const TrainedNetwork decoder = autoencoder.fit(options.C);
+  model->predictor = {.networks = {decoder.network},
+                      .c = decoder.c,
+                      .encoder = autoencoder.encoder(decoder.network)};
+  describe(job, model->predictor);
+  summary.seconds = stopwatch.seconds();
+  return {Model(model), std::move(summary)};
+}
+
+Graph build_graph(const Context& context, const Samples& samples, const Options& options) {
+  const Stopwatch stopwatch;
+  validate_graph(options);
+  const ThreadScope threads(context);
+  Graph graph;
+  const Job job{context, options, graph.summary};
+  const bool is_fused = graph_kind(options) == GraphKind::fused;
+  const InputMap map =
+      fit_input_map(job, samples, {}, is_fused ? std::optional(graph_components) : std::nullopt);
+  graph.weights = graph_weights(job, MappedRows(samples, map), nullptr);
+  graph.summary.seconds = stopwatch.seconds();
+  return graph;
+}
+
+}  // namespace ulmus

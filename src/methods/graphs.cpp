@@ -1,0 +1,98 @@
+#include "methods/graphs.hpp"
+
+#include "core/names.hpp"
+#include "core/options.hpp"
+#include "core/sparse.hpp"
+#include "core/text.hpp"
+#include "graph/l1_graph.hpp"
+#include "graph/laplacian.hpp"
+#include "graph/neighbor_graphs.hpp"
+
+namespace ulmus {
+namespace {
+
+SparseMatrix l1_weights(const Job& job, const RowSource& inputs) {
+  const Options& options = job.options;
+  Codes codes = l1_codes(job.context, inputs,
+                         {options.l1_alpha, options.l1_noise, options.l1_positive,
+                          options.l1_candidates, options.precision == Precision::float64});
+  if (codes.n_unfinished > 0) {
+    job.summary.converged = false;
+    job.warn("the L1 solver stopped early on {}", counted(codes.n_unfinished, "row"));
+  }
+  return std::move(codes.coefficients);
+}
+
+SparseMatrix fused(const Job& job, const RowSource& features, const RowSource& inputs) {
+  const Options& options = job.options;
+  const FusedOptions usual;
+  const FusedOptions chosen{options.l1_candidates.value_or(usual.candidates),
+                            options.n_neighbors.value_or(usual.neighbors), options.kernel_width};
+  if (inputs.cols() < features.cols() || features.cols() <= graph_components) {
+    return fused_weights(job.context, features, inputs, chosen);
+  }
+  const Matrix<double> components = project<double>(
+      fit_components(job.context, features, {}, graph_components, options.seed), features);
+  return fused_weights(job.context, features, MatrixRows<double>(components), chosen);
+}
+
+SparseMatrix directed_weights(const Job& job, const RowSource& features, const RowSource& inputs) {
+  if (inputs.rows() < 2) return compress(EntryRows(inputs.rows()), inputs.rows());
+  const GraphKind kind = graph_kind(job.options);
+  if (kind == GraphKind::l1) return l1_weights(job, inputs);
+  if (kind == GraphKind::fused) return fused(job, features, inputs);
+  const Neighbors neighbors =
+      nearest_neighbors(job.context, inputs, job.options.n_neighbors.value_or(10));
+  return kind == GraphKind::lle
+             ? lle_weights(job.context, inputs, neighbors)
+             : gaussian_weights(neighbors, neighbors.count(), job.options.kernel_width);
+}
+
+SparseMatrix described(const Job& job, SparseMatrix weights, bool given) {
+  job.note("The {} graph has {} on {}.", given ? "given" : name_of(graph_kind(job.options)),
+           counted(std::ssize(weights.values), "weight"), counted(weights.rows(), "row"));
+  return weights;
+}
+
+}  // namespace
+
+SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseMatrix* given) {
+  if (given == nullptr && graph_kind(job.options) == GraphKind::fused) {
+    const RowGroups groups = group_identical_rows(rows.features());
+    return ungrouped(group_weights(job, rows, groups, nullptr), groups);
+  }
+  SparseMatrix weights =
+      given != nullptr ? *given : directed_weights(job, rows.features(), rows.inputs());
+  if (job.options.graph_weights == GraphWeights::symmetric) weights = symmetrized(weights);
+  return described(job, std::move(weights), given != nullptr);
+}
+
+SparseMatrix group_weights(const Job& job, const MappedRows& rows, const RowGroups& groups,
+                           const SparseMatrix* given) {
+  const SparseMatrix weights =
+      given != nullptr
+          ? regrouped(symmetrized(*given), groups.group_of, std::ssize(groups.first_row))
+          : directed_weights(job, SelectedRows(rows.features(), groups.first_row),
+                             SelectedRows(rows.inputs(), groups.first_row));
+  return described(job, symmetrized(weights), given != nullptr);
+}
+
+SparseMatrix ungrouped(const SparseMatrix& weights, const RowGroups& groups) {
+  const Index n = std::ssize(groups.group_of);
+  const auto first_of = [&](Index group) {
+    return static_cast<std::int32_t>(groups.first_row[group]);
+  };
+  EntryRows rows(n);
+  for_each_entry(weights, [&](Index from, Index to, double weight) {
+    rows[first_of(from)].push_back({first_of(to), weight});
+  });
+  for (std::int32_t row = 0; row < n; ++row) {
+    const std::int32_t first = first_of(groups.group_of[row]);
+    if (first == row) continue;
+    rows[row].push_back({first, 1});
+    rows[first].push_back({row, 1});
+  }
+  return compress(std::move(rows), n);
+}
+
+}  // namespace ulmus

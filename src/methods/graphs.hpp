@@ -1,0 +1,23 @@
+// The graph that the options ask for.
+#pragma once
+
+#include "methods/job.hpp"
+#include "preprocess/duplicates.hpp"
+
+namespace ulmus {
+
+// How many principal components `auto` and the fused graph work on.
+inline constexpr Index graph_components = 50;
+
+// Weights between all rows: `given` if there is one, symmetric unless the options say raw.
+SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseMatrix* given);
+
+// Symmetric weights between the groups of identical rows. Left apart, copies would be each other's
+// only neighbours.
+SparseMatrix group_weights(const Job& job, const MappedRows& rows, const RowGroups& groups,
+                           const SparseMatrix* given);
+
+// The reverse: each group's edges go to its first row, and its other rows are joined to that.
+SparseMatrix ungrouped(const SparseMatrix& weights, const RowGroups& groups);
+
+}  // namespace ulmus

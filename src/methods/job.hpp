@@ -1,0 +1,41 @@
+// What a method is given.
+#pragma once
+
+#include "core/fail.hpp"
+#include "model/model_data.hpp"
+#include "ulmus/fit.hpp"
+
+namespace ulmus {
+
+struct Job {
+  const Context& context;
+  const Options& options;
+  Summary& summary;
+
+  template <class... Args>
+  void note(fmt::format_string<Args...> text, Args&&... args) const {
+    add_once(summary.notes, fmt::format(text, std::forward<Args>(args)...));
+  }
+  template <class... Args>
+  void warn(fmt::format_string<Args...> text, Args&&... args) const {
+    add_once(summary.warnings, fmt::format(text, std::forward<Args>(args)...));
+  }
+
+  static void add_once(std::vector<std::string>& list, std::string text) {
+    if (std::ranges::count(list, text) == 0) list.push_back(std::move(text));
+  }
+};
+
+// The kind and size of a hidden layer.
+struct LayerShape {
+  Activation activation;
+  Index n_hidden;
+};
+
+// `fallback`, as far as the options leave it open.
+inline LayerShape layer_shape(const Options& options, LayerShape fallback) {
+  return {options.activation.value_or(fallback.activation),
+          options.n_hidden.value_or(fallback.n_hidden)};
+}
+
+}  // namespace ulmus

@@ -1,0 +1,70 @@
+#include "methods/preparation.hpp"
+
+#include "core/arrays.hpp"
+#include "core/labels.hpp"
+#include "core/options.hpp"
+#include "core/sparse.hpp"
+#include "core/text.hpp"
+
+namespace ulmus {
+
+Labels usable_labels(const Labels& labels, Task task, Index n_rows) {
+  check_labels(labels, task, n_rows);
+  if (n_rows == 0) fail("there are no rows");
+  std::vector<Index> weightless = all_indices(n_rows);
+  std::erase_if(weightless, [&](Index row) { return weight_of(labels.weights, row) > 0; });
+  if (std::ssize(weightless) == n_rows) fail("every row's weight is zero");
+  Labels usable = without_empty_classes(hiding(labels, weightless));
+  const std::string place = labels.name.empty() ? "" : fmt::format("column {}: ", shown(labels.name));
+  if (labeled_rows(usable).empty()) {
+    fail("{}no row has a label; label a few rows, or say where the labels are with --target or "
+         "--labels",
+         place);
+  }
+  if (task == Task::classify && usable.classes.size() == 1) {
+    fail("{}the labelled rows have only one class, {}; label a row of each class", place,
+         shown(usable.classes[0]));
+  }
+  return usable;
+}
+
+void check_graph(const SparseMatrix* graph, const Options& options, Index n_rows) {
+  if (graph == nullptr) return;
+  if (!uses_graph(options)) fail<OptionError>("this method uses no graph; use --method selm or auto");
+  check_structure(graph->view(), "the graph");
+  if (graph->rows() != n_rows || graph->cols != n_rows) {
+    fail("the graph is {} x {}, but there are {}", graph->rows(), graph->cols, counted(n_rows, "row"));
+  }
+  if (!all_finite(graph->values)) fail("the graph has a weight that is not finite");
+}
+
+InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,
+                       std::optional<Index> usual_components) {
+  InputMap map{samples.columns()};
+  const std::vector<bool> is_one_hot = one_hot_mask(map.columns);
+  if (is_one_hot.empty()) fail("there is no feature column to learn from");
+  if (samples.rows() == 0) fail("there are no rows");
+  const EncodedRows encoded(samples, map.columns);
+  const std::vector<ColumnStatistics> statistics = column_statistics(encoded, weights);
+  ScalingFit scaling = fit_scaling(job.options.scale, statistics, is_one_hot);
+  map.scaling = std::move(scaling.scaling);
+  job.note("Features are {}.", scaling.description);
+  const double total = weights.empty() ? static_cast<double>(samples.rows()) : sum(weights);
+  const Index n_gappy = std::ranges::count_if(
+      statistics, [&](const ColumnStatistics& column) { return column.weight < total * (1 - 1e-9); });
+  if (n_gappy > 0) job.note("Gaps in {} are filled with the mean.", counted(n_gappy, "column"));
+  if (std::ranges::all_of(statistics, [](const auto& column) { return column.deviation == 0; })) {
+    job.warn("all rows have the same features, so nothing tells them apart");
+  }
+
+  const Index count = job.options.n_components.value_or(usual_components.value_or(encoded.cols()));
+  if (count < encoded.cols()) {
+    map.projection = fit_components(job.context, ScaledRows(encoded, map.scaling), weights,
+                                    std::min(count, samples.rows()), job.options.seed);
+    job.note("They are projected on {}.",
+             counted(map.projection->directions.cols(), "principal component"));
+  }
+  return map;
+}
+
+}  // namespace ulmus

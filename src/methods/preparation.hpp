@@ -1,0 +1,19 @@
+// What every fit does first: check its input, and fit the map from columns to inputs.
+#pragma once
+
+#include "methods/job.hpp"
+
+namespace ulmus {
+
+// Throws unless the labels are enough to fit. Rows of weight 0 lose their label, and classes
+// without a row go.
+Labels usable_labels(const Labels& labels, Task task, Index n_rows);
+
+// Throws unless `graph` is absent, or a graph over the rows that these options can use.
+void check_graph(const SparseMatrix* graph, const Options& options, Index n_rows);
+
+// Projects on --n-components, or else on `usual_components` if the features are more.
+InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,
+                       std::optional<Index> usual_components);
+
+}  // namespace ulmus

@@ -1,0 +1,91 @@
+#include "methods/supervised.hpp"
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/options.hpp"
+#include "linalg/kernels.hpp"
+#include "methods/pretrained.hpp"
+#include "preprocess/duplicates.hpp"
+
+namespace ulmus {
+namespace {
+
+struct MergedExamples {
+  std::vector<Index> rows;
+  Labels labels;
+};
+
+// Copies of a labelled row become one row with their total weight. The fit is the same, and
+// leaving the row out no longer leaves its copies in.
+MergedExamples merge_examples(const RowSource& inputs, const Labels& labels) {
+  const std::vector<Index> labeled = labeled_rows(labels);
+  const TargetRows targets(labels);
+  const SelectedRows labeled_targets(targets, labeled);
+  const RowGroups groups = group_identical_rows(SelectedRows(inputs, labeled), &labeled_targets);
+  MergedExamples merged{take(labeled, groups.first_row), {}};
+  merged.labels = take(labels, merged.rows);
+  if (merged.rows.size() == labeled.size()) return merged;
+  merged.labels.weights.assign(merged.rows.size(), 0);
+  for (std::size_t i = 0; i < labeled.size(); ++i) {
+    merged.labels.weights[groups.group_of[i]] += weight_of(labels.weights, labeled[i]);
+  }
+  return merged;
+}
+
+// EN-ELM: the half with the fewest leave-one-out errors; smaller output weights break ties.
+void keep_better_half(std::vector<TrainedNetwork>& members, const Examples& examples) {
+  std::ranges::stable_sort(members, {}, [&](const TrainedNetwork& member) {
+    double errors = is_regression(examples.labels) ? member.loss : 0;
+    for (Index i = 0; i < std::ssize(examples.probes) && !is_regression(examples.labels); ++i) {
+      if (argmax(member.held_out.row(i)) != examples.labels.indices[examples.probes[i]]) ++errors;
+    }
+    return std::pair(errors, squared_norm<double>(member.network.output.flat()));
+  });
+  members.resize((members.size() + 1) / 2);
+}
+
+std::vector<TrainedNetwork> fit_members(const Job& job, LayerShape shape, const RowSource& inputs,
+                                        const Examples& examples) {
+  const Options& options = job.options;
+  const Index usual = options.ensemble == Ensemble::voting ? 7 : 20;
+  const Index count = options.ensemble == Ensemble::none ? 1 : options.n_members.value_or(usual);
+  require_memory(job.context, bytes_of<float>(count * shape.n_hidden, inputs.cols()),
+                 "the hidden weights", count > 1 ? "lower --n-members" : "lower --n-hidden");
+  std::vector<TrainedNetwork> members;
+  for (Index k = 0; k < count; ++k) {
+    Random random(options.seed, Stream::neurons, k);
+    if (is_pretrained(options)) {
+      members.push_back(fit_pretrained(job, shape, inputs, examples, random));
+    } else {
+      HiddenLayer layer = draw_layer(job, shape, examples.inputs, n_outputs(examples.labels), random);
+      members.push_back(fit_output(job, std::move(layer), examples, options.C));
+    }
+  }
+  if (options.ensemble == Ensemble::validated) keep_better_half(members, examples);
+  return members;
+}
+
+}  // namespace
+
+Predictor fit_supervised(const Job& job, LayerShape shape, const RowSource& inputs,
+                         const Labels& labels, const Matrix<double>* certainty) {
+  MergedExamples merged = merge_examples(inputs, labels);
+  weigh_classes(job.options.class_weight, merged.labels);
+  const SelectedRows labeled_inputs(inputs, merged.rows);
+  const Examples examples{labeled_inputs, merged.labels,
+                          draw_probes(testable_rows(merged.labels), job.options.seed)};
+  std::vector<TrainedNetwork> members = fit_members(job, shape, inputs, examples);
+
+  Predictor predictor{.c = members[0].c};
+  if (!is_regression(labels)) {
+    predictor.votes = job.options.ensemble != Ensemble::none;
+    const Matrix<double> truth = certainty != nullptr
+                                     ? take(*certainty, take(merged.rows, examples.probes))
+                                     : one_hot(merged.labels, examples.probes);
+    predictor.sharpness = fit_sharpness(members[0].held_out, truth, usual_sharpness);
+  }
+  for (TrainedNetwork& member : members) predictor.networks.push_back(std::move(member.network));
+  return predictor;
+}
+
+}  // namespace ulmus

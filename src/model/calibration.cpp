@@ -1,0 +1,55 @@
+#include "model/calibration.hpp"
+
+#include "core/arrays.hpp"
+#include "linalg/tile.hpp"
+
+namespace ulmus {
+
+void softmax_rows(double sharpness, MatrixView<double> scores) {
+  for (Index i = 0; i < scores.rows(); ++i) {
+    const std::span<double> row = scores.row(i);
+    const double best = std::ranges::max(row);
+    for (double& score : row) score = std::exp(sharpness * (score - best));
+    const double total = sum(row);
+    for (double& score : row) score /= total;
+  }
+}
+
+double fit_sharpness(const Matrix<double>& scores, const Matrix<double>& truth, double prior) {
+  // The slope, against log(sharpness), of the cross-entropy plus log(sharpness / prior)^2.
+  const auto slope = [&](double sharpness) {
+    Matrix<double> fitted = scores;
+    softmax_rows(sharpness, fitted);
+    double total = 0;
+    for (std::size_t k = 0; k < scores.flat().size(); ++k) {
+      total += (fitted.flat()[k] - truth.flat()[k]) * scores.flat()[k];
+    }
+    return sharpness * total + 2 * std::log(sharpness / prior);
+  };
+  double low = prior / 100;
+  double high = prior * 100;
+  for (int step = 0; step < 16; ++step) {
+    const double middle = std::sqrt(low * high);
+    (slope(middle) < 0 ? low : high) = middle;
+  }
+  return std::sqrt(low * high);
+}
+
+Support fit_support(const RowSource& features) {
+  Support support{mean_row(features)};
+  support.radius = std::sqrt(std::ranges::max(squared_distances(features, support.center)));
+  return support;
+}
+
+void shrink_outliers(const Support& support, const RowSource& features,
+                     MatrixView<double> probabilities) {
+  const std::vector<double> distances = squared_distances(features, support.center);
+  const double uniform = 1 / static_cast<double>(probabilities.cols());
+  for (Index i = 0; i < probabilities.rows(); ++i) {
+    if (distances[i] <= square(support.radius)) continue;
+    const double trust = std::max(square(square(support.radius) / distances[i]), 1e-6);
+    for (double& share : probabilities.row(i)) share = uniform + trust * (share - uniform);
+  }
+}
+
+}  // namespace ulmus

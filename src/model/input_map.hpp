@@ -1,0 +1,44 @@
+// From a table's columns to a network's inputs: encode, scale, and perhaps project.
+#pragma once
+
+#include <optional>
+
+#include "preprocess/components.hpp"
+#include "preprocess/scaling.hpp"
+#include "table/encoding.hpp"
+
+namespace ulmus {
+
+struct InputMap {
+  std::vector<Column> columns{};
+  Scaling scaling{};
+  std::optional<Projection> projection{};
+};
+
+// Some samples at each stage of a map. Both must outlive it.
+class MappedRows {
+ public:
+  MappedRows(const Samples& samples, const InputMap& map)
+      : encoded_(samples, map.columns), features_(encoded_, map.scaling) {
+    if (!map.projection) return;
+    constexpr double small_product = 1e9;  // Below this, float32 saves no time worth having.
+    const auto work = static_cast<double>(features_.rows()) *
+                      static_cast<double>(map.projection->directions.flat().size());
+    scores_ = work < small_product ? project<double>(*map.projection, features_)
+                                   : project<float>(*map.projection, features_);
+    components_.emplace(scores_);
+  }
+
+  // Encoded and scaled.
+  const RowSource& features() const { return features_; }
+  // What the network sees.
+  const RowSource& inputs() const { return components_ ? *components_ : features(); }
+
+ private:
+  EncodedRows encoded_;
+  ScaledRows features_;
+  Matrix<double> scores_;
+  std::optional<MatrixRows<double>> components_;
+};
+
+}  // namespace ulmus

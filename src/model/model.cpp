@@ -1,0 +1,115 @@
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/fail.hpp"
+#include "core/files.hpp"
+#include "core/names.hpp"
+#include "linalg/kernels.hpp"
+#include "model/model_file.hpp"
+
+namespace ulmus {
+
+Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
+                                const RowSource& inputs) {
+  if (predictor.networks.size() == 1 && !predictor.votes) {
+    return network_outputs(context, predictor.networks[0], inputs);
+  }
+  const auto n_networks = static_cast<double>(predictor.networks.size());
+  Matrix<double> mean(inputs.rows(), predictor.networks[0].output.cols());
+  Matrix<double> votes(mean.rows(), mean.cols());
+  for (const Network& network : predictor.networks) {
+    const Matrix<double> outputs = network_outputs(context, network, inputs);
+    axpy<double>(1 / n_networks, outputs.flat(), mean.flat());
+    for (Index i = 0; i < votes.rows(); ++i) ++votes(i, argmax(outputs.row(i)));
+  }
+  if (!predictor.votes) return mean;
+  // The mean output casts one more vote, split between the classes, so it can only break a tie.
+  softmax_rows(predictor.sharpness, mean);
+  axpy<double>(0.99, mean.flat(), votes.flat());
+  for (double& share : votes.flat()) share /= n_networks + 0.99;
+  return votes;
+}
+
+Matrix<double> model_results(const Context& context, const ModelData& model,
+                             const MappedRows& rows) {
+  Matrix<double> results = combined_outputs(context, model.predictor, rows.inputs());
+  if (model.classes.empty()) return results;
+  if (!model.predictor.votes) softmax_rows(model.predictor.sharpness, results);
+  shrink_outliers(model.support, rows.features(), results);
+  return results;
+}
+
+std::vector<std::int32_t> most_probable(MatrixView<const double> probabilities) {
+  std::vector<std::int32_t> best(probabilities.rows());
+  for (Index i = 0; i < probabilities.rows(); ++i) {
+    best[i] = static_cast<std::int32_t>(argmax(probabilities.row(i)));
+  }
+  return best;
+}
+
+Model::Model(std::shared_ptr<const ModelData> data) : data_(std::move(data)) {}
+
+Model Model::load(const std::filesystem::path& path) {
+  return in_file(path.string(), [&] {
+    const std::string bytes = read_file(path);
+    return load(std::as_bytes(std::span(bytes)));
+  });
+}
+
+Model Model::load(std::span<const std::byte> bytes) {
+  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  return Model(std::make_shared<const ModelData>(parse_model(text)));
+}
+
+void Model::save(const std::filesystem::path& path) const { write_file(path, model_bytes(*data_)); }
+
+std::vector<std::byte> Model::to_bytes() const {
+  const std::string text = model_bytes(*data_);
+  const auto bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
+}
+
+const std::vector<std::string>& Model::classes() const { return data_->classes; }
+LabelType Model::label_type() const { return data_->label_type; }
+const std::string& Model::target_name() const { return data_->target_name; }
+const std::vector<Column>& Model::columns() const { return data_->input.columns; }
+const Options& Model::options() const { return data_->options; }
+
+ModelInfo Model::info() const {
+  const Predictor& predictor = data_->predictor;
+  const Network& network = predictor.networks[0];
+  return {.format_version = model_format_version,
+          .n_samples = data_->n_samples,
+          .n_labeled = data_->n_labeled,
+          .n_features = std::ssize(data_->input.scaling.factor),
+          .n_components = data_->input.projection ? data_->input.projection->directions.cols() : 0,
+          .n_networks = std::ssize(predictor.networks),
+          .n_hidden = network.layer.size(),
+          .n_outputs = network.output.cols(),
+          .activation = std::string(name_of(network.layer.activation)),
+          .C = predictor.c,
+          .is_autoencoder = predictor.encoder.has_value()};
+}
+
+std::vector<std::int32_t> Model::predict(const Samples& samples, const Context& context) const {
+  return most_probable(predict_proba(samples, context));
+}
+
+Matrix<double> Model::predict_proba(const Samples& samples, const Context& context) const {
+  if (data_->classes.empty()) fail("this model predicts values, not classes; use predict_values");
+  const ThreadScope threads(context);
+  return model_results(context, *data_, MappedRows(samples, data_->input));
+}
+
+Matrix<double> Model::predict_values(const Samples& samples, const Context& context) const {
+  const ThreadScope threads(context);
+  return combined_outputs(context, data_->predictor, MappedRows(samples, data_->input).inputs());
+}
+
+Matrix<double> Model::transform(const Samples& samples, const Context& context) const {
+  const ThreadScope threads(context);
+  const Predictor& predictor = data_->predictor;
+  const HiddenLayer& layer = predictor.encoder ? *predictor.encoder : predictor.networks[0].layer;
+  return Neurons<double>(layer).apply_all(MappedRows(samples, data_->input).inputs());
+}
+
+}  // namespace ulmus

@@ -1,0 +1,42 @@
+// What every method ends in.
+#pragma once
+
+#include "model/calibration.hpp"
+#include "model/input_map.hpp"
+#include "network/network.hpp"
+#include "ulmus/model.hpp"
+
+namespace ulmus {
+
+// The part of a model that a method fits.
+struct Predictor {
+  std::vector<Network> networks{};
+  // The networks' classes are counted; otherwise their outputs are averaged.
+  bool votes = false;
+  double sharpness = 1;
+  std::optional<double> c{};
+  // An autoencoder's pre-trained layer.
+  std::optional<HiddenLayer> encoder{};
+};
+
+struct ModelData {
+  Options options{};
+  InputMap input{};
+  Predictor predictor{};
+  Support support{};
+  std::vector<std::string> classes{};
+  LabelType label_type = LabelType::text;
+  std::string target_name{};
+  Index n_samples = 0;
+  Index n_labeled = 0;
+};
+
+// The networks' mean output, or their shares of the vote.
+Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
+                                const RowSource& inputs);
+
+// A classifier's probabilities, or a regression's values.
+Matrix<double> model_results(const Context& context, const ModelData& model,
+                             const MappedRows& rows);
+
+}  // namespace ulmus

@@ -1,0 +1,159 @@
+#include "model/model_file.hpp"
+
+#include "core/fail.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "model/safetensors.hpp"
+
+namespace ulmus {
+namespace {
+
+template <class Enum>
+Enum enumerator(const Json& name) {
+  const std::optional<Enum> value = named<Enum>(name.get<std::string>());
+  if (!value) fail_damaged_model("it uses the unknown name " + shown(name.get<std::string>()));
+  return *value;
+}
+
+Json write_layer(const HiddenLayer& layer, const std::string& prefix, TensorWriter& file) {
+  file.add(prefix + ".weights", layer.weights);
+  file.add(prefix + ".bias", layer.bias);
+  return {{"activation", name_of(layer.activation)}, {"sharpness", layer.sharpness}};
+}
+
+HiddenLayer read_layer(const Json& entry, const std::string& prefix, Index n_inputs,
+                       const TensorReader& file) {
+  HiddenLayer layer{enumerator<Activation>(entry.at("activation")),
+                    file.matrix<float>(prefix + ".weights", n_inputs)};
+  layer.bias = file.vector(prefix + ".bias", layer.size());
+  layer.sharpness = entry.at("sharpness");
+  return layer;
+}
+
+void write_input(const InputMap& input, Json& model, TensorWriter& file) {
+  for (const Column& column : input.columns) {
+    Json& entry = model["columns"].emplace_back(
+        Json{{"name", column.name}, {"kind", name_of(column.kind)}});
+    if (column.kind == ColumnKind::category) entry["categories"] = column.categories;
+  }
+  model["unit_norm"] = input.scaling.unit_norm;
+  file.add("scaling.fill", input.scaling.fill);
+  file.add("scaling.offset", input.scaling.offset);
+  file.add("scaling.factor", input.scaling.factor);
+  if (!input.projection) return;
+  file.add("projection.directions", input.projection->directions);
+  file.add("projection.offset", input.projection->offset);
+}
+
+InputMap read_input(const Json& model, const TensorReader& file) {
+  InputMap input;
+  for (const Json& entry : model.at("columns")) {
+    input.columns.push_back({entry.at("name"), enumerator<ColumnKind>(entry.at("kind")),
+                             entry.value("categories", std::vector<std::string>())});
+  }
+  const Index n = std::ssize(one_hot_mask(input.columns));
+  input.scaling = {file.vector("scaling.fill", n), file.vector("scaling.offset", n),
+                   file.vector("scaling.factor", n), model.at("unit_norm")};
+  if (file.has("projection.directions")) {
+    Projection& projection = input.projection.emplace();
+    projection.directions = file.matrix<float>("projection.directions", n);
+    projection.offset = file.vector("projection.offset", projection.directions.cols());
+  }
+  return input;
+}
+
+void write_predictor(const Predictor& predictor, Json& model, TensorWriter& file) {
+  for (std::size_t k = 0; k < predictor.networks.size(); ++k) {
+    const Network& network = predictor.networks[k];
+    const std::string prefix = fmt::format("network.{}", k);
+    model["networks"].emplace_back(write_layer(network.layer, prefix, file))["float64"] =
+        network.float64;
+    file.add(prefix + ".output", network.output);
+    file.add(prefix + ".output_bias", network.output_bias);
+  }
+  if (predictor.encoder) model["encoder"] = write_layer(*predictor.encoder, "encoder", file);
+  model["votes"] = predictor.votes;
+  model["sharpness"] = predictor.sharpness;
+  if (predictor.c) model["C"] = number_text(*predictor.c);  // JSON has no infinity.
+}
+
+Predictor read_predictor(const Json& model, Index n_inputs, const TensorReader& file) {
+  Predictor predictor{.votes = model.at("votes"), .sharpness = model.at("sharpness")};
+  for (const Json& entry : model.at("networks")) {
+    const std::string prefix = fmt::format("network.{}", predictor.networks.size());
+    Network& network = predictor.networks.emplace_back();
+    network.layer = read_layer(entry, prefix, n_inputs, file);
+    network.output = file.matrix<double>(prefix + ".output", network.layer.size());
+    network.output_bias = file.vector(prefix + ".output_bias", network.output.cols());
+    network.float64 = entry.at("float64");
+    if (network.output.cols() != predictor.networks[0].output.cols()) {
+      fail_damaged_model("its networks differ in their outputs");
+    }
+  }
+  if (predictor.networks.empty()) fail_damaged_model("it has no network");
+  if (model.contains("encoder")) {
+    predictor.encoder = read_layer(model.at("encoder"), "encoder", n_inputs, file);
+  }
+  if (model.contains("C")) predictor.c = parse_double(model.at("C").get<std::string>());
+  return predictor;
+}
+
+ModelData read_model(const TensorReader& file) {
+  const Index version = parse_index(file.text("format_version")).value_or(0);
+  if (version > model_format_version) {
+    fail("the model is in format {}, which is newer than this Ulmus reads ({}); upgrade Ulmus",
+         version, model_format_version);
+  }
+  const Json model = Json::parse(file.text("model"));
+  ModelData data{.input = read_input(model, file),
+                 .classes = model.at("classes"),
+                 .label_type = enumerator<LabelType>(model.at("label_type")),
+                 .target_name = model.at("target"),
+                 .n_samples = model.at("n_samples"),
+                 .n_labeled = model.at("n_labeled")};
+  for (const auto& option : model.at("options").items()) {
+    set_option(data.options, option.key(), option.value().get<std::string>());
+  }
+  const Index n_features = std::ssize(data.input.scaling.factor);
+  const auto& projection = data.input.projection;
+  data.predictor = read_predictor(model, projection ? projection->directions.cols() : n_features, file);
+  data.support = {file.vector("support.center", n_features), model.at("support_radius")};
+  if (!data.classes.empty() && std::ssize(data.classes) != data.predictor.networks[0].output.cols()) {
+    fail_damaged_model("its classes do not match its outputs");
+  }
+  return data;
+}
+
+}  // namespace
+
+std::string model_bytes(const ModelData& model) {
+  TensorWriter file;
+  Json description{{"classes", model.classes},     {"label_type", name_of(model.label_type)},
+                   {"target", model.target_name},  {"n_samples", model.n_samples},
+                   {"n_labeled", model.n_labeled}, {"support_radius", model.support.radius}};
+  for (const OptionField& field : option_fields()) {
+    description["options"][std::string(field.name)] = field.get(model.options);
+  }
+  write_input(model.input, description, file);
+  write_predictor(model.predictor, description, file);
+  file.add("support.center", model.support.center);
+  file.set("format_version", std::to_string(model_format_version));
+  try {
+    file.set("model", description.dump());
+  } catch (const Json::exception&) {
+    fail("the name of a class, column or category is not UTF-8");
+  }
+  return file.bytes();
+}
+
+ModelData parse_model(std::string_view bytes) {
+  try {
+    return read_model(TensorReader(bytes));
+  } catch (const Json::exception& error) {
+    fail_damaged_model(printable(error.what()));
+  } catch (const OptionError& error) {
+    fail_damaged_model(error.what());
+  }
+}
+
+}  // namespace ulmus

@@ -1,0 +1,15 @@
+// The model file. docs/model-format.md describes it.
+#pragma once
+
+#include "model/model_data.hpp"
+
+namespace ulmus {
+
+inline constexpr int model_format_version = 1;
+
+std::string model_bytes(const ModelData& model);
+
+// Checks every size, so that the result is safe to predict with whatever the bytes were.
+ModelData parse_model(std::string_view bytes);
+
+}  // namespace ulmus

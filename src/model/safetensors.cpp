@@ -1,0 +1,99 @@
+#include "model/safetensors.hpp"
+
+#include <zlib.h>
+
+#include <cstring>
+
+#include "core/arrays.hpp"
+#include "core/fail.hpp"
+
+namespace ulmus {
+namespace {
+
+// The checksum's eight digits follow this, so they are at a fixed place in every file.
+constexpr std::string_view opening = R"({"__metadata__":{"crc32":")";
+constexpr std::size_t length_size = sizeof(std::uint64_t);
+constexpr std::size_t digits_start = length_size + opening.size();
+constexpr std::size_t n_digits = 8;
+
+// Of every byte but the digits themselves.
+std::string checksum(std::string_view bytes) {
+  uLong crc = 0;
+  for (const auto part : {bytes.substr(0, digits_start), bytes.substr(digits_start + n_digits)}) {
+    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(part.data()), part.size());
+  }
+  return fmt::format("{:08x}", crc);
+}
+
+const char* type_name(std::size_t element_size) { return element_size == 4 ? "F32" : "F64"; }
+
+}  // namespace
+
+void fail_damaged_model(std::string_view cause) { fail("the model is damaged: {}", cause); }
+
+void TensorWriter::add_bytes(const std::string& name, std::size_t element_size,
+                             const std::vector<Index>& shape, std::span<const std::byte> bytes) {
+  tensors_[name] = {{"dtype", type_name(element_size)},
+                    {"shape", shape},
+                    {"data_offsets", {data_.size(), data_.size() + bytes.size()}}};
+  data_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+}
+
+std::string TensorWriter::bytes() const {
+  Json header;
+  header["__metadata__"]["crc32"] = std::string(n_digits, '0');
+  header["__metadata__"].update(metadata_);
+  header.update(tensors_);
+  std::string text = header.dump();
+  text.append(7 - (text.size() + 7) % 8, ' ');
+  const std::uint64_t length = text.size();
+  std::string file(reinterpret_cast<const char*>(&length), length_size);
+  file.append(text).append(data_);
+  return file.replace(digits_start, n_digits, checksum(file));
+}
+
+TensorReader::TensorReader(std::string_view bytes) {
+  if (bytes.size() < digits_start + n_digits || !bytes.substr(length_size).starts_with(opening)) {
+    fail("this is not an Ulmus model, or its start is damaged");
+  }
+  if (bytes.substr(digits_start, n_digits) != checksum(bytes)) {
+    fail_damaged_model("its checksum does not match, so it was cut short or changed");
+  }
+  std::uint64_t length = 0;
+  std::memcpy(&length, bytes.data(), length_size);
+  if (length > bytes.size() - length_size) fail_damaged_model("its header is longer than the file");
+  const auto shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+    if (depth > 8) fail_damaged_model("its header is nested too deeply");
+    return true;
+  };
+  header_ = Json::parse(bytes.substr(length_size, length), shallow);
+  data_ = bytes.substr(length_size + length);
+}
+
+template <class T>
+Matrix<T> TensorReader::matrix(const std::string& name, Index rows) const {
+  const Json& entry = header_.at(name);
+  const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
+  const auto shape = entry.at("shape").get<std::vector<Index>>();
+  const Index cols = shape.size() == 2 ? shape[1] : 1;
+  const bool fits = begin < end && end <= data_.size() && !shape.empty() && shape[0] == rows &&
+                    rows > 0 && entry.at("dtype") == type_name(sizeof(T)) &&
+                    static_cast<double>(rows) * static_cast<double>(cols) * sizeof(T) ==
+                        static_cast<double>(end - begin);
+  if (!fits) fail_damaged_model("the tensor " + name + " has the wrong size");
+  Matrix<T> values(rows, cols);
+  std::memcpy(values.data(), data_.data() + begin, end - begin);
+  if (!all_finite(values.flat())) fail_damaged_model("the tensor " + name + " is not finite");
+  return values;
+}
+
+template Matrix<float> TensorReader::matrix(const std::string&, Index) const;
+template Matrix<double> TensorReader::matrix(const std::string&, Index) const;
+
+std::vector<double> TensorReader::vector(const std::string& name, Index size) const {
+  const Matrix<double> values = matrix<double>(name, size);
+  if (values.cols() != 1) fail_damaged_model("the tensor " + name + " has the wrong size");
+  return {values.flat().begin(), values.flat().end()};
+}
+
+}  // namespace ulmus

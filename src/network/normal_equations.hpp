@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "network/hidden_layer.hpp"
+#include "ulmus/context.hpp"
+
+namespace ulmus {
+
+// Fit H B to T, where H is the layer's output on `inputs` and row i counts weights[i] times.
+struct RidgeProblem {
+  const HiddenLayer& layer;
+  const RowSource& inputs;
+  const RowSource& targets;
+  std::span<const double> weights{};  // Empty stands for ones.
+};
+
+// Sums over rows, so that those of two batches add up to those of both. W holds the weights.
+struct NormalEquations {
+  Matrix<double> gram{};   // The lower triangle of H'WH.
+  Matrix<double> cross{};  // H'WT.
+  std::vector<double> hidden_sum{};
+  // An estimate of the spectral norm of the rounding error in `gram`.
+  double rounding_error = 0;
+
+  NormalEquations& operator+=(const NormalEquations& other);
+};
+
+// Forms H one tile at a time in precision T, and sums the tiles' products in float64. Each tile is
+// centred on a sample's mean: neurons' means are large beside their variation, and would
+// swamp it in float32. Costs n h (2 d + h) operations, and memory for one tile and two h x h.
+template <class T>
+NormalEquations accumulate(const Context& context, const RidgeProblem& problem);
+
+}  // namespace ulmus

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "network/normal_equations.hpp"
+
+namespace ulmus {
+
+struct RidgeFit {
+  double c = 0;
+  Matrix<double> output{};  // B, neurons x outputs.
+  // For each probe row, the outputs of the fit that leaves that row out.
+  Matrix<double> held_out{};
+  bool float64 = false;
+  // c was too large for the normal equations, so `output` is the minimum-norm solution.
+  bool minimum_norm = false;
+};
+
+enum class RidgeForm { automatic, primal, dual };
+
+// Output weights (pre-trained ELM, Eq. 4 and 7). With H n x h, T n x m and row weights W,
+//
+//   minimise  |B|^2 / 2 + (c / 2) |W^1/2 (T - H B)|^2   over B, h x m.
+//
+// A zero gradient gives the primal form (H'WH + I/c) B = H'WT. If n < h the dual form is smaller:
+// with G = W^1/2 H, (G G' + I/c) A = W^1/2 T and B = G'A. The products are formed once, and each c
+// then costs one Cholesky factorisation. c = inf gives H^+ T (L1-graph paper, Eq. 6).
+//
+// Leaving row i out changes its residual from r to r / (1 - its leverage), so the probe rows get
+// exact leave-one-out outputs without another fit.
+class RidgeSolver {
+ public:
+  RidgeSolver(const Context& context, const RidgeProblem& problem, bool float64,
+              std::vector<Index> probes = {}, RidgeForm form = RidgeForm::automatic);
+  RidgeSolver(const RidgeSolver&) = delete;
+  RidgeSolver& operator=(const RidgeSolver&) = delete;
+  ~RidgeSolver();
+
+  // Empty if the rounding error in the products could show in the result.
+  std::optional<RidgeFit> try_solve(double c) const;
+  // Where try_solve() is empty, redoes the sums in float64, or else takes the minimum-norm solution.
+  RidgeFit solve(double c);
+  // The mean of H'WH's diagonal: the scale that a ridge is large or small against.
+  double gram_scale() const;
+
+  class Form;
+
+ private:
+  const Context& context_;
+  RidgeProblem problem_;
+  std::vector<Index> probes_;
+  bool float64_;
+  std::unique_ptr<Form> form_;
+};
+
+// Whether a fit is so small that float32 would save no time worth having.
+bool is_small_fit(Index n_rows, Index n_inputs, Index n_hidden);
+
+// Refuses a fit that would not fit the memory budget.
+void require_ridge_memory(const Context& context, Index n_rows, Index n_inputs, Index n_hidden,
+                          Index n_outputs);
+
+}  // namespace ulmus

@@ -1,0 +1,143 @@
+#include "table/array.hpp"
+
+#include <cstring>
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+namespace ulmus {
+namespace {
+
+// IEEE half precision.
+struct Half {
+  std::uint16_t bits;
+
+  explicit operator double() const {
+    const auto exponent = static_cast<int>(bits >> 10U & 0x1FU);
+    const double fraction = bits & 0x3FFU;
+    double value = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+    if (exponent == 31) value = fraction == 0 ? infinity : not_a_number;
+    return bits >> 15U == 0 ? value : -value;
+  }
+};
+
+template <class Stored>
+double element(std::string_view bytes, Index index, bool swapped) {
+  std::array<char, sizeof(Stored)> raw{};
+  std::memcpy(raw.data(), bytes.data() + index * sizeof(Stored), sizeof(Stored));
+  if (swapped) std::ranges::reverse(raw);
+  return static_cast<double>(std::bit_cast<Stored>(raw));
+}
+
+// Where the elements of the first row lie in a column-major array.
+std::vector<Index> column_major_offsets(const std::vector<Index>& shape) {
+  std::vector<Index> offsets{0};
+  Index stride = shape[0];
+  for (std::size_t axis = 1; axis < shape.size(); stride *= shape[axis++]) {
+    std::vector<Index> longer;
+    for (const Index offset : offsets) {
+      for (Index k = 0; k < shape[axis]; ++k) longer.push_back(offset + k * stride);
+    }
+    offsets = std::move(longer);
+  }
+  return offsets;
+}
+
+template <class Stored, class T>
+Matrix<T> gather(std::string_view bytes, bool swapped, const std::vector<Index>& shape,
+                 bool column_major) {
+  Matrix<T> values(1, element_count(shape));
+  const auto at = [&](Index k) { return static_cast<T>(element<Stored>(bytes, k, swapped)); };
+  if (!column_major || shape.size() < 2) {
+    for (Index k = 0; k < values.cols(); ++k) values(0, k) = at(k);
+    return values;
+  }
+  const std::vector<Index> offsets = column_major_offsets(shape);
+  const Index width = std::ssize(offsets);
+  serial_chunks(shape[0], 64, [&](Index first, Index count) {
+    for (Index j = 0; j < width; ++j) {
+      for (Index i = first; i < first + count; ++i) values(0, i * width + j) = at(offsets[j] + i);
+    }
+  });
+  return values;
+}
+
+template <class Stored>
+Array decode(std::string_view bytes, bool swapped, std::vector<Index> shape, bool column_major) {
+  bool fits_float = true;
+  const Index count = element_count(shape);
+  for (Index k = 0; k < count && fits_float && sizeof(Stored) > 2; ++k) {
+    const double value = element<Stored>(bytes, k, swapped);
+    fits_float = !std::isfinite(value) || (std::abs(value) < 1e38 && static_cast<float>(value) == value);
+  }
+  Array array{std::move(shape)};
+  if (fits_float) {
+    array.values = gather<Stored, float>(bytes, swapped, array.shape, column_major);
+  } else {
+    array.values = gather<Stored, double>(bytes, swapped, array.shape, column_major);
+  }
+  return array;
+}
+
+auto decoder(ElementType type) {
+  const auto is = [type](char kind, Index size) { return type.kind == kind && type.size == size; };
+  if (is('u', 1) || is('b', 1)) return decode<std::uint8_t>;
+  if (is('u', 2)) return decode<std::uint16_t>;
+  if (is('u', 4)) return decode<std::uint32_t>;
+  if (is('u', 8)) return decode<std::uint64_t>;
+  if (is('i', 1)) return decode<std::int8_t>;
+  if (is('i', 2)) return decode<std::int16_t>;
+  if (is('i', 4)) return decode<std::int32_t>;
+  if (is('i', 8)) return decode<std::int64_t>;
+  if (is('f', 2)) return decode<Half>;
+  if (is('f', 4)) return decode<float>;
+  if (is('f', 8)) return decode<double>;
+  fail("the array does not hold real numbers; save it as float32 or float64");
+}
+
+}  // namespace
+
+Index element_count(const std::vector<Index>& shape) {
+  double count = 1;
+  for (const Index side : shape) {
+    if (side <= 0) fail("the array is empty");
+    count *= static_cast<double>(side);
+  }
+  require_memory({}, count * sizeof(double), "the array", "split the file");
+  return static_cast<Index>(count);
+}
+
+Array dense_array(std::string_view bytes, ElementType type, std::vector<Index> shape,
+                  bool column_major) {
+  const auto decode_elements = decoder(type);
+  const Index expected = element_count(shape) * type.size;
+  if (std::ssize(bytes) != expected) {
+    fail("the array's shape calls for {} bytes, but there are {}; the file is damaged or cut short",
+         expected, bytes.size());
+  }
+  return decode_elements(bytes, type.swapped, std::move(shape), column_major);
+}
+
+Targets array_targets(const Array& array, const ReadOptions& options) {
+  const TargetReader read(options);
+  Targets targets;
+  const auto add_numbers = [&](const auto& matrix) {
+    for (const double value : matrix.flat()) {
+      targets.cells.push_back(std::isnan(value) ? "" : read(number_text(value)));
+    }
+  };
+  if (const auto* floats = std::get_if<Matrix<float>>(&array.values)) {
+    add_numbers(*floats);
+  } else if (const auto* doubles = std::get_if<Matrix<double>>(&array.values)) {
+    add_numbers(*doubles);
+  } else if (const auto* texts = std::get_if<std::vector<std::string>>(&array.values)) {
+    for (const std::string& text : *texts) targets.cells.push_back(read(text));
+  } else {
+    fail("the labels are a sparse matrix; save them as a full vector");
+  }
+  return targets;
+}
+
+}  // namespace ulmus

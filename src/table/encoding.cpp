@@ -1,0 +1,184 @@
+#include "table/encoding.hpp"
+
+#include <map>
+
+#include "core/arrays.hpp"
+#include "core/fail.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace ulmus {
+namespace {
+
+Index width(const Column& column) {
+  if (column.kind == ColumnKind::category) return std::ssize(column.categories);
+  return column.kind == ColumnKind::number ? 1 : 0;
+}
+
+std::vector<Index> match_by_position(const std::vector<Column>& wanted, Index n_given) {
+  const auto is_used = [](const Column& column) { return column.kind != ColumnKind::ignored; };
+  const Index n_used = std::ranges::count_if(wanted, is_used);
+  if (n_given != std::ssize(wanted) && n_given != n_used) {
+    fail("there are {}, but the model was trained on {}", counted(n_given, "feature column"),
+         wanted.size());
+  }
+  std::vector<Index> positions;
+  Index next = 0;
+  for (const Column& column : wanted) {
+    positions.push_back(is_used(column) ? next : -1);
+    if (is_used(column) || n_given != n_used) ++next;
+  }
+  return positions;
+}
+
+// The value that stands for each of wanted's categories in the column `given`.
+std::vector<std::pair<double, std::int32_t>> category_offsets(const Column& wanted,
+                                                              const Column& given) {
+  std::map<std::string_view, std::int32_t> offset_of;
+  for (std::int32_t k = 0; k < std::ssize(wanted.categories); ++k) {
+    offset_of.emplace(wanted.categories[k], k);
+  }
+  std::vector<std::pair<double, std::int32_t>> offsets;
+  if (given.kind == ColumnKind::category) {
+    for (Index k = 0; k < std::ssize(given.categories); ++k) {
+      const auto found = offset_of.find(given.categories[k]);
+      if (found != offset_of.end()) offsets.emplace_back(k, found->second);
+    }
+    return offsets;
+  }
+  for (const auto& [name, offset] : offset_of) {
+    const std::optional<double> value = parse_double(name);
+    if (value && std::isfinite(*value)) offsets.emplace_back(*value, offset);
+  }
+  std::ranges::sort(offsets);
+  return offsets;
+}
+
+template <class T, class Visit>
+void visit_row(const MatrixView<const T>& values, Index row, Visit visit) {
+  for (Index j = 0; j < values.cols(); ++j) visit(j, values(row, j));
+}
+
+template <class T, class Visit>
+void visit_row(const SparseView<T>& values, Index row, Visit visit) {
+  for (Index k = values.row_starts[row]; k < values.row_starts[row + 1]; ++k) {
+    visit(values.columns[k], values.values[k]);
+  }
+}
+
+}  // namespace
+
+std::string column_title(const std::string& name, Index position) {
+  return name.empty() ? fmt::format("column {}", position + 1) : "column " + shown(name);
+}
+
+std::vector<bool> one_hot_mask(const std::vector<Column>& columns) {
+  std::vector<bool> mask;
+  for (const Column& column : columns) {
+    mask.insert(mask.end(), width(column), column.kind == ColumnKind::category);
+    if (std::ssize(mask) > max_columns) {
+      fail("with their categories the columns number more than {}; leave some out with --ignore",
+           max_columns);
+    }
+  }
+  return mask;
+}
+
+std::vector<Index> match_columns(const std::vector<Column>& wanted,
+                                 const std::vector<std::string>& names) {
+  if (wanted.empty() || names.empty() || wanted[0].name.empty() || names[0].empty()) {
+    return match_by_position(wanted, std::ssize(names));
+  }
+  // A name that is used twice matches in order.
+  std::multimap<std::string_view, Index> unmatched;
+  for (Index j = 0; j < std::ssize(names); ++j) unmatched.emplace(names[j], j);
+  std::vector<Index> positions;
+  std::vector<std::string> missing;
+  for (const Column& column : wanted) {
+    const auto found = unmatched.lower_bound(column.name);
+    const bool present = found != unmatched.end() && found->first == column.name;
+    if (!present && column.kind != ColumnKind::ignored) missing.push_back(column.name);
+    positions.push_back(present && column.kind != ColumnKind::ignored ? found->second : -1);
+    if (present) unmatched.erase(found);
+  }
+  if (!missing.empty()) {
+    fail("the model needs the {} {}, which the data lacks",
+         missing.size() == 1 ? "column" : "columns", shown_list(missing));
+  }
+  return positions;
+}
+
+EncodedRows::EncodedRows(const Samples& samples, const std::vector<Column>& wanted)
+    : samples_(samples), destinations_(samples.cols()) {
+  std::vector<std::string> names;
+  for (const Column& column : samples.columns()) names.push_back(column.name);
+  const std::vector<Index> positions = match_columns(wanted, names);
+  for (Index j = 0; j < std::ssize(wanted); ++j) {
+    unchanged_ = unchanged_ && positions[j] == j && wanted[j].kind == ColumnKind::number;
+    if (positions[j] < 0) continue;
+    const Column& given = samples.columns()[positions[j]];
+    if (given.kind != ColumnKind::number && given.kind != wanted[j].kind) {
+      fail("{} is {} here, but the model needs its values", column_title(given.name, positions[j]),
+           given.kind == ColumnKind::ignored ? "ignored" : "text instead of numbers");
+    }
+    Destination& destination = destinations_[positions[j]];
+    destination.first = static_cast<std::int32_t>(cols_);
+    if (wanted[j].kind == ColumnKind::category) {
+      destination.offsets = category_offsets(wanted[j], given);
+    }
+    cols_ += width(wanted[j]);
+  }
+  unchanged_ = unchanged_ && cols_ == samples.cols();
+}
+
+bool EncodedRows::is_sparse() const {
+  return unchanged_ && (std::holds_alternative<SparseView<float>>(samples_.values()) ||
+                        std::holds_alternative<SparseView<double>>(samples_.values()));
+}
+
+void EncodedRows::fail_infinite(Index row, Index column) const {
+  fail("row {}, {}: the value is infinity", row + 1,
+       column_title(samples_.columns()[column].name, column));
+}
+
+template <class Emit>
+void EncodedRows::encode(Index row, Emit emit) const {
+  std::visit([&](const auto& values) { visit_row(values, row, emit); }, samples_.values());
+}
+
+void EncodedRows::read(Index row, std::span<double> out) const {
+  thread_local std::vector<double> buffer;
+  if (!unchanged_) buffer.resize(samples_.cols());
+  const std::span<double> raw = unchanged_ ? out : std::span<double>(buffer);
+  std::ranges::fill(raw, 0);
+  encode(row, [raw](Index j, double value) { raw[j] = value; });
+  const auto is_infinite = [](double value) { return std::abs(value) == infinity; };
+  if (unchanged_ && std::ranges::count_if(raw, is_infinite) == 0) return;
+
+  if (!unchanged_) std::ranges::fill(out, 0);
+  for (Index j = 0; j < samples_.cols(); ++j) {
+    const auto& [first, offsets] = destinations_[j];
+    if (first < 0) continue;
+    if (is_infinite(raw[j])) fail_infinite(row, j);
+    if (!offsets) {
+      out[first] = raw[j];
+      continue;
+    }
+    const auto found = std::ranges::lower_bound(*offsets, std::pair(raw[j], 0));
+    if (found != offsets->end() && found->first == raw[j]) out[first + found->second] = 1;
+  }
+}
+
+void EncodedRows::read_entries(Index row, std::vector<Entry>& out) const {
+  if (!is_sparse()) {
+    RowSource::read_entries(row, out);
+    return;
+  }
+  out.clear();
+  encode(row, [&](Index j, double value) {
+    if (std::isinf(value)) fail_infinite(row, j);
+    if (value != 0) out.push_back({static_cast<std::int32_t>(j), value});
+  });
+}
+
+}  // namespace ulmus

@@ -1,0 +1,48 @@
+#include "table/formats.hpp"
+
+#include "core/fail.hpp"
+#include "core/files.hpp"
+#include "table/mat.hpp"
+#include "table/npy.hpp"
+
+namespace ulmus {
+namespace {
+
+void refuse_other_formats(std::string_view bytes, std::string_view source) {
+  if (bytes.starts_with("PK\x03\x04")) {
+    if (source.ends_with(".npz")) fail("this is a .npz archive; unzip it and use its .npy files");
+    if (source.ends_with(".zip")) fail("this is a zip archive; unzip it first");
+    fail("this is a spreadsheet (.xlsx or .ods); save the sheet as CSV UTF-8");
+  }
+  if (bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    fail("this is a spreadsheet (.xls); save the sheet as CSV UTF-8");
+  }
+  if (bytes.starts_with("PAR1") && bytes.ends_with("PAR1")) {
+    fail("this is a Parquet file; convert it to CSV, or give pandas.read_parquet's frame to the "
+         "Python package");
+  }
+  if (bytes.size() > 8 && bytes.substr(8).starts_with("{\"__metadata__\"")) {
+    fail("this is a model file, where a data file is expected");
+  }
+}
+
+}  // namespace
+
+Content read_content(const std::string& source, const ReadOptions& options, Wanted wanted) {
+  const std::size_t colon = source.rfind(".mat:");
+  std::error_code missing;
+  if (colon != std::string::npos && !std::filesystem::exists(source, missing)) {
+    return {read_mat(source.substr(0, colon + 4), source.substr(colon + 5), wanted)};
+  }
+  const std::string bytes = read_file(source);
+  if (bytes.starts_with(npy_magic)) return {LabeledArray{parse_npy(bytes)}};
+  if (bytes.starts_with("MATLAB ") && bytes.find("MAT-file") < 16) {
+    return {read_mat(source, "", wanted)};
+  }
+  refuse_other_formats(bytes, source);
+  Content content;
+  content.text = decode(bytes, options, content.dialect);
+  return content;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,17 @@
+// NumPy's .npy format.
+#pragma once
+
+#include "table/array.hpp"
+
+namespace ulmus {
+
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
+Array parse_npy(std::string_view bytes);
+
+// `values` is in row-major order.
+std::string npy_bytes(const std::vector<Index>& shape, std::span<const double> values);
+std::string npy_bytes(const std::vector<Index>& shape, std::span<const std::int64_t> values);
+std::string npy_bytes(const std::vector<Index>& shape, std::span<const std::string> values);
+
+}  // namespace ulmus

@@ -1,0 +1,223 @@
+#include "table/text_table.hpp"
+
+#include <set>
+
+#include "core/fail.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "table/cells.hpp"
+#include "table/encoding.hpp"
+
+namespace ulmus {
+namespace {
+
+constexpr Index most_title_lines = 50;
+constexpr Index header_sample = 1000;
+
+std::optional<double> any_number(std::string_view cell) {
+  const std::optional<double> value = feature_number(cell, '.');
+  return value ? value : cell_number(cell, ',');
+}
+
+bool is_word(std::string_view cell) { return !is_missing(cell) && !any_number(cell); }
+
+// Empty and repeated names become what pandas makes of them, so that its frames match the file.
+std::vector<std::string> distinct_names(const std::vector<std::string>& header) {
+  std::vector<std::string> names;
+  std::set<std::string> used;
+  for (const std::string& cell : header) {
+    const std::string stem = cell.empty() ? fmt::format("Unnamed: {}", names.size()) : cell;
+    std::string name = stem;
+    for (Index copy = 1; used.contains(name); ++copy) {
+      name = fmt::format("{}.{}", stem, copy > 9 ? std::ssize(names) + copy : copy);
+    }
+    names.push_back(*used.insert(name).first);
+  }
+  return names;
+}
+
+// Numbers that name columns: 0, 1, 2, or a longer run in order, such as years or wavelengths.
+bool is_series(const std::vector<double>& numbers) {
+  const auto broken = [&](auto order) {
+    return std::ranges::adjacent_find(numbers, order) != numbers.end();
+  };
+  if (numbers.size() < 3) return false;
+  if (numbers[0] == 0 && !broken([](double a, double b) { return b != a + 1; })) return true;
+  return numbers.size() >= 12 && (!broken(std::greater_equal()) || !broken(std::less_equal()));
+}
+
+}  // namespace
+
+std::string decode(std::string_view bytes, const ReadOptions& options, Dialect& dialect) {
+  std::string text = recode(bytes, options.encoding, "UTF-8");
+  if (text.find('\0') != std::string::npos) {
+    fail("it holds zero bytes, so it is not {} text; if it is UTF-16, use --encoding UTF-16LE",
+         printable(options.encoding));
+  }
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  dialect.encoding = options.encoding;
+  dialect.verbatim = options.verbatim;
+  dialect.byte_order_mark = text.starts_with(mark);
+  if (dialect.byte_order_mark) text.erase(0, mark.size());
+  const std::size_t line_end = text.find('\n');
+  dialect.crlf = line_end != std::string::npos && line_end > 0 && text[line_end - 1] == '\r';
+  return text;
+}
+
+TextTable::TextTable(std::string_view text, Dialect dialect, const ReadOptions& options,
+                     const std::vector<std::string>& known_names)
+    : dialect_(std::move(dialect)) {
+  dialect_.separator = options.separator ? *options.separator : likeliest_separator(text);
+  records_ = Records(text, dialect_.separator);
+  if (records_.size() == 0) fail("the file is empty");
+  cols_ = records_.usual_length();
+  find_header(options, known_names);
+  if (rows() == 0) fail("there is a header but no rows");
+  check_lengths();
+  while (cols_ > 1 && (header_.empty() || header_[cols_ - 1].empty()) &&
+         has_empty_column(cols_ - 1, first_row_)) {
+    --cols_;  // Trailing separators.
+  }
+  if (!header_.empty()) header_.resize(cols_);
+  names_ = header_.empty() ? std::vector<std::string>(cols_) : distinct_names(header_);
+  dialect_.decimal = options.decimal ? *options.decimal : likeliest_decimal();
+}
+
+std::string_view TextTable::cell(Index row, Index column) const {
+  const std::string_view text = records_.cell(first_row_ + row, column);
+  return dialect_.verbatim ? text : unguarded(text);
+}
+
+std::string TextTable::place(Index row, Index column) const {
+  return fmt::format("line {}, {}", line(row), column_title(names_[column], column));
+}
+
+std::vector<std::string> TextTable::record_cells(Index record, Index count) const {
+  std::vector<std::string> cells;
+  for (Index j = 0; j < count; ++j) {
+    const std::string_view text = records_.cell(record, j);
+    cells.emplace_back(dialect_.verbatim ? text : unguarded(text));
+  }
+  return cells;
+}
+
+bool TextTable::has_empty_column(Index column, Index first_record) const {
+  for (Index record = first_record; record < records_.size(); ++record) {
+    if (!records_.cell(record, column).empty()) return false;
+  }
+  return true;
+}
+
+// Whether a record could be a title: words that do not fill the table's width.
+bool TextTable::is_title(Index record) const {
+  const Index filled = records_.filled_length(record);
+  if (cols_ < 2 || record + 1 >= records_.size()) return false;
+  if (records_.cell(record, 0).starts_with('#') && filled != cols_) return true;
+  return is_word(records_.cell(record, 0)) &&
+         (filled == 1 || filled > cols_ || records_.length(record) < cols_);
+}
+
+bool TextTable::is_header(Index record, const std::vector<std::string>& known_names) const {
+  Index n_numeric = 0;  // Columns of numbers.
+  Index n_named = 0;    // Those of them with a word on top.
+  bool repeats = false;
+  std::vector<double> numbers;
+  const Index end = std::min(records_.size(), record + 1 + header_sample);
+  for (Index j = 0; j < cols_; ++j) {
+    const std::string_view top = records_.cell(record, j);
+    if (is_own_column(top) || (is_word(top) && std::ranges::count(known_names, top) > 0)) {
+      return true;
+    }
+    Index balance = 0;
+    for (Index below = record + 1; below < end; ++below) {
+      const std::string_view text = records_.cell(below, j);
+      if (!is_missing(text)) balance += any_number(text) ? 1 : -1;
+      repeats = repeats || (text == top && is_word(top));
+    }
+    n_numeric += balance > 0 ? 1 : 0;
+    n_named += balance > 0 && is_word(top) ? 1 : 0;
+    if (const auto value = any_number(top)) numbers.push_back(*value);
+  }
+  if (n_numeric == 0) return numbers.empty() && !repeats;
+  return 2 * n_named > n_numeric || (is_series(numbers) && !repeats);
+}
+
+void TextTable::find_header(const ReadOptions& options,
+                            const std::vector<std::string>& known_names) {
+  Index top = 0;
+  while (top < most_title_lines && is_title(top)) ++top;
+  bool has_header = is_header(top, known_names);
+  if (!has_header && top > 0 && options.header != false && records_.length(top - 1) > 1 &&
+      records_.filled_length(top - 1) == cols_ - 1) {
+    // One name short: the rows end with a separator, or start with R's row names.
+    first_row_ = top--;
+    header_ = record_cells(top, cols_ - 1);
+    header_.insert(has_empty_column(cols_ - 1, first_row_) ? header_.end() : header_.begin(), "");
+  } else {
+    has_header = options.header.value_or(has_header);
+    // Above a table without a header, only a lone cell or a comment is safely not a row.
+    for (Index record = top - 1; record >= 0 && !has_header; --record) {
+      if (records_.length(record) > 1 && !records_.cell(record, 0).starts_with('#')) top = record;
+    }
+    first_row_ = has_header ? top + 1 : top;
+    if (has_header && records_.filled_length(top) > cols_) cols_ = records_.filled_length(top);
+    if (has_header) header_ = record_cells(top, cols_);
+  }
+  for (Index record = 0; record < top; ++record) {
+    title_.push_back(record_cells(record, records_.filled_length(record)));
+  }
+}
+
+void TextTable::check_lengths() const {
+  Index needed = cols_;
+  while (needed > 1 && (header_.empty() || header_[needed - 1].empty()) &&
+         has_empty_column(needed - 1, first_row_)) {
+    --needed;
+  }
+  for (Index record = first_row_; record < records_.size(); ++record) {
+    if (records_.length(record) < needed || records_.filled_length(record) > cols_) {
+      fail("line {}: the row has {}, but the table has {}{}", records_.line(record),
+           counted(records_.length(record), "cell"), counted(needed, "column"),
+           records_.length(record) > cols_ ? "; quote any cell that holds the separator" : "");
+    }
+  }
+}
+
+// A cell such as 1,5 or 1.5 can be read one way only; 1,500 can be read both ways.
+char TextTable::likeliest_decimal() const {
+  Index votes = 0;
+  std::optional<std::pair<Index, Index>> ambiguous;
+  for (Index row = 0; row < rows() && std::abs(votes) < 1000; ++row) {
+    for (Index column = 0; column < cols_; ++column) {
+      const std::string_view text = cell(row, column);
+      if (text.find_first_of(".,") == std::string_view::npos) continue;
+      const bool as_point = cell_number(text, '.').has_value();
+      const bool as_comma = cell_number(text, ',').has_value();
+      votes += static_cast<Index>(as_point) - static_cast<Index>(as_comma);
+      if (as_point && as_comma && !ambiguous && text.find(',') != std::string_view::npos) {
+        ambiguous = {row, column};
+      }
+    }
+  }
+  if (votes == 0 && ambiguous) {
+    const auto [row, column] = *ambiguous;
+    fail("{}: the comma in {} may mark decimals or thousands; use --decimal , or --decimal .",
+         place(row, column), shown(cell(row, column)));
+  }
+  return votes < 0 ? ',' : '.';
+}
+
+Index find_column(const std::vector<std::string>& names, const std::string& name,
+                  std::string_view flag) {
+  const auto found = std::ranges::find(names, trimmed(name));
+  if (found != names.end() && !found->empty()) return found - names.begin();
+  const Index position = parse_index(name).value_or(0);
+  if (position >= 1 && position <= std::ssize(names)) return position - 1;
+  if (names.empty() || names[0].empty()) {
+    fail("{} {}: the columns have no names; give a position from 1 to {}", flag, shown(name),
+         names.size());
+  }
+  fail("{} {}: there is no such column; there are {}", flag, shown(name), shown_list(names));
+}
+
+}  // namespace ulmus

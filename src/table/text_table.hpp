@@ -1,0 +1,71 @@
+// Delimited text as a rectangle: its title, header and rows told apart.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "table/records.hpp"
+#include "ulmus/data_file.hpp"
+
+namespace ulmus {
+
+// How a text file is spelt. Output follows its input's.
+struct Dialect {
+  char separator = ',';
+  char decimal = '.';
+  std::string encoding = "UTF-8";
+  bool byte_order_mark = false;
+  bool crlf = false;
+  bool verbatim = false;
+};
+
+// A file's bytes as UTF-8 without a byte-order mark. Fills in what they show of `dialect`.
+std::string decode(std::string_view bytes, const ReadOptions& options, Dialect& dialect);
+
+class TextTable {
+ public:
+  // A first row that holds one of `known_names` is a header.
+  TextTable(std::string_view text, Dialect dialect, const ReadOptions& options,
+            const std::vector<std::string>& known_names = {});
+
+  Index rows() const { return records_.size() - first_row_; }
+  Index cols() const { return cols_; }
+  std::string_view cell(Index row, Index column) const;
+  Index line(Index row) const { return records_.line(first_row_ + row); }
+  // Where a cell is, for a message.
+  std::string place(Index row, Index column) const;
+
+  const Dialect& dialect() const { return dialect_; }
+  // The lines above the header, cut into cells.
+  const std::vector<std::vector<std::string>>& title() const { return title_; }
+  // As the file has it; empty if there is none.
+  const std::vector<std::string>& header() const { return header_; }
+  // A different name for each column, or all empty if there is no header.
+  const std::vector<std::string>& names() const { return names_; }
+
+ private:
+  std::vector<std::string> record_cells(Index record, Index count) const;
+  bool is_title(Index record) const;
+  bool is_header(Index record, const std::vector<std::string>& known_names) const;
+  bool has_empty_column(Index column, Index first_record) const;
+  void find_header(const ReadOptions& options, const std::vector<std::string>& known_names);
+  void check_lengths() const;
+  char likeliest_decimal() const;
+
+  Dialect dialect_;
+  Records records_;
+  Index cols_ = 0;
+  Index first_row_ = 0;
+  std::vector<std::vector<std::string>> title_;
+  std::vector<std::string> header_;
+  std::vector<std::string> names_;
+};
+
+// Whether Ulmus wrote the column.
+inline bool is_own_column(std::string_view name) { return name.starts_with("ulmus_"); }
+
+// The column with this name, or at this position from 1. The error names `flag`.
+Index find_column(const std::vector<std::string>& names, const std::string& name,
+                  std::string_view flag);
+
+}  // namespace ulmus
