@@ -1,0 +1,4 @@
+ulmus_find_package(benchmark)
+
+add_executable(ulmus_benchmarks core.cpp)
+target_link_libraries(ulmus_benchmarks PRIVATE ulmus_objects benchmark::benchmark)

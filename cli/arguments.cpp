@@ -28,7 +28,7 @@ void add_list(CLI::App& command, const std::string& flag, std::vector<std::strin
 }
 
 char parse_separator(const std::string& text) {
-  const std::map<std::string, char> names{{"tab", '\t'}, {"\\t", '\t'},      {"space", ' '},
+  const std::map<std::string, char> names{{"tab", '\t'},  {"\\t", '\t'},      {"space", ' '},
                                           {"comma", ','}, {"semicolon", ';'}, {"bar", '|'}};
   if (names.contains(text)) return names.at(text);
   if (text.size() != 1 || text.find_first_of("\"\r\n") == 0) {
@@ -39,16 +39,19 @@ char parse_separator(const std::string& text) {
 
 void add_reading(CLI::App& command, Arguments& arguments) {
   ReadOptions& read = arguments.read;
-  command.add_option("DATA", arguments.data,
-                     "CSV or TSV (also .gz, or - for standard input), .npy, .mat or LIBSVM text")
+  command
+      .add_option("DATA", arguments.data,
+                  "CSV or TSV (also .gz, or - for standard input), .npy, .mat or LIBSVM text")
       ->required()
       ->type_name("");
-  command.add_option("--target", read.target,
-                     "The column of labels, by name or position, or none; by default the last")
+  command
+      .add_option("--target", read.target,
+                  "The column of labels, by name or position, or none; by default the last")
       ->type_name("COLUMN")
       ->group(reading);
-  command.add_option("--labels", read.label_files,
-                     "One label for each row, or a sheet with a ulmus_row column; may be repeated")
+  command
+      .add_option("--labels", read.label_files,
+                  "One label for each row, or a sheet with a ulmus_row column; may be repeated")
       ->allow_extra_args(false)
       ->type_name("FILE")
       ->group(reading);
@@ -72,8 +75,9 @@ void add_reading(CLI::App& command, Arguments& arguments) {
   command.add_option("--encoding", read.encoding, "The text's encoding; by default UTF-8")
       ->type_name("NAME")
       ->group(reading);
-  command.add_flag("--verbatim", read.verbatim,
-                   "Put no apostrophe before text that a spreadsheet would run, and take none off")
+  command
+      .add_flag("--verbatim", read.verbatim,
+                "Put no apostrophe before text that a spreadsheet would run, and take none off")
       ->group(reading);
 }
 
@@ -87,7 +91,8 @@ std::vector<CLI::Option*> add_fields(CLI::App& command, Options& options, Wanted
     std::ranges::replace(flag, '_', '-');
     const auto store = [&](const std::string& text) { field.set(options, text); };
     if (field.values.empty()) {
-      added.push_back(command.add_flag_callback(flag, [store] { store("true"); }, std::string(field.help)));
+      added.push_back(command.add_flag_callback(
+          flag, [store] { store("true"); }, std::string(field.help)));
     } else {
       const std::string usual = field.get(Options());
       const std::string help = fmt::format("{} [{}]", field.help, usual);
@@ -100,20 +105,23 @@ std::vector<CLI::Option*> add_fields(CLI::App& command, Options& options, Wanted
 
 std::vector<CLI::Option*> add_fitting(CLI::App& command, Arguments& arguments) {
   auto added = add_fields(command, arguments.options, [](const OptionField&) { return true; });
-  added.push_back(command.add_option("--graph-file", arguments.graph_file,
-                                     "A graph over the rows, as `ulmus graph` writes it")
+  added.push_back(command
+                      .add_option("--graph-file", arguments.graph_file,
+                                  "A graph over the rows, as `ulmus graph` writes it")
                       ->type_name("FILE")
                       ->group("Graph"));
   return added;
 }
 
 void add_running(CLI::App& command, Arguments& arguments) {
-  command.add_option("--threads", arguments.context.threads, "Threads; by default, one for each core")
+  command
+      .add_option("--threads", arguments.context.threads, "Threads; by default, one for each core")
       ->check(CLI::Range(1, 4096).description(""))
       ->type_name("N")
       ->group("Run");
-  command.add_option("--max-memory", arguments.context.max_memory,
-                     "Working memory, such as 500MB or 4GB; by default four fifths of the machine's")
+  command
+      .add_option("--max-memory", arguments.context.max_memory,
+                  "Working memory, such as 500MB or 4GB; by default four fifths of the machine's")
       ->transform(CLI::AsSizeValue(true).description(""))
       ->type_name("SIZE")
       ->group("Run");
@@ -127,32 +135,43 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 }
 
 void add_result_options(CLI::App& command, Arguments& arguments) {
-  command.add_option("-o,--output", arguments.output,
-                     "Where the rows go: text, or .npy; by default standard output")
+  command
+      .add_option("-o,--output", arguments.output,
+                  "Where the rows go: text, or .npy; by default standard output")
       ->type_name("FILE");
   command.add_flag("--probabilities", arguments.probabilities, "Add each class's probability");
 }
 
 void add_evaluate(CLI::App& app, Arguments& arguments) {
-  CLI::App& command = add_command(app, "evaluate", "Measure accuracy on rows whose labels are hidden",
-                                  "  ulmus evaluate table.csv --folds 5\n"
-                                  "  ulmus evaluate table.csv --transductive --labels-per-class 5\n"
-                                  "  ulmus evaluate test.csv --model model.ulmus --json");
+  CLI::App& command =
+      add_command(app, "evaluate", "Measure accuracy on rows whose labels are hidden",
+                  "  ulmus evaluate table.csv --folds 5\n"
+                  "  ulmus evaluate table.csv --transductive --labels-per-class 5\n"
+                  "  ulmus evaluate test.csv --model model.ulmus --json");
   Protocol& protocol = arguments.protocol;
   const std::vector<CLI::Option*> splits{
-      command.add_option("--folds", protocol.folds, "Stratified cross-validation [10]")->type_name("N"),
-      command.add_option("--holdout", protocol.holdout, "Score this share of the rows")->type_name("P"),
-      command.add_option("--test", arguments.test, "Score the rows of this file")->type_name("FILE"),
-      command.add_flag("--transductive", protocol.transductive, "Score the rows with hidden labels"),
+      command.add_option("--folds", protocol.folds, "Stratified cross-validation [10]")
+          ->type_name("N"),
+      command.add_option("--holdout", protocol.holdout, "Score this share of the rows")
+          ->type_name("P"),
+      command.add_option("--test", arguments.test, "Score the rows of this file")
+          ->type_name("FILE"),
+      command.add_flag("--transductive", protocol.transductive,
+                       "Score the rows with hidden labels"),
       command.add_option("--model", arguments.model, "Score this saved model")->type_name("MODEL")};
   for (std::size_t i = 0; i < splits.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) splits[i]->excludes(splits[j]);
   }
-  command.add_option("--labels-per-class", protocol.labels_per_class,
-                     "Hide all training labels but this many of each class")->type_name("K");
-  command.add_option("--labeled-share", protocol.labeled_share,
-                     "Hide all training labels but this share")->type_name("P");
-  command.add_option("--repeats", protocol.repeats, "Runs, each with the next seed [1]")->type_name("R");
+  command
+      .add_option("--labels-per-class", protocol.labels_per_class,
+                  "Hide all training labels but this many of each class")
+      ->type_name("K");
+  command
+      .add_option("--labeled-share", protocol.labeled_share,
+                  "Hide all training labels but this share")
+      ->type_name("P");
+  command.add_option("--repeats", protocol.repeats, "Runs, each with the next seed [1]")
+      ->type_name("R");
   command.add_flag("--json", arguments.json, "Print one JSON object");
   add_reading(command, arguments);
   add_fitting(command, arguments);
@@ -166,10 +185,13 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_result_options(label, arguments);
   label.add_option("--save", arguments.save, "Also save the model")->type_name("MODEL");
 
-  CLI::App& train = add_command(app, "train", "Fit a model and save it",
-                                "  ulmus train table.csv -o model.ulmus\n"
-                                "  ulmus train prices.csv --task regress --target price -o model.ulmus");
-  train.add_option("-o,--output", arguments.output, "The model file")->required()->type_name("MODEL");
+  CLI::App& train =
+      add_command(app, "train", "Fit a model and save it",
+                  "  ulmus train table.csv -o model.ulmus\n"
+                  "  ulmus train prices.csv --task regress --target price -o model.ulmus");
+  train.add_option("-o,--output", arguments.output, "The model file")
+      ->required()
+      ->type_name("MODEL");
   for (CLI::App* command : {&label, &train}) {
     add_reading(*command, arguments);
     add_fitting(*command, arguments);
@@ -188,10 +210,12 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
   add_evaluate(app, arguments);
 
-  CLI::App& graph = add_command(app, "graph", "Write the graph over the rows, as Matrix Market",
-                                "  ulmus graph table.csv -o graph.mtx\n"
-                                "  ulmus graph faces.mat --graph l1 --graph-weights raw -o graph.mtx");
-  graph.add_option("-o,--output", arguments.output, "By default, standard output")->type_name("FILE");
+  CLI::App& graph =
+      add_command(app, "graph", "Write the graph over the rows, as Matrix Market",
+                  "  ulmus graph table.csv -o graph.mtx\n"
+                  "  ulmus graph faces.mat --graph l1 --graph-weights raw -o graph.mtx");
+  graph.add_option("-o,--output", arguments.output, "By default, standard output")
+      ->type_name("FILE");
   add_reading(graph, arguments);
   add_fields(graph, arguments.options, [](const OptionField& field) {
     const std::set<std::string_view> also{"method", "task", "scale", "n_components"};
@@ -237,8 +261,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   app.formatter(std::make_shared<Formatter>());
   app.set_version_flag("--version", fmt::format("ulmus {}", version()));
   app.require_subcommand(0, 1);
-  app.footer("Start with: ulmus label table.csv -o labelled.csv\n"
-             "For a command's options: ulmus COMMAND --help");
+  app.footer(
+      "Start with: ulmus label table.csv -o labelled.csv\n"
+      "For a command's options: ulmus COMMAND --help");
   add_commands(app, arguments);
   try {
     app.parse(argc, argv);

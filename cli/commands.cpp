@@ -50,7 +50,8 @@ void check_output(const std::string& path, const Arguments& arguments, bool may_
   if (!may_be_data) inputs.push_back(arguments.data);
   for (const std::string& input : inputs) {
     if (path != "-" && is_same_file(path, input)) {
-      throw OptionError(fmt::format("{} is an input, and would be lost; name another output", path));
+      throw OptionError(
+          fmt::format("{} is an input, and would be lost; name another output", path));
     }
   }
 }
@@ -69,7 +70,8 @@ std::string labelling_note(const Labels& labels, const Labeling& result) {
     ++n_filled;
     if (std::ranges::max(result.transduction.row(row)) >= 0.9) ++n_sure;
   }
-  if (n_filled == 0) return "Every row has a label already; --unlabeled says what marks a missing one.";
+  if (n_filled == 0)
+    return "Every row has a label already; --unlabeled says what marks a missing one.";
   const std::string sure = fmt::format(", {} with a confidence of 0.9 or more", n_sure);
   return fmt::format("Filled in {} label{} in {:.2f} s{}.", n_filled, n_filled == 1 ? "" : "s",
                      result.summary.seconds, result.model.classes().empty() ? "" : sure);
@@ -80,14 +82,16 @@ void label_rows(const Arguments& arguments, Console& console) {
   check_probabilities(arguments, arguments.options.task);
   check_output(arguments.output, arguments, true);
   if (!arguments.save.empty()) check_output(arguments.save, arguments, false);
-  if (is_same_file(arguments.save, arguments.output)) throw OptionError("-o and --save name one file");
+  if (is_same_file(arguments.save, arguments.output))
+    throw OptionError("-o and --save name one file");
   const DataFile data = read(arguments.data, arguments.read, console);
   const Labeling result = label(arguments.context, data.samples(), data.labels(), arguments.options,
                                 given_graph(arguments).get());
   console.add(result.summary);
   console.note(labelling_note(data.labels(), result));
   console.clear_bar();
-  data.write(arguments.output, {result.transduction, result.model.classes(), arguments.probabilities});
+  data.write(arguments.output,
+             {result.transduction, result.model.classes(), arguments.probabilities});
   if (!arguments.save.empty()) result.model.save(arguments.save);
 }
 

@@ -131,7 +131,8 @@ std::string model_report(const Model& model, bool as_json) {
     if (value == field.get(Options())) continue;
     std::string flag(field.name);
     std::ranges::replace(flag, '_', '-');
-    flags += fmt::format("{}--{}{}", flags.empty() ? "" : " ", flag, field.values.empty() ? "" : " " + value);
+    flags += fmt::format("{}--{}{}", flags.empty() ? "" : " ", flag,
+                         field.values.empty() ? "" : " " + value);
   }
   std::string text = line("Format", std::to_string(info.format_version));
   text += line("Trained on", fmt::format("{} rows, {} labelled", info.n_samples, info.n_labeled));
@@ -140,7 +141,8 @@ std::string model_report(const Model& model, bool as_json) {
   text += line("Columns", listing(used));
   if (!ignored.empty()) text += line("Left out", listing(ignored));
   if (info.n_components > 0) text += line("Components", std::to_string(info.n_components));
-  text += line("Networks", fmt::format("{} of {} {} neurons", info.n_networks, info.n_hidden, info.activation));
+  text += line("Networks",
+               fmt::format("{} of {} {} neurons", info.n_networks, info.n_hidden, info.activation));
   if (info.C) text += line("C", fmt::format("{:g}", *info.C));
   return text + line("Options", flags.empty() ? "the defaults" : flags);
 }

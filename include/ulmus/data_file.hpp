@@ -65,7 +65,7 @@ class ULMUS_API DataFile {
   // left as it was.
   void write(const std::filesystem::path& path, const Results& results) const;
 
- // Writes some rows as a sheet whose target column is to be filled in; see
+  // Writes some rows as a sheet whose target column is to be filled in; see
   // ReadOptions::label_files.
   void write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const;
 

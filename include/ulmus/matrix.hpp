@@ -20,8 +20,8 @@ class MatrixView {
   MatrixView(T* data, Index rows, Index cols, Index stride)
       : data_(data), rows_(rows), cols_(cols), stride_(stride) {}
   template <class Mutable>
-    requires(std::is_same_v<const Mutable, T> && !std::is_const_v<Mutable>)
-  MatrixView(MatrixView<Mutable> other)
+  requires(std::is_same_v<const Mutable, T> && !std::is_const_v<Mutable>)
+      MatrixView(MatrixView<Mutable> other)
       : MatrixView(other.data(), other.rows(), other.cols(), other.stride()) {}
 
   T* data() const { return data_; }

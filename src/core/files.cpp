@@ -26,7 +26,8 @@ constexpr std::size_t block_bytes = std::size_t{1} << 20U;
 using Stream = std::unique_ptr<gzFile_s, decltype(&gzclose)>;
 
 [[noreturn]] void fail_system(const fs::path& path, std::string_view action, int code = errno) {
-  fail<FileError>("{}: cannot {}: {}", path.string(), action, std::generic_category().message(code));
+  fail<FileError>("{}: cannot {}: {}", path.string(), action,
+                  std::generic_category().message(code));
 }
 
 // Writes through a copy of `descriptor`; zlib's mode T leaves the bytes as they are.
@@ -136,9 +137,10 @@ std::string recode(std::string_view text, const std::string& from, const std::st
     const bool bad_input = stopped && errno != E2BIG;
     result.resize(result.size() - room);
     if (bad_input) {
-      fail("line {}: the text is not {}; name its encoding with --encoding, such as windows-1252 "
-           "or UTF-16",
-           std::ranges::count(result, '\n') + 1, to == "UTF-8" ? from : to);
+      fail(
+          "line {}: the text is not {}; name its encoding with --encoding, such as windows-1252 "
+          "or UTF-16",
+          std::ranges::count(result, '\n') + 1, to == "UTF-8" ? from : to);
     }
   }
   return result;

@@ -85,7 +85,8 @@ Format<std::vector<double>> list_of(const Format<double>& inner) {
           },
           [=](const std::vector<double>& values) {
             std::string text;
-            for (const double value : values) text += (text.empty() ? "" : ",") + inner.print(value);
+            for (const double value : values)
+              text += (text.empty() ? "" : ",") + inner.print(value);
             return text.empty() ? "auto" : text;
           }};
 }

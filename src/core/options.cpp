@@ -56,8 +56,8 @@ void validate_graph(const Options& options) {
 void validate(const Options& options) {
   validate_graph(options);
   validate_selm(options);
-  refuse(!uses_graph(options) &&
-             (options.graph || options.n_neighbors || options.kernel_width || options.l1_candidates),
+  refuse(!uses_graph(options) && (options.graph || options.n_neighbors || options.kernel_width ||
+                                  options.l1_candidates),
          "this method uses no graph; the graph options need --method selm");
   refuse(is_pretrained(options) && options.activation && is_radial(*options.activation),
          "pre-training learns weights, not centres; use --activation sigmoid, tanh, relu or sine");

@@ -10,7 +10,15 @@
 namespace ulmus {
 
 // Each use of random numbers has its own stream, so that adding one changes no other.
-enum class Stream : std::uint64_t { neurons, probes, components, splits, kept_labels, folds, biases };
+enum class Stream : std::uint64_t {
+  neurons,
+  probes,
+  components,
+  splits,
+  kept_labels,
+  folds,
+  biases
+};
 
 // Scrambles 64 bits one-to-one (the finaliser of Steele, Lea and Flood's SplitMix64).
 constexpr std::uint64_t mix_bits(std::uint64_t bits) {

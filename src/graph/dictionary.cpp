@@ -67,7 +67,8 @@ void Dictionary<T>::gram(std::span<const std::int32_t> atoms, Matrix<double>& ou
   if (stored_gram_.empty()) {
     Matrix<T> rows(count, atoms_.cols());
     std::vector<T> buffer;
-    for (Index i = 0; i < count; ++i) std::ranges::copy(atom(atoms[i], buffer), rows.row(i).begin());
+    for (Index i = 0; i < count; ++i)
+      std::ranges::copy(atom(atoms[i], buffer), rows.row(i).begin());
     Matrix<T> products(count, count);
     syrk<T>(rows, Op::plain, products);
     copy_into(products.view(), out.view());

@@ -37,7 +37,8 @@ std::vector<std::int32_t> worst_violators(std::span<T> correlations, const RowSt
     const T size = atom < n_positive ? correlations[atom] : std::abs(correlations[atom]);
     if (size > limit) violators.emplace_back(-size, atom);
   }
-  const Index count = std::min(std::max(atoms_per_sweep, std::ssize(state.code) / 2), std::ssize(violators));
+  const Index count =
+      std::min(std::max(atoms_per_sweep, std::ssize(state.code) / 2), std::ssize(violators));
   std::ranges::nth_element(violators, violators.begin() + count);
   std::vector<std::int32_t> atoms(count);
   for (Index k = 0; k < count; ++k) atoms[k] = violators[k].second;
@@ -50,7 +51,9 @@ void improve(const Dictionary<T>& dictionary, std::vector<std::int32_t> atoms, I
              RowState& state) {
   for (const Entry& entry : state.code) atoms.push_back(entry.column);
   std::ranges::sort(atoms);
-  const auto position = [&](Index atom) { return std::ranges::lower_bound(atoms, atom) - atoms.begin(); };
+  const auto position = [&](Index atom) {
+    return std::ranges::lower_bound(atoms, atom) - atoms.begin();
+  };
   const Index count = std::ssize(atoms);
   const Index n_positive_here = position(n_positive);
   std::vector<double> coefficients(count);
@@ -81,7 +84,8 @@ Codes solve_all(const Context& context, const RowSource& source, const L1Options
   const Index block = tile_rows(std::max(atoms.rows(), atoms.cols()), n < 4096 ? 64 : 256);
   parallel_chunks(n, block, [&](Index first, Index count) {
     std::vector<RowState> open;
-    for (Index row = first; row < first + count; ++row) open.push_back({static_cast<std::int32_t>(row)});
+    for (Index row = first; row < first + count; ++row)
+      open.push_back({static_cast<std::int32_t>(row)});
     Matrix<T> correlations(count, atoms.rows());
     for (Index sweep = 0; !open.empty(); ++sweep) {
       EntryRows residuals;

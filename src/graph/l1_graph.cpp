@@ -29,7 +29,8 @@ Code local_lasso(Matrix<double> atoms, std::span<const double> target, const L1O
     gemv(atoms, Op::plain, target, correlation);
     if (first_pass) {
       for (const double value : correlation) penalty = std::max(penalty, std::abs(value));
-      for (const double value : target) penalty = std::max(penalty, options.noise ? std::abs(value) : 0);
+      for (const double value : target)
+        penalty = std::max(penalty, options.noise ? std::abs(value) : 0);
       penalty *= options.alpha;
     }
     const Matrix<double> gram = product<double>(atoms, Op::plain, atoms, Op::transpose);
@@ -65,7 +66,8 @@ Codes code_row_by_row(const Context& context, const RowSource& source, const L1O
                  "the l1 graph", "lower --l1-candidates");
   const Neighbors neighbors =
       n_atoms < n - 1 ? nearest_neighbors(context, unit_rows, n_atoms) : Neighbors{};
-  const bool store = !source.is_sparse() && bytes_of<double>(n, source.cols()) < memory_budget(context) / 4;
+  const bool store =
+      !source.is_sparse() && bytes_of<double>(n, source.cols()) < memory_budget(context) / 4;
   const Matrix<double> stored = store ? materialize<double>(unit_rows) : Matrix<double>();
   const MatrixRows<double> stored_rows(stored);
   const RowSource& rows = store ? static_cast<const RowSource&>(stored_rows) : unit_rows;

@@ -24,8 +24,9 @@ Banner parse_banner(std::string_view line) {
   if (parts.size() != 5 || parts[0] != "%%matrixmarket" || parts[1] != "matrix" ||
       parts[2] != "coordinate" || parts[3] == "complex" ||
       (parts[4] != "general" && parts[4] != "symmetric")) {
-    fail("line 1: a graph must start with '%%MatrixMarket matrix coordinate real general', or "
-         "with 'symmetric' last");
+    fail(
+        "line 1: a graph must start with '%%MatrixMarket matrix coordinate real general', or "
+        "with 'symmetric' last");
   }
   return {parts[3] == "pattern", parts[4] == "symmetric"};
 }
@@ -68,7 +69,8 @@ SparseMatrix parse_matrix_market(std::string_view text) {
       fail("line {}: expected a row and a column from 1 to {}, and a finite weight", line, n);
     }
     rows[i - 1].push_back({static_cast<std::int32_t>(j - 1), value});
-    if (banner.symmetric && i != j) rows[j - 1].push_back({static_cast<std::int32_t>(i - 1), value});
+    if (banner.symmetric && i != j)
+      rows[j - 1].push_back({static_cast<std::int32_t>(i - 1), value});
   }
   if (count != promised) fail("the header promises {} entries, but there are {}", promised, count);
   return compress(std::move(rows), n);

@@ -114,7 +114,8 @@ SparseMatrix kernel_codes(const Context& context, const RowSource& source,
     // Scaling the row's own kernel values scales its code, and keeps an outlier's from vanishing.
     const double nearest = std::ranges::min(distances);
     std::vector<double> similarity(count);
-    for (Index j = 0; j < count; ++j) similarity[j] = std::exp(sharpness * (nearest - distances[j]));
+    for (Index j = 0; j < count; ++j)
+      similarity[j] = std::exp(sharpness * (nearest - distances[j]));
     solve_lasso({kernel, similarity, kernel_code_alpha, count}, weights);
     progress.advance();
   });

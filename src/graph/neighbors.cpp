@@ -79,15 +79,15 @@ Scorer sparse_scorer(const RowSource& source, const std::vector<double>& norms, 
                      Index count) {
   Matrix<float> queries(count, source.cols());
   read_rows(source, first, queries.view());
-  return [&, columns = transposed<float>(queries.view())](Index reference,
-                                                          MatrixView<float> scores) {
-    Matrix<float> products(scores.cols(), scores.rows());
-    Tile<float>(source, reference, scores.cols()).multiply(columns, products);
-    for (Index j = 0; j < scores.cols(); ++j) {
-      const auto half_norm = static_cast<float>(norms[reference + j] / 2);
-      for (Index i = 0; i < scores.rows(); ++i) scores(i, j) = products(j, i) - half_norm;
-    }
-  };
+  return
+      [&, columns = transposed<float>(queries.view())](Index reference, MatrixView<float> scores) {
+        Matrix<float> products(scores.cols(), scores.rows());
+        Tile<float>(source, reference, scores.cols()).multiply(columns, products);
+        for (Index j = 0; j < scores.cols(); ++j) {
+          const auto half_norm = static_cast<float>(norms[reference + j] / 2);
+          for (Index i = 0; i < scores.rows(); ++i) scores(i, j) = products(j, i) - half_norm;
+        }
+      };
 }
 
 // Row `center` and then `others`. Sparse rows keep only the columns that one of them uses, and
@@ -157,10 +157,12 @@ Neighbors nearest_neighbors(const Context& context, const RowSource& source, Ind
       const Index reference = (first / block_references + step) % n_blocks * block_references;
       const auto scores = buffer.view().col_range(0, std::min(block_references, n - reference));
       scorer(reference, scores);
-      for (Index i = 0; i < n_queries; ++i) shortlists[i].offer(scores.row(i), reference, first + i);
+      for (Index i = 0; i < n_queries; ++i)
+        shortlists[i].offer(scores.row(i), reference, first + i);
       progress.advance(n_queries);
     }
-    for (Index i = 0; i < n_queries; ++i) record(source, first + i, shortlists[i].best(), neighbors);
+    for (Index i = 0; i < n_queries; ++i)
+      record(source, first + i, shortlists[i].best(), neighbors);
   });
   return neighbors;
 }
@@ -172,7 +174,8 @@ Matrix<double> local_gram(const RowSource& source, Index center,
   for (Index i = 1; i <= count; ++i) axpy<float>(-1, rows.row(0), rows.row(i));
   const MatrixView<float> differences = rows.view().row_range(1, count);
   // At this size the general product is faster than the symmetric one.
-  return converted<double>(product<float>(differences, Op::plain, differences, Op::transpose).view());
+  return converted<double>(
+      product<float>(differences, Op::plain, differences, Op::transpose).view());
 }
 
 }  // namespace ulmus

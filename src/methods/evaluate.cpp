@@ -17,7 +17,9 @@ void check_protocol(const Protocol& protocol, bool has_test) {
   const auto refuse = [](bool wrong, std::string_view message) {
     if (wrong) fail<OptionError>("{}", message);
   };
-  const auto outside = [](std::optional<double> share) { return share && !(*share > 0 && *share < 1); };
+  const auto outside = [](std::optional<double> share) {
+    return share && !(*share > 0 && *share < 1);
+  };
   refuse(protocol.folds < 2, "--folds must be at least 2");
   refuse(protocol.repeats < 1, "--repeats must be at least 1");
   refuse(outside(protocol.holdout), "--holdout must be between 0 and 1");
@@ -25,8 +27,9 @@ void check_protocol(const Protocol& protocol, bool has_test) {
   refuse(protocol.labels_per_class.value_or(1) < 1, "--labels-per-class must be at least 1");
   refuse(protocol.labels_per_class && protocol.labeled_share,
          "give --labels-per-class or --labeled-share, not both");
-  refuse((protocol.holdout && has_test) || (protocol.transductive && (protocol.holdout || has_test)),
-         "give only one of --holdout, --test and --transductive");
+  refuse(
+      (protocol.holdout && has_test) || (protocol.transductive && (protocol.holdout || has_test)),
+      "give only one of --holdout, --test and --transductive");
   refuse(protocol.transductive && !protocol.labels_per_class && !protocol.labeled_share,
          "--transductive scores hidden labels; add --labels-per-class or --labeled-share");
 }

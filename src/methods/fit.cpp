@@ -69,13 +69,13 @@ Labeling run(const Context& context, const Samples& samples, const Labels& all_l
   check_graph(graph, options, samples.rows());
   Summary summary;
   const Job job{context, options, summary};
-  const auto model = std::make_shared<ModelData>(
-      ModelData{.options = options,
-                .classes = labels.classes,
-                .label_type = labels.type,
-                .target_name = labels.name,
-                .n_samples = samples.rows(),
-                .n_labeled = std::ssize(labeled_rows(labels))});
+  const auto model =
+      std::make_shared<ModelData>(ModelData{.options = options,
+                                            .classes = labels.classes,
+                                            .label_type = labels.type,
+                                            .target_name = labels.name,
+                                            .n_samples = samples.rows(),
+                                            .n_labeled = std::ssize(labeled_rows(labels))});
   job.note("{} of {} have a label{}.", model->n_labeled, counted(samples.rows(), "row"),
            is_regression(labels) ? "" : ", in " + counted(n_outputs(labels), "class"));
 
@@ -134,7 +134,8 @@ Fit fit_autoencoder(const Context& context, const Samples& samples, const Option
   model->support = fit_support(rows.features());
 
   Random random(options.seed, Stream::neurons);
-  Autoencoder autoencoder(job, layer_shape(options, {Activation::sigmoid, 100}), rows.inputs(), random);
+  Autoencoder autoencoder(job, layer_shape(options, {Activation::sigmoid, 100}), rows.inputs(),
+                          random);
   const TrainedNetwork decoder = autoencoder.fit(options.C);
   model->predictor = {.networks = {decoder.network},
                       .c = decoder.c,

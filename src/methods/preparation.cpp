@@ -15,11 +15,13 @@ Labels usable_labels(const Labels& labels, Task task, Index n_rows) {
   std::erase_if(weightless, [&](Index row) { return weight_of(labels.weights, row) > 0; });
   if (std::ssize(weightless) == n_rows) fail("every row's weight is zero");
   Labels usable = without_empty_classes(hiding(labels, weightless));
-  const std::string place = labels.name.empty() ? "" : fmt::format("column {}: ", shown(labels.name));
+  const std::string place =
+      labels.name.empty() ? "" : fmt::format("column {}: ", shown(labels.name));
   if (labeled_rows(usable).empty()) {
-    fail("{}no row has a label; label a few rows, or say where the labels are with --target or "
-         "--labels",
-         place);
+    fail(
+        "{}no row has a label; label a few rows, or say where the labels are with --target or "
+        "--labels",
+        place);
   }
   if (task == Task::classify && usable.classes.size() == 1) {
     fail("{}the labelled rows have only one class, {}; label a row of each class", place,
@@ -30,10 +32,12 @@ Labels usable_labels(const Labels& labels, Task task, Index n_rows) {
 
 void check_graph(const SparseMatrix* graph, const Options& options, Index n_rows) {
   if (graph == nullptr) return;
-  if (!uses_graph(options)) fail<OptionError>("this method uses no graph; use --method selm or auto");
+  if (!uses_graph(options))
+    fail<OptionError>("this method uses no graph; use --method selm or auto");
   check_structure(graph->view(), "the graph");
   if (graph->rows() != n_rows || graph->cols != n_rows) {
-    fail("the graph is {} x {}, but there are {}", graph->rows(), graph->cols, counted(n_rows, "row"));
+    fail("the graph is {} x {}, but there are {}", graph->rows(), graph->cols,
+         counted(n_rows, "row"));
   }
   if (!all_finite(graph->values)) fail("the graph has a weight that is not finite");
 }
@@ -50,8 +54,9 @@ InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const d
   map.scaling = std::move(scaling.scaling);
   job.note("Features are {}.", scaling.description);
   const double total = weights.empty() ? static_cast<double>(samples.rows()) : sum(weights);
-  const Index n_gappy = std::ranges::count_if(
-      statistics, [&](const ColumnStatistics& column) { return column.weight < total * (1 - 1e-9); });
+  const Index n_gappy = std::ranges::count_if(statistics, [&](const ColumnStatistics& column) {
+    return column.weight < total * (1 - 1e-9);
+  });
   if (n_gappy > 0) job.note("Gaps in {} are filled with the mean.", counted(n_gappy, "column"));
   if (std::ranges::all_of(statistics, [](const auto& column) { return column.deviation == 0; })) {
     job.warn("all rows have the same features, so nothing tells them apart");

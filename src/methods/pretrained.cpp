@@ -11,7 +11,8 @@ namespace {
 // Gives each neuron's input a standard deviation of 2 and a mean uniform on [-1, 1]. Left as they
 // are, the weights shrink as the layer widens, and the neurons turn linear.
 void rescale(HiddenLayer& layer, const RowSource& sample, Random& random) {
-  const Matrix<double> sums = multiply_rows<double>(sample, converted<double>(layer.weights.view()));
+  const Matrix<double> sums =
+      multiply_rows<double>(sample, converted<double>(layer.weights.view()));
   const std::vector<ColumnStatistics> neurons = column_statistics(MatrixRows<double>(sums));
   std::vector<double> gains;
   for (Index j = 0; j < layer.size(); ++j) {

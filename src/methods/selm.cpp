@@ -65,8 +65,10 @@ class GraphSystem {
     }
     Matrix<double> system = smoothed_;
     gemm<double>(weighted, Op::transpose, hidden, Op::plain, system, 1, setting.smoothness);
-    Matrix<double> output = product<double>(weighted, Op::transpose, take(targets_, labeled), Op::plain);
-    const auto factor = std::isinf(setting.c) ? std::nullopt : Cholesky::factor(system, 1 / setting.c);
+    Matrix<double> output =
+        product<double>(weighted, Op::transpose, take(targets_, labeled), Op::plain);
+    const auto factor =
+        std::isinf(setting.c) ? std::nullopt : Cholesky::factor(system, 1 / setting.c);
     if (!factor) return minimum_norm_solution(system, output, 1e-13);
     factor->solve(output);
     return output;
@@ -87,7 +89,7 @@ HiddenLayer selm_layer(const Job& job, LayerShape shape, const RowSource& inputs
 }
 
 std::vector<Setting> settings(const Options& options) {
-  std::vector<double> cs = options.C.empty() ? std::vector{1, 0.01, 100, 1e4} : options.C;
+  std::vector<double> cs = options.C.empty() ? std::vector<double>{1, 0.01, 100, 1e4} : options.C;
   if (options.formulation == Formulation::paper) cs = {infinity};
   std::vector<Setting> all;
   for (const double smoothness : options.smoothness) {
@@ -142,7 +144,8 @@ Predictor fit_selm(const Job& job, LayerShape shape, const RowSource& inputs, co
     return try_setting(system, setting, weighted, folds, progress);
   });
   const Trial best = std::ranges::min(trials, {}, &Trial::badness);
-  if (job.options.smoothness.size() > 1) job.note("Chose --smoothness {}.", best.setting.smoothness);
+  if (job.options.smoothness.size() > 1)
+    job.note("Chose --smoothness {}.", best.setting.smoothness);
 
   Predictor predictor{.sharpness = best.sharpness};
   predictor.networks.push_back(TargetRows(weighted).network(

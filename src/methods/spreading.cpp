@@ -70,7 +70,8 @@ Trial try_spreading(const Job& job, const SparseMatrix& adjacency, const Matrix<
   for (const std::vector<Index>& fold : folds) {
     Matrix<double> rest = seeds;
     for (const Index row : fold) std::ranges::fill(rest.row(row), 0);
-    const Matrix<double> scores = spread({quiet, job.options, job.summary}, adjacency, rest, options);
+    const Matrix<double> scores =
+        spread({quiet, job.options, job.summary}, adjacency, rest, options);
     for (const Index row : fold) std::ranges::copy(scores.row(row), held_out.row(row).begin());
     tested.insert(tested.end(), fold.begin(), fold.end());
     progress.advance();

@@ -57,7 +57,8 @@ std::vector<TrainedNetwork> fit_members(const Job& job, LayerShape shape, const 
     if (is_pretrained(options)) {
       members.push_back(fit_pretrained(job, shape, inputs, examples, random));
     } else {
-      HiddenLayer layer = draw_layer(job, shape, examples.inputs, n_outputs(examples.labels), random);
+      HiddenLayer layer =
+          draw_layer(job, shape, examples.inputs, n_outputs(examples.labels), random);
       members.push_back(fit_output(job, std::move(layer), examples, options.C));
     }
   }

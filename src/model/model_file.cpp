@@ -32,8 +32,8 @@ HiddenLayer read_layer(const Json& entry, const std::string& prefix, Index n_inp
 
 void write_input(const InputMap& input, Json& model, TensorWriter& file) {
   for (const Column& column : input.columns) {
-    Json& entry = model["columns"].emplace_back(
-        Json{{"name", column.name}, {"kind", name_of(column.kind)}});
+    Json& entry =
+        model["columns"].emplace_back(Json{{"name", column.name}, {"kind", name_of(column.kind)}});
     if (column.kind == ColumnKind::category) entry["categories"] = column.categories;
   }
   model["unit_norm"] = input.scaling.unit_norm;
@@ -116,9 +116,11 @@ ModelData read_model(const TensorReader& file) {
   }
   const Index n_features = std::ssize(data.input.scaling.factor);
   const auto& projection = data.input.projection;
-  data.predictor = read_predictor(model, projection ? projection->directions.cols() : n_features, file);
+  data.predictor =
+      read_predictor(model, projection ? projection->directions.cols() : n_features, file);
   data.support = {file.vector("support.center", n_features), model.at("support_radius")};
-  if (!data.classes.empty() && std::ssize(data.classes) != data.predictor.networks[0].output.cols()) {
+  if (!data.classes.empty() &&
+      std::ssize(data.classes) != data.predictor.networks[0].output.cols()) {
     fail_damaged_model("its classes do not match its outputs");
   }
   return data;

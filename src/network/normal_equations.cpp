@@ -108,7 +108,9 @@ NormalEquations accumulate(const Context& context, const RidgeProblem& problem) 
         for (T& target : targets.row(i)) target *= root;
       }
     });
-    const auto used = [count](const Matrix<T>& matrix) { return matrix.view().row_range(0, count); };
+    const auto used = [count](const Matrix<T>& matrix) {
+      return matrix.view().row_range(0, count);
+    };
     syrk<T>(used(hidden), Op::transpose, tile_gram);
     gemm<T>(used(hidden), Op::transpose, used(targets), Op::plain, tile_cross);
     add_lower(tile_gram, gram);

@@ -49,8 +49,9 @@ class Primal final : public RidgeSolver::Form {
       : sums_(float64 ? accumulate<double>(context, problem) : accumulate<float>(context, problem)),
         probe_targets_(materialize<double>(SelectedRows(problem.targets, probes))) {
     const SelectedRows inputs(problem.inputs, probes);
-    probe_hidden_ = float64 ? Neurons<double>(problem.layer).apply_all(inputs)
-                            : converted<double>(Neurons<float>(problem.layer).apply_all(inputs).view());
+    probe_hidden_ = float64
+                        ? Neurons<double>(problem.layer).apply_all(inputs)
+                        : converted<double>(Neurons<float>(problem.layer).apply_all(inputs).view());
     for (const Index row : probes) probe_weights_.push_back(weight_of(problem.weights, row));
   }
 

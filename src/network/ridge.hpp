@@ -39,7 +39,8 @@ class RidgeSolver {
 
   // Empty if the rounding error in the products could show in the result.
   std::optional<RidgeFit> try_solve(double c) const;
-  // Where try_solve() is empty, redoes the sums in float64, or else takes the minimum-norm solution.
+  // Where try_solve() is empty, redoes the sums in float64, or else takes the minimum-norm
+  // solution.
   RidgeFit solve(double c);
   // The mean of H'WH's diagonal: the scale that a ridge is large or small against.
   double gram_scale() const;

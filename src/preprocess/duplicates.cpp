@@ -44,7 +44,8 @@ std::uint64_t hash_of(const std::vector<double>& values) {
   std::uint64_t hash = 0;
   std::uint64_t position = 0;
   // Adding 0 turns -0 into 0.
-  for (const double value : values) hash += mix_bits(std::bit_cast<std::uint64_t>(value + 0.0) + ++position);
+  for (const double value : values)
+    hash += mix_bits(std::bit_cast<std::uint64_t>(value + 0.0) + ++position);
   return hash;
 }
 

@@ -55,9 +55,10 @@ void check_reach(Scale scale, const Scaling& scaling, std::span<const ColumnStat
     }
   }
   if (largest > largest_value || (largest > 0 && largest < 1 / largest_value)) {
-    fail("with --scale {} the largest value is {:.3g}, which neurons cannot resolve; use --scale "
-         "standard",
-         name_of(scale), largest);
+    fail(
+        "with --scale {} the largest value is {:.3g}, which neurons cannot resolve; use --scale "
+        "standard",
+        name_of(scale), largest);
   }
 }
 

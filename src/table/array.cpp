@@ -17,7 +17,8 @@ struct Half {
   explicit operator double() const {
     const auto exponent = static_cast<int>(bits >> 10U & 0x1FU);
     const double fraction = bits & 0x3FFU;
-    double value = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+    double value =
+        exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
     if (exponent == 31) value = fraction == 0 ? infinity : not_a_number;
     return bits >> 15U == 0 ? value : -value;
   }
@@ -70,7 +71,8 @@ Array decode(std::string_view bytes, bool swapped, std::vector<Index> shape, boo
   const Index count = element_count(shape);
   for (Index k = 0; k < count && fits_float && sizeof(Stored) > 2; ++k) {
     const double value = element<Stored>(bytes, k, swapped);
-    fits_float = !std::isfinite(value) || (std::abs(value) < 1e38 && static_cast<float>(value) == value);
+    fits_float =
+        !std::isfinite(value) || (std::abs(value) < 1e38 && static_cast<float>(value) == value);
   }
   Array array{std::move(shape)};
   if (fits_float) {

@@ -77,7 +77,8 @@ template <class T>
 void read_dense(Matrix<T> values, LabeledArray& array, const ReadRequest& request, Dataset& data) {
   const Index n_rows = element_count(data.row_shape);
   const Index n_cols = values.cols() / n_rows;
-  if (n_cols > max_columns + 1) fail("there are {} columns, and the limit is {}", n_cols, max_columns);
+  if (n_cols > max_columns + 1)
+    fail("there are {} columns, and the limit is {}", n_cols, max_columns);
   values.reshape(n_rows, n_cols);
   const std::vector<std::string> no_names(n_cols);
   data.columns.resize(n_cols);

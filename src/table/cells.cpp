@@ -49,7 +49,8 @@ std::optional<double> formatted_number(std::string_view cell, char decimal) {
   std::string digits(take_digits(cell));
   if (digits.empty()) return std::nullopt;
   const bool may_group = digits.size() <= 3 && digits[0] != '0';
-  while (may_group && remove_any(cell, {decimal == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F"})) {
+  while (may_group &&
+         remove_any(cell, {decimal == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F"})) {
     const std::string_view group = take_digits(cell);
     if (group.size() != 3) return std::nullopt;
     digits += group;

@@ -60,8 +60,9 @@ Dataset read_dataset(const std::string& source, const ReadRequest& request) {
 
 DataFile::DataFile(const std::string& source, const ReadOptions& options,
                    const std::optional<Layout>& layout)
-    : data_(std::make_shared<const Dataset>(
-          in_file(source, [&] { return read_dataset(source, {options, layout}); }))) {}
+    : data_(std::make_shared<const Dataset>(in_file(source, [&] {
+        return read_dataset(source, {options, layout});
+      }))) {}
 
 Samples DataFile::samples() const { return data_->samples(); }
 const Labels& DataFile::labels() const { return data_->labels; }

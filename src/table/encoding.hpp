@@ -1,6 +1,7 @@
 // Columns to numbers: a number stays, and a category becomes one column of 0 and 1 for each value.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 

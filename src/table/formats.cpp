@@ -18,8 +18,9 @@ void refuse_other_formats(std::string_view bytes, std::string_view source) {
     fail("this is a spreadsheet (.xls); save the sheet as CSV UTF-8");
   }
   if (bytes.starts_with("PAR1") && bytes.ends_with("PAR1")) {
-    fail("this is a Parquet file; convert it to CSV, or give pandas.read_parquet's frame to the "
-         "Python package");
+    fail(
+        "this is a Parquet file; convert it to CSV, or give pandas.read_parquet's frame to the "
+        "Python package");
   }
   if (bytes.size() > 8 && bytes.substr(8).starts_with("{\"__metadata__\"")) {
     fail("this is a model file, where a data file is expected");

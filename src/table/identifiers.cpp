@@ -80,7 +80,8 @@ std::vector<std::string> leave_out_identifiers(const Samples& samples,
         [&](const auto& values) { return verdict(values, j, columns[j]); }, samples.values());
     if (reason.empty()) continue;
     // A lone counter is a regression's time axis.
-    if (columns[j].kind == ColumnKind::number && std::ranges::count_if(columns, is_used) == 1) break;
+    if (columns[j].kind == ColumnKind::number && std::ranges::count_if(columns, is_used) == 1)
+      break;
     notes.push_back(fmt::format("Left out {}: {}.", column_title(columns[j].name, j), reason));
     columns[j] = {columns[j].name, ColumnKind::ignored};
   }

@@ -19,9 +19,10 @@ struct LabelFile {
 
 void require_count(Index n_labels, Index n_rows) {
   if (n_labels != n_rows) {
-    fail("it has {}, but the data has {}; give one for each row, blank where there is none, or a "
-         "sheet with a ulmus_row column",
-         counted(n_labels, "label"), counted(n_rows, "row"));
+    fail(
+        "it has {}, but the data has {}; give one for each row, blank where there is none, or a "
+        "sheet with a ulmus_row column",
+        counted(n_labels, "label"), counted(n_rows, "row"));
   }
 }
 
@@ -34,8 +35,8 @@ Targets list_targets(std::string_view text, const ReadOptions& options, Index n_
     lines.emplace_back(options.verbatim ? cell : unguarded(cell));
   }
   const bool has_header = std::ssize(lines) > n_rows && !lines[0].empty() &&
-                          (!lines[n_rows].empty() || (!parse_double(lines[0]) &&
-                                                      std::ranges::count(lines, lines[0]) == 1));
+                          (!lines[n_rows].empty() ||
+                           (!parse_double(lines[0]) && std::ranges::count(lines, lines[0]) == 1));
   Targets targets;
   if (has_header) {
     if (!parse_double(lines[0])) targets.name = lines[0];
@@ -118,7 +119,8 @@ void overlay(const Targets& upper, Targets& lower) {
 LabelFiles::LabelFiles(const ReadOptions& options, const std::vector<Index>& row_shape)
     : n_rows_(element_count(row_shape)) {
   for (const std::string& source : options.label_files) {
-    const LabelFile file = in_file(source, [&] { return read_label_file(source, options, row_shape); });
+    const LabelFile file =
+        in_file(source, [&] { return read_label_file(source, options, row_shape); });
     overlay(file.targets, merged_);
     covers_rows_ = covers_rows_ || !file.is_sheet;
   }

@@ -1,4 +1,6 @@
 // LIBSVM text: on each line a label, then index:value pairs.
+#include <cmath>
+
 #include "core/fail.hpp"
 #include "core/limits.hpp"
 #include "core/sparse.hpp"
@@ -30,7 +32,8 @@ std::vector<Entry> parse_entries(std::span<const std::string_view> tokens) {
   for (const std::string_view token : tokens) {
     const auto pair = parse_pair(token);
     if (!pair) fail("{} is not an index:value pair", shown(token));
-    if (pair->first > max_columns) fail("index {} is past the limit of {}", pair->first, max_columns);
+    if (pair->first > max_columns)
+      fail("index {} is past the limit of {}", pair->first, max_columns);
     if (std::isinf(pair->second)) fail("{} is infinite", shown(token));
     entries.push_back({static_cast<std::int32_t>(pair->first), pair->second});
   }

@@ -67,7 +67,8 @@ Array parse_npy(std::string_view bytes) {
   if (bytes.size() < 12) fail_header();
   const std::size_t start = bytes[6] == 1 ? 10 : 12;
   std::size_t length = 0;
-  for (std::size_t i = start; i-- > 8;) length = length * 256 + static_cast<unsigned char>(bytes[i]);
+  for (std::size_t i = start; i-- > 8;)
+    length = length * 256 + static_cast<unsigned char>(bytes[i]);
   if (length > bytes.size() - start) fail_header();
   const std::string_view header = bytes.substr(start, length);
   const std::string_view data = bytes.substr(start + length);
@@ -77,7 +78,8 @@ Array parse_npy(std::string_view bytes) {
   }
   const std::string_view name = entry(header, "'descr'", '\'', '\'');
   if (name.size() < 2) fail_header();
-  if (name[1] == 'O') fail("the array holds Python objects; save it with astype(float) or astype(str)");
+  if (name[1] == 'O')
+    fail("the array holds Python objects; save it with astype(float) or astype(str)");
   const ElementType type{name[1], parse_index(name.substr(2)).value_or(0), name[0] == '>'};
   const bool column_major = entry(header, "'fortran_order'", ':', 'e').starts_with('T');
   if (type.kind != 'U' && type.kind != 'S') {

@@ -12,7 +12,8 @@ class Subset {
  public:
   Subset(const Samples& all, std::span<const Index> rows) : samples_(all) {
     if (std::ssize(rows) == all.rows()) return;
-    const auto view = std::visit([&](const auto& values) { return copy(values, rows); }, all.values());
+    const auto view =
+        std::visit([&](const auto& values) { return copy(values, rows); }, all.values());
     samples_ = Samples(view, all.columns());
   }
   Subset(const Subset&) = delete;

@@ -91,7 +91,8 @@ Matrix<double> read_numbers(const TextTable& table, const std::vector<Source>& s
   for (Index row = 0; row < values.rows(); ++row) {
     for (Index j = 0; j < values.cols(); ++j) {
       const std::string_view cell = table.cell(row, sources[j].position);
-      values(row, j) = is_missing(cell) ? not_a_number : feature_number(cell, decimal).value_or(word);
+      values(row, j) =
+          is_missing(cell) ? not_a_number : feature_number(cell, decimal).value_or(word);
     }
   }
   return values;
@@ -155,7 +156,8 @@ void read_features(const TextTable& table, const std::vector<Source>& sources, D
   for (Index j = 0; j < values.cols(); ++j) {
     const Source& source = sources[j];
     Column column{table.names()[source.position], source.kind.value_or(ColumnKind::number)};
-    if (!source.kind && has_words[j]) column.kind = likeliest_kind(table, source.position, values, j);
+    if (!source.kind && has_words[j])
+      column.kind = likeliest_kind(table, source.position, values, j);
     if (column.kind == ColumnKind::number && has_words[j]) refuse_words(table, source, values, j);
     if (column.kind == ColumnKind::category) {
       column.categories = read_categories(table, source.position, values, j);

@@ -23,7 +23,8 @@ LabelType type_of(const std::vector<std::string>& classes) {
     return LabelType::boolean;
   }
   if (!all(is_number)) return LabelType::text;
-  return all(parse_index) ? LabelType::integer : LabelType::real;
+  const auto is_whole = [](const std::string& name) { return parse_index(name).has_value(); };
+  return all(is_whole) ? LabelType::integer : LabelType::real;
 }
 
 // Each class under its most common spelling.
@@ -55,11 +56,13 @@ void question_classes(const Labels& labels, Summary& summary) {
   const auto n_classes = static_cast<double>(sizes.size());
   const bool numeric = labels.type == LabelType::real || labels.type == LabelType::integer;
   if (labels.type == LabelType::real && n_classes > 10 && 4 * n_classes > n_labeled) {
-    fail("the target has {} different values in {} labelled rows, like a quantity; use --task "
-         "regress, or name the column of classes with --target",
-         n_classes, n_labeled);
+    fail(
+        "the target has {} different values in {} labelled rows, like a quantity; use --task "
+        "regress, or name the column of classes with --target",
+        n_classes, n_labeled);
   }
-  if (n_classes > 20 && 2 * n_classes > n_labeled && n_labeled == static_cast<double>(labels.rows())) {
+  if (n_classes > 20 && 2 * n_classes > n_labeled &&
+      n_labeled == static_cast<double>(labels.rows())) {
     summary.warnings.push_back(fmt::format(
         "the target has {} classes in {} rows; {}name the column of classes with --target",
         n_classes, n_labeled, numeric ? "for a quantity use --task regress, or " : ""));
@@ -89,7 +92,8 @@ std::string TargetReader::operator()(std::string_view cell) const {
   std::string text = canonical(trimmed(cell), decimal_);
   // NumPy and C write NaN in lower case.
   const std::string_view spelling = text == "nan" ? std::string_view("NaN") : text;
-  if (text.empty() || std::ranges::count(markers_, spelling) + std::ranges::count(markers_, text) > 0) {
+  if (text.empty() ||
+      std::ranges::count(markers_, spelling) + std::ranges::count(markers_, text) > 0) {
     return "";
   }
   if (task_ == Task::classify) return text;

@@ -41,7 +41,8 @@ class TableWriter {
     if (!dialect_.verbatim && is_formula(cell)) cell.insert(0, "'");
     if (row_is_open_) text_ += dialect_.separator;
     row_is_open_ = true;
-    const char special[] = {dialect_.separator, '"', '\n', dialect_.separator == ' ' ? '\t' : '\r', 0};
+    const char special[] = {dialect_.separator, '"', '\n', dialect_.separator == ' ' ? '\t' : '\r',
+                            0};
     const bool vanishes = cell.empty() && dialect_.separator == ' ';
     if (!vanishes && cell.find_first_of(special) == std::string::npos) {
       text_ += cell;

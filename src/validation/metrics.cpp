@@ -118,7 +118,8 @@ void Scorecard::score_values(Evaluation& evaluation) const {
       error = std::hypot(error, errors_[i * n_outputs + j]);
       spread = std::hypot(spread, truth_.values(rows_[i], j) - mean);
     }
-    evaluation.rmse = std::hypot(evaluation.rmse, error / std::sqrt(n * static_cast<double>(n_outputs)));
+    evaluation.rmse =
+        std::hypot(evaluation.rmse, error / std::sqrt(n * static_cast<double>(n_outputs)));
     evaluation.r2 += (spread > 0 ? 1 - square(error / spread) : 0) / static_cast<double>(n_outputs);
   }
 }

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Checks the format of all code, and lints it. Needs build/release and .venv; see `make lint`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/install-deps.sh lint
+
+.venv/bin/ruff format --check
+.venv/bin/ruff check
+.venv/bin/mypy
+find benchmarks cli examples include src tests -name '*.[ch]pp' -print0 |
+  xargs -0 clang-format --dry-run --Werror
+
+# Most of clang-tidy's time goes on the standard headers, so it reads each folder as one file.
+cmake --preset lint >/dev/null
+run-clang-tidy -quiet -p build/lint -extra-arg=-Wno-unknown-warning-option >build/lint/report 2>&1 ||
+  { grep -v 'warnings generated' build/lint/report; exit 1; }

@@ -1,0 +1,65 @@
+#include "graph/neighbors.hpp"
+
+#include "graph/laplacian.hpp"
+#include "graph/neighbor_graphs.hpp"
+#include "graph/propagation.hpp"
+#include "plain.hpp"
+
+namespace ulmus {
+namespace {
+
+using namespace plain;
+
+double distance_between(const Dense& x, Index a, Index b) {
+  double total = 0;
+  for (Index j = 0; j < x.cols(); ++j) total += square(x(a, j) - x(b, j));
+  return total;
+}
+
+TEST(Neighbors, MatchAFullSort) {
+  const Dense x = noise(2300, 6);
+  const Neighbors found = nearest_neighbors({}, MatrixRows<double>(x), 5);
+  for (Index i = 0; i < x.rows(); i += 37) {
+    std::vector<Index> order = all_indices(x.rows());
+    std::ranges::partial_sort(order, order.begin() + 6, {}, [&](Index j) { return distance_between(x, i, j); });
+    for (Index k = 0; k < 5; ++k) {
+      EXPECT_EQ(found.indices(i, k), order[k + 1]);
+      EXPECT_NEAR(found.squared_distances(i, k), distance_between(x, i, order[k + 1]), 1e-6);
+    }
+  }
+}
+
+TEST(Neighbors, GaussianWeightsFollowEquation12) {
+  const Dense x = noise(20, 3);
+  const Dense weights = dense(gaussian_weights(nearest_neighbors({}, MatrixRows<double>(x), 19), 19, 0.7));
+  for (Index j = 1; j < 20; ++j) {
+    EXPECT_NEAR(weights(0, j), std::exp(-distance_between(x, 0, j) / (2 * 0.49)), 1e-6);
+  }
+}
+
+TEST(Neighbors, LleWeightsSumToOneAndRebuildTheRow) {
+  const Dense x = noise(200, 2);
+  const MatrixRows<double> rows(x);
+  const Dense weights = dense(lle_weights({}, rows, nearest_neighbors({}, rows, 8)));
+  EXPECT_LT(gap(times(weights, Dense(200, 1, 1)), Dense(200, 1, 1)), 1e-9);
+  EXPECT_LT(gap(times(weights, x), x), 0.02);
+}
+
+TEST(Propagation, SolvesItsLinearSystem) {
+  const Dense x = noise(40, 3);
+  const SparseMatrix adjacency = normalized_adjacency(
+      symmetrized(gaussian_weights(nearest_neighbors({}, MatrixRows<double>(x), 5), 5, {})));
+  Dense seeds(40, 2);
+  Dense system = plus(Dense(40, 40), -1, dense(adjacency));
+  Dense sources(40, 2);
+  for (const Index row : {0, 1}) {
+    seeds(row, row) = 1;
+    system(row, row) += 1.0 / 3;
+    sources(row, row) = 0.5 / 3;
+    sources(row, 1 - row) = -0.5 / 3;
+  }
+  EXPECT_LT(gap(propagate({}, adjacency, seeds).x, solve(system, 1.01, sources)), 1e-3);
+}
+
+}  // namespace
+}  // namespace ulmus

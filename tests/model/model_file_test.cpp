@@ -1,0 +1,62 @@
+#include <thread>
+
+#include "model/safetensors.hpp"
+#include "plain.hpp"
+
+namespace ulmus {
+namespace {
+
+using namespace plain;
+
+Model small_model(const Options& options) {
+  const Blobs data = blobs(30, 4, 12);
+  return fit({}, data.x, data.labels, options).model;
+}
+
+TEST(ModelFile, KeepsEveryKindOfModelExactly) {
+  const Dense x = noise(20, 4, 7);
+  for (const Options& options :
+       {Options{.n_components = 2}, {.method = Method::selm},
+        {.method = Method::elm, .activation = Activation::rbf, .C = {infinity}},
+        {.method = Method::pelm, .n_hidden = 5, .scale = Scale::unit_norm, .ensemble = Ensemble::voting}}) {
+    const Model model = small_model(options);
+    const Model loaded = Model::load(model.to_bytes());
+    EXPECT_EQ(loaded.predict_proba(x), model.predict_proba(x));
+    EXPECT_EQ(loaded.options(), options);
+    EXPECT_EQ(loaded.to_bytes(), model.to_bytes());
+  }
+}
+
+TEST(ModelFile, RefusesAnyChangedByteAndAnyShorterFile) {
+  const std::vector<std::byte> whole = small_model({.n_hidden = 3}).to_bytes();
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    std::vector<std::byte> changed = whole;
+    changed[i] ^= std::byte{0x20};
+    ASSERT_THROW(Model::load(changed), Error) << i;
+    ASSERT_THROW(Model::load(std::span(whole).first(i)), Error) << i;
+  }
+}
+
+TEST(ModelFile, SaysWhenTheFormatIsNewer) {
+  TensorWriter file;
+  file.set("format_version", "2");
+  const std::string bytes = file.bytes();
+  EXPECT_ERROR(Model::load(std::as_bytes(std::span(bytes))), "format 2, which is newer");
+}
+
+TEST(Model, PredictsTheSameFromManyThreadsAtOnce) {
+  const Model model = small_model({});
+  const Dense x = noise(1500, 4);
+  std::vector<Dense> results(4);
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(results.size());
+    for (Dense& result : results) {
+      threads.emplace_back([&] { result = model.predict_proba(x, {.threads = 1}); });
+    }
+  }
+  for (const Dense& result : results) EXPECT_LT(gap(result, model.predict_proba(x)), 1e-12);
+}
+
+}  // namespace
+}  // namespace ulmus

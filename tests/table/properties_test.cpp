@@ -1,0 +1,68 @@
+// Properties of the readers over generated input.
+#include <rapidcheck.h>
+
+#include "core/text.hpp"
+#include "graph/matrix_market.hpp"
+#include "plain.hpp"
+#include "table/cells.hpp"
+#include "table/npy.hpp"
+#include "table/writer.hpp"
+
+namespace ulmus {
+namespace {
+
+rc::Gen<std::string> text_of(const std::string& alphabet) {
+  return rc::gen::container<std::string>(rc::gen::elementOf(alphabet));
+}
+
+Dataset parsed(const std::string& text, const ReadOptions& options) {
+  Dataset data;
+  read_table(text, {}, {options, {}}, data);
+  return data;
+}
+
+TEST(Properties, AnyClassNameSurvivesWritingAndReading) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string name(trimmed(*text_of("ab1,;|\" \t\n=+-@")));
+    const char separator = *rc::gen::elementOf(std::string(",;|\t"));
+    const ReadOptions options{.separator = separator, .decimal = '.', .header = true};
+    const Dataset data = parsed(std::string("x") + separator + "y\n1" + separator + "a\n", options);
+    const std::string written = results_bytes(data, {plain::Dense(1, 1, 1), {name}}, "out.csv");
+    RC_ASSERT(TextTable(written, {}, options).cell(0, 2) == name);
+  }));
+}
+
+TEST(Properties, ANumberReadsBackWithEitherDecimalMark) {
+  EXPECT_TRUE(rc::check([](double value, bool comma) {
+    const char mark = comma ? ',' : '.';
+    RC_ASSERT(cell_number(with_decimal(number_text(value), mark), mark).value() == value);
+  }));
+}
+
+TEST(Properties, AnyTextIsATableOrAnError) {
+  EXPECT_TRUE(rc::check([] {
+    const std::string text = *text_of("a11,,;\"\n\n\r .#");
+    Dataset data;
+    if (!plain::error_of([&] { data = parsed(text, {}); }).empty()) return;
+    RC_ASSERT(data.samples().rows() == data.table->rows());
+    RC_ASSERT(data.samples().cols() == data.table->cols() - 1);
+  }));
+}
+
+TEST(Properties, AGraphReadsBackExactly) {
+  EXPECT_TRUE(rc::check([](double weight) {
+    const SparseMatrix graph{2, {0, 1, 2}, {1, 0}, {weight == 0 ? 1 : weight, -0.1}};
+    RC_ASSERT(parse_matrix_market(matrix_market_text(graph)) == graph);
+  }));
+}
+
+TEST(Properties, AnArrayThatIsCutShortIsRefused) {
+  const std::string bytes = npy_bytes({2, 3}, plain::noise(2, 3).flat());
+  EXPECT_EQ(std::get<plain::Dense>(parse_npy(bytes).values), plain::noise(1, 6));
+  for (std::size_t size = 0; size < bytes.size(); ++size) {
+    ASSERT_THROW(parse_npy(bytes.substr(0, size)), Error);
+  }
+}
+
+}  // namespace
+}  // namespace ulmus
