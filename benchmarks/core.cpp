@@ -53,11 +53,11 @@ void fit_elm(benchmark::State& state, const std::string& folder) {
     Matrix<float> hidden(tile, n_hidden);
     Matrix<float> gram(n_hidden, n_hidden);
     report(state, own, seconds_of([&] {
-      serial_chunks(n_rows, tile, [&](Index first, Index count) {
-        gemm<float>(x.row_range(first, count), Op::plain, weights, Op::plain, hidden);
-        syrk<float>(hidden, Op::transpose, gram, 1);
-      });
-    }));
+             serial_chunks(n_rows, tile, [&](Index first, Index count) {
+               gemm<float>(x.row_range(first, count), Op::plain, weights, Op::plain, hidden);
+               syrk<float>(hidden, Op::transpose, gram, 1);
+             });
+           }));
   }
 }
 
@@ -81,9 +81,13 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    for (const auto& [name, run] : {std::pair{"elm_4000", &ulmus::fit_elm}, {"l1_graph", &ulmus::build_l1_graph}}) {
+    for (const auto& [name, run] :
+         {std::pair{"elm_4000", &ulmus::fit_elm}, {"l1_graph", &ulmus::build_l1_graph}}) {
       benchmark::RegisterBenchmark(name, run, argv[1])
-          ->UseManualTime()->Unit(benchmark::kSecond)->Iterations(1)->Repetitions(3);
+          ->UseManualTime()
+          ->Unit(benchmark::kSecond)
+          ->Iterations(1)
+          ->Repetitions(3);
     }
     benchmark::RunSpecifiedBenchmarks();
   } catch (const ulmus::Error& error) {

@@ -95,7 +95,8 @@ inline HiddenLayer drawn_layer(Index n_inputs, Index n_hidden, std::uint64_t mem
 inline Dense targets(const Labels& labels) {
   Dense t(labels.rows(), std::ssize(labels.classes));
   for (Index i = 0; i < t.rows(); ++i) {
-    for (Index j = 0; j < t.cols() && labels.is_labeled(i); ++j) t(i, j) = labels.indices[i] == j ? 1 : -1;
+    for (Index j = 0; j < t.cols() && labels.is_labeled(i); ++j)
+      t(i, j) = labels.indices[i] == j ? 1 : -1;
   }
   return t;
 }

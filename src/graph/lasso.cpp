@@ -9,7 +9,7 @@ namespace {
 // An atom whose squared distance from the active ones' span is below this lies in it.
 constexpr double dependent_below = 1e-12;
 // Violations below this share of the penalty are left alone.
-constexpr double tolerance = 1e-4;
+constexpr double breach_tolerance = 1e-4;
 // Updating c costs more than a step, so each update is used for several.
 constexpr Index steps_per_update = 6;
 
@@ -128,7 +128,7 @@ bool solve_lasso(const LassoProblem& problem, std::span<double> coefficients) {
     return solve_lasso(problem, coefficients);
   }
   const Index n_atoms = std::ssize(coefficients);
-  const double slack = tolerance * problem.penalty;
+  const double slack = breach_tolerance * problem.penalty;
   const auto excess = [&](Index atom, double c) {
     return (atom < problem.n_positive ? c : std::abs(c)) - problem.penalty;
   };

@@ -53,14 +53,14 @@ Matrix<double> spread(const Job& job, const SparseMatrix& adjacency, const Matri
   return std::move(solution.x);
 }
 
-struct Trial {
+struct Recovery {
   PropagationOptions options;
   double accuracy = 0;
   double sharpness = usual_graph_sharpness;
 };
 
 // Hides each fold of the labels in turn, and sees how well the others recover it.
-Trial try_spreading(const Job& job, const SparseMatrix& adjacency, const Matrix<double>& seeds,
+Recovery try_spreading(const Job& job, const SparseMatrix& adjacency, const Matrix<double>& seeds,
                     const Labels& labels, const PropagationOptions& options) {
   std::vector<Index> tested;
   Matrix<double> held_out(seeds.rows(), seeds.cols());
@@ -82,14 +82,14 @@ Trial try_spreading(const Job& job, const SparseMatrix& adjacency, const Matrix<
           fit_sharpness(take(held_out, tested), one_hot(labels, tested), usual_graph_sharpness)};
 }
 
-Trial best_trial(const Job& job, const SparseMatrix& adjacency, const Matrix<double>& seeds,
+Recovery best_trial(const Job& job, const SparseMatrix& adjacency, const Matrix<double>& seeds,
                  const Labels& labels) {
-  std::optional<Trial> best;
+  std::optional<Recovery> best;
   double chosen = 0;
   for (const double smoothness : job.options.smoothness) {
     // The default smoothness, 0.1, gives the default weight, 1/3.
     const PropagationOptions options{.label_weight = 1 / (30 * std::max(smoothness, 1e-8))};
-    const Trial trial = try_spreading(job, adjacency, seeds, labels, options);
+    const Recovery trial = try_spreading(job, adjacency, seeds, labels, options);
     if (best && trial.accuracy <= best->accuracy) continue;
     best = trial;
     chosen = smoothness;
@@ -127,7 +127,7 @@ SpreadFit fit_by_spreading(const Job& job, LayerShape shape, const MappedRows& r
   const Matrix<double> seeds = seed_matrix(weighted, groups);
   const Labels given = winners(seeds, labels);
 
-  const Trial trial = best_trial(job, adjacency, seeds, given);
+  const Recovery trial = best_trial(job, adjacency, seeds, given);
   Matrix<double> probabilities = spread(job, adjacency, seeds, trial.options);
   Labels classes = winners(probabilities, labels);
   softmax_rows(trial.sharpness, probabilities);

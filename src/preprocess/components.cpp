@@ -58,6 +58,7 @@ Projection fit_components(const Context& context, const RowSource& source,
   for (double& value : basis.flat()) value = random.uniform(-1, 1);
   const std::vector<Index> rows = random.sample(source.rows(), std::max(sampled_rows, 4 * count));
   std::vector<double> sample_weights;
+  sample_weights.reserve(rows.size());
   for (const Index row : rows) sample_weights.push_back(weight_of(weights, row));
   const SelectedRows sample(source, rows);
   const std::vector<double> mean = mean_row(sample, sample_weights);

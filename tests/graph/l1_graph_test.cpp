@@ -56,7 +56,8 @@ Dense codes_of(const Dense& x, const L1Options& options, const Context& context 
 
 TEST(L1Graph, EveryRowIsOptimalAgainstAllOthers) {
   for (const Dense& x : {awkward_rows(400, 5), awkward_rows(300, 40), awkward_rows(30, 200)}) {
-    for (const L1Options& options : {L1Options{}, {.alpha = 0.005}, {.noise = true}, {.positive = true}}) {
+    for (const L1Options& options :
+         {L1Options{}, {.alpha = 0.005}, {.noise = true}, {.positive = true}}) {
       EXPECT_LT(worst_breach(x, codes_of(x, options), options), 0.01) << x.cols();
     }
   }

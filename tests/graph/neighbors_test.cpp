@@ -21,7 +21,8 @@ TEST(Neighbors, MatchAFullSort) {
   const Neighbors found = nearest_neighbors({}, MatrixRows<double>(x), 5);
   for (Index i = 0; i < x.rows(); i += 37) {
     std::vector<Index> order = all_indices(x.rows());
-    std::ranges::partial_sort(order, order.begin() + 6, {}, [&](Index j) { return distance_between(x, i, j); });
+    std::ranges::partial_sort(order, order.begin() + 6, {},
+                              [&](Index j) { return distance_between(x, i, j); });
     for (Index k = 0; k < 5; ++k) {
       EXPECT_EQ(found.indices(i, k), order[k + 1]);
       EXPECT_NEAR(found.squared_distances(i, k), distance_between(x, i, order[k + 1]), 1e-6);
@@ -31,7 +32,8 @@ TEST(Neighbors, MatchAFullSort) {
 
 TEST(Neighbors, GaussianWeightsFollowEquation12) {
   const Dense x = noise(20, 3);
-  const Dense weights = dense(gaussian_weights(nearest_neighbors({}, MatrixRows<double>(x), 19), 19, 0.7));
+  const Dense weights =
+      dense(gaussian_weights(nearest_neighbors({}, MatrixRows<double>(x), 19), 19, 0.7));
   for (Index j = 1; j < 20; ++j) {
     EXPECT_NEAR(weights(0, j), std::exp(-distance_between(x, 0, j) / (2 * 0.49)), 1e-6);
   }

@@ -34,7 +34,8 @@ TEST(Auto, RepeatedRowsChangeNothing) {
   Labels labels = data.labels;
   labels.indices.resize(450, unlabeled);
   const Dense repeated = label({}, take(data.x, rows), labels).transduction;
-  EXPECT_LT(gap(take(repeated, all_indices(90)), label({}, data.x, data.labels).transduction), 1e-4);
+  EXPECT_LT(gap(take(repeated, all_indices(90)), label({}, data.x, data.labels).transduction),
+            1e-4);
 }
 
 TEST(Auto, KeepsAGivenLabelThatItsNeighboursContradict) {
@@ -68,7 +69,9 @@ TEST(Fit, EveryMethodSurvivesDegenerateRows) {
   Blobs data = blobs(30, 4, 3);
   std::ranges::fill(data.x.row(29), 0);
   for (const Options& options :
-       {Options{}, {.method = Method::elm}, {.method = Method::pelm},
+       {Options{},
+        {.method = Method::elm},
+        {.method = Method::pelm},
         {.method = Method::selm, .n_hidden = 40, .graph = GraphKind::lle},
         {.method = Method::selm, .n_hidden = 40, .formulation = Formulation::objective},
         {.method = Method::selm, .graph = GraphKind::knn, .formulation = Formulation::propagate}}) {
@@ -94,7 +97,8 @@ TEST(Fit, SparseRowsGiveTheDenseResult) {
   for (const Method method : {Method::automatic, Method::elm, Method::pelm, Method::selm}) {
     const Options options{.method = method, .n_hidden = 30};
     EXPECT_LT(gap(label({}, sparse.view(), data.labels, options).transduction,
-                  label({}, data.x, data.labels, options).transduction), 0.01);
+                  label({}, data.x, data.labels, options).transduction),
+              0.01);
   }
 }
 
@@ -107,7 +111,8 @@ TEST(Fit, RegressionRecoversASmoothFunctionInItsOwnUnits) {
   }
   const Dense truth = labels.values;
   for (Index i = 0; i < 200; i += 5) labels.values(i, 0) = not_a_number;
-  EXPECT_LT(gap(label({}, x, labels, {.task = Task::regress, .n_hidden = 80}).transduction, truth), 0.01);
+  EXPECT_LT(gap(label({}, x, labels, {.task = Task::regress, .n_hidden = 80}).transduction, truth),
+            0.01);
 }
 
 TEST(Fit, TheSeedAloneDecidesTheModel) {
@@ -132,12 +137,14 @@ TEST(Fit, RefusesWhatItCannotFit) {
 
 TEST(Evaluate, ScoresEachLabelledRowOnceAndNeverLeaks) {
   const Blobs data = blobs(300, 20, 240, 0);  // The features say nothing of the class.
-  const Evaluation result = evaluate({}, data.x, data.labels, {.method = Method::elm, .n_hidden = 300, .C = {1e6}}, {.folds = 4});
+  const Evaluation result = evaluate(
+      {}, data.x, data.labels, {.method = Method::elm, .n_hidden = 300, .C = {1e6}}, {.folds = 4});
   EXPECT_EQ(result.n_scored, 240);
   EXPECT_EQ(result.per_class[1].support, 80);
   EXPECT_NEAR(result.accuracy, 1.0 / 3, 0.1);
   EXPECT_NEAR(result.kappa, (result.accuracy - 1.0 / 3) * 1.5, 1e-12);
-  const Evaluation hidden = evaluate({}, data.x, data.labels, {.n_hidden = 20}, {.transductive = true, .labels_per_class = 10});
+  const Evaluation hidden = evaluate({}, data.x, data.labels, {.n_hidden = 20},
+                                     {.transductive = true, .labels_per_class = 10});
   EXPECT_EQ(hidden.n_scored, 210);
   EXPECT_NEAR(hidden.accuracy, 1.0 / 3, 0.1);
 }

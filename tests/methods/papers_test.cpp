@@ -17,20 +17,25 @@ Dense scores(const Blobs& data, const Options& options, const SparseMatrix* grap
 HiddenLayer pretrained_layer(const Dense& x, double c) {
   const Dense decoder = ridge(hidden(drawn_layer(x.cols(), 8), x), x, c);
   HiddenLayer layer{Activation::sigmoid, converted<float>(flip(decoder).view())};
-  for (Index j = 0; j < 8; ++j) layer.bias.push_back(sum(decoder.row(j)) / static_cast<double>(x.cols()));
+  for (Index j = 0; j < 8; ++j)
+    layer.bias.push_back(sum(decoder.row(j)) / static_cast<double>(x.cols()));
   return layer;
 }
 
 TEST(Elm, FollowsEquation7) {
   const Blobs data = blobs(60, 5, 60);
   const Dense h = hidden(drawn_layer(5, 8), data.x);
-  EXPECT_LT(gap(scores(data, unscaled(Method::elm, {10})), times(h, ridge(h, targets(data.labels), 10))), 1e-9);
+  EXPECT_LT(
+      gap(scores(data, unscaled(Method::elm, {10})), times(h, ridge(h, targets(data.labels), 10))),
+      1e-9);
 }
 
 TEST(Elm, PretrainedFollowsAlgorithm1) {
   const Blobs data = blobs(60, 5, 60);
   const Dense h = hidden(pretrained_layer(data.x, 10), data.x);
-  EXPECT_LT(gap(scores(data, unscaled(Method::pelm, {10})), times(h, ridge(h, targets(data.labels), 10))), 1e-6);
+  EXPECT_LT(
+      gap(scores(data, unscaled(Method::pelm, {10})), times(h, ridge(h, targets(data.labels), 10))),
+      1e-6);
 }
 
 TEST(Elm, AutoencoderRebuildsAndEncodes) {
@@ -58,13 +63,16 @@ TEST(Elm, WeightedSchemesWeighEachRowByItsClass) {
   Blobs data = blobs(60, 5, 60);
   for (Index i = 0; i < 30; ++i) data.labels.indices[i] = 0;  // Sizes 40, 10 and 10.
   const Dense h = hidden(drawn_layer(5, 8), data.x);
-  for (const auto& [scheme, factor] : {std::pair{ClassWeight::balanced, 1.0}, {ClassWeight::golden, 0.618}}) {
+  for (const auto& [scheme, factor] :
+       {std::pair{ClassWeight::balanced, 1.0}, {ClassWeight::golden, 0.618}}) {
     Dense w(60, 60);
     for (Index i = 0; i < 60; ++i) w(i, i) = data.labels.indices[i] == 0 ? factor / 40 : 0.1;
     const Dense hw = times(flip(h), w);
     Options options = unscaled(Method::elm, {10});
     options.class_weight = scheme;
-    EXPECT_LT(gap(scores(data, options), times(h, solve(times(hw, h), 0.1, times(hw, targets(data.labels))))), 1e-9);
+    EXPECT_LT(gap(scores(data, options),
+                  times(h, solve(times(hw, h), 0.1, times(hw, targets(data.labels))))),
+              1e-9);
   }
 }
 
@@ -93,7 +101,8 @@ TEST(Elm, ValidatedEnsembleKeepsHalfAndCombinesWithPretraining) {
 
 TEST(Elm, ChoosesCFromAList) {
   const Blobs data = blobs(90, 5, 90);
-  EXPECT_EQ(fit({}, data.x, data.labels, unscaled(Method::elm, {1e-6, 10, 1e-4})).model.info().C, 10);
+  EXPECT_EQ(fit({}, data.x, data.labels, unscaled(Method::elm, {1e-6, 10, 1e-4})).model.info().C,
+            10);
 }
 
 struct GraphProblem {
@@ -107,7 +116,8 @@ struct GraphProblem {
 
   // H ((J + lambda L') H)^+ J T.
   Dense equation_29(const Dense& h) const {
-    return times(h, ridge(times(plus(mask, 0.1, flip(laplacian)), h), targets(data.labels), infinity));
+    return times(h,
+                 ridge(times(plus(mask, 0.1, flip(laplacian)), h), targets(data.labels), infinity));
   }
 
   Blobs data = blobs(60, 5, 15);
@@ -130,7 +140,9 @@ TEST(Selm, PretrainsOnAllRows) {
   GraphProblem p(GraphWeights::symmetric);
   p.options.pretrain = true;
   p.options.C = {10};
-  EXPECT_LT(gap(scores(p.data, p.options), p.equation_29(hidden(pretrained_layer(p.data.x, 10), p.data.x))), 1e-5);
+  EXPECT_LT(gap(scores(p.data, p.options),
+                p.equation_29(hidden(pretrained_layer(p.data.x, 10), p.data.x))),
+            1e-5);
 }
 
 TEST(Selm, ObjectiveFormulationMinimisesEquation14) {
@@ -139,7 +151,9 @@ TEST(Selm, ObjectiveFormulationMinimisesEquation14) {
   p.options.C = {10};
   const Dense h = hidden(drawn_layer(5, 8), p.data.x);
   const Dense system = times(flip(h), times(plus(p.mask, 0.1, p.laplacian), h));
-  EXPECT_LT(gap(scores(p.data, p.options), times(h, solve(system, 0.1, times(flip(h), targets(p.data.labels))))), 1e-9);
+  EXPECT_LT(gap(scores(p.data, p.options),
+                times(h, solve(system, 0.1, times(flip(h), targets(p.data.labels))))),
+            1e-9);
   p.options.graph_weights = GraphWeights::raw;
   EXPECT_ERROR(scores(p.data, p.options), "unbounded");
 }

@@ -16,9 +16,13 @@ Model small_model(const Options& options) {
 TEST(ModelFile, KeepsEveryKindOfModelExactly) {
   const Dense x = noise(20, 4, 7);
   for (const Options& options :
-       {Options{.n_components = 2}, {.method = Method::selm},
+       {Options{.n_components = 2},
+        {.method = Method::selm},
         {.method = Method::elm, .activation = Activation::rbf, .C = {infinity}},
-        {.method = Method::pelm, .n_hidden = 5, .scale = Scale::unit_norm, .ensemble = Ensemble::voting}}) {
+        {.method = Method::pelm,
+        .n_hidden = 5,
+        .scale = Scale::unit_norm,
+        .ensemble = Ensemble::voting}}) {
     const Model model = small_model(options);
     const Model loaded = Model::load(model.to_bytes());
     EXPECT_EQ(loaded.predict_proba(x), model.predict_proba(x));

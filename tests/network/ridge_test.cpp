@@ -11,7 +11,8 @@ struct Problem {
   Problem(Index rows, Index cols, Index n_hidden)
       : x(noise(rows, cols)), t(noise(rows, 2, 1)), layer(drawn_layer(cols, n_hidden)) {}
 
-  RidgeFit fit(double c, bool float64, RidgeForm form, const std::vector<Index>& probes = {}) const {
+  RidgeFit fit(double c, bool float64, RidgeForm form,
+               const std::vector<Index>& probes = {}) const {
     const MatrixRows<double> inputs(x);
     const MatrixRows<double> outputs(t);
     const Context context;
@@ -50,10 +51,12 @@ TEST(Ridge, InfiniteCGivesThePseudoinverse) {
   const Problem wide(15, 10, 40);
   const Dense h = hidden(wide.layer, wide.x);
   EXPECT_LT(gap(wide.fit(infinity, true, RidgeForm::automatic).output,
-                times(flip(h), solve(times(h, flip(h)), 0, wide.t))), 1e-8);
+                times(flip(h), solve(times(h, flip(h)), 0, wide.t))),
+            1e-8);
   const Problem tall(2500, 10, 12);
   EXPECT_LT(gap(tall.fit(infinity, false, RidgeForm::automatic).output,
-                ridge(hidden(tall.layer, tall.x), tall.t, infinity)), 1e-8);
+                ridge(hidden(tall.layer, tall.x), tall.t, infinity)),
+            1e-8);
 }
 
 TEST(Ridge, HeldOutOutputsEqualARefitWithoutTheRow) {

@@ -1,0 +1,1 @@
+"""Reproduces the tables and figures of both papers with `ulmus evaluate`."""

@@ -1,0 +1,22 @@
+"""Calling the command."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parents[2]
+SEEDS = 5
+
+
+def ulmus(*arguments: object) -> str:
+    command = [str(word) for word in (ROOT / "build/release/ulmus", *arguments, "--quiet")]
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+def evaluate(*arguments: object) -> dict[str, Any]:
+    return json.loads(ulmus("evaluate", *arguments, "--json"))
+
+
+def percent(*arguments: object) -> float:
+    return 100 * evaluate(*arguments)["accuracy"]

@@ -1,0 +1,128 @@
+"""Files as people save them give the clean file's result."""
+
+import csv
+import gzip
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.io
+import scipy.sparse
+from sklearn.datasets import dump_svmlight_file
+
+
+def text(frame, **options):
+    return frame.to_csv(**{"index": False, **options})
+
+
+FORMS = {
+    "semicolons and decimal commas": lambda f: text(f, sep=";", decimal=","),
+    "quoted decimal commas": lambda f: text(f, decimal=","),
+    "tabs": lambda f: text(f, sep="\t"),
+    "bars": lambda f: text(f, sep="|"),
+    "runs of spaces": lambda f: f.to_string(index=False),
+    "all quoted": lambda f: text(f, quoting=csv.QUOTE_ALL),
+    "Excel": lambda f: "\ufeff" + text(f, lineterminator="\r\n") + ",,,,\r\n",
+    "blank lines": lambda f: "\n" + text(f, lineterminator="\n\n"),
+    "title": lambda f: "Flowers, 1936\n\n" + text(f),
+    "padded title": lambda f: "Flowers,,,,\n,,,,\n" + text(f),
+    "no header": lambda f: text(f, header=False),
+    "numbers for names": lambda f: text(f.set_axis(range(5), axis=1)),
+    "trailing separators": lambda f: text(f, lineterminator=",\n"),
+    "padded cells": lambda f: text(f).replace(",", " , "),
+    "pandas index": lambda f: text(f, index=True),
+    "R row names": lambda f: text(f, index=True, index_label=False, sep=" ", na_rep="NA"),
+    "ids": lambda f: text(pd.concat([f.index.to_frame(name="n"), f], axis=1)),
+    "dates": lambda f: text(f.set_axis(pd.date_range("2020", periods=150, name="t")), index=True),
+    "free text": lambda f: text(f.set_axis([f'a, "{i}"\nb' for i in f.index]).reset_index()),
+    "case": lambda f: text(f).replace("setosa", "Setosa ", 1),
+}
+
+
+def probabilities(ulmus, *arguments, **options):
+    ulmus(*arguments, "--probabilities", "-o", "out.npy", **options)
+    return np.load("out.npy")
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_saved_forms_give_the_clean_result(ulmus, iris, form):
+    Path("form.csv").write_bytes(FORMS[form](iris).encode())
+    expected = probabilities(ulmus, "label", "iris.csv", "--save", "clean.ulmus")
+    labelled = probabilities(ulmus, "label", "form.csv", "--save", "form.ulmus")
+    np.testing.assert_array_equal(labelled, expected)
+    np.testing.assert_array_equal(
+        probabilities(ulmus, "predict", "form.ulmus", "form.csv"),
+        probabilities(ulmus, "predict", "clean.ulmus", "iris.csv"),
+    )
+    ulmus("label", "form.csv", "-o", "once.csv")
+    ulmus("label", "once.csv", "-o", "twice.csv")
+    assert Path("twice.csv").read_bytes() == Path("once.csv").read_bytes()
+
+
+def test_other_containers_give_the_clean_result(ulmus, refused, iris):
+    x, y = (
+        iris[list("abcd")].to_numpy(),
+        iris.kind.map({"setosa": 1, "versicolor": 2, "virginica": 3}),
+    )
+    Path("z.csv.gz").write_bytes(gzip.compress(text(iris).encode()))
+    Path("wide.csv").write_text(text(iris), encoding="utf-16")
+    np.save("x.npy", np.asfortranarray(x).astype(">f8"))
+    np.save("xy.npy", np.column_stack([x, y]))
+    np.save("names.npy", iris.kind.fillna("").to_numpy(str))
+    Path("y.txt").write_text("".join(f"{name}\n" for name in iris.kind.fillna("")))
+    iris.assign(ulmus_row=iris.index + 1).dropna().to_csv("sheet.csv", index=False)
+    scipy.io.savemat("pair.mat", {"fea": x, "gnd": y.to_numpy()}, do_compression=True)
+    scipy.io.savemat("sparse.mat", {"X": scipy.sparse.csc_array(x), "y": y.to_numpy()})
+    scipy.io.savemat("cube.mat", {"c": x.reshape(10, 15, 4), "m": y.to_numpy().reshape(10, 15)})
+    dump_svmlight_file(x, y.fillna(0), "rows.svm")
+    expected = probabilities(ulmus, "label", "iris.csv")
+    for source in (
+        "-",
+        "z.csv.gz",
+        "wide.csv --encoding UTF-16",
+        "xy.npy",
+        "x.npy --labels names.npy",
+        "x.npy --labels y.txt",
+        "x.npy --labels sheet.csv",
+        "iris.csv --labels y.txt",
+        "pair.mat",
+        "sparse.mat",
+        "rows.svm --unlabeled 0",
+        "cube.mat:c --labels cube.mat:m",
+    ):
+        result = probabilities(ulmus, "label", *source.split(), input=text(iris))
+        np.testing.assert_allclose(result.reshape(150, 3), expected, atol=1e-3, err_msg=source)
+    assert result.shape == (10, 15, 3)
+    assert "--encoding" in refused("label", "wide.csv")
+
+
+def test_output_follows_the_input_and_guards_formulas(ulmus):
+    Path("t.csv").write_text("x;y\n-1,5;=a\n2,5;b\n")
+    header = "x;y;ulmus_predicted;ulmus_confidence\n"
+    rest = "2,5;b;b;1,000000\n"
+    assert ulmus("label", "t.csv").stdout == header + "-1,5;'=a;'=a;1,000000\n" + rest
+    assert ulmus("label", "t.csv", "--verbatim").stdout == header + "-1,5;=a;=a;1,000000\n" + rest
+
+
+def test_spellings_of_a_number_are_one_class(ulmus):
+    Path("t.csv").write_text("x,y\n1,1\n2,1.0\n3,+1\n8,-1\n9,-1\n")
+    ulmus("label", "t.csv", "-o", "out.npy")
+    assert np.load("out.npy").tolist() == [1, 1, 1, -1, -1]
+
+
+def test_categories_gaps_and_idle_columns(ulmus):
+    rows = [f"{c},7,,{'' if i == 3 else i % 3},{c}s" for i, c in enumerate(["red", "tan"] * 10)]
+    Path("t.csv").write_text("\n".join(["hue,same,none,x,y", *rows]))
+    ulmus("train", "t.csv", "-o", "m")
+    Path("new.csv").write_text("hue,same,none,x\ntan,8,1,\nred,7,,1\nblue,7,,1\n")
+    shares = probabilities(ulmus, "predict", "m", "new.csv")
+    assert shares[:2].argmax(axis=1).tolist() == [1, 0]
+    assert shares[2].max() < shares[1].max()
+
+
+def test_an_array_that_claims_a_huge_size_is_refused(refused):
+    with Path("huge.npy").open("wb") as file:
+        header = {"descr": "<f8", "fortran_order": False, "shape": (10**12, 10**5)}
+        np.lib.format.write_array_header_1_0(file, header)
+    assert "huge.npy: the array" in refused("label", "huge.npy", timeout=10)
