@@ -4,6 +4,7 @@ project(ulmus VERSION 0.1.0 LANGUAGES CXX)
 option(ULMUS_WITH_MATIO "Read MATLAB files with libmatio" ON)
 option(ULMUS_BUILD_TESTS "Build the tests" OFF)
 option(ULMUS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(ULMUS_BUILD_PYTHON "Build the Python module, and install as a wheel" OFF)
 option(ULMUS_UNITY_BY_FOLDER "Compile each folder as one file" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -43,7 +44,11 @@ set_target_properties(ulmus_command PROPERTIES OUTPUT_NAME ulmus)
 target_link_libraries(ulmus_command PRIVATE ulmus CLI11::CLI11 fmt::fmt
                                             nlohmann_json::nlohmann_json)
 
-include(cmake/Install.cmake)
+if(ULMUS_BUILD_PYTHON)
+  add_subdirectory(python)
+else()
+  include(cmake/Install.cmake)
+endif()
 
 if(ULMUS_BUILD_TESTS)
   enable_testing()

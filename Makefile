@@ -2,8 +2,9 @@
 DATA ?= data
 ULMUS := build/release/ulmus
 VENV := .venv
+PIP := $(VENV)/bin/pip --quiet --disable-pip-version-check
 
-.PHONY: build demo test lint sanitize format bench papers clean
+.PHONY: build demo python wheel test lint sanitize format bench papers clean
 
 build: build/release/build.ninja
 	cmake --build --preset release --target ulmus_command
@@ -15,13 +16,22 @@ build/%/build.ninja: CMakePresets.json scripts/install-deps.sh
 $(VENV)/requirements: requirements-dev.txt
 	scripts/install-deps.sh python
 	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	$(PIP) install --requirement $<
 	touch $@
 
 demo: build
 	@examples/demo.sh $(ULMUS) build/demo
 
-test: build/release/build.ninja $(VENV)/requirements
+python: build/release/build.ninja $(VENV)/requirements
+	$(PIP) install --no-build-isolation --config-settings=build-dir=build/python .
+
+# A wheel in dist/ that needs none of the build's libraries.
+wheel: build/release/build.ninja $(VENV)/requirements
+	rm -rf build/wheel
+	$(PIP) wheel --no-build-isolation --no-deps --config-settings=build-dir=build/python -w build/wheel .
+	$(VENV)/bin/auditwheel repair --wheel-dir dist build/wheel/*.whl
+
+test: python
 	cmake --build --preset release
 	ctest --preset release
 	$(VENV)/bin/pytest

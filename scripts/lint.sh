@@ -7,7 +7,7 @@ scripts/install-deps.sh lint
 .venv/bin/ruff format --check
 .venv/bin/ruff check
 .venv/bin/mypy
-find benchmarks cli examples include src tests -name '*.[ch]pp' -print0 |
+find benchmarks cli examples include python src tests -name '*.[ch]pp' -print0 |
   xargs -0 clang-format --dry-run --Werror
 
 # Most of clang-tidy's time goes on the standard headers, so it reads each folder as one file.

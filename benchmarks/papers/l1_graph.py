@@ -111,7 +111,7 @@ def run_noise(folder: Path) -> str:
         corrupted = random.random(pixels.shape) < level / 100
         pixels[corrupted] = random.random(corrupted.sum())
         for label, graph in graphs.items():
-            curves[label].append(measure("COIL-20", rows, graph, [30], 2).nested[0])
+            curves[label].append(measure("COIL-20", rows, graph, [30], 1).nested[0])
     lines = [[label, *(f"{a:.1f}" for a in curve)] for label, curve in curves.items()]
     picture = plot("noise", "Corrupted pixels (%)", levels, {"COIL-20": curves})
     return f"{table(['Graph', *(f'{level}%' for level in levels)], lines)}\n\n{picture}"

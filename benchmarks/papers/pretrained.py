@@ -66,3 +66,16 @@ def run(folder: Path) -> str:
         rows.append([name, "`auto`", "", "", "", accuracy, *times])
     header = ["Data", "Method", "Paper", "Best C", "C", "Nested", "Fit (ms)", "Predict (ms)"]
     return f"{table(header, rows)}\n\n{plot('neurons', 'Hidden neurons', NEURONS, curves)}"
+
+
+def run_faces(folder: Path) -> str:
+    """ELM against P-ELM on the face sets, under each scaling that the paper may have used."""
+    rows = []
+    for name in ("ORL", "Yale"):
+        file, _, neurons = SETS[name]
+        for scale in ("pixel", "pixel-signed", "unit-norm"):
+            base = [folder / file, "--scale", scale, "--n-hidden", neurons, "--repeats", SEEDS]
+            elm, pelm = ({c: percent(*base, *METHODS[m], "--C", c) for c in GRID} for m in ("ELM", "P-ELM"))
+            c = max(GRID, key=pelm.__getitem__)
+            rows.append([name, f"`{scale}`", *(f"{a:.1f}" for a in (pelm[c], elm[c], max(elm.values())))])
+    return table(["Data", "Scaling", "P-ELM, best C", "ELM, the same C", "ELM, its best C"], rows)

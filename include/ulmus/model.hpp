@@ -63,6 +63,9 @@ class ULMUS_API Model {
   // Rows x neurons: an autoencoder's pre-trained layer, else the first network's hidden layer.
   Matrix<double> transform(const Samples& samples, const Context& context = {}) const;
 
+  // For the library's own use: ModelData is no part of the interface.
+  const ModelData& data() const { return *data_; }
+
  private:
   std::shared_ptr<const ModelData> data_;
 };

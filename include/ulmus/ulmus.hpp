@@ -10,5 +10,6 @@
 #include "ulmus/matrix.hpp"
 #include "ulmus/model.hpp"
 #include "ulmus/options.hpp"
+#include "ulmus/partial_fit.hpp"
 #include "ulmus/samples.hpp"
 #include "ulmus/version.hpp"

@@ -121,6 +121,7 @@ class ActiveSet {
 
 }  // namespace
 
+// NOLINTNEXTLINE(misc-no-recursion): a start from zero always resumes, so it recurs at most once.
 bool solve_lasso(const LassoProblem& problem, std::span<double> coefficients) {
   ActiveSet active(problem, coefficients);
   if (!active.resume()) {

@@ -60,7 +60,7 @@ std::vector<double> Tile<T>::squared_distances(std::span<const double> point) co
   std::vector<double> center(std::max(shift_.size(), point.size()));
   axpy<double>(1, shift_, center);
   axpy<double>(1, point, center);
-  const double of_zeros = squared_norm<double>(center);
+  const auto of_zeros = squared_norm<double>(center);
   for (const std::vector<Entry>& entries : sparse_) {
     double distance = of_zeros;
     for (const auto [column, value] : entries) {

@@ -5,8 +5,10 @@
 
 namespace ulmus {
 
-std::vector<Index> draw_probes(const std::vector<Index>& rows, std::uint64_t seed) {
-  return take(rows, Random(seed, Stream::probes).sample(std::ssize(rows), 2000));
+std::vector<Index> draw_probes(const std::vector<Index>& rows, const Options& options) {
+  const bool chooses = options.C.size() != 1 || options.ensemble == Ensemble::validated;
+  return take(rows,
+              Random(options.seed, Stream::probes).sample(std::ssize(rows), chooses ? 2000 : 500));
 }
 
 HiddenLayer draw_layer(const Job& job, LayerShape shape, const RowSource& inputs, Index n_outputs,

@@ -22,8 +22,8 @@ struct TrainedNetwork {
   double loss = 0;            // Of `held_out`.
 };
 
-// At most 2,000 of `rows`.
-std::vector<Index> draw_probes(const std::vector<Index>& rows, std::uint64_t seed);
+// At most 2,000 of `rows`; 500 where they choose nothing, and only calibrate.
+std::vector<Index> draw_probes(const std::vector<Index>& rows, const Options& options);
 
 // Refuses a layer that could not be fitted within the memory budget.
 HiddenLayer draw_layer(const Job& job, LayerShape shape, const RowSource& inputs, Index n_outputs,

@@ -19,7 +19,7 @@ enum class Route { supervised, graph_regularized, spreading };
 
 struct Plan {
   Route route = Route::supervised;
-  LayerShape shape{Activation::sigmoid, 1000};
+  LayerShape shape = usual_layer;
   std::optional<Index> components{};
 };
 

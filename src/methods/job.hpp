@@ -32,6 +32,8 @@ struct LayerShape {
   Index n_hidden;
 };
 
+inline constexpr LayerShape usual_layer{Activation::sigmoid, 1000};
+
 // `fallback`, as far as the options leave it open.
 inline LayerShape layer_shape(const Options& options, LayerShape fallback) {
   return {options.activation.value_or(fallback.activation),

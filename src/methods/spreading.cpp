@@ -61,7 +61,7 @@ struct Recovery {
 
 // Hides each fold of the labels in turn, and sees how well the others recover it.
 Recovery try_spreading(const Job& job, const SparseMatrix& adjacency, const Matrix<double>& seeds,
-                    const Labels& labels, const PropagationOptions& options) {
+                       const Labels& labels, const PropagationOptions& options) {
   std::vector<Index> tested;
   Matrix<double> held_out(seeds.rows(), seeds.cols());
   const auto folds = inner_folds(labels, job.options.seed);
@@ -83,7 +83,7 @@ Recovery try_spreading(const Job& job, const SparseMatrix& adjacency, const Matr
 }
 
 Recovery best_trial(const Job& job, const SparseMatrix& adjacency, const Matrix<double>& seeds,
-                 const Labels& labels) {
+                    const Labels& labels) {
   std::optional<Recovery> best;
   double chosen = 0;
   for (const double smoothness : job.options.smoothness) {

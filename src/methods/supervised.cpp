@@ -74,7 +74,7 @@ Predictor fit_supervised(const Job& job, LayerShape shape, const RowSource& inpu
   weigh_classes(job.options.class_weight, merged.labels);
   const SelectedRows labeled_inputs(inputs, merged.rows);
   const Examples examples{labeled_inputs, merged.labels,
-                          draw_probes(testable_rows(merged.labels), job.options.seed)};
+                          draw_probes(testable_rows(merged.labels), job.options)};
   std::vector<TrainedNetwork> members = fit_members(job, shape, inputs, examples);
 
   Predictor predictor{.c = members[0].c};

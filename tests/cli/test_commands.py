@@ -17,8 +17,8 @@ def table(result):
     return pd.read_csv(StringIO(result.stdout))
 
 
-def test_label_keeps_rows_and_given_labels(ulmus, iris):
-    out = table(ulmus("label", "iris.csv", "--probabilities"))
+def test_label_keeps_rows_and_given_labels(command, iris):
+    out = table(command("label", "iris.csv", "--probabilities"))
     pd.testing.assert_frame_equal(out[iris.columns], iris, check_dtype=False)
     assert (out.ulmus_predicted == iris.kind.ffill()).mean() >= 0.9
     assert (out.ulmus_predicted == iris.kind)[iris.kind.notna()].all()
@@ -27,51 +27,51 @@ def test_label_keeps_rows_and_given_labels(ulmus, iris):
     np.testing.assert_array_equal(shares.max(axis=1), out.ulmus_confidence)
 
 
-def test_label_on_its_own_output_changes_nothing(ulmus, iris):
-    ulmus("label", "iris.csv", "-o", "iris.csv")
-    assert ulmus("label", "iris.csv").stdout == Path("iris.csv").read_text()
+def test_label_on_its_own_output_changes_nothing(command, iris):
+    command("label", "iris.csv", "-o", "iris.csv")
+    assert command("label", "iris.csv").stdout == Path("iris.csv").read_text()
 
 
-def test_saved_model_repeats_and_matches_columns_by_name(ulmus, iris):
-    ulmus("label", "iris.csv", "--save", "m.ulmus")
+def test_saved_model_repeats_and_matches_columns_by_name(command, iris):
+    command("label", "iris.csv", "--save", "m.ulmus")
     iris.assign(extra="x")[["d", "extra", "b", "a", "c"]].to_csv("new.csv", index=False)
-    first = table(ulmus("predict", "m.ulmus", "iris.csv", "--probabilities"))
-    second = table(ulmus("predict", "m.ulmus", "new.csv", "--probabilities"))
+    first = table(command("predict", "m.ulmus", "iris.csv", "--probabilities"))
+    second = table(command("predict", "m.ulmus", "new.csv", "--probabilities"))
     pd.testing.assert_frame_equal(first.filter(like="ulmus"), second.filter(like="ulmus"))
-    assert json.loads(ulmus("info", "m.ulmus", "--json").stdout)["n_labeled"] == 15
+    assert json.loads(command("info", "m.ulmus", "--json").stdout)["n_labeled"] == 15
     assert safetensors.numpy.load_file("m.ulmus")["network.0.output"].shape[1] == 3
 
 
-def test_format_1_still_opens(ulmus, iris, root):
-    out = table(ulmus("predict", root / "tests/fixtures/format-1.ulmus", "iris.csv"))
+def test_format_1_still_opens(command, iris, root):
+    out = table(command("predict", root / "tests/fixtures/format-1.ulmus", "iris.csv"))
     expected = pd.read_csv(root / "tests/fixtures/format-1-iris.csv")
     pd.testing.assert_frame_equal(out[expected.columns], expected, atol=1e-5)
 
 
-def test_evaluate_agrees_with_predict(ulmus, iris):
-    ulmus("train", "iris.csv", "-o", "m.ulmus")
+def test_evaluate_agrees_with_predict(command, iris):
+    command("train", "iris.csv", "-o", "m.ulmus")
     iris.ffill().to_csv("all.csv", index=False)
-    out = table(ulmus("predict", "m.ulmus", "all.csv"))
+    out = table(command("predict", "m.ulmus", "all.csv"))
     for source in (["all.csv", "--model", "m.ulmus"], ["iris.csv", "--test", "all.csv"]):
-        scores = json.loads(ulmus("evaluate", *source, "--json").stdout)
+        scores = json.loads(command("evaluate", *source, "--json").stdout)
         assert scores["confusion"] == pd.crosstab(out.kind, out.ulmus_predicted).to_numpy().tolist()
 
 
-def test_saved_graph_gives_the_same_labels(ulmus, iris):
-    ulmus("graph", "iris.csv", "-o", "g.mtx")
+def test_saved_graph_gives_the_same_labels(command, iris):
+    command("graph", "iris.csv", "-o", "g.mtx")
     assert (
-        ulmus("label", "iris.csv", "--graph-file", "g.mtx").stdout
-        == ulmus("label", "iris.csv").stdout
+        command("label", "iris.csv", "--graph-file", "g.mtx").stdout
+        == command("label", "iris.csv").stdout
     )
 
 
 @pytest.mark.parametrize("shape", [(30, 5), (8, 20), (12, 12)])
-def test_exact_graph_reaches_the_linear_programmes_optimum(ulmus, shape):
+def test_exact_graph_reaches_the_linear_programmes_optimum(command, shape):
     x = np.random.default_rng(0).normal(size=shape) + 1
     x /= np.linalg.norm(x, axis=1, keepdims=True)
     np.save("x.npy", x)
     flags = "--target none --scale none --graph l1 --l1-alpha 0 --graph-weights raw -o g.mtx"
-    ulmus("graph", "x.npy", *flags.split())
+    command("graph", "x.npy", *flags.split())
     codes = scipy.io.mmread("g.mtx").toarray()
     assert not codes.diagonal().any()
     for row, code in enumerate(codes):
@@ -104,8 +104,8 @@ def test_bad_data_gets_one_line(refused, text, message):
     assert message in line
 
 
-def test_bad_predictions_get_one_line(ulmus, refused, iris):
-    ulmus("train", "iris.csv", "-o", "m.ulmus")
+def test_bad_predictions_get_one_line(command, refused, iris):
+    command("train", "iris.csv", "-o", "m.ulmus")
     iris.drop(columns="b").to_csv("new.csv", index=False)
     assert "new.csv: the model needs the column 'b'" in refused(
         "predict", "m.ulmus", "new.csv", "-o", "o"
@@ -129,8 +129,8 @@ def test_a_failed_write_leaves_the_earlier_file(refused, iris):
 
 
 def test_demo_labels_the_digits(root, tmp_path):
-    command = [root / "examples/demo.sh", root / "build/release/ulmus", tmp_path]
-    printed = re.search(r"1747 hidden labels: (.*)%", subprocess.check_output(command, text=True))
+    line = [root / "examples/demo.sh", root / "build/release/ulmus", tmp_path]
+    printed = re.search(r"1747 hidden labels: (.*)%", subprocess.check_output(line, text=True))
     out = pd.read_csv(tmp_path / "labelled.csv")
     right = out.ulmus_predicted == pd.read_csv(root / "examples/digits-truth.csv").digit
     assert float(printed[1]) == pytest.approx(100 * right[out.digit.isna()].mean(), abs=0.05)
@@ -138,11 +138,11 @@ def test_demo_labels_the_digits(root, tmp_path):
 
 
 def test_an_outside_project_finds_the_installed_package(root, tmp_path, iris):
-    for command in (
+    for line in (
         ["cmake", "--install", root / "build/release", "--prefix", "prefix"],
         ["cmake", "-S", root / "examples/cpp", "-B", "b", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix"],
         ["cmake", "--build", "b"],
     ):
-        subprocess.run(command, check=True)
+        subprocess.run(line, check=True)
     assert subprocess.check_output(["b/label_table", "iris.csv", "m"]) == b"Row 1 is a setosa\n"
     assert b"versicolor" in subprocess.check_output(["prefix/bin/ulmus", "info", "m"])

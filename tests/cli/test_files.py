@@ -40,27 +40,27 @@ FORMS = {
 }
 
 
-def probabilities(ulmus, *arguments, **options):
-    ulmus(*arguments, "--probabilities", "-o", "out.npy", **options)
+def probabilities(command, *arguments, **options):
+    command(*arguments, "--probabilities", "-o", "out.npy", **options)
     return np.load("out.npy")
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_saved_forms_give_the_clean_result(ulmus, iris, form):
+def test_saved_forms_give_the_clean_result(command, iris, form):
     Path("form.csv").write_bytes(FORMS[form](iris).encode())
-    expected = probabilities(ulmus, "label", "iris.csv", "--save", "clean.ulmus")
-    labelled = probabilities(ulmus, "label", "form.csv", "--save", "form.ulmus")
+    expected = probabilities(command, "label", "iris.csv", "--save", "clean.ulmus")
+    labelled = probabilities(command, "label", "form.csv", "--save", "form.ulmus")
     np.testing.assert_array_equal(labelled, expected)
     np.testing.assert_array_equal(
-        probabilities(ulmus, "predict", "form.ulmus", "form.csv"),
-        probabilities(ulmus, "predict", "clean.ulmus", "iris.csv"),
+        probabilities(command, "predict", "form.ulmus", "form.csv"),
+        probabilities(command, "predict", "clean.ulmus", "iris.csv"),
     )
-    ulmus("label", "form.csv", "-o", "once.csv")
-    ulmus("label", "once.csv", "-o", "twice.csv")
+    command("label", "form.csv", "-o", "once.csv")
+    command("label", "once.csv", "-o", "twice.csv")
     assert Path("twice.csv").read_bytes() == Path("once.csv").read_bytes()
 
 
-def test_other_containers_give_the_clean_result(ulmus, refused, iris):
+def test_other_containers_give_the_clean_result(command, refused, iris):
     x, y = (
         iris[list("abcd")].to_numpy(),
         iris.kind.map({"setosa": 1, "versicolor": 2, "virginica": 3}),
@@ -76,7 +76,7 @@ def test_other_containers_give_the_clean_result(ulmus, refused, iris):
     scipy.io.savemat("sparse.mat", {"X": scipy.sparse.csc_array(x), "y": y.to_numpy()})
     scipy.io.savemat("cube.mat", {"c": x.reshape(10, 15, 4), "m": y.to_numpy().reshape(10, 15)})
     dump_svmlight_file(x, y.fillna(0), "rows.svm")
-    expected = probabilities(ulmus, "label", "iris.csv")
+    expected = probabilities(command, "label", "iris.csv")
     for source in (
         "-",
         "z.csv.gz",
@@ -91,32 +91,32 @@ def test_other_containers_give_the_clean_result(ulmus, refused, iris):
         "rows.svm --unlabeled 0",
         "cube.mat:c --labels cube.mat:m",
     ):
-        result = probabilities(ulmus, "label", *source.split(), input=text(iris))
+        result = probabilities(command, "label", *source.split(), input=text(iris))
         np.testing.assert_allclose(result.reshape(150, 3), expected, atol=1e-3, err_msg=source)
     assert result.shape == (10, 15, 3)
     assert "--encoding" in refused("label", "wide.csv")
 
 
-def test_output_follows_the_input_and_guards_formulas(ulmus):
+def test_output_follows_the_input_and_guards_formulas(command):
     Path("t.csv").write_text("x;y\n-1,5;=a\n2,5;b\n")
     header = "x;y;ulmus_predicted;ulmus_confidence\n"
     rest = "2,5;b;b;1,000000\n"
-    assert ulmus("label", "t.csv").stdout == header + "-1,5;'=a;'=a;1,000000\n" + rest
-    assert ulmus("label", "t.csv", "--verbatim").stdout == header + "-1,5;=a;=a;1,000000\n" + rest
+    assert command("label", "t.csv").stdout == header + "-1,5;'=a;'=a;1,000000\n" + rest
+    assert command("label", "t.csv", "--verbatim").stdout == header + "-1,5;=a;=a;1,000000\n" + rest
 
 
-def test_spellings_of_a_number_are_one_class(ulmus):
+def test_spellings_of_a_number_are_one_class(command):
     Path("t.csv").write_text("x,y\n1,1\n2,1.0\n3,+1\n8,-1\n9,-1\n")
-    ulmus("label", "t.csv", "-o", "out.npy")
+    command("label", "t.csv", "-o", "out.npy")
     assert np.load("out.npy").tolist() == [1, 1, 1, -1, -1]
 
 
-def test_categories_gaps_and_idle_columns(ulmus):
+def test_categories_gaps_and_idle_columns(command):
     rows = [f"{c},7,,{'' if i == 3 else i % 3},{c}s" for i, c in enumerate(["red", "tan"] * 10)]
     Path("t.csv").write_text("\n".join(["hue,same,none,x,y", *rows]))
-    ulmus("train", "t.csv", "-o", "m")
+    command("train", "t.csv", "-o", "m")
     Path("new.csv").write_text("hue,same,none,x\ntan,8,1,\nred,7,,1\nblue,7,,1\n")
-    shares = probabilities(ulmus, "predict", "m", "new.csv")
+    shares = probabilities(command, "predict", "m", "new.csv")
     assert shares[:2].argmax(axis=1).tolist() == [1, 0]
     assert shares[2].max() < shares[1].max()
 

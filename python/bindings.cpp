@@ -1,0 +1,262 @@
+// The module ulmus._core: the public C++ interface on NumPy arrays. ulmus/_core.pyi describes it.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <atomic>
+
+#include "ulmus/ulmus.hpp"
+
+namespace nb = nanobind;
+
+namespace ulmus {
+namespace {
+
+template <class T, std::size_t Axes>
+using Input = nb::ndarray<const T, nb::ndim<Axes>, nb::c_contig, nb::device::cpu>;
+using Settings = std::map<std::string, std::string>;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+template <class T, std::size_t Axes>
+std::span<const T> span_of(const Input<T, Axes>& array) {
+  return {array.data(), array.size()};
+}
+
+template <class T>
+std::vector<T> vector_of(const Input<T, 1>& array) {
+  return {array.data(), array.data() + array.size()};
+}
+
+Matrix<double> matrix_of(const Input<double, 2>& array) {
+  Matrix<double> matrix(array.shape(0), array.shape(1));
+  std::ranges::copy(span_of(array), matrix.data());
+  return matrix;
+}
+
+// A NumPy array that owns `values`.
+template <class Values>
+auto to_array(Values values, std::initializer_list<std::size_t> shape) {
+  auto* held = new Values(std::move(values));
+  const nb::capsule owner(held, [](void* p) noexcept { delete static_cast<Values*>(p); });
+  return nb::ndarray<nb::numpy, std::remove_pointer_t<decltype(held->data())>>(held->data(), shape,
+                                                                               owner);
+}
+
+template <class T>
+auto to_array(std::vector<T> values) {
+  const std::size_t size = values.size();
+  return to_array(std::move(values), {size});
+}
+
+auto to_array(Matrix<double> values) {
+  const auto rows = static_cast<std::size_t>(values.rows());
+  const auto cols = static_cast<std::size_t>(values.cols());
+  return to_array(std::move(values), {rows, cols});
+}
+
+Options options_of(const Settings& settings) {
+  Options options;
+  for (const auto& [name, value] : settings) set_option(options, name, value);
+  return options;
+}
+
+Settings settings_of(const Options& options) {
+  Settings settings;
+  for (const OptionField& field : option_fields()) settings.emplace(field.name, field.get(options));
+  return settings;
+}
+
+// A Context that another thread can cancel.
+struct Run {
+  Run(std::optional<int> threads, std::optional<std::int64_t> max_memory,
+      std::optional<decltype(Context::progress)> progress)
+      : context{threads, max_memory, std::move(progress).value_or(nullptr),
+                [this] { return cancelled.load(); }} {}
+
+  std::atomic<bool> cancelled{false};
+  Context context;
+};
+
+template <class T>
+void bind_constructors(nb::class_<Samples>& samples) {
+  samples.def(
+      "__init__",
+      [](Samples* self, const Input<T, 2>& values, std::vector<Column> columns) {
+        new (self) Samples(MatrixView<const T>(values.data(), values.shape(0), values.shape(1)),
+                           std::move(columns));
+      },
+      nb::arg().noconvert(), nb::arg(), nb::keep_alive<1, 2>());
+  samples.def(
+      "__init__",
+      [](Samples* self, const Input<T, 1>& values, const Input<std::int32_t, 1>& columns,
+         const Input<Index, 1>& row_starts, Index n_cols) {
+        new (self)
+            Samples(SparseView<T>{n_cols, span_of(row_starts), span_of(columns), span_of(values)});
+      },
+      nb::arg().noconvert(), nb::arg().noconvert(), nb::arg().noconvert(), nb::arg(),
+      nb::keep_alive<1, 2>(), nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>());
+}
+
+void bind_data(nb::module_& module) {
+  nb::enum_<ColumnKind>(module, "ColumnKind")
+      .value("number", ColumnKind::number)
+      .value("category", ColumnKind::category)
+      .value("ignored", ColumnKind::ignored);
+  nb::enum_<LabelType>(module, "LabelType")
+      .value("text", LabelType::text)
+      .value("integer", LabelType::integer)
+      .value("real", LabelType::real)
+      .value("boolean", LabelType::boolean);
+  nb::class_<Column>(module, "Column")
+      .def(nb::init<std::string, ColumnKind, std::vector<std::string>>())
+      .def_ro("name", &Column::name)
+      .def_ro("kind", &Column::kind);
+  nb::class_<Samples> samples(module, "Samples");
+  bind_constructors<float>(samples);
+  bind_constructors<double>(samples);
+  samples.def("screened", [](const Samples& self) {
+    std::vector<Column> columns = self.columns();
+    std::vector<std::string> notes = leave_out_identifiers(self, columns);
+    return std::pair(std::move(columns), std::move(notes));
+  });
+  nb::class_<Labels>(module, "Labels")
+      .def(nb::init<>())
+      .def_rw("classes", &Labels::classes)
+      .def_rw("name", &Labels::name)
+      .def_rw("type", &Labels::type)
+      .def("set_indices",
+           [](Labels& self, const Input<std::int32_t, 1>& a) { self.indices = vector_of(a); })
+      .def("set_values",
+           [](Labels& self, const Input<double, 2>& a) { self.values = matrix_of(a); })
+      .def("set_weights",
+           [](Labels& self, const Input<double, 1>& a) { self.weights = vector_of(a); });
+  nb::class_<SparseMatrix>(module, "Graph")
+      .def("__init__",
+           [](SparseMatrix* self, const Input<double, 1>& values,
+              const Input<std::int32_t, 1>& columns, const Input<Index, 1>& row_starts,
+              Index n_cols) {
+             new (self)
+                 SparseMatrix{n_cols, vector_of(row_starts), vector_of(columns), vector_of(values)};
+           })
+      .def("arrays", [](const SparseMatrix& self) {
+        return std::tuple(to_array(self.values), to_array(self.columns), to_array(self.row_starts));
+      });
+}
+
+template <auto Method>
+auto apply(const Model& model, const Samples& samples, const Run& run) {
+  return to_array([&] {
+    const nb::gil_scoped_release released;
+    return (model.*Method)(samples, run.context);
+  }());
+}
+
+void bind_model(nb::module_& module) {
+  nb::class_<Model>(module, "Model")
+      .def_static("load", nb::overload_cast<const std::filesystem::path&>(&Model::load))
+      .def("save", &Model::save)
+      .def("__getstate__",
+           [](const Model& self) {
+             const std::vector<std::byte> bytes = self.to_bytes();
+             return nb::bytes(bytes.data(), bytes.size());
+           })
+      .def("__setstate__",
+           [](Model& self, const nb::bytes& bytes) {
+             new (&self) Model(Model::load(std::as_bytes(std::span(bytes.c_str(), bytes.size()))));
+           })
+      .def_prop_ro("classes", &Model::classes)
+      .def_prop_ro("label_type", &Model::label_type)
+      .def_prop_ro("columns", &Model::columns)
+      .def_prop_ro("settings", [](const Model& self) { return settings_of(self.options()); })
+      .def_prop_ro("c", [](const Model& self) { return self.info().C; })
+      .def_prop_ro("n_hidden", [](const Model& self) { return self.info().n_hidden; })
+      .def_prop_ro("is_autoencoder", [](const Model& self) { return self.info().is_autoencoder; })
+      .def("predict_proba", apply<&Model::predict_proba>)
+      .def("predict_values", apply<&Model::predict_values>)
+      .def("transform", apply<&Model::transform>);
+  nb::class_<PartialState>(module, "PartialState")
+      .def(nb::init<>())
+      .def_prop_ro("model", [](const PartialState& self) { return self.model.value(); })
+      .def("__getstate__",
+           [](const PartialState& self) {
+             return std::tuple(self.model, to_array(self.gram), to_array(self.cross));
+           })
+      .def("__setstate__",
+           [](PartialState& self,
+              const std::tuple<std::optional<Model>, Input<double, 2>, Input<double, 2>>& state) {
+             new (&self) PartialState{std::get<0>(state), matrix_of(std::get<1>(state)),
+                                      matrix_of(std::get<2>(state))};
+           });
+}
+
+void bind_fits(nb::module_& module) {
+  nb::class_<Run>(module, "Run")
+      .def(nb::init<std::optional<int>, std::optional<std::int64_t>,
+                    std::optional<decltype(Context::progress)>>(),
+           nb::arg().none(), nb::arg().none(), nb::arg().none())
+      .def("cancel", [](Run& self) { self.cancelled = true; });
+  nb::class_<Summary>(module, "Summary")
+      .def_ro("notes", &Summary::notes)
+      .def_ro("warnings", &Summary::warnings)
+      .def_ro("converged", &Summary::converged);
+  module.def(
+      "fit",
+      [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings) {
+        Fit result = fit(run.context, samples, labels, options_of(settings));
+        return std::pair(std::move(result.model), std::move(result.summary));
+      },
+      WithoutGil());
+  module.def(
+      "fit_autoencoder",
+      [](const Run& run, const Samples& samples, const Settings& settings) {
+        Fit result = fit_autoencoder(run.context, samples, options_of(settings));
+        return std::pair(std::move(result.model), std::move(result.summary));
+      },
+      WithoutGil());
+  module.def(
+      "partial_fit",
+      [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings,
+         PartialState state) {
+        Summary summary = partial_fit(run.context, samples, labels, options_of(settings), state);
+        return std::pair(std::move(state), std::move(summary));
+      },
+      WithoutGil());
+  module.def(
+      "build_graph",
+      [](const Run& run, const Samples& samples, const Settings& settings) {
+        Graph result = build_graph(run.context, samples, options_of(settings));
+        return std::pair(std::move(result.weights), std::move(result.summary));
+      },
+      WithoutGil());
+  module.def(
+      "label",
+      [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings,
+         const SparseMatrix* graph) {
+        Labeling result = [&] {
+          const nb::gil_scoped_release released;
+          return label(run.context, samples, labels, options_of(settings), graph);
+        }();
+        return std::tuple(result.model, result.summary, to_array(std::move(result.transduction)));
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+}
+
+}  // namespace
+}  // namespace ulmus
+
+NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature.
+  const nb::exception<ulmus::Error> error(module, "Error", PyExc_ValueError);
+  module.def("version", ulmus::version);
+  module.def("default_settings", [] { return ulmus::settings_of({}); });
+  ulmus::bind_data(module);
+  ulmus::bind_model(module);
+  ulmus::bind_fits(module);
+}

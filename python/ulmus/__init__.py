@@ -1,0 +1,32 @@
+"""Label a few rows, and Ulmus labels the rest: extreme learning machines for scikit-learn."""
+
+from . import _core, plot
+from ._autoencoder import ELMAutoencoder
+from ._folds import LabeledKFold
+from ._graphs import knn_graph, l1_graph, lle_graph
+from ._loading import load
+from ._onnx import to_onnx
+from ._semi_supervised import SemiSupervisedELMClassifier
+from ._supervised import (
+    ELMClassifier,
+    ELMRegressor,
+    PretrainedELMClassifier,
+    PretrainedELMRegressor,
+)
+
+__version__ = _core.version()
+__all__ = [
+    "ELMAutoencoder",
+    "ELMClassifier",
+    "ELMRegressor",
+    "LabeledKFold",
+    "PretrainedELMClassifier",
+    "PretrainedELMRegressor",
+    "SemiSupervisedELMClassifier",
+    "knn_graph",
+    "l1_graph",
+    "lle_graph",
+    "load",
+    "plot",
+    "to_onnx",
+]

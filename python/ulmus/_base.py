@@ -1,0 +1,103 @@
+"""What all estimators share."""
+
+from collections.abc import Callable
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from . import _core
+from ._calling import call, report, settings_of
+from ._labels import name_of
+from ._samples import is_frame, read_samples
+
+
+class Estimator(BaseEstimator):
+    _fixed: dict[str, str] = {}  # The core's options that the class itself decides.
+    _model: _core.Model
+    verbose: bool
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model file, which `ulmus.load` and the `ulmus` command read.
+
+        Parameters
+        ----------
+        path : str or path-like
+            Replaced whole, or left as it was.
+        """
+        check_is_fitted(self)
+        self._model.save(path)
+
+    def _keep(self, arguments: dict[str, Any]) -> None:
+        vars(self).update({name: arguments[name] for name in self._get_param_names()})
+
+    def _settings(self) -> dict[str, str]:
+        return settings_of(self.get_params()) | self._fixed
+
+    def _training_samples(self, X: Any) -> tuple[_core.Samples, list[str]]:
+        samples, checked, notes = read_samples(X, screen=True)
+        for stale in ("_model", "_state"):
+            vars(self).pop(stale, None)
+        validate_data(self, checked, skip_check_array=True)
+        return samples, notes
+
+    def _new_samples(self, X: Any) -> _core.Samples:
+        check_is_fitted(self)
+        samples, checked, _ = read_samples(X)
+        # The core matches named columns itself, in any order.
+        if not (is_frame(X) and hasattr(self, "feature_names_in_")):
+            validate_data(self, checked, skip_check_array=True, reset=False)
+        return samples
+
+    def _adopt(self, model: _core.Model) -> None:
+        self._model = model
+        self.C_ = model.c
+        self.n_hidden_ = model.n_hidden
+
+    def _finish(self, model: _core.Model, summary: _core.Summary, notes: list[str]) -> None:
+        self._adopt(model)
+        self.summary_ = report(summary, notes, self.verbose)
+
+    def _apply(self, method: Callable[..., np.ndarray], X: Any) -> np.ndarray:
+        samples = self._new_samples(X)
+        return call(lambda run: method(self._model, samples, run), vars(self), long=False)
+
+
+class Classifier(ClassifierMixin, Estimator):
+    classes_: np.ndarray
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Estimate each class's probability.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features)
+            A frame's columns are matched by name.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_classes)
+            In the order of `classes_`; each row sums to 1.
+        """
+        return self._apply(_core.Model.predict_proba, X)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return each row's most probable class; see `predict_proba`."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _keep_classes(self, classes: np.ndarray) -> None:
+        """The model lacks those whose rows all had weight 0."""
+        self.classes_ = classes[np.isin([name_of(value) for value in classes], self._model.classes)]

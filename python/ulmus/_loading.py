@@ -1,0 +1,65 @@
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._autoencoder import ELMAutoencoder
+from ._base import Estimator
+from ._labels import classes_of
+from ._semi_supervised import SemiSupervisedELMClassifier
+from ._supervised import (
+    ELMClassifier,
+    ELMRegressor,
+    PretrainedELMClassifier,
+    PretrainedELMRegressor,
+)
+
+
+def _value(text: str) -> Any:
+    if "," in text:
+        return [float(part) for part in text.split(",")]
+    if text[0].isdigit() or text == "inf":
+        return int(text) if text.isdigit() else float(text)
+    return {"true": True, "false": False}.get(text, text)
+
+
+def _estimator_for(model: _core.Model) -> Estimator:
+    method = model.settings["method"]
+    if model.is_autoencoder:
+        return ELMAutoencoder()
+    if not model.classes:
+        return PretrainedELMRegressor() if method == "pelm" else ELMRegressor()
+    kinds = {"elm": ELMClassifier, "pelm": PretrainedELMClassifier}
+    return kinds.get(method, SemiSupervisedELMClassifier)()
+
+
+def load(path: str | PathLike[str]) -> Any:
+    """Open a model that an estimator's `save` or the `ulmus` command wrote.
+
+    Parameters
+    ----------
+    path : str or path-like
+
+    Returns
+    -------
+    estimator
+        Fitted, and of the class that suits the model. The file holds no `transduction_`.
+    """
+    model = _core.Model.load(path)
+    estimator = _estimator_for(model)
+    usual = _core.default_settings()
+    changed = {
+        name: _value(text)
+        for name, text in model.settings.items()
+        if text != usual[name] and name in estimator.get_params()
+    }
+    estimator.set_params(**changed, random_state=int(model.settings["seed"]))
+    estimator._adopt(model)
+    names = [column.name for column in model.columns]
+    estimator.n_features_in_ = len(names)
+    if names[0]:
+        estimator.feature_names_in_ = np.array(names, dtype=object)
+    if model.classes:
+        estimator.classes_ = classes_of(model)
+    return estimator

@@ -1,0 +1,258 @@
+"""The plain and the pre-trained ELM."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import RegressorMixin
+from sklearn.utils import Tags
+
+from . import _core
+from ._base import Classifier, Estimator
+from ._calling import call
+from ._labels import class_labels, value_labels
+
+
+class _Supervised(Estimator):
+    def _fit(self, X: Any, labels: _core.Labels) -> None:
+        samples, notes = self._training_samples(X)
+        settings = self._settings()
+        self._finish(
+            *call(lambda run: _core.fit(run, samples, labels, settings), vars(self)), notes
+        )
+
+    def _add_batch(self, X: Any, labels: _core.Labels) -> None:
+        notes: list[str] = []
+        if hasattr(self, "_model"):
+            samples = self._new_samples(X)
+        if not hasattr(self, "_state"):
+            if hasattr(self, "_model"):
+                warnings.warn(
+                    "partial_fit continues only partial_fit; it starts anew", stacklevel=3
+                )
+            samples, notes = self._training_samples(X)
+        state = getattr(self, "_state", _core.PartialState())
+        settings = self._settings()
+        self._state, summary = call(
+            lambda run: _core.partial_fit(run, samples, labels, settings, state), vars(self)
+        )
+        self._finish(self._state.model, summary, notes)
+
+
+class _SupervisedClassifier(Classifier, _Supervised):
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the network.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features)
+            Missing values are filled in, and a frame's text columns become categories.
+        y : array-like of shape (n_samples,)
+            Classes.
+        sample_weight : array-like of shape (n_samples,), optional
+            How many times each row counts.
+        """
+        labels, classes = class_labels(y, sample_weight)
+        self._fit(X, labels)
+        self._keep_classes(classes)
+        return self
+
+
+class _Regressor(RegressorMixin, _Supervised):
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the network.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features)
+            Missing values are filled in, and a frame's text columns become categories.
+        y : array-like of shape (n_samples,) or (n_samples, n_outputs)
+            Values.
+        sample_weight : array-like of shape (n_samples,), optional
+            How many times each row counts.
+        """
+        self._fit(X, value_labels(y, sample_weight))
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return each row's value, or its values if there are several outputs."""
+        values = self._apply(_core.Model.predict_values, X)
+        return values[:, 0] if values.shape[1] == 1 else values
+
+
+class ELMClassifier(_SupervisedClassifier):
+    """The extreme learning machine: random hidden weights, and output weights by ridge regression.
+
+    Parameters
+    ----------
+    n_hidden : int, default=1000
+        Hidden neurons.
+    activation : {"sigmoid", "tanh", "relu", "sine", "rbf", "normalized-rbf"}, default="sigmoid"
+        The neurons' function.
+    C : float or list of float, optional
+        Inverse of the ridge penalty. By default, or from a list, leave-one-out error chooses it.
+    scale : str, default="auto"
+        Or "none", "center", "standard", "minmax", "pixel", "pixel-signed" or "unit-norm".
+    n_components : int, optional
+        Principal components to project the features on.
+    class_weight : {"none", "balanced", "golden"}, default="none"
+        W-ELM's schemes.
+    ensemble : {"none", "voting", "validated"}, default="none"
+        V-ELM or EN-ELM.
+    n_members : int, optional
+        Networks that an ensemble draws.
+    precision : {"auto", "float64"}, default="auto"
+        "auto" uses float32 where that is faster and checked to be safe.
+    random_state : int, RandomState or None, default=0
+        Seed of every random draw.
+    n_jobs : int, optional
+        Threads; by default, one for each core.
+    max_memory : int, optional
+        Bytes of working memory.
+    verbose : bool, default=False
+        Show progress and the summary on standard error.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+    C_ : float
+    n_hidden_ : int
+    summary_ : str
+        What the fit did and chose.
+    """
+
+    _fixed = {"method": "elm"}
+
+    def __init__(
+        self,
+        *,
+        n_hidden: int | None = None,
+        activation: str | None = None,
+        C: float | list[float] | None = None,
+        scale: str = "auto",
+        n_components: int | None = None,
+        class_weight: str = "none",
+        ensemble: str = "none",
+        n_members: int | None = None,
+        precision: str = "auto",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._keep(locals())
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+        """Add a batch of rows.
+
+        The first batch fixes the scaling, hidden layer, `C` and calibration, so make it a fair
+        sample. Given those, any split into batches gives the model of one fit.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As in `fit`.
+        classes : array-like
+            Every class that any batch has. Needed with the first batch.
+        """
+        if classes is None and not hasattr(self, "_model"):
+            raise ValueError("classes must be passed on the first call to partial_fit")
+        known = self.classes_ if classes is None else np.unique(classes)
+        self._add_batch(X, class_labels(y, sample_weight, classes=known)[0])
+        self.classes_ = known
+        return self
+
+
+class ELMRegressor(_Regressor):
+    """The extreme learning machine for one or more quantities; see `ELMClassifier`."""
+
+    _fixed = {"method": "elm", "task": "regress"}
+
+    def __init__(
+        self,
+        *,
+        n_hidden: int | None = None,
+        activation: str | None = None,
+        C: float | list[float] | None = None,
+        scale: str = "auto",
+        n_components: int | None = None,
+        ensemble: str = "none",
+        n_members: int | None = None,
+        precision: str = "auto",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._keep(locals())
+
+    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Add a batch of rows; see `ELMClassifier.partial_fit`."""
+        self._add_batch(X, value_labels(y, sample_weight))
+        return self
+
+
+class PretrainedELMClassifier(_SupervisedClassifier):
+    """An ELM whose hidden weights come from an ELM autoencoder (Zhang, Wu, Cai and Jiang 2017).
+
+    Parameters
+    ----------
+    rescale_hidden : bool, default=False
+        Give each neuron's input a standard deviation of 2, so that wide layers keep improving.
+
+    See Also
+    --------
+    ELMClassifier : The other parameters, and the attributes.
+    """
+
+    _fixed = {"method": "pelm"}
+
+    def __init__(
+        self,
+        *,
+        n_hidden: int | None = None,
+        activation: str | None = None,
+        C: float | list[float] | None = None,
+        scale: str = "auto",
+        n_components: int | None = None,
+        rescale_hidden: bool = False,
+        class_weight: str = "none",
+        ensemble: str = "none",
+        n_members: int | None = None,
+        precision: str = "auto",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._keep(locals())
+
+
+class PretrainedELMRegressor(_Regressor):
+    """The pre-trained ELM for one or more quantities; see `PretrainedELMClassifier`."""
+
+    _fixed = {"method": "pelm", "task": "regress"}
+
+    def __init__(
+        self,
+        *,
+        n_hidden: int | None = None,
+        activation: str | None = None,
+        C: float | list[float] | None = None,
+        scale: str = "auto",
+        n_components: int | None = None,
+        rescale_hidden: bool = False,
+        ensemble: str = "none",
+        n_members: int | None = None,
+        precision: str = "auto",
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._keep(locals())

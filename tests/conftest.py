@@ -1,0 +1,23 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parents[1]
+
+
+@pytest.fixture
+def command(root, tmp_path, monkeypatch):
+    """Runs the command in an empty folder, and checks its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, **options):
+        line = [root / "build/release/ulmus", *map(str, arguments)]
+        result = subprocess.run(line, capture_output=True, text=True, **options)
+        assert result.returncode == status, result.stderr
+        return result
+
+    return run

@@ -1,0 +1,100 @@
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.cluster import SpectralClustering
+from sklearn.metrics import adjusted_rand_score, f1_score
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import ulmus
+from ulmus import _calling, _core
+
+ESTIMATORS = [getattr(ulmus, name)() for name in ulmus.__all__ if "ELM" in name]
+
+
+def expected_failures(estimator):
+    reason = "a fit samples rows to choose C, calibrate and place centres"
+    failures = {f"check_sample_weight_equivalence_on_{k}_data": reason for k in ("dense", "sparse")}
+    if isinstance(estimator, ulmus.SemiSupervisedELMClassifier):
+        failures["check_classifiers_classes"] = "-1 marks an unlabelled row"
+    return failures
+
+
+@parametrize_with_checks(ESTIMATORS, expected_failed_checks=expected_failures)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS)
+def test_keywords_have_the_cores_names_and_defaults(estimator):
+    keywords = estimator.get_params()
+    usual = _core.default_settings()
+    assert set(keywords) - set(usual) == {"random_state", "n_jobs", "max_memory", "verbose"}
+    assert _calling.settings_of(keywords).items() <= usual.items()
+
+
+@pytest.mark.parametrize("kind", [ulmus.ELMRegressor, ulmus.PretrainedELMRegressor])
+def test_weights_equal_repeats_with_a_fixed_c(wine, kind):
+    x, y, _ = wine
+    weights = np.arange(len(y)) % 3
+    weighted = kind(C=1, n_hidden=40).fit(x, y, sample_weight=weights)
+    repeated = kind(C=1, n_hidden=40).fit(x.repeat(weights, axis=0), y.repeat(weights))
+    np.testing.assert_allclose(weighted.predict(x), repeated.predict(x), atol=1e-6)
+
+
+@pytest.mark.parametrize("cuts", [[1], [40, 41, 100]])
+def test_batches_give_the_model_of_one_fit(wine, cuts):
+    x, y, _ = wine
+    x = StandardScaler().fit_transform(x)
+    settings = {"C": 10, "scale": "none", "n_hidden": 50}
+    values = np.column_stack([100 + y, x[:, 0] ** 2])
+    classifier, regressor = ulmus.ELMClassifier(**settings), ulmus.ELMRegressor(**settings)
+    for rows in np.split(np.arange(len(y)), cuts):
+        classifier.partial_fit(x[rows], y[rows], classes=[0, 1, 2])
+        regressor = pickle.loads(pickle.dumps(regressor.partial_fit(x[rows], values[rows])))
+    np.testing.assert_allclose(regressor.predict(x), clone(regressor).fit(x, values).predict(x), atol=1e-7)
+    scores = [model._apply(_core.Model.predict_values, x) for model in (classifier, clone(classifier).fit(x, y))]
+    np.testing.assert_allclose(*scores, atol=1e-8)
+
+
+def test_labeled_folds_give_the_true_figure(wine):
+    x, y, few = wine
+    model, folds = ulmus.SemiSupervisedELMClassifier(), ulmus.LabeledKFold(3)
+    expected = []
+    for train, test in folds.split(x, few):
+        assert (few[test] != -1).all()
+        assert sorted([*train, *test]) == list(range(len(y)))
+        predicted = clone(model).fit(x[train], few[train]).predict(x[test])
+        expected.append(f1_score(y[test], predicted, average="macro"))
+    np.testing.assert_allclose(cross_val_score(model, x, few, cv=folds, scoring="f1_macro"), expected)
+    model.fit(x, few)
+    assert model.score(x, few) == np.mean(model.predict(x)[::6] == y[::6])
+
+
+def test_grid_search_in_two_processes(wine):
+    x, y, few = wine
+    steps = make_pipeline(StandardScaler(), ulmus.SemiSupervisedELMClassifier())
+    grid = {"semisupervisedelmclassifier__n_hidden": [1, 100]}
+    search = GridSearchCV(steps, grid, cv=ulmus.LabeledKFold(3), n_jobs=2).fit(x, few)
+    assert search.best_estimator_[-1].n_hidden_ == 100
+    assert search.score(x, y) > 0.9
+
+
+@pytest.mark.parametrize("build", [ulmus.l1_graph, ulmus.knn_graph, ulmus.lle_graph])
+def test_graphs_feed_clustering_and_selm(wine, build):
+    x, y, few = wine
+    graph = build(x)
+    clusters = SpectralClustering(3, affinity="precomputed", random_state=0).fit_predict(graph)
+    assert adjusted_rand_score(y, clusters) > 0.3  # Chance is 0.
+    model = ulmus.SemiSupervisedELMClassifier(method="selm")
+    built = clone(model).set_params(graph=build.__name__.removesuffix("_graph")).fit(x, few)
+    np.testing.assert_allclose(model.fit(x, few, graph=graph).predict_proba(x), built.predict_proba(x))
+
+
+def test_errors_name_the_keyword(wine):
+    with pytest.raises(ValueError, match="^n_hidden is '0'"):
+        ulmus.ELMClassifier(n_hidden=0).fit(*wine[:2])

@@ -1,0 +1,66 @@
+"""ONNX, the plots, and the examples in the docs."""
+
+import re
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+import ulmus
+
+
+def run_onnx(model, x):
+    exported = ulmus.to_onnx(model, dtype=x.dtype)
+    onnx.checker.check_model(exported, full_check=True)
+    return onnxruntime.InferenceSession(exported.SerializeToString()).run(None, {"X": x})
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    "model",
+    [
+        ulmus.SemiSupervisedELMClassifier(n_components=5),
+        ulmus.SemiSupervisedELMClassifier(method="selm"),
+        ulmus.PretrainedELMClassifier(n_hidden=20, ensemble="voting", scale="unit-norm"),
+        *(ulmus.ELMClassifier(activation=a) for a in ["tanh", "relu", "sine", "normalized-rbf"]),
+    ],
+)
+def test_onnx_classifiers_agree(wine, model, dtype):
+    x, y, _ = wine
+    model.fit(x, np.array(["a", "b", "c"])[y])
+    new = np.vstack([x, 3 * x[:5]]).astype(dtype)
+    new[0, 0] = np.nan
+    labels, probabilities = run_onnx(model, new)
+    assert labels.tolist() == model.predict(new).tolist()
+    np.testing.assert_allclose(probabilities, model.predict_proba(new), atol=1e-4, rtol=0)
+
+
+def test_onnx_regressors_and_autoencoders_agree(wine):
+    x = wine[0]
+    model = ulmus.ELMRegressor(n_hidden=30, ensemble="voting").fit(x, x[:, :2])
+    np.testing.assert_allclose(run_onnx(model, x)[0], model.predict(x), atol=1e-6)
+    model = ulmus.ELMAutoencoder().fit(x)
+    hidden, rebuilt = run_onnx(model, x)
+    np.testing.assert_allclose(hidden, model.transform(x), atol=1e-6)
+    np.testing.assert_allclose(rebuilt, model.reconstruct(x), atol=1e-6)
+
+
+def test_plots_draw_the_fits_own_numbers(wine):
+    x, y, few = wine
+    model = ulmus.SemiSupervisedELMClassifier().fit(x, few)
+    rows, given = ulmus.plot.label_map(model, x, few).collections[:2]
+    np.testing.assert_array_equal(given.get_offsets(), rows.get_offsets()[::6])
+    point = ulmus.plot.reliability(model, x, y, n_bins=1).lines[0].get_xydata()[0]
+    np.testing.assert_allclose(point, [model.predict_proba(x).max(axis=1).mean(), model.score(x, y)])
+    curve = ulmus.plot.label_curve(model, x, few, labels_per_class=[3, 50]).lines[0]
+    assert list(curve.get_xdata()) == [3]
+    assert curve.get_ydata()[0] > 80
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_examples_in_the_docs_run(root, command, page):
+    blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.S)
+    names = {}
+    exec("\n".join(blocks), names)
+    assert np.mean(names["model"].transduction_ == names["digits"]) > 0.9

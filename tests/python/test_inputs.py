@@ -1,0 +1,80 @@
+import tracemalloc
+from io import StringIO
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import scipy.sparse
+
+import ulmus
+
+
+@pytest.fixture
+def frame(command, wine):
+    """A mixed table with gaps, also saved as t.csv."""
+    x, _, few = wine
+    table = pd.DataFrame({"id": range(len(x)), "a": x[:, 0], "b": x[:, 6], "big": x[:, 12] > 800})
+    table["hue"] = np.where(x[:, 9] > 5, "dark", "pale")
+    table.loc[[3, 9], ["a", "hue"]] = None
+    table["kind"] = pd.Series(few).map({0: "x", 1: "y", 2: "z"})
+    table.to_csv("t.csv", index=False)
+    return table
+
+
+def test_frames_and_the_command_share_their_models(command, frame):
+    model = ulmus.SemiSupervisedELMClassifier().fit(frame.drop(columns="kind"), frame.kind)
+    assert "Left out column 'id'" in model.summary_
+    model.save("python.ulmus")
+    out = pd.read_csv(StringIO(command("predict", "python.ulmus", "t.csv", "--probabilities").stdout))
+    expected = model.predict_proba(frame)
+    np.testing.assert_allclose(out.filter(like="probability"), expected, atol=1e-6)
+    command("train", "t.csv", "-o", "command.ulmus")
+    loaded = ulmus.load("command.ulmus")
+    np.testing.assert_allclose(loaded.predict_proba(frame.iloc[:, ::-1]), expected, atol=1e-9)
+    assert loaded.predict(frame).tolist() == out.ulmus_predicted.tolist()
+
+
+def test_polars_and_nullable_frames_equal_plain_ones(frame):
+    def shares(table):
+        x = table[["a", "b", "big", "hue"]]
+        return ulmus.SemiSupervisedELMClassifier().fit(x, table["kind"]).label_distributions_
+
+    for table in (pl.read_csv("t.csv"), frame.convert_dtypes(), frame.astype({"hue": "category"})):
+        np.testing.assert_allclose(shares(table), shares(frame), atol=1e-9)
+
+
+@pytest.mark.parametrize("marker", [-1, None, np.nan])
+@pytest.mark.parametrize("names", [[5, 6, 7], ["a", "b", "c"]])
+def test_every_marker_means_unlabelled(wine, marker, names):
+    x, _, few = wine
+    model = ulmus.SemiSupervisedELMClassifier()
+    expected = [names[k] for k in model.fit(x, few).transduction_]
+    assert model.fit(x, [[*names, marker][k] for k in few]).transduction_.tolist() == expected
+
+
+@pytest.mark.parametrize("classes", [[-1, 1], [False, True], ["007", "b"], [1.0, 2.0]])
+def test_saved_models_keep_their_classes_and_keywords(tmp_path, wine, classes):
+    x, y, _ = wine
+    model = ulmus.PretrainedELMClassifier(n_hidden=20, C=[0.5, 10], rescale_hidden=True, random_state=3)
+    model.fit(x, np.array(classes)[y % 2]).save(tmp_path / "m")
+    loaded = ulmus.load(tmp_path / "m")
+    assert (type(loaded), loaded.get_params()) == (type(model), model.get_params())
+    assert repr(loaded.classes_.tolist()) == repr(classes)
+    np.testing.assert_array_equal(loaded.predict_proba(x), model.predict_proba(x))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_contiguous_arrays_are_not_copied(dtype):
+    x = np.random.default_rng(0).random((5000, 400), dtype)
+    tracemalloc.start()
+    ulmus.ELMRegressor(n_hidden=10).fit(x, x[:, 0]).predict(x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < x.nbytes / 10
+
+
+def test_sparse_rows_too_large_to_be_dense():
+    y = np.arange(100_000) % 2
+    x = scipy.sparse.csr_array((np.ones(len(y)), (range(len(y)), y)), shape=(len(y), 100_000))
+    assert ulmus.ELMClassifier(n_hidden=8, max_memory=10**8).fit(x, y).score(x, y) == 1
