@@ -25,9 +25,9 @@ using Input = nb::ndarray<const T, nb::ndim<Axes>, nb::c_contig, nb::device::cpu
 using Settings = std::map<std::string, std::string>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
-template <class T, std::size_t Axes>
-std::span<const T> span_of(const Input<T, Axes>& array) {
-  return {array.data(), array.size()};
+template <class Array>
+auto span_of(const Array& array) {
+  return std::span(array.data(), array.size());
 }
 
 template <class T>

@@ -6,7 +6,12 @@ from pathlib import Path
 from . import l1_graph, pretrained
 from .report import replace_section
 
-PARTS = {"pretrained": pretrained.run, "faces": pretrained.run_faces, "graphs": l1_graph.run, "noise": l1_graph.run_noise}
+PARTS = {
+    "pretrained": pretrained.run,
+    "faces": pretrained.run_faces,
+    "graphs": l1_graph.run,
+    "noise": l1_graph.run_noise,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", type=Path, help="the folder of data files that docs/papers.md lists")

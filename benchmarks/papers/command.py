@@ -10,7 +10,8 @@ SEEDS = 5
 
 
 def ulmus(*arguments: object) -> str:
-    command = [str(word) for word in (ROOT / "build/release/ulmus", *arguments, "--quiet")]
+    words = (ROOT / "build/release/ulmus", *arguments, "--quiet", "--threads", 1)
+    command = [str(word) for word in words]
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 

@@ -75,7 +75,11 @@ def run_faces(folder: Path) -> str:
         file, _, neurons = SETS[name]
         for scale in ("pixel", "pixel-signed", "unit-norm"):
             base = [folder / file, "--scale", scale, "--n-hidden", neurons, "--repeats", SEEDS]
-            elm, pelm = ({c: percent(*base, *METHODS[m], "--C", c) for c in GRID} for m in ("ELM", "P-ELM"))
+            elm, pelm = (
+                {c: percent(*base, *METHODS[m], "--C", c) for c in GRID} for m in ("ELM", "P-ELM")
+            )
             c = max(GRID, key=pelm.__getitem__)
-            rows.append([name, f"`{scale}`", *(f"{a:.1f}" for a in (pelm[c], elm[c], max(elm.values())))])
+            rows.append(
+                [name, f"`{scale}`", *(f"{a:.1f}" for a in (pelm[c], elm[c], max(elm.values())))]
+            )
     return table(["Data", "Scaling", "P-ELM, best C", "ELM, the same C", "ELM, its best C"], rows)

@@ -41,7 +41,7 @@ class Estimator(BaseEstimator):
         self._model.save(path)
 
     def _keep(self, arguments: dict[str, Any]) -> None:
-        vars(self).update({name: arguments[name] for name in self._get_param_names()})
+        self.__dict__.update({name: arguments[name] for name in self._get_param_names()})
 
     def _settings(self) -> dict[str, str]:
         return settings_of(self.get_params()) | self._fixed
@@ -49,7 +49,7 @@ class Estimator(BaseEstimator):
     def _training_samples(self, X: Any) -> tuple[_core.Samples, list[str]]:
         samples, checked, notes = read_samples(X, screen=True)
         for stale in ("_model", "_state"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         validate_data(self, checked, skip_check_array=True)
         return samples, notes
 
@@ -77,6 +77,12 @@ class Estimator(BaseEstimator):
 
 class Classifier(ClassifierMixin, Estimator):
     classes_: np.ndarray
+    class_weight: str | dict[Any, float] | None
+
+    def _settings(self) -> dict[str, str]:
+        """The core knows the named schemes; `class_labels` applies a dict."""
+        is_named = isinstance(self.class_weight, str)
+        return super()._settings() | ({} if is_named else {"class_weight": "none"})
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Estimate each class's probability.

@@ -5,7 +5,7 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -68,7 +68,12 @@ def call(work: Callable[[_core.Run], T], keywords: Mapping[str, Any], *, long: b
     run = _core.Run(_threads(keywords.get("n_jobs")), keywords.get("max_memory"), progress)
     pool = ThreadPoolExecutor(1)
     try:
-        return pool.submit(work, run).result() if long else work(run)
+        if not long:
+            return work(run)
+        future = pool.submit(work, run)
+        while not future.done():
+            wait([future], timeout=0.1)  # A signal that another thread takes ends no wait.
+        return future.result()
     except _core.Error as error:
         raise ValueError(_in_keywords(str(error))) from None
     finally:

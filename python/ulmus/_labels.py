@@ -4,7 +4,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_array, column_or_1d
+from sklearn.utils import check_array, column_or_1d, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import _core
@@ -48,25 +48,32 @@ def known_labels(y: np.ndarray) -> np.ndarray:
     return y
 
 
-def _start(y: Any, sample_weight: Any) -> _core.Labels:
+def _start(y: Any) -> _core.Labels:
     if y is None:
         raise ValueError("fit requires y to be passed, but the target y is None")
     labels = _core.Labels()
     name = getattr(y, "name", "")
     labels.name = name if isinstance(name, str) else ""
-    if sample_weight is not None:
-        weights = np.asarray(sample_weight, dtype=float)
-        if weights.ndim != 1 or len(weights) == 0:
-            raise ValueError("sample_weight must have one number for each row")
-        labels.set_weights(np.ascontiguousarray(weights))
     return labels
 
 
+def _weights(sample_weight: Any, n_rows: int) -> np.ndarray:
+    weights = np.ones(n_rows) if sample_weight is None else np.array(sample_weight, dtype=float)
+    if weights.shape != (n_rows,):
+        raise ValueError("sample_weight must have one number for each row")
+    return weights
+
+
 def class_labels(
-    y: Any, sample_weight: Any, *, partly: bool = False, classes: np.ndarray | None = None
+    y: Any,
+    sample_weight: Any,
+    class_weight: Any,
+    *,
+    partly: bool = False,
+    classes: np.ndarray | None = None,
 ) -> tuple[_core.Labels, np.ndarray]:
     """The labels and their classes. With `partly`, rows may be unlabelled."""
-    labels = _start(y, sample_weight)
+    labels = _start(y)
     y = as_vector(y)
     labeled = ~(is_unlabeled(y) if partly else is_missing(y))
     if not partly and not labeled.all():
@@ -80,6 +87,12 @@ def class_labels(
     order = np.argsort(classes)
     indices[labeled] = order[np.searchsorted(classes[order], known)]
     labels.set_indices(indices)
+    if class_weight is not None and not isinstance(class_weight, str):
+        sample_weight = _weights(sample_weight, len(y))
+        by_class = compute_class_weight(class_weight, classes=classes, y=known)
+        sample_weight[labeled] *= by_class[indices[labeled]]
+    if sample_weight is not None:
+        labels.set_weights(_weights(sample_weight, len(y)))
     labels.classes = [name_of(value) for value in classes]
     kinds = _core.LabelType
     types = {"b": kinds.boolean, "i": kinds.integer, "u": kinds.integer, "f": kinds.real}
@@ -88,8 +101,10 @@ def class_labels(
 
 
 def value_labels(y: Any, sample_weight: Any) -> _core.Labels:
-    labels = _start(y, sample_weight)
+    labels = _start(y)
     values = check_array(y, ensure_2d=False, dtype=np.float64, order="C", input_name="y")
+    if sample_weight is not None:
+        labels.set_weights(_weights(sample_weight, len(values)))
     labels.set_values(values.reshape(len(values), -1))
     return labels
 

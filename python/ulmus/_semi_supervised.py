@@ -52,7 +52,7 @@ class SemiSupervisedELMClassifier(Classifier):
         C: float | list[float] | None = None,
         scale: str = "auto",
         n_components: int | None = None,
-        class_weight: str = "none",
+        class_weight: str | dict[Any, float] | None = "none",
         graph: str | None = None,
         n_neighbors: int | None = None,
         kernel_width: float | None = None,
@@ -87,7 +87,7 @@ class SemiSupervisedELMClassifier(Classifier):
         graph : sparse matrix of shape (n_samples, n_samples), optional
             Weights to use in place of the graph that the parameters describe.
         """
-        labels, classes = class_labels(y, sample_weight, partly=True)
+        labels, classes = class_labels(y, sample_weight, self.class_weight, partly=True)
         samples, notes = self._training_samples(X)
         settings = self._settings()
         given = None

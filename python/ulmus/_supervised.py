@@ -52,7 +52,7 @@ class _SupervisedClassifier(Classifier, _Supervised):
         sample_weight : array-like of shape (n_samples,), optional
             How many times each row counts.
         """
-        labels, classes = class_labels(y, sample_weight)
+        labels, classes = class_labels(y, sample_weight, self.class_weight)
         self._fit(X, labels)
         self._keep_classes(classes)
         return self
@@ -100,8 +100,8 @@ class ELMClassifier(_SupervisedClassifier):
         Or "none", "center", "standard", "minmax", "pixel", "pixel-signed" or "unit-norm".
     n_components : int, optional
         Principal components to project the features on.
-    class_weight : {"none", "balanced", "golden"}, default="none"
-        W-ELM's schemes.
+    class_weight : {"none", "balanced", "golden"} or dict, default="none"
+        W-ELM's schemes, or each class's weight.
     ensemble : {"none", "voting", "validated"}, default="none"
         V-ELM or EN-ELM.
     n_members : int, optional
@@ -136,7 +136,7 @@ class ELMClassifier(_SupervisedClassifier):
         C: float | list[float] | None = None,
         scale: str = "auto",
         n_components: int | None = None,
-        class_weight: str = "none",
+        class_weight: str | dict[Any, float] | None = "none",
         ensemble: str = "none",
         n_members: int | None = None,
         precision: str = "auto",
@@ -163,7 +163,7 @@ class ELMClassifier(_SupervisedClassifier):
         if classes is None and not hasattr(self, "_model"):
             raise ValueError("classes must be passed on the first call to partial_fit")
         known = self.classes_ if classes is None else np.unique(classes)
-        self._add_batch(X, class_labels(y, sample_weight, classes=known)[0])
+        self._add_batch(X, class_labels(y, sample_weight, self.class_weight, classes=known)[0])
         self.classes_ = known
         return self
 
@@ -221,7 +221,7 @@ class PretrainedELMClassifier(_SupervisedClassifier):
         scale: str = "auto",
         n_components: int | None = None,
         rescale_hidden: bool = False,
-        class_weight: str = "none",
+        class_weight: str | dict[Any, float] | None = "none",
         ensemble: str = "none",
         n_members: int | None = None,
         precision: str = "auto",

@@ -27,14 +27,15 @@ void rescale(HiddenLayer& layer, const RowSource& sample, Random& random) {
 
 }  // namespace
 
-Autoencoder::Autoencoder(const Job& job, LayerShape shape, const RowSource& inputs, Random& random)
+Autoencoder::Autoencoder(const Job& job, LayerShape shape, const RowSource& inputs, Random& random,
+                         std::span<const double> weights)
     : job_(job),
       inputs_(inputs),
       layer_(draw_layer(job, shape, inputs, inputs.cols(), random)),
       probes_(Random(job.options.seed, Stream::probes)
                   .sample(inputs.rows(), tile_rows(inputs.cols(), 512))),
-      solver_(job.context, {layer_, inputs, inputs}, starts_in_float64(job, inputs, layer_),
-              probes_) {}
+      solver_(job.context, {layer_, inputs, inputs, weights},
+              starts_in_float64(job, inputs, layer_), probes_) {}
 
 TrainedNetwork Autoencoder::fit(std::span<const double> cs) {
   const Matrix<double> truth = materialize<double>(SelectedRows(inputs_, probes_));
@@ -57,8 +58,9 @@ HiddenLayer Autoencoder::encoder(const Network& decoder) const {
 }
 
 TrainedNetwork fit_pretrained(const Job& job, LayerShape shape, const RowSource& all_inputs,
-                              const Examples& examples, Random& random) {
-  Autoencoder autoencoder(job, shape, all_inputs, random);
+                              std::span<const double> all_weights, const Examples& examples,
+                              Random& random) {
+  Autoencoder autoencoder(job, shape, all_inputs, random, all_weights);
   const std::vector<double> usual{1, 0.01, 0.1, 10, 100, 1000};
   std::optional<TrainedNetwork> best;
   for (const double& c : job.options.C.empty() ? usual : job.options.C) {

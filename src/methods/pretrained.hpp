@@ -8,7 +8,9 @@ namespace ulmus {
 // Fits a random layer's output back to its input (pre-trained ELM, Eq. 3 and 4).
 class Autoencoder {
  public:
-  Autoencoder(const Job& job, LayerShape shape, const RowSource& inputs, Random& random);
+  // Row i counts weights[i] times; empty weights stand for ones.
+  Autoencoder(const Job& job, LayerShape shape, const RowSource& inputs, Random& random,
+              std::span<const double> weights = {});
 
   // The network that rebuilds the inputs with the best of `cs`; see solve_best().
   TrainedNetwork fit(std::span<const double> cs);
@@ -27,6 +29,7 @@ class Autoencoder {
 
 // Algorithm 1, with one C for both stages. Pre-training needs no labels, so it sees `all_inputs`.
 TrainedNetwork fit_pretrained(const Job& job, LayerShape shape, const RowSource& all_inputs,
-                              const Examples& examples, Random& random);
+                              std::span<const double> all_weights, const Examples& examples,
+                              Random& random);
 
 }  // namespace ulmus

@@ -45,7 +45,7 @@ void keep_better_half(std::vector<TrainedNetwork>& members, const Examples& exam
 }
 
 std::vector<TrainedNetwork> fit_members(const Job& job, LayerShape shape, const RowSource& inputs,
-                                        const Examples& examples) {
+                                        std::span<const double> weights, const Examples& examples) {
   const Options& options = job.options;
   const Index usual = options.ensemble == Ensemble::voting ? 7 : 20;
   const Index count = options.ensemble == Ensemble::none ? 1 : options.n_members.value_or(usual);
@@ -55,7 +55,7 @@ std::vector<TrainedNetwork> fit_members(const Job& job, LayerShape shape, const 
   for (Index k = 0; k < count; ++k) {
     Random random(options.seed, Stream::neurons, k);
     if (is_pretrained(options)) {
-      members.push_back(fit_pretrained(job, shape, inputs, examples, random));
+      members.push_back(fit_pretrained(job, shape, inputs, weights, examples, random));
     } else {
       HiddenLayer layer =
           draw_layer(job, shape, examples.inputs, n_outputs(examples.labels), random);
@@ -75,7 +75,7 @@ Predictor fit_supervised(const Job& job, LayerShape shape, const RowSource& inpu
   const SelectedRows labeled_inputs(inputs, merged.rows);
   const Examples examples{labeled_inputs, merged.labels,
                           draw_probes(testable_rows(merged.labels), job.options)};
-  std::vector<TrainedNetwork> members = fit_members(job, shape, inputs, examples);
+  std::vector<TrainedNetwork> members = fit_members(job, shape, inputs, labels.weights, examples);
 
   Predictor predictor{.c = members[0].c};
   if (!is_regression(labels)) {

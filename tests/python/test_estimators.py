@@ -56,8 +56,13 @@ def test_batches_give_the_model_of_one_fit(wine, cuts):
     for rows in np.split(np.arange(len(y)), cuts):
         classifier.partial_fit(x[rows], y[rows], classes=[0, 1, 2])
         regressor = pickle.loads(pickle.dumps(regressor.partial_fit(x[rows], values[rows])))
-    np.testing.assert_allclose(regressor.predict(x), clone(regressor).fit(x, values).predict(x), atol=1e-7)
-    scores = [model._apply(_core.Model.predict_values, x) for model in (classifier, clone(classifier).fit(x, y))]
+    np.testing.assert_allclose(
+        regressor.predict(x), clone(regressor).fit(x, values).predict(x), atol=1e-7
+    )
+    scores = [
+        model._apply(_core.Model.predict_values, x)
+        for model in (classifier, clone(classifier).fit(x, y))
+    ]
     np.testing.assert_allclose(*scores, atol=1e-8)
 
 
@@ -70,7 +75,9 @@ def test_labeled_folds_give_the_true_figure(wine):
         assert sorted([*train, *test]) == list(range(len(y)))
         predicted = clone(model).fit(x[train], few[train]).predict(x[test])
         expected.append(f1_score(y[test], predicted, average="macro"))
-    np.testing.assert_allclose(cross_val_score(model, x, few, cv=folds, scoring="f1_macro"), expected)
+    np.testing.assert_allclose(
+        cross_val_score(model, x, few, cv=folds, scoring="f1_macro"), expected
+    )
     model.fit(x, few)
     assert model.score(x, few) == np.mean(model.predict(x)[::6] == y[::6])
 
@@ -85,14 +92,24 @@ def test_grid_search_in_two_processes(wine):
 
 
 @pytest.mark.parametrize("build", [ulmus.l1_graph, ulmus.knn_graph, ulmus.lle_graph])
-def test_graphs_feed_clustering_and_selm(wine, build):
-    x, y, few = wine
-    graph = build(x)
+def test_graphs_feed_clustering(build):
+    """Rows lie in three 3-dimensional subspaces, which is what the signed L1-graph is made for."""
+    random = np.random.default_rng(0)
+    x = np.vstack([random.normal(size=(80, 3)) @ random.normal(size=(3, 20)) for _ in range(3)])
+    graph = build(x / np.linalg.norm(x, axis=1, keepdims=True))
     clusters = SpectralClustering(3, affinity="precomputed", random_state=0).fit_predict(graph)
-    assert adjusted_rand_score(y, clusters) > 0.3  # Chance is 0.
+    assert adjusted_rand_score(np.repeat([0, 1, 2], 80), clusters) > 0.9
+
+
+@pytest.mark.parametrize("build", [ulmus.l1_graph, ulmus.knn_graph, ulmus.lle_graph])
+def test_selm_takes_a_callers_graph(wine, build):
+    x, _, few = wine
+    graph = build(x)
     model = ulmus.SemiSupervisedELMClassifier(method="selm")
     built = clone(model).set_params(graph=build.__name__.removesuffix("_graph")).fit(x, few)
-    np.testing.assert_allclose(model.fit(x, few, graph=graph).predict_proba(x), built.predict_proba(x))
+    np.testing.assert_allclose(
+        model.fit(x, few, graph=graph).predict_proba(x), built.predict_proba(x)
+    )
 
 
 def test_errors_name_the_keyword(wine):

@@ -52,7 +52,9 @@ def test_plots_draw_the_fits_own_numbers(wine):
     rows, given = ulmus.plot.label_map(model, x, few).collections[:2]
     np.testing.assert_array_equal(given.get_offsets(), rows.get_offsets()[::6])
     point = ulmus.plot.reliability(model, x, y, n_bins=1).lines[0].get_xydata()[0]
-    np.testing.assert_allclose(point, [model.predict_proba(x).max(axis=1).mean(), model.score(x, y)])
+    np.testing.assert_allclose(
+        point, [model.predict_proba(x).max(axis=1).mean(), model.score(x, y)]
+    )
     curve = ulmus.plot.label_curve(model, x, few, labels_per_class=[3, 50]).lines[0]
     assert list(curve.get_xdata()) == [3]
     assert curve.get_ydata()[0] > 80

@@ -26,7 +26,9 @@ def test_frames_and_the_command_share_their_models(command, frame):
     model = ulmus.SemiSupervisedELMClassifier().fit(frame.drop(columns="kind"), frame.kind)
     assert "Left out column 'id'" in model.summary_
     model.save("python.ulmus")
-    out = pd.read_csv(StringIO(command("predict", "python.ulmus", "t.csv", "--probabilities").stdout))
+    out = pd.read_csv(
+        StringIO(command("predict", "python.ulmus", "t.csv", "--probabilities").stdout)
+    )
     expected = model.predict_proba(frame)
     np.testing.assert_allclose(out.filter(like="probability"), expected, atol=1e-6)
     command("train", "t.csv", "-o", "command.ulmus")
@@ -56,7 +58,9 @@ def test_every_marker_means_unlabelled(wine, marker, names):
 @pytest.mark.parametrize("classes", [[-1, 1], [False, True], ["007", "b"], [1.0, 2.0]])
 def test_saved_models_keep_their_classes_and_keywords(tmp_path, wine, classes):
     x, y, _ = wine
-    model = ulmus.PretrainedELMClassifier(n_hidden=20, C=[0.5, 10], rescale_hidden=True, random_state=3)
+    model = ulmus.PretrainedELMClassifier(
+        n_hidden=20, C=[0.5, 10], rescale_hidden=True, random_state=3
+    )
     model.fit(x, np.array(classes)[y % 2]).save(tmp_path / "m")
     loaded = ulmus.load(tmp_path / "m")
     assert (type(loaded), loaded.get_params()) == (type(model), model.get_params())

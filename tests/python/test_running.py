@@ -11,21 +11,23 @@ from ulmus import _calling
 
 
 def test_ctrl_c_cancels_a_fit(monkeypatch):
-    """The signal is sent from the fit's first progress report, so the fit is under way."""
-    stages, workers = [], []
+    """The fit's first progress report sends the signal, and holds the fit until it is seen."""
+    stages, workers, seen = [], [], threading.Event()
 
     def interrupt(_, stage, share):
         stages.append(stage)
         if not workers:
             workers.append(threading.current_thread())
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            seen.wait(60)
 
     monkeypatch.setattr(_calling._ProgressLine, "__call__", interrupt)
     x = np.random.default_rng(0).random((20_000, 60))
     with pytest.raises(KeyboardInterrupt):
         ulmus.SemiSupervisedELMClassifier(verbose=True).fit(x, np.arange(len(x)) % 3 - 1)
+    seen.set()
     workers[0].join()
-    assert "Hidden layer" not in stages
+    assert len(set(stages)) == 1
 
 
 def test_only_a_verbose_fit_prints(wine, capfd):
