@@ -61,9 +61,13 @@ def embed(texts: list[str]) -> np.ndarray:
 
 def main() -> None:
     texts = [text for group in MESSAGES.values() for text in group]
-    labels = [kind if i == 0 else None for kind, group in MESSAGES.items() for i in range(len(group))]
+    labels = [
+        kind if i == 0 else None for kind, group in MESSAGES.items() for i in range(len(group))
+    ]
     model = ulmus.SemiSupervisedELMClassifier().fit(embed(texts), labels)
-    for text, kind, shares in zip(texts, model.transduction_, model.label_distributions_, strict=True):
+    for text, kind, shares in zip(
+        texts, model.transduction_, model.label_distributions_, strict=True
+    ):
         print(f"{kind:<9} {shares.max():.2f}  {text}")
 
 

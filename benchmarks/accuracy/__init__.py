@@ -1,0 +1,1 @@
+"""Accuracy from few labels: `auto` beside its peers, on the same draws."""
