@@ -4,7 +4,7 @@ ULMUS := build/release/ulmus
 VENV := .venv
 PIP := $(VENV)/bin/pip --quiet --disable-pip-version-check
 
-.PHONY: build demo python wheel test lint sanitize format bench papers clean
+.PHONY: build demo python wheel test lint sanitize format bench papers accuracy clean
 
 build: build/release/build.ninja
 	cmake --build --preset release --target ulmus_command
@@ -53,6 +53,11 @@ bench: build/release/build.ninja
 
 papers: build $(VENV)/requirements
 	$(VENV)/bin/python -m benchmarks.papers $(DATA)
+
+accuracy: python
+	scripts/install-deps.sh bench
+	$(PIP) install --requirement requirements-bench.txt
+	$(VENV)/bin/python -m benchmarks.accuracy $(DATA)
 
 clean:
 	rm -rf build $(VENV)

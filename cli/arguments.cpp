@@ -178,12 +178,38 @@ void add_evaluate(CLI::App& app, Arguments& arguments) {
   add_running(command, arguments);
 }
 
+bool shapes_the_graph(const OptionField& field) {
+  const std::set<std::string_view> also{"method", "task", "scale", "n_components"};
+  return also.contains(field.name) ||
+         (field.group != "Model" && field.name != "formulation" && field.name != "smoothness");
+}
+
+void add_suggest(CLI::App& app, Arguments& arguments) {
+  CLI::App& command =
+      add_command(app, "suggest", "Write a sheet of the rows most worth labelling next",
+                  "  ulmus suggest table.csv -o first.csv\n"
+                  "  ulmus suggest table.csv --labels first.csv -n 10 -o second.csv\n"
+                  "  ulmus suggest table.csv --labels first.csv --random -o audit.csv");
+  command.add_option("-o,--output", arguments.output, "The sheet; by default standard output")
+      ->type_name("FILE");
+  command.add_option("-n", arguments.n_suggestions, "How many rows [20]")->type_name("N");
+  command.add_flag("--random", arguments.random, "Draw a fair sample, to measure accuracy on");
+  add_reading(command, arguments);
+  add_fields(command, arguments.options, [](const OptionField& field) {
+    return field.name == "class_prior" ||
+           (shapes_the_graph(field) && field.name != "method" && field.name != "graph_weights");
+  });
+  add_running(command, arguments);
+}
+
 void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& label = add_command(app, "label", "Fill in the missing labels",
                                 "  ulmus label table.csv -o labelled.csv\n"
                                 "  ulmus label images.npy --labels few.csv --save model.ulmus");
   add_result_options(label, arguments);
   label.add_option("--save", arguments.save, "Also save the model")->type_name("MODEL");
+
+  add_suggest(app, arguments);
 
   CLI::App& train =
       add_command(app, "train", "Fit a model and save it",
@@ -217,11 +243,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   graph.add_option("-o,--output", arguments.output, "By default, standard output")
       ->type_name("FILE");
   add_reading(graph, arguments);
-  add_fields(graph, arguments.options, [](const OptionField& field) {
-    const std::set<std::string_view> also{"method", "task", "scale", "n_components"};
-    return also.contains(field.name) ||
-           (field.group != "Model" && field.name != "formulation" && field.name != "smoothness");
-  });
+  add_fields(graph, arguments.options, shapes_the_graph);
   add_running(graph, arguments);
 
   CLI::App& info = add_command(app, "info", "Describe a saved model", "  ulmus info model.ulmus");

@@ -16,6 +16,8 @@ struct Arguments {
   std::string save;
   std::string test;
   std::string graph_file;
+  Index n_suggestions = 20;
+  bool random = false;
   bool probabilities = false;
   bool json = false;
   bool quiet = false;

@@ -1,6 +1,6 @@
 #include "commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>
@@ -77,6 +77,14 @@ std::string labelling_note(const Labels& labels, const Labeling& result) {
                      result.summary.seconds, result.model.classes().empty() ? "" : sure);
 }
 
+std::string contradiction_note(std::vector<Index> rows) {
+  for (Index& row : rows) ++row;
+  const bool one = rows.size() == 1;
+  return fmt::format("The rest of the data contradict the given {} {}; check {}.",
+                     one ? "label of row" : "labels of rows", fmt::join(rows, ", "),
+                     one ? "it" : "them");
+}
+
 void label_rows(const Arguments& arguments, Console& console) {
   validate(arguments.options);
   check_probabilities(arguments, arguments.options.task);
@@ -88,11 +96,24 @@ void label_rows(const Arguments& arguments, Console& console) {
   const Labeling result = label(arguments.context, data.samples(), data.labels(), arguments.options,
                                 given_graph(arguments).get());
   console.add(result.summary);
+  if (!result.contradicted.empty()) console.note(contradiction_note(result.contradicted));
   console.note(labelling_note(data.labels(), result));
   console.clear_bar();
   data.write(arguments.output,
              {result.transduction, result.model.classes(), arguments.probabilities});
   if (!arguments.save.empty()) result.model.save(arguments.save);
+}
+
+void suggest_rows(const Arguments& arguments, Console& console) {
+  check_output(arguments.output, arguments, false);
+  const DataFile data = read(arguments.data, arguments.read, console);
+  const Suggestions result =
+      suggest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
+              arguments.random ? Selection::random : Selection::informative, arguments.options);
+  console.add(result.summary);
+  console.note("Fill in the sheet's last column, and pass the sheet back with --labels.");
+  console.clear_bar();
+  data.write_sheet(arguments.output, result.rows);
 }
 
 void train(const Arguments& arguments, Console& console) {
@@ -177,7 +198,8 @@ void info(const Arguments& arguments, Console& console) {
 void run(Arguments arguments) {
   const std::map<std::string, void (*)(const Arguments&, Console&)> commands{
       {"label", label_rows},       {"train", train}, {"predict", predict},
-      {"evaluate", evaluate_rows}, {"graph", graph}, {"info", info}};
+      {"evaluate", evaluate_rows}, {"graph", graph}, {"info", info},
+      {"suggest", suggest_rows}};
   Console console(arguments.quiet);
   arguments.context.progress = [&](std::string_view stage, double share) {
     console.progress(stage, share);

@@ -244,9 +244,20 @@ void bind_fits(nb::module_& module) {
           const nb::gil_scoped_release released;
           return label(run.context, samples, labels, options_of(settings), graph);
         }();
-        return std::tuple(result.model, result.summary, to_array(std::move(result.transduction)));
+        return std::tuple(result.model, result.summary, to_array(std::move(result.transduction)),
+                          result.contradicted);
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def(
+      "suggest",
+      [](const Run& run, const Samples& samples, const Labels& labels, Index count, bool random,
+         const Settings& settings, const SparseMatrix* graph) {
+        const Selection selection = random ? Selection::random : Selection::informative;
+        return suggest(run.context, samples, labels, count, selection, options_of(settings), graph)
+            .rows;
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+      WithoutGil());
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ def skewed(y: np.ndarray, skew: int, random: np.random.Generator) -> np.ndarray:
 
 
 def keep_labels(y: np.ndarray, variant: Variant, random: np.random.Generator) -> np.ndarray:
-    """Every class keeps a label, and a row without one."""
+    """Every class keeps a label, and some rows are left without one."""
     given = np.full(len(y), -1)
     n_classes = y.max() + 1
     for label in range(n_classes):
@@ -64,7 +64,8 @@ def keep_labels(y: np.ndarray, variant: Variant, random: np.random.Generator) ->
         count = 1 if variant.at_random else variant.per_class or round(variant.share * len(rows))
         given[rows[: np.clip(count, 1, len(rows) - 1)]] = label
     if variant.at_random:
-        more = random.permutation(np.flatnonzero(given < 0))[: (variant.per_class - 1) * n_classes]
+        rest = random.permutation(np.flatnonzero(given < 0))
+        more = rest[: min((variant.per_class - 1) * n_classes, len(rest) // 2)]
         given[more] = y[more]
     labeled = random.permutation(np.flatnonzero(given >= 0))
     wrong = labeled[: round(variant.wrong * len(labeled))]

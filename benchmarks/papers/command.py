@@ -2,10 +2,10 @@
 
 import json
 import subprocess
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).parents[2]
+from ..report import ROOT
+
 SEEDS = 5
 
 

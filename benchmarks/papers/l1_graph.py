@@ -11,7 +11,7 @@ import scipy.io
 from sklearn.model_selection import train_test_split
 
 from .command import SEEDS, percent, ulmus
-from .report import plot, table
+from ..report import plot, table
 
 GRAPHS = {
     "Laplace": "--graph knn",

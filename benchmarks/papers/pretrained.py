@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from .command import SEEDS, evaluate, percent
-from .report import plot, table
+from ..report import plot, table
 
 METHODS = {
     "ELM": ["--method", "elm"],

@@ -31,6 +31,8 @@ struct Labeling {
   // For each row, its class probabilities or its regression values. They come from the graph
   // where labels were propagated, else from the model. A given label is kept, with probability 1.
   Matrix<double> transduction;
+  // The labelled rows that the rest of the data put in another class.
+  std::vector<Index> contradicted;
 };
 
 // Fits a model, and fills in the missing labels.

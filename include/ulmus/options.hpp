@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -34,6 +35,8 @@ struct Options {
   Scale scale = Scale::automatic;
   std::optional<Index> n_components{};
   ClassWeight class_weight = ClassWeight::none;
+  // Each class's size, in any unit. A map with no entry stands for equal sizes.
+  std::optional<std::map<std::string, double>> class_prior{};
   Ensemble ensemble = Ensemble::none;
   std::optional<Index> n_members{};
   bool pretrain = false;

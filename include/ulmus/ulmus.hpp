@@ -12,4 +12,5 @@
 #include "ulmus/options.hpp"
 #include "ulmus/partial_fit.hpp"
 #include "ulmus/samples.hpp"
+#include "ulmus/suggest.hpp"
 #include "ulmus/version.hpp"

@@ -14,6 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
 from . import _core
+from ._labels import name_of
 
 T = TypeVar("T")
 
@@ -21,6 +22,8 @@ T = TypeVar("T")
 def _text(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
+    if isinstance(value, Mapping):
+        return ",".join(f"{name_of(name)}={share}" for name, share in value.items())
     if np.ndim(value) > 0:
         return ",".join(map(_text, value))
     return "auto" if value is None else str(value)

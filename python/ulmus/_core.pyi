@@ -86,4 +86,14 @@ def partial_fit(
 ) -> tuple[PartialState, Summary]: ...
 def label(
     run: Run, x: Samples, y: Labels, settings: dict[str, str], graph: Graph | None, /
-) -> tuple[Model, Summary, ndarray]: ...
+) -> tuple[Model, Summary, ndarray, list[int]]: ...
+def suggest(
+    run: Run,
+    x: Samples,
+    y: Labels,
+    n: int,
+    random: bool,
+    settings: dict[str, str],
+    graph: Graph | None,
+    /,
+) -> list[int]: ...

@@ -17,6 +17,8 @@ from ._supervised import (
 
 
 def _value(text: str) -> Any:
+    if "=" in text:  # The classes' sizes, which the core reads back as they are.
+        return text
     if "," in text:
         return [float(part) for part in text.split(",")]
     if text[0].isdigit() or text == "inf":

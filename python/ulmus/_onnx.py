@@ -51,6 +51,8 @@ class _Graph:
     def features(self) -> str:
         used = [j for j, column in enumerate(self.model["columns"]) if column["kind"] == "number"]
         x = self("Gather", self.double("X"), used, axis=1)
+        if self.model["roots"]:
+            x = self("Mul", self("Sign", x), self("Sqrt", self("Abs", x)))
         x = self("Where", self("IsNaN", x), self.tensors["scaling.fill"], x)
         if self.model["unit_norm"]:
             return self("Div", x, self("Max", self("Sqrt", self.squared_norm(x)), 1e-300))

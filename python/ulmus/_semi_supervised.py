@@ -1,14 +1,22 @@
+import warnings
 from typing import Any, Self
 
 import numpy as np
 import scipy.sparse
+from sklearn.exceptions import NotFittedError
 from sklearn.metrics import accuracy_score
 
 from . import _core
 from ._base import Classifier
 from ._calling import call
 from ._labels import as_vector, class_labels, is_unlabeled, known_labels
-from ._samples import csr_arrays
+from ._samples import csr_arrays, read_samples
+
+
+def _given_graph(graph: Any) -> _core.Graph | None:
+    if graph is None:
+        return None
+    return _core.Graph(*csr_arrays(scipy.sparse.csr_array(graph, dtype=float)))
 
 
 class SemiSupervisedELMClassifier(Classifier):
@@ -18,6 +26,8 @@ class SemiSupervisedELMClassifier(Classifier):
     ----------
     method : {"auto", "selm"}, default="auto"
         "selm" is the method of Zhao, Liu, Liu and Feng (2018).
+    class_prior : "uniform" or dict, optional
+        The classes' sizes among all rows, if you know them, as counts or shares.
     graph : {"fused", "l1", "knn", "lle"}, optional
         How rows are joined: "fused" for "auto", and "l1" for "selm".
     n_neighbors, kernel_width
@@ -37,6 +47,8 @@ class SemiSupervisedELMClassifier(Classifier):
         Each training row's class. Given labels are kept.
     label_distributions_ : ndarray of shape (n_samples, n_classes)
         Each training row's class probabilities.
+    contradicted_ : ndarray of int
+        The positions of labelled rows that the rest of the data put in another class.
 
     See Also
     --------
@@ -53,6 +65,7 @@ class SemiSupervisedELMClassifier(Classifier):
         scale: str = "auto",
         n_components: int | None = None,
         class_weight: str | dict[Any, float] | None = "none",
+        class_prior: str | dict[Any, float] | None = None,
         graph: str | None = None,
         n_neighbors: int | None = None,
         kernel_width: float | None = None,
@@ -76,6 +89,8 @@ class SemiSupervisedELMClassifier(Classifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None, graph: Any = None) -> Self:
         """Label the unlabelled rows, and fit a network for new ones.
 
+        Until two classes have a label, it warns and fits nothing, and only `suggest` works.
+
         Parameters
         ----------
         X : array, sparse matrix or frame of shape (n_samples, n_features)
@@ -89,17 +104,48 @@ class SemiSupervisedELMClassifier(Classifier):
         """
         labels, classes = class_labels(y, sample_weight, self.class_weight, partly=True)
         samples, notes = self._training_samples(X)
-        settings = self._settings()
-        given = None
-        if graph is not None:
-            given = _core.Graph(*csr_arrays(scipy.sparse.csr_array(graph, dtype=float)))
-        model, summary, self.label_distributions_ = call(
+        self._training = X, y, sample_weight, graph
+        if len(classes) < 2 and is_unlabeled(as_vector(y)).any():
+            for stale in ("classes_", "transduction_", "label_distributions_", "contradicted_"):
+                self.__dict__.pop(stale, None)
+            cause = "only one class has a label" if len(classes) else "no row has a label"
+            warnings.warn(f"{cause}, so nothing is fitted; only suggest() works", stacklevel=2)
+            return self
+        settings, given = self._settings(), _given_graph(graph)
+        model, summary, self.label_distributions_, contradicted = call(
             lambda run: _core.label(run, samples, labels, settings, given), vars(self)
         )
+        self.contradicted_ = np.array(contradicted, dtype=np.intp)
         self._finish(model, summary, notes)
         self._keep_classes(classes)
         self.transduction_ = self.classes_[self.label_distributions_.argmax(axis=1)]
         return self
+
+    def suggest(self, n: int = 20, *, random: bool = False) -> np.ndarray:
+        """Choose the unlabelled training rows that are most worth labelling next.
+
+        Parameters
+        ----------
+        n : int, default=20
+            How many, at most.
+        random : bool, default=False
+            Draw a fair sample instead, to measure accuracy on.
+
+        Returns
+        -------
+        ndarray of int
+            Positions in the `X` of `fit`, to which the estimator keeps a reference.
+        """
+        if not hasattr(self, "_training"):
+            raise NotFittedError("suggest() needs the rows; call fit, even if none has a label")
+        X, y, sample_weight, graph = self._training
+        labels, _ = class_labels(y, sample_weight, self.class_weight, partly=True)
+        samples, _, _ = read_samples(X, screen=True)
+        settings, given = self._settings(), _given_graph(graph)
+        rows = call(
+            lambda run: _core.suggest(run, samples, labels, n, random, settings, given), vars(self)
+        )
+        return np.array(rows, dtype=np.intp)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy on the rows that have a label."""

@@ -75,6 +75,12 @@ Matrix<T> take(const Matrix<T>& matrix, std::span<const Index> rows) {
   return taken;
 }
 
+// The reverse of take(): row i of `from` replaces row rows[i] of `to`.
+template <class T>
+void put_rows(const Matrix<T>& from, std::span<const Index> rows, Matrix<T>& to) {
+  for (Index i = 0; i < from.rows(); ++i) std::ranges::copy(from.row(i), to.row(rows[i]).begin());
+}
+
 // Copies between views of one shape, converting the elements.
 template <class From, class To>
 void copy_into(MatrixView<From> from, MatrixView<To> to) {

@@ -91,6 +91,41 @@ Format<std::vector<double>> list_of(const Format<double>& inner) {
           }};
 }
 
+using ClassSizes = std::map<std::string, double>;
+
+// A name may hold commas, so only a comma after "=number" ends an entry.
+std::optional<ClassSizes> parse_class_sizes(std::string_view text) {
+  ClassSizes sizes;
+  if (text == "uniform") return sizes;
+  std::string entry;
+  for (const std::string_view part : split(text, ',')) {
+    entry += part;
+    const std::string_view whole = entry;
+    const std::size_t sign = whole.rfind('=');
+    const auto size = parse_double(trimmed(whole.substr(sign + 1)));
+    if (sign == std::string::npos || !size) {
+      entry += ',';
+      continue;
+    }
+    if (!(*size >= 1e-12 && *size <= 1e15)) return std::nullopt;
+    if (!sizes.emplace(trimmed(whole.substr(0, sign)), *size).second) return std::nullopt;
+    entry.clear();
+  }
+  return entry.empty() && !sizes.empty() ? std::optional(sizes) : std::nullopt;
+}
+
+Format<ClassSizes> sizes_by_name() {
+  return {"uniform|NAME=SHARE,...",
+          "uniform, or a positive share for each class, as in a=0.7,b=0.3", parse_class_sizes,
+          [](const ClassSizes& sizes) {
+            std::string text;
+            for (const auto& [name, size] : sizes) {
+              text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, number_text(size));
+            }
+            return text.empty() ? "uniform" : text;
+          }};
+}
+
 template <class T>
 OptionField field(std::string_view name, std::string_view group, T Options::*member,
                   const Format<T>& format, std::string_view help) {
@@ -132,6 +167,8 @@ std::vector<OptionField> make_fields() {
       field("class_weight", "Model", &Options::class_weight, choice<ClassWeight>(),
             "W-ELM: balanced weights a row by 1 / its class's size; golden multiplies that by "
             "0.618 for classes above the mean size"),
+      field("class_prior", "Model", &Options::class_prior, or_auto(sizes_by_name()),
+            "The classes' sizes among all rows, if you know them"),
       field("ensemble", "Model", &Options::ensemble, choice<Ensemble>(),
             "voting (V-ELM) lets several networks vote; validated (EN-ELM) only their better half"),
       field("n_members", "Model", &Options::n_members, or_auto(whole_number<Index>(1, 1000)),

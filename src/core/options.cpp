@@ -66,6 +66,8 @@ void validate(const Options& options) {
   refuse(options.n_members && options.ensemble == Ensemble::none, "--n-members needs --ensemble");
   refuse(options.class_weight != ClassWeight::none && options.task == Task::regress,
          "--class-weight needs --task classify");
+  refuse(options.class_prior && !classifies_automatically(options),
+         "--class-prior needs --method auto and --task classify");
 }
 
 }  // namespace ulmus

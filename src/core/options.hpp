@@ -13,9 +13,12 @@ inline bool is_pretrained(const Options& options) {
   return options.method == Method::pelm || options.pretrain;
 }
 
+inline bool classifies_automatically(const Options& options) {
+  return options.method == Method::automatic && options.task == Task::classify;
+}
+
 inline bool uses_graph(const Options& options) {
-  return options.method == Method::selm ||
-         (options.method == Method::automatic && options.task == Task::classify);
+  return options.method == Method::selm || classifies_automatically(options);
 }
 
 inline GraphKind graph_kind(const Options& options) {

@@ -17,7 +17,9 @@ enum class Stream : std::uint64_t {
   splits,
   kept_labels,
   folds,
-  biases
+  biases,
+  suggestions,
+  audit
 };
 
 // Scrambles 64 bits one-to-one (the finaliser of Steele, Lea and Flood's SplitMix64).

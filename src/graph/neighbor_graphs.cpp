@@ -135,12 +135,7 @@ SparseMatrix fused_weights(const Context& context, const RowSource& features,
     if (square(static_cast<double>(n)) * static_cast<double>(features.cols()) < affordable_search) {
       candidates = nearest_neighbors(context, features, options.candidates);
     }
-    // Each row is read once for every list that it is on, so a plain copy pays.
-    const bool copy =
-        !features.is_sparse() && bytes_of<float>(n, features.cols()) < memory_budget(context) / 2;
-    const Matrix<float> stored = copy ? materialize<float>(features) : Matrix<float>();
-    const MatrixRows<float> stored_rows(stored);
-    add_normalized(kernel_codes(context, copy ? stored_rows : features, candidates), 2, 1, total);
+    add_normalized(kernel_codes(context, features, candidates), 2, 1, total);
   }
   return compress(std::move(total), n);
 }

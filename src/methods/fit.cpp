@@ -4,18 +4,21 @@
 #include "core/names.hpp"
 #include "core/options.hpp"
 #include "core/text.hpp"
+#include "methods/automatic.hpp"
+#include "methods/balancing.hpp"
 #include "methods/graphs.hpp"
 #include "methods/preparation.hpp"
 #include "methods/pretrained.hpp"
 #include "methods/selm.hpp"
 #include "methods/spreading.hpp"
 #include "methods/supervised.hpp"
+#include "methods/views.hpp"
 #include "ulmus/graph.hpp"
 
 namespace ulmus {
 namespace {
 
-enum class Route { supervised, graph_regularized, spreading };
+enum class Route { supervised, graph_regularized, spreading, automatic };
 
 struct Plan {
   Route route = Route::supervised;
@@ -32,21 +35,33 @@ Plan make_plan(const Options& options, Index n_rows, Index n_labeled) {
     if (options.formulation == Formulation::paper) {
       plan.shape.n_hidden = std::clamp<Index>(n_rows / 10, 20, 200);
     }
-  } else if (options.method == Method::automatic && options.task == Task::classify) {
+  } else if (classifies_automatically(options)) {
     const Index n_hidden = std::clamp<Index>(n_rows / 10, 1000, 4000);
-    plan = n_labeled < n_rows
-               ? Plan{Route::spreading, {Activation::normalized_rbf, 1000}, graph_components}
-               : Plan{Route::supervised, {Activation::rbf, n_hidden}, 80};
+    plan = n_labeled < n_rows ? Plan{.route = Route::automatic, .components = kept_components}
+                              : Plan{Route::supervised, {Activation::rbf, n_hidden}, 80};
   }
   plan.shape = layer_shape(options, plan.shape);
   return plan;
 }
 
 void describe(const Job& job, const Predictor& predictor) {
-  const HiddenLayer& layer = predictor.networks[0].layer;
   job.note("Fitted {} of {} {} neurons{}.", counted(std::ssize(predictor.networks), "network"),
-           layer.size(), name_of(layer.activation),
+           predictor.networks[0].layer.size(), activation_names(predictor),
            predictor.c ? fmt::format(", with C = {:g}", *predictor.c) : "");
+}
+
+Outcome follow(const Job& job, const Plan& plan, const MappedRows& rows, const Labels& labels,
+               const SparseMatrix* graph) {
+  if (plan.route == Route::automatic) return fit_automatic(job, rows, labels, graph);
+  if (plan.route == Route::spreading) return fit_by_spreading(job, plan.shape, rows, labels, graph);
+  if (plan.route == Route::graph_regularized) {
+    return {fit_selm(job, plan.shape, rows.inputs(), labels, graph_weights(job, rows, graph))};
+  }
+  if (std::ssize(labeled_rows(labels)) < labels.rows()) {
+    job.note("The outputs are fitted to those rows only.");
+  }
+  if (job.options.class_prior) job.warn("every row has a label, so --class-prior has no effect");
+  return fit_supervised(job, {plan.shape}, rows.inputs(), labels);
 }
 
 void keep_given_labels(const Labels& labels, Matrix<double>& results) {
@@ -67,15 +82,16 @@ Labeling run(const Context& context, const Samples& samples, const Labels& all_l
   const ThreadScope threads(context);
   const Labels labels = usable_labels(all_labels, options.task, samples.rows());
   check_graph(graph, options, samples.rows());
+  prior_shares(options, labels.classes);  // Refuses a wrong name before the long work.
   Summary summary;
   const Job job{context, options, summary};
-  const auto model =
-      std::make_shared<ModelData>(ModelData{.options = options,
-                                            .classes = labels.classes,
-                                            .label_type = labels.type,
-                                            .target_name = labels.name,
-                                            .n_samples = samples.rows(),
-                                            .n_labeled = std::ssize(labeled_rows(labels))});
+  const auto model = std::make_shared<ModelData>();
+  model->options = options;
+  model->classes = labels.classes;
+  model->label_type = labels.type;
+  model->target_name = labels.name;
+  model->n_samples = samples.rows();
+  model->n_labeled = std::ssize(labeled_rows(labels));
   job.note("{} of {} have a label{}.", model->n_labeled, counted(samples.rows(), "row"),
            is_regression(labels) ? "" : ", in " + counted(n_outputs(labels), "class"));
 
@@ -83,26 +99,20 @@ Labeling run(const Context& context, const Samples& samples, const Labels& all_l
   model->input = fit_input_map(job, samples, labels.weights, plan.components);
   const MappedRows rows(samples, model->input);
   model->support = fit_support(rows.features());
-  Matrix<double> transduction;
-  if (plan.route == Route::spreading) {
-    SpreadFit spread = fit_by_spreading(job, plan.shape, rows, labels, graph);
-    model->predictor = std::move(spread.predictor);
-    transduction = std::move(spread.probabilities);
-  } else if (plan.route == Route::graph_regularized) {
-    model->predictor =
-        fit_selm(job, plan.shape, rows.inputs(), labels, graph_weights(job, rows, graph));
-  } else {
-    if (model->n_labeled < samples.rows()) job.note("The outputs are fitted to those rows only.");
-    model->predictor = fit_supervised(job, plan.shape, rows.inputs(), labels);
-  }
+  Outcome outcome = follow(job, plan, rows, labels, graph);
+  model->predictor = std::move(outcome.predictor);
   describe(job, model->predictor);
 
+  Matrix<double> transduction = std::move(outcome.probabilities);
+  std::vector<Index> contradicted;
   if (label_rows) {
     if (transduction.empty()) transduction = model_results(context, *model, rows);
+    put_rows(outcome.held_out, outcome.tested, transduction);
+    if (!is_regression(labels)) contradicted = contradicted_rows(labels, transduction);
     keep_given_labels(labels, transduction);
   }
   summary.seconds = stopwatch.seconds();
-  return {Model(model), std::move(summary), std::move(transduction)};
+  return {Model(model), std::move(summary), std::move(transduction), std::move(contradicted)};
 }
 
 }  // namespace
@@ -120,7 +130,8 @@ Labeling label(const Context& context, const Samples& samples, const Labels& lab
 
 Fit fit_autoencoder(const Context& context, const Samples& samples, const Options& options) {
   const Stopwatch stopwatch;
-  const auto model = std::make_shared<ModelData>(ModelData{options});
+  const auto model = std::make_shared<ModelData>();
+  model->options = options;
   model->options.method = Method::pelm;
   model->options.task = Task::regress;
   validate(model->options);
@@ -153,7 +164,7 @@ Graph build_graph(const Context& context, const Samples& samples, const Options&
   const Job job{context, options, graph.summary};
   const bool is_fused = graph_kind(options) == GraphKind::fused;
   const InputMap map =
-      fit_input_map(job, samples, {}, is_fused ? std::optional(graph_components) : std::nullopt);
+      fit_input_map(job, samples, {}, is_fused ? std::optional(kept_components) : std::nullopt);
   graph.weights = graph_weights(job, MappedRows(samples, map), nullptr);
   graph.summary.seconds = stopwatch.seconds();
   return graph;

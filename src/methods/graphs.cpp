@@ -1,5 +1,6 @@
 #include "methods/graphs.hpp"
 
+#include "core/arrays.hpp"
 #include "core/names.hpp"
 #include "core/options.hpp"
 #include "core/sparse.hpp"
@@ -7,6 +8,7 @@
 #include "graph/l1_graph.hpp"
 #include "graph/laplacian.hpp"
 #include "graph/neighbor_graphs.hpp"
+#include "methods/views.hpp"
 
 namespace ulmus {
 namespace {
@@ -23,24 +25,22 @@ SparseMatrix l1_weights(const Job& job, const RowSource& inputs) {
   return std::move(codes.coefficients);
 }
 
-SparseMatrix fused(const Job& job, const RowSource& features, const RowSource& inputs) {
+SparseMatrix fused(const Job& job, const Matrix<double>& view) {
   const Options& options = job.options;
   const FusedOptions usual;
   const FusedOptions chosen{options.l1_candidates.value_or(usual.candidates),
                             options.n_neighbors.value_or(usual.neighbors), options.kernel_width};
-  if (inputs.cols() < features.cols() || features.cols() <= graph_components) {
-    return fused_weights(job.context, features, inputs, chosen);
-  }
-  const Matrix<double> components = project<double>(
-      fit_components(job.context, features, {}, graph_components, options.seed), features);
-  return fused_weights(job.context, features, MatrixRows<double>(components), chosen);
+  return fused_weights(job.context, MatrixRows<double>(view),
+                       MatrixRows<double>(leading_columns(view)), chosen);
 }
 
-SparseMatrix directed_weights(const Job& job, const RowSource& features, const RowSource& inputs) {
+SparseMatrix directed_weights(const Job& job, const MappedRows& rows,
+                              const std::vector<Index>& chosen) {
+  const SelectedRows inputs(rows.inputs(), chosen);
   if (inputs.rows() < 2) return compress(EntryRows(inputs.rows()), inputs.rows());
   const GraphKind kind = graph_kind(job.options);
   if (kind == GraphKind::l1) return l1_weights(job, inputs);
-  if (kind == GraphKind::fused) return fused(job, features, inputs);
+  if (kind == GraphKind::fused) return fused(job, similarity_view(job, rows, chosen));
   const Neighbors neighbors =
       nearest_neighbors(job.context, inputs, job.options.n_neighbors.value_or(10));
   return kind == GraphKind::lle
@@ -62,18 +62,16 @@ SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseM
     return ungrouped(group_weights(job, rows, groups, nullptr), groups);
   }
   SparseMatrix weights =
-      given != nullptr ? *given : directed_weights(job, rows.features(), rows.inputs());
+      given != nullptr ? *given : directed_weights(job, rows, all_indices(rows.inputs().rows()));
   if (job.options.graph_weights == GraphWeights::symmetric) weights = symmetrized(weights);
   return described(job, std::move(weights), given != nullptr);
 }
 
 SparseMatrix group_weights(const Job& job, const MappedRows& rows, const RowGroups& groups,
                            const SparseMatrix* given) {
-  const SparseMatrix weights =
-      given != nullptr
-          ? regrouped(symmetrized(*given), groups.group_of, std::ssize(groups.first_row))
-          : directed_weights(job, SelectedRows(rows.features(), groups.first_row),
-                             SelectedRows(rows.inputs(), groups.first_row));
+  const SparseMatrix weights = given != nullptr ? regrouped(symmetrized(*given), groups.group_of,
+                                                            std::ssize(groups.first_row))
+                                                : directed_weights(job, rows, groups.first_row);
   return described(job, symmetrized(weights), given != nullptr);
 }
 

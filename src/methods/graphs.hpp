@@ -6,9 +6,6 @@
 
 namespace ulmus {
 
-// How many principal components `auto` and the fused graph work on.
-inline constexpr Index graph_components = 50;
-
 // Weights between all rows: `given` if there is one, symmetric unless the options say raw.
 SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseMatrix* given);
 

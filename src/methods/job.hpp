@@ -26,6 +26,16 @@ struct Job {
   }
 };
 
+// What a method gives back.
+struct Outcome {
+  Predictor predictor{};
+  // Each row's class probabilities, where the method knows better than its predictor.
+  Matrix<double> probabilities{};
+  // Some labelled rows, and their class probabilities from fits that left them out.
+  std::vector<Index> tested{};
+  Matrix<double> held_out{};
+};
+
 // The kind and size of a hidden layer.
 struct LayerShape {
   Activation activation;

@@ -2,19 +2,35 @@
 
 #include "core/arrays.hpp"
 #include "core/labels.hpp"
+#include "core/names.hpp"
 #include "core/options.hpp"
 #include "core/sparse.hpp"
 #include "core/text.hpp"
 
 namespace ulmus {
 
+namespace {
+
+std::string scaling_text(Scale scale, const InputMap& map) {
+  if (map.units == Units::unknown) return fmt::format("scaled as '{}'", name_of(scale));
+  if (map.units == Units::separate) return "standardised";
+  return map.takes_roots ? "square-rooted and centred, as they appear to be counts or intensities"
+                         : "centred, as they appear to share a unit";
+}
+
+}  // namespace
+
+Labels without_weightless(const Labels& labels) {
+  std::vector<Index> weightless = all_indices(labels.rows());
+  std::erase_if(weightless, [&](Index row) { return weight_of(labels.weights, row) > 0; });
+  if (std::ssize(weightless) == labels.rows()) fail("every row's weight is zero");
+  return without_empty_classes(hiding(labels, weightless));
+}
+
 Labels usable_labels(const Labels& labels, Task task, Index n_rows) {
   check_labels(labels, task, n_rows);
   if (n_rows == 0) fail("there are no rows");
-  std::vector<Index> weightless = all_indices(n_rows);
-  std::erase_if(weightless, [&](Index row) { return weight_of(labels.weights, row) > 0; });
-  if (std::ssize(weightless) == n_rows) fail("every row's weight is zero");
-  Labels usable = without_empty_classes(hiding(labels, weightless));
+  Labels usable = without_weightless(labels);
   const std::string place =
       labels.name.empty() ? "" : fmt::format("column {}: ", shown(labels.name));
   if (labeled_rows(usable).empty()) {
@@ -49,10 +65,14 @@ InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const d
   if (is_one_hot.empty()) fail("there is no feature column to learn from");
   if (samples.rows() == 0) fail("there are no rows");
   const EncodedRows encoded(samples, map.columns);
-  const std::vector<ColumnStatistics> statistics = column_statistics(encoded, weights);
-  ScalingFit scaling = fit_scaling(job.options.scale, statistics, is_one_hot);
-  map.scaling = std::move(scaling.scaling);
-  job.note("Features are {}.", scaling.description);
+  const RootRows roots(encoded);
+  std::vector<ColumnStatistics> statistics = column_statistics(encoded, weights);
+  if (job.options.scale == Scale::automatic) map.units = units_of(statistics, is_one_hot);
+  map.takes_roots = classifies_automatically(job.options) && map.units == Units::shared &&
+                    std::ranges::min(statistics, {}, &ColumnStatistics::min).min >= 0;
+  if (map.takes_roots) statistics = column_statistics(roots, weights);
+  map.scaling = fit_scaling(job.options.scale, map.units, statistics, is_one_hot);
+  job.note("Features are {}.", scaling_text(job.options.scale, map));
   const double total = weights.empty() ? static_cast<double>(samples.rows()) : sum(weights);
   const Index n_gappy = std::ranges::count_if(statistics, [&](const ColumnStatistics& column) {
     return column.weight < total * (1 - 1e-9);
@@ -64,8 +84,10 @@ InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const d
 
   const Index count = job.options.n_components.value_or(usual_components.value_or(encoded.cols()));
   if (count < encoded.cols()) {
-    map.projection = fit_components(job.context, ScaledRows(encoded, map.scaling), weights,
-                                    std::min(count, samples.rows()), job.options.seed);
+    Projection projection =
+        fit_components(job.context, MappedRows(samples, map).features(), weights,
+                       std::min(count, samples.rows()), job.options.seed);
+    map.projection = std::move(projection);
     job.note("They are projected on {}.",
              counted(map.projection->directions.cols(), "principal component"));
   }

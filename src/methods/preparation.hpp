@@ -5,8 +5,10 @@
 
 namespace ulmus {
 
-// Throws unless the labels are enough to fit. Rows of weight 0 lose their label, and classes
-// without a row go.
+// Rows of weight 0 lose their label, and classes without a row go.
+Labels without_weightless(const Labels& labels);
+
+// The same, but it throws unless the labels are enough to fit.
 Labels usable_labels(const Labels& labels, Task task, Index n_rows);
 
 // Throws unless `graph` is absent, or a graph over the rows that these options can use.

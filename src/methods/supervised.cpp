@@ -68,25 +68,31 @@ std::vector<TrainedNetwork> fit_members(const Job& job, LayerShape shape, const 
 
 }  // namespace
 
-Predictor fit_supervised(const Job& job, LayerShape shape, const RowSource& inputs,
-                         const Labels& labels, const Matrix<double>* certainty) {
+Outcome fit_supervised(const Job& job, const std::vector<LayerShape>& shapes,
+                       const RowSource& inputs, const Labels& labels,
+                       const Matrix<double>* certainty) {
   MergedExamples merged = merge_examples(inputs, labels);
   weigh_classes(job.options.class_weight, merged.labels);
   const SelectedRows labeled_inputs(inputs, merged.rows);
   const Examples examples{labeled_inputs, merged.labels,
                           draw_probes(testable_rows(merged.labels), job.options)};
-  std::vector<TrainedNetwork> members = fit_members(job, shape, inputs, labels.weights, examples);
-
-  Predictor predictor{.c = members[0].c};
-  if (!is_regression(labels)) {
-    predictor.votes = job.options.ensemble != Ensemble::none;
-    const Matrix<double> truth = certainty != nullptr
-                                     ? take(*certainty, take(merged.rows, examples.probes))
-                                     : one_hot(merged.labels, examples.probes);
-    predictor.sharpness = fit_sharpness(members[0].held_out, truth, usual_sharpness);
+  Predictor predictor;
+  Matrix<double> held_out(std::ssize(examples.probes), n_outputs(labels));
+  for (const LayerShape shape : shapes) {
+    std::vector<TrainedNetwork> members = fit_members(job, shape, inputs, labels.weights, examples);
+    if (!predictor.c) predictor.c = members[0].c;
+    axpy<double>(ratio(1, std::ssize(shapes)), members[0].held_out.flat(), held_out.flat());
+    for (TrainedNetwork& member : members) predictor.networks.push_back(std::move(member.network));
   }
-  for (TrainedNetwork& member : members) predictor.networks.push_back(std::move(member.network));
-  return predictor;
+  if (is_regression(labels)) return {std::move(predictor)};
+
+  std::vector<Index> tested = take(merged.rows, examples.probes);
+  const Matrix<double> truth =
+      certainty != nullptr ? take(*certainty, tested) : one_hot(labels, tested);
+  predictor.votes = job.options.ensemble != Ensemble::none;
+  predictor.sharpness = fit_sharpness(held_out, truth, usual_sharpness);
+  softmax_rows(predictor.sharpness, held_out);
+  return {std::move(predictor), {}, std::move(tested), std::move(held_out)};
 }
 
 }  // namespace ulmus

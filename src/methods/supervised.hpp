@@ -5,10 +5,11 @@
 
 namespace ulmus {
 
-// ELM, P-ELM, W-ELM, V-ELM and EN-ELM, as the options combine them. `certainty` may give each
-// row's class probabilities, for labels that are themselves predictions; the model's probabilities
-// are then calibrated to those.
-Predictor fit_supervised(const Job& job, LayerShape shape, const RowSource& inputs,
-                         const Labels& labels, const Matrix<double>* certainty = nullptr);
+// ELM, P-ELM, W-ELM, V-ELM and EN-ELM, as the options combine them. Networks of several `shapes`
+// are averaged. `certainty` may give each row's class probabilities, for labels that are themselves
+// predictions; the model's probabilities are then calibrated to those.
+Outcome fit_supervised(const Job& job, const std::vector<LayerShape>& shapes,
+                       const RowSource& inputs, const Labels& labels,
+                       const Matrix<double>* certainty = nullptr);
 
 }  // namespace ulmus

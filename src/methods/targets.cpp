@@ -72,6 +72,15 @@ std::vector<std::vector<Index>> inner_folds(const Labels& labels, std::uint64_t 
   return stratified_folds(hiding(labels, without(labeled_rows(labels), testable)), 5, random);
 }
 
+std::vector<Index> contradicted_rows(const Labels& labels, const Matrix<double>& probabilities) {
+  std::vector<Index> rows = labeled_rows(labels);
+  std::erase_if(rows, [&](Index row) {
+    const double best = std::ranges::max(probabilities.row(row));
+    return best < 0.5 || best < 10 * probabilities(row, labels.indices[row]);
+  });
+  return rows;
+}
+
 void weigh_classes(ClassWeight scheme, Labels& labels) {
   if (scheme == ClassWeight::none) return;
   const std::vector<double> sizes = class_sizes(labels);

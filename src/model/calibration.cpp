@@ -4,6 +4,21 @@
 #include "linalg/tile.hpp"
 
 namespace ulmus {
+namespace {
+
+// Where a rising function crosses zero, within a factor of 100 of `guess`.
+template <class Function>
+double crossing(Function function, double guess) {
+  double low = guess / 100;
+  double high = guess * 100;
+  for (int step = 0; step < 16; ++step) {
+    const double middle = std::sqrt(low * high);
+    (function(middle) < 0 ? low : high) = middle;
+  }
+  return std::sqrt(low * high);
+}
+
+}  // namespace
 
 void softmax_rows(double sharpness, MatrixView<double> scores) {
   for (Index i = 0; i < scores.rows(); ++i) {
@@ -26,13 +41,18 @@ double fit_sharpness(const Matrix<double>& scores, const Matrix<double>& truth, 
     }
     return sharpness * total + 2 * std::log(sharpness / prior);
   };
-  double low = prior / 100;
-  double high = prior * 100;
-  for (int step = 0; step < 16; ++step) {
-    const double middle = std::sqrt(low * high);
-    (slope(middle) < 0 ? low : high) = middle;
-  }
-  return std::sqrt(low * high);
+  return crossing(slope, prior);
+}
+
+double mean_confidence(double sharpness, Matrix<double> scores) {
+  softmax_rows(sharpness, scores);
+  double total = 0;
+  for (Index i = 0; i < scores.rows(); ++i) total += std::ranges::max(scores.row(i));
+  return total / static_cast<double>(scores.rows());
+}
+
+double sharpness_for_confidence(const Matrix<double>& scores, double confidence) {
+  return crossing([&](double trial) { return mean_confidence(trial, scores) - confidence; }, 1);
 }
 
 Support fit_support(const RowSource& features) {

@@ -14,6 +14,11 @@ void softmax_rows(double sharpness, MatrixView<double> scores);
 // `truth`. A weak pull towards `prior` keeps it finite when the rows are few or all right.
 double fit_sharpness(const Matrix<double>& scores, const Matrix<double>& truth, double prior);
 
+// The mean over the rows of the largest entry of softmax(sharpness s), and the sharpness that gives
+// such a mean.
+double mean_confidence(double sharpness, Matrix<double> scores);
+double sharpness_for_confidence(const Matrix<double>& scores, double confidence);
+
 // A ball that holds the training rows.
 struct Support {
   std::vector<double> center{};

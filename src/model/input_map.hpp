@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "preprocess/components.hpp"
+#include "preprocess/roots.hpp"
 #include "preprocess/scaling.hpp"
 #include "table/encoding.hpp"
 
@@ -13,13 +14,18 @@ struct InputMap {
   std::vector<Column> columns{};
   Scaling scaling{};
   std::optional<Projection> projection{};
+  bool takes_roots = false;      // Before scaling.
+  Units units = Units::unknown;  // Only a fit knows this.
 };
 
 // Some samples at each stage of a map. Both must outlive it.
 class MappedRows {
  public:
   MappedRows(const Samples& samples, const InputMap& map)
-      : encoded_(samples, map.columns), features_(encoded_, map.scaling) {
+      : map_(map),
+        encoded_(samples, map.columns),
+        roots_(encoded_),
+        features_(map.takes_roots ? static_cast<const RowSource&>(roots_) : encoded_, map.scaling) {
     if (!map.projection) return;
     constexpr double small_product = 1e9;  // Below this, float32 saves no time worth having.
     const auto work = static_cast<double>(features_.rows()) *
@@ -29,13 +35,16 @@ class MappedRows {
     components_.emplace(scores_);
   }
 
+  const InputMap& map() const { return map_; }
   // Encoded and scaled.
   const RowSource& features() const { return features_; }
   // What the network sees.
   const RowSource& inputs() const { return components_ ? *components_ : features(); }
 
  private:
+  const InputMap& map_;
   EncodedRows encoded_;
+  RootRows roots_;
   ScaledRows features_;
   Matrix<double> scores_;
   std::optional<MatrixRows<double>> components_;

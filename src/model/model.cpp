@@ -8,6 +8,12 @@
 
 namespace ulmus {
 
+std::string activation_names(const Predictor& predictor) {
+  const std::string_view first = name_of(predictor.networks.front().layer.activation);
+  const std::string_view last = name_of(predictor.networks.back().layer.activation);
+  return first == last ? std::string(first) : fmt::format("{} and {}", first, last);
+}
+
 Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
                                 const RowSource& inputs) {
   if (predictor.networks.size() == 1 && !predictor.votes) {
@@ -85,7 +91,7 @@ ModelInfo Model::info() const {
           .n_networks = std::ssize(predictor.networks),
           .n_hidden = network.layer.size(),
           .n_outputs = network.output.cols(),
-          .activation = std::string(name_of(network.layer.activation)),
+          .activation = activation_names(predictor),
           .C = predictor.c,
           .is_autoencoder = predictor.encoder.has_value()};
 }

@@ -31,6 +31,9 @@ struct ModelData {
   Index n_labeled = 0;
 };
 
+// "sigmoid", or "normalized-rbf and rbf".
+std::string activation_names(const Predictor& predictor);
+
 // The networks' mean output, or their shares of the vote.
 Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
                                 const RowSource& inputs);

@@ -36,6 +36,7 @@ void write_input(const InputMap& input, Json& model, TensorWriter& file) {
         model["columns"].emplace_back(Json{{"name", column.name}, {"kind", name_of(column.kind)}});
     if (column.kind == ColumnKind::category) entry["categories"] = column.categories;
   }
+  model["roots"] = input.takes_roots;
   model["unit_norm"] = input.scaling.unit_norm;
   file.add("scaling.fill", input.scaling.fill);
   file.add("scaling.offset", input.scaling.offset);
@@ -46,7 +47,7 @@ void write_input(const InputMap& input, Json& model, TensorWriter& file) {
 }
 
 InputMap read_input(const Json& model, const TensorReader& file) {
-  InputMap input;
+  InputMap input{.takes_roots = model.at("roots")};
   for (const Json& entry : model.at("columns")) {
     input.columns.push_back({entry.at("name"), enumerator<ColumnKind>(entry.at("kind")),
                              entry.value("categories", std::vector<std::string>())});

@@ -27,15 +27,21 @@ double total_deviation(std::span<const ColumnStatistics> columns, std::span<cons
   return total;
 }
 
-// Standardises, or keeps the proportions of columns that share a unit. Rows end with a mean squared
-// length of 12, which gives a neuron with weights uniform on [-1, 1] an input of deviation 2.
-ScalingFit automatic_scaling(Scaling scaling, const std::vector<ColumnStatistics>& columns,
-                             const std::vector<bool>& is_one_hot) {
+std::vector<ColumnStatistics> varying_numbers(const std::vector<ColumnStatistics>& columns,
+                                              const std::vector<bool>& is_one_hot) {
   std::vector<ColumnStatistics> numbers;
   for (std::size_t j = 0; j < columns.size(); ++j) {
     if (!is_one_hot[j] && columns[j].deviation > 0) numbers.push_back(columns[j]);
   }
-  const bool shared = share_a_unit(numbers);
+  return numbers;
+}
+
+// Standardises, or keeps the proportions of columns that share a unit. Rows end with a mean squared
+// length of 12, which gives a neuron with weights uniform on [-1, 1] an input of deviation 2.
+Scaling automatic_scaling(Scaling scaling, bool shared,
+                          const std::vector<ColumnStatistics>& columns,
+                          const std::vector<bool>& is_one_hot) {
+  const std::vector<ColumnStatistics> numbers = varying_numbers(columns, is_one_hot);
   const double unit = total_deviation(numbers, {}) / std::sqrt(std::ssize(numbers));
   for (std::size_t j = 0; j < columns.size(); ++j) {
     const double spread = is_one_hot[j] ? 1 : shared ? unit : columns[j].deviation;
@@ -44,7 +50,7 @@ ScalingFit automatic_scaling(Scaling scaling, const std::vector<ColumnStatistics
   }
   const double gain = std::sqrt(12) * inverse_or_zero(total_deviation(columns, scaling.factor));
   for (double& factor : scaling.factor) factor = std::min(factor * gain, 1e308);
-  return {std::move(scaling), shared ? "centred, as they appear to share a unit" : "standardised"};
+  return scaling;
 }
 
 void check_reach(Scale scale, const Scaling& scaling, std::span<const ColumnStatistics> columns) {
@@ -64,24 +70,25 @@ void check_reach(Scale scale, const Scaling& scaling, std::span<const ColumnStat
 
 }  // namespace
 
-bool share_a_unit(std::span<const ColumnStatistics> columns) {
+Units units_of(const std::vector<ColumnStatistics>& columns, const std::vector<bool>& is_one_hot) {
   constexpr std::size_t many_columns = 32;
-  if (columns.size() < many_columns) return false;
+  const std::vector<ColumnStatistics> numbers = varying_numbers(columns, is_one_hot);
+  if (numbers.size() < many_columns) return Units::separate;
   std::vector<double> ranges;
   double zero_share = 0;
   double largest_deviation = 0;
-  for (const ColumnStatistics& column : columns) {
+  for (const ColumnStatistics& column : numbers) {
     ranges.push_back(column.half_range());
-    zero_share += column.zero_weight / column.weight / static_cast<double>(columns.size());
+    zero_share += column.zero_weight / column.weight / static_cast<double>(numbers.size());
     largest_deviation = std::max(largest_deviation, column.deviation);
   }
   const bool like_ranges = quantile(ranges, 0.5) >= quantile(ranges, 1) / 4;
-  const bool like_counts = zero_share > 0.8 && largest_deviation < total_deviation(columns, {}) / 2;
-  return like_ranges || like_counts;
+  const bool like_counts = zero_share > 0.8 && largest_deviation < total_deviation(numbers, {}) / 2;
+  return like_ranges || like_counts ? Units::shared : Units::separate;
 }
 
-ScalingFit fit_scaling(Scale scale, const std::vector<ColumnStatistics>& columns,
-                       const std::vector<bool>& is_one_hot) {
+Scaling fit_scaling(Scale scale, Units units, const std::vector<ColumnStatistics>& columns,
+                    const std::vector<bool>& is_one_hot) {
   const std::size_t n = columns.size();
   Scaling scaling{.offset = std::vector(n, 0.0),
                   .factor = std::vector(n, 1.0),
@@ -92,7 +99,8 @@ ScalingFit fit_scaling(Scale scale, const std::vector<ColumnStatistics>& columns
     all.min = std::min(all.min, column.min);
     all.max = std::max(all.max, column.max);
   }
-  if (scale == Scale::automatic) return automatic_scaling(std::move(scaling), columns, is_one_hot);
+  if (scale == Scale::automatic)
+    return automatic_scaling(std::move(scaling), units == Units::shared, columns, is_one_hot);
   for (std::size_t j = 0; j < n; ++j) {
     const auto map = [&](double offset, double spread) {
       scaling.offset[j] = offset;
@@ -105,7 +113,7 @@ ScalingFit fit_scaling(Scale scale, const std::vector<ColumnStatistics>& columns
     if (scale == Scale::pixel_signed) map(all.midpoint(), all.half_range());
   }
   if (!scaling.unit_norm) check_reach(scale, scaling, columns);
-  return {std::move(scaling), fmt::format("scaled as '{}'", name_of(scale))};
+  return scaling;
 }
 
 void normalize(std::span<double> values) {

@@ -19,19 +19,16 @@ struct Scaling {
   bool unit_norm = false;
 };
 
-// Whether columns look like readings in one unit: pixels, an embedding, word counts. Standardising
-// those would blow up their quiet columns.
-bool share_a_unit(std::span<const ColumnStatistics> columns);
+enum class Units { unknown, separate, shared };
 
-struct ScalingFit {
-  Scaling scaling;
-  std::string description;
-};
+// Whether the numeric columns look like readings in one unit: pixels, an embedding, word counts.
+// Standardising those would blow up their quiet columns.
+Units units_of(const std::vector<ColumnStatistics>& columns, const std::vector<bool>& is_one_hot);
 
-// `is_one_hot` marks the columns that Scale::automatic only centres. Throws if the scaled values
-// would be out of float32's reach.
-ScalingFit fit_scaling(Scale scale, const std::vector<ColumnStatistics>& columns,
-                       const std::vector<bool>& is_one_hot);
+// Scale::automatic only centres the columns of `is_one_hot`, and those that share a unit. Throws if
+// the scaled values would be out of float32's reach.
+Scaling fit_scaling(Scale scale, Units units, const std::vector<ColumnStatistics>& columns,
+                    const std::vector<bool>& is_one_hot);
 
 class ScaledRows final : public RowSource {
  public:

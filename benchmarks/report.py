@@ -1,16 +1,24 @@
-"""Tables and plots for docs/papers.md."""
+"""Tables and plots for the pages in docs/."""
 
+import argparse
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
+import pandas as pd
 from matplotlib.figure import Figure
 
-from .command import ROOT
+ROOT = Path(__file__).parents[1]
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def frame_table(frame: pd.DataFrame, digits: int = 1) -> str:
+    rows = [[str(name), *(f"{v:.{digits}f}" for v in row)] for name, row in frame.iterrows()]
+    return table([str(frame.index.name), *frame.columns], rows)
 
 
 def plot(
@@ -31,10 +39,21 @@ def plot(
     return f"![Accuracy against {x_label.lower()}](images/{name}.png)"
 
 
-def replace_section(name: str, text: str) -> None:
-    print(text)
-    page = ROOT / "docs/papers.md"
+def replace_section(page: Path, name: str, text: str) -> None:
+    print(text, flush=True)
     pattern = rf"(<!-- {name} -->\n).*?(<!-- end -->)"
     page.write_text(
         re.sub(pattern, lambda m: f"{m[1]}{text}\n{m[2]}", page.read_text(), flags=re.S)
     )
+
+
+def rewrite_page(page: str, parts: Mapping[str, Callable[[Path], str]]) -> None:
+    """Runs each part on the data folder that the command line names."""
+    parser = argparse.ArgumentParser(description=f"Rewrites the results in docs/{page}.md.")
+    parser.add_argument("data", type=Path, help="the folder of files that docs/papers.md lists")
+    parser.add_argument("--only", choices=parts, help="run one part")
+    arguments = parser.parse_args()
+    if not arguments.data.is_dir():
+        parser.error(f"{arguments.data} is not a folder; use `make {page} DATA=FOLDER`")
+    for name in [arguments.only] if arguments.only else parts:
+        replace_section(ROOT / f"docs/{page}.md", name, parts[name](arguments.data))

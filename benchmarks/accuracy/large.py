@@ -1,0 +1,54 @@
+"""All 70,000 images of MNIST and of Fashion-MNIST, from raw pixels."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier
+
+import ulmus
+
+from .. import data
+from ..report import table
+from .draws import Variant, keep_labels
+from .scores import fit_auto, percent
+
+SETS = ["MNIST", "Fashion-MNIST"]
+DRAWS = 10
+TRAINING_ROWS = 60_000
+
+
+def run_few(folder: Path) -> str:
+    lines = []
+    for name in SETS:
+        rows = data.load(folder, name)
+        for per_class in (1, 5):
+            accuracy = []
+            start = time.perf_counter()
+            for seed in range(DRAWS):
+                given = keep_labels(rows.y, Variant(per_class), np.random.default_rng(seed))
+                hidden = given < 0
+                predicted = fit_auto(rows.x, given).transduction_
+                accuracy.append(percent(predicted[hidden], rows.y[hidden]))
+            seconds = (time.perf_counter() - start) / DRAWS
+            figures = (np.mean(accuracy), min(accuracy), max(accuracy), seconds)
+            lines.append([name, str(per_class), *(f"{figure:.1f}" for figure in figures)])
+    return table(["Data", "Labels per class", "Mean", "Worst", "Best", "Seconds"], lines)
+
+
+def run_all(folder: Path) -> str:
+    lines = []
+    for name in SETS:
+        rows = data.load(folder, name)
+        (x, test_x), (y, test_y) = (np.split(part, [TRAINING_ROWS]) for part in (rows.x, rows.y))
+        line, seconds = [name], []
+        for model in (
+            ulmus.SemiSupervisedELMClassifier(),
+            ExtraTreesClassifier(n_jobs=-1, random_state=0),
+        ):
+            start = time.perf_counter()
+            model.fit(x, y)
+            seconds.append(time.perf_counter() - start)
+            line += [f"{percent(model.predict(test_x), test_y):.2f}", f"{seconds[-1]:.1f}"]
+        lines.append([*line, f"{seconds[0] / seconds[1]:.2f}"])
+    return table(["Data", "Ulmus", "Seconds", "Extra trees", "Seconds", "Time ratio"], lines)

@@ -1,0 +1,30 @@
+#include "methods/views.hpp"
+
+#include "preprocess/relevance.hpp"
+
+namespace ulmus {
+
+Matrix<double> principal_scores(const Job& job, const MappedRows& rows,
+                                const std::vector<Index>& chosen) {
+  const SelectedRows inputs(rows.inputs(), chosen);
+  if (rows.map().projection || inputs.cols() <= leading_components) {
+    return materialize<double>(inputs);
+  }
+  const Index count = std::min({inputs.cols(), inputs.rows(), kept_components});
+  return project<double>(fit_components(job.context, inputs, {}, count, job.options.seed), inputs);
+}
+
+Matrix<double> similarity_view(const Job& job, const MappedRows& rows,
+                               const std::vector<Index>& chosen) {
+  Matrix<double> view = principal_scores(job, rows, chosen);
+  const InputMap& map = rows.map();
+  if (map.units == Units::shared) {
+    for (Index i = 0; i < view.rows(); ++i) normalize(view.row(i));
+  } else if (map.units == Units::separate && !map.projection &&
+             rows.inputs().cols() <= leading_components) {
+    weigh_by_relevance(view, one_hot_mask(map.columns));
+  }
+  return view;
+}
+
+}  // namespace ulmus

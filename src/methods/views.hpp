@@ -1,0 +1,25 @@
+// The rows as `auto` compares them.
+#pragma once
+
+#include "methods/job.hpp"
+
+namespace ulmus {
+
+// How many principal components `auto` keeps, and how many of those it searches for neighbours in.
+inline constexpr Index kept_components = 128;
+inline constexpr Index leading_components = 50;
+
+// The inputs of `chosen` rows. More than `leading_components` columns become principal components.
+Matrix<double> principal_scores(const Job& job, const MappedRows& rows,
+                                const std::vector<Index>& chosen);
+
+// The same, made for measuring distances. Where columns share a unit, only a row's direction
+// counts, not its contrast or length. Where they do not, each counts by its relevance.
+Matrix<double> similarity_view(const Job& job, const MappedRows& rows,
+                               const std::vector<Index>& chosen);
+
+inline MatrixView<const double> leading_columns(const Matrix<double>& scores) {
+  return scores.view().col_range(0, std::min(scores.cols(), leading_components));
+}
+
+}  // namespace ulmus
