@@ -1,10 +1,11 @@
 # Each target installs what it needs.
 DATA ?= data
+FUZZ_SECONDS ?= 600
 ULMUS := build/release/ulmus
 VENV := .venv
 PIP := $(VENV)/bin/pip --quiet --disable-pip-version-check
 
-.PHONY: build demo python wheel test lint sanitize format bench papers accuracy clean
+.PHONY: build demo python wheel test lint sanitize fuzz format bench papers accuracy clean
 
 build: build/release/build.ninja
 	cmake --build --preset release --target ulmus_command
@@ -39,6 +40,12 @@ test: python
 sanitize: build/sanitize/build.ninja
 	cmake --build --preset sanitize --target ulmus_tests
 	ctest --preset sanitize --tests-regex library
+
+fuzz:
+	scripts/install-deps.sh build fuzz
+	cmake --preset fuzz
+	cmake --build build/fuzz --target ulmus_fuzzer
+	scripts/fuzz.sh $(FUZZ_SECONDS)
 
 lint: build/release/build.ninja $(VENV)/requirements
 	scripts/lint.sh

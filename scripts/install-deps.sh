@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing. Name the groups to cover: build (the default),
-# python, lint, bench.
+# python, lint, fuzz, bench.
 set -euo pipefail
 
 declare -A groups=(
@@ -9,6 +9,7 @@ declare -A groups=(
            libbenchmark-dev"
   [python]="python3-dev python3-venv git patchelf"
   [lint]="clang-format clang-tidy libomp-dev"
+  [fuzz]="clang libclang-rt-dev libomp-dev"
   [bench]="dataset-fashion-mnist"
 )
 

@@ -4,12 +4,21 @@ ulmus_find_package(rapidcheck)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(ulmus_tests ${test_sources})
 target_include_directories(ulmus_tests PRIVATE .)
-target_compile_definitions(ulmus_tests PRIVATE ULMUS_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_compile_definitions(ulmus_tests
+                           PRIVATE ULMUS_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
 target_link_libraries(ulmus_tests PRIVATE ulmus_objects GTest::gtest_main rapidcheck)
 # The plain versions need no speed, and build much faster without it.
 target_compile_options(ulmus_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_test(NAME library COMMAND ulmus_tests --gtest_brief=1)
 set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+
+add_library(ulmus_fuzz_entry OBJECT fuzz/entry.cpp)
+target_include_directories(ulmus_fuzz_entry PRIVATE .)
+target_link_libraries(ulmus_fuzz_entry PRIVATE ulmus_objects)
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "fuzzer-no-link")
+  add_executable(ulmus_fuzzer)
+  target_link_libraries(ulmus_fuzzer PRIVATE ulmus_fuzz_entry ulmus_objects -fsanitize=fuzzer)
+endif()
 
 # Built here too, so that the compiler's warnings and clang-tidy cover it.
 add_executable(label_table ../examples/cpp/label_table.cpp)

@@ -1,12 +1,12 @@
 """Rewrites the results in docs/accuracy.md."""
 
 from ..report import rewrite_page
-from . import book, large, suite
+from . import book, calibration, large, suggestions, suite
 
 PARTS = {
     "suite": suite.run,
-    "calibration": suite.run_calibration,
-    "suggestions": suite.run_suggestions,
+    "calibration": calibration.run,
+    "suggestions": suggestions.run,
     "book": book.run,
     "few": large.run_few,
     "all": large.run_all,

@@ -1,5 +1,6 @@
 """Which rows are held out, and which keep their label."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from sklearn.model_selection import train_test_split
 from ..data import Rows
 
 MOST_ROWS = 3000
+DRAWS = 5
 
 
 @dataclass(frozen=True)
@@ -84,3 +86,7 @@ def draw(data: Rows, variant: Variant, seed: int) -> Draw:
     seen, unseen = train_test_split(rows, test_size=0.2, stratify=data.y[rows], random_state=seed)
     given = keep_labels(data.y[seen], variant, random)
     return Draw(data.x[seen], given, data.y[seen], data.x[unseen], data.y[unseen])
+
+
+def draws(data: Rows, variant: Variant) -> Iterable[Draw]:
+    return (draw(data, variant, seed) for seed in range(DRAWS))

@@ -61,7 +61,7 @@ fs::path resolved(const fs::path& path) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, const std::function<void(std::string_view)>& check) {
   const Stream stream(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"),
                       gzclose);
   if (!stream) fail_system(path, "open");
@@ -77,6 +77,7 @@ std::string read_file(const fs::path& path) {
     bytes.resize(size + block_bytes);
     got = gzfread(&bytes[size], 1, block_bytes, stream.get());
     bytes.resize(size + got);
+    if (check) check(bytes);
   }
   int status = Z_OK;
   gzerror(stream.get(), &status);

@@ -2,13 +2,15 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace ulmus {
 
-// The file's bytes, unzipped if it is gzip.
-std::string read_file(const std::filesystem::path& path);
+// The file's bytes, unzipped if it is gzip. `check` sees them as they grow, and may throw.
+std::string read_file(const std::filesystem::path& path,
+                      const std::function<void(std::string_view)>& check = {});
 
 // Writes a temporary file, flushes it and renames it, so that `path` is whole at every moment.
 // A name that ends in .gz is zipped.

@@ -6,7 +6,8 @@
 namespace ulmus {
 namespace {
 
-constexpr Index chunk_rows = 1024;
+// Less work than this is not worth another thread's waking.
+Index rows_per_chunk(Index cols) { return std::max<Index>(64, 32'768 / std::max<Index>(cols, 8)); }
 
 // Columns `first` to `first + width` of one row of a b. A fixed width keeps the sums in registers.
 template <Index width>
@@ -22,6 +23,7 @@ void multiply_strip(const SparseMatrix& a, Index row, In<double> b, Index first,
 // Calls visit(row, sums) for every row in parallel, and adds the sums up in a fixed order.
 template <class Visit>
 std::vector<double> column_sums(Index rows, Index cols, Visit&& visit) {
+  const Index chunk_rows = rows_per_chunk(cols);
   Matrix<double> partial((rows + chunk_rows - 1) / chunk_rows, cols);
   parallel_chunks(rows, chunk_rows, [&](Index first, Index count) {
     std::vector<double> sums(cols);
@@ -43,7 +45,7 @@ std::vector<double> quotients(std::vector<double> top, const std::vector<double>
 }  // namespace
 
 void multiply_sparse(const SparseMatrix& a, In<double> b, Out<double> out, Index first) {
-  parallel_chunks(out.rows(), chunk_rows / 4, [&](Index begin, Index count) {
+  parallel_chunks(out.rows(), rows_per_chunk(b.cols()), [&](Index begin, Index count) {
     for (Index i = begin; i < begin + count; ++i) {
       double* row = &out(i, 0);
       Index j = 0;

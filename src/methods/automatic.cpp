@@ -65,7 +65,7 @@ void report_trust(const Job& job, const Labels& given, const Trial& trial,
   const Index with_all = n_right(mix(trial.opinions, trust));
   const Index alone =
       std::max(n_right(trial.opinions[expert::kernel]), n_right(trial.opinions[expert::linear]));
-  job.note("The graph has {:.0f}% of the say, and fits to the labelled rows alone the rest.",
+  job.note("The graph has {:.0f}% of the say, beside plain fits to the labelled rows.",
            100 * graph_share(trust));
   job.note(
       "The unlabelled rows {}: of {} held-out labels, {} come out right with them, {} without.",

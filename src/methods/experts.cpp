@@ -19,10 +19,11 @@ void center(std::span<double> values) {
   for (double& value : values) value -= mean;
 }
 
-// Solves (a + ridge I) x = b in place. `a` is positive semi-definite, and small against the ridge's
-// rounding error.
+// Solves (a + ridge I) x = b in place.
 void solve_ridge(Matrix<double> a, double ridge, Matrix<double>& b) {
-  Cholesky::factor(std::move(a), ridge).value().solve(b);
+  const std::optional<Cholesky> factor = Cholesky::factor(std::move(a), ridge);
+  if (!factor) fail("the rows' values or weights span too wide a range; use --scale standard");
+  factor->solve(b);
 }
 
 // The labelled nodes, as a weighted least-squares problem.
@@ -97,7 +98,7 @@ Matrix<double> discriminant_opinion(MatrixView<const double> points, const Matri
   const double total_scatter = std::ranges::max(within.flat());
   const Matrix<double> sums = means;
   for (Index j = 0; j < means.rows(); ++j) {
-    for (Index k = 0; k < means.cols(); ++k) means(j, k) /= n * class_shares[k];
+    for (Index k = 0; k < means.cols(); ++k) means(j, k) /= n * class_shares[k] + 1e-12;
   }
   gemm<double>(sums, Op::plain, means, Op::transpose, within, -0.9 / n, 0.9 / n);
   double variance = 1e-9 * total_scatter / n + 1e-200;
@@ -131,6 +132,15 @@ Matrix<double> standardized(Matrix<double> scores, const Labels& classes) {
   return scores;
 }
 
+// Scales `scores` by their correlation with `teacher`: what cannot follow its lesson is mute.
+Matrix<double> as_far_as_it_agrees(Matrix<double> scores, const Matrix<double>& teacher) {
+  const auto overlap = dot<double>(scores.flat(), teacher.flat());
+  const double sizes = squared_norm<double>(scores.flat()) * squared_norm<double>(teacher.flat());
+  const double correlation = overlap > 0 ? overlap / std::sqrt(sizes) : 0;
+  for (double& score : scores.flat()) score *= correlation;
+  return scores;
+}
+
 Matrix<double> frequency_opinion(Index n_nodes, std::vector<double> shares) {
   for (double& share : shares) share = std::log(std::max(share, 1e-9));
   center(shares);
@@ -146,7 +156,7 @@ std::vector<double> usual_trust(Index n_classes) {
   const double margin = std::log(n_classes + 1);
   std::vector<double> trust(expert::count);
   trust[expert::graph] = 0.8 * margin;
-  trust[expert::discriminant] = 0.6 * margin;
+  trust[expert::discriminant] = 0.7 * margin;
   trust[expert::frequency] = 0.5;
   return trust;
 }
@@ -159,8 +169,9 @@ Opinions consult_experts(const Job& job, const LabelGraph& graph, const Matrix<d
   Matrix<double> shares = opinions[expert::graph] = spread(job, graph, seeds);
   softmax_rows(usual_graph_sharpness, shares);
   put_rows(one_hot(classes, known.nodes), known.nodes, shares);
-  opinions[expert::discriminant] =
-      standardized(discriminant_opinion(leading_columns(points), shares), classes);
+  opinions[expert::discriminant] = as_far_as_it_agrees(
+      standardized(discriminant_opinion(leading_columns(points), shares), classes),
+      opinions[expert::graph]);
   opinions[expert::kernel] = standardized(kernel_opinion(job, points, known, classes), classes);
   opinions[expert::linear] = standardized(linear_opinion(points, known), classes);
   opinions[expert::frequency] = frequency_opinion(points.rows(), known.class_shares);

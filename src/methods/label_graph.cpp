@@ -55,8 +55,9 @@ Matrix<double> spread(const Job& job, const LabelGraph& graph, const Matrix<doub
   for (Index i = 0; i < scores.rows(); ++i) sizes[i] = squared_norm<double>(scores.row(i));
   const double median = positive_median(sizes);
   for (Index i = 0; i < scores.rows(); ++i) {
-    const double factor = std::sqrt(1.3 / (sizes[i] + 0.3 * median));
-    for (double& score : scores.row(i)) score *= factor;
+    const double length = std::max(std::sqrt(1.3 * sizes[i] / (sizes[i] + 0.3 * median)), 0.6);
+    normalize(scores.row(i));
+    for (double& score : scores.row(i)) score *= length;
   }
   return std::move(scores);
 }

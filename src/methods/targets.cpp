@@ -76,7 +76,7 @@ std::vector<Index> contradicted_rows(const Labels& labels, const Matrix<double>&
   std::vector<Index> rows = labeled_rows(labels);
   std::erase_if(rows, [&](Index row) {
     const double best = std::ranges::max(probabilities.row(row));
-    return best < 0.5 || best < 10 * probabilities(row, labels.indices[row]);
+    return best < 0.5 || best < 20 * probabilities(row, labels.indices[row]);
   });
   return rows;
 }

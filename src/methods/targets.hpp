@@ -38,7 +38,7 @@ std::vector<Index> testable_rows(const Labels& labels);
 // Those rows, dealt into at most five folds.
 std::vector<std::vector<Index>> inner_folds(const Labels& labels, std::uint64_t seed);
 
-// The labelled rows for which another class is more likely than not, and ten times as likely as
+// The labelled rows for which another class is more likely than not, and 20 times as likely as
 // their own.
 std::vector<Index> contradicted_rows(const Labels& labels, const Matrix<double>& probabilities);
 

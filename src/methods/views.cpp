@@ -1,5 +1,7 @@
 #include "methods/views.hpp"
 
+#include "linalg/kernels.hpp"
+#include "linalg/tile.hpp"
 #include "preprocess/relevance.hpp"
 
 namespace ulmus {
@@ -8,7 +10,10 @@ Matrix<double> principal_scores(const Job& job, const MappedRows& rows,
                                 const std::vector<Index>& chosen) {
   const SelectedRows inputs(rows.inputs(), chosen);
   if (rows.map().projection || inputs.cols() <= leading_components) {
-    return materialize<double>(inputs);
+    Matrix<double> scores = materialize<double>(inputs);
+    const std::vector<double> mean = mean_row(MatrixRows<double>(scores));
+    for (Index i = 0; i < scores.rows(); ++i) axpy<double>(-1, mean, scores.row(i));
+    return scores;
   }
   const Index count = std::min({inputs.cols(), inputs.rows(), kept_components});
   return project<double>(fit_components(job.context, inputs, {}, count, job.options.seed), inputs);

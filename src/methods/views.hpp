@@ -9,7 +9,7 @@ namespace ulmus {
 inline constexpr Index kept_components = 128;
 inline constexpr Index leading_components = 50;
 
-// The inputs of `chosen` rows. More than `leading_components` columns become principal components.
+// The centred inputs of `chosen` rows. Many columns become principal components.
 Matrix<double> principal_scores(const Job& job, const MappedRows& rows,
                                 const std::vector<Index>& chosen);
 

@@ -31,6 +31,11 @@ const char* type_name(std::size_t element_size) { return element_size == 4 ? "F3
 
 void fail_damaged_model(std::string_view cause) { fail("the model is damaged: {}", cause); }
 
+std::string with_checksum(std::string file) {
+  if (file.size() >= digits_start + n_digits) file.replace(digits_start, n_digits, checksum(file));
+  return file;
+}
+
 void TensorWriter::add_bytes(const std::string& name, std::size_t element_size,
                              const std::vector<Index>& shape, std::span<const std::byte> bytes) {
   tensors_[name] = {{"dtype", type_name(element_size)},
@@ -49,7 +54,7 @@ std::string TensorWriter::bytes() const {
   const std::uint64_t length = text.size();
   std::string file(reinterpret_cast<const char*>(&length), length_size);
   file.append(text).append(data_);
-  return file.replace(digits_start, n_digits, checksum(file));
+  return with_checksum(std::move(file));
 }
 
 TensorReader::TensorReader(std::string_view bytes) {

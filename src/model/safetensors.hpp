@@ -12,6 +12,9 @@ using Json = nlohmann::ordered_json;
 
 [[noreturn]] void fail_damaged_model(std::string_view cause);
 
+// The file with the right digits in the checksum's place, if it is long enough to have one.
+std::string with_checksum(std::string file);
+
 class TensorWriter {
  public:
   void set(const std::string& key, const std::string& text) { metadata_[key] = text; }

@@ -1,9 +1,7 @@
 #include "preprocess/relevance.hpp"
 
 #include "core/arrays.hpp"
-#include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
-#include "linalg/tile.hpp"
 
 namespace ulmus {
 
@@ -11,8 +9,6 @@ void weigh_by_relevance(Matrix<double>& rows, const std::vector<bool>& exempt) {
   const Index n = rows.rows();
   const Index d = rows.cols();
   if (n <= 2 * d) return;
-  const std::vector<double> mean = mean_row(MatrixRows<double>(rows));
-  for (Index i = 0; i < n; ++i) axpy<double>(-1, mean, rows.row(i));
   Matrix<double> scatter(d, d);
   syrk<double>(rows, Op::transpose, scatter);
   const auto factor = Cholesky::factor(scatter, 1e-6 * std::ranges::max(scatter.flat()));

@@ -1,7 +1,10 @@
 #include "table/formats.hpp"
 
+#include <algorithm>
+
 #include "core/fail.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "table/mat.hpp"
 #include "table/npy.hpp"
 
@@ -27,6 +30,25 @@ void refuse_other_formats(std::string_view bytes, std::string_view source) {
   }
 }
 
+bool is_mat(std::string_view bytes) {
+  return bytes.starts_with("MATLAB ") && bytes.substr(0, 24).find("MAT-file") != std::string::npos;
+}
+
+// Refuses a line past the limit as soon as it shows, as a small .gz can hold an endless one.
+std::string read_bounded(const std::string& source) {
+  std::size_t checked = 0;
+  std::size_t line_start = 0;
+  return read_file(source, [&](std::string_view bytes) {
+    if (bytes.starts_with(npy_magic) || is_mat(bytes)) return;
+    const std::size_t last_end = bytes.substr(checked).find_last_of("\r\n");
+    if (last_end != std::string::npos) line_start = checked + last_end + 1;
+    checked = bytes.size();
+    if (checked - line_start > static_cast<std::size_t>(max_record_bytes)) {
+      fail("line {}: the record is longer than 64 MiB", std::ranges::count(bytes, '\n') + 1);
+    }
+  });
+}
+
 }  // namespace
 
 Content read_content(const std::string& source, const ReadOptions& options, Wanted wanted) {
@@ -35,11 +57,9 @@ Content read_content(const std::string& source, const ReadOptions& options, Want
   if (colon != std::string::npos && !std::filesystem::exists(source, missing)) {
     return {read_mat(source.substr(0, colon + 4), source.substr(colon + 5), wanted)};
   }
-  const std::string bytes = read_file(source);
+  const std::string bytes = read_bounded(source);
   if (bytes.starts_with(npy_magic)) return {LabeledArray{parse_npy(bytes)}};
-  if (bytes.starts_with("MATLAB ") && bytes.find("MAT-file") < 16) {
-    return {read_mat(source, "", wanted)};
-  }
+  if (is_mat(bytes)) return {read_mat(source, "", wanted)};
   refuse_other_formats(bytes, source);
   Content content;
   content.text = decode(bytes, options, content.dialect);

@@ -119,10 +119,3 @@ def test_categories_gaps_and_idle_columns(command):
     shares = probabilities(command, "predict", "m", "new.csv")
     assert shares[:2].argmax(axis=1).tolist() == [1, 0]
     assert shares[2].max() < shares[1].max()
-
-
-def test_an_array_that_claims_a_huge_size_is_refused(refused):
-    with Path("huge.npy").open("wb") as file:
-        header = {"descr": "<f8", "fortran_order": False, "shape": (10**12, 10**5)}
-        np.lib.format.write_array_header_1_0(file, header)
-    assert "huge.npy: the array" in refused("label", "huge.npy", timeout=10)

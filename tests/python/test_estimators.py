@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.cluster import SpectralClustering
+from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score, f1_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -115,3 +116,26 @@ def test_selm_takes_a_callers_graph(wine, build):
 def test_errors_name_the_keyword(wine):
     with pytest.raises(ValueError, match="^n_hidden is '0'"):
         ulmus.ELMClassifier(n_hidden=0).fit(*wine[:2])
+
+
+def test_suggestions_start_from_no_labels(wine):
+    x, y, _ = wine
+    given = np.full(len(y), None)
+    with pytest.warns(UserWarning, match="no row has a label"):
+        model = ulmus.SemiSupervisedELMClassifier().fit(x, given)
+    with pytest.raises(NotFittedError):
+        model.predict(x)
+    first = model.suggest(6)
+    given[first] = y[first]
+    assert model.fit(x, given).score(x, y) > 0.9
+    assert len({*first, *model.suggest(6)}) == 12
+
+
+def test_class_prior_and_contradictions(wine, tmp_path):
+    x, y, few = wine
+    model = ulmus.SemiSupervisedELMClassifier(class_prior={0: 59, 1: 71, 2: 48}).fit(x, few)
+    np.testing.assert_allclose(np.bincount(model.transduction_), [59, 71, 48], atol=2)
+    model.save(tmp_path / "m")
+    assert ulmus.load(tmp_path / "m").class_prior == "0=59,1=71,2=48"
+    few[1] = 2
+    assert 1 in model.fit(x, few).contradicted_

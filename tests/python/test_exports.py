@@ -6,6 +6,7 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
+from sklearn.datasets import load_digits
 
 import ulmus
 
@@ -34,6 +35,17 @@ def test_onnx_classifiers_agree(wine, model, dtype):
     labels, probabilities = run_onnx(model, new)
     assert labels.tolist() == model.predict(new).tolist()
     np.testing.assert_allclose(probabilities, model.predict_proba(new), atol=1e-4, rtol=0)
+
+
+def test_onnx_takes_the_roots_of_pixels():
+    x, y = load_digits(return_X_y=True)
+    model = ulmus.SemiSupervisedELMClassifier().fit(
+        x[:300], np.where(np.arange(300) < 30, y[:300], -1)
+    )
+    assert "square-rooted" in model.summary_
+    new = x[300:400] - 1
+    new[0, 20] = np.nan
+    np.testing.assert_allclose(run_onnx(model, new)[1], model.predict_proba(new), atol=1e-4, rtol=0)
 
 
 def test_onnx_regressors_and_autoencoders_agree(wine):

@@ -1,0 +1,66 @@
+"""Input past the limits, and runs that are cut off."""
+
+import gzip
+import signal
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.io
+
+
+def test_an_array_that_claims_a_huge_size_is_refused(refused):
+    with Path("huge.npy").open("wb") as file:
+        header = {"descr": "<f8", "fortran_order": False, "shape": (10**12, 10**5)}
+        np.lib.format.write_array_header_1_0(file, header)
+    assert "huge.npy: the array" in refused("label", "huge.npy", timeout=10)
+
+
+def test_a_matlab_file_that_claims_a_huge_size_is_refused(refused):
+    scipy.io.savemat("huge.mat", {"X": np.ones((7, 9))})
+    true, claimed = (np.array(shape, "<i4").tobytes() for shape in ([7, 9], [2**30, 2**16]))
+    Path("huge.mat").write_bytes(Path("huge.mat").read_bytes().replace(true, claimed))
+    assert "huge.mat: " in refused("label", "huge.mat", timeout=10)
+
+
+def test_an_endless_record_is_refused_before_it_is_unpacked(refused):
+    Path("bomb.csv.gz").write_bytes(gzip.compress(b"1," * 2**24) * 1000)
+    assert "64 MiB" in refused("label", "bomb.csv.gz", timeout=10)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,2," * 50_001 + "a\n" + "2,1," * 50_001 + "b\n", "100000"),
+        ("x,y\n" + "".join(f"{i % 7},c{i % 10_001}\n" for i in range(40_000)), "10000"),
+        ("1 1:1\n2 2000000000:1\n", "100000"),
+    ],
+    ids=["columns", "classes", "index"],
+)
+def test_limits_are_named(refused, text, message):
+    Path("t.csv").write_text(text)
+    assert message in refused("label", "t.csv", timeout=10).replace(",", "")
+
+
+def has_open_output(process):
+    with suppress(OSError):
+        files = [link.readlink() for link in Path(f"/proc/{process.pid}/fd").iterdir()]
+        return any(file.parent == Path.cwd() / "out" for file in files)
+    return False
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_stop_while_writing_leaves_the_earlier_file(command, root, iris, stop):
+    command("train", "iris.csv", "--method", "elm", "--n-hidden", 5, "-o", "m")
+    np.save("x.npy", np.random.default_rng(0).random((300_000, 4)))
+    Path("out").mkdir()
+    Path("out/p.csv.gz").write_text("earlier")
+    line = [root / "build/release/ulmus", "predict", "m", "x.npy", "-o", "out/p.csv.gz"]
+    with subprocess.Popen(line, stderr=subprocess.DEVNULL) as process:
+        while not has_open_output(process):
+            assert process.poll() is None
+        process.send_signal(stop)
+    assert process.returncode != 0
+    assert Path("out/p.csv.gz").read_text() == "earlier"

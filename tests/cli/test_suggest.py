@@ -1,0 +1,57 @@
+"""The loop of suggest, answer, rerun and audit."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_iris
+
+
+def answer(path, truth):
+    sheet = pd.read_csv(path)
+    assert sheet.iloc[:, -1].isna().all()
+    sheet[sheet.columns[-1]] = truth[sheet.ulmus_row - 1]
+    sheet.to_csv(path, index=False)
+    return set(sheet.ulmus_row)
+
+
+def test_the_loop_from_no_labels(command, iris):
+    truth = iris.kind.ffill().to_numpy()
+    iris.assign(kind=None).to_csv("t.csv", index=False)
+    command("suggest", "t.csv", "-n", 6, "-o", "1.csv")
+    assert list(pd.read_csv("1.csv")) == ["ulmus_row", *"abcd", "kind"]
+    first = answer("1.csv", truth)
+    command("suggest", "t.csv", "--labels", "1.csv", "-n", 6, "-o", "2.csv")
+    assert len(first | answer("2.csv", truth)) == 12
+    sheets = ["--labels", "1.csv", "--labels", "2.csv"]
+    command("label", "t.csv", *sheets, "-o", "out.csv", "--save", "m")
+    assert (pd.read_csv("out.csv").ulmus_predicted == truth).mean() > 0.9
+
+    command("suggest", "t.csv", *sheets, "--random", "-n", 40, "-o", "audit.csv")
+    audited = np.array(sorted(answer("audit.csv", truth) - first)) - 1
+    scores = json.loads(command("evaluate", "audit.csv", "--model", "m", "--json").stdout)
+    command("predict", "m", "t.csv", "-o", "out.csv")
+    assert scores["n_scored"] == len(audited) == 40
+    assert scores["accuracy"] == (pd.read_csv("out.csv").ulmus_predicted == truth)[audited].mean()
+
+
+def test_an_array_gets_a_sheet_of_row_numbers(command):
+    x, y = load_iris(return_X_y=True)
+    np.save("x.npy", x)
+    command("suggest", "x.npy", "--target", "none", "-n", 9, "-o", "sheet.csv")
+    answer("sheet.csv", y)
+    command("label", "x.npy", "--labels", "sheet.csv", "-o", "out.npy")
+    assert (np.load("out.npy") == y).mean() > 0.85
+
+
+def test_a_filled_sheet_is_not_overwritten(refused, iris):
+    Path("sheet.csv").write_text("ulmus_row,kind\n2,setosa\n")
+    line = refused("suggest", "iris.csv", "--labels", "sheet.csv", "-o", "sheet.csv", status=2)
+    assert "would be lost" in line
+
+
+def test_a_contradicted_label_is_named(command, iris):
+    iris.loc[5, "kind"] = "virginica"
+    iris.to_csv("t.csv", index=False)
+    assert "given label of row 6;" in command("label", "t.csv").stderr
