@@ -9,7 +9,6 @@ from sklearn.model_selection import train_test_split
 from ..data import Rows
 
 MOST_ROWS = 3000
-DRAWS = 5
 
 
 @dataclass(frozen=True)
@@ -88,5 +87,5 @@ def draw(data: Rows, variant: Variant, seed: int) -> Draw:
     return Draw(data.x[seen], given, data.y[seen], data.x[unseen], data.y[unseen])
 
 
-def draws(data: Rows, variant: Variant) -> Iterable[Draw]:
-    return (draw(data, variant, seed) for seed in range(DRAWS))
+def draws(data: Rows, variant: Variant, count: int = 5) -> Iterable[Draw]:
+    return (draw(data, variant, seed) for seed in range(count))

@@ -12,6 +12,7 @@ from .draws import VARIANTS, Draw, draws
 from .peers import run_peers
 from .scores import fit_auto, percent
 
+HEADLINE = "3 per class"
 Record = dict[str, object]
 
 
@@ -41,14 +42,14 @@ def run(folder: Path) -> str:
         delayed(_scores)(name, label, case)
         for label, variant in VARIANTS.items()
         for name in data.FILES
-        for case in draws(data.load(folder, name), variant)
+        for case in draws(data.load(folder, name), variant, 5 if label == HEADLINE else 3)
     )
     results = pd.DataFrame([record for records in Parallel(-1)(jobs) for record in records])
     parts = {
         "Unseen rows": frame_table(_means(results, "Labels", "unseen")),
         "Unlabelled training rows": frame_table(_means(results, "Labels", "training")),
         "Unseen rows of each set, from 3 labels per class": frame_table(
-            _means(results[results["Labels"] == "3 per class"], "Data", "unseen")
+            _means(results[results["Labels"] == HEADLINE], "Data", "unseen")
         ),
     }
     return "\n\n".join(f"{title}:\n\n{table}" for title, table in parts.items())

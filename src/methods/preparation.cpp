@@ -40,8 +40,10 @@ Labels usable_labels(const Labels& labels, Task task, Index n_rows) {
         place);
   }
   if (task == Task::classify && usable.classes.size() == 1) {
-    fail("{}the labelled rows have only one class, {}; label a row of each class", place,
-         shown(usable.classes[0]));
+    fail(
+        "{}the labelled rows have only one class, {}; label a row of each class, or say where the "
+        "labels are with --target",
+        place, shown(usable.classes[0]));
   }
   return usable;
 }

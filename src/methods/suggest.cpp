@@ -68,7 +68,9 @@ Suggestions suggest(const Context& context, const Samples& samples, const Labels
   const Job job{context, options, result.summary};
   const std::vector<Index> open = without(all_indices(samples.rows()), labeled_rows(labels));
   if (open.empty())
-    fail("every row has a label already; --unlabeled says what marks a missing one");
+    fail(
+        "every row has a label already; use --target none if the last column is a feature, or "
+        "--unlabeled to say what marks a missing label");
 
   if (selection == Selection::random) {
     result.rows = take(open, Random(options.seed, Stream::audit).sample(std::ssize(open), count));

@@ -42,10 +42,22 @@ std::optional<double> plain_number(std::string_view cell, char decimal) {
   return parse_double(text);
 }
 
+// Takes off a minus sign, also in the accountants' forms (1) and 1-.
+bool remove_minus(std::string_view& cell) {
+  if (cell.starts_with('(') && cell.ends_with(')')) {
+    cell = cell.substr(1, cell.size() - 2);
+    return true;
+  }
+  if (remove_any(cell, {"-", "−"})) return true;
+  if (!cell.ends_with('-')) return false;
+  cell.remove_suffix(1);
+  return true;
+}
+
 std::optional<double> formatted_number(std::string_view cell, char decimal) {
-  bool negative = remove_any(cell, {"-", "−"});
+  bool negative = remove_minus(cell);
   cell = without_unit(cell);
-  negative = negative || remove_any(cell, {"-", "−"});
+  negative = negative || remove_minus(cell);
   std::string digits(take_digits(cell));
   if (digits.empty()) return std::nullopt;
   const bool may_group = digits.size() <= 3 && digits[0] != '0';

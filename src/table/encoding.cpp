@@ -1,6 +1,7 @@
 #include "table/encoding.hpp"
 
 #include <map>
+#include <set>
 
 #include "core/arrays.hpp"
 #include "core/fail.hpp"
@@ -89,14 +90,25 @@ std::vector<Index> match_columns(const std::vector<Column>& wanted,
   if (wanted.empty() || names.empty() || wanted[0].name.empty() || names[0].empty()) {
     return match_by_position(wanted, std::ssize(names));
   }
-  // A name that is used twice matches in order.
-  std::multimap<std::string_view, Index> unmatched;
-  for (Index j = 0; j < std::ssize(names); ++j) unmatched.emplace(names[j], j);
+  // A name that is used twice matches in order. Case counts only where it tells names apart.
+  std::set<std::string_view> exact;
+  std::map<std::string, Index> n_spellings;
+  for (const Column& column : wanted) {
+    if (exact.insert(column.name).second) ++n_spellings[folded(column.name)];
+  }
+  const std::set<std::string_view> given(names.begin(), names.end());
+  const auto key_of = [&](const std::string& name) {
+    const bool settled = exact.contains(name) && given.contains(name);
+    return settled || n_spellings[folded(name)] > 1 ? "=" + name : "~" + folded(name);
+  };
+  std::multimap<std::string, Index> unmatched;
+  for (Index j = 0; j < std::ssize(names); ++j) unmatched.emplace(key_of(names[j]), j);
   std::vector<Index> positions;
   std::vector<std::string> missing;
   for (const Column& column : wanted) {
-    const auto found = unmatched.lower_bound(column.name);
-    const bool present = found != unmatched.end() && found->first == column.name;
+    const std::string key = key_of(column.name);
+    const auto found = unmatched.lower_bound(key);
+    const bool present = found != unmatched.end() && found->first == key;
     if (!present && column.kind != ColumnKind::ignored) missing.push_back(column.name);
     positions.push_back(present && column.kind != ColumnKind::ignored ? found->second : -1);
     if (present) unmatched.erase(found);

@@ -35,11 +35,12 @@ std::optional<Index> choose_target(const TextTable& table, const ReadRequest& re
   const ReadOptions& options = request.options;
   const std::vector<std::string>& names = table.names();
   const auto named = [&](const std::string& name) -> std::optional<Index> {
-    const auto found = std::ranges::find(names, name);
+    auto found = std::ranges::find(names, name);
+    if (found == names.end()) found = std::ranges::find(names, folded(name), folded);
     if (name.empty() || found == names.end()) return std::nullopt;
     return found - names.begin();
   };
-  if (options.target == "none" && !named("none")) return std::nullopt;
+  if (options.target == "none" && std::ranges::count(names, "none") == 0) return std::nullopt;
   if (options.target) return find_column(names, *options.target, "--target");
   const std::vector<Index> inputs = input_columns(table);
   if (request.layout) {
@@ -184,6 +185,23 @@ void screen_columns(const TextTable& table, const std::vector<Source>& sources, 
   }
 }
 
+void warn_of_new_categories(const std::vector<Column>& wanted, Dataset& data) {
+  std::vector<std::string> names;
+  for (const Column& column : data.columns) names.push_back(column.name);
+  const std::vector<Index> matches = match_columns(wanted, names);
+  for (std::size_t j = 0; j < wanted.size(); ++j) {
+    if (wanted[j].kind != ColumnKind::category) continue;
+    const std::set<std::string_view> known(wanted[j].categories.begin(),
+                                           wanted[j].categories.end());
+    std::vector<std::string> unseen = data.columns[matches[j]].categories;
+    std::erase_if(unseen, [&](const std::string& name) { return known.contains(name); });
+    if (unseen.empty()) continue;
+    data.summary.warnings.push_back(
+        fmt::format("{}: the training rows had no {}; such a value counts as missing",
+                    column_title(names[matches[j]], matches[j]), shown_list(unseen)));
+  }
+}
+
 std::vector<std::string> known_names(const ReadRequest& request) {
   std::vector<std::string> names = request.options.ignore;
   names.insert(names.end(), request.options.categorical.begin(), request.options.categorical.end());
@@ -212,6 +230,7 @@ Targets read_table(std::string_view text, const Dialect& dialect, const ReadRequ
   const std::vector<Source> sources = choose_sources(table, request, data.target_column);
   read_features(table, sources, data);
   screen_columns(table, sources, data);
+  if (request.layout) warn_of_new_categories(request.layout->columns, data);
   if (!data.target_column || !request.wants_labels()) return files.merged_into({}, data.summary);
   return files.merged_into(column_targets(table, *data.target_column, request.options),
                            data.summary);

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -119,3 +120,35 @@ def test_categories_gaps_and_idle_columns(command):
     shares = probabilities(command, "predict", "m", "new.csv")
     assert shares[:2].argmax(axis=1).tolist() == [1, 0]
     assert shares[2].max() < shares[1].max()
+    assert "had no 'blue'" in command("predict", "m", "new.csv").stderr
+
+
+@pytest.mark.parametrize("negative", ["({})", "{}-", "$({})", "(${})", "−{}"])
+def test_spellings_of_a_negative_number(command, iris, negative):
+    iris.assign(b=-iris.b).to_csv("plain.csv", index=False)
+    iris.assign(b=iris.b.map(negative.format)).to_csv("form.csv", index=False)
+    command("train", "plain.csv", "-o", "m")
+    np.testing.assert_array_equal(
+        probabilities(command, "predict", "m", "form.csv"),
+        probabilities(command, "predict", "m", "plain.csv"),
+    )
+
+
+def test_case_in_a_header_counts_only_where_it_must(command, refused, iris):
+    iris = iris.rename(columns={"b": "A"})
+    iris.to_csv("t.csv", index=False)
+    command("train", "t.csv", "-o", "m")
+    iris[["A", "a", "d", "c"]].rename(columns={"c": "C"}).assign(D=0).to_csv("new.csv", index=False)
+    np.testing.assert_array_equal(
+        probabilities(command, "predict", "m", "new.csv"),
+        probabilities(command, "predict", "m", "t.csv"),
+    )
+    iris.drop(columns="a").to_csv("new.csv", index=False)
+    assert "needs the column 'a'" in refused("predict", "m", "new.csv")
+
+
+def test_the_locale_changes_nothing(command, iris):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8"], check=True)
+    german = {"LOCPATH": str(Path.cwd()), "LC_ALL": "de_DE.UTF-8"}
+    assert subprocess.check_output(["/usr/bin/locale", "decimal_point"], env=german) == b",\n"
+    assert command("label", "iris.csv", env=german).stdout == command("label", "iris.csv").stdout
