@@ -10,8 +10,8 @@ import pandas as pd
 import scipy.io
 from sklearn.model_selection import train_test_split
 
-from .command import SEEDS, percent, ulmus
 from ..report import plot, table
+from .command import SEEDS, percent, ulmus
 
 GRAPHS = {
     "Laplace": "--graph knn",

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from .command import SEEDS, evaluate, percent
 from ..report import plot, table
+from .command import SEEDS, evaluate, percent
 
 METHODS = {
     "ELM": ["--method", "elm"],

@@ -69,7 +69,7 @@ struct Partition {
   Cut cut;
 };
 
-// Threshold dynamics (Merriman, Bence and Osher 1992): diffuse the winners, and pick them again.
+// Threshold dynamics (the MBO scheme): diffuse the winners, and pick them again.
 class Sharpener {
  public:
   Sharpener(const Job& job, const LabelGraph& graph, const Matrix<double>& scores, double trust)

@@ -10,7 +10,7 @@ namespace ulmus {
 
 Matrix<double> mix(std::span<const Matrix<double>> scores, std::span<const double> weights);
 
-// Stacking (Wolpert 1992): the weights w >= 0 that minimise
+// Stacking: the weights w >= 0 that minimise
 //
 //   cross-entropy(truth, softmax(mix(scores, w))) + |w - prior|^2 / (2 deviation^2).
 //

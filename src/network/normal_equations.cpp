@@ -64,15 +64,6 @@ NormalEquations uncentered(Matrix<double> gram, const Matrix<double>& cross,
 
 }  // namespace
 
-NormalEquations& NormalEquations::operator+=(const NormalEquations& other) {
-  if (gram.empty()) return *this = other;
-  axpy<double>(1, other.gram.flat(), gram.flat());
-  axpy<double>(1, other.cross.flat(), cross.flat());
-  axpy<double>(1, other.hidden_sum, hidden_sum);
-  rounding_error += other.rounding_error;
-  return *this;
-}
-
 template <class T>
 NormalEquations accumulate(const Context& context, const RidgeProblem& problem) {
   const Index n = problem.inputs.rows();

@@ -23,8 +23,6 @@ struct NormalEquations {
   std::vector<double> hidden_sum{};
   // An estimate of the spectral norm of the rounding error in `gram`.
   double rounding_error = 0;
-
-  NormalEquations& operator+=(const NormalEquations& other);
 };
 
 // Forms H one tile at a time in precision T, and sums the tiles' products in float64. Each tile is

@@ -27,7 +27,7 @@ struct Assignment {
   }
 };
 
-// Greedy k-means++ (Arthur and Vassilvitskii 2007): of a few points drawn by their cost, the one
+// Greedy k-means++: of a few points drawn by their cost, the one
 // that lowers the total most becomes the next centre.
 Matrix<double> seed_centers(const Context& context, const Matrix<double>& points,
                             std::span<const double> weights, Assignment nearest, Index count,
