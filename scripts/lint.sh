@@ -12,5 +12,7 @@ find benchmarks cli examples include python src tests -name '*.[ch]pp' -print0 |
 
 # Most of clang-tidy's time goes on the standard headers, so it reads each folder as one file.
 cmake --preset lint >/dev/null
-run-clang-tidy -quiet -p build/lint -extra-arg=-Wno-unknown-warning-option >build/lint/report 2>&1 ||
+not_nanobinds='^(?!.*/site-packages/)'
+run-clang-tidy -quiet -p build/lint -extra-arg=-Wno-unknown-warning-option "$not_nanobinds" \
+  >build/lint/report 2>&1 ||
   { grep -v 'warnings generated' build/lint/report; exit 1; }

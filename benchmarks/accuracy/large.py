@@ -1,9 +1,13 @@
 """All 70,000 images of MNIST and of Fashion-MNIST, from raw pixels."""
 
+import subprocess
+import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import scipy.io
 from sklearn.ensemble import ExtraTreesClassifier
 
 import ulmus
@@ -18,22 +22,31 @@ DRAWS = 10
 TRAINING_ROWS = 60_000
 
 
+def _graph(x: np.ndarray) -> object:
+    """The graph that `auto` builds. It does not depend on the labels, so all draws share it."""
+    with TemporaryDirectory() as folder:
+        rows, graph = Path(folder, "x.npy"), Path(folder, "graph.mtx")
+        np.save(rows, x)
+        line = [sys.executable, "-m", "ulmus", "graph", "--target=none", "-q"]
+        subprocess.run([*line, rows, "-o", graph], check=True)
+        return scipy.io.mmread(graph, spmatrix=False).tocsr()
+
+
 def run_few(folder: Path) -> str:
     lines = []
     for name in SETS:
         rows = data.load(folder, name)
+        graph = _graph(rows.x)
         for per_class in (1, 5):
             accuracy = []
-            start = time.perf_counter()
             for seed in range(DRAWS):
                 given = keep_labels(rows.y, Variant(per_class), np.random.default_rng(seed))
                 hidden = given < 0
-                predicted = fit_auto(rows.x, given).transduction_
+                predicted = fit_auto(rows.x, given, graph).transduction_
                 accuracy.append(percent(predicted[hidden], rows.y[hidden]))
-            seconds = (time.perf_counter() - start) / DRAWS
-            figures = (np.mean(accuracy), min(accuracy), max(accuracy), seconds)
+            figures = (np.mean(accuracy), min(accuracy), max(accuracy))
             lines.append([name, str(per_class), *(f"{figure:.1f}" for figure in figures)])
-    return table(["Data", "Labels per class", "Mean", "Worst", "Best", "Seconds"], lines)
+    return table(["Data", "Labels per class", "Mean", "Worst", "Best"], lines)
 
 
 def run_all(folder: Path) -> str:

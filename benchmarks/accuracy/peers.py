@@ -30,7 +30,9 @@ def on_graph(x: np.ndarray, given: np.ndarray) -> dict[str, np.ndarray]:
     distances, indices = NearestNeighbors(n_neighbors=11).fit(x).kneighbors(x)
     weights = graphlearning.weightmatrix.knn(None, 10, knn_data=(indices, distances))
     labeled = np.flatnonzero(given >= 0)
-    shares = np.bincount(given[labeled]) / len(labeled)
+    # Sizes in whole rows: PoissonMBO searches long for shares that no labelling can have.
+    ends = np.round(np.cumsum(np.bincount(given[labeled])) * len(x) / len(labeled))
+    shares = np.diff(ends, prepend=0) / len(x)
     models = {
         "Laplace": graphlearning.ssl.laplace(weights),
         "Poisson": graphlearning.ssl.poisson(weights, solver="gradient_descent"),

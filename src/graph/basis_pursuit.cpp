@@ -2,6 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/fail.hpp"
+#include "core/row_source.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
 
@@ -36,6 +37,8 @@ class NewtonSystem {
  public:
   NewtonSystem(In<double> atoms, Vector scaling)
       : atoms_(atoms), scaling_(std::move(scaling)), factor_(factored()) {}
+
+  double scaling(Index atom) const { return scaling_[atom]; }
 
   // Returns dw, and replaces g by dc.
   Vector solve(Vector r, Vector& g) const {
@@ -134,6 +137,7 @@ class InteriorPoint {
   }
 
   double complementarity() const { return dot<double>(u_, s_); }
+  const Vector& dual() const { return w_; }
 
   void step() {
     Vector scaling(n_atoms());
@@ -185,16 +189,22 @@ class InteriorPoint {
     return length;
   }
 
-  // Newton's step towards feasibility and u s = aim. The start w = 0, s = 1 is dual feasible, and
-  // steps keep it so.
+  // Newton's step towards feasibility and u s = aim. The slacks follow dc, not B'dw, whose rounding
+  // would swamp the small ones; the next step makes up the drift between them.
   Direction direction(const NewtonSystem& system, const Vector& aim) const {
     Direction d{Vector(aim.size()), Vector(aim.size()), {}};
     for (std::size_t k = 0; k < aim.size(); ++k) d.u[k] = u_[k] - aim[k] / s_[k];
-    Vector dc = joined(d.u);
-    d.w = system.solve(residual(atoms_, target_, joined(u_)), dc);
-    const Vector image = correlations(atoms_, d.w);
+    const Vector g = joined(d.u);
+    const Vector image = correlations(atoms_, w_);
+    Vector dc = g;
     for (std::size_t k = 0; k < aim.size(); ++k) {
-      d.s[k] = -parts_[k].sign * image[parts_[k].atom];
+      const auto [atom, sign] = parts_[k];
+      if (sign > 0) dc[atom] -= system.scaling(atom) * (image[atom] + s_[k] - 1);
+    }
+    d.w = system.solve(residual(atoms_, target_, joined(u_)), dc);
+    for (std::size_t k = 0; k < aim.size(); ++k) {
+      const auto [atom, sign] = parts_[k];
+      d.s[k] = -sign * (dc[atom] + g[atom]) / system.scaling(atom);
       d.u[k] = -d.u[k] - u_[k] / s_[k] * d.s[k];
     }
     return d;
@@ -208,30 +218,74 @@ class InteriorPoint {
   Vector w_;
 };
 
-}  // namespace
+struct Optimum {
+  Vector coefficients;
+  Vector dual;
+  bool converged = false;
+};
 
-bool basis_pursuit(In<double> atoms, std::span<const double> target, bool positive,
-                   Vector& coefficients) {
+Optimum solve_programme(In<double> atoms, std::span<const double> target, bool positive) {
   InteriorPoint point(atoms, target, positive);
-  coefficients.assign(atoms.rows(), 0);
-  double upper = point.objective(coefficients);
+  Optimum best{Vector(atoms.rows()), point.dual()};
+  double upper = point.objective(best.coefficients);
   double lower = 0;
   for (int step = 0; step < max_steps && upper - lower > wanted_gap * upper &&
                      point.complementarity() > 1e-3 * wanted_gap;
        ++step) {
     point.step();
-    lower = std::max(lower, point.dual_bound());
+    if (const double bound = point.dual_bound(); bound > lower) {
+      lower = bound;
+      best.dual = point.dual();
+    }
     const Vector candidate = point.row_coefficients();
     if (const double value = point.objective(candidate); value < upper) {
       upper = value;
-      coefficients = candidate;
+      best.coefficients = candidate;
     }
   }
   // An interior point has no exact zeros. Those of the optimum are about as small as the gap.
-  for (double& value : coefficients) {
+  for (double& value : best.coefficients) {
     if (std::abs(value) < 1e-8) value = 0;
   }
-  return upper - lower <= accepted_gap * upper;
+  best.converged = upper - lower <= accepted_gap * upper;
+  return best;
+}
+
+// Moves to `working` at most `most` of the `waiting` atoms: those whose correlation with w is
+// furthest above `bar`. False if none is above it.
+bool admit(In<double> atoms, std::span<const double> w, bool positive, double bar, Index most,
+           std::vector<Index>& waiting, std::vector<Index>& working) {
+  Vector pull(atoms.rows());
+  gemv(atoms, Op::plain, w, pull);
+  for (double& value : pull) value = positive ? value : std::abs(value);
+  std::ranges::stable_sort(waiting, std::greater(), [&](Index atom) { return pull[atom]; });
+  if (waiting.empty() || pull[waiting[0]] <= bar) return false;
+  const auto end = waiting.begin() + std::min(most, std::ssize(waiting));
+  working.insert(working.end(), waiting.begin(), end);
+  waiting.erase(waiting.begin(), end);
+  return true;
+}
+
+}  // namespace
+
+bool basis_pursuit(In<double> atoms, std::span<const double> target, bool positive,
+                   Vector& coefficients) {
+  constexpr Index batch = 96;
+  std::vector<Index> waiting = all_indices(atoms.rows());
+  std::vector<Index> working;
+  admit(atoms, target, positive, -infinity, atoms.cols() > 2 * batch ? batch : atoms.rows(),
+        waiting, working);
+  Optimum optimum;
+  do {
+    const MatrixRows<double> all(atoms);
+    optimum = solve_programme(materialize<double>(SelectedRows(all, working)), target, positive);
+  } while (admit(atoms, optimum.dual, positive, 1, std::max(batch, std::ssize(working) / 3),
+                 waiting, working));
+  coefficients.assign(atoms.rows(), 0);
+  for (std::size_t k = 0; k < working.size(); ++k) {
+    coefficients[working[k]] = optimum.coefficients[k];
+  }
+  return optimum.converged;
 }
 
 }  // namespace ulmus

@@ -1,7 +1,6 @@
 #include "graph/matrix_market.hpp"
 
 #include <cmath>
-#include <iterator>
 
 #include "core/fail.hpp"
 #include "core/files.hpp"
@@ -80,7 +79,7 @@ std::string matrix_market_text(const SparseMatrix& matrix) {
   std::string text = fmt::format("%%MatrixMarket matrix coordinate real general\n{} {} {}\n",
                                  matrix.rows(), matrix.cols, matrix.values.size());
   for_each_entry(matrix, [&](auto i, auto j, double value) {
-    fmt::format_to(std::back_inserter(text), "{} {} {}\n", i + 1, j + 1, value);
+    text += fmt::format("{} {} {}\n", i + 1, j + 1, value);
   });
   return text;
 }

@@ -17,14 +17,14 @@ namespace {
 constexpr Index enough_tested = 2000;
 
 // What the experts say of labelled nodes while those labels are hidden.
-struct Trial {
+struct HeldOut {
   std::vector<Index> nodes{};
   Opinions opinions{};
 };
 
-Trial try_experts(const Job& job, const LabelGraph& graph, const Matrix<double>& points) {
+HeldOut try_experts(const Job& job, const LabelGraph& graph, const Matrix<double>& points) {
   const auto folds = inner_folds(graph.given, job.options.seed);
-  Trial trial{.opinions = Opinions(expert::count, Matrix<double>(0, graph.seeds.cols()))};
+  HeldOut trial{.opinions = Opinions(expert::count, Matrix<double>(0, graph.seeds.cols()))};
   Progress progress(job.context, "Checking the labels", std::ssize(folds));
   const Context quiet = without_progress(job.context);
   for (const std::vector<Index>& fold : folds) {
@@ -49,7 +49,7 @@ double graph_share(std::span<const double> trust) {
                         : 0;
 }
 
-void report_trust(const Job& job, const Labels& given, const Trial& trial,
+void report_trust(const Job& job, const Labels& given, const HeldOut& trial,
                   std::span<const double> trust) {
   if (trial.nodes.empty()) {
     job.note("With one label in each class, none can be held out to test the graph.");
@@ -76,7 +76,7 @@ void report_trust(const Job& job, const Labels& given, const Trial& trial,
 
 Matrix<double> infer_classes(const Job& job, const MappedRows& rows, const LabelGraph& graph) {
   const Matrix<double> points = principal_scores(job, rows, graph.groups.first_row);
-  const Trial trial = try_experts(job, graph, points);
+  const HeldOut trial = try_experts(job, graph, points);
   const std::vector<double> prior = usual_trust(graph.seeds.cols());
   const std::vector<double> trust = fit_mix(trial.opinions, one_hot(graph.given, trial.nodes),
                                             prior, 0.75 * prior[expert::graph]);

@@ -65,7 +65,7 @@ def test_saved_graph_gives_the_same_labels(command, iris):
     )
 
 
-@pytest.mark.parametrize("shape", [(30, 5), (8, 20), (12, 12)])
+@pytest.mark.parametrize("shape", [(30, 5), (8, 20), (12, 12), (130, 200)])
 def test_exact_graph_reaches_the_linear_programmes_optimum(command, shape):
     x = np.random.default_rng(0).normal(size=shape) + 1
     x /= np.linalg.norm(x, axis=1, keepdims=True)
@@ -74,7 +74,7 @@ def test_exact_graph_reaches_the_linear_programmes_optimum(command, shape):
     command("graph", "x.npy", *flags.split())
     codes = scipy.io.mmread("g.mtx").toarray()
     assert not codes.diagonal().any()
-    for row, code in enumerate(codes):
+    for row, code in list(enumerate(codes))[:: 1 + len(x) // 100 * 20]:
         atoms = np.hstack([np.delete(x, row, axis=0).T, np.eye(shape[1])])
         best = linprog(np.ones(2 * atoms.shape[1]), A_eq=np.hstack([atoms, -atoms]), b_eq=x[row])
         assert abs(code).sum() + abs(x[row] - code @ x).sum() == pytest.approx(best.fun, abs=1e-6)
