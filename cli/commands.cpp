@@ -1,6 +1,7 @@
 #include "commands.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <iostream>
@@ -17,19 +18,18 @@ void print(const std::string& text, Console& console) {
   if (!(std::cout << text << std::flush)) throw FileError("standard output: cannot write");
 }
 
-DataFile read(const std::string& source, const ReadOptions& options, Console& console,
-              const std::optional<Layout>& layout = {}) {
-  DataFile data(source, options, layout);
+DataFile read(const Arguments& arguments, Console& console) {
+  DataFile data(arguments.data, arguments.read, {}, arguments.context);
   console.add(data.summary());
   return data;
 }
 
-DataFile read_for(const Model& model, const Arguments& arguments, bool with_labels,
-                  Console& console) {
-  ReadOptions options = arguments.read;
-  options.task = model.options().task;
-  return read(arguments.data, options, console,
-              Layout{model.columns(), model.target_name(), with_labels});
+// Labelled rows with the given columns and target.
+DataFile read_test(const std::string& source, const ReadOptions& options, const Layout& layout,
+                   const Context& context, Console& console) {
+  DataFile data(source, options, layout, context);
+  console.add(data.summary());
+  return data;
 }
 
 std::unique_ptr<SparseMatrix> given_graph(const Arguments& arguments) {
@@ -92,7 +92,7 @@ void label_rows(const Arguments& arguments, Console& console) {
   if (!arguments.save.empty()) check_output(arguments.save, arguments, false);
   if (is_same_file(arguments.save, arguments.output))
     throw OptionError("-o and --save name one file");
-  const DataFile data = read(arguments.data, arguments.read, console);
+  const DataFile data = read(arguments, console);
   const Labeling result = label(arguments.context, data.samples(), data.labels(), arguments.options,
                                 given_graph(arguments).get());
   console.add(result.summary);
@@ -106,7 +106,7 @@ void label_rows(const Arguments& arguments, Console& console) {
 
 void suggest_rows(const Arguments& arguments, Console& console) {
   check_output(arguments.output, arguments, false);
-  const DataFile data = read(arguments.data, arguments.read, console);
+  const DataFile data = read(arguments, console);
   const Suggestions result =
       suggest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
               arguments.random ? Selection::random : Selection::informative, arguments.options);
@@ -119,9 +119,8 @@ void suggest_rows(const Arguments& arguments, Console& console) {
 void train(const Arguments& arguments, Console& console) {
   validate(arguments.options);
   check_output(arguments.output, arguments, false);
-  const DataFile data = read(arguments.data, arguments.read, console);
-  const Fit result = fit(arguments.context, data.samples(), data.labels(), arguments.options,
-                         given_graph(arguments).get());
+  const Fit result = fit_file(arguments.context, arguments.data, arguments.read, arguments.options,
+                              given_graph(arguments).get());
   console.add(result.summary);
   console.note(fmt::format("Trained in {:.2f} s.", result.summary.seconds));
   result.model.save(arguments.output);
@@ -131,12 +130,9 @@ void predict(const Arguments& arguments, Console& console) {
   check_output(arguments.output, arguments, true);
   const Model model = Model::load(arguments.model);
   check_probabilities(arguments, model.options().task);
-  const DataFile data = read_for(model, arguments, false, console);
-  const Matrix<double> values = model.classes().empty()
-                                    ? model.predict_values(data.samples(), arguments.context)
-                                    : model.predict_proba(data.samples(), arguments.context);
-  console.clear_bar();
-  data.write(arguments.output, {values, model.classes(), arguments.probabilities});
+  if (arguments.output == "-" && isatty(STDOUT_FILENO) == 1) console.stop_bar();
+  console.add(predict_file(arguments.context, model, arguments.data, arguments.read,
+                           arguments.output, arguments.probabilities));
 }
 
 Evaluation score_model(const Arguments& arguments, Console& console) {
@@ -146,13 +142,17 @@ Evaluation score_model(const Arguments& arguments, Console& console) {
     throw OptionError("--model scores a saved model as it is, and takes no options for fitting");
   }
   const Model model = Model::load(arguments.model);
-  const DataFile data = read_for(model, arguments, true, console);
+  ReadOptions options = arguments.read;
+  options.task = model.options().task;
+  const DataFile data =
+      read_test(arguments.data, options, {model.columns(), model.target_name(), true},
+                arguments.context, console);
   return evaluate(arguments.context, model, {data.samples(), data.labels()});
 }
 
 Evaluation score_method(const Arguments& arguments, Console& console) {
   validate(arguments.options);
-  const DataFile data = read(arguments.data, arguments.read, console);
+  const DataFile data = read(arguments, console);
   const Samples samples = data.samples();
   const auto score = [&](const TestSet* test) {
     return evaluate(arguments.context, samples, data.labels(), arguments.options,
@@ -162,7 +162,8 @@ Evaluation score_method(const Arguments& arguments, Console& console) {
   ReadOptions options = arguments.read;
   options.label_files.clear();
   const DataFile test =
-      read(arguments.test, options, console, Layout{samples.columns(), data.labels().name, true});
+      read_test(arguments.test, options, {samples.columns(), data.labels().name, true},
+                arguments.context, console);
   const Labels& truth = test.labels();
   bool has_label = false;
   for (Index row = 0; row < truth.rows(); ++row) has_label = has_label || truth.is_labeled(row);
@@ -181,7 +182,7 @@ void evaluate_rows(const Arguments& arguments, Console& console) {
 
 void graph(const Arguments& arguments, Console& console) {
   check_output(arguments.output, arguments, false);
-  const DataFile data = read(arguments.data, arguments.read, console);
+  const DataFile data = read(arguments, console);
   const Graph result = build_graph(arguments.context, data.samples(), arguments.options);
   console.add(result.summary);
   console.note(fmt::format("Built in {:.2f} s.", result.summary.seconds));

@@ -10,11 +10,11 @@
 
 namespace ulmus::cli {
 
-Console::Console(bool quiet) : quiet_(quiet), on_terminal_(isatty(STDERR_FILENO) == 1) {}
+Console::Console(bool quiet) : quiet_(quiet), draws_bar_(isatty(STDERR_FILENO) == 1) {}
 
 void Console::progress(std::string_view stage, double share) {
   const auto now = std::chrono::steady_clock::now();
-  if (quiet_ || !on_terminal_ || now - last_drawn_ < std::chrono::milliseconds(100)) return;
+  if (quiet_ || !draws_bar_ || now - last_drawn_ < std::chrono::milliseconds(100)) return;
   last_drawn_ = now;
   bar_is_drawn_ = true;
   const std::string done(static_cast<std::size_t>(30 * std::clamp(share, 0.0, 1.0)), '#');

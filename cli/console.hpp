@@ -18,6 +18,8 @@ class Console {
   // Draws a bar, on a terminal only, once the run has lasted a moment.
   void progress(std::string_view stage, double share);
   void clear_bar();
+  // For results that reach the terminal while the work goes on.
+  void stop_bar() { draws_bar_ = false; }
 
   // Lines wait for flush(), so that a run that fails prints its error alone.
   void note(std::string_view text);
@@ -27,7 +29,7 @@ class Console {
 
  private:
   bool quiet_;
-  bool on_terminal_;
+  bool draws_bar_;
   bool bar_is_drawn_ = false;
   std::chrono::steady_clock::time_point last_drawn_ = std::chrono::steady_clock::now();
   std::string pending_;

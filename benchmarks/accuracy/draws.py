@@ -82,7 +82,8 @@ def draw(data: Rows, variant: Variant, seed: int) -> Draw:
         rows, _ = train_test_split(
             rows, train_size=MOST_ROWS, stratify=data.y[rows], random_state=seed
         )
-    seen, unseen = train_test_split(rows, test_size=0.2, stratify=data.y[rows], random_state=seed)
+    size = max(-(-len(rows) // 5), data.y.max() + 1)
+    seen, unseen = train_test_split(rows, test_size=size, stratify=data.y[rows], random_state=seed)
     given = keep_labels(data.y[seen], variant, random)
     return Draw(data.x[seen], given, data.y[seen], data.x[unseen], data.y[unseen])
 

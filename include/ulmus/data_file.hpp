@@ -53,7 +53,7 @@ class ULMUS_API DataFile {
  public:
   // `source` is a path, "-" for standard input, or "FILE.mat:VARIABLE". Throws FileError.
   explicit DataFile(const std::string& source, const ReadOptions& options = {},
-                    const std::optional<Layout>& layout = {});
+                    const std::optional<Layout>& layout = {}, const Context& context = {});
 
   // A view of memory that this object owns.
   Samples samples() const;

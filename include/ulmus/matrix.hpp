@@ -7,9 +7,14 @@
 #include <type_traits>
 #include <vector>
 
+#include "ulmus/export.hpp"
+
 namespace ulmus {
 
 using Index = std::int64_t;
+
+// For the library's own use. Large pages make a large array quicker to fill and to jump about in.
+ULMUS_API void prefer_large_pages(void* data, std::size_t bytes);
 
 // A window on memory that somebody else owns; `stride` elements lie between row starts.
 template <class T>
@@ -50,8 +55,11 @@ template <class T>
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(Index rows, Index cols, T fill = T{})
-      : rows_(rows), cols_(cols), values_(static_cast<std::size_t>(rows * cols), fill) {}
+  Matrix(Index rows, Index cols, T fill = T{}) : rows_(rows), cols_(cols) {
+    values_.reserve(static_cast<std::size_t>(rows * cols));
+    prefer_large_pages(values_.data(), values_.capacity() * sizeof(T));
+    values_.resize(static_cast<std::size_t>(rows * cols), fill);
+  }
 
   Index rows() const { return rows_; }
   Index cols() const { return cols_; }

@@ -12,5 +12,6 @@
 #include "ulmus/options.hpp"
 #include "ulmus/partial_fit.hpp"
 #include "ulmus/samples.hpp"
+#include "ulmus/streaming.hpp"
 #include "ulmus/suggest.hpp"
 #include "ulmus/version.hpp"

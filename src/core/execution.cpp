@@ -2,10 +2,12 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <exception>
+#include <memory>
 #include <mutex>
 
 #include "core/fail.hpp"
@@ -61,6 +63,13 @@ void parallel_chunks(Index total, Index chunk, const std::function<void(Index, I
     }
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+void prefer_large_pages(void* data, std::size_t bytes) {
+  constexpr std::size_t page = std::size_t{1} << 21U;
+  if (bytes >= 2 * page && std::align(page, page, data, bytes) != nullptr) {
+    madvise(data, bytes / page * page, MADV_HUGEPAGE);
+  }
 }
 
 double memory_budget(const Context& context) {

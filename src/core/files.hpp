@@ -1,22 +1,56 @@
-// Whole files in and out. The path "-" is standard input or output.
+// Files in and out, whole or a piece at a time. The path "-" is standard input or output.
 #pragma once
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
+struct gzFile_s;
+
 namespace ulmus {
 
-// The file's bytes, unzipped if it is gzip. `check` sees them as they grow, and may throw.
+using ZipStream = std::unique_ptr<gzFile_s, int (*)(gzFile_s*)>;
+
+// A file's bytes, unzipped if it is gzip.
+class InputFile {
+ public:
+  explicit InputFile(std::filesystem::path path);
+  // Appends `count` bytes. False if the file ended first.
+  bool read(std::size_t count, std::string& bytes);
+
+ private:
+  std::filesystem::path path_;
+  ZipStream stream_;
+};
+
+// All of them. `check` sees them as they grow, and may throw.
 std::string read_file(const std::filesystem::path& path,
                       const std::function<void(std::string_view)>& check = {});
 
 // Writes a temporary file, flushes it and renames it, so that `path` is whole at every moment.
 // A name that ends in .gz is zipped.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  // Without commit(), `path` stays as it was.
+  ~OutputFile();
 
-// Text from one encoding to another. The error for a bad byte names its line.
-std::string recode(std::string_view text, const std::string& from, const std::string& to);
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail_writing() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;  // Empty for a device or a pipe.
+  int descriptor_ = -1;
+  ZipStream stream_;
+};
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace ulmus

@@ -19,7 +19,8 @@ enum class Stream : std::uint64_t {
   folds,
   biases,
   suggestions,
-  audit
+  audit,
+  nodes
 };
 
 // Scrambles 64 bits one-to-one (the finaliser of Steele, Lea and Flood's SplitMix64).

@@ -33,6 +33,8 @@ unsigned lower_case(unsigned code) {
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
+  const auto is_visible = [](char c) { return c > ' ' && c < 0x7F; };
+  if (!text.empty() && is_visible(text.front()) && is_visible(text.back())) return text;
   while (!text.empty()) {
     if (is_blank(text.front())) {
       text.remove_prefix(1);
@@ -86,9 +88,15 @@ std::vector<std::string_view> words(std::string_view text) {
 }
 
 std::string_view take_line(std::string_view& text) {
-  const auto* end =
-      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
-  const std::string_view line(text.begin(), end);
+  // In short stretches, or a file whose lines end in \r alone would be searched to its end for
+  // each.
+  constexpr std::size_t stretch = 256;
+  std::size_t length = 0;
+  for (std::size_t plain = stretch; plain == stretch; length += plain) {
+    const std::string_view part = text.substr(length, stretch);
+    plain = std::min({part.find('\n'), part.find('\r'), part.size()});
+  }
+  const std::string_view line = text.substr(0, length);
   text.remove_prefix(line.size());
   if (!text.empty()) text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
   return line;

@@ -1,33 +1,29 @@
 #include "graph/diffusion.hpp"
 
-#include "core/execution.hpp"
 #include "core/sparse.hpp"
 #include "graph/laplacian.hpp"
-#include "linalg/sparse_solve.hpp"
+#include "linalg/sparse_products.hpp"
 
 namespace ulmus {
 
 SparseMatrix random_walk(const SparseMatrix& weights) {
   const std::vector<double> sums = degrees(weights);
-  EntryRows rows(weights.rows());
-  for_each_entry(weights, [&](auto i, auto j, double value) {
-    rows[i].push_back({j, value / sums[i]});
-  });
+  SparseMatrix walk{weights.cols};
+  std::vector<Entry> steps;
   for (std::int32_t i = 0; i < weights.rows(); ++i) {
-    if (rows[i].empty()) rows[i].push_back({i, 1});
+    steps.clear();
+    for (Index k = weights.row_starts[i]; k < weights.row_starts[i + 1]; ++k) {
+      steps.push_back({weights.columns[k], weights.values[k] / sums[i]});
+    }
+    if (steps.empty()) steps.push_back({i, 1});
+    append_row(walk, steps);
   }
-  return compress(std::move(rows), weights.cols);
+  return walk;
 }
 
-Matrix<double> diffuse(const Context& context, const SparseMatrix& walk, Matrix<double> values,
-                       Index steps) {
-  Matrix<double> next(values.rows(), values.cols());
-  for (Index step = 0; step < steps; ++step) {
-    check_cancelled(context);
-    multiply_sparse(walk, values, next);
-    std::swap(values, next);
-  }
-  return values;
+Matrix<double> diffuse(const Context& context, const SparseMatrix& walk,
+                       MatrixView<const double> values, Index steps, Precision precision) {
+  return iterate(context, {walk, std::vector(steps, 1.0)}, values, precision);
 }
 
 }  // namespace ulmus

@@ -2,6 +2,7 @@
 
 #include "ulmus/context.hpp"
 #include "ulmus/matrix.hpp"
+#include "ulmus/options.hpp"
 
 namespace ulmus {
 
@@ -9,7 +10,8 @@ namespace ulmus {
 SparseMatrix random_walk(const SparseMatrix& weights);
 
 // walk^steps values: each node's average over where that many steps lead.
-Matrix<double> diffuse(const Context& context, const SparseMatrix& walk, Matrix<double> values,
-                       Index steps);
+Matrix<double> diffuse(const Context& context, const SparseMatrix& walk,
+                       MatrixView<const double> values, Index steps,
+                       Precision precision = Precision::automatic);
 
 }  // namespace ulmus

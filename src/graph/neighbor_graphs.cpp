@@ -3,6 +3,7 @@
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/sparse.hpp"
+#include "graph/approximate_neighbors.hpp"
 #include "graph/lasso.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
@@ -13,6 +14,7 @@ namespace {
 constexpr double kernel_code_alpha = 0.01;
 // Beyond this many operations, the features borrow the components' neighbours.
 constexpr double affordable_search = 2e10;
+constexpr Index most_exact_rows = 20'000;
 
 // Fills one row of weights after another, in parallel, and makes them a matrix.
 SparseMatrix weigh_neighbors(const Neighbors& neighbors,
@@ -60,7 +62,6 @@ void add_normalized(const SparseMatrix& graph, int power, double mass, EntryRows
 }
 
 Neighbors nearest_of(const Neighbors& neighbors, Index count) {
-  count = std::min(count, neighbors.count());
   return {converted<std::int32_t>(neighbors.indices.view().col_range(0, count)),
           converted<double>(neighbors.squared_distances.view().col_range(0, count))};
 }
@@ -125,11 +126,14 @@ SparseMatrix fused_weights(const Context& context, const RowSource& features,
                            const RowSource& components, const FusedOptions& options) {
   const Index n = features.rows();
   const bool projected = components.cols() < features.cols();
-  const Neighbors nearest =
-      nearest_neighbors(context, components, std::max(options.candidates, options.neighbors));
-  Neighbors candidates = nearest_of(nearest, options.candidates);
+  const auto search = n > most_exact_rows ? approximate_neighbors : nearest_neighbors;
+  Neighbors candidates =
+      search(context, components, std::max(options.candidates, options.neighbors));
   EntryRows total(n);
-  add_normalized(gaussian_weights(nearest, options.neighbors, options.width), 1, 0.5, total);
+  add_normalized(gaussian_weights(candidates, options.neighbors, options.width), 1, 0.5, total);
+  if (candidates.count() > options.candidates) {
+    candidates = nearest_of(candidates, options.candidates);
+  }
   add_normalized(kernel_codes(context, components, candidates), 2, projected ? 1 : 2, total);
   if (projected) {
     if (square(static_cast<double>(n)) * static_cast<double>(features.cols()) < affordable_search) {

@@ -2,73 +2,18 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
+#include "graph/neighbor_scores.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
 
 namespace ulmus {
 namespace {
 
-// A block of scores, queries x references, stays within a core's cache.
-constexpr Index block_queries = 256;
-constexpr Index block_references = 512;
-
-// The `count` highest scores seen.
-class Shortlist {
- public:
-  explicit Shortlist(Index count) : count_(count) {}
-
-  void offer(std::span<const float> scores, Index first, Index self) {
-    for (Index j = find_above(scores, 0, bar_); j < std::ssize(scores);
-         j = find_above(scores, j + 1, bar_)) {
-      if (first + j == self) continue;
-      kept_.emplace_back(-scores[j], first + j);
-      if (std::ssize(kept_) == 2 * count_) prune();
-    }
-  }
-
-  std::vector<std::int32_t> best() {
-    prune();
-    std::vector<std::int32_t> rows;
-    for (const auto& entry : kept_) rows.push_back(entry.second);
-    return rows;
-  }
-
- private:
-  void prune() {
-    std::ranges::nth_element(kept_, kept_.begin() + count_ - 1);
-    kept_.resize(count_);
-    bar_ = -kept_.back().first;
-  }
-
-  Index count_;
-  float bar_ = -std::numeric_limits<float>::infinity();
-  std::vector<std::pair<float, std::int32_t>> kept_;
-};
-
-// The nearest y to x has the highest x.y - |y|^2 / 2. A scorer computes that for one block of
-// queries against any block of references.
+// Scores one block of queries against any block of references.
 using Scorer = std::function<void(Index first_reference, MatrixView<float> scores)>;
 
-// Centred rows, each followed by -|y|^2 / 2: one product with (x, 1) then gives the score.
-Matrix<float> augmented_rows(const RowSource& source) {
-  const Index d = source.cols();
-  const std::vector<double> mean = mean_row(source);
-  Matrix<float> rows(source.rows(), d + 1);
-  parallel_chunks(source.rows(), 1024, [&](Index first, Index count) {
-    std::vector<double> row(d);
-    for (Index i = first; i < first + count; ++i) {
-      source.read(i, row);
-      axpy<double>(-1, mean, row);
-      std::ranges::copy(row, rows.row(i).begin());
-      rows(i, d) = static_cast<float>(-squared_norm<double>(row) / 2);
-    }
-  });
-  return rows;
-}
-
 Scorer dense_scorer(const Matrix<float>& rows, Index first, Index count) {
-  Matrix<float> queries = converted<float>(rows.view().row_range(first, count));
-  for (Index i = 0; i < count; ++i) queries(i, queries.cols() - 1) = 1;
+  Matrix<float> queries = as_queries(converted<float>(rows.view().row_range(first, count)));
   return [&rows, queries = std::move(queries)](Index reference, MatrixView<float> scores) {
     gemm<float>(queries, Op::plain, rows.view().row_range(reference, scores.cols()), Op::transpose,
                 scores);
@@ -88,47 +33,6 @@ Scorer sparse_scorer(const RowSource& source, const std::vector<double>& norms, 
           for (Index i = 0; i < scores.rows(); ++i) scores(i, j) = products(j, i) - half_norm;
         }
       };
-}
-
-// Row `center` and then `others`. Sparse rows keep only the columns that one of them uses, and
-// drop the shift: neither changes a difference.
-template <class T>
-Matrix<T> local_rows(const RowSource& source, Index center, std::span<const std::int32_t> others) {
-  const Index count = std::ssize(others) + 1;
-  const auto row_at = [&](Index i) { return i == 0 ? center : others[i - 1]; };
-  if (!source.is_sparse()) {
-    Matrix<T> rows(count, source.cols());
-    for (Index i = 0; i < count; ++i) read_row(source, row_at(i), rows.row(i));
-    return rows;
-  }
-  std::vector<std::vector<Entry>> entries(count);
-  std::vector<std::int32_t> place(source.cols(), -1);
-  std::int32_t used = 0;
-  for (Index i = 0; i < count; ++i) {
-    source.read_entries(row_at(i), entries[i]);
-    for (const Entry& entry : entries[i]) {
-      if (place[entry.column] < 0) place[entry.column] = used++;
-    }
-  }
-  Matrix<T> rows(count, used);
-  for (Index i = 0; i < count; ++i) {
-    for (const auto [column, value] : entries[i]) rows(i, place[column]) = static_cast<T>(value);
-  }
-  return rows;
-}
-
-// Scores lose small distances to cancellation, so the distances are computed afresh.
-void record(const RowSource& source, Index row, const std::vector<std::int32_t>& nearest,
-            Neighbors& neighbors) {
-  const Matrix<double> rows = local_rows<double>(source, row, nearest);
-  std::vector<std::pair<double, std::int32_t>> ranked;
-  for (Index k = 0; k < neighbors.count(); ++k) {
-    ranked.emplace_back(squared_distance<double>(rows.row(0), rows.row(k + 1)), nearest[k]);
-  }
-  std::ranges::sort(ranked);
-  for (Index k = 0; k < neighbors.count(); ++k) {
-    std::tie(neighbors.squared_distances(row, k), neighbors.indices(row, k)) = ranked[k];
-  }
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "linalg/sparse_solve.hpp"
+#include "ulmus/context.hpp"
+#include "ulmus/matrix.hpp"
+#include "ulmus/options.hpp"
 
 namespace ulmus {
 
@@ -18,8 +20,10 @@ struct PropagationOptions {
 //   (I - S + decay I + label_weight J) F = label_weight J Y.
 //
 // Centring Y keeps F from collapsing to a constant when labels are very few. A row that no label
-// reaches gets zeros.
-IterativeSolution propagate(const Context& context, const SparseMatrix& adjacency,
-                            const Matrix<double>& seeds, const PropagationOptions& options = {});
+// reaches gets zeros. The decay bounds the spectrum, so Chebyshev's iteration needs no more steps
+// than conjugate gradients would, and none of their inner products.
+Matrix<double> propagate(const Context& context, const SparseMatrix& adjacency,
+                         const Matrix<double>& seeds, const PropagationOptions& options = {},
+                         Precision precision = Precision::automatic);
 
 }  // namespace ulmus

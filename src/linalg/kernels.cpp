@@ -8,7 +8,8 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "linalg/kernels.cpp"
 #include <hwy/foreach_target.h>
-// These two must follow foreach_target.h.
+// These must follow foreach_target.h.
+#include <hwy/cache_control.h>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
@@ -151,6 +152,79 @@ std::size_t scan_above(std::span<const float> values, std::size_t i, float thres
   return i;
 }
 
+// A key's place is the number of smaller keys. For a short list, counting beats branching.
+void sort_by_counting(std::span<std::uint64_t> keys) {
+  constexpr std::size_t most = 128;
+  if (keys.size() > most) {
+    std::ranges::sort(keys);
+    return;
+  }
+  const hn::CappedTag<std::uint64_t, 8> d;
+  std::array<std::uint64_t, most + 8> copy;  // NOLINT(*-member-init): filled next.
+  std::fill_n(std::ranges::copy(keys, copy.begin()).out, 8, UINT64_MAX);
+  for (std::size_t k = 0; k < keys.size(); ++k) {
+    const auto key = hn::Set(d, copy[k]);
+    std::size_t place = 0;
+    for (std::size_t i = 0; i < keys.size(); i += hn::Lanes(d)) {
+      place += hn::CountTrue(d, hn::Lt(hn::LoadU(d, &copy[i]), key));
+    }
+    keys[place] = copy[k];
+  }
+}
+
+void signed_roots(std::span<double> values) {
+  map(values, [](auto /*d*/, auto x) HWY_ATTR { return hn::CopySign(hn::Sqrt(hn::Abs(x)), x); });
+}
+
+void rescale_values(const Rescaling& rescaling, std::span<double> row) {
+  const double bound = rescaling.bound;
+#pragma omp simd
+  for (std::size_t j = 0; j < row.size(); ++j) {
+    const double fill = rescaling.fill[j];
+    const double x =
+        ((std::isnan(row[j]) ? fill : row[j]) - rescaling.offset[j]) * rescaling.factor[j];
+    const double raised = x < -bound ? -bound : x;
+    row[j] = raised > bound ? bound : raised;
+  }
+}
+
+template <std::size_t most_lanes, class T>
+HWY_INLINE void relax_in_strips(const Relaxation<T>& step) {
+  const hn::CappedTag<T, most_lanes> d;
+  constexpr Index ahead = 64;  // The rows of x lie all over memory, so they are fetched early.
+  const auto [a, x, b, w, out, first, count] = step;
+  for (Index i = first; i < first + count; ++i) {
+    const Index end = a.row_starts[i + 1];
+    for (Index j = 0; j < x.cols(); j += static_cast<Index>(hn::Lanes(d))) {
+      auto even = b.rows() > 0 ? hn::LoadU(d, &b(i, j)) : hn::Zero(d);
+      auto odd = hn::Zero(d);
+      Index k = a.row_starts[i];
+      for (; k + 1 < end; k += 2) {
+        if (k + ahead + 1 < std::ssize(a.columns)) {
+          hwy::Prefetch(&x(a.columns[k + ahead], j));
+          hwy::Prefetch(&x(a.columns[k + ahead + 1], j));
+        }
+        even = hn::MulAdd(hn::Set(d, a.values[k]), hn::LoadU(d, &x(a.columns[k], j)), even);
+        odd = hn::MulAdd(hn::Set(d, a.values[k + 1]), hn::LoadU(d, &x(a.columns[k + 1], j)), odd);
+      }
+      if (k < end) {
+        even = hn::MulAdd(hn::Set(d, a.values[k]), hn::LoadU(d, &x(a.columns[k], j)), even);
+      }
+      const auto kept = hn::Mul(hn::Set(d, 1 - w), hn::LoadU(d, &out(i, j)));
+      hn::StoreU(hn::MulAdd(hn::Set(d, w), hn::Add(even, odd), kept), d, &out(i, j));
+    }
+  }
+}
+
+template <class T>
+HWY_INLINE void relax(const Relaxation<T>& step) {
+  if (step.x.cols() == 4) return relax_in_strips<4>(step);
+  if (step.x.cols() == 8) return relax_in_strips<8>(step);
+  relax_in_strips<16>(step);
+}
+void relax_f32(const Relaxation<float>& step) { relax(step); }
+void relax_f64(const Relaxation<double>& step) { relax(step); }
+
 void substitute_forward(In<double> lower, std::span<double> b) {
   for (Index i = 0; i < std::ssize(b); ++i) {
     b[i] = (b[i] - inner<false>(&lower(i, 0), b.data(), i)) * (1 / lower(i, i));
@@ -179,6 +253,11 @@ HWY_EXPORT(distance_f64);
 HWY_EXPORT(axpy_f32);
 HWY_EXPORT(axpy_f64);
 HWY_EXPORT(scan_above);
+HWY_EXPORT(sort_by_counting);
+HWY_EXPORT(signed_roots);
+HWY_EXPORT(rescale_values);
+HWY_EXPORT(relax_f32);
+HWY_EXPORT(relax_f64);
 HWY_EXPORT(substitute_forward);
 HWY_EXPORT(substitute_back);
 
@@ -222,6 +301,23 @@ Index find_above(std::span<const float> values, Index first, float threshold) {
   return static_cast<Index>(HWY_DYNAMIC_DISPATCH(scan_above)(values, first, threshold));
 }
 
+void sort_distinct(std::span<std::uint64_t> keys) { HWY_DYNAMIC_DISPATCH(sort_by_counting)(keys); }
+
+void take_roots(std::span<double> values) { HWY_DYNAMIC_DISPATCH(signed_roots)(values); }
+
+void rescale_row(const Rescaling& rescaling, std::span<double> row) {
+  HWY_DYNAMIC_DISPATCH(rescale_values)(rescaling, row);
+}
+
+template <class T>
+void relax_rows(const Relaxation<T>& step) {
+  if constexpr (std::is_same_v<T, float>) {
+    HWY_DYNAMIC_DISPATCH(relax_f32)(step);
+  } else {
+    HWY_DYNAMIC_DISPATCH(relax_f64)(step);
+  }
+}
+
 void solve_lower(In<double> lower, std::span<double> b) {
   HWY_DYNAMIC_DISPATCH(substitute_forward)(lower, b);
 }
@@ -232,6 +328,8 @@ void solve_lower_transposed(In<double> lower, std::span<double> b) {
 
 template void activate<float>(Activation, Values<float>, Slots<float>);
 template void activate<double>(Activation, Values<double>, Slots<double>);
+template void relax_rows(const Relaxation<float>&);
+template void relax_rows(const Relaxation<double>&);
 template float dot<float>(Values<float>, Values<float>);
 template double dot<double>(Values<double>, Values<double>);
 template float squared_distance<float>(Values<float>, Values<float>);

@@ -35,6 +35,37 @@ void axpy(double alpha, Values<T> x, Slots<T> y);
 // The first position from `first` on whose value exceeds `threshold`; the size if there is none.
 Index find_above(std::span<const float> values, Index first, float threshold);
 
+// Sorts keys that all differ.
+void sort_distinct(std::span<std::uint64_t> keys);
+
+// Replaces each x by sign(x) sqrt(|x|).
+void take_roots(std::span<double> values);
+
+// A row's values, and what to do with each: x becomes (x - offset) factor within +-bound, where NaN
+// stands for x = fill.
+struct Rescaling {
+  std::span<const double> fill;
+  std::span<const double> offset;
+  std::span<const double> factor;
+  double bound;
+};
+void rescale_row(const Rescaling& rescaling, std::span<double> row);
+
+// out = w (a x + b) + (1 - w) out, on `count` rows from `first`. A `b` with no rows stands for
+// zeros. The dense matrices have 4 or 8 columns, or a multiple of 16.
+template <class T>
+struct Relaxation {
+  SparseView<T> a;
+  MatrixView<const T> x;
+  MatrixView<const T> b;
+  T w;
+  MatrixView<T> out;
+  Index first;
+  Index count;
+};
+template <class T>
+void relax_rows(const Relaxation<T>& step);
+
 // Replace b by L^-1 b and by L'^-1 b. L is the leading block of `lower` that fits b.
 void solve_lower(In<double> lower, std::span<double> b);
 void solve_lower_transposed(In<double> lower, std::span<double> b);

@@ -91,19 +91,26 @@ std::vector<double> squared_distances(const RowSource& source, std::span<const d
 
 std::vector<double> mean_row(const RowSource& source, std::span<const double> weights) {
   const double total = weights.empty() ? static_cast<double>(source.rows()) : sum(weights);
-  std::vector<double> mean(source.cols());
-  std::vector<double> dense(source.cols());
-  std::vector<Entry> entries;
-  for (Index i = 0; i < source.rows(); ++i) {
-    const double share = weight_of(weights, i) / total;
-    if (source.is_sparse()) {
-      source.read_entries(i, entries);
-      for (const Entry& entry : entries) mean[entry.column] += share * entry.value;
-    } else {
-      source.read(i, dense);
-      axpy<double>(share, dense, mean);
+  constexpr Index n_parts = 16;  // Being fixed, it keeps the thread count out of the result.
+  const Index chunk = std::max<Index>(4096, source.rows() / n_parts + 1);
+  Matrix<double> parts(source.rows() / chunk + 1, source.cols());
+  parallel_chunks(source.rows(), chunk, [&](Index first, Index count) {
+    const std::span<double> part = parts.row(first / chunk);
+    std::vector<double> dense(source.cols());
+    std::vector<Entry> entries;
+    for (Index i = first; i < first + count; ++i) {
+      const double share = weight_of(weights, i) / total;
+      if (source.is_sparse()) {
+        source.read_entries(i, entries);
+        for (const Entry& entry : entries) part[entry.column] += share * entry.value;
+      } else {
+        source.read(i, dense);
+        axpy<double>(share, dense, part);
+      }
     }
-  }
+  });
+  std::vector<double> mean(source.cols());
+  for (Index k = 0; k < parts.rows(); ++k) axpy<double>(1, parts.row(k), mean);
   axpy<double>(-1, source.shift(), mean);
   return mean;
 }

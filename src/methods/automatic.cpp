@@ -16,6 +16,18 @@ namespace {
 // Five weights need no more held-out labels than this.
 constexpr Index enough_tested = 2000;
 
+// Statistics and networks gain little from more unlabelled nodes than this.
+constexpr Index enough_nodes = 20'000;
+
+// The labelled nodes and a sample of the others, in order.
+std::vector<Index> sampled_nodes(const Job& job, const Labels& given) {
+  const std::vector<Index> others = without(all_indices(given.rows()), labeled_rows(given));
+  Random random(job.options.seed, Stream::nodes);
+  const Index n_left_out = std::max<Index>(std::ssize(others) - enough_nodes, 0);
+  return without(all_indices(given.rows()),
+                 take(others, random.sample(std::ssize(others), n_left_out)));
+}
+
 // What the experts say of labelled nodes while those labels are hidden.
 struct HeldOut {
   std::vector<Index> nodes{};
@@ -27,16 +39,20 @@ HeldOut try_experts(const Job& job, const LabelGraph& graph, const Matrix<double
   HeldOut trial{.opinions = Opinions(expert::count, Matrix<double>(0, graph.seeds.cols()))};
   Progress progress(job.context, "Checking the labels", std::ssize(folds));
   const Context quiet = without_progress(job.context);
+  const std::vector<Index> nodes = sampled_nodes(job, graph.given);
+  const Matrix<double> own_points = take(points, nodes);
   for (const std::vector<Index>& fold : folds) {
     if (std::ssize(trial.nodes) >= enough_tested) break;
-    const Opinions opinions = consult_experts({quiet, job.options, job.summary}, graph, points,
-                                              without_seeds(graph.seeds, fold));
+    const Opinions opinions = consult_experts({quiet, job.options, job.summary}, graph,
+                                              without_seeds(graph.seeds, fold), nodes, own_points);
+    std::vector<Index> places = fold;
+    for (Index& place : places) place = std::ranges::lower_bound(nodes, place) - nodes.begin();
     const Index first = std::ssize(trial.nodes);
     trial.nodes.insert(trial.nodes.end(), fold.begin(), fold.end());
     for (std::size_t k = 0; k < expert::count; ++k) {
       Matrix<double>& scores = trial.opinions[k];
       scores.reshape(std::ssize(trial.nodes), scores.cols());
-      copy_into(take(opinions[k], fold).view(), scores.view().row_range(first, std::ssize(fold)));
+      copy_into(take(opinions[k], places).view(), scores.view().row_range(first, std::ssize(fold)));
     }
     progress.advance();
   }
@@ -82,7 +98,8 @@ Matrix<double> infer_classes(const Job& job, const MappedRows& rows, const Label
                                             prior, 0.75 * prior[expert::graph]);
   report_trust(job, graph.given, trial, trust);
 
-  const Opinions opinions = consult_experts(job, graph, points, graph.seeds);
+  const Opinions opinions =
+      consult_experts(job, graph, graph.seeds, all_indices(points.rows()), points);
   Matrix<double> scores = balanced(job, graph, mix(opinions, trust), graph_share(trust));
   put_rows(mix(trial.opinions, trust), trial.nodes, scores);
   // A part of the graph with no label may be a class that nobody has named.
@@ -94,8 +111,8 @@ Matrix<double> infer_classes(const Job& job, const MappedRows& rows, const Label
   return scores;
 }
 
-Outcome fit_automatic(const Job& job, const MappedRows& rows, const Labels& labels,
-                      const SparseMatrix* graph) {
+Outcome fit_automatic(const Job& job, const std::vector<LayerShape>& shapes, const MappedRows& rows,
+                      const Labels& labels, const SparseMatrix* graph) {
   const LabelGraph nodes = make_label_graph(job, rows, labels, graph);
   const Matrix<double> probabilities = infer_classes(job, rows, nodes);
   Labels classes = winners(probabilities, labels);
@@ -105,13 +122,10 @@ Outcome fit_automatic(const Job& job, const MappedRows& rows, const Labels& labe
   for (const Index node : labeled) classes.indices[node] = nodes.given.indices[node];
   put_rows(one_hot(classes, labeled), labeled, certainty);
 
-  // Narrow neurons follow the classes' shapes, and wide ones reach between the rows.
-  std::vector shapes{layer_shape(job.options, {Activation::normalized_rbf, 1000})};
-  if (!job.options.activation && job.options.ensemble == Ensemble::none) {
-    shapes.push_back({Activation::rbf, shapes[0].n_hidden});
-  }
-  const SelectedRows inputs(rows.inputs(), nodes.groups.first_row);
-  return {fit_supervised(job, shapes, inputs, classes, &certainty).predictor,
+  const std::vector<Index> taught = sampled_nodes(job, nodes.given);
+  const SelectedRows inputs(rows.inputs(), take(nodes.groups.first_row, taught));
+  certainty = take(certainty, taught);
+  return {fit_supervised(job, shapes, inputs, take(classes, taught), &certainty).predictor,
           take(probabilities, nodes.groups.group_of)};
 }
 

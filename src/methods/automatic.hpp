@@ -8,7 +8,7 @@ namespace ulmus {
 // Each node's class probabilities. A labelled node has those that the other labels give it.
 Matrix<double> infer_classes(const Job& job, const MappedRows& rows, const LabelGraph& graph);
 
-Outcome fit_automatic(const Job& job, const MappedRows& rows, const Labels& labels,
-                      const SparseMatrix* graph);
+Outcome fit_automatic(const Job& job, const std::vector<LayerShape>& shapes, const MappedRows& rows,
+                      const Labels& labels, const SparseMatrix* graph);
 
 }  // namespace ulmus

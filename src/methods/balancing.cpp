@@ -15,17 +15,23 @@ namespace {
 void shift_to_shares(Matrix<double>& scores, const RowGroups& groups,
                      std::span<const double> shares) {
   constexpr double sharpness = 2;
-  Matrix<double> odds = scores;
+  // Evenly spaced nodes stand for all; more would hardly change the amounts.
+  const Index spacing = scores.rows() / 20'000 + 1;
+  std::vector<Index> nodes;
+  for (Index node = 0; node < scores.rows(); node += spacing) nodes.push_back(node);
+  Matrix<double> odds = take(scores, nodes);
   softmax_rows(sharpness, odds);
   for (double& value : odds.flat()) value += 1e-30;
   std::vector<double> masses(scores.rows());
-  for (const Index node : groups.group_of) masses[node] += ratio(1, std::ssize(groups.group_of));
+  for (const Index node : groups.group_of)
+    masses[node] += ratio(spacing, std::ssize(groups.group_of));
+  masses = take(masses, nodes);
   std::vector<double> factors(shares.size(), 1);
-  std::vector<double> totals(scores.rows());
+  std::vector<double> totals(odds.rows());
   std::vector<double> sizes(shares.size());
   for (int iteration = 0; iteration < 50; ++iteration) {
     gemv(odds, Op::plain, factors, totals);
-    for (Index i = 0; i < scores.rows(); ++i) totals[i] = masses[i] / totals[i];
+    for (Index i = 0; i < odds.rows(); ++i) totals[i] = masses[i] / totals[i];
     gemv(odds, Op::transpose, totals, sizes);
     for (std::size_t k = 0; k < shares.size(); ++k) factors[k] = shares[k] / sizes[k];
   }
@@ -94,7 +100,7 @@ class Sharpener {
       for (Index i = 0; i < votes.rows(); ++i) votes(i, classes[i]) = 8;
       // Long walks move whole regions; the last ones are short, to restore the borders' detail.
       const Index steps = std::min(steps_, 4 * (rounds - round));
-      current = diffuse(job_.context, walk_, std::move(votes), steps);
+      current = diffuse(job_.context, walk_, votes, steps, job_.options.precision);
       axpy<double>(hold_, scores_.flat(), current.flat());
       progress.advance();
     }

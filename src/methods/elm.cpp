@@ -5,24 +5,44 @@
 
 namespace ulmus {
 
+namespace {
+
+Index rows_of(const Job& job, const RowSource& inputs) {
+  return job.whole != nullptr ? job.whole->rows() : inputs.rows();
+}
+
+}  // namespace
+
+Index probe_count(const Options& options) {
+  return options.C.size() != 1 || options.ensemble == Ensemble::validated ? 2000 : 500;
+}
+
 std::vector<Index> draw_probes(const std::vector<Index>& rows, const Options& options) {
-  const bool chooses = options.C.size() != 1 || options.ensemble == Ensemble::validated;
   return take(rows,
-              Random(options.seed, Stream::probes).sample(std::ssize(rows), chooses ? 2000 : 500));
+              Random(options.seed, Stream::probes).sample(std::ssize(rows), probe_count(options)));
+}
+
+RidgeProblem over_all_rows(const Job& job, RidgeProblem problem, Goal goal) {
+  if (job.whole == nullptr) return problem;
+  problem.whole_rows = job.whole->rows();
+  problem.whole_sums = [whole = job.whole, &layer = problem.layer, goal](bool float64) {
+    return whole->sums(layer, goal, float64);
+  };
+  return problem;
 }
 
 HiddenLayer draw_layer(const Job& job, LayerShape shape, const RowSource& inputs, Index n_outputs,
                        Random& random) {
   const bool radial = is_radial(shape.activation);
   const Index n_hidden = radial ? std::min(shape.n_hidden, inputs.rows()) : shape.n_hidden;
-  require_ridge_memory(job.context, inputs.rows(), inputs.cols(), n_hidden, n_outputs);
+  require_ridge_memory(job.context, rows_of(job, inputs), inputs.cols(), n_hidden, n_outputs);
   return radial ? radial_layer(shape.activation, inputs, n_hidden, random)
                 : random_layer(shape.activation, inputs.cols(), n_hidden, random);
 }
 
 bool starts_in_float64(const Job& job, const RowSource& inputs, const HiddenLayer& layer) {
   return job.options.precision == Precision::float64 ||
-         is_small_fit(inputs.rows(), inputs.cols(), layer.size());
+         is_small_fit(rows_of(job, inputs), inputs.cols(), layer.size());
 }
 
 RidgeFit solve_best(RidgeSolver& solver, std::span<const double> cs,
@@ -40,19 +60,25 @@ RidgeFit solve_best(RidgeSolver& solver, std::span<const double> cs,
     return true;
   };
   for (std::size_t k = 1; k < cs.size(); ++k) improves(cs[k], 0);
-  if (!cs.empty()) return best;
   for (const double factor : {10.0, 0.1}) {
     int steps = 0;
-    while (steps < 9 && improves(best.c * factor, 0.003)) ++steps;
+    while (cs.empty() && steps < 9 && improves(best.c * factor, 0.003)) ++steps;
     if (steps > 0) break;
+  }
+  if (best.output.empty()) {
+    fail<OptionError>(
+        "with these rows in parts, only sums are kept, which need a smaller --C than {}", best.c);
   }
   return best;
 }
 
 TrainedNetwork fit_output(const Job& job, HiddenLayer layer, const Examples& examples,
                           std::span<const double> cs) {
-  const TargetRows targets(examples.labels);
-  RidgeSolver solver(job.context, {layer, examples.inputs, targets, examples.labels.weights},
+  const TargetRows targets(examples.labels, job.whole != nullptr
+                                                ? job.whole->target_statistics()
+                                                : std::span<const ColumnStatistics>());
+  const RidgeProblem problem{layer, examples.inputs, targets, examples.labels.weights};
+  RidgeSolver solver(job.context, over_all_rows(job, problem, Goal::labels),
                      starts_in_float64(job, examples.inputs, layer), examples.probes);
   const auto loss = [&](const Matrix<double>& outputs) {
     return targets.loss(examples.probes, outputs);

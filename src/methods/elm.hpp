@@ -22,12 +22,18 @@ struct TrainedNetwork {
   double loss = 0;            // Of `held_out`.
 };
 
-// At most 2,000 of `rows`; 500 where they choose nothing, and only calibrate.
+// 2,000; or 500 where probes choose nothing, and only calibrate.
+Index probe_count(const Options& options);
+
+// At most that many of `rows`.
 std::vector<Index> draw_probes(const std::vector<Index>& rows, const Options& options);
 
 // Refuses a layer that could not be fitted within the memory budget.
 HiddenLayer draw_layer(const Job& job, LayerShape shape, const RowSource& inputs, Index n_outputs,
                        Random& random);
+
+// `problem`, with its sums taken from the whole data if the job holds only a sample.
+RidgeProblem over_all_rows(const Job& job, RidgeProblem problem, Goal goal);
 
 // Whether a fit of this size is done in float64 from the start.
 bool starts_in_float64(const Job& job, const RowSource& inputs, const HiddenLayer& layer);

@@ -6,6 +6,7 @@
 #include "core/sparse.hpp"
 #include "core/text.hpp"
 #include "methods/preparation.hpp"
+#include "methods/shared_folds.hpp"
 #include "table/subset.hpp"
 #include "validation/metrics.hpp"
 #include "validation/splits.hpp"
@@ -75,6 +76,29 @@ class Examiner {
     scorecard_.add(hidden, take(result.transduction, hidden), result.model.classes());
   }
 
+  // All folds at once, if that is possible.
+  bool share_folds(const Samples& samples, const Labels& labels, const Options& options,
+                   const std::vector<std::vector<Index>>& folds) {
+    const Stopwatch stopwatch;
+    const ThreadScope threads(context_);
+    Summary summary;
+    const Job job{context_, options, summary};
+    if (!can_share_folds(job, samples, labels, std::ssize(folds))) return false;
+    double seconds = 0;
+    std::vector<Matrix<double>> scores;
+    try {
+      scores = shared_fold_scores(job, samples, labels, folds, seconds);
+    } catch (const OptionError&) {
+      return false;  // C is too large for sums, and needs the rows.
+    }
+    summary.seconds = stopwatch.seconds() - seconds;
+    record(summary);
+    predict_seconds_ += seconds;
+    for (std::size_t k = 0; k < folds.size(); ++k)
+      scorecard_.add(folds[k], scores[k], labels.classes);
+    return true;
+  }
+
   Evaluation result() const {
     Evaluation evaluation = scorecard_.result();
     evaluation.fit_seconds = fit_seconds_ / static_cast<double>(evaluation.n_splits);
@@ -131,7 +155,13 @@ Evaluation evaluate(const Context& context, const Samples& samples, const Labels
     Options run = options;
     run.seed += repeat;
     Random random(run.seed, Stream::kept_labels);
-    for (const std::vector<Index>& part : test_parts(truth, protocol, trains_on_all, run.seed)) {
+    const auto parts = test_parts(truth, protocol, trains_on_all, run.seed);
+    const bool plain_folds = n_parts > 1 && !protocol.labels_per_class && !protocol.labeled_share;
+    if (plain_folds && examiner.share_folds(samples, truth, run, parts)) {
+      progress.advance(n_parts);
+      continue;
+    }
+    for (const std::vector<Index>& part : parts) {
       const std::vector<Index> rows = without(all_indices(samples.rows()), part);
       const Subset training(samples, rows);
       const Labels known = take(truth, rows);

@@ -161,12 +161,13 @@ std::vector<double> usual_trust(Index n_classes) {
   return trust;
 }
 
-Opinions consult_experts(const Job& job, const LabelGraph& graph, const Matrix<double>& points,
-                         const Matrix<double>& seeds) {
-  const Known known = known_nodes(seeds);
-  const Labels classes = winners(seeds, graph.given);
+Opinions consult_experts(const Job& job, const LabelGraph& graph, const Matrix<double>& seeds,
+                         std::span<const Index> nodes, const Matrix<double>& points) {
+  const Matrix<double> own_seeds = take(seeds, nodes);
+  const Known known = known_nodes(own_seeds);
+  const Labels classes = winners(own_seeds, graph.given);
   Opinions opinions(expert::count);
-  Matrix<double> shares = opinions[expert::graph] = spread(job, graph, seeds);
+  Matrix<double> shares = opinions[expert::graph] = take(spread(job, graph, seeds), nodes);
   softmax_rows(usual_graph_sharpness, shares);
   put_rows(one_hot(classes, known.nodes), known.nodes, shares);
   opinions[expert::discriminant] = as_far_as_it_agrees(

@@ -23,8 +23,9 @@ enum : std::size_t {
 // The experts' weights, where held-out labels say nothing else.
 std::vector<double> usual_trust(Index n_classes);
 
-// `points` are the nodes' principal scores, and `seeds` the labels that the experts may see.
-Opinions consult_experts(const Job& job, const LabelGraph& graph, const Matrix<double>& points,
-                         const Matrix<double>& seeds);
+// `seeds` are the labels that the experts may see. They judge `nodes`, which include the labelled
+// ones, and whose principal scores are `points`.
+Opinions consult_experts(const Job& job, const LabelGraph& graph, const Matrix<double>& seeds,
+                         std::span<const Index> nodes, const Matrix<double>& points);
 
 }  // namespace ulmus

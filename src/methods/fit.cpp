@@ -1,12 +1,11 @@
 // The public fits: each picks a method, and composes its parts.
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "core/names.hpp"
 #include "core/options.hpp"
-#include "core/text.hpp"
 #include "methods/automatic.hpp"
 #include "methods/balancing.hpp"
 #include "methods/graphs.hpp"
+#include "methods/plan.hpp"
 #include "methods/preparation.hpp"
 #include "methods/pretrained.hpp"
 #include "methods/selm.hpp"
@@ -18,50 +17,19 @@
 namespace ulmus {
 namespace {
 
-enum class Route { supervised, graph_regularized, spreading, automatic };
-
-struct Plan {
-  Route route = Route::supervised;
-  LayerShape shape = usual_layer;
-  std::optional<Index> components{};
-};
-
-Plan make_plan(const Options& options, Index n_rows, Index n_labeled) {
-  Plan plan;
-  if (options.method == Method::selm) {
-    const bool spreads = options.formulation == Formulation::propagate;
-    plan.route = spreads ? Route::spreading : Route::graph_regularized;
-    // Without a ridge, only a narrow layer keeps the fit from following the labels blindly.
-    if (options.formulation == Formulation::paper) {
-      plan.shape.n_hidden = std::clamp<Index>(n_rows / 10, 20, 200);
-    }
-  } else if (classifies_automatically(options)) {
-    const Index n_hidden = std::clamp<Index>(n_rows / 10, 1000, 4000);
-    plan = n_labeled < n_rows ? Plan{.route = Route::automatic, .components = kept_components}
-                              : Plan{Route::supervised, {Activation::rbf, n_hidden}, 80};
-  }
-  plan.shape = layer_shape(options, plan.shape);
-  return plan;
-}
-
-void describe(const Job& job, const Predictor& predictor) {
-  job.note("Fitted {} of {} {} neurons{}.", counted(std::ssize(predictor.networks), "network"),
-           predictor.networks[0].layer.size(), activation_names(predictor),
-           predictor.c ? fmt::format(", with C = {:g}", *predictor.c) : "");
-}
-
 Outcome follow(const Job& job, const Plan& plan, const MappedRows& rows, const Labels& labels,
                const SparseMatrix* graph) {
-  if (plan.route == Route::automatic) return fit_automatic(job, rows, labels, graph);
-  if (plan.route == Route::spreading) return fit_by_spreading(job, plan.shape, rows, labels, graph);
+  if (plan.route == Route::automatic) return fit_automatic(job, plan.shapes, rows, labels, graph);
+  if (plan.route == Route::spreading)
+    return fit_by_spreading(job, plan.shapes[0], rows, labels, graph);
   if (plan.route == Route::graph_regularized) {
-    return {fit_selm(job, plan.shape, rows.inputs(), labels, graph_weights(job, rows, graph))};
+    return {fit_selm(job, plan.shapes[0], rows.inputs(), labels, graph_weights(job, rows, graph))};
   }
   if (std::ssize(labeled_rows(labels)) < labels.rows()) {
     job.note("The outputs are fitted to those rows only.");
   }
   if (job.options.class_prior) job.warn("every row has a label, so --class-prior has no effect");
-  return fit_supervised(job, {plan.shape}, rows.inputs(), labels);
+  return fit_supervised(job, plan.shapes, rows.inputs(), labels);
 }
 
 void keep_given_labels(const Labels& labels, Matrix<double>& results) {
@@ -85,17 +53,11 @@ Labeling run(const Context& context, const Samples& samples, const Labels& all_l
   prior_shares(options, labels.classes);  // Refuses a wrong name before the long work.
   Summary summary;
   const Job job{context, options, summary};
-  const auto model = std::make_shared<ModelData>();
-  model->options = options;
-  model->classes = labels.classes;
-  model->label_type = labels.type;
-  model->target_name = labels.name;
-  model->n_samples = samples.rows();
-  model->n_labeled = std::ssize(labeled_rows(labels));
-  job.note("{} of {} have a label{}.", model->n_labeled, counted(samples.rows(), "row"),
-           is_regression(labels) ? "" : ", in " + counted(n_outputs(labels), "class"));
+  const Index n_labeled = std::ssize(labeled_rows(labels));
+  const auto model =
+      std::make_shared<ModelData>(blank_model(job, labels, samples.rows(), n_labeled));
 
-  const Plan plan = make_plan(options, samples.rows(), model->n_labeled);
+  const Plan plan = make_plan(options, samples.rows(), n_labeled == samples.rows());
   model->input = fit_input_map(job, samples, labels.weights, plan.components);
   const MappedRows rows(samples, model->input);
   model->support = fit_support(rows.features());

@@ -9,6 +9,7 @@
 #include "graph/laplacian.hpp"
 #include "graph/neighbor_graphs.hpp"
 #include "methods/views.hpp"
+#include "preprocess/partition.hpp"
 
 namespace ulmus {
 namespace {
@@ -25,13 +26,13 @@ SparseMatrix l1_weights(const Job& job, const RowSource& inputs) {
   return std::move(codes.coefficients);
 }
 
-SparseMatrix fused(const Job& job, const Matrix<double>& view) {
+SparseMatrix fused(const Job& job, const Matrix<float>& view) {
   const Options& options = job.options;
   const FusedOptions usual;
   const FusedOptions chosen{options.l1_candidates.value_or(usual.candidates),
                             options.n_neighbors.value_or(usual.neighbors), options.kernel_width};
-  return fused_weights(job.context, MatrixRows<double>(view),
-                       MatrixRows<double>(leading_columns(view)), chosen);
+  return fused_weights(job.context, MatrixRows<float>(view),
+                       MatrixRows<float>(leading_columns(view)), chosen);
 }
 
 SparseMatrix directed_weights(const Job& job, const MappedRows& rows,
@@ -56,9 +57,26 @@ SparseMatrix described(const Job& job, SparseMatrix weights, bool given) {
 
 }  // namespace
 
+RowGroups distinct_rows(const MappedRows& rows) {
+  constexpr Index cached_rows = 20'000;
+  RowGroups groups = group_identical_rows(rows.features());
+  if (std::ssize(groups.first_row) <= cached_rows || rows.inputs().cols() > kept_components) {
+    return groups;
+  }
+  const Matrix<float> points = materialize<float>(SelectedRows(rows.inputs(), groups.first_row));
+  std::vector<Index> order;
+  std::vector<Index> place(points.rows());
+  const Index n_columns = std::min(points.cols(), leading_components);
+  for (const std::vector<Index>& cell : spatial_cells(points.view().col_range(0, n_columns), 256)) {
+    order.insert(order.end(), cell.begin(), cell.end());
+  }
+  for (Index k = 0; k < points.rows(); ++k) place[order[k]] = k;
+  return {take(groups.first_row, order), take(place, groups.group_of)};
+}
+
 SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseMatrix* given) {
   if (given == nullptr && graph_kind(job.options) == GraphKind::fused) {
-    const RowGroups groups = group_identical_rows(rows.features());
+    const RowGroups groups = distinct_rows(rows);
     return ungrouped(group_weights(job, rows, groups, nullptr), groups);
   }
   SparseMatrix weights =

@@ -6,6 +6,10 @@
 
 namespace ulmus {
 
+// The groups of identical rows. Many are numbered so that near ones are close, and a walk on their
+// graph stays in the cache.
+RowGroups distinct_rows(const MappedRows& rows);
+
 // Weights between all rows: `given` if there is one, symmetric unless the options say raw.
 SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseMatrix* given);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/fail.hpp"
+#include "methods/whole_data.hpp"
 #include "model/model_data.hpp"
 #include "ulmus/fit.hpp"
 
@@ -11,6 +12,8 @@ struct Job {
   const Context& context;
   const Options& options;
   Summary& summary;
+  // Set if the rows at hand are only a sample.
+  WholeData* whole = nullptr;
 
   template <class... Args>
   void note(fmt::format_string<Args...> text, Args&&... args) const {

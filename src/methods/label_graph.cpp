@@ -29,7 +29,7 @@ Matrix<double> seed_matrix(const Labels& labels, const RowGroups& groups) {
 
 LabelGraph make_label_graph(const Job& job, const MappedRows& rows, const Labels& labels,
                             const SparseMatrix* graph) {
-  RowGroups groups = group_identical_rows(rows.features());
+  RowGroups groups = distinct_rows(rows);
   require_memory(job.context,
                  14 * bytes_of<double>(std::ssize(groups.first_row), n_outputs(labels)),
                  "spreading the labels", "use fewer rows or classes");
@@ -45,21 +45,19 @@ LabelGraph make_label_graph(const Job& job, const MappedRows& rows, const Labels
 
 Matrix<double> spread(const Job& job, const LabelGraph& graph, const Matrix<double>& seeds,
                       const PropagationOptions& options) {
-  IterativeSolution solution = propagate(job.context, graph.adjacency, seeds, options);
-  if (!solution.converged) {
-    job.summary.converged = false;
-    job.warn("spreading the labels stopped at its iteration limit");
-  }
-  Matrix<double>& scores = solution.x;
+  Matrix<double> scores =
+      propagate(job.context, graph.adjacency, seeds, options, job.options.precision);
   std::vector<double> sizes(scores.rows());
   for (Index i = 0; i < scores.rows(); ++i) sizes[i] = squared_norm<double>(scores.row(i));
   const double median = positive_median(sizes);
-  for (Index i = 0; i < scores.rows(); ++i) {
-    const double length = std::max(std::sqrt(1.3 * sizes[i] / (sizes[i] + 0.3 * median)), 0.6);
-    normalize(scores.row(i));
-    for (double& score : scores.row(i)) score *= length;
-  }
-  return std::move(scores);
+  parallel_chunks(scores.rows(), 4096, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      const double length = std::max(std::sqrt(1.3 * sizes[i] / (sizes[i] + 0.3 * median)), 0.6);
+      normalize(scores.row(i));
+      for (double& score : scores.row(i)) score *= length;
+    }
+  });
+  return scores;
 }
 
 Labels winners(const Matrix<double>& scores, const Labels& like) {

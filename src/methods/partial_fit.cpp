@@ -45,7 +45,7 @@ PartialState batch_sums(const Context& context, const HiddenLayer& layer, const 
   const Matrix<double> targets =
       is_regression(labels) ? labels.values : materialize<double>(TargetRows(labels));
   const MatrixRows<double> target_rows(targets);
-  NormalEquations sums = accumulate<double>(context, {layer, inputs, target_rows, labels.weights});
+  NormalEquations sums = accumulate(context, {layer, inputs, target_rows, labels.weights}, true);
   const Index h = layer.size();
   const Index m = targets.cols();
   Matrix<double> cross(h + 1, m + 1);

@@ -27,24 +27,28 @@ Labels without_weightless(const Labels& labels) {
   return without_empty_classes(hiding(labels, weightless));
 }
 
-Labels usable_labels(const Labels& labels, Task task, Index n_rows) {
-  check_labels(labels, task, n_rows);
-  if (n_rows == 0) fail("there are no rows");
-  Labels usable = without_weightless(labels);
+void require_labels(const Labels& labels, Task task, Index n_labeled) {
   const std::string place =
       labels.name.empty() ? "" : fmt::format("column {}: ", shown(labels.name));
-  if (labeled_rows(usable).empty()) {
+  if (n_labeled == 0) {
     fail(
         "{}no row has a label; label a few rows, or say where the labels are with --target or "
         "--labels",
         place);
   }
-  if (task == Task::classify && usable.classes.size() == 1) {
+  if (task == Task::classify && labels.classes.size() == 1) {
     fail(
         "{}the labelled rows have only one class, {}; label a row of each class, or say where the "
         "labels are with --target",
-        place, shown(usable.classes[0]));
+        place, shown(labels.classes[0]));
   }
+}
+
+Labels usable_labels(const Labels& labels, Task task, Index n_rows) {
+  check_labels(labels, task, n_rows);
+  if (n_rows == 0) fail("there are no rows");
+  Labels usable = without_weightless(labels);
+  require_labels(usable, task, std::ssize(labeled_rows(usable)));
   return usable;
 }
 
@@ -61,23 +65,28 @@ void check_graph(const SparseMatrix* graph, const Options& options, Index n_rows
 }
 
 InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,
-                       std::optional<Index> usual_components) {
+                       std::optional<Index> usual_components, WholeStatistics whole) {
   InputMap map{samples.columns()};
   const std::vector<bool> is_one_hot = one_hot_mask(map.columns);
   if (is_one_hot.empty()) fail("there is no feature column to learn from");
   if (samples.rows() == 0) fail("there are no rows");
   const EncodedRows encoded(samples, map.columns);
-  const RootRows roots(encoded);
-  std::vector<ColumnStatistics> statistics = column_statistics(encoded, weights);
+  if (!whole.columns) {
+    whole.weight = weights.empty() ? static_cast<double>(samples.rows()) : sum(weights);
+    whole.columns = [&](bool roots) {
+      return roots ? column_statistics(RootRows(encoded), weights)
+                   : column_statistics(encoded, weights);
+    };
+  }
+  std::vector<ColumnStatistics> statistics = whole.columns(false);
   if (job.options.scale == Scale::automatic) map.units = units_of(statistics, is_one_hot);
   map.takes_roots = classifies_automatically(job.options) && map.units == Units::shared &&
                     std::ranges::min(statistics, {}, &ColumnStatistics::min).min >= 0;
-  if (map.takes_roots) statistics = column_statistics(roots, weights);
+  if (map.takes_roots) statistics = whole.columns(true);
   map.scaling = fit_scaling(job.options.scale, map.units, statistics, is_one_hot);
   job.note("Features are {}.", scaling_text(job.options.scale, map));
-  const double total = weights.empty() ? static_cast<double>(samples.rows()) : sum(weights);
   const Index n_gappy = std::ranges::count_if(statistics, [&](const ColumnStatistics& column) {
-    return column.weight < total * (1 - 1e-9);
+    return column.weight < whole.weight * (1 - 1e-9);
   });
   if (n_gappy > 0) job.note("Gaps in {} are filled with the mean.", counted(n_gappy, "column"));
   if (std::ranges::all_of(statistics, [](const auto& column) { return column.deviation == 0; })) {

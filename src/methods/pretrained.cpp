@@ -34,7 +34,7 @@ Autoencoder::Autoencoder(const Job& job, LayerShape shape, const RowSource& inpu
       layer_(draw_layer(job, shape, inputs, inputs.cols(), random)),
       probes_(Random(job.options.seed, Stream::probes)
                   .sample(inputs.rows(), tile_rows(inputs.cols(), 512))),
-      solver_(job.context, {layer_, inputs, inputs, weights},
+      solver_(job.context, over_all_rows(job, {layer_, inputs, inputs, weights}, Goal::inputs),
               starts_in_float64(job, inputs, layer_), probes_) {}
 
 TrainedNetwork Autoencoder::fit(std::span<const double> cs) {

@@ -6,7 +6,7 @@
 #include "graph/laplacian.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
-#include "linalg/sparse_solve.hpp"
+#include "linalg/sparse_products.hpp"
 #include "methods/pretrained.hpp"
 
 namespace ulmus {

@@ -22,10 +22,10 @@ constexpr Index clustered_rows = 10'000;
 // The walk is short beside the way from one of `n_centers` to the next.
 Matrix<double> smoothed_view(const Job& job, const MappedRows& rows, const LabelGraph& graph,
                              Index n_centers) {
-  const Matrix<double> view = similarity_view(job, rows, graph.groups.first_row);
+  const Matrix<float> view = similarity_view(job, rows, graph.groups.first_row);
   const Index steps = std::lround(std::sqrt(ratio(view.rows(), n_centers)) / 3);
   return diffuse(job.context, random_walk(graph.weights), converted<double>(leading_columns(view)),
-                 std::clamp<Index>(steps, 1, 20));
+                 std::clamp<Index>(steps, 1, 20), job.options.precision);
 }
 
 std::vector<Index> informative_rows(const Job& job, const Samples& samples, const Labels& labels,

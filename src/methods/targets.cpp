@@ -1,15 +1,15 @@
 #include "methods/targets.hpp"
 
 #include "core/arrays.hpp"
-#include "preprocess/statistics.hpp"
 #include "validation/splits.hpp"
 
 namespace ulmus {
 
-TargetRows::TargetRows(const Labels& labels)
+TargetRows::TargetRows(const Labels& labels, std::span<const ColumnStatistics> known)
     : labels_(labels), mean_(cols(), 0), deviation_(cols(), 1) {
   if (!is_regression(labels)) return;
-  const auto columns = column_statistics(MatrixRows<double>(labels.values), labels.weights);
+  std::vector<ColumnStatistics> columns(known.begin(), known.end());
+  if (known.empty()) columns = column_statistics(MatrixRows<double>(labels.values), labels.weights);
   for (Index j = 0; j < n_outputs(labels); ++j) {
     mean_[j] = columns[j].mean;
     if (std::isnormal(columns[j].deviation)) deviation_[j] = columns[j].deviation;
@@ -81,15 +81,21 @@ std::vector<Index> contradicted_rows(const Labels& labels, const Matrix<double>&
   return rows;
 }
 
+std::vector<double> class_weights(ClassWeight scheme, std::span<const double> sizes) {
+  std::vector<double> weights(sizes.size(), 1);
+  if (scheme == ClassWeight::none) return weights;
+  const double mean_size = sum(sizes) / static_cast<double>(sizes.size());
+  std::ranges::transform(sizes, weights.begin(), [&](double size) {
+    return (scheme == ClassWeight::golden && size > mean_size ? 0.618 : 1) / size;
+  });
+  return weights;
+}
+
 void weigh_classes(ClassWeight scheme, Labels& labels) {
   if (scheme == ClassWeight::none) return;
-  const std::vector<double> sizes = class_sizes(labels);
-  const double mean_size = sum(sizes) / static_cast<double>(sizes.size());
+  const std::vector<double> weights = class_weights(scheme, class_sizes(labels));
   labels.weights.resize(labels.rows(), 1);
-  for (const Index row : labeled_rows(labels)) {
-    const double size = sizes[labels.indices[row]];
-    labels.weights[row] *= (scheme == ClassWeight::golden && size > mean_size ? 0.618 : 1) / size;
-  }
+  for (const Index row : labeled_rows(labels)) labels.weights[row] *= weights[labels.indices[row]];
 }
 
 }  // namespace ulmus

@@ -4,6 +4,7 @@
 #include "core/labels.hpp"
 #include "core/row_source.hpp"
 #include "network/network.hpp"
+#include "preprocess/statistics.hpp"
 
 namespace ulmus {
 
@@ -11,7 +12,8 @@ namespace ulmus {
 // unlabelled row is zeros.
 class TargetRows final : public RowSource {
  public:
-  explicit TargetRows(const Labels& labels);
+  // `known` statistics take the place of the values' own.
+  explicit TargetRows(const Labels& labels, std::span<const ColumnStatistics> known = {});
 
   Index rows() const override { return labels_.rows(); }
   Index cols() const override { return n_outputs(labels_); }
@@ -42,7 +44,10 @@ std::vector<std::vector<Index>> inner_folds(const Labels& labels, std::uint64_t 
 // their own.
 std::vector<Index> contradicted_rows(const Labels& labels, const Matrix<double>& probabilities);
 
-// Multiplies the rows' weights by W-ELM's class weights.
+// W-ELM's weight for each class of these sizes.
+std::vector<double> class_weights(ClassWeight scheme, std::span<const double> sizes);
+
+// Multiplies the rows' weights by those.
 void weigh_classes(ClassWeight scheme, Labels& labels);
 
 // For outputs between -1 and +1, where nothing can be held out to fit a better one.

@@ -1,5 +1,7 @@
 #include "methods/views.hpp"
 
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
 #include "preprocess/relevance.hpp"
@@ -19,17 +21,19 @@ Matrix<double> principal_scores(const Job& job, const MappedRows& rows,
   return project<double>(fit_components(job.context, inputs, {}, count, job.options.seed), inputs);
 }
 
-Matrix<double> similarity_view(const Job& job, const MappedRows& rows,
-                               const std::vector<Index>& chosen) {
+Matrix<float> similarity_view(const Job& job, const MappedRows& rows,
+                              const std::vector<Index>& chosen) {
   Matrix<double> view = principal_scores(job, rows, chosen);
   const InputMap& map = rows.map();
   if (map.units == Units::shared) {
-    for (Index i = 0; i < view.rows(); ++i) normalize(view.row(i));
+    parallel_chunks(view.rows(), 4096, [&](Index first, Index count) {
+      for (Index i = first; i < first + count; ++i) normalize(view.row(i));
+    });
   } else if (map.units == Units::separate && !map.projection &&
              rows.inputs().cols() <= leading_components) {
     weigh_by_relevance(view, one_hot_mask(map.columns));
   }
-  return view;
+  return converted<float>(view.view());
 }
 
 }  // namespace ulmus

@@ -15,10 +15,11 @@ Matrix<double> principal_scores(const Job& job, const MappedRows& rows,
 
 // The same, made for measuring distances. Where columns share a unit, only a row's direction
 // counts, not its contrast or length. Where they do not, each counts by its relevance.
-Matrix<double> similarity_view(const Job& job, const MappedRows& rows,
-                               const std::vector<Index>& chosen);
+Matrix<float> similarity_view(const Job& job, const MappedRows& rows,
+                              const std::vector<Index>& chosen);
 
-inline MatrixView<const double> leading_columns(const Matrix<double>& scores) {
+template <class T>
+MatrixView<const T> leading_columns(const Matrix<T>& scores) {
   return scores.view().col_range(0, std::min(scores.cols(), leading_components));
 }
 

@@ -1,6 +1,8 @@
 #include "model/calibration.hpp"
 
 #include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/random.hpp"
 #include "linalg/tile.hpp"
 
 namespace ulmus {
@@ -21,13 +23,15 @@ double crossing(Function function, double guess) {
 }  // namespace
 
 void softmax_rows(double sharpness, MatrixView<double> scores) {
-  for (Index i = 0; i < scores.rows(); ++i) {
-    const std::span<double> row = scores.row(i);
-    const double best = std::ranges::max(row);
-    for (double& score : row) score = std::exp(sharpness * (score - best));
-    const double total = sum(row);
-    for (double& score : row) score /= total;
-  }
+  parallel_chunks(scores.rows(), 4096, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      const std::span<double> row = scores.row(i);
+      const double best = std::ranges::max(row);
+      for (double& score : row) score = std::exp(sharpness * (score - best));
+      const double factor = 1 / sum(row);
+      for (double& score : row) score *= factor;
+    }
+  });
 }
 
 double fit_sharpness(const Matrix<double>& scores, const Matrix<double>& truth, double prior) {
@@ -52,7 +56,9 @@ double mean_confidence(double sharpness, Matrix<double> scores) {
 }
 
 double sharpness_for_confidence(const Matrix<double>& scores, double confidence) {
-  return crossing([&](double trial) { return mean_confidence(trial, scores) - confidence; }, 1);
+  const Matrix<double> sample =
+      take(scores, Random(0, Stream::probes).sample(scores.rows(), 20'000));
+  return crossing([&](double trial) { return mean_confidence(trial, sample) - confidence; }, 1);
 }
 
 Support fit_support(const RowSource& features) {

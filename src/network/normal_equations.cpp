@@ -62,10 +62,8 @@ NormalEquations uncentered(Matrix<double> gram, const Matrix<double>& cross,
   return sums;
 }
 
-}  // namespace
-
 template <class T>
-NormalEquations accumulate(const Context& context, const RidgeProblem& problem) {
+NormalEquations accumulate_in(const Context& context, const RidgeProblem& problem) {
   const Index n = problem.inputs.rows();
   const Index h = problem.layer.size();
   const Index m = problem.targets.cols();
@@ -118,7 +116,21 @@ NormalEquations accumulate(const Context& context, const RidgeProblem& problem) 
   return uncentered(std::move(gram), cross, mean, target_sums);
 }
 
-template NormalEquations accumulate<float>(const Context&, const RidgeProblem&);
-template NormalEquations accumulate<double>(const Context&, const RidgeProblem&);
+}  // namespace
+
+void add_sums(double sign, const NormalEquations& part, NormalEquations& total) {
+  total.gram.reshape(part.gram.rows(), part.gram.cols());
+  total.cross.reshape(part.cross.rows(), part.cross.cols());
+  total.hidden_sum.resize(part.hidden_sum.size());
+  axpy<double>(sign, part.gram.flat(), total.gram.flat());
+  axpy<double>(sign, part.cross.flat(), total.cross.flat());
+  axpy<double>(sign, part.hidden_sum, total.hidden_sum);
+  total.rounding_error += sign * part.rounding_error;
+}
+
+NormalEquations accumulate(const Context& context, const RidgeProblem& problem, bool float64) {
+  if (problem.whole_sums) return problem.whole_sums(float64);
+  return float64 ? accumulate_in<double>(context, problem) : accumulate_in<float>(context, problem);
+}
 
 }  // namespace ulmus

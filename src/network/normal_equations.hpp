@@ -8,14 +8,6 @@
 
 namespace ulmus {
 
-// Fit H B to T, where H is the layer's output on `inputs` and row i counts weights[i] times.
-struct RidgeProblem {
-  const HiddenLayer& layer;
-  const RowSource& inputs;
-  const RowSource& targets;
-  std::span<const double> weights{};  // Empty stands for ones.
-};
-
 // Sums over rows, so that those of two batches add up to those of both. W holds the weights.
 struct NormalEquations {
   Matrix<double> gram{};   // The lower triangle of H'WH.
@@ -25,10 +17,23 @@ struct NormalEquations {
   double rounding_error = 0;
 };
 
-// Forms H one tile at a time in precision T, and sums the tiles' products in float64. Each tile is
-// centred on a sample's mean: neurons' means are large beside their variation, and would
+// Fit H B to T, where H is the layer's output on `inputs` and row i counts weights[i] times.
+struct RidgeProblem {
+  const HiddenLayer& layer;
+  const RowSource& inputs;
+  const RowSource& targets;
+  std::span<const double> weights{};  // Empty stands for ones.
+  // If these are set, the rows above are only a sample of the problem's.
+  std::function<NormalEquations(bool float64)> whole_sums{};
+  Index whole_rows = 0;
+};
+
+// total += sign part. An empty total stands for zeros.
+void add_sums(double sign, const NormalEquations& part, NormalEquations& total);
+
+// Forms H one tile at a time, in float32 or float64, and sums the tiles' products in float64. Each
+// tile is centred on a sample's mean: neurons' means are large beside their variation, and would
 // swamp it in float32. Costs n h (2 d + h) operations, and memory for one tile and two h x h.
-template <class T>
-NormalEquations accumulate(const Context& context, const RidgeProblem& problem);
+NormalEquations accumulate(const Context& context, const RidgeProblem& problem, bool float64);
 
 }  // namespace ulmus

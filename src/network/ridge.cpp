@@ -46,7 +46,10 @@ class Primal final : public RidgeSolver::Form {
  public:
   Primal(const Context& context, const RidgeProblem& problem, const std::vector<Index>& probes,
          bool float64)
-      : sums_(float64 ? accumulate<double>(context, problem) : accumulate<float>(context, problem)),
+      : sums_(accumulate(context, problem, float64)),
+        shares_leverage_(problem.layer.size() >= 512 &&
+                         std::max(problem.inputs.rows(), problem.whole_rows) >=
+                             10 * problem.layer.size()),
         probe_targets_(materialize<double>(SelectedRows(problem.targets, probes))) {
     const SelectedRows inputs(problem.inputs, probes);
     probe_hidden_ = float64
@@ -62,9 +65,9 @@ class Primal final : public RidgeSolver::Form {
     fit.output = sums_.cross;
     factor.solve(fit.output);
     fit.held_out = product<double>(probe_hidden_, Op::plain, fit.output, Op::plain);
-    const std::vector<double> forms = factor.inverse_forms(probe_hidden_);
+    const std::vector<double> leverage = leverages(factor);
     for (Index i = 0; i < fit.held_out.rows(); ++i) {
-      const double slack = std::max(1 - probe_weights_[i] * forms[i], 1e-12);
+      const double slack = std::max(1 - leverage[i], 1e-12);
       for (Index j = 0; j < fit.held_out.cols(); ++j) {
         const double target = probe_targets_(i, j);
         fit.held_out(i, j) = target - (target - fit.held_out(i, j)) / slack;
@@ -73,7 +76,17 @@ class Primal final : public RidgeSolver::Form {
   }
 
  private:
+  std::vector<double> leverages(const Cholesky& factor) const {
+    const Index n = probe_hidden_.rows();
+    const std::vector<Index> some = Random(0, Stream::probes).sample(n, shares_leverage_ ? 64 : n);
+    std::vector<double> leverage = factor.inverse_forms(take(probe_hidden_, some));
+    for (std::size_t k = 0; k < some.size(); ++k) leverage[k] *= probe_weights_[some[k]];
+    if (shares_leverage_) leverage.assign(n, sum(leverage) / static_cast<double>(some.size()));
+    return leverage;
+  }
+
   NormalEquations sums_;
+  bool shares_leverage_;
   Matrix<double> probe_targets_;
   Matrix<double> probe_hidden_;
   std::vector<double> probe_weights_;
@@ -147,7 +160,7 @@ RidgeSolver::RidgeSolver(const Context& context, const RidgeProblem& problem, bo
       problem_(problem),
       probes_(std::move(probes)),
       float64_(float64 || cancels_in_float(problem.layer)) {
-  const bool few_rows = problem.inputs.rows() < problem.layer.size();
+  const bool few_rows = !problem.whole_sums && problem.inputs.rows() < problem.layer.size();
   if (form == RidgeForm::dual || (form == RidgeForm::automatic && few_rows)) {
     float64_ = true;
     form_ = std::make_unique<Dual>(problem_, probes_);
@@ -188,7 +201,7 @@ RidgeFit RidgeSolver::solve(double c) {
   if (!fit) fit = try_solve(1 / (100 * form_->rounding_error() + 1e-300));
   if (!fit) fail("the hidden layer's output is not finite; choose another --scale");
   fit->c = c;
-  fit->output = minimum_norm_output(context_, problem_);
+  fit->output = problem_.whole_sums ? Matrix<double>() : minimum_norm_output(context_, problem_);
   fit->minimum_norm = true;
   return *std::move(fit);
 }

@@ -13,7 +13,8 @@ struct RidgeFit {
   // For each probe row, the outputs of the fit that leaves that row out.
   Matrix<double> held_out{};
   bool float64 = false;
-  // c was too large for the normal equations, so `output` is the minimum-norm solution.
+  // c was too large for the normal equations, so `output` is the minimum-norm solution. That needs
+  // the rows, and is empty if only their sums are at hand.
   bool minimum_norm = false;
 };
 
@@ -28,7 +29,8 @@ enum class RidgeForm { automatic, primal, dual };
 // then costs one Cholesky factorisation. c = inf gives H^+ T (L1-graph paper, Eq. 6).
 //
 // Leaving row i out changes its residual from r to r / (1 - its leverage), so the probe rows get
-// exact leave-one-out outputs without another fit.
+// exact leave-one-out outputs without another fit. With a wide layer and ten rows for each neuron,
+// leverages are small and dear, and the mean of some stands for all (generalised cross-validation).
 class RidgeSolver {
  public:
   RidgeSolver(const Context& context, const RidgeProblem& problem, bool float64,

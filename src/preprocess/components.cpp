@@ -41,6 +41,29 @@ Matrix<double> scatter_times(const RowSource& source, std::span<const double> we
   return std::move(parts[0]);
 }
 
+// (X - mean)' W (X - mean), summed in float32.
+Matrix<double> scatter_matrix(const RowSource& source, std::span<const double> weights,
+                              std::span<const double> mean) {
+  const double unit = std::ranges::max(weights);
+  Matrix<float> centered(std::min<Index>(source.rows(), 2048), source.cols());
+  Matrix<float> scatter(source.cols(), source.cols());
+  serial_chunks(source.rows(), centered.rows(), [&](Index begin, Index length) {
+    parallel_chunks(length, 256, [&](Index first, Index count) {
+      std::vector<double> row(source.cols());
+      for (Index i = first; i < first + count; ++i) {
+        source.read(begin + i, row);
+        const double root = std::sqrt(weights[begin + i] / unit);
+        for (Index j = 0; j < source.cols(); ++j) {
+          centered(i, j) = static_cast<float>(root * (row[j] - mean[j]));
+        }
+      }
+    });
+    syrk<float>(centered.view().row_range(0, length), Op::transpose, scatter, 1);
+  });
+  mirror_lower<float>(scatter);
+  return converted<double>(scatter.view());
+}
+
 // An eigenvector's sign is arbitrary; this fixes it.
 void make_largest_entry_positive(std::span<double> vector) {
   if (std::ranges::max(vector) >= -std::ranges::min(vector)) return;
@@ -65,11 +88,16 @@ Projection fit_components(const Context& context, const RowSource& source,
 
   const Index passes = basis.rows() == basis.cols() ? 1 : iterations;
   Progress progress(context, "Principal components", passes);
+  const bool is_tall = !source.is_sparse() && passes > 1 &&
+                       sample.rows() >= std::max<Index>(4096, 6 * sample.cols());
+  const Matrix<double> scatter =
+      is_tall ? scatter_matrix(sample, sample_weights, mean) : Matrix<double>();
   Matrix<double> image;
   for (Index pass = 0; pass < passes; ++pass) {
     if (pass > 0) basis = transposed<double>(image.view());
     orthonormalize_rows(basis);
-    image = scatter_times(sample, sample_weights, mean, basis);
+    image = is_tall ? product<double>(scatter, Op::plain, basis, Op::transpose)
+                    : scatter_times(sample, sample_weights, mean, basis);
     progress.advance();
   }
   const Eigenpairs rotation =
@@ -85,8 +113,15 @@ Projection fit_components(const Context& context, const RowSource& source,
 template <class T>
 Matrix<double> project(const Projection& projection, const RowSource& source) {
   const Matrix<T> directions = converted<T>(projection.directions.view());
-  Matrix<double> scores = converted<double>(multiply_rows<T>(source, directions).view());
-  for (Index i = 0; i < scores.rows(); ++i) axpy<double>(-1, projection.offset, scores.row(i));
+  Matrix<double> scores(source.rows(), directions.cols());
+  parallel_chunks(source.rows(), tile_rows(source.cols(), 256), [&](Index first, Index count) {
+    Matrix<T> part(count, directions.cols());
+    Tile<T>(source, first, count).multiply(directions, part);
+    for (Index i = 0; i < count; ++i) {
+      std::ranges::transform(part.row(i), projection.offset, scores.row(first + i).begin(),
+                             std::minus());
+    }
+  });
   return scores;
 }
 

@@ -15,7 +15,8 @@ struct Projection {
 };
 
 // The leading principal components, by subspace iteration (Halko, Martinsson and Tropp 2011) on a
-// sample of the rows. It never forms the covariance matrix, so wide and sparse rows stay cheap.
+// sample of the rows. It forms the covariance matrix only for many dense rows, so wide and sparse
+// ones stay cheap.
 Projection fit_components(const Context& context, const RowSource& source,
                           std::span<const double> weights, Index count, std::uint64_t seed);
 

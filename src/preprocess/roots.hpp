@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cmath>
-
 #include "core/row_source.hpp"
+#include "linalg/kernels.hpp"
 
 namespace ulmus {
 
@@ -17,17 +16,15 @@ class RootRows final : public RowSource {
 
   void read(Index row, std::span<double> out) const override {
     source_.read(row, out);
-    for (double& value : out) value = root(value);
+    take_roots(out);
   }
 
   void read_entries(Index row, std::vector<Entry>& out) const override {
     source_.read_entries(row, out);
-    for (Entry& entry : out) entry.value = root(entry.value);
+    for (Entry& entry : out) take_roots({&entry.value, 1});
   }
 
  private:
-  static double root(double value) { return std::copysign(std::sqrt(std::abs(value)), value); }
-
   const RowSource& source_;
 };
 

@@ -13,11 +13,6 @@ constexpr double largest_value = 1e15;
 
 double inverse_or_zero(double spread) { return std::isnormal(spread) ? 1 / spread : 0; }
 
-double bounded(double value) {
-  const double raised = value < -largest_value ? -largest_value : value;
-  return raised > largest_value ? largest_value : raised;
-}
-
 // The root of the summed variances.
 double total_deviation(std::span<const ColumnStatistics> columns, std::span<const double> factor) {
   double total = 0;
@@ -134,17 +129,10 @@ ScaledRows::ScaledRows(const RowSource& source, const Scaling& scaling)
 
 void ScaledRows::read(Index row, std::span<double> out) const {
   source_.read(row, out);
-  for (std::size_t j = 0; j < out.size(); ++j) {
-    const double fill = scaling_.fill[j];
-    out[j] = std::isnan(out[j]) ? fill : out[j];
-  }
-  if (scaling_.unit_norm) {
-    normalize(out);
-    return;
-  }
-  for (std::size_t j = 0; j < out.size(); ++j) {
-    out[j] = bounded((out[j] - scaling_.offset[j]) * scaling_.factor[j]);
-  }
+  double bound = largest_value;
+  if (scaling_.unit_norm) bound = infinity;
+  rescale_row({scaling_.fill, scaling_.offset, scaling_.factor, bound}, out);
+  if (scaling_.unit_norm) normalize(out);
 }
 
 void ScaledRows::read_entries(Index row, std::vector<Entry>& out) const {
@@ -159,7 +147,9 @@ void ScaledRows::read_entries(Index row, std::vector<Entry>& out) const {
     values.push_back((std::isnan(value) ? scaling_.fill[j] : value) * scaling_.factor[j]);
   }
   if (scaling_.unit_norm) normalize(values);
-  for (std::size_t k = 0; k < out.size(); ++k) out[k].value = bounded(values[k]);
+  for (std::size_t k = 0; k < out.size(); ++k) {
+    out[k].value = std::clamp(values[k], -largest_value, largest_value);
+  }
 }
 
 }  // namespace ulmus

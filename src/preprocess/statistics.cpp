@@ -102,4 +102,37 @@ std::vector<ColumnStatistics> column_statistics(const RowSource& source,
   return columns;
 }
 
+ColumnStatistics pooled(const ColumnStatistics& a, const ColumnStatistics& b) {
+  if (a.weight == 0 || b.weight == 0) return a.weight == 0 ? b : a;
+  const double weight = a.weight + b.weight;
+  const double root_a = std::sqrt(a.weight / weight);
+  const double root_b = std::sqrt(b.weight / weight);
+  const double between = 2 * root_a * root_b * (a.mean / 2 - b.mean / 2);
+  return {weight,
+          a.zero_weight + b.zero_weight,
+          std::lerp(a.mean, b.mean, b.weight / weight),
+          std::hypot(std::hypot(root_a * a.deviation, root_b * b.deviation), between),
+          std::min(a.min, b.min),
+          std::max(a.max, b.max)};
+}
+
+Matrix<double> statistics_table(std::span<const ColumnStatistics> columns) {
+  Matrix<double> table(std::ssize(columns), 6);
+  for (Index j = 0; j < table.rows(); ++j) {
+    const auto& [weight, zero_weight, mean, deviation, min, max] = columns[j];
+    std::ranges::copy(std::array{weight, zero_weight, mean, deviation, min, max},
+                      table.row(j).begin());
+  }
+  return table;
+}
+
+std::vector<ColumnStatistics> statistics_from(const Matrix<double>& table) {
+  std::vector<ColumnStatistics> columns;
+  for (Index j = 0; j < table.rows(); ++j) {
+    const std::span<const double> row = table.row(j);
+    columns.push_back({row[0], row[1], row[2], row[3], row[4], row[5]});
+  }
+  return columns;
+}
+
 }  // namespace ulmus

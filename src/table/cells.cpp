@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
+#include "core/arrays.hpp"
 #include "core/text.hpp"
 
 namespace ulmus {
@@ -91,6 +93,14 @@ std::optional<double> feature_number(std::string_view cell, char decimal) {
   if (cell == "true" || cell == "True" || cell == "TRUE") return 1;
   if (cell == "false" || cell == "False" || cell == "FALSE") return 0;
   return std::nullopt;
+}
+
+double feature_value(std::string_view cell, char decimal) {
+  double value = 0;
+  const auto [end, status] = std::from_chars(cell.begin(), cell.end(), value);
+  if (decimal == '.' && status == std::errc() && end == cell.end() && !std::isnan(value))
+    return value;
+  return is_missing(cell) ? not_a_number : feature_number(cell, decimal).value_or(infinity);
 }
 
 std::string canonical(std::string_view cell, char decimal) {

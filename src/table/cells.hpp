@@ -17,6 +17,9 @@ std::optional<double> cell_number(std::string_view cell, char decimal);
 // The same, or 1 and 0 for true and false.
 std::optional<double> feature_number(std::string_view cell, char decimal);
 
+// The same, with NaN for a missing cell and infinity for a word.
+double feature_value(std::string_view cell, char decimal);
+
 // One spelling for all forms of a plain number, such as 1, +1 and 1.0. Other text, and codes that
 // a number would change (007, or more digits than a double holds), stay as they are.
 std::string canonical(std::string_view cell, char decimal);

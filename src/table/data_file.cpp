@@ -1,10 +1,9 @@
 #include "ulmus/data_file.hpp"
 
+#include "core/execution.hpp"
 #include "core/fail.hpp"
 #include "core/files.hpp"
 #include "core/labels.hpp"
-#include "core/text.hpp"
-#include "table/encoding.hpp"
 #include "table/formats.hpp"
 #include "table/writer.hpp"
 
@@ -19,39 +18,14 @@ Targets read_rows(Content content, const ReadRequest& request, Dataset& data) {
   return read_table(content.text, content.dialect, request, data);
 }
 
-std::string description(const Dataset& data) {
-  Index n_numbers = 0;
-  std::vector<std::string> categories;
-  for (Index j = 0; j < std::ssize(data.columns); ++j) {
-    const Column& column = data.columns[j];
-    n_numbers += column.kind == ColumnKind::number ? 1 : 0;
-    if (column.kind != ColumnKind::category) continue;
-    categories.push_back(column.name.empty() ? std::to_string(j + 1) : column.name);
-  }
-  std::string text = fmt::format("Read {} with {}", counted(element_count(data.row_shape), "row"),
-                                 counted(n_numbers, "numeric column"));
-  if (!categories.empty()) {
-    text += fmt::format(" and {} ({})", counted(std::ssize(categories), "categorical column"),
-                        shown_list(categories));
-  }
-  if (data.table && data.table->dialect().decimal == ',') text += ", with decimal commas";
-  if (data.target_column) {
-    text += "; the target is " +
-            column_title(data.table->names()[*data.target_column], *data.target_column);
-  }
-  return text + ".";
-}
-
 Dataset read_dataset(const std::string& source, const ReadRequest& request) {
   const ReadOptions& options = request.options;
-  if (options.decimal && options.decimal != '.' && options.decimal != ',') {
-    fail<OptionError>("--decimal must be a point or a comma");
-  }
+  check_options(options);
   Dataset data{.source = source, .verbatim = options.verbatim};
   Targets targets = read_rows(read_content(source, options, Wanted::features), request, data);
   if (targets.name.empty() && request.layout) targets.name = request.layout->target;
   data.labels = make_labels(targets, options.task, data.summary);
-  data.summary.notes.insert(data.summary.notes.begin(), description(data));
+  data.summary.notes.insert(data.summary.notes.begin(), size_note(data) + spelling_note(data));
   data.samples();  // Checks the limits.
   return data;
 }
@@ -59,8 +33,9 @@ Dataset read_dataset(const std::string& source, const ReadRequest& request) {
 }  // namespace
 
 DataFile::DataFile(const std::string& source, const ReadOptions& options,
-                   const std::optional<Layout>& layout)
+                   const std::optional<Layout>& layout, const Context& context)
     : data_(std::make_shared<const Dataset>(in_file(source, [&] {
+        const ThreadScope threads(context);
         return read_dataset(source, {options, layout});
       }))) {}
 
@@ -69,7 +44,9 @@ const Labels& DataFile::labels() const { return data_->labels; }
 const Summary& DataFile::summary() const { return data_->summary; }
 
 void DataFile::write(const std::filesystem::path& path, const Results& results) const {
-  in_file(path.string(), [&] { write_file(path, results_bytes(*data_, results, path)); });
+  ResultsFile file(path);
+  file.add(*data_, results);
+  file.commit();
 }
 
 void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const {

@@ -22,7 +22,9 @@ struct Dataset {
   std::vector<Index> row_shape{};        // The row count, or a cube's height and width.
   std::string source{};
   bool verbatim = false;
+  Index first_row = 0;  // In its file.
 
+  Index rows() const { return row_shape[0] * (row_shape.size() > 1 ? row_shape[1] : 1); }
   Samples samples() const {
     return std::visit([&](const auto& held) { return Samples(held.view(), columns); }, values);
   }
@@ -36,9 +38,18 @@ struct ReadRequest {
   bool wants_labels() const { return !layout || layout->with_labels; }
 };
 
+void check_options(const ReadOptions& options);
+
+// The two halves of the sentence that says how a file was read.
+std::string size_note(const Dataset& data);
+std::string spelling_note(const Dataset& data);
+
 // Each fills in the features of `data`, and returns the targets with the label files merged in.
 Targets read_table(std::string_view text, const Dialect& dialect, const ReadRequest& request,
-                   Dataset& data);
+                   Dataset& data, Extent extent = {});
+// Reads each column as the file's first rows, `head`, had it.
+Targets read_more_rows(std::string_view text, Extent extent, const Dataset& head,
+                       const ReadRequest& request, Dataset& data);
 Targets read_array(LabeledArray array, const ReadRequest& request, Dataset& data);
 Targets read_libsvm(std::string_view text, const ReadRequest& request, Dataset& data);
 

@@ -67,6 +67,30 @@ void visit_row(const SparseView<T>& values, Index row, Visit visit) {
   }
 }
 
+// Copies a row, and says whether it holds an infinity.
+template <class T>
+bool copy_row(const MatrixView<const T>& values, Index row, std::span<double> out) {
+  const T* cells = values.row(row).data();
+  int n_infinite = 0;
+#pragma omp simd reduction(+ : n_infinite)
+  for (Index j = 0; j < values.cols(); ++j) {
+    out[j] = cells[j];
+    n_infinite += std::abs(cells[j]) > std::numeric_limits<T>::max() ? 1 : 0;
+  }
+  return n_infinite > 0;
+}
+
+template <class T>
+bool copy_row(const SparseView<T>& values, Index row, std::span<double> out) {
+  bool infinite = false;
+  std::ranges::fill(out, 0);
+  visit_row(values, row, [&](Index j, double value) {
+    out[j] = value;
+    infinite = infinite || std::isinf(value);
+  });
+  return infinite;
+}
+
 }  // namespace
 
 std::string column_title(const std::string& name, Index position) {
@@ -153,25 +177,19 @@ void EncodedRows::fail_infinite(Index row, Index column) const {
        column_title(samples_.columns()[column].name, column));
 }
 
-template <class Emit>
-void EncodedRows::encode(Index row, Emit emit) const {
-  std::visit([&](const auto& values) { visit_row(values, row, emit); }, samples_.values());
-}
-
 void EncodedRows::read(Index row, std::span<double> out) const {
   thread_local std::vector<double> buffer;
   if (!unchanged_) buffer.resize(samples_.cols());
   const std::span<double> raw = unchanged_ ? out : std::span<double>(buffer);
-  std::ranges::fill(raw, 0);
-  encode(row, [raw](Index j, double value) { raw[j] = value; });
-  const auto is_infinite = [](double value) { return std::abs(value) == infinity; };
-  if (unchanged_ && std::ranges::count_if(raw, is_infinite) == 0) return;
+  const bool infinite =
+      std::visit([&](const auto& values) { return copy_row(values, row, raw); }, samples_.values());
+  if (unchanged_ && !infinite) return;
 
   if (!unchanged_) std::ranges::fill(out, 0);
   for (Index j = 0; j < samples_.cols(); ++j) {
     const auto& [first, offsets] = destinations_[j];
     if (first < 0) continue;
-    if (is_infinite(raw[j])) fail_infinite(row, j);
+    if (std::isinf(raw[j])) fail_infinite(row, j);
     if (!offsets) {
       out[first] = raw[j];
       continue;
@@ -187,10 +205,27 @@ void EncodedRows::read_entries(Index row, std::vector<Entry>& out) const {
     return;
   }
   out.clear();
-  encode(row, [&](Index j, double value) {
+  const auto keep = [&](Index j, double value) {
     if (std::isinf(value)) fail_infinite(row, j);
     if (value != 0) out.push_back({static_cast<std::int32_t>(j), value});
-  });
+  };
+  std::visit([&](const auto& values) { visit_row(values, row, keep); }, samples_.values());
+}
+
+std::vector<double> decoded_row(const EncodedRows& encoded, const std::vector<Column>& columns,
+                                Index row) {
+  std::vector<double> numbers(encoded.cols());
+  encoded.read(row, numbers);
+  std::vector<double> cells;
+  auto next = numbers.begin();
+  for (const Column& column : columns) {
+    const auto end = next + width(column);
+    const auto code = std::find(next, end, 1);
+    const double category = code == end ? not_a_number : static_cast<double>(code - next);
+    cells.push_back(column.kind == ColumnKind::number ? *next : category);
+    next = end;
+  }
+  return cells;
 }
 
 }  // namespace ulmus

@@ -40,8 +40,6 @@ class EncodedRows final : public RowSource {
     std::optional<std::vector<std::pair<double, std::int32_t>>> offsets{};
   };
 
-  template <class Emit>
-  void encode(Index row, Emit emit) const;
   [[noreturn]] void fail_infinite(Index row, Index column) const;
 
   const Samples& samples_;
@@ -49,5 +47,9 @@ class EncodedRows final : public RowSource {
   Index cols_ = 0;
   bool unchanged_ = true;
 };
+
+// A row as Samples with these `columns` would hold it, given `encoded` that wants them.
+std::vector<double> decoded_row(const EncodedRows& encoded, const std::vector<Column>& columns,
+                                Index row);
 
 }  // namespace ulmus

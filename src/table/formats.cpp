@@ -5,11 +5,11 @@
 #include "core/fail.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
+#include "core/recoding.hpp"
 #include "table/mat.hpp"
 #include "table/npy.hpp"
 
 namespace ulmus {
-namespace {
 
 void refuse_other_formats(std::string_view bytes, std::string_view source) {
   if (bytes.starts_with("PK\x03\x04")) {
@@ -20,7 +20,7 @@ void refuse_other_formats(std::string_view bytes, std::string_view source) {
   if (bytes.starts_with("\xD0\xCF\x11\xE0")) {
     fail("this is a spreadsheet (.xls); save the sheet as CSV UTF-8");
   }
-  if (bytes.starts_with("PAR1") && bytes.ends_with("PAR1")) {
+  if (bytes.starts_with("PAR1") && (bytes.ends_with("PAR1") || source.ends_with(".parquet"))) {
     fail(
         "this is a Parquet file; convert it to CSV, or give pandas.read_parquet's frame to the "
         "Python package");
@@ -33,6 +33,8 @@ void refuse_other_formats(std::string_view bytes, std::string_view source) {
 bool is_mat(std::string_view bytes) {
   return bytes.starts_with("MATLAB ") && bytes.substr(0, 24).find("MAT-file") != std::string::npos;
 }
+
+namespace {
 
 // Refuses a line past the limit as soon as it shows, as a small .gz can hold an endless one.
 std::string read_bounded(const std::string& source) {
@@ -57,12 +59,13 @@ Content read_content(const std::string& source, const ReadOptions& options, Want
   if (colon != std::string::npos && !std::filesystem::exists(source, missing)) {
     return {read_mat(source.substr(0, colon + 4), source.substr(colon + 5), wanted)};
   }
-  const std::string bytes = read_bounded(source);
+  std::string bytes = read_bounded(source);
   if (bytes.starts_with(npy_magic)) return {LabeledArray{parse_npy(bytes)}};
   if (is_mat(bytes)) return {read_mat(source, "", wanted)};
   refuse_other_formats(bytes, source);
   Content content;
-  content.text = decode(bytes, options, content.dialect);
+  content.text = recode(std::move(bytes), options.encoding, "UTF-8");
+  content.dialect = take_dialect(content.text, options);
   return content;
 }
 

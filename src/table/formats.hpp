@@ -13,6 +13,11 @@ struct Content {
   Dialect dialect{};
 };
 
+bool is_mat(std::string_view bytes);
+
+// Names the formats that are often mistaken for a data file.
+void refuse_other_formats(std::string_view bytes, std::string_view source);
+
 // `source` is a path, "-", or "FILE.mat:VARIABLE".
 Content read_content(const std::string& source, const ReadOptions& options, Wanted wanted);
 

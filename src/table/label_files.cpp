@@ -99,7 +99,8 @@ LabelFile read_label_file(const std::string& source, const ReadOptions& options,
   // Blanks part the words of a label, unless the data's own separator is blanks.
   const char separator = likeliest_separator(content.text);
   const bool is_sheet = content.text.find("ulmus_row") != std::string::npos;
-  if (!is_sheet && (separator == ' ' || Records(content.text, separator, 100).usual_length() < 2)) {
+  if (!is_sheet &&
+      (separator == ' ' || Records(content.text, separator, {.most = 100}).usual_length() < 2)) {
     return {list_targets(content.text, options, n_rows)};
   }
   const ReadOptions plain{.decimal = options.decimal};

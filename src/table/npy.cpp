@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "core/fail.hpp"
-#include "core/files.hpp"
+#include "core/recoding.hpp"
 #include "core/text.hpp"
 
 namespace ulmus {
@@ -43,7 +43,7 @@ Array text_array(std::string_view bytes, ElementType type, std::vector<Index> sh
   std::vector<std::string> texts;
   for (Index k = 0; k < count; ++k) {
     const std::string text =
-        recode(bytes.substr(k * width, width), unit == 4 ? wide : "UTF-8", "UTF-8");
+        recode(std::string(bytes.substr(k * width, width)), unit == 4 ? wide : "UTF-8", "UTF-8");
     texts.push_back(text.substr(0, text.find('\0')));
   }
   return {std::move(shape), std::move(texts)};
@@ -63,7 +63,7 @@ std::string with_header(std::string_view type, const std::vector<Index>& shape,
 
 }  // namespace
 
-Array parse_npy(std::string_view bytes) {
+NpyHeader parse_npy_header(std::string_view bytes) {
   if (bytes.size() < 12) fail_header();
   const std::size_t start = bytes[6] == 1 ? 10 : 12;
   std::size_t length = 0;
@@ -71,7 +71,6 @@ Array parse_npy(std::string_view bytes) {
     length = length * 256 + static_cast<unsigned char>(bytes[i]);
   if (length > bytes.size() - start) fail_header();
   const std::string_view header = bytes.substr(start, length);
-  const std::string_view data = bytes.substr(start + length);
 
   if (entry(header, "'descr'", ':', '\'').starts_with('[')) {
     fail("the array has named fields; save it as CSV, or as a plain array of numbers");
@@ -82,11 +81,15 @@ Array parse_npy(std::string_view bytes) {
     fail("the array holds Python objects; save it with astype(float) or astype(str)");
   const ElementType type{name[1], parse_index(name.substr(2)).value_or(0), name[0] == '>'};
   const bool column_major = entry(header, "'fortran_order'", ':', 'e').starts_with('T');
-  if (type.kind != 'U' && type.kind != 'S') {
-    return dense_array(data, type, parse_shape(header), column_major);
-  }
+  return {type, parse_shape(header), column_major, start + length};
+}
+
+Array parse_npy(std::string_view bytes) {
+  const auto [type, shape, column_major, size] = parse_npy_header(bytes);
+  const std::string_view data = bytes.substr(size);
+  if (type.kind != 'U' && type.kind != 'S') return dense_array(data, type, shape, column_major);
   if (column_major) fail("the text array is in Fortran order; save numpy.ascontiguousarray of it");
-  return text_array(data, type, parse_shape(header));
+  return text_array(data, type, shape);
 }
 
 std::string npy_bytes(const std::vector<Index>& shape, std::span<const double> values) {

@@ -2,10 +2,10 @@
 
 #include <csv.h>
 
-#include <exception>
 #include <map>
 
 #include "core/arrays.hpp"
+#include "core/execution.hpp"
 #include "core/fail.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -13,10 +13,18 @@
 
 namespace ulmus {
 
-// Feeds libcsv one line at a time, which gives each record its line number.
+namespace {
+
+// The text that one thread takes at a time.
+constexpr std::size_t piece_bytes = std::size_t{1} << 21U;
+
+}  // namespace
+
+// Takes one line at a time, which gives each record its line number. libcsv gets those with quotes.
 class Records::Parser {
  public:
-  Parser(Records& records, char separator) : records_(records), blanks_(separator == ' ') {
+  Parser(Records& records, char separator, Index lines_before)
+      : records_(records), separator_(separator), line_(lines_before) {
     csv_init(&csv_, 0);
     csv_set_delim(&csv_, static_cast<unsigned char>(separator));
     csv_set_blk_size(&csv_, std::size_t{1} << 16U);
@@ -25,83 +33,165 @@ class Records::Parser {
   Parser& operator=(const Parser&) = delete;
   ~Parser() { csv_free(&csv_); }
 
-  void feed(std::string_view line) {
+  void feed(std::string_view line, std::size_t bytes_left) {
     ++line_;
     if (!open_) {
       if (trimmed(line).empty()) return;
-      first_line_ = line_;
-      bytes_ = 0;
+      begin_record(line.size() + bytes_left);
     }
     bytes_ += std::ssize(line) + 1;
     if (bytes_ > max_record_bytes) fail("line {}: the record is longer than 64 MiB", first_line_);
-    buffer_.assign(line).push_back('\n');
-    if (blanks_) std::ranges::replace(buffer_, '\t', ' ');
-    // A lone quote inside a cell is harmless, unless it closes one that has swallowed lines.
-    csv_set_opts(&csv_, static_cast<unsigned char>(CSV_EMPTY_IS_NULL | (open_ ? CSV_STRICT : 0)));
-    open_ = true;
-    const std::size_t used =
-        csv_parse(&csv_, buffer_.data(), buffer_.size(), end_cell, end_record, this);
+    if (!open_ && separator_ != ' ' && line.find('"') == std::string_view::npos) {
+      cut_plain(line);
+    } else {
+      parse_quoted(line);
+    }
     if (too_wide_) fail("line {}: there are more than {} columns", first_line_, max_columns);
-    if (used != buffer_.size()) finish();
   }
+
+  bool is_open() const { return open_; }
+  Index line() const { return line_; }
 
   void finish() const {
     if (open_) fail("line {}: a quote opens a cell and is not closed at its end", first_line_);
   }
 
  private:
+  // Room for a target and for the columns that `label` adds.
+  static constexpr Index most_cells = max_columns + max_classes + 4;
+
+  Block& block() { return records_.blocks_.back(); }
+  Index n_cells() { return std::ssize(block().starts) - 1 - first_cell_; }
+
+  void begin_record(std::size_t bytes_left) {
+    // Blocks stay small enough for 32-bit positions.
+    if (records_.blocks_.empty() || block().text.size() > 2 * piece_bytes) {
+      records_.blocks_.emplace_back().text.reserve(std::min(bytes_left + 1, 2 * piece_bytes));
+    }
+    first_cell_ = static_cast<std::uint32_t>(block().starts.size() - 1);
+    first_line_ = line_;
+    bytes_ = 0;
+  }
+
+  void cut_plain(std::string_view line) {
+    auto& [text, starts] = block();
+    auto position = static_cast<std::uint32_t>(text.size());
+    text.append(line).push_back(separator_);
+    positions_.resize(std::max(positions_.size(), line.size() + 1));
+    // Each byte writes its position, and only a separator's is kept: there is no branch to miss.
+    std::uint32_t* end = positions_.data();
+    for (const char byte : std::string_view(text).substr(position)) {
+      *end = ++position;
+      end += byte == separator_ ? 1 : 0;
+    }
+    starts.insert(starts.end(), positions_.data(), end);
+    too_wide_ = n_cells() > most_cells;
+    end_record(0, this);
+  }
+
+  void parse_quoted(std::string_view line) {
+    buffer_.assign(line).push_back('\n');
+    if (separator_ == ' ') std::ranges::replace(buffer_, '\t', ' ');
+    // A lone quote inside a cell is harmless, unless it closes one that has swallowed lines.
+    csv_set_opts(&csv_, static_cast<unsigned char>(CSV_EMPTY_IS_NULL | (open_ ? CSV_STRICT : 0)));
+    open_ = true;
+    const std::size_t used =
+        csv_parse(&csv_, buffer_.data(), buffer_.size(), end_cell, end_record, this);
+    if (used != buffer_.size()) finish();
+  }
+
   static void end_cell(void* data, std::size_t size, void* parser) {
     Parser& self = *static_cast<Parser*>(parser);
-    Records& records = self.records_;
-    // Room for a target and for the columns that `label` adds.
-    constexpr Index most = max_columns + max_classes + 4;
-    self.too_wide_ = std::ssize(records.cell_starts_) - records.starts_.back() > most;
-    if (self.too_wide_ || (data == nullptr && self.blanks_)) return;
-    records.text_ += trimmed({static_cast<const char*>(data), size});
-    records.cell_starts_.push_back(std::ssize(records.text_));
+    self.too_wide_ = self.n_cells() >= most_cells;
+    if (self.too_wide_ || (data == nullptr && self.separator_ == ' ')) return;
+    auto& [text, starts] = self.block();
+    text.append(std::string_view(static_cast<const char*>(data), size)).push_back(' ');
+    starts.push_back(static_cast<std::uint32_t>(text.size()));
   }
 
   static void end_record(int /*terminator*/, void* parser) {
     Parser& self = *static_cast<Parser*>(parser);
     Records& records = self.records_;
     self.open_ = false;
-    const Index first_cell = records.starts_.back();
-    if (records.cell_starts_[first_cell] == records.cell_starts_.back()) {
-      records.cell_starts_.resize(first_cell + 1);  // Separators alone are a blank line.
-      return;
-    }
-    records.starts_.push_back(std::ssize(records.cell_starts_) - 1);
-    records.lines_.push_back(self.first_line_);
+    records.records_.push_back({self.first_line_,
+                                static_cast<std::int32_t>(records.blocks_.size() - 1),
+                                self.first_cell_, static_cast<std::int32_t>(self.n_cells())});
+    // Separators alone are a blank line.
+    if (records.filled_length(records.size() - 1) == 0) records.records_.pop_back();
   }
 
   Records& records_;
-  bool blanks_;
+  char separator_;
   csv_parser csv_{};
   std::string buffer_;
-  Index line_ = 0;
+  std::vector<std::uint32_t> positions_;
+  Index line_;
   Index first_line_ = 0;
+  std::uint32_t first_cell_ = 0;
   Index bytes_ = 0;
   bool open_ = false;
   bool too_wide_ = false;
 };
 
-Records::Records(std::string_view text, char separator, Index most) {
-  if (most < 0) text_.reserve(text.size());
-  Parser parser(*this, separator);
-  while (!text.empty() && size() != most) parser.feed(take_line(text));
-  parser.finish();
+Records::Records(std::string_view text, char separator, Extent extent) {
+  if (extent.continues) {
+    // A last carriage return may be half of a line's end.
+    const std::size_t last_end =
+        text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0)).find_last_of("\r\n");
+    if (last_end != std::string_view::npos) text = text.substr(0, last_end + 1);
+  }
+  const bool is_long = extent.most < 0 && text.size() > piece_bytes;
+  if (!is_long || !read_in_pieces(text, separator, extent.lines_before)) {
+    read_in_order(text, separator, extent);
+  }
+}
+
+void Records::read_in_order(std::string_view text, char separator, Extent extent) {
+  Parser parser(*this, separator, extent.lines_before);
+  lines_read_ = extent.lines_before;
+  for (std::string_view rest = text; !rest.empty() && size() != extent.most;) {
+    const std::string_view line = take_line(rest);
+    parser.feed(line, rest.size());
+    if (parser.is_open()) continue;
+    bytes_read_ = std::ssize(text) - std::ssize(rest);
+    lines_read_ = parser.line();
+  }
+  if (!extent.continues) parser.finish();
+}
+
+// Reads runs of lines side by side. That is right if none ends within quotes; if one does, or has
+// any other fault, it returns false and has changed nothing.
+bool Records::read_in_pieces(std::string_view text, char separator, Index lines_before) {
+  std::vector<std::string_view> texts;
+  for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(texts.back().size())) {
+    texts.push_back(rest.substr(0, std::min(rest.find('\n', piece_bytes), rest.size()) + 1));
+  }
+  std::vector<Records> pieces(texts.size());
+  try {
+    parallel_chunks(std::ssize(texts), 1, [&](Index k, Index /*count*/) {
+      pieces[k].read_in_order(texts[k], separator, {});
+    });
+  } catch (const Error&) {
+    return false;
+  }
+  bytes_read_ = std::ssize(text);
+  lines_read_ = lines_before;
+  for (Records& piece : pieces) {
+    for (Record record : piece.records_) {
+      record.line += lines_read_;
+      record.block += static_cast<std::int32_t>(blocks_.size());
+      records_.push_back(record);
+    }
+    std::ranges::move(piece.blocks_, std::back_inserter(blocks_));
+    lines_read_ += piece.lines_read_;
+  }
+  return true;
 }
 
 Index Records::filled_length(Index record) const {
   Index count = length(record);
   while (count > 0 && cell(record, count - 1).empty()) --count;
   return count;
-}
-
-std::string_view Records::cell(Index record, Index column) const {
-  if (column >= length(record)) return {};
-  const Index index = starts_[record] + column;
-  return {text_.data() + cell_starts_[index], text_.data() + cell_starts_[index + 1]};
 }
 
 Index Records::usual_length() const {
@@ -137,7 +227,7 @@ char likeliest_separator(std::string_view text) {
   double best_score = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     try {
-      const double score = separator_score(Records(text, separator, 100));
+      const double score = separator_score(Records(text, separator, {.most = 100}));
       // Blanks also pad cells and part words, so they must win clearly.
       if (score > best_score + (separator == ' ' && best_score > 0 ? 0.2 : 0)) {
         best = separator;

@@ -5,35 +5,68 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text.hpp"
 #include "ulmus/matrix.hpp"
 
 namespace ulmus {
+
+// Which of a text's records to take, and where the text is in its file.
+struct Extent {
+  Index most = -1;
+  Index lines_before = 0;
+  // More text follows, so the last record may be cut short, and is then left for later.
+  bool continues = false;
+};
 
 // The records of a text that are not blank. They may differ in length.
 class Records {
  public:
   Records() = default;
-  // The first `most` records. The separator ' ' stands for any run of blanks.
-  Records(std::string_view text, char separator, Index most = -1);
+  // The separator ' ' stands for any run of blanks.
+  Records(std::string_view text, char separator, Extent extent = {});
 
-  Index size() const { return std::ssize(lines_); }
-  Index length(Index record) const { return starts_[record + 1] - starts_[record]; }
+  Index size() const { return std::ssize(records_); }
+  Index length(Index record) const { return records_[record].length; }
   // The length without trailing empty cells.
   Index filled_length(Index record) const;
   // The line on which a record starts, from 1.
-  Index line(Index record) const { return lines_[record]; }
+  Index line(Index record) const { return records_[record].line; }
   // Without its quotes and padding. Empty beyond the record's end.
-  std::string_view cell(Index record, Index column) const;
+  std::string_view cell(Index record, Index column) const {
+    const Record& at = records_[record];
+    if (column >= at.length) return {};
+    const Block& block = blocks_[at.block];
+    const std::uint32_t* start = &block.starts[at.first_cell + column];
+    return trimmed({&block.text[start[0]], start[1] - start[0] - 1});
+  }
   // The most common length.
   Index usual_length() const;
+  // How much of the text the records took, and the file's lines up to there.
+  Index bytes_read() const { return bytes_read_; }
+  Index lines_read() const { return lines_read_; }
 
  private:
   class Parser;
 
-  std::string text_;
-  std::vector<Index> cell_starts_{0};
-  std::vector<Index> starts_{0};
-  std::vector<Index> lines_;
+  // Cells one after another, each followed by a spare byte.
+  struct Block {
+    std::string text;
+    std::vector<std::uint32_t> starts{0};
+  };
+  struct Record {
+    Index line;
+    std::int32_t block;
+    std::uint32_t first_cell;
+    std::int32_t length;
+  };
+
+  void read_in_order(std::string_view text, char separator, Extent extent);
+  bool read_in_pieces(std::string_view text, char separator, Index lines_before);
+
+  std::vector<Block> blocks_;
+  std::vector<Record> records_;
+  Index bytes_read_ = 0;
+  Index lines_read_ = 0;
 };
 
 // The separator that cuts the first records most evenly, and into the most numbers.

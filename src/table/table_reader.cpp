@@ -14,9 +14,6 @@
 namespace ulmus {
 namespace {
 
-// A cell that is neither a number nor missing is held as this until its column has a kind.
-constexpr double word = infinity;
-
 // A feature column, and where it is in the table.
 struct Source {
   Index position;
@@ -86,17 +83,21 @@ std::vector<Source> choose_sources(const TextTable& table, const ReadRequest& re
   return sources;
 }
 
-Matrix<double> read_numbers(const TextTable& table, const std::vector<Source>& sources) {
-  Matrix<double> values(table.rows(), std::ssize(sources));
+// Fills in `values`, and says for each column whether it has words.
+std::vector<std::atomic<bool>> read_numbers(const TextTable& table,
+                                            const std::vector<Source>& sources,
+                                            Matrix<double>& values) {
+  std::vector<std::atomic<bool>> has_words(sources.size());
   const char decimal = table.dialect().decimal;
-  for (Index row = 0; row < values.rows(); ++row) {
-    for (Index j = 0; j < values.cols(); ++j) {
-      const std::string_view cell = table.cell(row, sources[j].position);
-      values(row, j) =
-          is_missing(cell) ? not_a_number : feature_number(cell, decimal).value_or(word);
+  parallel_chunks(values.rows(), 65'536 / (values.cols() + 1) + 1, [&](Index first, Index count) {
+    for (Index row = first; row < first + count; ++row) {
+      for (Index j = 0; j < values.cols(); ++j) {
+        values(row, j) = feature_value(table.cell(row, sources[j].position), decimal);
+        if (std::isinf(values(row, j)) && !has_words[j]) has_words[j] = true;
+      }
     }
-  }
-  return values;
+  });
+  return has_words;
 }
 
 // Numbers with a few words among them are numbers with a fault. Many different words are codes.
@@ -149,11 +150,8 @@ std::vector<std::string> read_categories(const TextTable& table, Index position,
 }
 
 void read_features(const TextTable& table, const std::vector<Source>& sources, Dataset& data) {
-  Matrix<double>& values = data.values.emplace<Matrix<double>>(read_numbers(table, sources));
-  std::vector<bool> has_words(sources.size());
-  for (Index k = 0; k < std::ssize(values.flat()); ++k) {
-    if (std::isinf(values.flat()[k])) has_words[k % values.cols()] = true;
-  }
+  Matrix<double>& values = data.values.emplace<Matrix<double>>(table.rows(), std::ssize(sources));
+  const auto has_words = read_numbers(table, sources, values);
   for (Index j = 0; j < values.cols(); ++j) {
     const Source& source = sources[j];
     Column column{table.names()[source.position], source.kind.value_or(ColumnKind::number)};
@@ -215,8 +213,9 @@ std::vector<std::string> known_names(const ReadRequest& request) {
 }  // namespace
 
 Targets read_table(std::string_view text, const Dialect& dialect, const ReadRequest& request,
-                   Dataset& data) {
-  const TextTable& table = data.table.emplace(text, dialect, request.options, known_names(request));
+                   Dataset& data, Extent extent) {
+  const TextTable& table =
+      data.table.emplace(text, dialect, request.options, known_names(request), extent);
   if (!table.title().empty()) {
     data.summary.notes.push_back(
         fmt::format("Took {} at the top for a title.", counted(std::ssize(table.title()), "line")));
@@ -234,6 +233,22 @@ Targets read_table(std::string_view text, const Dialect& dialect, const ReadRequ
   if (!data.target_column || !request.wants_labels()) return files.merged_into({}, data.summary);
   return files.merged_into(column_targets(table, *data.target_column, request.options),
                            data.summary);
+}
+
+Targets read_more_rows(std::string_view text, Extent extent, const Dataset& head,
+                       const ReadRequest& request, Dataset& data) {
+  const TextTable& table = data.table.emplace(text, extent, *head.table, request.options);
+  data.row_shape = {table.rows()};
+  data.target_column = head.target_column;
+  std::vector<Source> sources;
+  for (const Index j : input_columns(table)) {
+    if (j != head.target_column) sources.push_back({j, head.columns[sources.size()].kind});
+  }
+  read_features(table, sources, data);
+  if (request.layout) warn_of_new_categories(request.layout->columns, data);
+  if (!data.target_column || !request.wants_labels())
+    return {std::vector<std::string>(table.rows())};
+  return column_targets(table, *data.target_column, request.options);
 }
 
 }  // namespace ulmus

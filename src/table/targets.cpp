@@ -11,8 +11,6 @@
 namespace ulmus {
 namespace {
 
-using Counts = std::map<std::string, Index>;
-
 LabelType type_of(const std::vector<std::string>& classes) {
   const auto all = [&](auto test) { return std::ranges::all_of(classes, test); };
   const auto is_number = [](const std::string& name) {
@@ -28,9 +26,7 @@ LabelType type_of(const std::vector<std::string>& classes) {
 }
 
 // Each class under its most common spelling.
-std::vector<std::string> class_names(const Targets& targets, Summary& summary) {
-  Counts counts;
-  for (const std::string& cell : targets.cells) ++counts[cell];
+std::vector<std::string> class_names(LabelCounts counts, Summary& summary) {
   counts.erase("");
   std::map<std::string, std::vector<std::string>> spellings;
   for (const auto& [cell, count] : counts) spellings[folded(cell)].push_back(cell);
@@ -115,23 +111,38 @@ Targets column_targets(const TextTable& table, Index column, const ReadOptions& 
   return targets;
 }
 
-Labels make_labels(const Targets& targets, Task task, Summary& summary) {
-  const Index n_rows = std::ssize(targets.cells);
-  Labels labels{.name = targets.name};
+void name_classes(const LabelCounts& counts, Labels& labels, Summary& summary) {
+  labels.classes = class_names(counts, summary);
+  labels.type = type_of(labels.classes);
+}
+
+Labels labels_like(Labels labels, const Targets& targets, Task task) {
   if (task == Task::regress) {
-    labels.values = Matrix<double>(n_rows, 1);
-    for (Index row = 0; row < n_rows; ++row) {
-      labels.values(row, 0) = parse_double(targets.cells[row]).value_or(not_a_number);
-    }
+    labels.values = Matrix<double>(std::ssize(targets.cells), 1);
+    std::ranges::transform(targets.cells, labels.values.data(), [](const std::string& cell) {
+      return parse_double(cell).value_or(not_a_number);
+    });
     return labels;
   }
-  labels.classes = class_names(targets, summary);
-  labels.type = type_of(labels.classes);
   std::map<std::string, std::int32_t> index_of{{"", unlabeled}};
   for (std::int32_t k = 0; k < std::ssize(labels.classes); ++k) {
     index_of[folded(labels.classes[k])] = k;
   }
-  for (const std::string& cell : targets.cells) labels.indices.push_back(index_of[folded(cell)]);
+  for (const std::string& cell : targets.cells) {
+    const auto found = index_of.find(folded(cell));
+    if (found == index_of.end()) fail("the file changed while it was read");
+    labels.indices.push_back(found->second);
+  }
+  return labels;
+}
+
+Labels make_labels(const Targets& targets, Task task, Summary& summary) {
+  Labels labels{.name = targets.name};
+  if (task == Task::regress) return labels_like(labels, targets, task);
+  LabelCounts counts;
+  for (const std::string& cell : targets.cells) ++counts[cell];
+  name_classes(counts, labels, summary);
+  labels = labels_like(labels, targets, task);
   question_classes(labels, summary);
   return labels;
 }

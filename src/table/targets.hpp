@@ -1,6 +1,7 @@
 // A target as a file spells it, and the labels that it means.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,17 @@ class TargetReader {
 
 Targets column_targets(const TextTable& table, Index column, const ReadOptions& options);
 
-// Spellings that differ only in case are one class. Classes are sorted, numbers by their value.
+// How often each cell occurs.
+using LabelCounts = std::map<std::string, Index>;
+
+// Sets the classes and their type. Spellings that differ only in case are one class. Classes are
+// sorted, numbers by their value.
+void name_classes(const LabelCounts& counts, Labels& labels, Summary& summary);
+
+// `labels`, which has its classes but no rows, with those of `targets`.
+Labels labels_like(Labels labels, const Targets& targets, Task task);
+
+// Both steps, and a check that the target looks like one.
 Labels make_labels(const Targets& targets, Task task, Summary& summary);
 
 }  // namespace ulmus

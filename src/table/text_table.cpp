@@ -3,7 +3,6 @@
 #include <set>
 
 #include "core/fail.hpp"
-#include "core/files.hpp"
 #include "core/text.hpp"
 #include "table/cells.hpp"
 #include "table/encoding.hpp"
@@ -48,12 +47,15 @@ bool is_series(const std::vector<double>& numbers) {
 
 }  // namespace
 
-std::string decode(std::string_view bytes, const ReadOptions& options, Dialect& dialect) {
-  std::string text = recode(bytes, options.encoding, "UTF-8");
-  if (text.find('\0') != std::string::npos) {
-    fail("it holds zero bytes, so it is not {} text; if it is UTF-16, use --encoding UTF-16LE",
-         printable(options.encoding));
-  }
+void refuse_zero_bytes(std::string_view text, const ReadOptions& options) {
+  if (text.find('\0') == std::string_view::npos) return;
+  fail("it holds zero bytes, so it is not {} text; if it is UTF-16, use --encoding UTF-16LE",
+       printable(options.encoding));
+}
+
+Dialect take_dialect(std::string& text, const ReadOptions& options) {
+  refuse_zero_bytes(text, options);
+  Dialect dialect;
   constexpr std::string_view mark = "\xEF\xBB\xBF";
   dialect.encoding = options.encoding;
   dialect.verbatim = options.verbatim;
@@ -61,14 +63,14 @@ std::string decode(std::string_view bytes, const ReadOptions& options, Dialect& 
   if (dialect.byte_order_mark) text.erase(0, mark.size());
   const std::size_t line_end = text.find('\n');
   dialect.crlf = line_end != std::string::npos && line_end > 0 && text[line_end - 1] == '\r';
-  return text;
+  return dialect;
 }
 
 TextTable::TextTable(std::string_view text, Dialect dialect, const ReadOptions& options,
-                     const std::vector<std::string>& known_names)
+                     const std::vector<std::string>& known_names, Extent extent)
     : dialect_(std::move(dialect)) {
   dialect_.separator = options.separator ? *options.separator : likeliest_separator(text);
-  records_ = Records(text, dialect_.separator);
+  records_ = Records(text, dialect_.separator, extent);
   if (records_.size() == 0) fail("the file is empty");
   cols_ = records_.usual_length();
   find_header(options, known_names);
@@ -80,12 +82,23 @@ TextTable::TextTable(std::string_view text, Dialect dialect, const ReadOptions& 
   }
   if (!header_.empty()) header_.resize(cols_);
   names_ = header_.empty() ? std::vector<std::string>(cols_) : distinct_names(header_);
-  dialect_.decimal = options.decimal ? *options.decimal : likeliest_decimal();
+  dialect_.decimal = options.decimal ? *options.decimal : likeliest_decimal().value_or('.');
 }
 
-std::string_view TextTable::cell(Index row, Index column) const {
-  const std::string_view text = records_.cell(first_row_ + row, column);
-  return dialect_.verbatim ? text : unguarded(text);
+TextTable::TextTable(std::string_view text, Extent extent, const TextTable& head,
+                     const ReadOptions& options)
+    : dialect_(head.dialect_),
+      records_(text, dialect_.separator, extent),
+      cols_(head.cols_),
+      header_(head.header_),
+      names_(head.names_) {
+  check_lengths();
+  if (!options.decimal && likeliest_decimal(false).value_or(dialect_.decimal) != dialect_.decimal) {
+    fail(
+        "line {}: from here the decimal mark differs from the one that the first rows suggest; use "
+        "--decimal",
+        line(0));
+  }
 }
 
 std::string TextTable::place(Index row, Index column) const {
@@ -184,13 +197,13 @@ void TextTable::check_lengths() const {
 }
 
 // A cell such as 1,5 or 1.5 can be read one way only; 1,500 can be read both ways.
-char TextTable::likeliest_decimal() const {
+std::optional<char> TextTable::likeliest_decimal(bool must_settle) const {
   Index votes = 0;
   std::optional<std::pair<Index, Index>> ambiguous;
   for (Index row = 0; row < rows() && std::abs(votes) < 1000; ++row) {
     for (Index column = 0; column < cols_; ++column) {
       const std::string_view text = cell(row, column);
-      if (text.find_first_of(".,") == std::string_view::npos) continue;
+      if (std::ranges::none_of(text, [](char c) { return c == '.' || c == ','; })) continue;
       const bool as_point = cell_number(text, '.').has_value();
       const bool as_comma = cell_number(text, ',').has_value();
       votes += static_cast<Index>(as_point) - static_cast<Index>(as_comma);
@@ -199,11 +212,12 @@ char TextTable::likeliest_decimal() const {
       }
     }
   }
-  if (votes == 0 && ambiguous) {
+  if (votes == 0 && ambiguous && must_settle) {
     const auto [row, column] = *ambiguous;
     fail("{}: the comma in {} may mark decimals or thousands; use --decimal , or --decimal .",
          place(row, column), shown(cell(row, column)));
   }
+  if (votes == 0) return std::nullopt;
   return votes < 0 ? ',' : '.';
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "table/cells.hpp"
 #include "table/records.hpp"
 #include "ulmus/data_file.hpp"
 
@@ -19,22 +20,31 @@ struct Dialect {
   bool verbatim = false;
 };
 
-// A file's bytes as UTF-8 without a byte-order mark. Fills in what they show of `dialect`.
-std::string decode(std::string_view bytes, const ReadOptions& options, Dialect& dialect);
+void refuse_zero_bytes(std::string_view text, const ReadOptions& options);
+
+// What the start of a file's text, in UTF-8, shows of its dialect. Takes off a byte-order mark.
+Dialect take_dialect(std::string& text, const ReadOptions& options);
 
 class TextTable {
  public:
   // A first row that holds one of `known_names` is a header.
   TextTable(std::string_view text, Dialect dialect, const ReadOptions& options,
-            const std::vector<std::string>& known_names = {});
+            const std::vector<std::string>& known_names = {}, Extent extent = {});
+  // Further rows of the file that starts with `head`.
+  TextTable(std::string_view text, Extent extent, const TextTable& head,
+            const ReadOptions& options);
 
   Index rows() const { return records_.size() - first_row_; }
   Index cols() const { return cols_; }
-  std::string_view cell(Index row, Index column) const;
+  std::string_view cell(Index row, Index column) const {
+    const std::string_view text = records_.cell(first_row_ + row, column);
+    return dialect_.verbatim || !text.starts_with('\'') ? text : unguarded(text);
+  }
   Index line(Index row) const { return records_.line(first_row_ + row); }
   // Where a cell is, for a message.
   std::string place(Index row, Index column) const;
 
+  const Records& records() const { return records_; }
   const Dialect& dialect() const { return dialect_; }
   // The lines above the header, cut into cells.
   const std::vector<std::vector<std::string>>& title() const { return title_; }
@@ -50,7 +60,7 @@ class TextTable {
   bool has_empty_column(Index column, Index first_record) const;
   void find_header(const ReadOptions& options, const std::vector<std::string>& known_names);
   void check_lengths() const;
-  char likeliest_decimal() const;
+  std::optional<char> likeliest_decimal(bool must_settle = true) const;
 
   Dialect dialect_;
   Records records_;

@@ -18,19 +18,24 @@ std::string format_of(const fs::path& path) {
   return folded((path.extension() == ".gz" ? path.stem() : path).extension().string());
 }
 
+bool is_terminal(const fs::path& path) { return path == "-" && isatty(STDOUT_FILENO) == 1; }
+
+std::string output_encoding(const Dataset& data, const fs::path& path) {
+  return data.table && !is_terminal(path) ? data.table->dialect().encoding : "UTF-8";
+}
+
 // Delimited text in the input's dialect, with the input's columns or else row numbers.
 class TableWriter {
  public:
   TableWriter(const Dataset& data, const fs::path& path, std::optional<Index> left_out = {})
-      : table_(data.table), on_terminal_(path == "-" && isatty(STDOUT_FILENO) == 1) {
+      : table_(data.table), on_terminal_(is_terminal(path)) {
     const std::string format = format_of(path);
     for (const std::string_view binary : {".npy", ".mat", ".xlsx", ".xls", ".ods", ".parquet"}) {
       if (format == binary) fail("cannot write this as {}; name a .csv file", binary);
     }
     dialect_ = table_ ? table_->dialect() : Dialect{format == ".tsv" ? '\t' : ','};
     dialect_.verbatim = data.verbatim;
-    if (on_terminal_) dialect_.encoding = "UTF-8";
-    if (dialect_.byte_order_mark) text_ = "\xEF\xBB\xBF";
+    if (dialect_.byte_order_mark && data.first_row == 0) text_ = "\xEF\xBB\xBF";
     for (Index j = 0; table_ && j < table_->cols(); ++j) {
       if (j != left_out && !is_own_column(table_->names()[j])) kept_.push_back(j);
     }
@@ -77,7 +82,7 @@ class TableWriter {
     row_is_open_ = false;
   }
 
-  std::string bytes() const { return recode(text_, "UTF-8", dialect_.encoding); }
+  std::string take_text() { return std::move(text_); }
 
  private:
   const std::optional<TextTable>& table_;
@@ -88,21 +93,29 @@ class TableWriter {
   bool row_is_open_ = false;
 };
 
-std::string results_array(std::vector<Index> shape, const Results& results) {
-  if (results.classes.empty() || results.probabilities) {
-    if (results.values.cols() > 1) shape.push_back(results.values.cols());
-    return npy_bytes(shape, converted<double>(results.values).flat());
-  }
-  std::vector<std::string> names;
+// Whole numbers if all classes are, else text.
+std::string classes_array(const std::vector<Index>& shape, const std::vector<std::string>& classes,
+                          std::span<const std::int32_t> winners) {
   std::vector<std::int64_t> numbers;
-  const bool whole = std::ranges::all_of(results.classes, [](const std::string& name) {
-    return std::to_string(parse_index(name).value_or(0)) == name;
-  });
-  for (const std::int32_t best : most_probable(results.values)) {
-    names.push_back(results.classes[best]);
-    numbers.push_back(parse_index(names.back()).value_or(0));
+  for (const std::string& name : classes) {
+    const Index number = parse_index(name).value_or(0);
+    if (std::to_string(number) == name) numbers.push_back(number);
   }
-  return whole ? npy_bytes(shape, numbers) : npy_bytes(shape, names);
+  const std::vector<Index> positions(winners.begin(), winners.end());
+  return numbers.size() == classes.size() ? npy_bytes(shape, take(numbers, positions))
+                                          : npy_bytes(shape, take(classes, positions));
+}
+
+void check_results(const Dataset& data, const Results& results, const fs::path& path) {
+  if (results.values.rows() != data.rows() || results.values.cols() == 0 ||
+      (!results.classes.empty() && std::ssize(results.classes) != results.values.cols())) {
+    fail("the results are {} x {}, which does not fit {} rows and {} classes",
+         results.values.rows(), results.values.cols(), data.rows(), results.classes.size());
+  }
+  std::error_code unknown;
+  if (!data.table && fs::equivalent(path, data.source, unknown)) {
+    fail("it is the input, whose features the results would replace; name another output");
+  }
 }
 
 std::vector<std::string> result_names(const Results& results) {
@@ -131,31 +144,54 @@ void add_result(const Results& results, Index row, TableWriter& writer) {
 
 }  // namespace
 
-std::string results_bytes(const Dataset& data, const Results& results, const fs::path& path) {
-  const Index n_rows = element_count(data.row_shape);
-  if (results.values.rows() != n_rows || results.values.cols() == 0 ||
-      (!results.classes.empty() && std::ssize(results.classes) != results.values.cols())) {
-    fail("the results are {} x {}, which does not fit {} rows and {} classes",
-         results.values.rows(), results.values.cols(), n_rows, results.classes.size());
-  }
-  std::error_code unknown;
-  if (!data.table && fs::equivalent(path, data.source, unknown)) {
-    fail("it is the input, whose features the results would replace; name another output");
-  }
-  if (format_of(path) == ".npy") return results_array(data.row_shape, results);
+std::string results_text(const Dataset& data, const Results& results, const fs::path& path) {
   TableWriter writer(data, path);
-  writer.add_title();
-  if (!data.table) writer.add("ulmus_row");
-  writer.add_input_names();
-  for (const std::string& name : result_names(results)) writer.add(name);
-  writer.end_row();
-  for (Index row = 0; row < n_rows; ++row) {
-    if (!data.table) writer.add(std::to_string(row + 1));
+  if (data.first_row == 0) {
+    writer.add_title();
+    if (!data.table) writer.add("ulmus_row");
+    writer.add_input_names();
+    for (const std::string& name : result_names(results)) writer.add(name);
+    writer.end_row();
+  }
+  for (Index row = 0; row < results.values.rows(); ++row) {
+    if (!data.table) writer.add(std::to_string(data.first_row + row + 1));
     writer.add_input(row);
     add_result(results, row, writer);
     writer.end_row();
   }
-  return writer.bytes();
+  return writer.take_text();
+}
+
+void ResultsFile::add(const Dataset& data, const Results& results) {
+  in_file(path_.string(), [&] {
+    check_results(data, results, path_);
+    if (format_of(path_) != ".npy") {
+      if (!recoder_) recoder_.emplace("UTF-8", output_encoding(data, path_));
+      const std::string bytes = recoder_->convert(results_text(data, results, path_), true);
+      if (!file_) file_.emplace(path_);
+      file_->write(bytes);
+      return;
+    }
+    shape_ = data.row_shape;
+    shape_[0] += data.first_row;
+    if (results.classes.empty() || results.probabilities) {
+      if (results.values.cols() > 1) shape_.push_back(results.values.cols());
+      const Matrix<double> values = converted<double>(results.values);
+      values_.insert(values_.end(), values.flat().begin(), values.flat().end());
+    } else {
+      classes_ = results.classes;
+      std::ranges::copy(most_probable(results.values), std::back_inserter(winners_));
+    }
+  });
+}
+
+void ResultsFile::commit() {
+  if (file_) {
+    file_->commit();
+  } else {
+    write_file(path_, classes_.empty() ? npy_bytes(shape_, values_)
+                                       : classes_array(shape_, classes_, winners_));
+  }
 }
 
 std::string sheet_bytes(const Dataset& data, std::span<const Index> rows, const fs::path& path) {
@@ -171,7 +207,7 @@ std::string sheet_bytes(const Dataset& data, std::span<const Index> rows, const 
     writer.add("");
     writer.end_row();
   }
-  return writer.bytes();
+  return recode(writer.take_text(), "UTF-8", output_encoding(data, path));
 }
 
 }  // namespace ulmus

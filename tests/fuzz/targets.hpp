@@ -14,13 +14,13 @@ namespace ulmus::fuzz {
 inline void label_and_write(const Targets& targets, Dataset& data) {
   data.labels = make_labels(targets, Task::classify, data.summary);
   const Matrix<double> certain(data.samples().rows(), 1, 1);
-  results_bytes(data, {certain, {"a"}}, "out.csv");
+  results_text(data, {certain, {"a"}}, "out.csv");
 }
 
 inline void table(std::string_view bytes) {
   const ReadOptions options;
-  Dialect dialect;
-  const std::string text = decode(bytes, options, dialect);
+  std::string text = recode(std::string(bytes), options.encoding, "UTF-8");
+  const Dialect dialect = take_dialect(text, options);
   Dataset data;
   label_and_write(read_table(text, dialect, {options, {}}, data), data);
 }

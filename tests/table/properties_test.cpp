@@ -27,7 +27,7 @@ TEST(Properties, AnyClassNameSurvivesWritingAndReading) {
     const char separator = *rc::gen::elementOf(std::string(",;|\t"));
     const ReadOptions options{.separator = separator, .decimal = '.', .header = true};
     const Dataset data = parsed(std::string("x") + separator + "y\n1" + separator + "a\n", options);
-    const std::string written = results_bytes(data, {plain::Dense(1, 1, 1), {name}}, "out.csv");
+    const std::string written = results_text(data, {plain::Dense(1, 1, 1), {name}}, "out.csv");
     RC_ASSERT(TextTable(written, {}, options).cell(0, 2) == name);
   }));
 }

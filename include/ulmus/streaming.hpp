@@ -1,0 +1,19 @@
+// From a data file straight to a model or to predictions. A delimited text or .npy file that would
+// not fit the context's memory is read in batches; docs/data.md says what that changes.
+#pragma once
+
+#include "ulmus/data_file.hpp"
+
+namespace ulmus {
+
+// As fit() on a DataFile. Only the methods elm and pelm read in batches.
+ULMUS_API Fit fit_file(const Context& context, const std::string& source,
+                       const ReadOptions& reading, const Options& options,
+                       const SparseMatrix* graph = nullptr);
+
+// Writes the rows with the model's predictions, as DataFile::write does.
+ULMUS_API Summary predict_file(const Context& context, const Model& model,
+                               const std::string& source, ReadOptions reading,
+                               const std::filesystem::path& output, bool probabilities = false);
+
+}  // namespace ulmus

@@ -1,0 +1,27 @@
+// Text from one encoding to another. The error for a bad byte names its line.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace ulmus {
+
+// For a text that comes in pieces, which may end within a character.
+class Recoder {
+ public:
+  Recoder(const std::string& from, const std::string& to);
+  std::string convert(std::string piece, bool is_last);
+
+ private:
+  std::unique_ptr<void, int (*)(void*)> converter_;
+  std::string foreign_;  // The encoding that is not UTF-8, if there is one.
+  bool is_identity_;
+  std::string unfinished_;
+  std::int64_t n_lines_ = 0;
+};
+
+std::string recode(std::string text, const std::string& from, const std::string& to);
+
+}  // namespace ulmus

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "network/normal_equations.hpp"
+#include "preprocess/statistics.hpp"
+
+namespace ulmus {
+
+// What a hidden layer's output is fitted to.
+enum class Goal { labels, inputs };
+
+// All the rows of a fit that holds only a sample of them. Whatever is a sum over rows comes from
+// here; the sample gives what is drawn, and the rows that choose C and calibrate.
+class WholeData {
+ public:
+  WholeData() = default;
+  WholeData(const WholeData&) = delete;
+  WholeData& operator=(const WholeData&) = delete;
+  virtual ~WholeData() = default;
+
+  virtual Index rows() const = 0;
+  // Of a regression's targets.
+  virtual std::span<const ColumnStatistics> target_statistics() const { return {}; }
+  virtual NormalEquations sums(const HiddenLayer& layer, Goal goal, bool float64) = 0;
+};
+
+}  // namespace ulmus
