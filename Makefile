@@ -54,16 +54,19 @@ format: $(VENV)/requirements
 	git ls-files '*.cpp' '*.hpp' | xargs clang-format -i
 	$(VENV)/bin/ruff format
 
-bench: build/release/build.ninja
-	cmake --build --preset release --target ulmus_benchmarks
-	build/release/benchmarks/ulmus_benchmarks $(DATA)
+$(VENV)/peers: requirements-bench.txt $(VENV)/requirements
+	scripts/install-deps.sh bench
+	$(PIP) install --requirement $<
+	touch $@
+
+bench: python $(VENV)/peers
+	cmake --build --preset release --target ulmus_command ulmus_benchmarks
+	$(VENV)/bin/python -m benchmarks.speed $(DATA)
 
 papers: build $(VENV)/requirements
 	$(VENV)/bin/python -m benchmarks.papers $(DATA)
 
-accuracy: python
-	scripts/install-deps.sh bench
-	$(PIP) install --requirement requirements-bench.txt
+accuracy: python $(VENV)/peers
 	$(VENV)/bin/python -m benchmarks.accuracy $(DATA)
 
 clean:

@@ -1,17 +1,29 @@
-// The two heavy kernels, each as a ratio to the bare BLAS calls that it cannot do without.
-// Usage: ulmus_benchmarks DATA_FOLDER
+// What only C++ can time: the heavy kernels, each as a ratio to the bare BLAS calls that it cannot
+// do without; the reader; and the approximate search's recall. benchmarks/speed runs it.
+// Usage: ulmus_benchmarks NAME DATA [LABELS]
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
 
 #include <iostream>
+#include <map>
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "linalg/blas.hpp"
+#include "core/random.hpp"
+#include "graph/approximate_neighbors.hpp"
+#include "linalg/tile.hpp"
+#include "preprocess/components.hpp"
 #include "ulmus/ulmus.hpp"
 
 namespace ulmus {
 namespace {
+
+struct Input {
+  std::string source;
+  ReadOptions options;
+
+  DataFile read() const { return DataFile(source, options); }
+};
 
 template <class Work>
 double seconds_of(Work work) {
@@ -20,55 +32,94 @@ double seconds_of(Work work) {
   return stopwatch.seconds();
 }
 
-double peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
-}
-
 MatrixView<const float> pixels(const DataFile& data) {
   return std::get<MatrixView<const float>>(data.samples().values());
 }
 
-void report(benchmark::State& state, double own, double bare) {
-  state.SetIterationTime(own);
-  state.counters["bare_s"] = bare;
-  state.counters["ratio"] = own / bare;
+// The peak memory includes reading the file, so it errs on the high side.
+template <class Own, class Bare>
+void compare(benchmark::State& state, MatrixView<const float> x, Own own, Bare bare) {
+  const double seconds = seconds_of(own);
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  state.counters["extra_MB"] =
+      (1024 * static_cast<double>(usage.ru_maxrss) - bytes_of<float>(x.rows(), x.cols())) / 1e6;
+  state.SetIterationTime(seconds);
+  bare();  // Touches its memory.
+  state.counters["ratio"] = seconds / seconds_of(bare);
 }
 
-void fit_elm(benchmark::State& state, const std::string& folder) {
-  constexpr Index n_rows = 60'000;
+constexpr Index tile = 4000;
+
+void fit_elm(benchmark::State& state, const Input& input) {
   constexpr Index n_hidden = 4000;
-  constexpr Index tile = 4000;
-  const DataFile data(folder + "/MNIST_70k.mat");
-  const MatrixView<const float> x = pixels(data).row_range(0, n_rows);
-  Labels labels = data.labels();
-  labels.indices.resize(n_rows);
+  const DataFile data = input.read();
+  const MatrixView<const float> x = pixels(data);
   const Options options{.method = Method::elm, .n_hidden = n_hidden, .C = {1}};
-  while (state.KeepRunning()) {
-    const double own = seconds_of([&] { fit({}, x, labels, options); });
-    // The process's peak, so it errs on the high side.
-    state.counters["MB_beyond_data"] = peak_megabytes() - bytes_of<float>(70'000, x.cols()) / 1e6;
-    const Matrix<float> weights(x.cols(), n_hidden, 1e-4F);
-    Matrix<float> hidden(tile, n_hidden);
-    Matrix<float> gram(n_hidden, n_hidden);
-    report(state, own, seconds_of([&] {
-             serial_chunks(n_rows, tile, [&](Index first, Index count) {
-               gemm<float>(x.row_range(first, count), Op::plain, weights, Op::plain, hidden);
-               syrk<float>(hidden, Op::transpose, gram, 1);
-             });
-           }));
-  }
+  std::vector<Matrix<float>> held;
+  const auto bare = [&] {
+    if (held.empty()) held = {{x.cols(), n_hidden, 1e-4F}, {tile, n_hidden}, {n_hidden, n_hidden}};
+    serial_chunks(x.rows(), tile, [&](Index first, Index count) {
+      gemm<float>(x.row_range(first, count), Op::plain, held[0], Op::plain, held[1]);
+      syrk<float>(held[1], Op::transpose, held[2], 1);
+    });
+  };
+  compare(state, x, [&] { fit({}, x, data.labels(), options); }, bare);
 }
 
-void build_l1_graph(benchmark::State& state, const std::string& folder) {
-  const DataFile data(folder + "/MNIST_10k.mat");
-  const Options options{.scale = Scale::center, .graph = GraphKind::l1};
-  while (state.KeepRunning()) {
-    const double own = seconds_of([&] { build_graph({}, data.samples(), options); });
-    Matrix<float> gram(data.samples().rows(), data.samples().rows());
-    report(state, own, seconds_of([&] { syrk<float>(pixels(data), Op::plain, gram); }));
+void predict_elm(benchmark::State& state, const Input& input) {
+  const DataFile data = input.read();
+  const MatrixView<const float> x = pixels(data);
+  const Model model = fit({}, x, data.labels(), {.method = Method::elm, .C = {1}}).model;
+  const Matrix<float> weights(x.cols(), model.info().n_hidden, 1e-4F);
+  const Matrix<float> output(weights.cols(), model.info().n_outputs, 1);
+  Matrix<float> hidden(tile, weights.cols());
+  Matrix<float> scores(tile, output.cols());
+  const auto bare = [&] {
+    serial_chunks(x.rows(), tile, [&](Index first, Index count) {
+      gemm<float>(x.row_range(first, count), Op::plain, weights, Op::plain, hidden);
+      gemm<float>(hidden, Op::plain, output, Op::plain, scores);
+    });
+  };
+  compare(state, x, [&] { model.predict(x); }, bare);
+}
+
+void build_l1_graph(benchmark::State& state, const Input& input) {
+  const DataFile data = input.read();
+  const MatrixView<const float> x = pixels(data);
+  Matrix<float> gram;
+  const auto bare = [&] {
+    if (gram.empty()) gram = Matrix<float>(x.rows(), x.rows());
+    syrk<float>(x, Op::plain, gram);
+  };
+  compare(state, x, [&] { build_graph({}, x, {.scale = Scale::center, .graph = GraphKind::l1}); }, bare);
+}
+
+void read_table(benchmark::State& state, const Input& input) {
+  const Stopwatch stopwatch;
+  const DataFile data = input.read();
+  state.SetIterationTime(stopwatch.seconds());
+}
+
+void measure_recall(benchmark::State& state, Input input) {
+  constexpr Index count = 30;
+  input.options.target = "none";
+  const DataFile data = input.read();
+  const MatrixRows<float> rows(pixels(data));
+  const Matrix<double> points = project<float>(fit_components({}, rows, {}, 50, 0), rows);
+  const MatrixRows<double> source(points);
+  const Stopwatch stopwatch;
+  const Neighbors found = approximate_neighbors({}, source, count);
+  state.SetIterationTime(stopwatch.seconds());
+  const std::vector<Index> tested = Random(0, Stream::probes).sample(points.rows(), 500);
+  Index n_found = 0;
+  for (const Index row : tested) {
+    std::vector<double> distances = squared_distances(source, points.row(row));
+    std::ranges::nth_element(distances, distances.begin() + count);  // The row itself is first.
+    n_found += std::ranges::count_if(found.squared_distances.row(row),
+                                     [&](double distance) { return distance <= distances[count]; });
   }
+  state.counters["recall"] = ratio(n_found, count * std::ssize(tested));
 }
 
 }  // namespace
@@ -76,19 +127,19 @@ void build_l1_graph(benchmark::State& state, const std::string& folder) {
 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
-  if (argc != 2) {
-    std::cerr << "usage: ulmus_benchmarks DATA_FOLDER\n";
+  const std::map<std::string, std::function<void(benchmark::State&, const ulmus::Input&)>> cases{
+      {"fit", ulmus::fit_elm},     {"predict", ulmus::predict_elm},  {"l1_graph", ulmus::build_l1_graph},
+      {"read", ulmus::read_table}, {"recall", ulmus::measure_recall}};
+  if (argc < 3 || !cases.contains(argv[1])) {
+    std::cerr << "usage: ulmus_benchmarks fit|predict|l1_graph|read|recall DATA [LABELS]\n";
     return 2;
   }
   try {
-    for (const auto& [name, run] :
-         {std::pair{"elm_4000", &ulmus::fit_elm}, {"l1_graph", &ulmus::build_l1_graph}}) {
-      benchmark::RegisterBenchmark(name, run, argv[1])
-          ->UseManualTime()
-          ->Unit(benchmark::kSecond)
-          ->Iterations(1)
-          ->Repetitions(3);
-    }
+    const ulmus::Input input{argv[2], {.label_files = {argv + 3, argv + argc}}};
+    const auto run = [&](benchmark::State& state) {
+      while (state.KeepRunning()) cases.at(argv[1])(state, input);
+    };
+    benchmark::RegisterBenchmark(argv[1], run)->UseManualTime()->Unit(benchmark::kSecond)->Iterations(1);
     benchmark::RunSpecifiedBenchmarks();
   } catch (const ulmus::Error& error) {
     std::cerr << error.what() << '\n';

@@ -1,89 +1,15 @@
 // The module ulmus._core: the public C++ interface on NumPy arrays. ulmus/_core.pyi describes it.
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
-#include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/function.h>
-#include <nanobind/stl/map.h>
-#include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
-#include <nanobind/stl/string.h>
-#include <nanobind/stl/string_view.h>
-#include <nanobind/stl/tuple.h>
-#include <nanobind/stl/vector.h>
-
-#include <atomic>
-
-#include "ulmus/ulmus.hpp"
-
-namespace nb = nanobind;
+#include "conversions.hpp"
+#include "parts_bindings.hpp"
 
 namespace ulmus {
 namespace {
-
-template <class T, std::size_t Axes>
-using Input = nb::ndarray<const T, nb::ndim<Axes>, nb::c_contig, nb::device::cpu>;
-using Settings = std::map<std::string, std::string>;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
-
-template <class Array>
-auto span_of(const Array& array) {
-  return std::span(array.data(), array.size());
-}
-
-template <class T>
-std::vector<T> vector_of(const Input<T, 1>& array) {
-  return {array.data(), array.data() + array.size()};
-}
-
-Matrix<double> matrix_of(const Input<double, 2>& array) {
-  Matrix<double> matrix(array.shape(0), array.shape(1));
-  std::ranges::copy(span_of(array), matrix.data());
-  return matrix;
-}
-
-// A NumPy array that owns `values`.
-template <class Values>
-auto to_array(Values values, std::initializer_list<std::size_t> shape) {
-  auto* held = new Values(std::move(values));
-  const nb::capsule owner(held, [](void* p) noexcept { delete static_cast<Values*>(p); });
-  return nb::ndarray<nb::numpy, std::remove_pointer_t<decltype(held->data())>>(held->data(), shape,
-                                                                               owner);
-}
-
-template <class T>
-auto to_array(std::vector<T> values) {
-  const std::size_t size = values.size();
-  return to_array(std::move(values), {size});
-}
-
-auto to_array(Matrix<double> values) {
-  const auto rows = static_cast<std::size_t>(values.rows());
-  const auto cols = static_cast<std::size_t>(values.cols());
-  return to_array(std::move(values), {rows, cols});
-}
-
-Options options_of(const Settings& settings) {
-  Options options;
-  for (const auto& [name, value] : settings) set_option(options, name, value);
-  return options;
-}
 
 Settings settings_of(const Options& options) {
   Settings settings;
   for (const OptionField& field : option_fields()) settings.emplace(field.name, field.get(options));
   return settings;
 }
-
-// A Context that another thread can cancel.
-struct Run {
-  Run(std::optional<int> threads, std::optional<std::int64_t> max_memory,
-      std::optional<decltype(Context::progress)> progress)
-      : context{threads, max_memory, std::move(progress).value_or(nullptr),
-                [this] { return cancelled.load(); }} {}
-
-  std::atomic<bool> cancelled{false};
-  Context context;
-};
 
 template <class T>
 void bind_constructors(nb::class_<Samples>& samples) {
@@ -118,10 +44,12 @@ void bind_data(nb::module_& module) {
   nb::class_<Column>(module, "Column")
       .def(nb::init<std::string, ColumnKind, std::vector<std::string>>())
       .def_ro("name", &Column::name)
-      .def_ro("kind", &Column::kind);
+      .def_ro("kind", &Column::kind)
+      .def_ro("categories", &Column::categories);
   nb::class_<Samples> samples(module, "Samples");
   bind_constructors<float>(samples);
   bind_constructors<double>(samples);
+  samples.def_prop_ro("columns", &Samples::columns);
   samples.def("screened", [](const Samples& self) {
     std::vector<Column> columns = self.columns();
     std::vector<std::string> notes = leave_out_identifiers(self, columns);
@@ -178,6 +106,7 @@ void bind_model(nb::module_& module) {
       .def_prop_ro("settings", [](const Model& self) { return settings_of(self.options()); })
       .def_prop_ro("c", [](const Model& self) { return self.info().C; })
       .def_prop_ro("n_hidden", [](const Model& self) { return self.info().n_hidden; })
+      .def_prop_ro("n_outputs", [](const Model& self) { return self.info().n_outputs; })
       .def_prop_ro("is_autoencoder", [](const Model& self) { return self.info().is_autoencoder; })
       .def("predict_proba", apply<&Model::predict_proba>)
       .def("predict_values", apply<&Model::predict_values>)
@@ -270,4 +199,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   ulmus::bind_data(module);
   ulmus::bind_model(module);
   ulmus::bind_fits(module);
+  ulmus::bind_parts(module);
 }

@@ -10,7 +10,7 @@ declare -A groups=(
   [python]="python3-dev python3-venv git patchelf locales"
   [lint]="clang-format clang-tidy libomp-dev"
   [fuzz]="clang libclang-rt-dev libomp-dev"
-  [bench]="dataset-fashion-mnist"
+  [bench]="dataset-fashion-mnist time"
 )
 
 missing=()

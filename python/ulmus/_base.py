@@ -66,6 +66,12 @@ class Estimator(BaseEstimator):
         self.C_ = model.c
         self.n_hidden_ = model.n_hidden
 
+    def _name_features(self, names: list[str]) -> None:
+        self.n_features_in_ = len(names)
+        self.__dict__.pop("feature_names_in_", None)
+        if names[0]:
+            self.feature_names_in_ = np.array(names, dtype=object)
+
     def _finish(self, model: _core.Model, summary: _core.Summary, notes: list[str]) -> None:
         self._adopt(model)
         self.summary_ = report(summary, notes, self.verbose)

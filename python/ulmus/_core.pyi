@@ -21,9 +21,11 @@ class LabelType(Enum):
 class Column:
     name: str
     kind: ColumnKind
+    categories: list[str]
     def __init__(self, name: str, kind: ColumnKind, categories: list[str], /) -> None: ...
 
 class Samples:
+    columns: list[Column]
     @overload
     def __init__(self, values: ndarray, columns: list[Column], /) -> None: ...
     @overload
@@ -64,6 +66,7 @@ class Model:
     settings: dict[str, str]
     c: float | None
     n_hidden: int
+    n_outputs: int
     is_autoencoder: bool
     @staticmethod
     def load(path: str | PathLike[str], /) -> Model: ...
@@ -76,6 +79,30 @@ class Model:
 class PartialState:
     model: Model
 
+class Question: ...
+
+class Answer:
+    def add(self, later: Answer, /) -> None: ...
+
+def answer(
+    run: Run,
+    question: Question,
+    columns: list[Column],
+    number: int,
+    x: Samples,
+    y: Labels,
+    certainty: ndarray,
+    /,
+) -> Answer: ...
+def fit_in_parts(
+    run: Run,
+    survey: Callable[[Question], Answer],
+    columns: list[Column],
+    kind: Labels,
+    settings: dict[str, str],
+    inferred: bool,
+    /,
+) -> tuple[Model, Summary]: ...
 def version() -> str: ...
 def default_settings() -> dict[str, str]: ...
 def fit(run: Run, x: Samples, y: Labels, settings: dict[str, str], /) -> tuple[Model, Summary]: ...

@@ -79,7 +79,8 @@ def class_labels(
     if not partly and not labeled.all():
         raise ValueError("Input y contains NaN or None; use SemiSupervisedELMClassifier")
     known = known_labels(y[labeled])
-    check_classification_targets(known)
+    if len(known):
+        check_classification_targets(known)
     classes = np.unique(known) if classes is None else classes
     if not np.isin(known, classes).all():
         raise ValueError(f"y has a class that is not in classes={classes}")

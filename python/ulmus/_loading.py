@@ -1,8 +1,6 @@
 from os import PathLike
 from typing import Any
 
-import numpy as np
-
 from . import _core
 from ._autoencoder import ELMAutoencoder
 from ._base import Estimator
@@ -58,10 +56,7 @@ def load(path: str | PathLike[str]) -> Any:
     }
     estimator.set_params(**changed, random_state=int(model.settings["seed"]))
     estimator._adopt(model)
-    names = [column.name for column in model.columns]
-    estimator.n_features_in_ = len(names)
-    if names[0]:
-        estimator.feature_names_in_ = np.array(names, dtype=object)
+    estimator._name_features([column.name for column in model.columns])
     if model.classes:
         estimator.classes_ = classes_of(model)
     return estimator

@@ -46,7 +46,7 @@ def _read_column(name: str, series: Any) -> tuple[np.ndarray, _core.Column]:
     return numbers, _core.Column(name, _core.ColumnKind.category, list(categories))
 
 
-def _read_frame(frame: Any) -> tuple[np.ndarray, list[_core.Column]]:
+def read_frame(frame: Any) -> tuple[np.ndarray, list[_core.Column]]:
     named = all(isinstance(name, str) for name in frame.columns)
     values = np.empty(frame.shape)
     columns = []
@@ -62,7 +62,7 @@ def _read_frame(frame: Any) -> tuple[np.ndarray, list[_core.Column]]:
 def read_samples(x: Any, *, screen: bool = False) -> tuple[_core.Samples, Any, list[str]]:
     """The samples, `x` as checked, and notes on the ids and free text that `screen` left out."""
     if is_frame(x):
-        values, columns = _read_frame(x)
+        values, columns = read_frame(x)
         notes: list[str] = []
         if screen:
             columns, notes = _core.Samples(values, columns).screened()

@@ -103,6 +103,8 @@ class SemiSupervisedELMClassifier(Classifier):
             Weights to use in place of the graph that the parameters describe.
         """
         labels, classes = class_labels(y, sample_weight, self.class_weight, partly=True)
+        if not len(classes) and as_vector(y).dtype.kind == "f" and np.isnan(as_vector(y)).all():
+            raise ValueError("Input y contains NaN only; to start from no labels, fill it with -1")
         samples, notes = self._training_samples(X)
         self._training = X, y, sample_weight, graph
         if len(classes) < 2 and is_unlabeled(as_vector(y)).any():

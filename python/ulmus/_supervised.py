@@ -58,7 +58,7 @@ class _SupervisedClassifier(Classifier, _Supervised):
         return self
 
 
-class _Regressor(RegressorMixin, _Supervised):
+class Regressor(RegressorMixin, _Supervised):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output = True
@@ -168,7 +168,7 @@ class ELMClassifier(_SupervisedClassifier):
         return self
 
 
-class ELMRegressor(_Regressor):
+class ELMRegressor(Regressor):
     """The extreme learning machine for one or more quantities; see `ELMClassifier`."""
 
     _fixed = {"method": "elm", "task": "regress"}
@@ -233,7 +233,7 @@ class PretrainedELMClassifier(_SupervisedClassifier):
         self._keep(locals())
 
 
-class PretrainedELMRegressor(_Regressor):
+class PretrainedELMRegressor(Regressor):
     """The pre-trained ELM for one or more quantities; see `PretrainedELMClassifier`."""
 
     _fixed = {"method": "pelm", "task": "regress"}

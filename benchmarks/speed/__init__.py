@@ -1,0 +1,1 @@
+"""Speed: Ulmus beside each peer, in turns, on the same data and threads."""

@@ -1,0 +1,13 @@
+"""Rewrites the results in docs/performance.md."""
+
+from ..report import rewrite_page
+from . import beyond_memory, core, races
+
+PARTS = {
+    "peers": races.run_peers,
+    "scaling": races.run_scaling,
+    "core": core.run,
+    "beyond": beyond_memory.run,
+}
+
+rewrite_page("performance", PARTS)

@@ -1,0 +1,36 @@
+"""The figures of core.cpp."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..report import table
+from . import files
+from .processes import TURNS, core
+
+
+def run(folder: Path) -> str:
+    training = files.images(folder, "MNIST", slice(files.TRAINING_ROWS))
+    digits = files.images(folder, "MNIST", slice(10_000))
+    work = {
+        "Fitting 4,000 neurons to 60,000 x 784": ("fit", training, "`sgemm` and `ssyrk`"),
+        "Predicting 60,000 x 784 with 1,000 neurons": ("predict", training, "Two `sgemm`"),
+        "Global L1-graph, MNIST 10k": ("l1_graph", digits, "The Gram matrix's `ssyrk`"),
+    }
+    lines = []
+    for title, (name, inputs, calls) in work.items():
+        turns = [core(name, *inputs)[1] for _ in range(TURNS)]
+        seconds, ratio, memory = (
+            np.median([turn[key] for turn in turns]) for key in ("real_time", "ratio", "extra_MB")
+        )
+        lines.append([title, f"{seconds:.2f}", f"{memory:.0f}", calls, f"{ratio:.2f}"])
+    header = ["Work", "Seconds", "MB beyond the data", "Bare calls", "Time ratio"]
+    mnist, sheets = (
+        100 * core("recall", rows)[1]["recall"]
+        for rows, _ in (files.images(folder, "MNIST"), files.synthetic(1_000_000, 50))
+    )
+    return (
+        f"{table(header, lines)}\n\nOf 500 rows' 30 nearest, on 50 principal components, the "
+        f"approximate search finds {mnist:.1f}% in\nMNIST 70k and {sheets:.1f}% in the million "
+        "synthetic rows."
+    )

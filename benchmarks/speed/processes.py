@@ -1,0 +1,59 @@
+"""Running a contender in a process of its own."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import astuple, dataclass
+from tempfile import NamedTemporaryFile
+
+import numpy as np
+
+from ..report import ROOT
+
+COMMAND = ROOT / "build/release/ulmus"
+CORE = ROOT / "build/release/benchmarks/ulmus_benchmarks"
+TURNS = 3
+
+
+@dataclass
+class Measure:
+    seconds: float
+    megabytes: float
+    accuracy: float = np.nan
+
+    def cells(self) -> list[str]:
+        accuracy = "" if np.isnan(self.accuracy) else f"{self.accuracy:.2f}"
+        return [f"{self.seconds:.2f}", f"{self.megabytes:,.0f}", accuracy]
+
+
+def process(*line: object) -> tuple[Measure, str]:
+    """Its whole time and peak memory, and what it printed."""
+    with NamedTemporaryFile("r") as peak:
+        words = [str(word) for word in ("/usr/bin/time", "-f%M", "-o", peak.name, *line)]
+        start = time.perf_counter()
+        output = subprocess.run(words, stdout=subprocess.PIPE, text=True, check=True, cwd=ROOT)
+        return Measure(time.perf_counter() - start, int(peak.read()) * 1024 / 1e6), output.stdout
+
+
+def contender(name: str, *arguments: object) -> Measure:
+    """One of contenders.py, which times its own work."""
+    whole, output = process(sys.executable, "-m", "benchmarks.speed.contenders", name, *arguments)
+    seconds, accuracy = json.loads(output.splitlines()[-1])
+    return Measure(seconds, whole.megabytes, accuracy)
+
+
+def core(name: str, *files: object) -> tuple[Measure, dict[str, float]]:
+    """One of core.cpp, with its counters."""
+    whole, output = process(CORE, "--benchmark_format=json", name, *files)
+    counters = json.loads(output)["benchmarks"][0]
+    return Measure(counters["real_time"], whole.megabytes), counters
+
+
+def race(runners: Mapping[str, Callable[[], Measure]]) -> dict[str, Measure]:
+    """Runs them in turns, and returns their medians."""
+    turns = [{name: astuple(run()) for name, run in runners.items()} for _ in range(TURNS)]
+    medians = {name: Measure(*np.median([t[name] for t in turns], axis=0)) for name in runners}
+    print(medians, flush=True)
+    return medians

@@ -1,0 +1,222 @@
+"""The estimators on Dask arrays and frames.
+
+Each takes the parameters of its namesake in `ulmus`. Workers run the C++ core on their partitions,
+and only sums and a few thousand rows travel. `n_jobs` is the threads of one task, by default 1.
+Predictions for a Dask collection are a lazy Dask array.
+"""
+
+import copy
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import dask
+import dask.array as da
+import numpy as np
+from dask.delayed import Delayed, delayed
+from sklearn.utils.validation import check_is_fitted
+
+from . import _core, _partitions, _semi_supervised, _supervised
+from ._base import Classifier, Estimator
+from ._calling import call
+
+__all__ = [
+    "ELMClassifier",
+    "ELMRegressor",
+    "PretrainedELMClassifier",
+    "PretrainedELMRegressor",
+    "SemiSupervisedELMClassifier",
+]
+
+
+def _parts(data: Any) -> list[Delayed]:
+    if not dask.is_dask_collection(data):
+        raise ValueError(f"expected a Dask array or frame, not {type(data).__name__}")
+    if isinstance(data, da.Array):
+        return list(data.rechunk(dict.fromkeys(range(1, data.ndim), -1)).to_delayed().ravel())
+    # Optimising would join partitions, differently for each choice of columns.
+    return data.to_delayed(optimize_graph=False)
+
+
+def _sizes(X: Any) -> Sequence[float]:
+    return X.chunks[0] if isinstance(X, da.Array) else [np.nan] * X.npartitions
+
+
+def _paired(X: Any, y: Any) -> list[tuple[Delayed, Delayed]]:
+    xs = _parts(X)
+    if not np.isnan(sum(_sizes(X))) and not hasattr(y, "divisions"):
+        y = da.asarray(y).rechunk({0: _sizes(X)})
+    ys = _parts(y)
+    if len(xs) != len(ys):
+        raise ValueError(f"X has {len(xs)} partitions, but y has {len(ys)}")
+    return list(zip(xs, ys, strict=True))
+
+
+def _reduced(combine: Callable[..., Any], values: list[Delayed]) -> Delayed:
+    """In a fixed tree, so that the result does not depend on which worker finishes first."""
+    while len(values) > 1:
+        values = [delayed(combine)(*values[k : k + 4]) for k in range(0, len(values), 4)]
+    return values[0]
+
+
+def _joined(parts: list[Delayed], sizes: Sequence[float], like: np.ndarray) -> da.Array:
+    shapes = [(size, *like.shape[1:]) for size in sizes]
+    return da.concatenate(
+        [da.from_delayed(*pair, dtype=like.dtype) for pair in zip(parts, shapes, strict=True)]
+    )
+
+
+def _opaque(value: Any) -> Delayed:
+    """Keeps Dask from searching `value` for tasks, and from copying it into each of them."""
+    return delayed(value, traverse=False)
+
+
+class _OnPartitions(Estimator):
+    n_jobs: int | None
+    _takes_unlabeled = False
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit to all partitions.
+
+        Parameters
+        ----------
+        X : Dask array or frame of shape (n_samples, n_features)
+            The first partition decides which columns are numbers, categories and ids.
+        y : Dask array or series
+            Partitioned as `X` is.
+        """
+        if not isinstance(getattr(self, "class_weight", None), str | None):
+            raise ValueError('on Dask, class_weight must be "none", "balanced" or "golden"')
+        self.__dict__.pop("_model", None)
+        settings = self._settings()
+        schema, pairs = self._survey_schema(_paired(X, y))
+        probabilities = self._infer(pairs, schema, settings)
+        shared = _opaque(schema), self._task_keywords()
+
+        def survey(question: _core.Question) -> _core.Answer:
+            asked = _opaque(question)
+            answers = [
+                delayed(_partitions.answer)(
+                    asked, k, *pair, probabilities and probabilities[k], *shared
+                )
+                for k, pair in enumerate(pairs)
+            ]
+            return _reduced(_partitions.add_answers, answers).compute()
+
+        kind = _partitions.kind_of(
+            schema, getattr(y, "name", "") if hasattr(y, "divisions") else ""
+        )
+        columns, inferred = schema.columns(), probabilities is not None
+        model, summary = call(
+            lambda run: _core.fit_in_parts(run, survey, columns, kind, settings, inferred),
+            vars(self),
+        )
+        self._finish(model, summary, schema.notes)
+        self._name_features(schema.names)
+        if schema.classes is not None:
+            self.classes_ = schema.classes
+        return self
+
+    def _task_keywords(self) -> dict[str, Any]:
+        return {"n_jobs": self.n_jobs or 1, "max_memory": self.get_params()["max_memory"]}
+
+    def _survey_schema(self, pairs: list[Any]) -> tuple[_partitions.Schema, list[Any]]:
+        """The schema, and the partitions that have rows."""
+        found = (delayed(_partitions.first_schema)(x).compute() for x, _ in pairs)
+        first = next(filter(None, found), None)
+        if first is None:
+            raise ValueError("there are no rows")
+        rules = _opaque(first), isinstance(self, Classifier), self._takes_unlabeled
+        schemas = [delayed(_partitions.own_schema)(*pair, *rules) for pair in pairs]
+        total = _reduced(lambda *some: sum(some[1:], some[0]), schemas)
+        schema, self._n_rows = dask.compute(total, [delayed(len)(y) for _, y in pairs])
+        return schema, [pair for pair, size in zip(pairs, self._n_rows, strict=True) if size]
+
+    def _infer(self, pairs: list[Any], schema: _partitions.Schema, settings: dict[str, str]) -> Any:
+        """Each partition's class probabilities, if they are to stand for its labels."""
+        return None
+
+    def _lazily(self, method: str, X: Any, like: np.ndarray) -> da.Array:
+        local = copy.copy(self)
+        local.n_jobs = self.n_jobs or 1
+        for lazy in ("transduction_", "label_distributions_"):
+            local.__dict__.pop(lazy, None)
+
+        def apply(estimator: Estimator, x: Any) -> np.ndarray:
+            return getattr(estimator, method)(x) if x.shape[0] else like[:0]
+
+        shared = _opaque(local)
+        return _joined([delayed(apply)(shared, x) for x in _parts(X)], _sizes(X), like)
+
+
+class _Classifier(_OnPartitions, Classifier):
+    def predict_proba(self, X: Any) -> Any:
+        """Estimate each class's probability; lazily, if `X` is a Dask collection."""
+        if not dask.is_dask_collection(X):
+            return super().predict_proba(X)
+        check_is_fitted(self)
+        return self._lazily("predict_proba", X, np.empty((0, len(self.classes_))))
+
+    def predict(self, X: Any) -> Any:
+        """Return each row's most probable class; lazily, if `X` is a Dask collection."""
+        if not dask.is_dask_collection(X):
+            return super().predict(X)
+        check_is_fitted(self)
+        return self._lazily("predict", X, self.classes_)
+
+
+class _Regressor(_OnPartitions, _supervised.Regressor):
+    def predict(self, X: Any) -> Any:
+        """Return each row's value or values; lazily, if `X` is a Dask collection."""
+        if not dask.is_dask_collection(X):
+            return super().predict(X)
+        check_is_fitted(self)
+        n_outputs = self._model.n_outputs
+        return self._lazily("predict", X, np.empty((0, n_outputs) if n_outputs > 1 else 0))
+
+
+class ELMClassifier(_Classifier, _supervised.ELMClassifier):
+    """`ulmus.ELMClassifier`, fitted on partitions."""
+
+
+class ELMRegressor(_Regressor, _supervised.ELMRegressor):
+    """`ulmus.ELMRegressor`, fitted on partitions."""
+
+
+class PretrainedELMClassifier(_Classifier, _supervised.PretrainedELMClassifier):
+    """`ulmus.PretrainedELMClassifier`, fitted on partitions."""
+
+
+class PretrainedELMRegressor(_Regressor, _supervised.PretrainedELMRegressor):
+    """`ulmus.PretrainedELMRegressor`, fitted on partitions."""
+
+
+class SemiSupervisedELMClassifier(_Classifier, _semi_supervised.SemiSupervisedELMClassifier):
+    """`ulmus.SemiSupervisedELMClassifier` with `method="auto"`, fitted on partitions.
+
+    Each partition gets a graph of its own, with the labelled rows of the others added, so it should
+    be a fair sample of 10,000 rows or more. `transduction_` and `label_distributions_` are Dask
+    arrays. There is no `suggest` or `contradicted_`.
+    """
+
+    _takes_unlabeled = True
+
+    def _infer(self, pairs: list[Any], schema: _partitions.Schema, settings: dict[str, str]) -> Any:
+        if self.method != "auto" or not schema.n_unlabeled or schema.classes is None:
+            raise ValueError(
+                'on Dask, this needs method="auto" and unlabelled rows; see ELMClassifier'
+            )
+        own = [delayed(_partitions.labeled_rows)(pair) for pair in pairs]
+        shared = (
+            _reduced(_partitions.labeled_rows, own),
+            _opaque(schema),
+            settings,
+            self._task_keywords(),
+        )
+        parts = dask.persist(
+            *(delayed(_partitions.infer_classes)(*pair, *shared) for pair in pairs)
+        )
+        sizes, classes = [size for size in self._n_rows if size], schema.classes
+        self.label_distributions_ = _joined(list(parts), sizes, np.empty((0, len(classes))))
+        winners = [delayed(classes.take)(part.argmax(axis=1)) for part in parts]
+        self.transduction_ = _joined(winners, sizes, classes)
+        return parts

@@ -1,0 +1,103 @@
+"""A file that is read in batches gives what the whole file gives."""
+
+import gzip
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+SMALL = ("--max-memory", "1MB")
+FIT = ("--n-hidden", 12, "-o")
+
+
+@pytest.fixture(scope="module")
+def frame():
+    random = np.random.default_rng(0)
+    kind = np.sort(random.integers(0, 3, 9000))  # Later batches bring new classes and colours.
+    frame = pd.DataFrame(random.normal(kind[:, None], 1, (9000, 3)).round(4), columns=list("abc"))
+    frame.loc[::40, "a"] = np.nan
+    frame["colour"] = np.array(["rød", "blå\nog grå", 'a "b"', "=x"])[kind + (frame["b"] > 1)]
+    frame["id"] = np.arange(9000)
+    return frame.assign(kind=np.where(np.arange(9000) % 7, np.array(["x", "y", "z"])[kind], ""))
+
+
+FORMS = {
+    "plain.csv": ({}, []),
+    "zipped.csv.gz": ({}, []),
+    "german.csv": ({"sep": ";", "decimal": ",", "lineterminator": "\r\n"}, []),
+    "wide.csv": ({"encoding": "utf-16"}, ["--encoding", "UTF-16"]),
+    "bare.csv": ({"header": False}, []),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_predictions_are_the_same_bytes(command, frame, name):
+    saving, flags = FORMS[name]
+    frame.to_csv(name, index=False, **saving)
+    command("train", name, *flags, "--method", "elm", *FIT, "model")
+    command("predict", "model", name, *flags, "-o", "whole.csv")
+    summary = command("predict", "model", name, *flags, *SMALL, "-o", "parts.csv.gz").stderr
+    assert "Read 9000 rows" in summary and "in batches" in summary
+    assert gzip.decompress(Path("parts.csv.gz").read_bytes()) == Path("whole.csv").read_bytes()
+
+
+def assert_same_model(command, data, *flags):
+    results = []
+    for limit in ((), SMALL):
+        summary = command("train", data, *flags, *limit, *FIT, "model").stderr
+        assert ("in batches" in summary) == bool(limit)
+        shares = () if "regress" in flags else ("--probabilities",)
+        command("predict", "model", data, *shares, *limit, "-o", "out.npy")
+        results.append(np.load("out.npy"))
+    assert len(results[0]) == 9000
+    np.testing.assert_allclose(*results, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--method elm",
+        "--method elm --class-weight balanced --scale standard",
+        "--method pelm --C 1,10",
+        "--method elm --task regress --target b",
+    ],
+)
+def test_a_table_trains_the_same_model(command, frame, flags):
+    frame.to_csv("data.csv", index=False)
+    assert_same_model(command, "data.csv", *flags.split())
+
+
+def test_an_array_trains_the_same_model(command, frame):
+    x, y = frame[list("abc")].to_numpy(), frame["kind"].factorize()[0]
+    np.save("both.npy", np.ascontiguousarray(np.c_[x, y]))
+    np.save("x.npy", np.ascontiguousarray(x))
+    np.save("y.npy", y)
+    assert_same_model(command, "both.npy", "--method", "elm")
+    assert_same_model(command, "x.npy", "--method", "elm", "--labels", "y.npy")
+
+
+def test_a_late_fault_names_its_line_and_leaves_the_earlier_output(command):
+    lines = ["a,b,y", *(f"{i % 97}.5,{i % 89}.25,{i % 2}" for i in range(30_000))]
+    Path("data.csv").write_text("\n".join(lines))
+    command("train", "data.csv", "--method", "elm", *FIT, "model")
+    Path("data.csv").write_text("\n".join([*lines, "1.5,oops,1"]))
+    Path("out.csv").write_text("earlier")
+    error = command("predict", "model", "data.csv", *SMALL, "-o", "out.csv", status=1).stderr
+    assert "data.csv: line 30002, column 'b': 'oops'" in error
+    assert Path("out.csv").read_text() == "earlier"
+    assert not list(Path().glob(".ulmus*"))
+
+
+def test_late_decimal_commas_are_not_misread(command):
+    lines = [f"{i % 97};{i % 89};{i % 2}" for i in range(30_000)] + ["1,500;2,5;1"]
+    Path("data.csv").write_text("\n".join(lines))
+    arguments = ("train", "data.csv", "--method", "elm", *SMALL, *FIT, "model")
+    assert "use --decimal" in command(*arguments, status=1).stderr
+    assert "30001 rows" in command(*arguments, "--decimal", ",").stderr
+
+
+def test_a_file_that_cannot_be_streamed_says_so(command, frame):
+    np.save("data.npy", np.asfortranarray(np.c_[frame[list("abc")], frame["kind"].factorize()[0]]))
+    summary = command("train", "data.npy", "--method", "elm", *SMALL, *FIT, "model").stderr
+    assert "read whole" in summary and "C order" in summary

@@ -1,0 +1,121 @@
+import os
+import signal
+
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster, SchedulerPlugin
+from sklearn.datasets import load_digits, make_classification
+
+import ulmus
+import ulmus.dask
+
+
+@pytest.fixture(scope="module")
+def client():
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with (
+        LocalCluster(n_workers=2, processes=True, **settings) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(scope="module")
+def rows():
+    x, y = make_classification(6000, 12, n_informative=6, n_classes=3, random_state=0)
+    order = np.argsort(y, kind="stable")  # So that a partition lacks classes.
+    return x[order] * np.geomspace(1, 1e4, 12), y[order]
+
+
+@pytest.mark.parametrize(
+    ("name", "keywords"),
+    [
+        ("ELMClassifier", {}),
+        ("ELMClassifier", {"class_weight": "golden", "C": 100, "scale": "minmax"}),
+        ("ELMClassifier", {"ensemble": "voting", "n_members": 2, "C": 1}),
+        ("PretrainedELMClassifier", {"C": 1}),
+        ("ELMRegressor", {}),
+        ("PretrainedELMRegressor", {"C": 1}),
+    ],
+)
+def test_partitions_give_the_one_machine_fit(client, rows, name, keywords):
+    x, y = rows
+    method = "predict_proba"
+    if name.endswith("Regressor"):
+        y, method = np.c_[x[:, 0] ** 2 + 100, x[:, 5]], "predict"
+    whole = getattr(ulmus, name)(n_hidden=40, **keywords).fit(x, y)
+    parts = da.from_array(x, chunks=(1300, 7))
+    spread = getattr(ulmus.dask, name)(n_hidden=40, **keywords).fit(parts, y)
+    assert spread.C_ == whole.C_
+    np.testing.assert_allclose(
+        getattr(spread, method)(parts).compute(), getattr(whole, method)(x), rtol=1e-5, atol=1e-5
+    )
+
+
+def test_parquet_with_text_gaps_and_an_id(client, rows, tmp_path):
+    x, y = rows
+    frame = pd.DataFrame(x[:, :4], columns=list("abcd"))
+    frame.loc[::50, "a"] = np.nan
+    frame["id"] = np.arange(len(y))
+    frame["colour"] = np.array(["red", "green", "blue", "grey"])[y + (x[:, 5] > 0)]
+    frame["kind"] = np.array(["ash", "elm", "oak"])[y]
+    dd.from_pandas(frame, npartitions=5).to_parquet(tmp_path)
+    parts = dd.read_parquet(tmp_path)
+    features = parts.drop(columns="kind")
+    spread = ulmus.dask.ELMClassifier(n_hidden=40).fit(features, parts["kind"])
+    whole = ulmus.ELMClassifier(n_hidden=40).fit(frame.drop(columns="kind"), frame["kind"])
+    assert "Left out column 'id'" in spread.summary_
+    np.testing.assert_allclose(spread.predict_proba(frame), whole.predict_proba(frame), atol=1e-6)
+    assert list(spread.predict(features).compute()) == list(whole.predict(frame))
+
+
+def test_a_few_labels_in_one_partition_label_all(client):
+    x, truth = load_digits(return_X_y=True)
+    y = np.where(np.arange(len(x)) < 60, truth, -1)
+    order = np.r_[:60, np.random.default_rng(0).permutation(np.arange(60, len(x)))]
+    x, y, truth = x[order], y[order], truth[order]
+    whole = ulmus.SemiSupervisedELMClassifier().fit(x, y)
+    spread = ulmus.dask.SemiSupervisedELMClassifier().fit(da.from_array(x, chunks=(900, 64)), y)
+    labelled = spread.transduction_.compute()
+    assert list(labelled[:60]) == list(truth[:60])
+    least = np.mean(whole.transduction_ == truth) - 0.03
+    assert np.mean(labelled == truth) > least
+    assert np.mean(spread.predict(x) == truth) > least
+
+
+class KillAWorker(SchedulerPlugin):
+    """Kills the worker that holds the answer to the fifth task, which the fit still needs."""
+
+    def __init__(self, process_ids):
+        self.process_ids = process_ids
+        self.n_answers = 0
+
+    def transition(self, key, start, finish, *arguments, worker=None, **keywords):
+        if str(key).startswith("answer") and finish == "memory":
+            self.n_answers += 1
+            if self.n_answers == 5:
+                os.kill(self.process_ids[worker], signal.SIGKILL)
+
+
+def test_killing_a_worker_changes_nothing(client, rows):
+    x, y = rows
+    parts = da.from_array(x, chunks=(500, 12))
+    calm = ulmus.dask.ELMClassifier(n_hidden=40).fit(parts, y)
+    before = client.run(os.getpid)
+    client.cluster.scheduler.add_plugin(KillAWorker(before))
+    shaken = ulmus.dask.ELMClassifier(n_hidden=40).fit(parts, y)
+    client.wait_for_workers(2)
+    assert set(client.run(os.getpid).values()) != set(before.values())
+    np.testing.assert_array_equal(shaken.predict_proba(x), calm.predict_proba(x))
+
+
+def test_what_needs_all_rows_is_refused(client, rows):
+    x, y = rows
+    parts = da.from_array(x, chunks=(3000, 12))
+    with pytest.raises(ValueError, match="smaller C"):
+        ulmus.dask.ELMClassifier(n_hidden=40, C=np.inf).fit(parts, y)
+    with pytest.raises(ValueError, match="Dask array or frame"):
+        ulmus.dask.ELMClassifier().fit(x, y)
