@@ -64,7 +64,8 @@ void fit_elm(benchmark::State& state, const Input& input) {
       syrk<float>(held[1], Op::transpose, held[2], 1);
     });
   };
-  compare(state, x, [&] { fit({}, x, data.labels(), options); }, bare);
+  compare(
+      state, x, [&] { fit({}, x, data.labels(), options); }, bare);
 }
 
 void predict_elm(benchmark::State& state, const Input& input) {
@@ -81,7 +82,8 @@ void predict_elm(benchmark::State& state, const Input& input) {
       gemm<float>(hidden, Op::plain, output, Op::plain, scores);
     });
   };
-  compare(state, x, [&] { model.predict(x); }, bare);
+  compare(
+      state, x, [&] { model.predict(x); }, bare);
 }
 
 void build_l1_graph(benchmark::State& state, const Input& input) {
@@ -92,7 +94,9 @@ void build_l1_graph(benchmark::State& state, const Input& input) {
     if (gram.empty()) gram = Matrix<float>(x.rows(), x.rows());
     syrk<float>(x, Op::plain, gram);
   };
-  compare(state, x, [&] { build_graph({}, x, {.scale = Scale::center, .graph = GraphKind::l1}); }, bare);
+  compare(
+      state, x, [&] { build_graph({}, x, {.scale = Scale::center, .graph = GraphKind::l1}); },
+      bare);
 }
 
 void read_table(benchmark::State& state, const Input& input) {
@@ -128,8 +132,11 @@ void measure_recall(benchmark::State& state, Input input) {
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   const std::map<std::string, std::function<void(benchmark::State&, const ulmus::Input&)>> cases{
-      {"fit", ulmus::fit_elm},     {"predict", ulmus::predict_elm},  {"l1_graph", ulmus::build_l1_graph},
-      {"read", ulmus::read_table}, {"recall", ulmus::measure_recall}};
+      {"fit", ulmus::fit_elm},
+      {"predict", ulmus::predict_elm},
+      {"l1_graph", ulmus::build_l1_graph},
+      {"read", ulmus::read_table},
+      {"recall", ulmus::measure_recall}};
   if (argc < 3 || !cases.contains(argv[1])) {
     std::cerr << "usage: ulmus_benchmarks fit|predict|l1_graph|read|recall DATA [LABELS]\n";
     return 2;
@@ -139,7 +146,10 @@ int main(int argc, char** argv) {
     const auto run = [&](benchmark::State& state) {
       while (state.KeepRunning()) cases.at(argv[1])(state, input);
     };
-    benchmark::RegisterBenchmark(argv[1], run)->UseManualTime()->Unit(benchmark::kSecond)->Iterations(1);
+    benchmark::RegisterBenchmark(argv[1], run)
+        ->UseManualTime()
+        ->Unit(benchmark::kSecond)
+        ->Iterations(1);
     benchmark::RunSpecifiedBenchmarks();
   } catch (const ulmus::Error& error) {
     std::cerr << error.what() << '\n';

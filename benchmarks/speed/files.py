@@ -61,7 +61,9 @@ def _curved_sheets(classes: np.ndarray, n_columns: int, seed: int) -> np.ndarray
 
 def synthetic(n_rows: int, n_columns: int) -> tuple[Path, Path]:
     classes = array(f"classes-{n_rows}", lambda: np.random.default_rng(0).integers(0, 10, n_rows))
-    x = array(f"sheets-{n_rows}x{n_columns}", lambda: _curved_sheets(np.load(classes), n_columns, 1))
+    x = array(
+        f"sheets-{n_rows}x{n_columns}", lambda: _curved_sheets(np.load(classes), n_columns, 1)
+    )
     return x, classes
 
 

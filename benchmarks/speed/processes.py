@@ -15,6 +15,7 @@ from ..report import ROOT
 COMMAND = ROOT / "build/release/ulmus"
 CORE = ROOT / "build/release/benchmarks/ulmus_benchmarks"
 TURNS = 3
+WARMED_BYTES = 2_500_000_000
 
 
 @dataclass
@@ -30,6 +31,8 @@ class Measure:
 
 def process(*line: object) -> tuple[Measure, str]:
     """Its whole time and peak memory, and what it printed."""
+    # A virtual machine hands idle memory back to its host, and the first to use it again pays.
+    np.ones(WARMED_BYTES, np.uint8)
     with NamedTemporaryFile("r") as peak:
         words = [str(word) for word in ("/usr/bin/time", "-f%M", "-o", peak.name, *line)]
         start = time.perf_counter()

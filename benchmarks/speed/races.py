@@ -26,7 +26,12 @@ def label(rows: Path, classes: Path) -> Measure:
 def _against_first(work: str, results: dict[str, Measure]) -> list[list[str]]:
     first = next(iter(results.values()))
     return [
-        [work if measure is first else "", name, *measure.cells(), f"{measure.seconds / first.seconds:.2f}"]
+        [
+            work if measure is first else "",
+            name,
+            *measure.cells(),
+            f"{measure.seconds / first.seconds:.2f}",
+        ]
         for name, measure in results.items()
     ]
 
@@ -48,7 +53,10 @@ def run_peers(folder: Path) -> str:
     )
     results = {
         "Global L1-graph, MNIST 10k": {name: graphs[name] for name in ("Ulmus", "SPAMS")},
-        "Local L1-graph, 30 candidates": {"Ulmus": graphs["local"], "SPAMS, global": graphs["SPAMS"]},
+        "Local L1-graph, 30 candidates": {
+            "Ulmus": graphs["local"],
+            "SPAMS, global": graphs["SPAMS"],
+        },
         "`label`, MNIST 70k": race(
             {
                 "Ulmus": partial(label, mnist, classes),
@@ -62,7 +70,9 @@ def run_peers(folder: Path) -> str:
                 "Ulmus": partial(contender, "ulmus_elm", "ELMClassifier", model, *fashion),
                 "hpelm": partial(contender, "hpelm_elm", model, *fashion),
                 "scikit-elm": partial(contender, "skelm_elm", *fashion),
-                "Ulmus, P-ELM": partial(contender, "ulmus_elm", "PretrainedELMClassifier", model, *fashion),
+                "Ulmus, P-ELM": partial(
+                    contender, "ulmus_elm", "PretrainedELMClassifier", model, *fashion
+                ),
             }
         ),
         f"Reading a {text.stat().st_size / 1e6:.0f} MB CSV": race(
@@ -90,7 +100,9 @@ def run_scaling(folder: Path) -> str:
         "ELM, 1,000 neurons, MNIST 60k": race(
             {
                 "One fit": lambda: process(COMMAND, "train", *elm, "--C=1", "-o", "/dev/null")[0],
-                "10 folds x 6 values of C": partial(_cross_validate, *elm, "--C=0.001,0.01,0.1,1,10,100"),
+                "10 folds x 6 values of C": partial(
+                    _cross_validate, *elm, "--C=0.001,0.01,0.1,1,10,100"
+                ),
             }
         ),
         "`label`, 50 columns": race(

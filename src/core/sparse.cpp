@@ -1,6 +1,7 @@
 #include "core/sparse.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/fail.hpp"
 
@@ -21,19 +22,37 @@ void append_row(SparseMatrix& matrix, std::vector<Entry>& entries) {
   matrix.row_starts.push_back(std::ssize(matrix.values));
 }
 
-SparseMatrix compress(EntryRows rows, Index cols) {
+SparseMatrix build_rows(Index rows, Index cols, Index most_entries,
+                        const std::function<void(Index, std::vector<Entry>&)>& fill) {
   SparseMatrix matrix{.cols = cols};
-  for (std::vector<Entry>& entries : rows) {
+  matrix.columns.reserve(most_entries);
+  matrix.values.reserve(most_entries);
+  std::vector<Entry> entries;
+  for (Index row = 0; row < rows; ++row) {
+    entries.clear();
+    fill(row, entries);
     append_row(matrix, entries);
-    entries = std::vector<Entry>();
   }
   return matrix;
 }
 
+SparseMatrix compress(EntryRows rows, Index cols) {
+  return build_rows(std::ssize(rows), cols, 0, [&](Index row, std::vector<Entry>& entries) {
+    entries = std::move(rows[row]);
+  });
+}
+
 SparseMatrix transposed(const SparseMatrix& matrix) {
-  EntryRows rows(matrix.cols);
-  for_each_entry(matrix, [&](auto i, auto j, double value) { rows[j].push_back({i, value}); });
-  return compress(std::move(rows), matrix.rows());
+  SparseMatrix result{matrix.rows(), std::vector<Index>(matrix.cols + 1), matrix.columns,
+                      matrix.values};
+  for (const std::int32_t column : matrix.columns) ++result.row_starts[column + 1];
+  std::partial_sum(result.row_starts.begin(), result.row_starts.end(), result.row_starts.begin());
+  std::vector<Index> next = result.row_starts;
+  for_each_entry(matrix, [&](auto i, auto j, double value) {
+    result.columns[next[j]] = i;
+    result.values[next[j]++] = value;
+  });
+  return result;
 }
 
 SparseMatrix regrouped(const SparseMatrix& matrix, std::span<const Index> group_of,

@@ -1,6 +1,7 @@
 // Building and rearranging sparse matrices.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -18,13 +19,24 @@ SparseMatrix compress(EntryRows rows, Index cols);
 // The same for one row, added below `matrix`. It reorders `entries`.
 void append_row(SparseMatrix& matrix, std::vector<Entry>& entries);
 
+// The same for rows that fill(row, entries) gives one at a time.
+SparseMatrix build_rows(Index rows, Index cols, Index most_entries,
+                        const std::function<void(Index, std::vector<Entry>&)>& fill);
+
+// Calls visit(column, value) for every entry of one row.
+template <class Visit>
+void for_each_in_row(const SparseMatrix& matrix, Index row, Visit&& visit) {
+  for (Index k = matrix.row_starts[row]; k < matrix.row_starts[row + 1]; ++k) {
+    visit(matrix.columns[k], matrix.values[k]);
+  }
+}
+
 // Calls visit(row, column, value) for every entry.
 template <class Visit>
 void for_each_entry(const SparseMatrix& matrix, Visit&& visit) {
   for (std::int32_t row = 0; row < matrix.rows(); ++row) {
-    for (Index k = matrix.row_starts[row]; k < matrix.row_starts[row + 1]; ++k) {
-      visit(row, matrix.columns[k], matrix.values[k]);
-    }
+    for_each_in_row(matrix, row,
+                    [&](std::int32_t column, double value) { visit(row, column, value); });
   }
 }
 

@@ -82,7 +82,7 @@ class CellIndex {
     }
     for (Index i = 0; i < std::ssize(shortlists); ++i) {
       if (shortlists[i].is_full()) continue;
-      shortlists[i].clear();
+      shortlists[i] = Shortlist(shortlists[i].count());
       compare(std::vector{first + i}, 0, rows_.rows(), first, shortlists);
     }
   }

@@ -75,7 +75,11 @@ void Dictionary<T>::gram(std::span<const std::int32_t> atoms, Matrix<double>& ou
   } else {
     for (Index i = 0; i < count; ++i) {
       const T* row = &stored_gram_(atoms[i], 0);
-      for (Index j = 0; j <= i; ++j) out(i, j) = row[atoms[j]];
+      const T* later = &stored_gram_(atoms[std::min(i + 2, count - 1)], 0);
+      for (Index j = 0; j <= i; ++j) {
+        __builtin_prefetch(later + atoms[j]);
+        out(i, j) = row[atoms[j]];
+      }
     }
   }
   mirror_lower<double>(out);

@@ -8,17 +8,14 @@ namespace ulmus {
 
 SparseMatrix random_walk(const SparseMatrix& weights) {
   const std::vector<double> sums = degrees(weights);
-  SparseMatrix walk{weights.cols};
-  std::vector<Entry> steps;
-  for (std::int32_t i = 0; i < weights.rows(); ++i) {
-    steps.clear();
-    for (Index k = weights.row_starts[i]; k < weights.row_starts[i + 1]; ++k) {
-      steps.push_back({weights.columns[k], weights.values[k] / sums[i]});
-    }
-    if (steps.empty()) steps.push_back({i, 1});
-    append_row(walk, steps);
-  }
-  return walk;
+  const auto fill = [&](Index i, std::vector<Entry>& steps) {
+    for_each_in_row(weights, i, [&](std::int32_t j, double value) {
+      steps.push_back({j, value / sums[i]});
+    });
+    if (steps.empty()) steps.push_back({static_cast<std::int32_t>(i), 1});
+  };
+  return build_rows(weights.rows(), weights.cols, std::ssize(weights.values) + weights.rows(),
+                    fill);
 }
 
 Matrix<double> diffuse(const Context& context, const SparseMatrix& walk,

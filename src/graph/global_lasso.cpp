@@ -4,6 +4,7 @@
 #include "core/execution.hpp"
 #include "core/sparse.hpp"
 #include "graph/lasso.hpp"
+#include "graph/shortlist.hpp"
 
 namespace ulmus {
 namespace {
@@ -32,17 +33,24 @@ std::vector<std::int32_t> worst_violators(std::span<T> correlations, const RowSt
                                           Index n_positive) {
   for (const Entry& entry : state.code) correlations[entry.column] = 0;
   const auto limit = static_cast<T>(state.penalty * (1 + tolerance));
-  std::vector<std::pair<T, std::int32_t>> violators;
-  for (std::int32_t atom = 0; atom < std::ssize(correlations); ++atom) {
-    const T size = atom < n_positive ? correlations[atom] : std::abs(correlations[atom]);
-    if (size > limit) violators.emplace_back(-size, atom);
+  for (T& value : correlations.subspan(n_positive)) value = std::abs(value);
+  thread_local std::vector<float> excess;
+  excess.resize(correlations.size());
+  std::ranges::transform(correlations, excess.begin(),
+                         [limit](T size) { return static_cast<float>(size - limit); });
+  Shortlist worst(std::max(atoms_per_sweep, std::ssize(state.code) / 2), 0);
+  worst.offer(excess, 0, -1);
+  return worst.best();
+}
+
+template <class T>
+T largest_size(std::span<const T> values) {
+  T largest = 0;
+#pragma omp simd reduction(max : largest)
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    largest = std::abs(values[k]) > largest ? std::abs(values[k]) : largest;
   }
-  const Index count =
-      std::min(std::max(atoms_per_sweep, std::ssize(state.code) / 2), std::ssize(violators));
-  std::ranges::nth_element(violators, violators.begin() + count);
-  std::vector<std::int32_t> atoms(count);
-  for (Index k = 0; k < count; ++k) atoms[k] = violators[k].second;
-  return atoms;
+  return largest;
 }
 
 // Solves the row's lasso again, over its present atoms and `joining`.
@@ -96,10 +104,7 @@ Codes solve_all(const Context& context, const RowSource& source, const L1Options
         RowState& state = open[i];
         const std::span<T> row = correlations.row(i);
         row[state.row] = 0;
-        if (sweep == 0) {
-          const auto [low, high] = std::ranges::minmax(row);
-          state.penalty = options.alpha * std::max(-low, high);
-        }
+        if (sweep == 0) state.penalty = options.alpha * largest_size<T>(row);
         std::vector<std::int32_t> joining = worst_violators(row, state, n_positive);
         if (!joining.empty() && sweep < max_sweeps) {
           improve(dictionary, std::move(joining), n_positive, state);

@@ -7,13 +7,15 @@
 namespace ulmus {
 
 SparseMatrix symmetrized(const SparseMatrix& weights) {
-  EntryRows rows(weights.rows());
-  for_each_entry(weights, [&](auto i, auto j, double value) {
-    if (i == j) return;
-    rows[i].push_back({j, std::abs(value) / 2});
-    rows[j].push_back({i, std::abs(value) / 2});
-  });
-  return compress(std::move(rows), weights.cols);
+  const SparseMatrix reversed = transposed(weights);
+  const auto fill = [&](Index i, std::vector<Entry>& entries) {
+    for (const SparseMatrix* half : {&weights, &reversed}) {
+      for_each_in_row(*half, i, [&](std::int32_t j, double value) {
+        if (i != j) entries.push_back({j, std::abs(value) / 2});
+      });
+    }
+  };
+  return build_rows(weights.rows(), weights.cols, 2 * std::ssize(weights.values), fill);
 }
 
 std::vector<double> degrees(const SparseMatrix& weights) {

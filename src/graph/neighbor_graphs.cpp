@@ -19,18 +19,16 @@ constexpr Index most_exact_rows = 20'000;
 // Fills one row of weights after another, in parallel, and makes them a matrix.
 SparseMatrix weigh_neighbors(const Neighbors& neighbors,
                              const std::function<void(Index, std::span<double>)>& weigh) {
-  EntryRows rows(neighbors.rows());
-  parallel_chunks(neighbors.count() > 0 ? neighbors.rows() : 0, 128, [&](Index first, Index count) {
-    std::vector<double> weights(neighbors.count());
-    for (Index row = first; row < first + count; ++row) {
-      std::ranges::fill(weights, 0);
-      weigh(row, weights);
-      for (Index k = 0; k < neighbors.count(); ++k) {
-        if (weights[k] != 0) rows[row].push_back({neighbors.indices(row, k), weights[k]});
-      }
+  const Index n = neighbors.rows();
+  Matrix<double> weights(n, neighbors.count());
+  parallel_chunks(neighbors.count() > 0 ? n : 0, 128, [&](Index first, Index count) {
+    for (Index row = first; row < first + count; ++row) weigh(row, weights.row(row));
+  });
+  return build_rows(n, n, n * neighbors.count(), [&](Index row, std::vector<Entry>& entries) {
+    for (Index k = 0; k < neighbors.count(); ++k) {
+      if (weights(row, k) != 0) entries.push_back({neighbors.indices(row, k), weights(row, k)});
     }
   });
-  return compress(std::move(rows), neighbors.rows());
 }
 
 double median_reach(const Neighbors& neighbors, Index count) {
@@ -51,13 +49,28 @@ double median_farthest(const RowSource& source, const Neighbors& neighbors) {
   return positive_median(std::move(farthest));
 }
 
-// Adds `graph` to `total`, with each entry raised to `power` and each row scaled to sum to `mass`.
-void add_normalized(const SparseMatrix& graph, int power, double mass, EntryRows& total) {
-  const auto raised = [power](double value) { return power == 2 ? square(value) : value; };
-  std::vector<double> sums(graph.rows());
-  for_each_entry(graph, [&](auto i, auto /*j*/, double value) { sums[i] += raised(value); });
-  for_each_entry(graph, [&](auto i, auto j, double value) {
-    if (sums[i] > 0) total[i].push_back({j, mass * (raised(value) / sums[i])});
+// A graph whose entries are to be raised to `power`, and whose rows then to sum to `mass`.
+struct Ingredient {
+  SparseMatrix graph;
+  int power;
+  double mass;
+};
+
+// Their sum, without the shares of a row that are below `least`.
+SparseMatrix blend(const std::vector<Ingredient>& ingredients, double least) {
+  Index n_entries = 0;
+  for (const Ingredient& part : ingredients) n_entries += std::ssize(part.graph.values);
+  const Index n = ingredients[0].graph.rows();
+  return build_rows(n, n, n_entries, [&](Index row, std::vector<Entry>& entries) {
+    for (const Ingredient& part : ingredients) {
+      const auto raised = [&](double value) { return part.power == 2 ? square(value) : value; };
+      double total = 0;
+      for_each_in_row(part.graph, row, [&](auto /*j*/, double value) { total += raised(value); });
+      for_each_in_row(part.graph, row, [&](auto j, double value) {
+        if (raised(value) > least * total)
+          entries.push_back({j, part.mass * (raised(value) / total)});
+      });
+    }
   });
 }
 
@@ -129,19 +142,20 @@ SparseMatrix fused_weights(const Context& context, const RowSource& features,
   const auto search = n > most_exact_rows ? approximate_neighbors : nearest_neighbors;
   Neighbors candidates =
       search(context, components, std::max(options.candidates, options.neighbors));
-  EntryRows total(n);
-  add_normalized(gaussian_weights(candidates, options.neighbors, options.width), 1, 0.5, total);
+  std::vector<Ingredient> parts;
+  parts.push_back({gaussian_weights(candidates, options.neighbors, options.width), 1, 0.5});
   if (candidates.count() > options.candidates) {
     candidates = nearest_of(candidates, options.candidates);
   }
-  add_normalized(kernel_codes(context, components, candidates), 2, projected ? 1 : 2, total);
+  parts.push_back({kernel_codes(context, components, candidates), 2, projected ? 1.0 : 2.0});
   if (projected) {
     if (square(static_cast<double>(n)) * static_cast<double>(features.cols()) < affordable_search) {
       candidates = nearest_neighbors(context, features, options.candidates);
     }
-    add_normalized(kernel_codes(context, features, candidates), 2, 1, total);
+    parts.push_back({kernel_codes(context, features, candidates), 2, 1});
   }
-  return compress(std::move(total), n);
+  // The faintest edges are the longest, and the dearest to follow through a large memory.
+  return blend(parts, n > most_exact_rows ? 0.01 : 0);
 }
 
 }  // namespace ulmus

@@ -2,35 +2,14 @@
 // x.y - |y|^2 / 2.
 #pragma once
 
-#include <limits>
-
 #include "graph/neighbors.hpp"
+#include "graph/shortlist.hpp"
 
 namespace ulmus {
 
 // A block of scores, queries x references, stays within a core's cache.
 inline constexpr Index block_queries = 256;
 inline constexpr Index block_references = 512;
-
-// The `count` highest scores seen.
-class Shortlist {
- public:
-  explicit Shortlist(Index count) : count_(count) {}
-
-  // `scores` are those of the references from `first` on.
-  void offer(std::span<const float> scores, Index first, Index self);
-  bool is_full() const { return std::ssize(kept_) >= count_; }
-  void clear() { *this = Shortlist(count_); }
-  // The references, best first. The list must be full.
-  std::vector<std::int32_t> best();
-
- private:
-  void prune();
-
-  Index count_;
-  float bar_ = -std::numeric_limits<float>::infinity();
-  std::vector<std::uint64_t> kept_;  // A score's rank above its reference.
-};
 
 // Centred rows, each followed by -|y|^2 / 2: one product with (x, 1) then gives the score.
 Matrix<float> augmented_rows(const RowSource& source);

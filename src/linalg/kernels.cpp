@@ -154,7 +154,7 @@ std::size_t scan_above(std::span<const float> values, std::size_t i, float thres
 
 // A key's place is the number of smaller keys. For a short list, counting beats branching.
 void sort_by_counting(std::span<std::uint64_t> keys) {
-  constexpr std::size_t most = 128;
+  constexpr std::size_t most = 192;
   if (keys.size() > most) {
     std::ranges::sort(keys);
     return;

@@ -11,6 +11,7 @@ namespace {
 
 // Enough rows to keep the BLAS busy, and few enough for float32 sums.
 constexpr Index most_tile_rows = 2048;
+constexpr Index tiles_per_sum = 2;
 
 template <class T>
 void add_lower(const Matrix<T>& part, Matrix<double>& total) {
@@ -100,9 +101,10 @@ NormalEquations accumulate_in(const Context& context, const RidgeProblem& proble
     const auto used = [count](const Matrix<T>& matrix) {
       return matrix.view().row_range(0, count);
     };
-    syrk<T>(used(hidden), Op::transpose, tile_gram);
+    const Index turn = first / tile % tiles_per_sum;
+    syrk<T>(used(hidden), Op::transpose, tile_gram, turn == 0 ? 0 : 1);
+    if (turn == tiles_per_sum - 1 || first + count == n) add_lower(tile_gram, gram);
     gemm<T>(used(hidden), Op::transpose, used(targets), Op::plain, tile_cross);
-    add_lower(tile_gram, gram);
     for (Index k = 0; k < h * (m + 1); ++k) cross.data()[k] += tile_cross.data()[k];
     for (Index i = 0; i < count; ++i) {
       const double root = targets(i, m);

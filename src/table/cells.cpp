@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "core/arrays.hpp"
@@ -42,6 +41,28 @@ std::optional<double> plain_number(std::string_view cell, char decimal) {
   std::string text(cell);
   std::ranges::replace(text, decimal, '.');
   return parse_double(text);
+}
+
+// The usual cell, such as -12.345. Up to 15 digits and a power of ten are both exact in a double,
+// so their quotient is rounded correctly (Clinger 1990).
+std::optional<double> short_decimal(std::string_view cell, char decimal) {
+  static constexpr std::array powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+  const int negative = cell.starts_with('-') ? 1 : 0;
+  cell.remove_prefix(negative);
+  if (cell.empty() || cell.size() > 15 || !is_digit(cell.back())) return std::nullopt;
+  std::int64_t digits = 0;
+  std::size_t places = 0;
+  for (std::size_t k = 0; k < cell.size(); ++k) {
+    if (is_digit(cell[k])) {
+      digits = 10 * digits + (cell[k] - '0');
+    } else if (cell[k] == decimal && places == 0) {
+      places = cell.size() - 1 - k;
+    } else {
+      return std::nullopt;
+    }
+  }
+  return static_cast<double>(digits) / powers[places] * (1 - 2 * negative);
 }
 
 // Takes off a minus sign, also in the accountants' forms (1) and 1-.
@@ -96,10 +117,7 @@ std::optional<double> feature_number(std::string_view cell, char decimal) {
 }
 
 double feature_value(std::string_view cell, char decimal) {
-  double value = 0;
-  const auto [end, status] = std::from_chars(cell.begin(), cell.end(), value);
-  if (decimal == '.' && status == std::errc() && end == cell.end() && !std::isnan(value))
-    return value;
+  if (const std::optional<double> value = short_decimal(cell, decimal)) return *value;
   return is_missing(cell) ? not_a_number : feature_number(cell, decimal).value_or(infinity);
 }
 

@@ -15,7 +15,7 @@ Targets read_rows(Content content, const ReadRequest& request, Dataset& data) {
   if (!request.options.separator && is_libsvm(content.text)) {
     return read_libsvm(content.text, request, data);
   }
-  return read_table(content.text, content.dialect, request, data);
+  return read_table(std::move(content.text), content.dialect, request, data);
 }
 
 Dataset read_dataset(const std::string& source, const ReadRequest& request) {

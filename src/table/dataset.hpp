@@ -45,10 +45,10 @@ std::string size_note(const Dataset& data);
 std::string spelling_note(const Dataset& data);
 
 // Each fills in the features of `data`, and returns the targets with the label files merged in.
-Targets read_table(std::string_view text, const Dialect& dialect, const ReadRequest& request,
+Targets read_table(std::string text, const Dialect& dialect, const ReadRequest& request,
                    Dataset& data, Extent extent = {});
 // Reads each column as the file's first rows, `head`, had it.
-Targets read_more_rows(std::string_view text, Extent extent, const Dataset& head,
+Targets read_more_rows(std::string text, Extent extent, const Dataset& head,
                        const ReadRequest& request, Dataset& data);
 Targets read_array(LabeledArray array, const ReadRequest& request, Dataset& data);
 Targets read_libsvm(std::string_view text, const ReadRequest& request, Dataset& data);

@@ -33,11 +33,11 @@ class Records::Parser {
   Parser& operator=(const Parser&) = delete;
   ~Parser() { csv_free(&csv_); }
 
-  void feed(std::string_view line, std::size_t bytes_left) {
+  void feed(std::string_view line) {
     ++line_;
     if (!open_) {
       if (trimmed(line).empty()) return;
-      begin_record(line.size() + bytes_left);
+      begin_record();
     }
     bytes_ += std::ssize(line) + 1;
     if (bytes_ > max_record_bytes) fail("line {}: the record is longer than 64 MiB", first_line_);
@@ -63,27 +63,30 @@ class Records::Parser {
   Block& block() { return records_.blocks_.back(); }
   Index n_cells() { return std::ssize(block().starts) - 1 - first_cell_; }
 
-  void begin_record(std::size_t bytes_left) {
+  void begin_record() {
     // Blocks stay small enough for 32-bit positions.
-    if (records_.blocks_.empty() || block().text.size() > 2 * piece_bytes) {
-      records_.blocks_.emplace_back().text.reserve(std::min(bytes_left + 1, 2 * piece_bytes));
+    if (records_.blocks_.empty() || block().unquoted.size() + block().starts.size() > piece_bytes) {
+      records_.blocks_.emplace_back();
     }
-    first_cell_ = static_cast<std::uint32_t>(block().starts.size() - 1);
+    first_cell_ = static_cast<std::uint32_t>(block().starts.size());
+    block().starts.push_back(static_cast<std::uint32_t>(block().unquoted.size()));
+    plain_line_ = nullptr;
     first_line_ = line_;
     bytes_ = 0;
   }
 
   void cut_plain(std::string_view line) {
-    auto& [text, starts] = block();
-    auto position = static_cast<std::uint32_t>(text.size());
-    text.append(line).push_back(separator_);
+    std::vector<std::uint32_t>& starts = block().starts;
+    plain_line_ = line.data();
+    std::uint32_t position = starts.back() = 0;
     positions_.resize(std::max(positions_.size(), line.size() + 1));
     // Each byte writes its position, and only a separator's is kept: there is no branch to miss.
     std::uint32_t* end = positions_.data();
-    for (const char byte : std::string_view(text).substr(position)) {
+    for (const char separator = separator_; const char byte : line) {
       *end = ++position;
-      end += byte == separator_ ? 1 : 0;
+      end += byte == separator ? 1 : 0;
     }
+    *end++ = ++position;
     starts.insert(starts.end(), positions_.data(), end);
     too_wide_ = n_cells() > most_cells;
     end_record(0, this);
@@ -113,7 +116,7 @@ class Records::Parser {
     Parser& self = *static_cast<Parser*>(parser);
     Records& records = self.records_;
     self.open_ = false;
-    records.records_.push_back({self.first_line_,
+    records.records_.push_back({self.plain_line_, self.first_line_,
                                 static_cast<std::int32_t>(records.blocks_.size() - 1),
                                 self.first_cell_, static_cast<std::int32_t>(self.n_cells())});
     // Separators alone are a blank line.
@@ -125,6 +128,7 @@ class Records::Parser {
   csv_parser csv_{};
   std::string buffer_;
   std::vector<std::uint32_t> positions_;
+  const char* plain_line_ = nullptr;
   Index line_;
   Index first_line_ = 0;
   std::uint32_t first_cell_ = 0;
@@ -150,8 +154,7 @@ void Records::read_in_order(std::string_view text, char separator, Extent extent
   Parser parser(*this, separator, extent.lines_before);
   lines_read_ = extent.lines_before;
   for (std::string_view rest = text; !rest.empty() && size() != extent.most;) {
-    const std::string_view line = take_line(rest);
-    parser.feed(line, rest.size());
+    parser.feed(take_line(rest));
     if (parser.is_open()) continue;
     bytes_read_ = std::ssize(text) - std::ssize(rest);
     lines_read_ = parser.line();
@@ -169,6 +172,7 @@ bool Records::read_in_pieces(std::string_view text, char separator, Index lines_
   std::vector<Records> pieces(texts.size());
   try {
     parallel_chunks(std::ssize(texts), 1, [&](Index k, Index /*count*/) {
+      pieces[k].blocks_.emplace_back().starts.reserve(texts[k].size() / 4);
       pieces[k].read_in_order(texts[k], separator, {});
     });
   } catch (const Error&) {
@@ -176,6 +180,9 @@ bool Records::read_in_pieces(std::string_view text, char separator, Index lines_
   }
   bytes_read_ = std::ssize(text);
   lines_read_ = lines_before;
+  Index n_records = 0;
+  for (const Records& piece : pieces) n_records += piece.size();
+  records_.reserve(n_records);
   for (Records& piece : pieces) {
     for (Record record : piece.records_) {
       record.line += lines_read_;

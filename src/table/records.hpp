@@ -22,7 +22,7 @@ struct Extent {
 class Records {
  public:
   Records() = default;
-  // The separator ' ' stands for any run of blanks.
+  // `text` must outlive the records. The separator ' ' stands for any run of blanks.
   Records(std::string_view text, char separator, Extent extent = {});
 
   Index size() const { return std::ssize(records_); }
@@ -37,7 +37,8 @@ class Records {
     if (column >= at.length) return {};
     const Block& block = blocks_[at.block];
     const std::uint32_t* start = &block.starts[at.first_cell + column];
-    return trimmed({&block.text[start[0]], start[1] - start[0] - 1});
+    const char* text = at.text != nullptr ? at.text : block.unquoted.data();
+    return trimmed({text + start[0], start[1] - start[0] - 1});
   }
   // The most common length.
   Index usual_length() const;
@@ -48,12 +49,13 @@ class Records {
  private:
   class Parser;
 
-  // Cells one after another, each followed by a spare byte.
+  // Each cell is followed by a spare byte, and each record's starts by one for the cell after it.
   struct Block {
-    std::string text;
-    std::vector<std::uint32_t> starts{0};
+    std::string unquoted;
+    std::vector<std::uint32_t> starts;
   };
   struct Record {
+    const char* text;  // Its line, or null if its cells are in the block.
     Index line;
     std::int32_t block;
     std::uint32_t first_cell;

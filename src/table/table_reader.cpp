@@ -212,10 +212,10 @@ std::vector<std::string> known_names(const ReadRequest& request) {
 
 }  // namespace
 
-Targets read_table(std::string_view text, const Dialect& dialect, const ReadRequest& request,
+Targets read_table(std::string text, const Dialect& dialect, const ReadRequest& request,
                    Dataset& data, Extent extent) {
   const TextTable& table =
-      data.table.emplace(text, dialect, request.options, known_names(request), extent);
+      data.table.emplace(std::move(text), dialect, request.options, known_names(request), extent);
   if (!table.title().empty()) {
     data.summary.notes.push_back(
         fmt::format("Took {} at the top for a title.", counted(std::ssize(table.title()), "line")));
@@ -235,9 +235,10 @@ Targets read_table(std::string_view text, const Dialect& dialect, const ReadRequ
                            data.summary);
 }
 
-Targets read_more_rows(std::string_view text, Extent extent, const Dataset& head,
+Targets read_more_rows(std::string text, Extent extent, const Dataset& head,
                        const ReadRequest& request, Dataset& data) {
-  const TextTable& table = data.table.emplace(text, extent, *head.table, request.options);
+  const TextTable& table =
+      data.table.emplace(std::move(text), extent, *head.table, request.options);
   data.row_shape = {table.rows()};
   data.target_column = head.target_column;
   std::vector<Source> sources;

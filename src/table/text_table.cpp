@@ -66,11 +66,11 @@ Dialect take_dialect(std::string& text, const ReadOptions& options) {
   return dialect;
 }
 
-TextTable::TextTable(std::string_view text, Dialect dialect, const ReadOptions& options,
+TextTable::TextTable(std::string text, Dialect dialect, const ReadOptions& options,
                      const std::vector<std::string>& known_names, Extent extent)
-    : dialect_(std::move(dialect)) {
-  dialect_.separator = options.separator ? *options.separator : likeliest_separator(text);
-  records_ = Records(text, dialect_.separator, extent);
+    : text_(std::make_shared<const std::string>(std::move(text))), dialect_(std::move(dialect)) {
+  dialect_.separator = options.separator ? *options.separator : likeliest_separator(*text_);
+  records_ = Records(*text_, dialect_.separator, extent);
   if (records_.size() == 0) fail("the file is empty");
   cols_ = records_.usual_length();
   find_header(options, known_names);
@@ -85,10 +85,11 @@ TextTable::TextTable(std::string_view text, Dialect dialect, const ReadOptions& 
   dialect_.decimal = options.decimal ? *options.decimal : likeliest_decimal().value_or('.');
 }
 
-TextTable::TextTable(std::string_view text, Extent extent, const TextTable& head,
+TextTable::TextTable(std::string text, Extent extent, const TextTable& head,
                      const ReadOptions& options)
-    : dialect_(head.dialect_),
-      records_(text, dialect_.separator, extent),
+    : text_(std::make_shared<const std::string>(std::move(text))),
+      dialect_(head.dialect_),
+      records_(*text_, dialect_.separator, extent),
       cols_(head.cols_),
       header_(head.header_),
       names_(head.names_) {

@@ -1,6 +1,7 @@
 // Delimited text as a rectangle: its title, header and rows told apart.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -28,11 +29,10 @@ Dialect take_dialect(std::string& text, const ReadOptions& options);
 class TextTable {
  public:
   // A first row that holds one of `known_names` is a header.
-  TextTable(std::string_view text, Dialect dialect, const ReadOptions& options,
+  TextTable(std::string text, Dialect dialect, const ReadOptions& options,
             const std::vector<std::string>& known_names = {}, Extent extent = {});
   // Further rows of the file that starts with `head`.
-  TextTable(std::string_view text, Extent extent, const TextTable& head,
-            const ReadOptions& options);
+  TextTable(std::string text, Extent extent, const TextTable& head, const ReadOptions& options);
 
   Index rows() const { return records_.size() - first_row_; }
   Index cols() const { return cols_; }
@@ -62,6 +62,7 @@ class TextTable {
   void check_lengths() const;
   std::optional<char> likeliest_decimal(bool must_settle = true) const;
 
+  std::shared_ptr<const std::string> text_;
   Dialect dialect_;
   Records records_;
   Index cols_ = 0;

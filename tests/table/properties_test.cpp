@@ -32,6 +32,17 @@ TEST(Properties, AnyClassNameSurvivesWritingAndReading) {
   }));
 }
 
+TEST(Properties, TheShortcutForUsualCellsChangesNoValue) {
+  EXPECT_TRUE(rc::check([](bool comma) {
+    const char mark = comma ? ',' : '.';
+    const std::string digits = "0123456789";
+    const std::string cell = (*text_of("-")).substr(0, 1) + (*text_of(digits)).substr(0, 5) +
+                             (*text_of(".,")).substr(0, 1) + (*text_of(digits)).substr(0, 12);
+    RC_PRE(!is_missing(cell));
+    RC_ASSERT(feature_value(cell, mark) == feature_number(cell, mark).value_or(infinity));
+  }));
+}
+
 TEST(Properties, ANumberReadsBackWithEitherDecimalMark) {
   EXPECT_TRUE(rc::check([](double value, bool comma) {
     const char mark = comma ? ',' : '.';
