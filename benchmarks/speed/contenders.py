@@ -33,7 +33,7 @@ def ulmus_l1(rows: str, candidates: str = "") -> Result:
     import ulmus
 
     x = np.load(rows)
-    local = {"l1_candidates": int(candidates), "l1_positive": True} if candidates else {}
+    local: dict[str, Any] = {"l1_candidates": int(candidates)} if candidates else {}
     return _timed(lambda: ulmus.l1_graph(x, scale="center", **local))[0], np.nan
 
 

@@ -95,7 +95,12 @@ def _cross_validate(*arguments: object) -> Measure:
 
 def run_scaling(folder: Path) -> str:
     rows, classes = files.images(folder, "MNIST", slice(TRAINING_ROWS))
-    elm = [rows, "--labels", classes, *"--method elm --scale none --n-hidden 1000 --quiet".split()]
+    elm = [
+        rows,
+        "--labels",
+        classes,
+        *["--method", "elm", "--scale", "none", "--n-hidden", "1000", "--quiet"],
+    ]
     results = {
         "ELM, 1,000 neurons, MNIST 60k": race(
             {

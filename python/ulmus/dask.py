@@ -74,7 +74,7 @@ class _OnPartitions(Estimator):
     n_jobs: int | None
     _takes_unlabeled = False
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: None = None, graph: None = None) -> Self:
         """Fit to all partitions.
 
         Parameters
@@ -83,7 +83,11 @@ class _OnPartitions(Estimator):
             The first partition decides which columns are numbers, categories and ids.
         y : Dask array or series
             Partitioned as `X` is.
+        sample_weight, graph : None
+            Not supported on partitions.
         """
+        if sample_weight is not None or graph is not None:
+            raise ValueError("on Dask, fit takes no sample_weight or graph")
         if not isinstance(getattr(self, "class_weight", None), str | None):
             raise ValueError('on Dask, class_weight must be "none", "balanced" or "golden"')
         self.__dict__.pop("_model", None)
@@ -199,6 +203,7 @@ class SemiSupervisedELMClassifier(_Classifier, _semi_supervised.SemiSupervisedEL
     """
 
     _takes_unlabeled = True
+    label_distributions_: Any
 
     def _infer(self, pairs: list[Any], schema: _partitions.Schema, settings: dict[str, str]) -> Any:
         if self.method != "auto" or not schema.n_unlabeled or schema.classes is None:

@@ -23,8 +23,7 @@ iconv_t open_converter(const std::string& from, const std::string& to) {
 }
 
 bool is_ascii(std::string_view text) {
-  return std::accumulate(text.begin(), text.end(), std::uint8_t{0}, std::bit_or<std::uint8_t>()) <
-         0x80;
+  return std::accumulate(text.begin(), text.end(), std::uint8_t{0}, std::bit_or<>()) < 0x80;
 }
 
 }  // namespace
@@ -35,7 +34,7 @@ Recoder::Recoder(const std::string& from, const std::string& to)
       is_identity_(from == "UTF-8" && to == "UTF-8") {}
 
 std::string Recoder::convert(std::string piece, bool is_last) {
-  constexpr std::size_t block_bytes = std::size_t{1} << 20U;
+  constexpr std::size_t most_room = std::size_t{1} << 20U;
   piece.insert(0, std::exchange(unfinished_, {}));
   std::string result;
   char* input = piece.data();
@@ -48,7 +47,7 @@ std::string Recoder::convert(std::string piece, bool is_last) {
   result.reserve(input_left);
   while (input_left > 0) {
     const std::size_t size = result.size();
-    std::size_t room = std::min(block_bytes, input_left + 16);
+    std::size_t room = std::min(most_room, input_left + 16);
     result.resize(size + room);
     char* output = &result[size];
     const bool stopped = iconv(converter_.get(), &input, &input_left, &output, &room) == SIZE_MAX;

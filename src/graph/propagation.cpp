@@ -8,9 +8,9 @@ namespace ulmus {
 namespace {
 
 // The weights that speed up an iteration of spectral radius `radius` (Golub and Varga 1961), as
-// many as shrink its error to `tolerance`.
-std::vector<double> chebyshev_weights(double radius, double tolerance) {
-  const double count = std::acosh(1 / tolerance) / std::acosh(1 / radius);
+// many as multiply its error by `shrinkage`.
+std::vector<double> chebyshev_weights(double radius, double shrinkage) {
+  const double count = std::acosh(1 / shrinkage) / std::acosh(1 / radius);
   std::vector<double> weights{1, 1 / (1 - square(radius) / 2)};
   while (static_cast<double>(weights.size()) < count) {
     weights.push_back(1 / (1 - square(radius) * weights.back() / 4));
