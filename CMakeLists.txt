@@ -5,7 +5,6 @@ option(ULMUS_WITH_MATIO "Read MATLAB files with libmatio" ON)
 option(ULMUS_BUILD_TESTS "Build the tests" OFF)
 option(ULMUS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(ULMUS_BUILD_PYTHON "Build the Python module, and install as a wheel" OFF)
-option(ULMUS_UNITY_BY_FOLDER "Compile each folder as one file" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release)
@@ -33,6 +32,16 @@ target_link_libraries(ulmus_objects PUBLIC ulmus_dependencies)
 set_property(SOURCE src/core/version.cpp
              PROPERTY COMPILE_DEFINITIONS ULMUS_VERSION="${PROJECT_VERSION}")
 
+# Most of the compiler's time goes on the standard headers, so it reads each folder as one file.
+set_target_properties(ulmus_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS library_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+endforeach()
+# Highway includes this file again for each instruction set.
+set_property(SOURCE src/linalg/kernels.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+
 add_library(ulmus SHARED)
 add_library(ulmus::ulmus ALIAS ulmus)
 target_link_libraries(ulmus PRIVATE ulmus_objects)
@@ -42,7 +51,7 @@ target_include_directories(ulmus PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(ulmus_command ${command_sources})
-set_target_properties(ulmus_command PROPERTIES OUTPUT_NAME ulmus)
+set_target_properties(ulmus_command PROPERTIES OUTPUT_NAME ulmus UNITY_BUILD ON)
 target_link_libraries(ulmus_command PRIVATE ulmus CLI11::CLI11 fmt::fmt
                                             nlohmann_json::nlohmann_json)
 
@@ -58,15 +67,4 @@ if(ULMUS_BUILD_TESTS)
 endif()
 if(ULMUS_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)
-endif()
-if(ULMUS_UNITY_BY_FOLDER)
-  set_target_properties(ulmus_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS library_sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
-  endforeach()
-  # Highway includes this file again for each instruction set.
-  set_property(SOURCE src/linalg/kernels.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-  set_target_properties(ulmus_command ulmus_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endif()

@@ -10,7 +10,6 @@ scripts/install-deps.sh lint
 find benchmarks cli examples include python src tests -name '*.[ch]pp' -print0 |
   xargs -0 clang-format --dry-run --Werror
 
-# Most of clang-tidy's time goes on the standard headers, so it reads each folder as one file.
 cmake --preset lint >/dev/null
 not_nanobinds='^(?!.*/site-packages/)'
 run-clang-tidy -quiet -p build/lint -extra-arg=-Wno-unknown-warning-option "$not_nanobinds" \

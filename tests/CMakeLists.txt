@@ -3,6 +3,7 @@ ulmus_find_package(rapidcheck)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(ulmus_tests ${test_sources})
+set_target_properties(ulmus_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(ulmus_tests PRIVATE .)
 target_compile_definitions(ulmus_tests
                            PRIVATE ULMUS_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
