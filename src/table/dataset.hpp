@@ -53,6 +53,8 @@ Targets read_more_rows(std::string text, Extent extent, const Dataset& head,
 Targets read_array(LabeledArray array, const ReadRequest& request, Dataset& data);
 Targets read_libsvm(std::string_view text, const ReadRequest& request, Dataset& data);
 
+void warn_of_totals(const TextTable& table, const Matrix<double>& values, Dataset& data);
+
 // Takes sparse features as they are. `names` may be empty.
 void read_sparse(SparseMatrix values, std::vector<std::string> names, const ReadOptions& options,
                  Dataset& data);

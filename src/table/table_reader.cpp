@@ -229,6 +229,7 @@ Targets read_table(std::string text, const Dialect& dialect, const ReadRequest& 
   const std::vector<Source> sources = choose_sources(table, request, data.target_column);
   read_features(table, sources, data);
   screen_columns(table, sources, data);
+  if (!extent.continues) warn_of_totals(table, std::get<Matrix<double>>(data.values), data);
   if (request.layout) warn_of_new_categories(request.layout->columns, data);
   if (!data.target_column || !request.wants_labels()) return files.merged_into({}, data.summary);
   return files.merged_into(column_targets(table, *data.target_column, request.options),

@@ -152,3 +152,11 @@ def test_the_locale_changes_nothing(command, iris):
     german = {"LOCPATH": str(Path.cwd()), "LC_ALL": "de_DE.UTF-8"}
     assert subprocess.check_output(["/usr/bin/locale", "decimal_point"], env=german) == b",\n"
     assert command("label", "iris.csv", env=german).stdout == command("label", "iris.csv").stdout
+
+
+def test_a_row_of_totals_gets_a_warning(command, iris):
+    assert "totals" not in command("label", "iris.csv", "-o", "out.csv").stderr
+    totals = iris[list("abcd")].sum().round().to_frame().T
+    pd.concat([iris, totals]).to_csv("summed.csv", index=False)
+    said = command("label", "summed.csv", "-o", "out.csv", "--quiet").stderr
+    assert "line 152 holds the sums of the rows above it" in said
