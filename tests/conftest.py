@@ -1,3 +1,4 @@
+import signal
 import subprocess
 from pathlib import Path
 
@@ -21,3 +22,9 @@ def command(root, tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _hear_ctrl_c():
+    """A shell's background job ignores SIGINT, and so would the commands that it starts."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
