@@ -39,8 +39,9 @@ foreach(source IN LISTS library_sources)
   cmake_path(GET folder FILENAME group)
   set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
 endforeach()
-# Highway includes this file again for each instruction set.
-set_property(SOURCE src/linalg/kernels.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes these files again for each instruction set.
+set_property(SOURCE src/linalg/kernels.cpp src/linalg/panels.cpp
+             PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(ulmus SHARED)
 add_library(ulmus::ulmus ALIAS ulmus)

@@ -15,6 +15,8 @@ class Tile {
 
   // out = X w.
   void multiply(In<T> w, Out<T> out) const;
+  // X itself, unless the source is sparse.
+  const Matrix<T>& dense() const { return dense_; }
   // out += X' a.
   void add_transposed_product(In<T> a, Out<T> out) const;
   // The squared distance of each row from `point`; an empty point is the origin.

@@ -3,7 +3,6 @@
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "linalg/kernels.hpp"
-#include "linalg/tile.hpp"
 
 namespace ulmus {
 namespace {
@@ -81,11 +80,25 @@ In<T> Neurons<T>::weights() const {
 }
 
 template <class T>
+void Neurons<T>::round_products() {
+  rounded_ = RoundedVectors::of_columns(layer_.weights);
+}
+
+template <class T>
+void Neurons<T>::weigh(const Tile<T>& tile, Out<T> out) const {
+  if constexpr (std::is_same_v<T, float>) {
+    if (rounded_.size() > 0)
+      return multiply(RoundedVectors::of_rows(tile.dense()), rounded_, 0, out);
+  }
+  tile.multiply(weights(), out);
+}
+
+template <class T>
 void Neurons<T>::apply(const RowSource& inputs, Index first, Out<T> out) const {
   serial_chunks(out.rows(), tile_rows(inputs.cols(), out.rows()), [&](Index begin, Index count) {
     const Tile<T> tile(inputs, first + begin, count);
     const MatrixView<T> part = out.row_range(begin, count);
-    tile.multiply(weights(), part);
+    weigh(tile, part);
     const auto norms = layer_.sharpness > 0 ? tile.squared_distances() : std::vector<double>();
     for (Index i = 0; i < count; ++i) {
       if (layer_.sharpness > 0) {

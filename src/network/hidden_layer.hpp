@@ -4,7 +4,8 @@
 
 #include "core/random.hpp"
 #include "core/row_source.hpp"
-#include "linalg/blas.hpp"
+#include "linalg/rounded.hpp"
+#include "linalg/tile.hpp"
 #include "ulmus/options.hpp"
 
 namespace ulmus {
@@ -38,6 +39,8 @@ template <class T>
 class Neurons {
  public:
   explicit Neurons(const HiddenLayer& layer);
+  // From now on, inputs and weights are multiplied in 16 bits. For dense inputs and float alone.
+  void round_products();
   // H for rows `first` onwards, as many as `out` holds. Runs on the calling thread.
   void apply(const RowSource& inputs, Index first, Out<T> out) const;
   // H for all rows, in parallel.
@@ -45,10 +48,12 @@ class Neurons {
 
  private:
   In<T> weights() const;
+  void weigh(const Tile<T>& tile, Out<T> out) const;
 
   const HiddenLayer& layer_;
   Matrix<T> widened_;
   std::vector<T> bias_;
+  RoundedVectors rounded_;
 };
 
 }  // namespace ulmus

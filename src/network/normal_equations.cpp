@@ -1,54 +1,113 @@
 #include "network/normal_equations.hpp"
 
+#include <memory>
+
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/labels.hpp"
 #include "linalg/kernels.hpp"
-#include "linalg/tile.hpp"
 
 namespace ulmus {
 namespace {
 
-// Enough rows to keep the BLAS busy, and few enough for float32 sums.
-constexpr Index most_tile_rows = 2048;
-constexpr Index tiles_per_sum = 2;
+constexpr Index most_tile_rows = 8 * longest_run;
+// With fewer neurons, rounding to 16 bits would cost precision and save little time.
+constexpr Index fewest_rounded = 128;
 
+// H's mean, and the neurons that make H.
 template <class T>
-void add_lower(const Matrix<T>& part, Matrix<double>& total) {
-  parallel_chunks(total.rows(), 128, [&](Index first, Index count) {
-    for (Index i = first; i < first + count; ++i) {
-      for (Index j = 0; j <= i; ++j) total(i, j) += part(i, j);
+struct Centered {
+  std::unique_ptr<Neurons<T>> neurons;
+  std::vector<T> mean;
+  // The variance of an output's error, over that of the output.
+  double noise = 0;
+};
+
+// In float32, the inputs' products are rounded too if that adds little noise to a sample's outputs.
+template <class T>
+Centered<T> center_neurons(const RidgeProblem& problem) {
+  const RowSource& inputs = problem.inputs;
+  const SelectedRows sample(inputs, Random(0, Stream::probes).sample(inputs.rows(), 256));
+  Centered<T> centered{std::make_unique<Neurons<T>>(problem.layer), {}};
+  const Matrix<T> hidden = centered.neurons->apply_all(sample);
+  const std::vector<double> mean = mean_row(MatrixRows<T>(hidden));
+  centered.mean.assign(mean.begin(), mean.end());
+  if constexpr (std::is_same_v<T, float>) {
+    centered.noise = RoundedVectors::relative_noise;
+    if (inputs.is_sparse() || problem.layer.size() < fewest_rounded) return centered;
+    auto rounded = std::make_unique<Neurons<T>>(problem.layer);
+    rounded->round_products();
+    const double added = squared_distance<T>(rounded->apply_all(sample).flat(), hidden.flat()) /
+                         sum(squared_distances(MatrixRows<T>(hidden), mean));
+    if (added <= 4 * RoundedVectors::relative_noise) {
+      centered.neurons = std::move(rounded);
+      centered.noise += added;
     }
-  });
+  }
+  return centered;
 }
 
-template <class T>
-std::vector<T> mean_output(const Neurons<T>& neurons, const RowSource& inputs) {
-  const SelectedRows sample(inputs, Random(0, Stream::probes).sample(inputs.rows(), 256));
-  const Matrix<T> hidden = neurons.apply_all(sample);
-  const std::vector<double> mean = mean_row(MatrixRows<T>(hidden));
-  return {mean.begin(), mean.end()};
+// G'G and G'T, summed over tiles.
+class Products {
+ public:
+  Products(Index n_hidden, Index n_targets)
+      : gram(n_hidden, n_hidden), cross(n_hidden, n_targets) {}
+
+  void add(In<double> hidden, In<double> targets) {
+    syrk<double>(hidden, Op::transpose, gram, 1);
+    gemm<double>(hidden, Op::transpose, targets, Op::plain, cross, 1, 1);
+  }
+
+  // The first tile must be the longest.
+  void add(In<float> hidden, In<float> targets) {
+    if (hidden.cols() < fewest_rounded)
+      return add(converted<double>(hidden), converted<double>(targets));
+    if (hidden_.size() == 0) {
+      hidden_ = RoundedVectors(hidden.cols(), hidden.rows());
+      targets_ = RoundedVectors(targets.cols(), hidden.rows());
+    }
+    const Index length = hidden_.run_length();
+    parallel_chunks(hidden.rows(), length, [&](Index first, Index count) {
+      hidden_.set_run(first / length, hidden.row_range(first, count));
+      targets_.set_run(first / length, targets.row_range(first, count));
+    });
+    const Index n_runs = (hidden.rows() + length - 1) / length;
+    add_products(hidden_, hidden_, n_runs, gram);
+    add_products(hidden_, targets_, n_runs, cross);
+  }
+
+  Matrix<double> gram;
+  Matrix<double> cross;
+
+ private:
+  RoundedVectors hidden_;
+  RoundedVectors targets_;
+};
+
+double largest_diagonal(const Matrix<double>& gram) {
+  double largest = 0;
+  for (Index i = 0; i < gram.rows(); ++i) largest = std::max(largest, gram(i, i));
+  return largest;
 }
 
 // Errors of relative size epsilon in each entry form a random matrix with about this norm.
-double rounding_error(const Matrix<double>& gram, double epsilon) {
+double summing_error(const Matrix<double>& gram) {
   double trace = 0;
-  double largest = 0;
-  for (Index i = 0; i < gram.rows(); ++i) {
-    trace += gram(i, i);
-    largest = std::max(largest, gram(i, i));
-  }
-  return 2 * epsilon * std::sqrt(trace) * std::sqrt(largest);
+  for (Index i = 0; i < gram.rows(); ++i) trace += gram(i, i);
+  return 2 * std::numeric_limits<double>::epsilon() * std::sqrt(trace) *
+         std::sqrt(largest_diagonal(gram));
 }
 
 // With G = H - 1 mean', from G'WG and G'W[T 1] to the sums of H itself.
 template <class T>
 NormalEquations uncentered(Matrix<double> gram, const Matrix<double>& cross,
-                           const std::vector<T>& mean, const std::vector<double>& target_sums) {
+                           const Centered<T>& centered, const std::vector<double>& target_sums) {
+  const std::vector<T>& mean = centered.mean;
   const Index m = cross.cols() - 1;
   const double weight = target_sums[m];
-  NormalEquations sums{.cross = Matrix<double>(gram.rows(), m),
-                       .rounding_error = rounding_error(gram, std::numeric_limits<T>::epsilon())};
+  NormalEquations sums{
+      .cross = Matrix<double>(gram.rows(), m),
+      .rounding_error = summing_error(gram) + centered.noise * largest_diagonal(gram)};
   std::vector<double> centered_sum;
   for (Index i = 0; i < gram.rows(); ++i) {
     centered_sum.push_back(cross(i, m));
@@ -58,7 +117,7 @@ NormalEquations uncentered(Matrix<double> gram, const Matrix<double>& cross,
     }
     for (Index j = 0; j < m; ++j) sums.cross(i, j) = cross(i, j) + mean[i] * target_sums[j];
   }
-  sums.rounding_error += rounding_error(gram, std::numeric_limits<double>::epsilon());
+  sums.rounding_error += summing_error(gram);
   sums.gram = std::move(gram);
   return sums;
 }
@@ -69,16 +128,12 @@ NormalEquations accumulate_in(const Context& context, const RidgeProblem& proble
   const Index h = problem.layer.size();
   const Index m = problem.targets.cols();
   const Index tile = std::min(n, tile_rows(m, most_tile_rows));
-  const Neurons<T> neurons(problem.layer);
-  const std::vector<T> mean = mean_output(neurons, problem.inputs);
+  const Centered<T> centered = center_neurons<T>(problem);
 
-  Matrix<double> gram(h, h);
-  Matrix<double> cross(h, m + 1);
+  Products products(h, m + 1);
   std::vector<double> target_sums(m + 1);
   Matrix<T> hidden(tile, h);
   Matrix<T> targets(tile, m + 1);  // The last column is all ones, to sum H.
-  Matrix<T> tile_gram(h, h);
-  Matrix<T> tile_cross(h, m + 1);
   // Weights are divided by the largest, to keep their roots within float32's range.
   const double unit = problem.weights.empty() ? 1 : std::ranges::max(problem.weights);
   const auto root_weight = [&](Index row) {
@@ -87,9 +142,10 @@ NormalEquations accumulate_in(const Context& context, const RidgeProblem& proble
 
   Progress progress(context, "Hidden layer", n);
   serial_chunks(n, tile, [&](Index first, Index count) {
-    const Index share = std::max<Index>(64, (count + thread_count() - 1) / thread_count());
-    parallel_chunks(count, share, [&](Index begin, Index length) {
-      neurons.apply(problem.inputs, first + begin, hidden.view().row_range(begin, length));
+    parallel_chunks(count, 128, [&](Index begin, Index length) {
+      const T* const mean = centered.mean.data();
+      centered.neurons->apply(problem.inputs, first + begin,
+                              hidden.view().row_range(begin, length));
       for (Index i = begin; i < begin + length; ++i) {
         const T root = root_weight(first + i);
         for (Index j = 0; j < h; ++j) hidden(i, j) = (hidden(i, j) - mean[j]) * root;
@@ -98,24 +154,18 @@ NormalEquations accumulate_in(const Context& context, const RidgeProblem& proble
         for (T& target : targets.row(i)) target *= root;
       }
     });
-    const auto used = [count](const Matrix<T>& matrix) {
-      return matrix.view().row_range(0, count);
-    };
-    const Index turn = first / tile % tiles_per_sum;
-    syrk<T>(used(hidden), Op::transpose, tile_gram, turn == 0 ? 0 : 1);
-    if (turn == tiles_per_sum - 1 || first + count == n) add_lower(tile_gram, gram);
-    gemm<T>(used(hidden), Op::transpose, used(targets), Op::plain, tile_cross);
-    for (Index k = 0; k < h * (m + 1); ++k) cross.data()[k] += tile_cross.data()[k];
+    products.add(hidden.view().row_range(0, count), targets.view().row_range(0, count));
     for (Index i = 0; i < count; ++i) {
       const double root = targets(i, m);
       for (Index j = 0; j <= m; ++j) target_sums[j] += root * targets(i, j);
     }
     progress.advance(count);
   });
-  for (const std::span<double> sums : {gram.flat(), cross.flat(), std::span(target_sums)}) {
+  for (const std::span<double> sums :
+       {products.gram.flat(), products.cross.flat(), std::span(target_sums)}) {
     if (unit != 1) std::ranges::for_each(sums, [unit](double& value) { value *= unit; });
   }
-  return uncentered(std::move(gram), cross, mean, target_sums);
+  return uncentered(std::move(products.gram), products.cross, centered, target_sums);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ struct NormalEquations {
   Matrix<double> gram{};   // The lower triangle of H'WH.
   Matrix<double> cross{};  // H'WT.
   std::vector<double> hidden_sum{};
-  // An estimate of the spectral norm of the rounding error in `gram`.
+  // About how far rounding may have moved the smallest eigenvalues of `gram`.
   double rounding_error = 0;
 };
 
@@ -31,9 +31,12 @@ struct RidgeProblem {
 // total += sign part. An empty total stands for zeros.
 void add_sums(double sign, const NormalEquations& part, NormalEquations& total);
 
-// Forms H one tile at a time, in float32 or float64, and sums the tiles' products in float64. Each
-// tile is centred on a sample's mean: neurons' means are large beside their variation, and would
-// swamp it in float32. Costs n h (2 d + h) operations, and memory for one tile and two h x h.
+// Forms H one tile at a time, and sums the tiles' products in float64. Each tile is centred on a
+// sample's mean: neurons' means are large beside their variation, and would swamp it. Unless
+// `float64` is set, a wide tile is then rounded to 16 bits. Its products are exact, so they are the
+// true sums of an H with a little noise, which acts as a faint ridge; float32 sums would disturb
+// the small eigenvalues hundreds of times more. Costs n h (2 d + h) operations, and memory for one
+// tile and one h x h.
 NormalEquations accumulate(const Context& context, const RidgeProblem& problem, bool float64);
 
 }  // namespace ulmus

@@ -1,5 +1,6 @@
 #include "network/ridge.hpp"
 
+#include "linalg/kernels.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
@@ -38,6 +39,39 @@ TEST(Ridge, FloatTilesMatchThePlainFit) {
   const RidgeFit fit = p.fit(1, false, RidgeForm::primal);
   EXPECT_FALSE(fit.float64);
   EXPECT_LT(gap(fit.output, ridge(hidden(p.layer, p.x), p.t, 1)), 1e-4);
+}
+
+// Targets of pure noise are the hardest case, as their weights are all sampling error.
+TEST(Ridge, RoundedTilesMatchThePlainFit) {
+  const Problem p(4500, 300, 150);
+  const RidgeFit fit = p.fit(1, false, RidgeForm::primal);
+  EXPECT_FALSE(fit.float64);
+  EXPECT_LT(gap(fit.output, ridge(hidden(p.layer, p.x), p.t, 1)), 1e-3);
+}
+
+TEST(Ridge, RoundedTilesLeaveTheLeastErrorAtEveryRidgeThatTheyAccept) {
+  Problem p(4500, 3, 150);
+  for (Index i = 0; i < p.t.rows(); ++i) p.t(i, 0) = p.t(i, 1) / 10 + std::sin(3 * p.x(i, 0));
+  const Dense h = hidden(p.layer, p.x);
+  const auto error = [&](const RidgeFit& fit) {
+    return squared_distance<double>(times(h, fit.output).flat(), p.t.flat());
+  };
+  Index n_rounded = 0;
+  for (const double c : {1.0, 1e2, 1e3, 1e4, 1e6, 1e8}) {
+    const RidgeFit fit = p.fit(c, false, RidgeForm::primal);
+    n_rounded += fit.float64 ? 0 : 1;
+    EXPECT_NEAR(error(fit) / error(p.fit(c, true, RidgeForm::primal)), 1, 1e-3) << c;
+  }
+  EXPECT_GE(n_rounded, 3);
+  EXPECT_LT(n_rounded, 6);
+}
+
+TEST(Ridge, InputsThatSixteenBitsWouldBlurAreNotRounded) {
+  Problem p(4500, 30, 150);
+  for (Index i = 0; i < p.x.rows(); ++i) p.x(i, 0) = 300;
+  std::ranges::fill(p.layer.weights.row(0), 0);
+  EXPECT_LT(gap(p.fit(1, false, RidgeForm::primal).output, ridge(hidden(p.layer, p.x), p.t, 1)),
+            1e-3);
 }
 
 TEST(Ridge, ARidgeBelowTheRoundingErrorIsRedoneInDouble) {

@@ -1,0 +1,175 @@
+#include "linalg/panels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "linalg/panels.cpp"
+#include <hwy/foreach_target.h>
+// This must follow foreach_target.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ulmus::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using PanelRow = std::array<float, panel_width>;
+
+// Adding 1.5 * 2^23 leaves the nearest whole number in a float's low bits.
+HWY_INLINE std::uint32_t low_bits(float value) {
+  const float shifted = value + 12'582'912.0F;
+  std::uint32_t bits = 0;
+  hwy::CopyBytes<4>(&shifted, &bits);
+  return bits & 0xFFFFU;
+}
+
+void round_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
+               std::span<double> units) {
+  // Rounding adds at most 8 to a run's length, which must stay below 2^15.5.
+  constexpr double longest = 46'300;
+  alignas(64) std::array<PanelRow, longest_run> rows;  // NOLINT(*-member-init): filled next.
+  PanelRow peaks{};
+  std::array<double, panel_width> squares{};
+  for (Index i = 0; i < 2 * std::ssize(pairs); ++i) {
+    const Index width = i < columns.rows() ? columns.cols() : 0;
+    const float* const from = width > 0 ? &columns(i, 0) : nullptr;
+    if (width == panel_width) {
+      hwy::CopyBytes<sizeof(PanelRow)>(from, rows[i].data());
+    } else {
+      for (Index j = 0; j < panel_width; ++j) rows[i][j] = j < width ? from[j] : 0;
+    }
+#pragma omp simd
+    for (Index j = 0; j < panel_width; ++j) {
+      const float size = std::abs(rows[i][j]);
+      peaks[j] = size > peaks[j] ? size : peaks[j];
+      squares[j] += static_cast<double>(size) * size;
+    }
+  }
+  // The largest element becomes a whole number, so that a vector of ones, or of signs, is exact.
+  PanelRow factors{};
+  for (Index j = 0; j < panel_width; ++j) {
+    units[j] = 0 * squares[j];
+    if (!(peaks[j] > 1e-30F && std::isfinite(squares[j]))) continue;
+    const double top = std::min(std::floor(longest * peaks[j] / std::sqrt(squares[j])), 32'767.0);
+    factors[j] = static_cast<float>(top / peaks[j]);
+    units[j] = peaks[j] / top;
+  }
+  for (std::size_t p = 0; p < pairs.size(); ++p) {
+#pragma omp simd
+    for (Index j = 0; j < panel_width; ++j) {
+      pairs[p].values[j] = static_cast<std::int32_t>(
+          low_bits(rows[2 * p][j] * factors[j]) | low_bits(rows[2 * p + 1][j] * factors[j]) << 16U);
+    }
+  }
+}
+
+using Words = hn::CappedTag<std::int32_t, panel_width / 2>;
+using WordVector = hn::Vec<Words>;
+
+// sum += the products of the low halves and of the high halves. Highway has no name for `fused`,
+// AVX-512's VNNI, which does it in one instruction.
+template <bool fused>
+HWY_INLINE void add_pairs(WordVector a, WordVector b, WordVector& sum) {
+#if HWY_TARGET == HWY_SCALAR
+  const auto low = [](WordVector v) { return hn::ShiftRight<16>(hn::ShiftLeft<16>(v)); };
+  sum = sum + low(a) * low(b) + hn::ShiftRight<16>(a) * hn::ShiftRight<16>(b);
+#else
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (fused) {
+    asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
+    return;
+  }
+#endif
+  const hn::Repartition<std::int16_t, Words> halves;
+  WordVector odd = hn::Zero(Words());
+  const WordVector even = hn::ReorderWidenMulAccumulate(Words(), hn::BitCast(halves, a),
+                                                        hn::BitCast(halves, b), odd, odd);
+  sum = hn::Add(sum, hn::RearrangeToOddPlusEven(even, odd));
+#endif
+}
+
+// Each step keeps the sums of `height` vectors of a, by two registers of b, in registers.
+template <bool fused>
+HWY_NOINLINE void whole_products(std::span<const PanelPairs> a, std::span<const PanelPairs> b,
+                                 PanelBlock<std::int32_t>& block) {
+  const Words d;
+  constexpr Index height = HWY_TARGET == HWY_AVX3 ? 8 : 4;
+  constexpr auto lanes = static_cast<Index>(hn::MaxLanes(Words()));
+  for (Index i = 0; i < panel_width; i += height) {
+    for (Index j = 0; j < panel_width; j += 2 * lanes) {
+      WordVector left[height];
+      WordVector right[height];
+      for (Index r = 0; r < height; ++r) left[r] = right[r] = hn::Zero(d);
+      for (std::size_t p = 0; p < a.size(); ++p) {
+        const WordVector b_left = hn::Load(d, &b[p].values[j]);
+        const WordVector b_right = hn::Load(d, &b[p].values[j + lanes]);
+#pragma GCC unroll 8
+        for (Index r = 0; r < height; ++r) {
+          const WordVector pair = hn::Set(d, a[p].values[i + r]);
+          add_pairs<fused>(pair, b_left, left[r]);
+          add_pairs<fused>(pair, b_right, right[r]);
+        }
+      }
+#pragma GCC unroll 8
+      for (Index r = 0; r < height; ++r) {
+        hn::Store(left[r], d, &block.values[i + r][j]);
+        hn::Store(right[r], d, &block.values[i + r][j + lanes]);
+      }
+    }
+  }
+}
+
+template <class T>
+HWY_INLINE void add_run(const PanelRun& a, const PanelRun& b, PanelBlock<T>& block) {
+  PanelBlock<std::int32_t> whole;  // NOLINT(*-member-init): filled next.
+#if HWY_TARGET == HWY_AVX3
+  const bool fused = __builtin_cpu_supports("avx512vnni");
+  (fused ? whole_products<true> : whole_products<false>)(a.pairs, b.pairs, whole);
+#else
+  whole_products<false>(a.pairs, b.pairs, whole);
+#endif
+  std::array<T, panel_width> units{};
+  for (Index j = 0; j < panel_width; ++j) units[j] = static_cast<T>(b.units[j]);
+  for (Index i = 0; i < panel_width; ++i) {
+    const auto unit = static_cast<T>(a.units[i]);
+#pragma omp simd
+    for (Index j = 0; j < panel_width; ++j) {
+      block.values[i][j] += static_cast<T>(whole.values[i][j]) * unit * units[j];
+    }
+  }
+}
+
+void add_run_f32(const PanelRun& a, const PanelRun& b, PanelBlock<float>& block) {
+  add_run(a, b, block);
+}
+void add_run_f64(const PanelRun& a, const PanelRun& b, PanelBlock<double>& block) {
+  add_run(a, b, block);
+}
+
+}  // namespace ulmus::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ulmus {
+
+HWY_EXPORT(round_run);
+HWY_EXPORT(add_run_f32);
+HWY_EXPORT(add_run_f64);
+
+void round_panel(MatrixView<const float> columns, std::span<PanelPairs> pairs,
+                 std::span<double> units) {
+  HWY_DYNAMIC_DISPATCH(round_run)(columns, pairs, units);
+}
+
+void add_panel_products(const PanelRun& a, const PanelRun& b, PanelBlock<float>& block) {
+  HWY_DYNAMIC_DISPATCH(add_run_f32)(a, b, block);
+}
+
+void add_panel_products(const PanelRun& a, const PanelRun& b, PanelBlock<double>& block) {
+  HWY_DYNAMIC_DISPATCH(add_run_f64)(a, b, block);
+}
+
+}  // namespace ulmus
+#endif

@@ -1,0 +1,38 @@
+// The vector kernels behind rounded.hpp. A panel is 32 vectors, stored side by side.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "ulmus/matrix.hpp"
+
+namespace ulmus {
+
+inline constexpr Index panel_width = 32;
+inline constexpr Index longest_run = 256;
+
+// For each vector, two neighbouring elements of 16 bits.
+struct alignas(64) PanelPairs {
+  std::array<std::int32_t, panel_width> values;
+};
+
+struct PanelRun {
+  std::span<const PanelPairs> pairs;
+  std::span<const double> units;  // For each vector, what an element of 1 stands for.
+};
+
+template <class T>
+struct alignas(64) PanelBlock {
+  std::array<std::array<T, panel_width>, panel_width> values;
+};
+
+// Rounds a run of at most `longest_run` rows. Rows and columns that it lacks are zeros.
+void round_panel(MatrixView<const float> columns, std::span<PanelPairs> pairs,
+                 std::span<double> units);
+
+// block(i, j) += a[i] . b[j].
+void add_panel_products(const PanelRun& a, const PanelRun& b, PanelBlock<float>& block);
+void add_panel_products(const PanelRun& a, const PanelRun& b, PanelBlock<double>& block);
+
+}  // namespace ulmus

@@ -1,0 +1,107 @@
+#include "linalg/rounded.hpp"
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+
+namespace ulmus {
+namespace {
+
+// This many vectors of `a` stay in a core's cache while those of `b` pass.
+constexpr Index held_vectors = 4 * panel_width;
+
+Index divided_up(Index total, Index part) { return (total + part - 1) / part; }
+
+// The products of two panels, of which `out` takes as many as it has room for.
+template <class T, class Store>
+void multiply_panels(const RoundedVectors& a, Index i, const RoundedVectors& b, Index j,
+                     Index n_runs, MatrixView<T> out, Store store) {
+  PanelBlock<T> block{};
+  for (Index run = 0; run < n_runs; ++run)
+    add_panel_products(a.panel(i, run), b.panel(j, run), block);
+  const Index n_columns = std::min(panel_width, out.cols());
+  for (Index r = 0; r < std::min(panel_width, out.rows()); ++r) {
+    T* const row = &out(r, 0);
+    for (Index c = 0; c < n_columns; ++c) store(row[c], block.values[r][c]);
+  }
+}
+
+template <class T>
+MatrixView<T> from_corner(MatrixView<T> matrix, Index i, Index j) {
+  return matrix.row_range(i, matrix.rows() - i).col_range(j, matrix.cols() - j);
+}
+
+}  // namespace
+
+RoundedVectors::RoundedVectors(Index size, Index length)
+    : size_(size),
+      n_runs_(divided_up(length, longest_run)),
+      n_pairs_(divided_up(length, 2 * std::max<Index>(n_runs_, 1))),
+      units_(divided_up(size, panel_width) * n_runs_, panel_width) {
+  pairs_.reserve(units_.rows() * n_pairs_);
+  prefer_large_pages(pairs_.data(), pairs_.capacity() * sizeof(PanelPairs));
+  pairs_.resize(units_.rows() * n_pairs_);
+}
+
+RoundedVectors RoundedVectors::of_rows(In<float> matrix) {
+  RoundedVectors vectors(matrix.rows(), matrix.cols());
+  parallel_chunks(matrix.rows(), panel_width, [&](Index first, Index count) {
+    const Matrix<float> columns = transposed<float>(matrix.row_range(first, count));
+    serial_chunks(matrix.cols(), vectors.run_length(), [&](Index start, Index length) {
+      vectors.set_panel(first, start / vectors.run_length(),
+                        columns.view().row_range(start, length));
+    });
+  });
+  return vectors;
+}
+
+RoundedVectors RoundedVectors::of_columns(In<float> matrix) {
+  RoundedVectors vectors(matrix.cols(), matrix.rows());
+  parallel_chunks(matrix.rows(), vectors.run_length(), [&](Index start, Index length) {
+    vectors.set_run(start / vectors.run_length(), matrix.row_range(start, length));
+  });
+  return vectors;
+}
+
+void RoundedVectors::set_run(Index run, In<float> columns) {
+  for (Index first = 0; first < size_; first += panel_width) {
+    set_panel(first, run, columns.col_range(first, std::min(panel_width, size_ - first)));
+  }
+}
+
+void RoundedVectors::set_panel(Index first, Index run, In<float> columns) {
+  const Index k = slot(first, run);
+  round_panel(columns, std::span(pairs_).subspan(k * n_pairs_, n_pairs_), units_.row(k));
+}
+
+PanelRun RoundedVectors::panel(Index first, Index run) const {
+  const Index k = slot(first, run);
+  return {std::span(pairs_).subspan(k * n_pairs_, n_pairs_), units_.row(k)};
+}
+
+void multiply(const RoundedVectors& a, const RoundedVectors& b, Index first, Out<float> out) {
+  serial_chunks(out.rows(), 2 * held_vectors, [&](Index top, Index count) {
+    for (Index j = 0; j < out.cols(); j += panel_width) {
+      for (Index i = top; i < top + count; i += panel_width) {
+        multiply_panels(a, i, b, first + j, a.n_runs(), from_corner(out, i, j),
+                        [](float& to, float value) { to = value; });
+      }
+    }
+  });
+}
+
+void add_products(const RoundedVectors& a, const RoundedVectors& b, Index n_runs, Out<double> out) {
+  const bool symmetric = &a == &b;
+  const Index n_strips = divided_up(a.size(), held_vectors);
+  parallel_chunks(n_strips, 1, [&](Index strip, Index /*count*/) {
+    const Index top = (n_strips - 1 - strip) * held_vectors;  // A triangle's longest go first.
+    const Index end = std::min(top + held_vectors, a.size());
+    for (Index j = 0; j < b.size(); j += panel_width) {
+      for (Index i = symmetric ? std::max(top, j) : top; i < end; i += panel_width) {
+        multiply_panels(a, i, b, j, n_runs, from_corner(out, i, j),
+                        [](double& to, double value) { to += value; });
+      }
+    }
+  });
+}
+
+}  // namespace ulmus

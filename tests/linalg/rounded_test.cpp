@@ -1,0 +1,67 @@
+#include "linalg/rounded.hpp"
+
+#include <hwy/targets.h>
+
+#include "linalg/kernels.hpp"
+#include "plain.hpp"
+
+namespace ulmus {
+namespace {
+
+// Rows whose sizes differ widely; the first is zero, and the second has a single element.
+Matrix<float> varied_rows(Index count, Index length, int seed) {
+  Matrix<float> rows = converted<float>(plain::noise(count, length, seed).view());
+  for (Index i = 0; i < count; ++i) {
+    for (float& value : rows.row(i)) value *= i == 0 ? 0 : std::pow(10.0F, i % 13 - 6);
+  }
+  std::ranges::fill(rows.row(1).subspan(1), 0);
+  return rows;
+}
+
+void expect_plain_products(Index length) {
+  const Matrix<float> a = varied_rows(150, length, 0);
+  const Matrix<float> b = varied_rows(75, length, 1);
+  const plain::Dense exact_a = converted<double>(a.view());
+  const plain::Dense exact_b = converted<double>(b.view());
+  const RoundedVectors rounded = RoundedVectors::of_rows(a);
+  Matrix<float> cross(a.rows(), b.rows() - panel_width);
+  multiply(rounded, RoundedVectors::of_columns(transposed<float>(b.view())), panel_width, cross);
+  Matrix<double> gram(a.rows(), a.rows());
+  add_products(rounded, rounded, rounded.n_runs(), gram);
+  const auto expect = [](double found, std::span<const double> x, std::span<const double> y) {
+    const double size = std::sqrt(squared_norm<double>(x) * squared_norm<double>(y));
+    ASSERT_NEAR(found, dot<double>(x, y), RoundedVectors::product_error * size);
+  };
+  for (Index i = 0; i < a.rows(); ++i) {
+    for (Index j = 0; j <= i; ++j) expect(gram(i, j), exact_a.row(i), exact_a.row(j));
+    for (Index j = 0; j < cross.cols(); ++j) {
+      expect(cross(i, j), exact_a.row(i), exact_b.row(panel_width + j));
+    }
+  }
+}
+
+TEST(RoundedVectors, MatchPlainProductsWithEveryInstructionSet) {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    for (const Index length : {1, 7, 256, 257, 601}) expect_plain_products(length);
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+TEST(RoundedVectors, KeepSignsExactAndPassOnWhatIsNotFinite) {
+  Matrix<float> rows(4, 256, 1);
+  for (Index j = 0; j < 56; ++j) rows(1, j) = -1;
+  rows(2, 9) = not_a_number;
+  rows(3, 9) = infinity;
+  const RoundedVectors rounded = RoundedVectors::of_rows(rows);
+  Matrix<double> gram(4, 4);
+  add_products(rounded, rounded, 1, gram);
+  EXPECT_DOUBLE_EQ(gram(0, 0), 256);
+  EXPECT_DOUBLE_EQ(gram(1, 0), 144);
+  EXPECT_FALSE(std::isfinite(gram(2, 0)));
+  EXPECT_FALSE(std::isfinite(gram(3, 0)));
+}
+
+}  // namespace
+}  // namespace ulmus
