@@ -47,15 +47,18 @@ bool starts_in_float64(const Job& job, const RowSource& inputs, const HiddenLaye
 
 RidgeFit solve_best(RidgeSolver& solver, std::span<const double> cs,
                     const std::function<double(const Matrix<double>&)>& loss) {
-  const double first_guess = std::pow(10, std::round(std::log10(100 / solver.gram_scale())));
-  RidgeFit best = solver.solve(cs.empty() ? first_guess : cs[0]);
+  RidgeFit best = solver.solve(cs.empty() ? solver.first_guess() : cs[0]);
   double least = loss(best.held_out);
+  double last_gain = 1;
   // A step must gain a little, so that a flat loss ends the walk.
   const auto improves = [&](double c, double gain) {
+    // Gains shrink from step to step, so after a small one the next is not worth a second pass.
+    if (cs.empty() && last_gain < 0.05 && solver.may_redo_sums(c)) return false;
     RidgeFit fit = solver.solve(c);
     const double value = loss(fit.held_out);
     if (!(value < least * (1 - gain)) || (cs.empty() && fit.minimum_norm)) return false;
     best = std::move(fit);
+    last_gain = 1 - value / least;
     least = value;
     return true;
   };

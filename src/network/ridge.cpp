@@ -171,9 +171,16 @@ RidgeSolver::RidgeSolver(const Context& context, const RidgeProblem& problem, bo
 
 RidgeSolver::~RidgeSolver() = default;
 
-double RidgeSolver::gram_scale() const {
-  const double scale = trace(form_->gram()) / static_cast<double>(problem_.layer.size());
-  return scale > 0 ? scale : 1;
+double RidgeSolver::first_guess() const {
+  const double diagonal = trace(form_->gram()) / static_cast<double>(problem_.layer.size());
+  // The diagonal grows with the rows, and the best ridge does not.
+  const Index n_rows = std::max(problem_.inputs.rows(), problem_.whole_rows);
+  const double growth = std::clamp(ratio(n_rows, 500), 1.0, 100.0);
+  return std::pow(10, std::round(std::log10(100 * growth / (diagonal > 0 ? diagonal : 1))));
+}
+
+bool RidgeSolver::may_redo_sums(double c) const {
+  return !float64_ && 1 / c < form_->rounding_error() / tolerated_error;
 }
 
 std::optional<RidgeFit> RidgeSolver::try_solve(double c) const {

@@ -44,8 +44,10 @@ class RidgeSolver {
   // Where try_solve() is empty, redoes the sums in float64, or else takes the minimum-norm
   // solution.
   RidgeFit solve(double c);
-  // The mean of H'WH's diagonal: the scale that a ridge is large or small against.
-  double gram_scale() const;
+  // A power of ten, whose ridge is about 1% of H'WH's diagonal for 500 rows.
+  double first_guess() const;
+  // Whether solve(c) could need a second pass over the rows.
+  bool may_redo_sums(double c) const;
 
   class Form;
 
