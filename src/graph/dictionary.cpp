@@ -18,11 +18,15 @@ void Atoms::read(Index row, std::span<double> out) const {
 }
 
 template <class T>
-Dictionary<T>::Dictionary(const Context& context, const RowSource& atoms) : atoms_(atoms) {
+Dictionary<T>::Dictionary(const Context& context, const RowSource& atoms, double error_share)
+    : atoms_(atoms) {
   const Index n = atoms.rows();
   const double allowance = memory_budget(context) / 4;
   if (!atoms.is_sparse() && bytes_of<T>(n, atoms.cols()) <= allowance) {
     stored_atoms_ = materialize<T>(atoms);
+    if constexpr (std::is_same_v<T, float>) {
+      if (atoms.cols() >= worth_rounding) rounded_atoms_ = RoundedVectors::of_rows(stored_atoms_);
+    }
   }
   if (bytes_of<T>(n, n) > allowance) return;
   Matrix<T> gram(n, n);
@@ -32,11 +36,30 @@ Dictionary<T>::Dictionary(const Context& context, const RowSource& atoms) : atom
       read_rows(atoms, first, block.view());
       multiply(block, gram.view().row_range(first, count));
     });
-  } else {
+  } else if (!round_gram(error_share, gram)) {
     syrk<T>(stored_atoms_, Op::plain, gram);
   }
   mirror_lower<T>(gram);
   stored_gram_ = std::move(gram);
+}
+
+// Fills in the lower triangle from the rounded atoms. False if they are too coarse for it.
+template <class T>
+bool Dictionary<T>::round_gram(double error_share, Out<T> gram) const {
+  const auto least = static_cast<float>(RoundedVectors::product_error / error_share);
+  if (rounded_atoms_.size() == 0 || least >= 1) return false;
+  if constexpr (std::is_same_v<T, float>) {
+    parallel_chunks(size(), 128, [&](Index first, Index count) {
+      multiply(stored_atoms_.view().row_range(first, count),
+               gram.row_range(first, count).col_range(0, first + count));
+    });
+  }
+  for (Index i = 0; i < size(); ++i) {
+    Index j = 0;
+    while (j < size() && (j == i || std::abs(gram(std::max(i, j), std::min(i, j))) < least)) ++j;
+    if (j == size() && gram(i, i) > 0) return false;
+  }
+  return true;
 }
 
 template <class T>
@@ -49,6 +72,11 @@ std::span<const T> Dictionary<T>::atom(Index index, std::vector<T>& buffer) cons
 
 template <class T>
 void Dictionary<T>::multiply(In<T> vectors, Out<T> out) const {
+  if constexpr (std::is_same_v<T, float>) {
+    if (rounded_atoms_.size() > 0) {
+      return ulmus::multiply(RoundedVectors::of_rows(vectors), rounded_atoms_, 0, out);
+    }
+  }
   if (!stored_atoms_.empty()) {
     gemm<T>(vectors, Op::plain, stored_atoms_, Op::transpose, out);
     return;
@@ -71,6 +99,7 @@ void Dictionary<T>::gram(std::span<const std::int32_t> atoms, Matrix<double>& ou
       std::ranges::copy(atom(atoms[i], buffer), rows.row(i).begin());
     Matrix<T> products(count, count);
     syrk<T>(rows, Op::plain, products);
+    mirror_lower<T>(products);
     copy_into(products.view(), out.view());
   } else {
     for (Index i = 0; i < count; ++i) {
@@ -78,19 +107,20 @@ void Dictionary<T>::gram(std::span<const std::int32_t> atoms, Matrix<double>& ou
       const T* later = &stored_gram_(atoms[std::min(i + 2, count - 1)], 0);
       for (Index j = 0; j <= i; ++j) {
         __builtin_prefetch(later + atoms[j]);
-        out(i, j) = row[atoms[j]];
+        out(i, j) = out(j, i) = row[atoms[j]];
       }
     }
   }
-  mirror_lower<double>(out);
 }
 
 template <class T>
 void Dictionary<T>::correlate(std::span<const std::vector<Entry>> combinations, Out<T> out) const {
   Index n_terms = 0;
   for (const std::vector<Entry>& terms : combinations) n_terms += std::ssize(terms);
-  // Reading a row of the Gram matrix from memory takes about as long as 16 features of a product.
-  if (!stored_gram_.empty() && 16 * n_terms < out.rows() * atoms_.cols()) {
+  // Reading a row of the Gram matrix from memory takes about as long as this many features of a
+  // product.
+  const Index row_cost = rounded_atoms_.size() > 0 ? 48 : 16;
+  if (!stored_gram_.empty() && row_cost * n_terms < out.rows() * atoms_.cols()) {
     for (Index i = 0; i < out.rows(); ++i) {
       std::ranges::fill(out.row(i), T{0});
       for (const auto [index, weight] : combinations[i]) {
@@ -102,8 +132,12 @@ void Dictionary<T>::correlate(std::span<const std::vector<Entry>> combinations, 
   Matrix<T> sums(out.rows(), atoms_.cols());
   std::vector<T> buffer;
   for (Index i = 0; i < out.rows(); ++i) {
-    for (const auto [index, weight] : combinations[i]) {
-      axpy<T>(weight, atom(index, buffer), sums.row(i));
+    const std::vector<Entry>& terms = combinations[i];
+    for (std::size_t k = 0; k < terms.size(); ++k) {
+      for (Index j = 0; j < stored_atoms_.cols() && k + 2 < terms.size(); j += 64 / sizeof(T)) {
+        __builtin_prefetch(&stored_atoms_(terms[k + 2].column, j));
+      }
+      axpy<T>(terms[k].value, atom(terms[k].column, buffer), sums.row(i));
     }
   }
   multiply(sums, out);

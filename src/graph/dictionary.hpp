@@ -3,7 +3,7 @@
 #include <span>
 
 #include "core/row_source.hpp"
-#include "linalg/blas.hpp"
+#include "linalg/rounded.hpp"
 #include "ulmus/context.hpp"
 
 namespace ulmus {
@@ -29,20 +29,24 @@ class Atoms final : public RowSource {
 template <class T>
 class Dictionary {
  public:
-  Dictionary(const Context& context, const RowSource& atoms);
+  // A stored product may be off by `error_share` of its atom's largest with another.
+  Dictionary(const Context& context, const RowSource& atoms, double error_share);
 
   Index size() const { return atoms_.rows(); }
   // The Gram matrix of some atoms.
   void gram(std::span<const std::int32_t> atoms, Matrix<double>& out) const;
-  // Row i of `out` becomes the products of every atom with the sum of combinations[i].
+  // Row i of `out` becomes the products of every atom with the sum of combinations[i]. In float32,
+  // long sums are rounded to 16 bits, which errs in proportion to the sum's own length.
   void correlate(std::span<const std::vector<Entry>> combinations, Out<T> out) const;
 
  private:
+  bool round_gram(double error_share, Out<T> gram) const;
   std::span<const T> atom(Index index, std::vector<T>& buffer) const;
   void multiply(In<T> vectors, Out<T> out) const;
 
   const RowSource& atoms_;
   Matrix<T> stored_atoms_;
+  RoundedVectors rounded_atoms_;
   Matrix<T> stored_gram_;
 };
 

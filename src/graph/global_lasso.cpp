@@ -5,17 +5,19 @@
 #include "core/sparse.hpp"
 #include "graph/lasso.hpp"
 #include "graph/shortlist.hpp"
+#include "linalg/kernels.hpp"
 
 namespace ulmus {
 namespace {
 
 constexpr double tolerance = 0.005;
-constexpr Index atoms_per_sweep = 96;
+constexpr Index atoms_per_sweep = 56;
 constexpr Index max_sweeps = 200;
 
 // One row's progress.
 struct RowState {
   std::int32_t row = 0;
+  Index sweeps = 0;
   double penalty = 0;
   std::vector<Entry> code{};
 };
@@ -27,20 +29,23 @@ std::vector<Entry> residual_of(const RowState& state) {
   return terms;
 }
 
-// The atoms outside the code whose correlation with the residual most exceeds the penalty.
+// The atoms outside the code that correlate most with the residual; none if the code is optimal.
 template <class T>
-std::vector<std::int32_t> worst_violators(std::span<T> correlations, const RowState& state,
-                                          Index n_positive) {
+std::vector<std::int32_t> strongest_outside(std::span<T> correlations, const RowState& state,
+                                            Index n_positive) {
   for (const Entry& entry : state.code) correlations[entry.column] = 0;
-  const auto limit = static_cast<T>(state.penalty * (1 + tolerance));
-  for (T& value : correlations.subspan(n_positive)) value = std::abs(value);
-  thread_local std::vector<float> excess;
-  excess.resize(correlations.size());
-  std::ranges::transform(correlations, excess.begin(),
-                         [limit](T size) { return static_cast<float>(size - limit); });
-  Shortlist worst(std::max(atoms_per_sweep, std::ssize(state.code) / 2), 0);
-  worst.offer(excess, 0, -1);
-  return worst.best();
+  thread_local std::vector<float> sizes;
+  sizes.resize(correlations.size());
+  std::ranges::copy(correlations.first(n_positive), sizes.begin());
+  std::ranges::transform(correlations.subspan(n_positive), sizes.begin() + n_positive,
+                         [](T value) { return std::abs(value); });
+  const auto limit = static_cast<float>(state.penalty * (1 + tolerance));
+  if (find_above(sizes, 0, limit) == std::ssize(sizes)) return {};
+  // Atoms a little short of the penalty join too, as they would be the next sweep's violators.
+  const Index count = std::max(atoms_per_sweep, std::ssize(state.code) / 2);
+  Shortlist strongest(count, std::max(0.85F * limit, bar_below_best(sizes, count)));
+  strongest.offer(sizes, 0, -1);
+  return strongest.best();
 }
 
 template <class T>
@@ -84,40 +89,46 @@ Codes solve_all(const Context& context, const RowSource& source, const L1Options
   const Index n = source.rows();
   const Atoms atoms(source, options.noise);
   Progress progress(context, "L1-graph", n);
-  const Dictionary<T> dictionary(context, atoms);
+  const Dictionary<T> dictionary(context, atoms, options.alpha * tolerance);
   const Index n_positive = options.positive ? n : 0;
   EntryRows entries(n);
   std::atomic<Index> unfinished{0};
 
-  const Index block = tile_rows(std::max(atoms.rows(), atoms.cols()), n < 4096 ? 64 : 256);
-  parallel_chunks(n, block, [&](Index first, Index count) {
+  // Returns whether the row needs another sweep.
+  const auto advance = [&](RowState& state, std::span<T> correlations) {
+    correlations[state.row] = 0;
+    if (state.sweeps == 0) state.penalty = options.alpha * largest_size<T>(correlations);
+    std::vector<std::int32_t> joining = strongest_outside(correlations, state, n_positive);
+    if (!joining.empty() && state.sweeps++ < max_sweeps) {
+      improve(dictionary, std::move(joining), n_positive, state);
+      return true;
+    }
+    if (!joining.empty()) ++unfinished;
+    std::erase_if(state.code, [n](const Entry& entry) { return entry.column >= n; });
+    entries[state.row] = std::move(state.code);
+    progress.advance();
+    return false;
+  };
+
+  const Index batch = tile_rows(std::max(atoms.rows(), atoms.cols()), n < 4096 ? 64 : 128);
+  parallel_chunks(n, n < 4096 ? batch : 4 * batch, [&](Index first, Index count) {
     std::vector<RowState> open;
     for (Index row = first; row < first + count; ++row)
       open.push_back({static_cast<std::int32_t>(row)});
-    Matrix<T> correlations(count, atoms.rows());
-    for (Index sweep = 0; !open.empty(); ++sweep) {
-      EntryRows residuals;
-      for (const RowState& state : open) residuals.push_back(residual_of(state));
-      dictionary.correlate(residuals, correlations.view().row_range(0, std::ssize(open)));
+    Matrix<T> correlations(batch, atoms.rows());
+    while (!open.empty()) {
       std::vector<RowState> still_open;
-      for (Index i = 0; i < std::ssize(open); ++i) {
-        RowState& state = open[i];
-        const std::span<T> row = correlations.row(i);
-        row[state.row] = 0;
-        if (sweep == 0) state.penalty = options.alpha * largest_size<T>(row);
-        std::vector<std::int32_t> joining = worst_violators(row, state, n_positive);
-        if (!joining.empty() && sweep < max_sweeps) {
-          improve(dictionary, std::move(joining), n_positive, state);
-          still_open.push_back(std::move(state));
-          continue;
+      serial_chunks(std::ssize(open), batch, [&](Index begin, Index length) {
+        EntryRows residuals;
+        for (Index i = 0; i < length; ++i) residuals.push_back(residual_of(open[begin + i]));
+        dictionary.correlate(residuals, correlations.view().row_range(0, length));
+        for (Index i = 0; i < length; ++i) {
+          RowState& state = open[begin + i];
+          if (advance(state, correlations.row(i))) still_open.push_back(std::move(state));
         }
-        if (!joining.empty()) ++unfinished;
-        std::erase_if(state.code, [n](const Entry& entry) { return entry.column >= n; });
-        entries[state.row] = std::move(state.code);
-        progress.advance();
-      }
+        progress.advance(0);
+      });
       open = std::move(still_open);
-      progress.advance(0);
     }
   });
   return {compress(std::move(entries), n), unfinished};
@@ -126,10 +137,8 @@ Codes solve_all(const Context& context, const RowSource& source, const L1Options
 }  // namespace
 
 Codes global_lasso(const Context& context, const RowSource& source, const L1Options& options) {
-  // In float32 a correlation is off by about 1e-6, which must be far below 1% of lambda.
-  const bool float64 = options.float64 || options.alpha < 0.01 || source.rows() <= 1024;
-  return float64 ? solve_all<double>(context, source, options)
-                 : solve_all<float>(context, source, options);
+  return needs_float64(options, source.rows()) ? solve_all<double>(context, source, options)
+                                               : solve_all<float>(context, source, options);
 }
 
 }  // namespace ulmus

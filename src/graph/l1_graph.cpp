@@ -99,11 +99,67 @@ Codes code_row_by_row(const Context& context, const RowSource& source, const L1O
   return {compress(std::move(entries), n), unfinished};
 }
 
+// The same for the usual case, the lasso over neighbours, from unit rows in float32.
+Codes code_over_neighbors(const Context& context, const Matrix<float>& rows,
+                          const L1Options& options) {
+  const Neighbors neighbors =
+      nearest_neighbors(context, MatrixRows<float>(rows), *options.candidates);
+  const Index count = neighbors.count();
+  require_memory(context, 3 * bytes_of<double>(count, count * thread_count()), "the l1 graph",
+                 "lower --l1-candidates");
+  EntryRows entries(rows.rows());
+  std::atomic<Index> unfinished{0};
+  Progress progress(context, "L1-graph", rows.rows());
+  parallel_chunks(rows.rows(), 16, [&](Index first, Index length) {
+    Matrix<double> gram(count + 1, count + 1);
+    for (Index row = first; row < first + length; ++row) {
+      std::vector<std::int32_t> chosen(count + 1, static_cast<std::int32_t>(row));
+      std::ranges::copy(neighbors.indices.row(row), chosen.begin());
+      small_gram(rows, chosen, gram);
+      const std::span<const double> correlation = gram.row(count).first(count);
+      const double largest =
+          std::max(std::ranges::max(correlation), -std::ranges::min(correlation));
+      const LassoProblem problem{gram.view().row_range(0, count).col_range(0, count), correlation,
+                                 options.alpha * largest, options.positive ? count : 0};
+      std::vector<double> code(count);
+      if (!solve_lasso(problem, code)) ++unfinished;
+      for (Index k = 0; k < count; ++k) {
+        if (code[k] != 0) entries[row].push_back({chosen[k], code[k]});
+      }
+    }
+    progress.advance(length);
+  });
+  return {compress(std::move(entries), rows.rows()), unfinished};
+}
+
+// Columns of zeros, such as the margins of images, add nothing to any product.
+Matrix<float> without_zero_columns(Matrix<float> rows) {
+  std::vector<Index> zeros = all_indices(rows.cols());
+  for (Index i = 0; i < rows.rows(); ++i) {
+    std::erase_if(zeros, [&](Index j) { return rows(i, j) != 0; });
+  }
+  if (zeros.empty() || std::ssize(zeros) == rows.cols()) return rows;
+  std::vector<Index> kept;
+  std::ranges::set_difference(all_indices(rows.cols()), zeros, std::back_inserter(kept));
+  float* next = rows.data();
+  for (Index i = 0; i < rows.rows(); ++i) {
+    for (const Index j : kept) *next++ = rows(i, j);
+  }
+  rows.reshape(rows.rows(), std::ssize(kept));
+  return rows;
+}
+
 }  // namespace
 
 Codes l1_codes(const Context& context, const RowSource& source, const L1Options& options) {
   if (source.rows() < 2) return {compress(EntryRows(source.rows()), source.rows())};
   const bool local = options.candidates && *options.candidates < source.rows() - 1;
+  if (!needs_float64(options, source.rows()) && !options.noise && !source.is_sparse() &&
+      bytes_of<float>(source.rows(), source.cols()) < memory_budget(context) / 8) {
+    const Matrix<float> rows = without_zero_columns(materialize<float>(Atoms(source, false)));
+    return local ? code_over_neighbors(context, rows, options)
+                 : global_lasso(context, MatrixRows<float>(rows), options);
+  }
   if (local || options.alpha == 0) return code_row_by_row(context, source, options);
   return global_lasso(context, source, options);
 }

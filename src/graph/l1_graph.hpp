@@ -15,6 +15,11 @@ struct L1Options {
   bool float64 = false;
 };
 
+// In float32 a correlation is off by about 1e-6, which must be far below 1% of lambda.
+inline bool needs_float64(const L1Options& options, Index n_rows) {
+  return options.float64 || options.alpha < 0.01 || n_rows <= 1024;
+}
+
 struct Codes {
   SparseMatrix coefficients{};  // Row i codes row i: the W of Eq. 25.
   Index n_unfinished = 0;       // Rows whose solver stopped at its limit.

@@ -49,7 +49,7 @@ class ActiveSet {
       for (Index k = 0; k < std::ssize(atoms_); ++k) {
         const double rate = sign * trade_[k] * signs_[k];
         const double room = std::max(coefficients_[atoms_[k]] * signs_[k], 0.0);
-        if (rate > 0 && room < step * rate) {
+        if (room < step * rate) {
           step = room / rate;
           leaving = k;
         }

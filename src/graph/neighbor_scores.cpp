@@ -54,17 +54,21 @@ Matrix<T> local_rows(const RowSource& source, Index center, std::span<const std:
 
 template Matrix<float> local_rows(const RowSource&, Index, std::span<const std::int32_t>);
 
+void record(Index row, std::vector<Candidate>& candidates, Neighbors& neighbors) {
+  std::ranges::sort(candidates);
+  for (Index k = 0; k < neighbors.count(); ++k) {
+    std::tie(neighbors.squared_distances(row, k), neighbors.indices(row, k)) = candidates[k];
+  }
+}
+
 void record(const RowSource& source, Index row, std::span<const std::int32_t> nearest,
             Neighbors& neighbors) {
   const Matrix<double> rows = local_rows<double>(source, row, nearest);
-  std::vector<std::pair<double, std::int32_t>> ranked;
+  std::vector<Candidate> candidates;
   for (Index k = 0; k < neighbors.count(); ++k) {
-    ranked.emplace_back(squared_distance<double>(rows.row(0), rows.row(k + 1)), nearest[k]);
+    candidates.emplace_back(squared_distance<double>(rows.row(0), rows.row(k + 1)), nearest[k]);
   }
-  std::ranges::sort(ranked);
-  for (Index k = 0; k < neighbors.count(); ++k) {
-    std::tie(neighbors.squared_distances(row, k), neighbors.indices(row, k)) = ranked[k];
-  }
+  record(row, candidates, neighbors);
 }
 
 }  // namespace ulmus

@@ -17,6 +17,12 @@ Matrix<float> augmented_rows(const RowSource& source);
 // Augmented rows as (x, 1).
 Matrix<float> as_queries(Matrix<float> rows);
 
+// A squared distance, and the row that is so far away.
+using Candidate = std::pair<double, std::int32_t>;
+
+// Sorts the candidates, and makes the first of them the neighbours of `row`.
+void record(Index row, std::vector<Candidate>& candidates, Neighbors& neighbors);
+
 // Makes `nearest` the neighbours of `row`, in order. Scores lose small distances to cancellation,
 // so the distances are computed afresh.
 void record(const RowSource& source, Index row, std::span<const std::int32_t> nearest,

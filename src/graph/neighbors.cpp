@@ -1,9 +1,12 @@
 #include "graph/neighbors.hpp"
 
+#include <optional>
+
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "graph/neighbor_scores.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/rounded.hpp"
 #include "linalg/tile.hpp"
 
 namespace ulmus {
@@ -35,6 +38,67 @@ Scorer sparse_scorer(const RowSource& source, const std::vector<double>& norms, 
       };
 }
 
+// The `count` best of all `n` rows for each query.
+std::vector<Shortlist> search(const Scorer& scorer, Index first, Index n_queries, Index n,
+                              Index count, Progress& progress) {
+  const Index n_blocks = (n + block_references - 1) / block_references;
+  std::vector<Shortlist> shortlists(n_queries, Shortlist(count));
+  Matrix<float> buffer(n_queries, block_references);
+  // In sorted data the queries' own block holds their neighbours, so it goes first.
+  for (Index step = 0; step < n_blocks; ++step) {
+    const Index reference = (first / block_references + step) % n_blocks * block_references;
+    const auto scores = buffer.view().col_range(0, std::min(block_references, n - reference));
+    scorer(reference, scores);
+    for (Index i = 0; i < n_queries; ++i) shortlists[i].offer(scores.row(i), reference, first + i);
+    progress.advance(0);
+  }
+  return shortlists;
+}
+
+// Searches in 16 bits for a few candidates more than are wanted, and ranks those in float32.
+class RoundedSearch {
+ public:
+  static constexpr Index spare = 4;
+
+  explicit RoundedSearch(const Matrix<float>& augmented)
+      : points_(augmented.view().col_range(0, augmented.cols() - 1)),
+        rounded_(RoundedVectors::of_rows(points_)) {
+    for (Index i = 0; i < augmented.rows(); ++i) offsets_.push_back(augmented.row(i).back());
+  }
+
+  // False if rounding may have hidden a neighbour of one of the queries.
+  bool find(Index first, Index n_queries, Neighbors& neighbors, Progress& progress) const {
+    const RoundedVectors queries = RoundedVectors::of_rows(points_.row_range(first, n_queries));
+    const Scorer scorer = [&](Index reference, MatrixView<float> scores) {
+      multiply(queries, rounded_, reference, scores);
+      const auto offsets = std::span(offsets_).subspan(reference, scores.cols());
+      for (Index i = 0; i < n_queries; ++i) axpy<float>(1, offsets, scores.row(i));
+    };
+    std::vector<Shortlist> shortlists =
+        search(scorer, first, n_queries, points_.rows(), neighbors.count() + spare, progress);
+    for (Index row = first; row < first + n_queries; ++row) {
+      std::vector<Candidate> candidates;
+      for (const std::int32_t other : shortlists[row - first].best()) {
+        candidates.emplace_back(squared_distance<float>(points_.row(row), points_.row(other)),
+                                other);
+      }
+      record(row, candidates, neighbors);
+      // What was passed over scored below the farthest candidate, give or take the error of both.
+      const double farthest = candidates.back().first;
+      const double last = candidates[neighbors.count() - 1].first;
+      const double length = std::sqrt(-2 * offsets_[row]);
+      const double error = RoundedVectors::product_error * length * (length + std::sqrt(farthest));
+      if (last > 0 && farthest - last <= 4 * error) return false;
+    }
+    return true;
+  }
+
+ private:
+  MatrixView<const float> points_;
+  RoundedVectors rounded_;
+  std::vector<float> offsets_;
+};
+
 }  // namespace
 
 Neighbors nearest_neighbors(const Context& context, const RowSource& source, Index count) {
@@ -48,25 +112,21 @@ Neighbors nearest_neighbors(const Context& context, const RowSource& source, Ind
   if (count == 0) return neighbors;
   const Matrix<float> dense = source.is_sparse() ? Matrix<float>() : augmented_rows(source);
   const auto norms = source.is_sparse() ? squared_distances(source, {}) : std::vector<double>();
-  const Index n_blocks = (n + block_references - 1) / block_references;
+  std::optional<RoundedSearch> rounded;
+  if (dense.cols() > worth_rounding && n > std::max<Index>(1024, count + RoundedSearch::spare)) {
+    rounded.emplace(dense);
+  }
 
-  Progress progress(context, "Neighbours", n * n_blocks);
+  Progress progress(context, "Neighbours", n);
   parallel_chunks(n, block_queries, [&](Index first, Index n_queries) {
-    const Scorer scorer = dense.empty() ? sparse_scorer(source, norms, first, n_queries)
-                                        : dense_scorer(dense, first, n_queries);
-    std::vector<Shortlist> shortlists(n_queries, Shortlist(count));
-    Matrix<float> buffer(n_queries, block_references);
-    // In sorted data the queries' own block holds their neighbours, so it goes first.
-    for (Index step = 0; step < n_blocks; ++step) {
-      const Index reference = (first / block_references + step) % n_blocks * block_references;
-      const auto scores = buffer.view().col_range(0, std::min(block_references, n - reference));
-      scorer(reference, scores);
+    if (!rounded || !rounded->find(first, n_queries, neighbors, progress)) {
+      const Scorer scorer = dense.empty() ? sparse_scorer(source, norms, first, n_queries)
+                                          : dense_scorer(dense, first, n_queries);
+      std::vector<Shortlist> shortlists = search(scorer, first, n_queries, n, count, progress);
       for (Index i = 0; i < n_queries; ++i)
-        shortlists[i].offer(scores.row(i), reference, first + i);
-      progress.advance(n_queries);
+        record(source, first + i, shortlists[i].best(), neighbors);
     }
-    for (Index i = 0; i < n_queries; ++i)
-      record(source, first + i, shortlists[i].best(), neighbors);
+    progress.advance(n_queries);
   });
   return neighbors;
 }

@@ -16,8 +16,9 @@ struct Neighbors {
   Index count() const { return indices.cols(); }
 };
 
-// The min(count, rows - 1) nearest by Euclidean distance, from blocked float32 products: n^2 d
-// operations, but nothing of size n x n.
+// The min(count, rows - 1) nearest by Euclidean distance, from blocked products: n^2 d operations,
+// but nothing of size n x n. Wide rows are compared in 16 bits, with a few spare candidates, and
+// again in float32 if those cannot prove the result.
 Neighbors nearest_neighbors(const Context& context, const RowSource& source, Index count);
 
 // The Gram matrix of the differences between `others` and row `center`.

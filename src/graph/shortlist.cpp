@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "linalg/kernels.hpp"
 
@@ -34,6 +35,18 @@ std::vector<std::int32_t> Shortlist::best() {
   std::ranges::transform(std::span(kept_).first(candidates.size()), candidates.begin(),
                          [](std::uint64_t key) { return static_cast<std::int32_t>(key); });
   return candidates;
+}
+
+float bar_below_best(std::span<const float> scores, Index count) {
+  const Index n_buckets = 4 * count;
+  if (std::ssize(scores) < n_buckets) return -std::numeric_limits<float>::infinity();
+  std::vector<float> tops(scores.begin(), scores.begin() + n_buckets);
+  for (Index first = n_buckets; first < std::ssize(scores); first += n_buckets) {
+    const Index length = std::min(n_buckets, std::ssize(scores) - first);
+    for (Index k = 0; k < length; ++k) tops[k] = std::max(tops[k], scores[first + k]);
+  }
+  std::ranges::nth_element(tops, tops.end() - count);
+  return std::nextafter(*(tops.end() - count), -std::numeric_limits<float>::infinity());
 }
 
 }  // namespace ulmus

@@ -152,6 +152,40 @@ std::size_t scan_above(std::span<const float> values, std::size_t i, float thres
   return i;
 }
 
+// Blocks of 4 x 4 products stay in registers, and the rows are read where they lie.
+void gram_in_blocks(In<float> rows, std::span<const std::int32_t> chosen, Out<double> gram) {
+  const hn::ScalableTag<float> d;
+  const auto lanes = static_cast<Index>(hn::Lanes(d));
+  const Index last = std::ssize(chosen) - 1;
+  const Index whole = rows.cols() / lanes * lanes;
+  for (Index i = 0; i <= last; i += 4) {
+    for (Index j = 0; j <= i; j += 4) {
+      std::array<const float*, 4> a{};
+      std::array<const float*, 4> b{};
+      for (Index k = 0; k < 4; ++k) {
+        a[k] = &rows(chosen[std::min(i + k, last)], 0);
+        b[k] = &rows(chosen[std::min(j + k, last)], 0);
+      }
+      hn::Vec<decltype(d)> sums[16];
+      for (auto& sum : sums) sum = hn::Zero(d);
+      for (Index c = 0; c < whole; c += lanes) {
+#pragma GCC unroll 16
+        for (Index k = 0; k < 16; ++k) {
+          sums[k] = hn::MulAdd(hn::LoadU(d, a[k / 4] + c), hn::LoadU(d, b[k % 4] + c), sums[k]);
+        }
+      }
+#pragma GCC unroll 16
+      for (Index k = 0; k < 16; ++k) {
+        float total = hn::GetLane(hn::SumOfLanes(d, sums[k]));
+        for (Index c = whole; c < rows.cols(); ++c) total += a[k / 4][c] * b[k % 4][c];
+        const Index row = std::min(i + k / 4, last);
+        const Index column = std::min(j + k % 4, last);
+        gram(row, column) = gram(column, row) = total;
+      }
+    }
+  }
+}
+
 // A key's place is the number of smaller keys. For a short list, counting beats branching.
 void sort_by_counting(std::span<std::uint64_t> keys) {
   constexpr std::size_t most = 192;
@@ -225,16 +259,56 @@ HWY_INLINE void relax(const Relaxation<T>& step) {
 void relax_f32(const Relaxation<float>& step) { relax(step); }
 void relax_f64(const Relaxation<double>& step) { relax(step); }
 
+// Both substitutions take four rows at a time, which share their loads and need no tails.
+using Quad = hn::CappedTag<double, 4>;
+
 void substitute_forward(In<double> lower, std::span<double> b) {
-  for (Index i = 0; i < std::ssize(b); ++i) {
+  const Quad d;
+  Index i = 0;
+  for (; i + 4 <= std::ssize(b); i += 4) {
+    hn::Vec<Quad> sums[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+    for (Index j = 0; j < i; j += static_cast<Index>(hn::Lanes(d))) {
+      const auto known = hn::LoadU(d, &b[j]);
+      for (Index r = 0; r < 4; ++r)
+        sums[r] = hn::MulAdd(hn::LoadU(d, &lower(i + r, j)), known, sums[r]);
+    }
+    std::array<double, 4> x{};
+#pragma GCC unroll 4
+    for (Index r = 0; r < 4; ++r) {
+      double rest = b[i + r] - hn::GetLane(hn::SumOfLanes(d, sums[r]));
+      for (Index k = 0; k < r; ++k) rest -= lower(i + r, i + k) * x[k];
+      x[r] = rest * (1 / lower(i + r, i + r));
+    }
+    hwy::CopyBytes<sizeof x>(x.data(), &b[i]);
+  }
+  for (; i < std::ssize(b); ++i) {
     b[i] = (b[i] - inner<false>(&lower(i, 0), b.data(), i)) * (1 / lower(i, i));
   }
 }
 
 void substitute_back(In<double> lower, std::span<double> b) {
-  for (Index i = std::ssize(b) - 1; i >= 0; --i) {
+  const Quad d;
+  Index end = std::ssize(b);
+  for (; end % 4 != 0; --end) {
+    const Index i = end - 1;
     b[i] *= 1 / lower(i, i);
     add_scaled(-b[i], &lower(i, 0), b.data(), i);
+  }
+  for (Index i = end - 4; i >= 0; i -= 4) {
+    std::array<double, 4> x{};
+#pragma GCC unroll 4
+    for (Index r = 3; r >= 0; --r) {
+      double rest = b[i + r];
+      for (Index k = 3; k > r; --k) rest -= lower(i + k, i + r) * x[k];
+      b[i + r] = x[r] = rest * (1 / lower(i + r, i + r));
+    }
+    for (Index j = i; j > 0;) {
+      j -= static_cast<Index>(hn::Lanes(d));
+      auto rest = hn::LoadU(d, &b[j]);
+      for (Index r = 3; r >= 0; --r)
+        rest = hn::NegMulAdd(hn::Set(d, x[r]), hn::LoadU(d, &lower(i + r, j)), rest);
+      hn::StoreU(rest, d, &b[j]);
+    }
   }
 }
 
@@ -253,6 +327,7 @@ HWY_EXPORT(distance_f64);
 HWY_EXPORT(axpy_f32);
 HWY_EXPORT(axpy_f64);
 HWY_EXPORT(scan_above);
+HWY_EXPORT(gram_in_blocks);
 HWY_EXPORT(sort_by_counting);
 HWY_EXPORT(signed_roots);
 HWY_EXPORT(rescale_values);
@@ -299,6 +374,10 @@ void axpy(double alpha, Values<T> x, Slots<T> y) {
 
 Index find_above(std::span<const float> values, Index first, float threshold) {
   return static_cast<Index>(HWY_DYNAMIC_DISPATCH(scan_above)(values, first, threshold));
+}
+
+void small_gram(In<float> rows, std::span<const std::int32_t> chosen, Out<double> gram) {
+  HWY_DYNAMIC_DISPATCH(gram_in_blocks)(rows, chosen, gram);
 }
 
 void sort_distinct(std::span<std::uint64_t> keys) { HWY_DYNAMIC_DISPATCH(sort_by_counting)(keys); }

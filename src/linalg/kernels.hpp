@@ -35,6 +35,9 @@ void axpy(double alpha, Values<T> x, Slots<T> y);
 // The first position from `first` on whose value exceeds `threshold`; the size if there is none.
 Index find_above(std::span<const float> values, Index first, float threshold);
 
+// The Gram matrix of a few of the `rows`.
+void small_gram(In<float> rows, std::span<const std::int32_t> chosen, Out<double> gram);
+
 // Sorts keys that all differ.
 void sort_distinct(std::span<std::uint64_t> keys);
 

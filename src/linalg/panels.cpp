@@ -7,7 +7,8 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "linalg/panels.cpp"
 #include <hwy/foreach_target.h>
-// This must follow foreach_target.h.
+// These must follow foreach_target.h.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -65,6 +66,10 @@ void round_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
   }
 }
 
+struct alignas(64) WholeBlock {
+  std::array<std::array<std::int32_t, panel_width>, panel_width> values;
+};
+
 using Words = hn::CappedTag<std::int32_t, panel_width / 2>;
 using WordVector = hn::Vec<Words>;
 
@@ -93,7 +98,7 @@ HWY_INLINE void add_pairs(WordVector a, WordVector b, WordVector& sum) {
 // Each step keeps the sums of `height` vectors of a, by two registers of b, in registers.
 template <bool fused>
 HWY_NOINLINE void whole_products(std::span<const PanelPairs> a, std::span<const PanelPairs> b,
-                                 PanelBlock<std::int32_t>& block) {
+                                 WholeBlock& block) {
   const Words d;
   constexpr Index height = HWY_TARGET == HWY_AVX3 ? 8 : 4;
   constexpr auto lanes = static_cast<Index>(hn::MaxLanes(Words()));
@@ -122,8 +127,11 @@ HWY_NOINLINE void whole_products(std::span<const PanelPairs> a, std::span<const 
 }
 
 template <class T>
-HWY_INLINE void add_run(const PanelRun& a, const PanelRun& b, PanelBlock<T>& block) {
-  PanelBlock<std::int32_t> whole;  // NOLINT(*-member-init): filled next.
+HWY_INLINE void multiply_runs(const PanelRun& a, const PanelRun& b, bool adds, MatrixView<T> out) {
+  for (Index i = 0; i < out.rows(); ++i) {
+    for (Index j = 0; j < out.cols(); j += 64 / sizeof(T)) hwy::Prefetch(&out(i, j));
+  }
+  WholeBlock whole;  // NOLINT(*-member-init): filled next.
 #if HWY_TARGET == HWY_AVX3
   const bool fused = __builtin_cpu_supports("avx512vnni");
   (fused ? whole_products<true> : whole_products<false>)(a.pairs, b.pairs, whole);
@@ -132,20 +140,21 @@ HWY_INLINE void add_run(const PanelRun& a, const PanelRun& b, PanelBlock<T>& blo
 #endif
   std::array<T, panel_width> units{};
   for (Index j = 0; j < panel_width; ++j) units[j] = static_cast<T>(b.units[j]);
-  for (Index i = 0; i < panel_width; ++i) {
+  for (Index i = 0; i < out.rows(); ++i) {
     const auto unit = static_cast<T>(a.units[i]);
+    T* const row = &out(i, 0);
 #pragma omp simd
-    for (Index j = 0; j < panel_width; ++j) {
-      block.values[i][j] += static_cast<T>(whole.values[i][j]) * unit * units[j];
+    for (Index j = 0; j < out.cols(); ++j) {
+      row[j] = (adds ? row[j] : 0) + static_cast<T>(whole.values[i][j]) * unit * units[j];
     }
   }
 }
 
-void add_run_f32(const PanelRun& a, const PanelRun& b, PanelBlock<float>& block) {
-  add_run(a, b, block);
+void multiply_f32(const PanelRun& a, const PanelRun& b, bool adds, MatrixView<float> out) {
+  multiply_runs(a, b, adds, out);
 }
-void add_run_f64(const PanelRun& a, const PanelRun& b, PanelBlock<double>& block) {
-  add_run(a, b, block);
+void multiply_f64(const PanelRun& a, const PanelRun& b, bool adds, MatrixView<double> out) {
+  multiply_runs(a, b, adds, out);
 }
 
 }  // namespace ulmus::HWY_NAMESPACE
@@ -155,20 +164,20 @@ HWY_AFTER_NAMESPACE();
 namespace ulmus {
 
 HWY_EXPORT(round_run);
-HWY_EXPORT(add_run_f32);
-HWY_EXPORT(add_run_f64);
+HWY_EXPORT(multiply_f32);
+HWY_EXPORT(multiply_f64);
 
 void round_panel(MatrixView<const float> columns, std::span<PanelPairs> pairs,
                  std::span<double> units) {
   HWY_DYNAMIC_DISPATCH(round_run)(columns, pairs, units);
 }
 
-void add_panel_products(const PanelRun& a, const PanelRun& b, PanelBlock<float>& block) {
-  HWY_DYNAMIC_DISPATCH(add_run_f32)(a, b, block);
+void panel_products(const PanelRun& a, const PanelRun& b, bool adds, MatrixView<float> out) {
+  HWY_DYNAMIC_DISPATCH(multiply_f32)(a, b, adds, out);
 }
 
-void add_panel_products(const PanelRun& a, const PanelRun& b, PanelBlock<double>& block) {
-  HWY_DYNAMIC_DISPATCH(add_run_f64)(a, b, block);
+void panel_products(const PanelRun& a, const PanelRun& b, bool adds, MatrixView<double> out) {
+  HWY_DYNAMIC_DISPATCH(multiply_f64)(a, b, adds, out);
 }
 
 }  // namespace ulmus

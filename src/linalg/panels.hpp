@@ -22,17 +22,12 @@ struct PanelRun {
   std::span<const double> units;  // For each vector, what an element of 1 stands for.
 };
 
-template <class T>
-struct alignas(64) PanelBlock {
-  std::array<std::array<T, panel_width>, panel_width> values;
-};
-
 // Rounds a run of at most `longest_run` rows. Rows and columns that it lacks are zeros.
 void round_panel(MatrixView<const float> columns, std::span<PanelPairs> pairs,
                  std::span<double> units);
 
-// block(i, j) += a[i] . b[j].
-void add_panel_products(const PanelRun& a, const PanelRun& b, PanelBlock<float>& block);
-void add_panel_products(const PanelRun& a, const PanelRun& b, PanelBlock<double>& block);
+// out(i, j) becomes a[i] . b[j], or grows by that if `adds`. `out` may be smaller than the panels.
+void panel_products(const PanelRun& a, const PanelRun& b, bool adds, MatrixView<float> out);
+void panel_products(const PanelRun& a, const PanelRun& b, bool adds, MatrixView<double> out);
 
 }  // namespace ulmus

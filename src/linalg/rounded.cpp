@@ -11,23 +11,11 @@ constexpr Index held_vectors = 4 * panel_width;
 
 Index divided_up(Index total, Index part) { return (total + part - 1) / part; }
 
-// The products of two panels, of which `out` takes as many as it has room for.
-template <class T, class Store>
-void multiply_panels(const RoundedVectors& a, Index i, const RoundedVectors& b, Index j,
-                     Index n_runs, MatrixView<T> out, Store store) {
-  PanelBlock<T> block{};
-  for (Index run = 0; run < n_runs; ++run)
-    add_panel_products(a.panel(i, run), b.panel(j, run), block);
-  const Index n_columns = std::min(panel_width, out.cols());
-  for (Index r = 0; r < std::min(panel_width, out.rows()); ++r) {
-    T* const row = &out(r, 0);
-    for (Index c = 0; c < n_columns; ++c) store(row[c], block.values[r][c]);
-  }
-}
-
+// The block of two panels' products, cut off at the matrix's edges.
 template <class T>
-MatrixView<T> from_corner(MatrixView<T> matrix, Index i, Index j) {
-  return matrix.row_range(i, matrix.rows() - i).col_range(j, matrix.cols() - j);
+MatrixView<T> block_at(MatrixView<T> matrix, Index i, Index j) {
+  return matrix.row_range(i, std::min(panel_width, matrix.rows() - i))
+      .col_range(j, std::min(panel_width, matrix.cols() - j));
 }
 
 }  // namespace
@@ -82,8 +70,9 @@ void multiply(const RoundedVectors& a, const RoundedVectors& b, Index first, Out
   serial_chunks(out.rows(), 2 * held_vectors, [&](Index top, Index count) {
     for (Index j = 0; j < out.cols(); j += panel_width) {
       for (Index i = top; i < top + count; i += panel_width) {
-        multiply_panels(a, i, b, first + j, a.n_runs(), from_corner(out, i, j),
-                        [](float& to, float value) { to = value; });
+        for (Index run = 0; run < a.n_runs(); ++run) {
+          panel_products(a.panel(i, run), b.panel(first + j, run), run > 0, block_at(out, i, j));
+        }
       }
     }
   });
@@ -97,8 +86,9 @@ void add_products(const RoundedVectors& a, const RoundedVectors& b, Index n_runs
     const Index end = std::min(top + held_vectors, a.size());
     for (Index j = 0; j < b.size(); j += panel_width) {
       for (Index i = symmetric ? std::max(top, j) : top; i < end; i += panel_width) {
-        multiply_panels(a, i, b, j, n_runs, from_corner(out, i, j),
-                        [](double& to, double value) { to += value; });
+        for (Index run = 0; run < n_runs; ++run) {
+          panel_products(a.panel(i, run), b.panel(j, run), true, block_at(out, i, j));
+        }
       }
     }
   });

@@ -44,6 +44,9 @@ class RoundedVectors {
   Matrix<double> units_;
 };
 
+// Shorter vectors are multiplied about as fast in float32.
+inline constexpr Index worth_rounding = 128;
+
 // out(i, j) = a[i] . b[first + j], on the calling thread. `first` is a multiple of panel_width.
 void multiply(const RoundedVectors& a, const RoundedVectors& b, Index first, Out<float> out);
 

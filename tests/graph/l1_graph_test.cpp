@@ -68,6 +68,21 @@ TEST(L1Graph, StaysOptimalWithoutRoomForTheGramMatrix) {
   EXPECT_LT(worst_breach(x, codes_of(x, {}, {.max_memory = 1'500'000}), {}), 0.01);
 }
 
+// Beyond 1,024 rows the work is in float32, and from 128 columns partly in 16 bits. The rows of
+// noise are too far from each other for a rounded Gram matrix.
+TEST(L1Graph, StaysOptimalInLowPrecision) {
+  for (const Dense& x : {awkward_rows(1030, 20), awkward_rows(1030, 130), noise(1030, 130)}) {
+    const L1Options options{.alpha = 0.1};
+    EXPECT_LT(worst_breach(x, codes_of(x, options), options), 0.01) << x.cols();
+  }
+}
+
+TEST(L1Graph, LocalCodesAreTheSameInBothPrecisions) {
+  const Dense x = blobs(1100, 130, 0, 1).x;
+  EXPECT_LT(gap(codes_of(x, {.candidates = 20}), codes_of(x, {.candidates = 20, .float64 = true})),
+            1e-3);
+}
+
 TEST(L1Graph, TheCheckSeesAWrongCode) {
   const Dense x = awkward_rows(60, 8);
   EXPECT_GT(worst_breach(x, codes_of(x, {.alpha = 0.06}), {}), 0.1);

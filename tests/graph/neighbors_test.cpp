@@ -3,6 +3,7 @@
 #include "graph/laplacian.hpp"
 #include "graph/neighbor_graphs.hpp"
 #include "graph/propagation.hpp"
+#include "graph/shortlist.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
@@ -16,8 +17,7 @@ double distance_between(const Dense& x, Index a, Index b) {
   return total;
 }
 
-TEST(Neighbors, MatchAFullSort) {
-  const Dense x = noise(2300, 6);
+void expect_nearest(const Dense& x, double tolerance) {
   const Neighbors found = nearest_neighbors({}, MatrixRows<double>(x), 5);
   for (Index i = 0; i < x.rows(); i += 37) {
     std::vector<Index> order = all_indices(x.rows());
@@ -25,9 +25,36 @@ TEST(Neighbors, MatchAFullSort) {
                               [&](Index j) { return distance_between(x, i, j); });
     for (Index k = 0; k < 5; ++k) {
       EXPECT_EQ(found.indices(i, k), order[k + 1]);
-      EXPECT_NEAR(found.squared_distances(i, k), distance_between(x, i, order[k + 1]), 1e-6);
+      EXPECT_NEAR(found.squared_distances(i, k), distance_between(x, i, order[k + 1]), tolerance);
     }
   }
+}
+
+TEST(Neighbors, MatchAFullSort) { expect_nearest(noise(2300, 6), 1e-6); }
+
+TEST(Neighbors, OfWideRowsMatchAFullSort) { expect_nearest(noise(1100, 140), 1e-4); }
+
+TEST(Neighbors, AreFoundWhereSixteenBitsCannotTellThemApart) {
+  const Dense centers = noise(20, 140);
+  Dense x = noise(1100, 140);
+  for (Index i = 0; i < x.rows(); ++i) {
+    for (Index j = 0; j < x.cols(); ++j) x(i, j) = centers(i % 20, j) + x(i, j) / 100;
+  }
+  const Neighbors found = nearest_neighbors({}, MatrixRows<double>(x), 5);
+  for (Index i = 0; i < x.rows(); i += 37) {
+    std::vector<double> distances;
+    for (Index j = 0; j < x.rows(); ++j) distances.push_back(distance_between(x, i, j));
+    std::ranges::sort(distances);
+    EXPECT_NEAR(found.squared_distances(i, 4) / distances[5], 1, 0.01);
+  }
+}
+
+TEST(Shortlist, TheBarLeavesTheBestAboveItAndFewOthers) {
+  const Matrix<float> scores = converted<float>(noise(1, 5003).view());
+  const float bar = bar_below_best(scores.flat(), 50);
+  const auto n_above = std::ranges::count_if(scores.flat(), [&](float s) { return s > bar; });
+  EXPECT_GE(n_above, 50);
+  EXPECT_LT(n_above, 75);
 }
 
 TEST(Neighbors, GaussianWeightsFollowEquation12) {

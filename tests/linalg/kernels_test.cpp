@@ -62,5 +62,21 @@ TEST(Kernels, MatchLoopsAtEveryLength) {
   }
 }
 
+TEST(Kernels, ASmallGramMatrixMatchesLoops) {
+  const plain::Dense x = plain::noise(12, 37);
+  const plain::Dense all = plain::times(x, plain::flip(x));
+  std::vector<std::int32_t> chosen;
+  for (const std::int32_t row : {7, 0, 11, 3, 3, 9, 1, 5, 2}) {
+    chosen.push_back(row);
+    plain::Dense gram(std::ssize(chosen), std::ssize(chosen));
+    small_gram(converted<float>(x.view()), chosen, gram);
+    for (Index i = 0; i < gram.rows(); ++i) {
+      for (Index j = 0; j < gram.cols(); ++j) {
+        EXPECT_NEAR(gram(i, j), all(chosen[i], chosen[j]), 1e-4);
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace ulmus
