@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <numeric>
 #include <utility>
 
 #include "core/fail.hpp"
@@ -23,7 +22,9 @@ iconv_t open_converter(const std::string& from, const std::string& to) {
 }
 
 bool is_ascii(std::string_view text) {
-  return std::accumulate(text.begin(), text.end(), std::uint8_t{0}, std::bit_or<>()) < 0x80;
+  std::uint8_t bits = 0;
+  for (const char byte : text) bits |= static_cast<std::uint8_t>(byte);
+  return bits < 0x80;
 }
 
 }  // namespace

@@ -38,7 +38,10 @@ class Records {
     const Block& block = blocks_[at.block];
     const std::uint32_t* start = &block.starts[at.first_cell + column];
     const char* text = at.text != nullptr ? at.text : block.unquoted.data();
-    return trimmed({text + start[0], start[1] - start[0] - 1});
+    const std::string_view padded(text + start[0], start[1] - start[0] - 1);
+    const auto is_visible = [](char c) { return c > ' ' && c < 0x7F; };
+    const bool is_bare = !padded.empty() && is_visible(padded.front()) && is_visible(padded.back());
+    return is_bare ? padded : trimmed(padded);
   }
   // The most common length.
   Index usual_length() const;

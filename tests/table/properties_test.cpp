@@ -43,6 +43,19 @@ TEST(Properties, TheShortcutForUsualCellsChangesNoValue) {
   }));
 }
 
+TEST(Properties, NorDoesItWithAnyByteInAnyPlace) {
+  for (const std::string whole : {"9081726354", "-0.987654321", "123456.78"}) {
+    for (std::size_t size = 1; size <= whole.size(); ++size) {
+      for (std::size_t change = 0; change < 256 * size; ++change) {
+        std::string cell = whole.substr(0, size);
+        cell[change / 256] = static_cast<char>(change % 256);
+        if (is_missing(cell)) continue;
+        ASSERT_EQ(feature_value(cell, '.'), feature_number(cell, '.').value_or(infinity)) << cell;
+      }
+    }
+  }
+}
+
 TEST(Properties, ANumberReadsBackWithEitherDecimalMark) {
   EXPECT_TRUE(rc::check([](double value, bool comma) {
     const char mark = comma ? ',' : '.';
