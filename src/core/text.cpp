@@ -33,6 +33,8 @@ unsigned lower_case(unsigned code) {
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
+  const auto is_visible = [](char c) { return c > ' ' && c < 0x7F; };
+  if (!text.empty() && is_visible(text.front()) && is_visible(text.back())) return text;
   while (!text.empty()) {
     if (is_blank(text.front())) {
       text.remove_prefix(1);

@@ -2,17 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
-#include <cstring>
 
 #include "core/arrays.hpp"
 #include "core/text.hpp"
+#include "table/short_decimal.hpp"
 
 namespace ulmus {
 namespace {
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 bool remove_any(std::string_view& text, std::initializer_list<std::string_view> prefixes) {
   for (const std::string_view prefix : prefixes) {
@@ -43,64 +40,6 @@ std::optional<double> plain_number(std::string_view cell, char decimal) {
   std::string text(cell);
   std::ranges::replace(text, decimal, '.');
   return parse_double(text);
-}
-
-// A number without its decimal mark.
-struct Digits {
-  std::uint64_t value = 0;
-  std::size_t places = 0;
-};
-
-std::optional<Digits> digits_in_turn(std::string_view text, char decimal) {
-  Digits digits;
-  for (std::size_t k = 0; k < text.size(); ++k) {
-    if (is_digit(text[k])) {
-      digits.value = 10 * digits.value + (text[k] - '0');
-    } else if (text[k] == decimal && digits.places == 0) {
-      digits.places = text.size() - 1 - k;
-    } else {
-      return std::nullopt;
-    }
-  }
-  return digits;
-}
-
-// The same for four to eight characters, as the bytes of one little-endian word.
-std::optional<Digits> digits_at_once(std::string_view text, char decimal) {
-  const auto four_at = [&](std::size_t k) -> std::uint64_t {
-    std::uint32_t bytes = 0;
-    std::memcpy(&bytes, &text[k], 4);
-    return bytes ^ 0x30303030U;
-  };
-  std::uint64_t word = four_at(0) << 8 * (8 - text.size()) | four_at(text.size() - 4) << 32U;
-  const std::uint64_t above_nine = ((word + 0x7676767676767676) | word) & 0x8080808080808080;
-  std::size_t places = 0;
-  if (above_nine != 0) {
-    places = std::countl_zero(above_nine) / 8;
-    if (!std::has_single_bit(above_nine) || text[text.size() - 1 - places] != decimal) return {};
-    const std::uint64_t before = (above_nine >> 7U) - 1;
-    word = (word & before) << 8U | (word & ~before << 8U);
-  }
-  // Neighbours join: into pairs of digits, then fours, then all eight.
-  word = (10 * word + (word >> 8U)) & 0x00FF00FF00FF00FF;
-  word = (100 * word + (word >> 16U)) & 0x0000FFFF0000FFFF;
-  return Digits{(10'000 * word + (word >> 32U)) & 0xFFFFFFFF, places};
-}
-
-// The usual cell, such as -12.345. Up to 15 digits and a power of ten are both exact in a double,
-// so their quotient is rounded correctly (Clinger 1990).
-std::optional<double> short_decimal(std::string_view cell, char decimal) {
-  static constexpr std::array powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-  if (cell.empty() || cell.size() > 15 || !is_digit(cell.back())) return std::nullopt;
-  const int negative = cell[0] == '-' ? 1 : 0;
-  cell.remove_prefix(negative);
-  const bool fits =
-      std::endian::native == std::endian::little && cell.size() >= 4 && cell.size() <= 8;
-  const auto digits = fits ? digits_at_once(cell, decimal) : digits_in_turn(cell, decimal);
-  if (!digits) return std::nullopt;
-  return static_cast<double>(static_cast<std::int64_t>(digits->value)) / powers[digits->places] *
-         (1 - 2 * negative);
 }
 
 // Takes off a minus sign, also in the accountants' forms (1) and 1-.
@@ -155,11 +94,12 @@ std::optional<double> feature_number(std::string_view cell, char decimal) {
 }
 
 double feature_value(std::string_view cell, char decimal) {
-  if (const std::optional<double> value = short_decimal(cell, decimal)) return *value;
+  if (const double value = short_decimal(cell, decimal); !std::isnan(value)) return value;
   return is_missing(cell) ? not_a_number : feature_number(cell, decimal).value_or(infinity);
 }
 
 std::string canonical(std::string_view cell, char decimal) {
+  if (cell.size() <= 4 && std::ranges::all_of(cell, is_digit)) return std::string(cell);
   const std::optional<double> value = plain_number(cell, decimal);
   const bool padded = cell.size() > 1 && cell[0] == '0' && is_digit(cell[1]);
   return value && !padded && std::abs(*value) < 0x1p53 ? number_text(*value) : std::string(cell);

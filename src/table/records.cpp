@@ -2,6 +2,7 @@
 
 #include <csv.h>
 
+#include <bit>
 #include <map>
 
 #include "core/arrays.hpp"
@@ -17,6 +18,18 @@ namespace {
 
 // The text that one thread takes at a time.
 constexpr std::size_t piece_bytes = std::size_t{1} << 21U;
+
+// Bit k says whether the kth of 64 bytes is `wanted`.
+std::uint64_t matches(const char* bytes, char wanted) {
+  std::array<std::uint8_t, 64> flags{};
+  for (std::size_t k = 0; k < flags.size(); ++k) flags[k] = bytes[k] == wanted ? 1 : 0;
+  std::uint64_t bits = 0;
+  for (const std::uint64_t eight : std::bit_cast<std::array<std::uint64_t, 8>>(flags)) {
+    // The product gathers the low bits of a little-endian word's bytes in its top byte.
+    bits = bits >> 8U | (eight * 0x0102040810204080 & 0xFF00000000000000);
+  }
+  return bits;
+}
 
 }  // namespace
 
@@ -78,16 +91,22 @@ class Records::Parser {
   void cut_plain(std::string_view line) {
     std::vector<std::uint32_t>& starts = block().starts;
     plain_line_ = line.data();
-    std::uint32_t position = starts.back() = 0;
-    positions_.resize(std::max(positions_.size(), line.size() + 1));
-    // Each byte writes its position, and only a separator's is kept: there is no branch to miss.
-    std::uint32_t* end = positions_.data();
-    for (const char separator = separator_; const char byte : line) {
-      *end = ++position;
+    starts.back() = 0;
+    std::uint32_t first = 0;
+    for (; first + 64 <= line.size(); first += 64) {
+      for (auto bits = matches(&line[first], separator_); bits != 0; bits &= bits - 1) {
+        starts.push_back(first + std::countr_zero(bits) + 1);
+      }
+    }
+    // Each byte of the rest writes its position, and only a separator's is kept: no branch to miss.
+    std::array<std::uint32_t, 64> positions{};
+    std::uint32_t* end = positions.data();
+    for (const char separator = separator_; const char byte : line.substr(first)) {
+      *end = ++first;
       end += byte == separator ? 1 : 0;
     }
-    *end++ = ++position;
-    starts.insert(starts.end(), positions_.data(), end);
+    *end++ = ++first;
+    starts.insert(starts.end(), positions.data(), end);
     too_wide_ = n_cells() > most_cells;
     end_record(0, this);
   }
@@ -127,7 +146,6 @@ class Records::Parser {
   char separator_;
   csv_parser csv_{};
   std::string buffer_;
-  std::vector<std::uint32_t> positions_;
   const char* plain_line_ = nullptr;
   Index line_;
   Index first_line_ = 0;

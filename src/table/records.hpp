@@ -18,6 +18,16 @@ struct Extent {
   bool continues = false;
 };
 
+// One record's cells, with their padding.
+struct PaddedCells {
+  const char* text;
+  const std::uint32_t* starts;
+
+  std::string_view operator[](Index column) const {
+    return {text + starts[column], starts[column + 1] - starts[column] - 1};
+  }
+};
+
 // The records of a text that are not blank. They may differ in length.
 class Records {
  public:
@@ -33,15 +43,12 @@ class Records {
   Index line(Index record) const { return records_[record].line; }
   // Without its quotes and padding. Empty beyond the record's end.
   std::string_view cell(Index record, Index column) const {
+    return column < length(record) ? trimmed(padded_cells(record)[column]) : std::string_view();
+  }
+  PaddedCells padded_cells(Index record) const {
     const Record& at = records_[record];
-    if (column >= at.length) return {};
     const Block& block = blocks_[at.block];
-    const std::uint32_t* start = &block.starts[at.first_cell + column];
-    const char* text = at.text != nullptr ? at.text : block.unquoted.data();
-    const std::string_view padded(text + start[0], start[1] - start[0] - 1);
-    const auto is_visible = [](char c) { return c > ' ' && c < 0x7F; };
-    const bool is_bare = !padded.empty() && is_visible(padded.front()) && is_visible(padded.back());
-    return is_bare ? padded : trimmed(padded);
+    return {at.text != nullptr ? at.text : block.unquoted.data(), &block.starts[at.first_cell]};
   }
   // The most common length.
   Index usual_length() const;

@@ -10,6 +10,7 @@
 #include "table/dataset.hpp"
 #include "table/encoding.hpp"
 #include "table/label_files.hpp"
+#include "table/short_decimal.hpp"
 
 namespace ulmus {
 namespace {
@@ -91,9 +92,16 @@ std::vector<std::atomic<bool>> read_numbers(const TextTable& table,
   const char decimal = table.dialect().decimal;
   parallel_chunks(values.rows(), 65'536 / (values.cols() + 1) + 1, [&](Index first, Index count) {
     for (Index row = first; row < first + count; ++row) {
-      for (Index j = 0; j < values.cols(); ++j) {
-        values(row, j) = feature_value(table.cell(row, sources[j].position), decimal);
-        if (std::isinf(values(row, j)) && !has_words[j]) has_words[j] = true;
+      const PaddedCells cells = table.padded_cells(row);
+      const Index length = table.length(row);
+      const std::span<double> out = values.row(row);
+      for (std::size_t j = 0; j < out.size(); ++j) {
+        const Index position = sources[j].position;
+        out[j] = position < length ? short_decimal(cells[position], decimal) : not_a_number;
+        if (!std::isnan(out[j])) [[likely]]
+          continue;
+        out[j] = feature_value(table.cell(row, position), decimal);
+        if (std::isinf(out[j]) && !has_words[j]) has_words[j] = true;
       }
     }
   });

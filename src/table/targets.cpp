@@ -1,8 +1,10 @@
 #include "table/targets.hpp"
 
 #include <map>
+#include <unordered_map>
 
 #include "core/arrays.hpp"
+#include "core/execution.hpp"
 #include "core/fail.hpp"
 #include "core/labels.hpp"
 #include "core/text.hpp"
@@ -100,14 +102,19 @@ std::string TargetReader::operator()(std::string_view cell) const {
 
 Targets column_targets(const TextTable& table, Index column, const ReadOptions& options) {
   const TargetReader read(options, table.dialect().decimal);
-  Targets targets{.name = table.names()[column]};
-  for (Index row = 0; row < table.rows(); ++row) {
-    try {
-      targets.cells.push_back(read(table.cell(row, column)));
-    } catch (const Error& error) {
-      fail("{}: {}", table.place(row, column), error.what());
+  Targets targets{std::vector<std::string>(table.rows()), table.names()[column]};
+  parallel_chunks(table.rows(), 1024, [&](Index first, Index count) {
+    // In a loop of their own, the waits for these scattered cells overlap.
+    std::vector<std::string_view> cells(count);
+    for (Index i = 0; i < count; ++i) cells[i] = table.cell(first + i, column);
+    for (Index i = 0; i < count; ++i) {
+      try {
+        targets.cells[first + i] = read(cells[i]);
+      } catch (const Error& error) {
+        fail("{}: {}", table.place(first + i, column), error.what());
+      }
     }
-  }
+  });
   return targets;
 }
 
@@ -124,7 +131,7 @@ Labels labels_like(Labels labels, const Targets& targets, Task task) {
     });
     return labels;
   }
-  std::map<std::string, std::int32_t> index_of{{"", unlabeled}};
+  std::unordered_map<std::string, std::int32_t> index_of{{"", unlabeled}};
   for (std::int32_t k = 0; k < std::ssize(labels.classes); ++k) {
     index_of[folded(labels.classes[k])] = k;
   }
@@ -139,9 +146,9 @@ Labels labels_like(Labels labels, const Targets& targets, Task task) {
 Labels make_labels(const Targets& targets, Task task, Summary& summary) {
   Labels labels{.name = targets.name};
   if (task == Task::regress) return labels_like(labels, targets, task);
-  LabelCounts counts;
+  std::unordered_map<std::string, Index> counts;
   for (const std::string& cell : targets.cells) ++counts[cell];
-  name_classes(counts, labels, summary);
+  name_classes({counts.begin(), counts.end()}, labels, summary);
   labels = labels_like(labels, targets, task);
   question_classes(labels, summary);
   return labels;

@@ -189,10 +189,11 @@ void TextTable::check_lengths() const {
     --needed;
   }
   for (Index record = first_row_; record < records_.size(); ++record) {
-    if (records_.length(record) < needed || records_.filled_length(record) > cols_) {
+    const Index length = records_.length(record);
+    if (length < needed || (length > cols_ && records_.filled_length(record) > cols_)) {
       fail("line {}: the row has {}, but the table has {}{}", records_.line(record),
-           counted(records_.length(record), "cell"), counted(needed, "column"),
-           records_.length(record) > cols_ ? "; quote any cell that holds the separator" : "");
+           counted(length, "cell"), counted(needed, "column"),
+           length > cols_ ? "; quote any cell that holds the separator" : "");
     }
   }
 }

@@ -40,6 +40,9 @@ class TextTable {
     const std::string_view text = records_.cell(first_row_ + row, column);
     return dialect_.verbatim || !text.starts_with('\'') ? text : unguarded(text);
   }
+  // Less than `cols()` where a row lacks trailing empty cells.
+  Index length(Index row) const { return records_.length(first_row_ + row); }
+  PaddedCells padded_cells(Index row) const { return records_.padded_cells(first_row_ + row); }
   Index line(Index row) const { return records_.line(first_row_ + row); }
   // Where a cell is, for a message.
   std::string place(Index row, Index column) const;

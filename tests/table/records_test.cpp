@@ -32,6 +32,17 @@ TEST(Records, PlainAndQuotedCellsReadAlikeInPieces) {
   expect_cells({long_text("\"some text\""), ','}, "some text", 1);
 }
 
+TEST(Records, SeparatorsAreFoundAtEveryPlaceInALongLine) {
+  std::string line = "x";
+  for (Index k = 0; k < 300; ++k) {
+    line += k * k % 7 < 2 ? ';' : 'a';
+    const Records records(line, ';');
+    const std::vector<std::string_view> cells = split(line, ';');
+    ASSERT_EQ(records.length(0), std::ssize(cells));
+    for (Index j = 0; j < records.length(0); ++j) ASSERT_EQ(records.cell(0, j), cells[j]);
+  }
+}
+
 TEST(Records, QuotesMaySpanThePieces) {
   expect_cells({long_text("\"a\n1,2,3\n4,5,6\nb\""), ','}, "a\n1,2,3\n4,5,6\nb", 4);
 }
