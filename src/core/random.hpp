@@ -20,7 +20,8 @@ enum class Stream : std::uint64_t {
   biases,
   suggestions,
   audit,
-  nodes
+  nodes,
+  halves
 };
 
 // Scrambles 64 bits one-to-one (the finaliser of Steele, Lea and Flood's SplitMix64).

@@ -1,4 +1,4 @@
-// Moves the borders between classes to where the graph is thin and the classes have their sizes.
+// Decides what sizes the classes should have, and whether to sharpen their borders.
 #pragma once
 
 #include "methods/label_graph.hpp"

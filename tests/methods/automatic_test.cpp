@@ -54,6 +54,13 @@ TEST(Auto, DoesNotBalanceAcrossAGap) {
   EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "equal size", notes_of(result));
 }
 
+TEST(Auto, LetsNearlyEqualClassesKeepTheirSizes) {
+  const Blobs data = strip(195, 3);
+  const Labeling result = label({}, data.x, data.labels, {.scale = Scale::none});
+  EXPECT_EQ(class_size(result, 0), 195);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "equal size", notes_of(result));
+}
+
 TEST(Auto, DistrustsAGraphThatIgnoresTheClasses) {
   const Blobs data = blobs(300, 6, 90);
   EntryRows ring(300);
