@@ -56,6 +56,7 @@ std::vector<ClassPair> closest_pairs(const SparseMatrix& weights,
     if (classes[i] < classes[j]) between[{classes[i], classes[j]}] += weight;
   });
   std::vector<ClassPair> pairs;
+  pairs.reserve(between.size());
   for (const auto& entry : between) pairs.push_back(entry.first);
   std::ranges::stable_sort(pairs, std::greater(), [&](ClassPair pair) { return between[pair]; });
   pairs.resize(std::min(count, std::ssize(pairs)));
