@@ -74,7 +74,7 @@ template <class T>
 void Dictionary<T>::multiply(In<T> vectors, Out<T> out) const {
   if constexpr (std::is_same_v<T, float>) {
     if (rounded_atoms_.size() > 0) {
-      return ulmus::multiply(RoundedVectors::of_rows(vectors), rounded_atoms_, 0, out);
+      return ulmus::multiply(RoundedVectors::of_rows(vectors), 0, rounded_atoms_, 0, out);
     }
   }
   if (!stored_atoms_.empty()) {

@@ -1,10 +1,9 @@
 #include "graph/neighbors.hpp"
 
-#include <optional>
-
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "graph/neighbor_scores.hpp"
+#include "graph/rounded_neighbors.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/rounded.hpp"
 #include "linalg/tile.hpp"
@@ -55,78 +54,32 @@ std::vector<Shortlist> search(const Scorer& scorer, Index first, Index n_queries
   return shortlists;
 }
 
-// Searches in 16 bits for a few candidates more than are wanted, and ranks those in float32.
-class RoundedSearch {
- public:
-  static constexpr Index spare = 4;
-
-  explicit RoundedSearch(const Matrix<float>& augmented)
-      : points_(augmented.view().col_range(0, augmented.cols() - 1)),
-        rounded_(RoundedVectors::of_rows(points_)) {
-    for (Index i = 0; i < augmented.rows(); ++i) offsets_.push_back(augmented.row(i).back());
-  }
-
-  // False if rounding may have hidden a neighbour of one of the queries.
-  bool find(Index first, Index n_queries, Neighbors& neighbors, Progress& progress) const {
-    const RoundedVectors queries = RoundedVectors::of_rows(points_.row_range(first, n_queries));
-    const Scorer scorer = [&](Index reference, MatrixView<float> scores) {
-      multiply(queries, rounded_, reference, scores);
-      const auto offsets = std::span(offsets_).subspan(reference, scores.cols());
-      for (Index i = 0; i < n_queries; ++i) axpy<float>(1, offsets, scores.row(i));
-    };
-    std::vector<Shortlist> shortlists =
-        search(scorer, first, n_queries, points_.rows(), neighbors.count() + spare, progress);
-    for (Index row = first; row < first + n_queries; ++row) {
-      std::vector<Candidate> candidates;
-      for (const std::int32_t other : shortlists[row - first].best()) {
-        candidates.emplace_back(squared_distance<float>(points_.row(row), points_.row(other)),
-                                other);
-      }
-      record(row, candidates, neighbors);
-      // What was passed over scored below the farthest candidate, give or take the error of both.
-      const double farthest = candidates.back().first;
-      const double last = candidates[neighbors.count() - 1].first;
-      const double length = std::sqrt(-2 * offsets_[row]);
-      const double error = RoundedVectors::product_error * length * (length + std::sqrt(farthest));
-      if (last > 0 && farthest - last <= 4 * error) return false;
-    }
-    return true;
-  }
-
- private:
-  MatrixView<const float> points_;
-  RoundedVectors rounded_;
-  std::vector<float> offsets_;
-};
-
 }  // namespace
 
 Neighbors nearest_neighbors(const Context& context, const RowSource& source, Index count) {
   const Index n = source.rows();
   count = std::min(count, n - 1);
   require_memory(context,
-                 3 * bytes_of<float>(n, count) +
+                 (source.cols() < worth_rounding ? 3 : 7) * bytes_of<float>(n, count) +
                      bytes_of<float>(source.is_sparse() ? block_queries : n, source.cols()),
                  "finding neighbours", "lower --n-components, --n-neighbors or --l1-candidates");
   Neighbors neighbors{Matrix<std::int32_t>(n, count), Matrix<double>(n, count)};
   if (count == 0) return neighbors;
   const Matrix<float> dense = source.is_sparse() ? Matrix<float>() : augmented_rows(source);
   const auto norms = source.is_sparse() ? squared_distances(source, {}) : std::vector<double>();
-  std::optional<RoundedSearch> rounded;
-  if (dense.cols() > worth_rounding && n > std::max<Index>(1024, count + RoundedSearch::spare)) {
-    rounded.emplace(dense);
-  }
+  const bool rounds = dense.cols() > worth_rounding && n > std::max<Index>(1024, 16 * count);
 
   Progress progress(context, "Neighbours", n);
+  const std::vector<bool> found = rounds ? find_rounded_neighbors(dense, neighbors, progress)
+                                         : std::vector<bool>(n / block_queries + 1);
   parallel_chunks(n, block_queries, [&](Index first, Index n_queries) {
-    if (!rounded || !rounded->find(first, n_queries, neighbors, progress)) {
-      const Scorer scorer = dense.empty() ? sparse_scorer(source, norms, first, n_queries)
-                                          : dense_scorer(dense, first, n_queries);
-      std::vector<Shortlist> shortlists = search(scorer, first, n_queries, n, count, progress);
-      for (Index i = 0; i < n_queries; ++i)
-        record(source, first + i, shortlists[i].best(), neighbors);
-    }
-    progress.advance(n_queries);
+    if (found[first / block_queries]) return;
+    const Scorer scorer = dense.empty() ? sparse_scorer(source, norms, first, n_queries)
+                                        : dense_scorer(dense, first, n_queries);
+    std::vector<Shortlist> shortlists = search(scorer, first, n_queries, n, count, progress);
+    for (Index i = 0; i < n_queries; ++i)
+      record(source, first + i, shortlists[i].best(), neighbors);
+    progress.advance(rounds ? 0 : n_queries);
   });
   return neighbors;
 }

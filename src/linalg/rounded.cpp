@@ -66,12 +66,14 @@ PanelRun RoundedVectors::panel(Index first, Index run) const {
   return {std::span(pairs_).subspan(k * n_pairs_, n_pairs_), units_.row(k)};
 }
 
-void multiply(const RoundedVectors& a, const RoundedVectors& b, Index first, Out<float> out) {
+void multiply(const RoundedVectors& a, Index first_a, const RoundedVectors& b, Index first_b,
+              Out<float> out) {
   serial_chunks(out.rows(), 2 * held_vectors, [&](Index top, Index count) {
     for (Index j = 0; j < out.cols(); j += panel_width) {
       for (Index i = top; i < top + count; i += panel_width) {
         for (Index run = 0; run < a.n_runs(); ++run) {
-          panel_products(a.panel(i, run), b.panel(first + j, run), run > 0, block_at(out, i, j));
+          panel_products(a.panel(first_a + i, run), b.panel(first_b + j, run), run > 0,
+                         block_at(out, i, j));
         }
       }
     }

@@ -47,8 +47,9 @@ class RoundedVectors {
 // Shorter vectors are multiplied about as fast in float32.
 inline constexpr Index worth_rounding = 128;
 
-// out(i, j) = a[i] . b[first + j], on the calling thread. `first` is a multiple of panel_width.
-void multiply(const RoundedVectors& a, const RoundedVectors& b, Index first, Out<float> out);
+// out(i, j) = a[first_a + i] . b[first_b + j], on the calling thread. Both start a panel.
+void multiply(const RoundedVectors& a, Index first_a, const RoundedVectors& b, Index first_b,
+              Out<float> out);
 
 // out(i, j) += a[i] . b[j] over the first `n_runs` runs, in parallel. If a is b, only the lower
 // triangle is sure to be summed.

@@ -88,7 +88,7 @@ template <class T>
 void Neurons<T>::weigh(const Tile<T>& tile, Out<T> out) const {
   if constexpr (std::is_same_v<T, float>) {
     if (rounded_.size() > 0)
-      return multiply(RoundedVectors::of_rows(tile.dense()), rounded_, 0, out);
+      return multiply(RoundedVectors::of_rows(tile.dense()), 0, rounded_, 0, out);
   }
   tile.multiply(weights(), out);
 }

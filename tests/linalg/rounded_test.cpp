@@ -25,7 +25,7 @@ void expect_plain_products(Index length) {
   const plain::Dense exact_b = converted<double>(b.view());
   const RoundedVectors rounded = RoundedVectors::of_rows(a);
   Matrix<float> cross(a.rows(), b.rows() - panel_width);
-  multiply(rounded, RoundedVectors::of_columns(transposed<float>(b.view())), panel_width, cross);
+  multiply(rounded, 0, RoundedVectors::of_columns(transposed<float>(b.view())), panel_width, cross);
   Matrix<double> gram(a.rows(), a.rows());
   add_products(rounded, rounded, rounded.n_runs(), gram);
   const auto expect = [](double found, std::span<const double> x, std::span<const double> y) {
