@@ -152,34 +152,35 @@ std::size_t scan_above(std::span<const float> values, std::size_t i, float thres
   return i;
 }
 
-// Blocks of 4 x 4 products stay in registers, and the rows are read where they lie.
+// A block of products stays in registers, and the rows are read where they lie.
 void gram_in_blocks(In<float> rows, std::span<const std::int32_t> chosen, Out<double> gram) {
   const hn::ScalableTag<float> d;
   const auto lanes = static_cast<Index>(hn::Lanes(d));
   const Index last = std::ssize(chosen) - 1;
   const Index whole = rows.cols() / lanes * lanes;
+  constexpr Index width = HWY_TARGET == HWY_AVX3 ? 4 : 3;
+  constexpr Index n_sums = 4 * width;
   for (Index i = 0; i <= last; i += 4) {
-    for (Index j = 0; j <= i; j += 4) {
+    for (Index j = 0; j <= std::min(i + 3, last); j += width) {
       std::array<const float*, 4> a{};
-      std::array<const float*, 4> b{};
-      for (Index k = 0; k < 4; ++k) {
-        a[k] = &rows(chosen[std::min(i + k, last)], 0);
-        b[k] = &rows(chosen[std::min(j + k, last)], 0);
-      }
-      hn::Vec<decltype(d)> sums[16];
+      std::array<const float*, width> b{};
+      for (Index k = 0; k < 4; ++k) a[k] = &rows(chosen[std::min(i + k, last)], 0);
+      for (Index k = 0; k < width; ++k) b[k] = &rows(chosen[std::min(j + k, last)], 0);
+      hn::Vec<decltype(d)> sums[n_sums];
       for (auto& sum : sums) sum = hn::Zero(d);
       for (Index c = 0; c < whole; c += lanes) {
 #pragma GCC unroll 16
-        for (Index k = 0; k < 16; ++k) {
-          sums[k] = hn::MulAdd(hn::LoadU(d, a[k / 4] + c), hn::LoadU(d, b[k % 4] + c), sums[k]);
+        for (Index k = 0; k < n_sums; ++k) {
+          sums[k] =
+              hn::MulAdd(hn::LoadU(d, a[k / width] + c), hn::LoadU(d, b[k % width] + c), sums[k]);
         }
       }
 #pragma GCC unroll 16
-      for (Index k = 0; k < 16; ++k) {
+      for (Index k = 0; k < n_sums; ++k) {
         float total = hn::GetLane(hn::SumOfLanes(d, sums[k]));
-        for (Index c = whole; c < rows.cols(); ++c) total += a[k / 4][c] * b[k % 4][c];
-        const Index row = std::min(i + k / 4, last);
-        const Index column = std::min(j + k % 4, last);
+        for (Index c = whole; c < rows.cols(); ++c) total += a[k / width][c] * b[k % width][c];
+        const Index row = std::min(i + k / width, last);
+        const Index column = std::min(j + k % width, last);
         gram(row, column) = gram(column, row) = total;
       }
     }

@@ -95,34 +95,45 @@ HWY_INLINE void add_pairs(WordVector a, WordVector b, WordVector& sum) {
 #endif
 }
 
-// Each step keeps the sums of `height` vectors of a, by two registers of b, in registers.
+// Keeps the sums of `height` vectors of a, from `first`, by two registers of b, in registers.
+template <bool fused, Index height>
+HWY_INLINE void strip_products(std::span<const PanelPairs> a, std::span<const PanelPairs> b,
+                               Index first, WholeBlock& block) {
+  const Words d;
+  constexpr auto lanes = static_cast<Index>(hn::MaxLanes(Words()));
+  for (Index j = 0; j < panel_width; j += 2 * lanes) {
+    WordVector left[height];
+    WordVector right[height];
+    for (Index r = 0; r < height; ++r) left[r] = right[r] = hn::Zero(d);
+    const PanelPairs* from_b = b.data();
+    for (const PanelPairs& from_a : a) {
+      const WordVector b_left = hn::Load(d, &from_b->values[j]);
+      const WordVector b_right = hn::Load(d, &from_b->values[j + lanes]);
+      ++from_b;
+#pragma GCC unroll 8
+      for (Index r = 0; r < height; ++r) {
+        const WordVector pair = hn::Set(d, from_a.values[first + r]);
+        add_pairs<fused>(pair, b_left, left[r]);
+        add_pairs<fused>(pair, b_right, right[r]);
+      }
+    }
+#pragma GCC unroll 8
+    for (Index r = 0; r < height; ++r) {
+      hn::Store(left[r], d, &block.values[first + r][j]);
+      hn::Store(right[r], d, &block.values[first + r][j + lanes]);
+    }
+  }
+}
+
 template <bool fused>
 HWY_NOINLINE void whole_products(std::span<const PanelPairs> a, std::span<const PanelPairs> b,
                                  WholeBlock& block) {
-  const Words d;
-  constexpr Index height = HWY_TARGET == HWY_AVX3 ? 8 : 4;
-  constexpr auto lanes = static_cast<Index>(hn::MaxLanes(Words()));
-  for (Index i = 0; i < panel_width; i += height) {
-    for (Index j = 0; j < panel_width; j += 2 * lanes) {
-      WordVector left[height];
-      WordVector right[height];
-      for (Index r = 0; r < height; ++r) left[r] = right[r] = hn::Zero(d);
-      for (std::size_t p = 0; p < a.size(); ++p) {
-        const WordVector b_left = hn::Load(d, &b[p].values[j]);
-        const WordVector b_right = hn::Load(d, &b[p].values[j + lanes]);
-#pragma GCC unroll 8
-        for (Index r = 0; r < height; ++r) {
-          const WordVector pair = hn::Set(d, a[p].values[i + r]);
-          add_pairs<fused>(pair, b_left, left[r]);
-          add_pairs<fused>(pair, b_right, right[r]);
-        }
-      }
-#pragma GCC unroll 8
-      for (Index r = 0; r < height; ++r) {
-        hn::Store(left[r], d, &block.values[i + r][j]);
-        hn::Store(right[r], d, &block.values[i + r][j + lanes]);
-      }
-    }
+  // Strips are as tall as 32 registers allow, or 16.
+  if constexpr (HWY_TARGET == HWY_AVX3) {
+    for (const Index first : {0, 8, 16, 24}) strip_products<fused, 8>(a, b, first, block);
+  } else {
+    for (const Index first : {0, 6, 12, 18}) strip_products<fused, 6>(a, b, first, block);
+    for (const Index first : {24, 28}) strip_products<fused, 4>(a, b, first, block);
   }
 }
 
