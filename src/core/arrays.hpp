@@ -17,6 +17,8 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 constexpr double square(double value) { return value * value; }
 
+constexpr Index divided_up(Index total, Index part) { return (total + part - 1) / part; }
+
 // numerator / denominator of two counts; 0 if there is nothing to divide by.
 inline double ratio(Index numerator, Index denominator) {
   return denominator == 0 ? 0 : static_cast<double>(numerator) / static_cast<double>(denominator);

@@ -40,7 +40,7 @@ Scorer sparse_scorer(const RowSource& source, const std::vector<double>& norms, 
 // The `count` best of all `n` rows for each query.
 std::vector<Shortlist> search(const Scorer& scorer, Index first, Index n_queries, Index n,
                               Index count, Progress& progress) {
-  const Index n_blocks = (n + block_references - 1) / block_references;
+  const Index n_blocks = divided_up(n, block_references);
   std::vector<Shortlist> shortlists(n_queries, Shortlist(count));
   Matrix<float> buffer(n_queries, block_references);
   // In sorted data the queries' own block holds their neighbours, so it goes first.
@@ -71,7 +71,7 @@ Neighbors nearest_neighbors(const Context& context, const RowSource& source, Ind
 
   Progress progress(context, "Neighbours", n);
   const std::vector<bool> found = rounds ? find_rounded_neighbors(dense, neighbors, progress)
-                                         : std::vector<bool>(n / block_queries + 1);
+                                         : std::vector<bool>(divided_up(n, block_queries));
   parallel_chunks(n, block_queries, [&](Index first, Index n_queries) {
     if (found[first / block_queries]) return;
     const Scorer scorer = dense.empty() ? sparse_scorer(source, norms, first, n_queries)

@@ -63,7 +63,7 @@ class RoundedSearch {
 std::vector<bool> find_rounded_neighbors(const Matrix<float>& augmented, Neighbors& neighbors,
                                          Progress& progress) {
   const Index n = augmented.rows();
-  const Index n_blocks = (n + block_queries - 1) / block_queries;
+  const Index n_blocks = divided_up(n, block_queries);
   RoundedSearch search(augmented, neighbors.count() + spare_candidates);
   // In sorted data a block holds its own neighbours, so that goes first.
   parallel_chunks(n, block_queries,

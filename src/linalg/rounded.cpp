@@ -9,8 +9,6 @@ namespace {
 // This many vectors of `a` stay in a core's cache while those of `b` pass.
 constexpr Index held_vectors = 4 * panel_width;
 
-Index divided_up(Index total, Index part) { return (total + part - 1) / part; }
-
 // The block of two panels' products, cut off at the matrix's edges.
 template <class T>
 MatrixView<T> block_at(MatrixView<T> matrix, Index i, Index j) {

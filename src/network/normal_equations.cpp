@@ -71,7 +71,7 @@ class Products {
       hidden_.set_run(first / length, hidden.row_range(first, count));
       targets_.set_run(first / length, targets.row_range(first, count));
     });
-    const Index n_runs = (hidden.rows() + length - 1) / length;
+    const Index n_runs = divided_up(hidden.rows(), length);
     add_products(hidden_, hidden_, n_runs, gram);
     add_products(hidden_, targets_, n_runs, cross);
   }

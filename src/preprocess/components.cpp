@@ -23,7 +23,7 @@ Matrix<double> scatter_times(const RowSource& source, std::span<const double> we
   gemv(basis, Op::plain, mean, mean_score);
   // The weighted scores sum to zero, so X' needs no centring of its own.
   const Index chunk = std::max<Index>(256, (source.rows() + 7) / 8);
-  std::vector<Matrix<double>> parts((source.rows() + chunk - 1) / chunk);
+  std::vector<Matrix<double>> parts(divided_up(source.rows(), chunk));
   parallel_chunks(source.rows(), chunk, [&](Index begin, Index length) {
     Matrix<double>& part = parts[begin / chunk] = Matrix<double>(source.cols(), basis.rows());
     serial_chunks(length, source.is_sparse() ? length : 128, [&](Index first, Index count) {

@@ -15,7 +15,7 @@ constexpr Index n_parts = 16;
 template <class Visit>
 void for_each_value(const RowSource& source, std::span<const double> weights, Visit&& visit) {
   const Index cols = source.cols();
-  const Index chunk = std::max<Index>(256, (source.rows() + n_parts - 1) / n_parts);
+  const Index chunk = std::max<Index>(256, divided_up(source.rows(), n_parts));
   parallel_chunks(source.rows(), chunk, [&](Index first, Index count) {
     const Index part = first / chunk;
     std::vector<double> buffer(cols);  // A dense row, or each sparse column's stored weight.
