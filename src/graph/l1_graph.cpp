@@ -7,7 +7,7 @@
 #include "graph/global_lasso.hpp"
 #include "graph/lasso.hpp"
 #include "graph/neighbors.hpp"
-#include "linalg/kernels.hpp"
+#include "linalg/small_systems.hpp"
 
 namespace ulmus {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/small_systems.hpp"
 
 namespace ulmus {
 namespace {

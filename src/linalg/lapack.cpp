@@ -5,6 +5,7 @@
 #include "core/random.hpp"
 #include "linalg/fortran.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/small_systems.hpp"
 
 namespace ulmus {
 namespace {

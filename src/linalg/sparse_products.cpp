@@ -5,6 +5,7 @@
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/relaxation.hpp"
 
 namespace ulmus {
 namespace {

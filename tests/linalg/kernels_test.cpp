@@ -1,5 +1,6 @@
 #include "linalg/kernels.hpp"
 
+#include "linalg/small_systems.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
