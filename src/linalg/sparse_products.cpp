@@ -19,7 +19,7 @@ class PaddedRows {
  public:
   PaddedRows(Index rows, Index cols, In<double> values) {
     constexpr std::size_t line = 64;
-    const Index width = cols <= 4 ? 4 : cols <= 8 ? 8 : (cols + 15) / 16 * 16;
+    const Index width = cols <= 4 ? 4 : cols <= 8 ? 8 : divided_up(cols, 16) * 16;
     storage_ = Matrix<T>(rows + line, width);
     void* first = storage_.data();
     std::size_t room = line;

@@ -22,7 +22,7 @@ Matrix<double> scatter_times(const RowSource& source, std::span<const double> we
   std::vector<double> mean_score(basis.rows());
   gemv(basis, Op::plain, mean, mean_score);
   // The weighted scores sum to zero, so X' needs no centring of its own.
-  const Index chunk = std::max<Index>(256, (source.rows() + 7) / 8);
+  const Index chunk = std::max<Index>(256, divided_up(source.rows(), 8));
   std::vector<Matrix<double>> parts(divided_up(source.rows(), chunk));
   parallel_chunks(source.rows(), chunk, [&](Index begin, Index length) {
     Matrix<double>& part = parts[begin / chunk] = Matrix<double>(source.cols(), basis.rows());

@@ -45,7 +45,7 @@ std::vector<Index> split_off(MatrixView<const float> points, std::vector<Index>&
     heights.emplace_back(dot<float>(points.row(row), plane.normal), row);
     if (heights.back().first <= plane.offset) ++n_below;
   }
-  const Index quarter = (std::ssize(rows) + 3) / 4;
+  const Index quarter = divided_up(std::ssize(rows), 4);
   n_below = std::clamp(n_below, quarter, std::ssize(rows) - quarter);
   std::vector<std::pair<float, Index>> ranked = heights;
   std::ranges::nth_element(ranked, ranked.begin() + n_below);
