@@ -41,7 +41,8 @@ foreach(source IN LISTS library_sources)
 endforeach()
 # Highway includes these files again for each instruction set.
 set_property(SOURCE src/linalg/kernels.cpp src/linalg/panels.cpp src/linalg/relaxation.cpp
-             src/linalg/small_systems.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+             src/linalg/rounded_rows.cpp src/linalg/small_systems.cpp
+             PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(ulmus SHARED)
 add_library(ulmus::ulmus ALIAS ulmus)

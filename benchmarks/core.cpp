@@ -11,8 +11,11 @@
 #include "core/execution.hpp"
 #include "core/random.hpp"
 #include "graph/approximate_neighbors.hpp"
+#include "graph/l1_graph.hpp"
+#include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
 #include "preprocess/components.hpp"
+#include "preprocess/scaling.hpp"
 #include "ulmus/ulmus.hpp"
 
 namespace ulmus {
@@ -99,6 +102,43 @@ void build_l1_graph(benchmark::State& state, const Input& input) {
       bare);
 }
 
+// The worst breach of 500 rows' optimality conditions, as a share of the penalty, in float64.
+void measure_breach(benchmark::State& state, const Input& input) {
+  const DataFile data = input.read();
+  Matrix<double> x = converted<double>(pixels(data));
+  const std::vector<double> mean = mean_row(MatrixRows<double>(x));
+  for (Index i = 0; i < x.rows(); ++i) {
+    axpy<double>(-1, mean, x.row(i));
+    normalize(x.row(i));
+  }
+  const L1Options options;
+  SparseMatrix codes;
+  state.SetIterationTime(
+      seconds_of([&] { codes = l1_codes({}, MatrixRows<double>(x), options).coefficients; }));
+  double worst = 0;
+  for (const Index row : Random(0, Stream::probes).sample(x.rows(), 500)) {
+    std::vector<double> code(x.rows());
+    for (Index k = codes.row_starts[row]; k < codes.row_starts[row + 1]; ++k) {
+      code[codes.columns[k]] = codes.values[k];
+    }
+    std::vector<double> residual(x.row(row).begin(), x.row(row).end());
+    std::vector<double> pulls(x.rows());
+    gemv(x, Op::plain, residual, pulls);
+    pulls[row] = 0;
+    const double penalty =
+        options.alpha * std::max(std::ranges::max(pulls), -std::ranges::min(pulls));
+    gemv(x, Op::transpose, code, residual, -1, 1);
+    gemv(x, Op::plain, residual, pulls);
+    pulls[row] = 0;
+    for (Index j = 0; j < x.rows(); ++j) {
+      const double pull = pulls[j] / penalty;
+      worst = std::max(
+          worst, code[j] == 0 ? std::abs(pull) - 1 : std::abs(pull - std::copysign(1, code[j])));
+    }
+  }
+  state.counters["breach"] = worst;
+}
+
 void read_table(benchmark::State& state, const Input& input) {
   const Stopwatch stopwatch;
   const DataFile data = input.read();
@@ -135,10 +175,11 @@ int main(int argc, char** argv) {
       {"fit", ulmus::fit_elm},
       {"predict", ulmus::predict_elm},
       {"l1_graph", ulmus::build_l1_graph},
+      {"breach", ulmus::measure_breach},
       {"read", ulmus::read_table},
       {"recall", ulmus::measure_recall}};
   if (argc < 3 || !cases.contains(argv[1])) {
-    std::cerr << "usage: ulmus_benchmarks fit|predict|l1_graph|read|recall DATA [LABELS]\n";
+    std::cerr << "usage: ulmus_benchmarks fit|predict|l1_graph|breach|read|recall DATA [LABELS]\n";
     return 2;
   }
   try {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
 
 #include "core/arrays.hpp"
 #include "core/random.hpp"
@@ -56,6 +57,11 @@ inline Dense times(const Dense& a, const Dense& b) {
 inline Dense plus(Dense a, double factor, const Dense& b) {
   for (std::size_t k = 0; k < a.flat().size(); ++k) a.flat()[k] += factor * b.flat()[k];
   return a;
+}
+
+// Rows near a subspace of `rank` dimensions.
+inline Dense low_rank(Index rows, Index cols, Index rank, double blur) {
+  return plus(times(noise(rows, rank, 2), noise(rank, cols, 3)), blur, noise(rows, cols, 4));
 }
 
 // (a + ridge I)^-1 b for a positive definite sum, by Gauss-Jordan elimination.
@@ -122,6 +128,16 @@ inline double gap(const Dense& actual, const Dense& expected) {
     largest = std::max(largest, std::abs(expected.flat()[k]));
   }
   return difference / largest;
+}
+
+template <class Check>
+void with_every_instruction_set(Check check) {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    check();
+    hwy::SetSupportedTargetsForTest(0);
+  }
 }
 
 // The message of the Error that `work` throws; empty if it throws none.

@@ -29,8 +29,10 @@ def run(folder: Path) -> str:
         100 * core("recall", rows)[1]["recall"]
         for rows, _ in (files.images(folder, "MNIST"), files.synthetic(1_000_000, 50))
     )
+    breach = 100 * core("breach", *digits)[1]["breach"]
     return (
         f"{table(header, lines)}\n\nOf 500 rows' 30 nearest, on 50 principal components, the "
         f"approximate search finds {mnist:.1f}% in\nMNIST 70k and {sheets:.1f}% in the million "
-        "synthetic rows."
+        "synthetic rows. In 500 rows of the global L1-graph, the worst breach of\nthe optimality "
+        f"conditions is {breach:.2f}% of the penalty."
     )

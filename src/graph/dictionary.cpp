@@ -18,7 +18,8 @@ void Atoms::read(Index row, std::span<double> out) const {
 }
 
 template <class T>
-Dictionary<T>::Dictionary(const Context& context, const RowSource& atoms, double error_share)
+Dictionary<T>::Dictionary(const Context& context, const RowSource& atoms, double error_share,
+                          Index n_coded)
     : atoms_(atoms) {
   const Index n = atoms.rows();
   const double allowance = memory_budget(context) / 4;
@@ -28,13 +29,13 @@ Dictionary<T>::Dictionary(const Context& context, const RowSource& atoms, double
       if (atoms.cols() >= worth_rounding) rounded_atoms_ = RoundedVectors::of_rows(stored_atoms_);
     }
   }
-  if (bytes_of<T>(n, n) > allowance) return;
+  if (bytes_of<T>(n, n) > allowance || 8 * n_coded < n - atoms.cols()) return;
   Matrix<T> gram(n, n);
   if (stored_atoms_.empty()) {
     parallel_chunks(n, tile_rows(atoms.cols(), 256), [&](Index first, Index count) {
       Matrix<T> block(count, atoms.cols());
       read_rows(atoms, first, block.view());
-      multiply(block, gram.view().row_range(first, count));
+      multiply(block, false, gram.view().row_range(first, count));
     });
   } else if (!round_gram(error_share, gram)) {
     syrk<T>(stored_atoms_, Op::plain, gram);
@@ -50,7 +51,7 @@ bool Dictionary<T>::round_gram(double error_share, Out<T> gram) const {
   if (rounded_atoms_.size() == 0 || least >= 1) return false;
   if constexpr (std::is_same_v<T, float>) {
     parallel_chunks(size(), 128, [&](Index first, Index count) {
-      multiply(stored_atoms_.view().row_range(first, count),
+      multiply(stored_atoms_.view().row_range(first, count), true,
                gram.row_range(first, count).col_range(0, first + count));
     });
   }
@@ -71,9 +72,9 @@ std::span<const T> Dictionary<T>::atom(Index index, std::vector<T>& buffer) cons
 }
 
 template <class T>
-void Dictionary<T>::multiply(In<T> vectors, Out<T> out) const {
+void Dictionary<T>::multiply(In<T> vectors, bool may_round, Out<T> out) const {
   if constexpr (std::is_same_v<T, float>) {
-    if (rounded_atoms_.size() > 0) {
+    if (may_round && rounded_atoms_.size() > 0) {
       return ulmus::multiply(RoundedVectors::of_rows(vectors), 0, rounded_atoms_, 0, out);
     }
   }
@@ -89,32 +90,33 @@ void Dictionary<T>::multiply(In<T> vectors, Out<T> out) const {
 }
 
 template <class T>
-void Dictionary<T>::gram(std::span<const std::int32_t> atoms, Matrix<double>& out) const {
-  const Index count = std::ssize(atoms);
-  out = Matrix<double>(count, count);
+void Dictionary<T>::products(std::span<const std::int32_t> a, std::span<const std::int32_t> b,
+                             Out<double> out) const {
   if (stored_gram_.empty()) {
-    Matrix<T> rows(count, atoms_.cols());
     std::vector<T> buffer;
-    for (Index i = 0; i < count; ++i)
-      std::ranges::copy(atom(atoms[i], buffer), rows.row(i).begin());
-    Matrix<T> products(count, count);
-    syrk<T>(rows, Op::plain, products);
-    mirror_lower<T>(products);
-    copy_into(products.view(), out.view());
-  } else {
-    for (Index i = 0; i < count; ++i) {
-      const T* row = &stored_gram_(atoms[i], 0);
-      const T* later = &stored_gram_(atoms[std::min(i + 2, count - 1)], 0);
-      for (Index j = 0; j <= i; ++j) {
-        __builtin_prefetch(later + atoms[j]);
-        out(i, j) = out(j, i) = row[atoms[j]];
+    const auto gathered = [&](std::span<const std::int32_t> atoms) {
+      Matrix<T> rows(std::ssize(atoms), atoms_.cols());
+      for (Index i = 0; i < rows.rows(); ++i) {
+        std::ranges::copy(atom(atoms[i], buffer), rows.row(i).begin());
       }
+      return rows;
+    };
+    copy_into(product<T>(gathered(a), Op::plain, gathered(b), Op::transpose).view(), out);
+    return;
+  }
+  for (Index i = 0; i < out.rows(); ++i) {
+    const T* row = &stored_gram_(a[i], 0);
+    const T* later = &stored_gram_(a[std::min(i + 2, out.rows() - 1)], 0);
+    for (Index j = 0; j < out.cols(); ++j) {
+      __builtin_prefetch(later + b[j]);
+      out(i, j) = row[b[j]];
     }
   }
 }
 
 template <class T>
-void Dictionary<T>::correlate(std::span<const std::vector<Entry>> combinations, Out<T> out) const {
+void Dictionary<T>::correlate(std::span<const std::vector<Entry>> combinations,
+                              std::span<const double> tolerated, Out<T> out) const {
   Index n_terms = 0;
   for (const std::vector<Entry>& terms : combinations) n_terms += std::ssize(terms);
   // Reading a row of the Gram matrix from memory takes about as long as this many features of a
@@ -131,6 +133,7 @@ void Dictionary<T>::correlate(std::span<const std::vector<Entry>> combinations, 
   }
   Matrix<T> sums(out.rows(), atoms_.cols());
   std::vector<T> buffer;
+  bool may_round = true;
   for (Index i = 0; i < out.rows(); ++i) {
     const std::vector<Entry>& terms = combinations[i];
     for (std::size_t k = 0; k < terms.size(); ++k) {
@@ -139,8 +142,10 @@ void Dictionary<T>::correlate(std::span<const std::vector<Entry>> combinations, 
       }
       axpy<T>(terms[k].value, atom(terms[k].column, buffer), sums.row(i));
     }
+    const double length = std::sqrt(squared_norm<T>(sums.row(i)));
+    may_round = may_round && RoundedVectors::product_error * length <= tolerated[i];
   }
-  multiply(sums, out);
+  multiply(sums, may_round, out);
 }
 
 template class Dictionary<float>;

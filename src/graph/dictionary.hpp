@@ -29,20 +29,23 @@ class Atoms final : public RowSource {
 template <class T>
 class Dictionary {
  public:
-  // A stored product may be off by `error_share` of its atom's largest with another.
-  Dictionary(const Context& context, const RowSource& atoms, double error_share);
+  // A stored product may be off by `error_share` of its atom's largest with another. If only a few
+  // rows are to be coded, the Gram matrix is not worth storing.
+  Dictionary(const Context& context, const RowSource& atoms, double error_share, Index n_coded);
 
   Index size() const { return atoms_.rows(); }
-  // The Gram matrix of some atoms.
-  void gram(std::span<const std::int32_t> atoms, Matrix<double>& out) const;
+  // out(i, j) = a[i] . b[j].
+  void products(std::span<const std::int32_t> a, std::span<const std::int32_t> b,
+                Out<double> out) const;
   // Row i of `out` becomes the products of every atom with the sum of combinations[i]. In float32,
-  // long sums are rounded to 16 bits, which errs in proportion to the sum's own length.
-  void correlate(std::span<const std::vector<Entry>> combinations, Out<T> out) const;
+  // long sums are rounded to 16 bits, unless that could put a row off by more than is `tolerated`.
+  void correlate(std::span<const std::vector<Entry>> combinations,
+                 std::span<const double> tolerated, Out<T> out) const;
 
  private:
   bool round_gram(double error_share, Out<T> gram) const;
   std::span<const T> atom(Index index, std::vector<T>& buffer) const;
-  void multiply(In<T> vectors, Out<T> out) const;
+  void multiply(In<T> vectors, bool may_round, Out<T> out) const;
 
   const RowSource& atoms_;
   Matrix<T> stored_atoms_;

@@ -36,7 +36,7 @@ Code local_lasso(Matrix<double> atoms, std::span<const double> target, const L1O
     const Matrix<double> gram = product<double>(atoms, Op::plain, atoms, Op::transpose);
     code.coefficients.resize(atoms.rows());
     code.converged =
-        solve_lasso({gram, correlation, penalty, options.positive ? n_rows : 0}, code.coefficients);
+        solve_lasso({penalty, options.positive ? n_rows : 0}, gram, correlation, code.coefficients);
     if (!options.noise) return code;
 
     std::vector<double> residual(target.begin(), target.end());
@@ -119,10 +119,10 @@ Codes code_over_neighbors(const Context& context, const Matrix<float>& rows,
       const std::span<const double> correlation = gram.row(count).first(count);
       const double largest =
           std::max(std::ranges::max(correlation), -std::ranges::min(correlation));
-      const LassoProblem problem{gram.view().row_range(0, count).col_range(0, count), correlation,
-                                 options.alpha * largest, options.positive ? count : 0};
+      const Lasso lasso(options.alpha * largest, options.positive ? count : 0);
+      const auto among = gram.view().row_range(0, count).col_range(0, count);
       std::vector<double> code(count);
-      if (!solve_lasso(problem, code)) ++unfinished;
+      if (!solve_lasso(lasso, among, correlation, code)) ++unfinished;
       for (Index k = 0; k < count; ++k) {
         if (code[k] != 0) entries[row].push_back({chosen[k], code[k]});
       }

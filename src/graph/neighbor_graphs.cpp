@@ -130,7 +130,7 @@ SparseMatrix kernel_codes(const Context& context, const RowSource& source,
     std::vector<double> similarity(count);
     for (Index j = 0; j < count; ++j)
       similarity[j] = std::exp(sharpness * (nearest - distances[j]));
-    solve_lasso({kernel, similarity, kernel_code_alpha, count}, weights);
+    solve_lasso({kernel_code_alpha, count}, kernel, similarity, weights);
     progress.advance();
   });
 }

@@ -37,16 +37,21 @@ std::vector<std::int32_t> Shortlist::best() {
   return candidates;
 }
 
-float bar_below_best(std::span<const float> scores, Index count) {
-  const Index n_buckets = 4 * count;
-  if (std::ssize(scores) < n_buckets) return -std::numeric_limits<float>::infinity();
-  std::vector<float> tops(scores.begin(), scores.begin() + n_buckets);
-  for (Index first = n_buckets; first < std::ssize(scores); first += n_buckets) {
-    const Index length = std::min(n_buckets, std::ssize(scores) - first);
-    for (Index k = 0; k < length; ++k) tops[k] = std::max(tops[k], scores[first + k]);
+std::vector<std::int32_t> about_best(std::span<const float> scores, Index count, float bar) {
+  // Each of the `count` best buckets holds a score as high as the worst of their maxima.
+  if (std::ssize(scores) > 2 * count) {
+    std::vector<float> tops(2 * count);
+    strided_maxima(scores, tops);
+    std::ranges::nth_element(tops, tops.begin() + count);
+    bar = std::max(bar, std::nextafter(tops[count], -std::numeric_limits<float>::infinity()));
   }
-  std::ranges::nth_element(tops, tops.end() - count);
-  return std::nextafter(*(tops.end() - count), -std::numeric_limits<float>::infinity());
+  std::vector<std::int32_t> best = positions_above(scores, bar);
+  if (std::ssize(best) > 2 * count) {
+    std::ranges::nth_element(best, best.begin() + 2 * count, std::greater(),
+                             [&](std::int32_t j) { return scores[j]; });
+    best.resize(2 * count);
+  }
+  return best;
 }
 
 }  // namespace ulmus

@@ -27,7 +27,7 @@ class Shortlist {
   std::vector<std::uint64_t> kept_;  // A score's rank in the high half, its candidate in the low.
 };
 
-// A bar that the `count` highest scores are above, and few others: from the maxima of buckets.
-float bar_below_best(std::span<const float> scores, Index count);
+// Of the scores above `bar`, the positions of the `count` highest and at most as many more.
+std::vector<std::int32_t> about_best(std::span<const float> scores, Index count, float bar);
 
 }  // namespace ulmus

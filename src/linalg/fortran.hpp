@@ -25,6 +25,7 @@ void dsyrk_(Text, Text, Int, Int, const double&, const double*, Int, const doubl
             Length, Length);
 void dgemv_(Text, Int, Int, const double&, const double*, Int, const double*, Int, const double&,
             double*, Int, Length);
+void dtrsv_(Text, Text, Text, Int, const double*, Int, double*, Int, Length, Length, Length);
 void dtrsm_(Text, Text, Text, Text, Int, Int, const double&, const double*, Int, double*, Int,
             Length, Length, Length, Length);
 void dpotrf_(Text, Int, double*, Int, int&, Length);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 // Highway compiles this file once for each instruction set.
@@ -113,6 +114,44 @@ std::size_t scan_above(std::span<const float> values, std::size_t i, float thres
   return i;
 }
 
+// Few are above, so a word of flags for 64 values spares most of the branches.
+void list_above(std::span<const float> values, float threshold, std::vector<std::int32_t>& out) {
+  const hn::CappedTag<float, 16> d;
+  constexpr std::size_t lanes = hn::MaxLanes(hn::CappedTag<float, 16>());
+  std::size_t i = 0;
+  for (; i + 64 <= values.size(); i += 64) {
+    std::uint64_t flags = 0;
+#pragma GCC unroll 8
+    for (std::size_t k = 0; k < 64; k += lanes) {
+      std::array<std::uint8_t, 8> bytes{};
+      hn::StoreMaskBits(d, hn::Gt(hn::LoadU(d, &values[i + k]), hn::Set(d, threshold)),
+                        bytes.data());
+      flags |= std::bit_cast<std::uint64_t>(bytes) << k;
+    }
+    for (; flags != 0; flags &= flags - 1) {
+      out.push_back(static_cast<std::int32_t>(i) + std::countr_zero(flags));
+    }
+  }
+  for (; i < values.size(); ++i) {
+    if (values[i] > threshold) out.push_back(static_cast<std::int32_t>(i));
+  }
+}
+
+void fold_maxima(std::span<const float> values, std::span<float> tops) {
+  std::ranges::copy(values.first(tops.size()), tops.begin());
+  for (std::size_t first = tops.size(); first < values.size(); first += tops.size()) {
+    const float* const from = &values[first];
+    const std::size_t length = std::min(tops.size(), values.size() - first);
+#pragma omp simd
+    for (std::size_t k = 0; k < length; ++k) tops[k] = from[k] > tops[k] ? from[k] : tops[k];
+  }
+}
+
+void magnitudes(std::span<const float> values, std::span<float> out) {
+#pragma omp simd
+  for (std::size_t k = 0; k < values.size(); ++k) out[k] = std::abs(values[k]);
+}
+
 // A key's place is the number of smaller keys. For a short list, counting beats branching.
 void sort_by_counting(std::span<std::uint64_t> keys) {
   constexpr std::size_t most = 192;
@@ -164,6 +203,9 @@ HWY_EXPORT(distance_f64);
 HWY_EXPORT(axpy_f32);
 HWY_EXPORT(axpy_f64);
 HWY_EXPORT(scan_above);
+HWY_EXPORT(list_above);
+HWY_EXPORT(fold_maxima);
+HWY_EXPORT(magnitudes);
 HWY_EXPORT(sort_by_counting);
 HWY_EXPORT(signed_roots);
 HWY_EXPORT(rescale_values);
@@ -206,6 +248,21 @@ void axpy(double alpha, Values<T> x, Slots<T> y) {
 
 Index find_above(std::span<const float> values, Index first, float threshold) {
   return static_cast<Index>(HWY_DYNAMIC_DISPATCH(scan_above)(values, first, threshold));
+}
+
+std::vector<std::int32_t> positions_above(std::span<const float> values, float threshold) {
+  std::vector<std::int32_t> positions;
+  positions.reserve(256);
+  HWY_DYNAMIC_DISPATCH(list_above)(values, threshold, positions);
+  return positions;
+}
+
+void strided_maxima(std::span<const float> values, std::span<float> tops) {
+  HWY_DYNAMIC_DISPATCH(fold_maxima)(values, tops);
+}
+
+void copy_magnitudes(std::span<const float> values, std::span<float> out) {
+  HWY_DYNAMIC_DISPATCH(magnitudes)(values, out);
 }
 
 void sort_distinct(std::span<std::uint64_t> keys) { HWY_DYNAMIC_DISPATCH(sort_by_counting)(keys); }

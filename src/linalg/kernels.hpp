@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "linalg/blas.hpp"
 #include "ulmus/options.hpp"
@@ -34,6 +35,14 @@ void axpy(double alpha, Values<T> x, Slots<T> y);
 
 // The first position from `first` on whose value exceeds `threshold`; the size if there is none.
 Index find_above(std::span<const float> values, Index first, float threshold);
+
+std::vector<std::int32_t> positions_above(std::span<const float> values, float threshold);
+
+// Sets tops[k] to the largest of the values at k, k + size, k + 2 size and so on. There must be at
+// least as many values as tops.
+void strided_maxima(std::span<const float> values, std::span<float> tops);
+
+void copy_magnitudes(std::span<const float> values, std::span<float> out);
 
 // Sorts keys that all differ.
 void sort_distinct(std::span<std::uint64_t> keys);

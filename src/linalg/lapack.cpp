@@ -5,7 +5,6 @@
 #include "core/random.hpp"
 #include "linalg/fortran.hpp"
 #include "linalg/kernels.hpp"
-#include "linalg/small_systems.hpp"
 
 namespace ulmus {
 namespace {
@@ -48,8 +47,10 @@ void Cholesky::solve(Out<double> b) const {
 }
 
 void Cholesky::solve(std::span<double> b) const {
-  solve_lower(lower_, b);
-  solve_lower_transposed(lower_, b);
+  for (const char* op : {"T", "N"}) {
+    fortran::dtrsv_("U", op, "N", size(lower_.rows()), lower_.data(), leading(lower_.view()),
+                    b.data(), 1, 1, 1, 1);
+  }
 }
 
 std::vector<double> Cholesky::inverse_forms(Matrix<double> rows) const {

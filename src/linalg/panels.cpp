@@ -11,20 +11,12 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include "linalg/pair_products.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace ulmus::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
 using PanelRow = std::array<float, panel_width>;
-
-// Adding 1.5 * 2^23 leaves the nearest whole number in a float's low bits.
-HWY_INLINE std::uint32_t low_bits(float value) {
-  const float shifted = value + 12'582'912.0F;
-  std::uint32_t bits = 0;
-  hwy::CopyBytes<4>(&shifted, &bits);
-  return bits & 0xFFFFU;
-}
 
 void round_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
                std::span<double> units) {
@@ -60,8 +52,8 @@ void round_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
   for (std::size_t p = 0; p < pairs.size(); ++p) {
 #pragma omp simd
     for (Index j = 0; j < panel_width; ++j) {
-      pairs[p].values[j] = static_cast<std::int32_t>(
-          low_bits(rows[2 * p][j] * factors[j]) | low_bits(rows[2 * p + 1][j] * factors[j]) << 16U);
+      pairs[p].values[j] =
+          rounded_pair(rows[2 * p][j] * factors[j], rows[2 * p + 1][j] * factors[j]);
     }
   }
 }
@@ -70,70 +62,40 @@ struct alignas(64) WholeBlock {
   std::array<std::array<std::int32_t, panel_width>, panel_width> values;
 };
 
-using Words = hn::CappedTag<std::int32_t, panel_width / 2>;
-using WordVector = hn::Vec<Words>;
-
-// sum += the products of the low halves and of the high halves. Highway has no name for `fused`,
-// AVX-512's VNNI, which does it in one instruction.
-template <bool fused>
-HWY_INLINE void add_pairs(WordVector a, WordVector b, WordVector& sum) {
-#if HWY_TARGET == HWY_SCALAR
-  const auto low = [](WordVector v) { return hn::ShiftRight<16>(hn::ShiftLeft<16>(v)); };
-  sum = sum + low(a) * low(b) + hn::ShiftRight<16>(a) * hn::ShiftRight<16>(b);
-#else
-#if HWY_TARGET == HWY_AVX3
-  if constexpr (fused) {
-    asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(a.raw), "v"(b.raw));
-    return;
-  }
-#endif
-  const hn::Repartition<std::int16_t, Words> halves;
-  WordVector odd = hn::Zero(Words());
-  const WordVector even = hn::ReorderWidenMulAccumulate(Words(), hn::BitCast(halves, a),
-                                                        hn::BitCast(halves, b), odd, odd);
-  sum = hn::Add(sum, hn::RearrangeToOddPlusEven(even, odd));
-#endif
-}
-
-// Keeps the sums of `height` vectors of a, from `first`, by two registers of b, in registers.
-template <bool fused, Index height>
-HWY_INLINE void strip_products(std::span<const PanelPairs> a, std::span<const PanelPairs> b,
-                               Index first, WholeBlock& block) {
-  const Words d;
-  constexpr auto lanes = static_cast<Index>(hn::MaxLanes(Words()));
-  for (Index j = 0; j < panel_width; j += 2 * lanes) {
-    WordVector left[height];
-    WordVector right[height];
-    for (Index r = 0; r < height; ++r) left[r] = right[r] = hn::Zero(d);
-    const PanelPairs* from_b = b.data();
-    for (const PanelPairs& from_a : a) {
-      const WordVector b_left = hn::Load(d, &from_b->values[j]);
-      const WordVector b_right = hn::Load(d, &from_b->values[j + lanes]);
-      ++from_b;
-#pragma GCC unroll 8
-      for (Index r = 0; r < height; ++r) {
-        const WordVector pair = hn::Set(d, from_a.values[first + r]);
-        add_pairs<fused>(pair, b_left, left[r]);
-        add_pairs<fused>(pair, b_right, right[r]);
-      }
-    }
-#pragma GCC unroll 8
-    for (Index r = 0; r < height; ++r) {
-      hn::Store(left[r], d, &block.values[first + r][j]);
-      hn::Store(right[r], d, &block.values[first + r][j + lanes]);
-    }
-  }
-}
-
+// The sums of `height` vectors of a by `width` registers of b stay in registers. Without AVX-512,
+// a broadcast competes with the products, so each serves four of them.
 template <bool fused>
 HWY_NOINLINE void whole_products(std::span<const PanelPairs> a, std::span<const PanelPairs> b,
-                                 WholeBlock& block) {
-  // Strips are as tall as 32 registers allow, or 16.
-  if constexpr (HWY_TARGET == HWY_AVX3) {
-    for (const Index first : {0, 8, 16, 24}) strip_products<fused, 8>(a, b, first, block);
-  } else {
-    for (const Index first : {0, 6, 12, 18}) strip_products<fused, 6>(a, b, first, block);
-    for (const Index first : {24, 28}) strip_products<fused, 4>(a, b, first, block);
+                                 Index n_rows, WholeBlock& block) {
+  const Words d;
+  constexpr auto lanes = static_cast<Index>(hn::MaxLanes(Words()));
+  constexpr Index width = std::min<Index>(4, panel_width / lanes);
+  constexpr Index height = HWY_TARGET == HWY_AVX3 ? 8 : 2;
+  // What follows b is usually the next b, and is fetched bit by bit during all passes over this
+  // one.
+  constexpr Index n_passes = panel_width * panel_width / (height * width * lanes);
+  const auto* ahead = static_cast<const char*>(static_cast<const void*>(b.data() + b.size()));
+  for (Index first = 0; first < n_rows; first += height) {
+    for (Index j = 0; j < panel_width; j += width * lanes) {
+      WordVector sums[height * width];
+      for (WordVector& sum : sums) sum = hn::Zero(d);
+      const PanelPairs* from_b = b.data();
+#pragma GCC unroll 2
+      for (const PanelPairs& from_a : a) {
+#pragma GCC unroll 16
+        for (Index k = 0; k < height * width; ++k) {
+          add_pairs<fused>(hn::Set(d, from_a.values[first + k / width]),
+                           hn::Load(d, &from_b->values[j + k % width * lanes]), sums[k]);
+        }
+        ++from_b;
+        fetch_early(ahead);
+        ahead += sizeof(PanelPairs) / n_passes;
+      }
+#pragma GCC unroll 16
+      for (Index k = 0; k < height * width; ++k) {
+        hn::Store(sums[k], d, &block.values[first + k / width][j + k % width * lanes]);
+      }
+    }
   }
 }
 
@@ -143,12 +105,8 @@ HWY_INLINE void multiply_runs(const PanelRun& a, const PanelRun& b, bool adds, M
     for (Index j = 0; j < out.cols(); j += 64 / sizeof(T)) hwy::Prefetch(&out(i, j));
   }
   WholeBlock whole;  // NOLINT(*-member-init): filled next.
-#if HWY_TARGET == HWY_AVX3
-  const bool fused = __builtin_cpu_supports("avx512vnni");
-  (fused ? whole_products<true> : whole_products<false>)(a.pairs, b.pairs, whole);
-#else
-  whole_products<false>(a.pairs, b.pairs, whole);
-#endif
+  (can_fuse_pairs() ? whole_products<true> : whole_products<false>)(a.pairs, b.pairs, out.rows(),
+                                                                    whole);
   std::array<T, panel_width> units{};
   for (Index j = 0; j < panel_width; ++j) units[j] = static_cast<T>(b.units[j]);
   for (Index i = 0; i < out.rows(); ++i) {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+
+#include "core/arrays.hpp"
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -10,10 +13,10 @@
 // These must follow foreach_target.h.
 #include <hwy/highway.h>
 
-#include "linalg/vector_loops.hpp"
-
 HWY_BEFORE_NAMESPACE();
 namespace ulmus::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 // A block of products stays in registers, and the rows are read where they lie.
 void gram_in_blocks(In<float> rows, std::span<const std::int32_t> chosen, Out<double> gram) {
@@ -50,57 +53,83 @@ void gram_in_blocks(In<float> rows, std::span<const std::int32_t> chosen, Out<do
   }
 }
 
-// Both substitutions take four rows at a time, which share their loads and need no tails.
+// The next two take four rows at a time, which share their loads.
 using Quad = hn::CappedTag<double, 4>;
 
-void substitute_forward(In<double> lower, std::span<double> b) {
+// The products of four rows with x, whose length is a multiple of four.
+HWY_INLINE std::array<double, 4> four_products(const std::array<const double*, 4>& rows,
+                                               const double* x, Index length) {
   const Quad d;
-  Index i = 0;
-  for (; i + 4 <= std::ssize(b); i += 4) {
-    hn::Vec<Quad> sums[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-    for (Index j = 0; j < i; j += static_cast<Index>(hn::Lanes(d))) {
-      const auto known = hn::LoadU(d, &b[j]);
-      for (Index r = 0; r < 4; ++r)
-        sums[r] = hn::MulAdd(hn::LoadU(d, &lower(i + r, j)), known, sums[r]);
-    }
-    std::array<double, 4> x{};
-#pragma GCC unroll 4
-    for (Index r = 0; r < 4; ++r) {
-      double rest = b[i + r] - hn::GetLane(hn::SumOfLanes(d, sums[r]));
-      for (Index k = 0; k < r; ++k) rest -= lower(i + r, i + k) * x[k];
-      x[r] = rest * (1 / lower(i + r, i + r));
-    }
-    hwy::CopyBytes<sizeof x>(x.data(), &b[i]);
+  hn::Vec<Quad> sums[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+  for (Index j = 0; j < length; j += static_cast<Index>(hn::Lanes(d))) {
+    const auto part = hn::LoadU(d, x + j);
+    for (Index r = 0; r < 4; ++r) sums[r] = hn::MulAdd(hn::LoadU(d, rows[r] + j), part, sums[r]);
   }
-  for (; i < std::ssize(b); ++i) {
-    b[i] = (b[i] - inner<false>(&lower(i, 0), b.data(), i)) * (1 / lower(i, i));
+  std::array<double, 4> products{};
+  for (Index r = 0; r < 4; ++r) products[r] = hn::GetLane(hn::SumOfLanes(d, sums[r]));
+  return products;
+}
+
+void subtract_rows(In<double> a, std::span<const double> x, std::span<double> y) {
+  const Index whole = a.cols() / 4 * 4;
+  for (Index i = 0; i < a.rows(); i += 4) {
+    std::array<const double*, 4> rows{};
+    for (Index r = 0; r < 4; ++r) rows[r] = &a(std::min(i + r, a.rows() - 1), 0);
+    std::array<double, 4> products = four_products(rows, x.data(), whole);
+    for (Index j = whole; j < a.cols(); ++j) {
+      for (Index r = 0; r < 4; ++r) products[r] += rows[r][j] * x[j];
+    }
+    for (Index r = 0; r < 4; ++r) {
+      if (i + r < a.rows()) y[i + r] -= products[r];
+    }
   }
 }
 
-void substitute_back(In<double> lower, std::span<double> b) {
+// out += M'M x, in one pass over M. Returns |M x|^2.
+double apply_factor(In<double> factor, std::span<const double> x, std::span<double> out) {
   const Quad d;
-  Index end = std::ssize(b);
-  for (; end % 4 != 0; --end) {
-    const Index i = end - 1;
-    b[i] *= 1 / lower(i, i);
-    add_scaled(-b[i], &lower(i, 0), b.data(), i);
-  }
-  for (Index i = end - 4; i >= 0; i -= 4) {
-    std::array<double, 4> x{};
-#pragma GCC unroll 4
-    for (Index r = 3; r >= 0; --r) {
-      double rest = b[i + r];
-      for (Index k = 3; k > r; --k) rest -= lower(i + k, i + r) * x[k];
-      b[i + r] = x[r] = rest * (1 / lower(i + r, i + r));
-    }
-    for (Index j = i; j > 0;) {
-      j -= static_cast<Index>(hn::Lanes(d));
-      auto rest = hn::LoadU(d, &b[j]);
-      for (Index r = 3; r >= 0; --r)
-        rest = hn::NegMulAdd(hn::Set(d, x[r]), hn::LoadU(d, &lower(i + r, j)), rest);
-      hn::StoreU(rest, d, &b[j]);
+  double squares = 0;
+  for (Index i = 0; i < std::ssize(x); i += 4) {
+    const std::array rows{&factor(i, 0), &factor(i + 1, 0), &factor(i + 2, 0), &factor(i + 3, 0)};
+    const std::array<double, 4> p = four_products(rows, x.data(), i + 4);
+    squares += p[0] * p[0] + p[1] * p[1] + p[2] * p[2] + p[3] * p[3];
+    double* const to = out.data();
+    for (Index j = 0; j < i + 4; j += static_cast<Index>(hn::Lanes(d))) {
+      auto sum = hn::LoadU(d, to + j);
+      for (Index r = 0; r < 4; ++r)
+        sum = hn::MulAdd(hn::Set(d, p[r]), hn::LoadU(d, rows[r] + j), sum);
+      hn::StoreU(sum, d, to + j);
     }
   }
+  return squares;
+}
+
+// Givens rotations sweep the column into one row, which is carried down and then dropped.
+void rotate_out(Out<double> factor, Index column, std::span<double> carried) {
+  const Index size = factor.rows();
+  double* const carry = carried.data();
+  std::copy_n(&factor(column, 0), column, carry);
+  std::fill(carry + column, carry + size, 0);
+  double length = factor(column, column);
+  double squares = length * length;
+  for (Index i = column + 1; i < size; ++i) {
+    const double* const from = &factor(i, 0);
+    double* const to = &factor(i - 1, 0);
+    squares += from[column] * from[column];
+    const double longer = std::sqrt(squares);
+    const double cosine = length / longer;
+    const double sine = from[column] / longer;
+    length = longer;
+#pragma omp simd
+    for (Index j = 0; j < i; ++j) {
+      const double before = from[j];
+      const double after = from[j + 1];
+      const double value = j < column ? before : after;
+      to[j] = cosine * value - sine * carry[j];
+      carry[j] = cosine * carry[j] + sine * value;
+    }
+  }
+  std::fill_n(&factor(size - 1, 0), size, 0);
 }
 
 }  // namespace ulmus::HWY_NAMESPACE
@@ -110,19 +139,43 @@ HWY_AFTER_NAMESPACE();
 namespace ulmus {
 
 HWY_EXPORT(gram_in_blocks);
-HWY_EXPORT(substitute_forward);
-HWY_EXPORT(substitute_back);
+HWY_EXPORT(subtract_rows);
+HWY_EXPORT(apply_factor);
+HWY_EXPORT(rotate_out);
 
 void small_gram(In<float> rows, std::span<const std::int32_t> chosen, Out<double> gram) {
   HWY_DYNAMIC_DISPATCH(gram_in_blocks)(rows, chosen, gram);
 }
 
-void solve_lower(In<double> lower, std::span<double> b) {
-  HWY_DYNAMIC_DISPATCH(substitute_forward)(lower, b);
+void subtract_product(In<double> a, std::span<const double> x, std::span<double> y) {
+  HWY_DYNAMIC_DISPATCH(subtract_rows)(a, x, y);
 }
 
-void solve_lower_transposed(In<double> lower, std::span<double> b) {
-  HWY_DYNAMIC_DISPATCH(substitute_back)(lower, b);
+double GramInverse::project(std::span<const double> products) {
+  const Index padded = 4 * divided_up(size_, 4);
+  products_.assign(products.begin(), products.end());
+  products_.resize(padded);
+  projection_.assign(padded, 0);
+  return HWY_DYNAMIC_DISPATCH(apply_factor)(factor_, products_, projection_);
+}
+
+void GramInverse::append(double squared_distance) {
+  if (size_ == factor_.rows()) {
+    const Index capacity = size_ + size_ / 8 * 4 + 28;
+    Matrix<double> larger(capacity, capacity);
+    copy_into(factor_.view(), larger.view());
+    factor_ = std::move(larger);
+  }
+  const double scale = 1 / std::sqrt(squared_distance);
+  for (Index k = 0; k < size_; ++k) factor_(size_, k) = -scale * projection_[k];
+  factor_(size_, size_) = scale;
+  ++size_;
+}
+
+void GramInverse::remove(Index position) {
+  products_.resize(size_);
+  HWY_DYNAMIC_DISPATCH(rotate_out)(factor_.view().row_range(0, size_), position, products_);
+  --size_;
 }
 
 }  // namespace ulmus

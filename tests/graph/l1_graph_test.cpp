@@ -1,5 +1,7 @@
 #include "graph/l1_graph.hpp"
 
+#include "graph/screened_lasso.hpp"
+#include "graph/sketch.hpp"
 #include "plain.hpp"
 #include "preprocess/scaling.hpp"
 
@@ -75,6 +77,46 @@ TEST(L1Graph, StaysOptimalInLowPrecision) {
     const L1Options options{.alpha = 0.1};
     EXPECT_LT(worst_breach(x, codes_of(x, options), options), 0.01) << x.cols();
   }
+}
+
+// Row 7 is zero, and row 8 lies almost across all others: screening must leave both to the sweeps.
+TEST(L1Graph, ScreenedCodesAreOptimal) {
+  Dense x = low_rank(1030, 130, 24, 0.5);
+  for (Index i = 0; i < x.rows(); ++i) x(i, 0) = 0;
+  for (const Index copy : {5, 6}) std::ranges::copy(x.row(4), x.row(copy).begin());
+  std::ranges::fill(x.row(7), 0);
+  x(8, 0) = 1000;
+  const MatrixRows<double> rows(x);
+  const Context context;
+  for (const L1Options& options : {L1Options{}, {.positive = true}}) {
+    CodeBook book(context, x.rows());
+    std::vector<Index> left = code_by_screening(context, Atoms(rows, false), options, book);
+    std::ranges::sort(left);
+    EXPECT_EQ(left, (std::vector<Index>{7, 8}));
+    EXPECT_LT(worst_breach(x, codes_of(x, options), options), 0.01);
+  }
+}
+
+TEST(Sketch, BoundsEveryProductAndRefusesNoise) {
+  const Dense x = low_rank(300, 130, 24, 0.5);
+  const Dense others = plus(take(x, all_indices(40)), 2, noise(40, 130, 9));
+  const std::optional<Sketch> sketch = Sketch::of(converted<float>(x.view()));
+  ASSERT_TRUE(sketch);
+  for (const Dense& vectors : {x, others}) {
+    Matrix<float> estimates(vectors.rows(), x.rows());
+    const std::vector<float> tails = sketch->estimate(converted<float>(vectors.view()), estimates);
+    const Dense exact = times(vectors, flip(x));
+    double closest = 0;
+    for (Index i = 0; i < exact.rows(); ++i) {
+      for (Index j = 0; j < exact.cols(); ++j) {
+        closest = std::max(closest,
+                           std::abs(estimates(i, j) - exact(i, j)) / tails[i] / sketch->tails()[j]);
+      }
+    }
+    EXPECT_LE(closest, 1);
+    EXPECT_GT(closest, 0.2);
+  }
+  EXPECT_FALSE(Sketch::of(converted<float>(noise(300, 130).view())));
 }
 
 TEST(L1Graph, LocalCodesAreTheSameInBothPrecisions) {

@@ -49,12 +49,17 @@ TEST(Neighbors, AreFoundWhereSixteenBitsCannotTellThemApart) {
   }
 }
 
-TEST(Shortlist, TheBarLeavesTheBestAboveItAndFewOthers) {
-  const Matrix<float> scores = converted<float>(noise(1, 5003).view());
-  const float bar = bar_below_best(scores.flat(), 50);
-  const auto n_above = std::ranges::count_if(scores.flat(), [&](float s) { return s > bar; });
-  EXPECT_GE(n_above, 50);
-  EXPECT_LT(n_above, 75);
+TEST(Shortlist, AboutBestHasTheBestAndFewOthers) {
+  const Matrix<float> noisy = converted<float>(noise(1, 5003).view());
+  std::vector<float> sorted(noisy.flat().begin(), noisy.flat().end());
+  std::ranges::sort(sorted, std::greater());
+  for (const std::span<const float> scores : {noisy.flat(), std::span<const float>(sorted)}) {
+    const std::vector<std::int32_t> best = about_best(scores, 50, 0);
+    EXPECT_EQ(std::ranges::count_if(best, [&](auto j) { return scores[j] > sorted[50]; }), 50);
+    EXPECT_LE(best.size(), 100);
+    EXPECT_EQ(about_best(scores, 50, sorted[20]).size(), 20);
+  }
+  EXPECT_EQ(about_best(std::vector<float>(999, 1), 50, 0).size(), 100);
 }
 
 TEST(Neighbors, GaussianWeightsFollowEquation12) {

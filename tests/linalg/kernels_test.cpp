@@ -1,6 +1,5 @@
 #include "linalg/kernels.hpp"
 
-#include "linalg/small_systems.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
@@ -63,20 +62,25 @@ TEST(Kernels, MatchLoopsAtEveryLength) {
   }
 }
 
-TEST(Kernels, ASmallGramMatrixMatchesLoops) {
-  const plain::Dense x = plain::noise(12, 37);
-  const plain::Dense all = plain::times(x, plain::flip(x));
-  std::vector<std::int32_t> chosen;
-  for (const std::int32_t row : {7, 0, 11, 3, 3, 9, 1, 5, 2}) {
-    chosen.push_back(row);
-    plain::Dense gram(std::ssize(chosen), std::ssize(chosen));
-    small_gram(converted<float>(x.view()), chosen, gram);
-    for (Index i = 0; i < gram.rows(); ++i) {
-      for (Index j = 0; j < gram.cols(); ++j) {
-        EXPECT_NEAR(gram(i, j), all(chosen[i], chosen[j]), 1e-4);
-      }
-    }
+TEST(Kernels, ScansMatchLoopsWithEveryInstructionSet) {
+  const Matrix<float> values = converted<float>(plain::noise(1, 203).view());
+  std::vector<std::int32_t> above;
+  std::vector<float> sizes;
+  std::vector<float> tops(19, -1);
+  for (std::int32_t j = 0; j < values.cols(); ++j) {
+    if (values(0, j) > 0.5F) above.push_back(j);
+    sizes.push_back(std::abs(values(0, j)));
+    tops[j % 19] = std::max(tops[j % 19], values(0, j));
   }
+  plain::with_every_instruction_set([&] {
+    EXPECT_EQ(positions_above(values.flat(), 0.5F), above);
+    std::vector<float> found(sizes.size());
+    copy_magnitudes(values.flat(), found);
+    EXPECT_EQ(found, sizes);
+    found.resize(tops.size());
+    strided_maxima(values.flat(), found);
+    EXPECT_EQ(found, tops);
+  });
 }
 
 }  // namespace

@@ -1,8 +1,7 @@
 #include "linalg/rounded.hpp"
 
-#include <hwy/targets.h>
-
 #include "linalg/kernels.hpp"
+#include "linalg/rounded_rows.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
@@ -41,12 +40,9 @@ void expect_plain_products(Index length) {
 }
 
 TEST(RoundedVectors, MatchPlainProductsWithEveryInstructionSet) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
+  plain::with_every_instruction_set([] {
     for (const Index length : {1, 7, 256, 257, 601}) expect_plain_products(length);
-    hwy::SetSupportedTargetsForTest(0);
-  }
+  });
 }
 
 TEST(RoundedVectors, KeepSignsExactAndPassOnWhatIsNotFinite) {
@@ -61,6 +57,41 @@ TEST(RoundedVectors, KeepSignsExactAndPassOnWhatIsNotFinite) {
   EXPECT_DOUBLE_EQ(gram(1, 0), 144);
   EXPECT_FALSE(std::isfinite(gram(2, 0)));
   EXPECT_FALSE(std::isfinite(gram(3, 0)));
+}
+
+void expect_plain_chosen_rows(Index length, Index n_left) {
+  const Matrix<float> rows = varied_rows(20, length, 0);
+  const plain::Dense exact = converted<double>(rows.view());
+  const RoundedRows rounded(rows);
+  const std::vector<std::int32_t> chosen{19, 1, 0, 7, 7, 12, 3, 18, 5, 2, 9};
+  const auto size_of = [&](Index k) {
+    return std::sqrt(squared_norm<double>(exact.row(chosen[k])));
+  };
+  plain::Dense products(n_left, std::ssize(chosen));
+  multiply({rounded, std::span(chosen).first(n_left)}, {rounded, chosen}, products);
+  plain::Dense weights = plain::noise(n_left, products.cols());
+  Matrix<float> sums(n_left, rounded.padded_cols(), 1);
+  for (Index i = 0; i < n_left; ++i) {
+    for (Index k = 0; k < products.cols(); ++k) {
+      ASSERT_NEAR(products(i, k), dot<double>(exact.row(chosen[i]), exact.row(chosen[k])),
+                  RoundedRows::product_error * size_of(i) * size_of(k));
+      if (size_of(k) > 0) weights(i, k) /= size_of(k);
+    }
+  }
+  add_combinations(weights, {rounded, chosen}, sums);
+  const plain::Dense expected =
+      plain::times(weights, take(exact, std::vector<Index>(chosen.begin(), chosen.end())));
+  EXPECT_LT(plain::gap(converted<double>(sums.view().col_range(0, length)),
+                       plain::plus(expected, 1, plain::Dense(n_left, length, 1))),
+            1e-4);
+}
+
+TEST(RoundedRows, MatchPlainProductsAndSumsWithEveryInstructionSet) {
+  plain::with_every_instruction_set([] {
+    for (const Index length : {1, 32, 33, 601}) {
+      for (const Index n_left : {1, 2, 7}) expect_plain_chosen_rows(length, n_left);
+    }
+  });
 }
 
 }  // namespace

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "graph/dictionary.hpp"
+#include "graph/row_code.hpp"
+
+namespace ulmus {
+
+// The global lasso for wide rows that have a sketch. Returns the rows that it did not code:
+// all of them if the data does not suit it, and else those whose penalty is too fine for 16 bits.
+//
+// A sweep, which correlates a residual with every atom, is dear. Between sweeps the sketch
+// estimates how the correlations have changed, and only the atoms that seem strongest are measured.
+// A code is optimal once the sketch's bound rules out every atom that was not measured.
+std::vector<Index> code_by_screening(const Context& context, const Atoms& atoms,
+                                     const L1Options& options, CodeBook& book);
+
+}  // namespace ulmus
