@@ -28,6 +28,9 @@ void dgemv_(Text, Int, Int, const double&, const double*, Int, const double*, In
 void dtrsv_(Text, Text, Text, Int, const double*, Int, double*, Int, Length, Length, Length);
 void dtrsm_(Text, Text, Text, Text, Int, Int, const double&, const double*, Int, double*, Int,
             Length, Length, Length, Length);
+void strsm_(Text, Text, Text, Text, Int, Int, const float&, const float*, Int, float*, Int, Length,
+            Length, Length, Length);
+void spotrf_(Text, Int, float*, Int, int&, Length);
 void dpotrf_(Text, Int, double*, Int, int&, Length);
 void dtrtri_(Text, Text, Int, double*, Int, int&, Length, Length);
 void dsyevr_(Text, Text, Text, Int, double*, Int, const double&, const double&, Int, Int,

@@ -1,6 +1,7 @@
 #include "linalg/lapack.hpp"
 
 #include "core/arrays.hpp"
+#include "core/execution.hpp"
 #include "core/fail.hpp"
 #include "core/random.hpp"
 #include "linalg/fortran.hpp"
@@ -84,6 +85,54 @@ double Cholesky::smallest_eigenvalue() const {
     norm = std::sqrt(squared_norm<double>(vector));
   }
   return 1 / norm;
+}
+
+std::optional<RoughCholesky> RoughCholesky::factor(In<double> symmetric, double ridge) {
+  const Index n = symmetric.rows();
+  double unit = ridge;
+  for (Index i = 0; i < n; ++i) unit = std::max(unit, symmetric(i, i));
+  const double least_ridge = std::numeric_limits<float>::epsilon() * std::sqrt(n);
+  Matrix<float> lower(n, n);
+  parallel_chunks(n, 64, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      for (Index j = 0; j <= i; ++j) lower(i, j) = static_cast<float>(symmetric(i, j) / unit);
+      lower(i, i) += static_cast<float>(std::max(ridge / unit, least_ridge));
+    }
+  });
+  int status = 0;
+  fortran::spotrf_("U", size(n), lower.data(), leading(lower.view()), status, 1);
+  if (status != 0 || !std::isfinite(lower(n - 1, n - 1))) return std::nullopt;
+  return RoughCholesky(std::move(lower), unit);
+}
+
+// Given few rows, a BLAS has each of its threads read the whole triangle. By blocks, most of the
+// work is in products, which divide well.
+Matrix<double> RoughCholesky::solve_rows(In<double> rows) const {
+  constexpr Index block = 128;
+  const Index n = lower_.rows();
+  Matrix<double> scaled = converted<double>(rows);
+  for (double& value : scaled.flat()) value /= unit_;
+  Matrix<float> solution = converted<float>(scaled.view());
+  const MatrixView<float> x = solution.view();
+  const auto solve_block = [&](const char* op, Index first, Index count) {
+    fortran::strsm_("L", "U", op, "N", size(count), size(x.rows()), 1, &lower_(first, first),
+                    leading(lower_.view()), &x(0, first), leading(x), 1, 1, 1, 1);
+  };
+  const auto beside = [&](Index first, Index count) {
+    return lower_.view().row_range(first, count).col_range(0, first);
+  };
+  serial_chunks(n, block, [&](Index first, Index count) {
+    gemm<float>(x.col_range(0, first), Op::plain, beside(first, count), Op::transpose,
+                x.col_range(first, count), -1, 1);
+    solve_block("T", first, count);
+  });
+  for (Index first = (n - 1) / block * block; first >= 0; first -= block) {
+    const Index count = std::min(block, n - first);
+    solve_block("N", first, count);
+    gemm<float>(x.col_range(first, count), Op::plain, beside(first, count), Op::plain,
+                x.col_range(0, first), -1, 1);
+  }
+  return converted<double>(x);
 }
 
 Eigenpairs largest_eigenpairs(Matrix<double> symmetric, Index count) {

@@ -1,4 +1,4 @@
-// Dense factorisations, in double precision.
+// Dense factorisations.
 #pragma once
 
 #include <optional>
@@ -27,6 +27,20 @@ class Cholesky {
  private:
   explicit Cholesky(Matrix<double> lower) : lower_(std::move(lower)) {}
   Matrix<double> lower_;
+};
+
+// The same in float32, which is enough for a preconditioner. The ridge is raised, if need be, to
+// cover the rounding.
+class RoughCholesky {
+ public:
+  static std::optional<RoughCholesky> factor(In<double> symmetric, double ridge);
+  // (L L')^-1 r for each of a few rows r.
+  Matrix<double> solve_rows(In<double> rows) const;
+
+ private:
+  RoughCholesky(Matrix<float> lower, double unit) : lower_(std::move(lower)), unit_(unit) {}
+  Matrix<float> lower_;
+  double unit_;  // The matrix was divided by this, to keep it within float32's range.
 };
 
 struct Eigenpairs {

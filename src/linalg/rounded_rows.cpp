@@ -232,6 +232,13 @@ void RoundedRows::set(Index row, std::span<const float> values) {
       values, {&lines_[row * n_lines_], static_cast<std::size_t>(n_lines_)});
 }
 
+void RoundedRows::get(Index row, std::span<double> out) const {
+  for (Index j = 0; j < cols_; ++j) {
+    const std::int32_t word = lines(row)[j / 32].words[j % 16];
+    out[j] = units_[row] * static_cast<std::int16_t>(j % 32 < 16 ? word : word >> 16);
+  }
+}
+
 void multiply(const ChosenRows& a, const ChosenRows& b, Out<double> out) {
   if (out.rows() > 0) HWY_DYNAMIC_DISPATCH(row_products)(a, b, out);
 }

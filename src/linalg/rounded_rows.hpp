@@ -33,6 +33,7 @@ class RoundedRows {
   // The columns, filled up to whole lines.
   Index padded_cols() const { return 32 * n_lines_; }
   void set(Index row, std::span<const float> values);
+  void get(Index row, std::span<double> out) const;
   std::span<const Line> lines(Index row) const {
     return {&lines_[row * n_lines_], static_cast<std::size_t>(n_lines_)};
   }

@@ -2,6 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/options.hpp"
+#include "network/iterative_ridge.hpp"
 
 namespace ulmus {
 
@@ -80,13 +81,21 @@ TrainedNetwork fit_output(const Job& job, HiddenLayer layer, const Examples& exa
   const TargetRows targets(examples.labels, job.whole != nullptr
                                                 ? job.whole->target_statistics()
                                                 : std::span<const ColumnStatistics>());
-  const RidgeProblem problem{layer, examples.inputs, targets, examples.labels.weights};
-  RidgeSolver solver(job.context, over_all_rows(job, problem, Goal::labels),
-                     starts_in_float64(job, examples.inputs, layer), examples.probes);
   const auto loss = [&](const Matrix<double>& outputs) {
     return targets.loss(examples.probes, outputs);
   };
-  RidgeFit fit = solve_best(solver, cs, loss);
+  const RidgeProblem problem =
+      over_all_rows(job, {layer, examples.inputs, targets, examples.labels.weights}, Goal::labels);
+  const bool float64 = starts_in_float64(job, examples.inputs, layer);
+  std::optional<RidgeFit> iterated;
+  if (cs.size() == 1 && !float64 && is_worth_iterating(job.context, problem, cs[0])) {
+    iterated = solve_by_iterating(job.context, problem, cs[0], examples.probes);
+  }
+  const auto solve_directly = [&] {
+    RidgeSolver solver(job.context, problem, float64, examples.probes);
+    return solve_best(solver, cs, loss);
+  };
+  RidgeFit fit = iterated ? *std::move(iterated) : solve_directly();
   if (fit.minimum_norm && !std::isinf(fit.c)) {
     job.note("C = {} is lost in rounding, so this is the minimum-norm solution.", fit.c);
   }

@@ -1,51 +1,15 @@
 #include "network/normal_equations.hpp"
 
-#include <memory>
-
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/labels.hpp"
 #include "linalg/kernels.hpp"
+#include "network/centered_neurons.hpp"
 
 namespace ulmus {
 namespace {
 
 constexpr Index most_tile_rows = 8 * longest_run;
-// With fewer neurons, rounding to 16 bits would cost precision and save little time.
-constexpr Index fewest_rounded = 128;
-
-// H's mean, and the neurons that make H.
-template <class T>
-struct Centered {
-  std::unique_ptr<Neurons<T>> neurons;
-  std::vector<T> mean;
-  // The variance of an output's error, over that of the output.
-  double noise = 0;
-};
-
-// In float32, the inputs' products are rounded too if that adds little noise to a sample's outputs.
-template <class T>
-Centered<T> center_neurons(const RidgeProblem& problem) {
-  const RowSource& inputs = problem.inputs;
-  const SelectedRows sample(inputs, Random(0, Stream::probes).sample(inputs.rows(), 256));
-  Centered<T> centered{std::make_unique<Neurons<T>>(problem.layer), {}};
-  const Matrix<T> hidden = centered.neurons->apply_all(sample);
-  const std::vector<double> mean = mean_row(MatrixRows<T>(hidden));
-  centered.mean.assign(mean.begin(), mean.end());
-  if constexpr (std::is_same_v<T, float>) {
-    centered.noise = RoundedVectors::relative_noise;
-    if (inputs.is_sparse() || problem.layer.size() < fewest_rounded) return centered;
-    auto rounded = std::make_unique<Neurons<T>>(problem.layer);
-    rounded->round_products();
-    const double added = squared_distance<T>(rounded->apply_all(sample).flat(), hidden.flat()) /
-                         sum(squared_distances(MatrixRows<T>(hidden), mean));
-    if (added <= 4 * RoundedVectors::relative_noise) {
-      centered.neurons = std::move(rounded);
-      centered.noise += added;
-    }
-  }
-  return centered;
-}
 
 // G'G and G'T, summed over tiles.
 class Products {
@@ -101,13 +65,15 @@ double summing_error(const Matrix<double>& gram) {
 // With G = H - 1 mean', from G'WG and G'W[T 1] to the sums of H itself.
 template <class T>
 NormalEquations uncentered(Matrix<double> gram, const Matrix<double>& cross,
-                           const Centered<T>& centered, const std::vector<double>& target_sums) {
-  const std::vector<T>& mean = centered.mean;
+                           const CenteredNeurons<T>& centered,
+                           const std::vector<double>& target_sums) {
+  const std::span<const T> mean = centered.mean();
+  const double noise =
+      std::is_same_v<T, float> ? RoundedVectors::relative_noise + centered.noise() : 0;
   const Index m = cross.cols() - 1;
   const double weight = target_sums[m];
-  NormalEquations sums{
-      .cross = Matrix<double>(gram.rows(), m),
-      .rounding_error = summing_error(gram) + centered.noise * largest_diagonal(gram)};
+  NormalEquations sums{.cross = Matrix<double>(gram.rows(), m),
+                       .rounding_error = summing_error(gram) + noise * largest_diagonal(gram)};
   std::vector<double> centered_sum;
   for (Index i = 0; i < gram.rows(); ++i) {
     centered_sum.push_back(cross(i, m));
@@ -128,7 +94,7 @@ NormalEquations accumulate_in(const Context& context, const RidgeProblem& proble
   const Index h = problem.layer.size();
   const Index m = problem.targets.cols();
   const Index tile = std::min(n, tile_rows(m, most_tile_rows));
-  const Centered<T> centered = center_neurons<T>(problem);
+  const CenteredNeurons<T> centered(problem.layer, problem.inputs);
 
   Products products(h, m + 1);
   std::vector<double> target_sums(m + 1);
@@ -143,12 +109,10 @@ NormalEquations accumulate_in(const Context& context, const RidgeProblem& proble
   Progress progress(context, "Hidden layer", n);
   serial_chunks(n, tile, [&](Index first, Index count) {
     parallel_chunks(count, 128, [&](Index begin, Index length) {
-      const T* const mean = centered.mean.data();
-      centered.neurons->apply(problem.inputs, first + begin,
-                              hidden.view().row_range(begin, length));
+      centered.apply(first + begin, hidden.view().row_range(begin, length));
       for (Index i = begin; i < begin + length; ++i) {
         const T root = root_weight(first + i);
-        for (Index j = 0; j < h; ++j) hidden(i, j) = (hidden(i, j) - mean[j]) * root;
+        if (root != 1) std::ranges::for_each(hidden.row(i), [root](T& value) { value *= root; });
         read_row(problem.targets, first + i, targets.row(i).first(m));
         targets(i, m) = 1;
         for (T& target : targets.row(i)) target *= root;

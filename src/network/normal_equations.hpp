@@ -31,12 +31,11 @@ struct RidgeProblem {
 // total += sign part. An empty total stands for zeros.
 void add_sums(double sign, const NormalEquations& part, NormalEquations& total);
 
-// Forms H one tile at a time, and sums the tiles' products in float64. Each tile is centred on a
-// sample's mean: neurons' means are large beside their variation, and would swamp it. Unless
-// `float64` is set, a wide tile is then rounded to 16 bits. Its products are exact, so they are the
-// true sums of an H with a little noise, which acts as a faint ridge; float32 sums would disturb
-// the small eigenvalues hundreds of times more. Costs n h (2 d + h) operations, and memory for one
-// tile and one h x h.
+// Forms H one centred tile at a time, and sums the tiles' products in float64. Unless `float64` is
+// set, a wide tile is first rounded to 16 bits. Its products are exact, so they are the true sums
+// of an H with a little noise, which acts as a faint ridge; float32 sums would disturb the small
+// eigenvalues hundreds of times more. Costs n h (2 d + h) operations, and memory for one tile and
+// one h x h.
 NormalEquations accumulate(const Context& context, const RidgeProblem& problem, bool float64);
 
 }  // namespace ulmus

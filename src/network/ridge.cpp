@@ -25,10 +25,6 @@ class RidgeSolver::Form {
 
 namespace {
 
-// The rounding error may be this share of the smallest eigenvalue. That bounds the relative error
-// of the solution's least certain direction; the others are far more accurate.
-constexpr double tolerated_error = 0.05;
-
 double trace(const Matrix<double>& matrix) {
   double total = 0;
   for (Index i = 0; i < matrix.rows(); ++i) total += matrix(i, i);
@@ -65,20 +61,14 @@ class Primal final : public RidgeSolver::Form {
     fit.output = sums_.cross;
     factor.solve(fit.output);
     fit.held_out = product<double>(probe_hidden_, Op::plain, fit.output, Op::plain);
-    const std::vector<double> leverage = leverages(factor);
-    for (Index i = 0; i < fit.held_out.rows(); ++i) {
-      const double slack = std::max(1 - leverage[i], 1e-12);
-      for (Index j = 0; j < fit.held_out.cols(); ++j) {
-        const double target = probe_targets_(i, j);
-        fit.held_out(i, j) = target - (target - fit.held_out(i, j)) / slack;
-      }
-    }
+    hold_out(probe_targets_, leverages(factor), fit.held_out);
   }
 
  private:
   std::vector<double> leverages(const Cholesky& factor) const {
     const Index n = probe_hidden_.rows();
-    const std::vector<Index> some = Random(0, Stream::probes).sample(n, shares_leverage_ ? 64 : n);
+    const std::vector<Index> some =
+        Random(0, Stream::probes).sample(n, shares_leverage_ ? leverage_rows : n);
     std::vector<double> leverage = factor.inverse_forms(take(probe_hidden_, some));
     for (std::size_t k = 0; k < some.size(); ++k) leverage[k] *= probe_weights_[some[k]];
     if (shares_leverage_) leverage.assign(n, sum(leverage) / static_cast<double>(some.size()));
@@ -211,6 +201,15 @@ RidgeFit RidgeSolver::solve(double c) {
   fit->output = problem_.whole_sums ? Matrix<double>() : minimum_norm_output(context_, problem_);
   fit->minimum_norm = true;
   return *std::move(fit);
+}
+
+void hold_out(In<double> targets, std::span<const double> leverages, Out<double> outputs) {
+  for (Index i = 0; i < outputs.rows(); ++i) {
+    const double slack = std::max(1 - leverages[i], 1e-12);
+    for (Index j = 0; j < outputs.cols(); ++j) {
+      outputs(i, j) = targets(i, j) - (targets(i, j) - outputs(i, j)) / slack;
+    }
+  }
 }
 
 bool is_small_fit(Index n_rows, Index n_inputs, Index n_hidden) {

@@ -7,6 +7,12 @@
 
 namespace ulmus {
 
+// The rounding error may be this share of the smallest eigenvalue. That bounds the relative error
+// of the solution's least certain direction; the others are far more accurate.
+inline constexpr double tolerated_error = 0.05;
+// Where a mean leverage stands for all, it is that of this many rows.
+inline constexpr Index leverage_rows = 64;
+
 struct RidgeFit {
   double c = 0;
   Matrix<double> output{};  // B, neurons x outputs.
@@ -58,6 +64,9 @@ class RidgeSolver {
   bool float64_;
   std::unique_ptr<Form> form_;
 };
+
+// Replaces each row's outputs by those of the fit that leaves the row out.
+void hold_out(In<double> targets, std::span<const double> leverages, Out<double> outputs);
 
 // Whether a fit is so small that float32 would save no time worth having.
 bool is_small_fit(Index n_rows, Index n_inputs, Index n_hidden);

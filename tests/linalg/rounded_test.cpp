@@ -78,6 +78,9 @@ void expect_plain_chosen_rows(Index length, Index n_left) {
       if (size_of(k) > 0) weights(i, k) /= size_of(k);
     }
   }
+  std::vector<double> row(length);
+  rounded.get(chosen[0], row);
+  EXPECT_LT(std::sqrt(squared_distance<double>(row, exact.row(chosen[0]))), 3e-4 * size_of(0));
   add_combinations(weights, {rounded, chosen}, sums);
   const plain::Dense expected =
       plain::times(weights, take(exact, std::vector<Index>(chosen.begin(), chosen.end())));

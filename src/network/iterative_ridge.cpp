@@ -1,0 +1,130 @@
+#include "network/iterative_ridge.hpp"
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/labels.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/lapack.hpp"
+#include "network/stored_hidden.hpp"
+
+namespace ulmus {
+namespace {
+
+constexpr double step_tolerance = 2e-3;
+// These cost about as much as the normal equations.
+constexpr Index most_steps = 30;
+
+// A sample's H'WH + share I/c, where `share` is the sample's part of the weight.
+struct Preconditioner {
+  RoughCholesky factor;
+  // The mean leverage of all rows: both fits have about the same degrees of freedom.
+  double leverage;
+};
+
+double mean_weight(const RidgeProblem& problem) {
+  return problem.weights.empty() ? 1 : sum(problem.weights) * ratio(1, problem.inputs.rows());
+}
+
+Matrix<double> hidden_rows(const HiddenLayer& layer, const RowSource& inputs,
+                           const std::vector<Index>& rows) {
+  return converted<double>(Neurons<float>(layer).apply_all(SelectedRows(inputs, rows)).view());
+}
+
+std::optional<Preconditioner> precondition(const Context& context, const RidgeProblem& problem,
+                                           double c) {
+  const Index n = problem.inputs.rows();
+  const std::vector<Index> rows =
+      Random(0, Stream::probes).sample(n, 2 * problem.layer.size() + n / 15);
+  const SelectedRows inputs(problem.inputs, rows);
+  std::vector<double> weights;
+  for (const Index row : rows) weights.push_back(weight_of(problem.weights, row));
+  const double share = sum(weights) / mean_weight(problem) * ratio(1, n);
+  const NormalEquations sums =
+      accumulate(without_progress(context),
+                 {problem.layer, inputs, SelectedRows(problem.targets, rows), weights}, false);
+  std::optional<RoughCholesky> factor = RoughCholesky::factor(sums.gram, share / c);
+  if (!factor) return std::nullopt;
+  const std::vector<Index> some = Random(0, Stream::probes).sample(inputs.rows(), leverage_rows);
+  const Matrix<double> hidden = hidden_rows(problem.layer, inputs, some);
+  const Matrix<double> solved = factor->solve_rows(hidden);
+  double leverage = 0;
+  for (Index i = 0; i < hidden.rows(); ++i)
+    leverage += weights[some[i]] * dot<double>(hidden.row(i), solved.row(i));
+  return Preconditioner{*std::move(factor), leverage * ratio(inputs.rows(), n * std::ssize(some))};
+}
+
+// B', with one row for each output; empty if the steps run out.
+std::optional<Matrix<double>> conjugate_gradients(const Context& context,
+                                                  const StoredHidden& hidden,
+                                                  const Preconditioner& preconditioner, double c) {
+  Matrix<double> residual = hidden.cross();
+  Matrix<double> solution(residual.rows(), residual.cols());
+  Matrix<double> direction = solution;
+  Matrix<double> image = solution;  // (H'WH + I/c) direction.
+  std::vector<double> curvature(residual.rows());
+  // Each step lowers the squared error of an output by its gain.
+  std::vector<double> total_gain(residual.rows());
+  for (Index step = 0; step < most_steps; ++step) {
+    check_cancelled(context);
+    Matrix<double> next = preconditioner.factor.solve_rows(residual);
+    for (Index k = 0; k < next.rows(); ++k) {
+      if (curvature[k] > 0)
+        axpy<double>(-dot<double>(next.row(k), image.row(k)) / curvature[k], direction.row(k),
+                     next.row(k));
+    }
+    direction = std::move(next);
+    image = hidden.times_gram(direction);
+    axpy<double>(1 / c, direction.flat(), image.flat());
+    if (!all_finite(image.flat())) return std::nullopt;
+    bool converged = true;
+    for (Index k = 0; k < direction.rows(); ++k) {
+      curvature[k] = dot<double>(direction.row(k), image.row(k));
+      if (curvature[k] <= 0) continue;
+      const double slope = dot<double>(direction.row(k), residual.row(k));
+      const double length = slope / curvature[k];
+      axpy<double>(length, direction.row(k), solution.row(k));
+      axpy<double>(-length, image.row(k), residual.row(k));
+      total_gain[k] += length * slope;
+      converged = converged && length * slope <= square(step_tolerance) * total_gain[k];
+    }
+    if (converged) return solution;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool is_worth_iterating(const Context& context, const RidgeProblem& problem, double c) {
+  const Index n = problem.inputs.rows();
+  const Index h = problem.layer.size();
+  if (problem.whole_sums || n < 10 * h || h < 150 * (problem.targets.cols() + 3) ||
+      bytes_of<std::int16_t>(n, h) + bytes_of<float>(h, h) > memory_budget(context) / 4 ||
+      cancels_in_float(problem.layer)) {
+    return false;
+  }
+  // The ridge must be neither lost in rounding, nor so large that the steps underflow.
+  const Matrix<double> hidden =
+      hidden_rows(problem.layer, problem.inputs, Random(0, Stream::probes).sample(n, 16));
+  const double diagonal = squared_norm<double>(hidden.flat()) *
+                          ratio(n, std::ssize(hidden.flat())) * mean_weight(problem);
+  return 1 / c > 3e-6 * diagonal && 1 / c < 1e3 * diagonal;
+}
+
+std::optional<RidgeFit> solve_by_iterating(const Context& context, const RidgeProblem& problem,
+                                           double c, const std::vector<Index>& probes) {
+  const std::optional<Preconditioner> preconditioner = precondition(context, problem, c);
+  if (!preconditioner) return std::nullopt;
+  const StoredHidden hidden(context, problem);
+  if (hidden.rounding_error() > tolerated_error / c) return std::nullopt;
+  const std::optional<Matrix<double>> solution =
+      conjugate_gradients(context, hidden, *preconditioner, c);
+  if (!solution) return std::nullopt;
+  RidgeFit fit{.c = c, .output = transposed<double>(solution->view())};
+  fit.held_out = product<double>(hidden_rows(problem.layer, problem.inputs, probes), Op::plain,
+                                 fit.output, Op::plain);
+  hold_out(materialize<double>(SelectedRows(problem.targets, probes)),
+           std::vector(probes.size(), preconditioner->leverage), fit.held_out);
+  return fit;
+}
+
+}  // namespace ulmus

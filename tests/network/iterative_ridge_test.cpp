@@ -1,0 +1,77 @@
+#include "network/iterative_ridge.hpp"
+
+#include "linalg/kernels.hpp"
+#include "plain.hpp"
+
+namespace ulmus {
+namespace {
+
+using namespace plain;
+
+// A smooth target, a noisy one and one of zeros.
+struct TallProblem {
+  TallProblem() {
+    for (Index i = 0; i < x.rows(); ++i) {
+      t(i, 0) = std::sin(2 * x(i, 0)) + t(i, 0) / 10;
+      t(i, 2) = 0;
+    }
+  }
+
+  Dense x = noise(3001, 20);
+  Dense t = noise(3001, 3, 1);
+  HiddenLayer layer = drawn_layer(20, 150);
+  MatrixRows<double> inputs{x};
+  MatrixRows<double> outputs{t};
+  Context context;
+};
+
+TEST(IterativeRidge, MatchesTheNormalEquationsWithAndWithoutWeights) {
+  const TallProblem p;
+  const Dense h = hidden(p.layer, p.x);
+  const std::vector<Index> probes{0, 17, 3000};
+  std::vector<double> uneven;
+  for (Index i = 0; i < p.x.rows(); ++i) uneven.push_back(i % 4 == 0 ? 3 : 0.5);
+  for (const std::vector<double>& weights : {std::vector<double>(), uneven}) {
+    const RidgeProblem problem{p.layer, p.inputs, p.outputs, weights};
+    const std::optional<RidgeFit> fit = solve_by_iterating(p.context, problem, 10, probes);
+    ASSERT_TRUE(fit);
+    const RidgeFit exact = RidgeSolver(p.context, problem, true, probes).solve(10);
+    const Dense expected = times(h, exact.output);
+    const double error = squared_distance<double>(times(h, fit->output).flat(), expected.flat());
+    EXPECT_LT(std::sqrt(error / squared_norm<double>(expected.flat())), 0.003);
+    // The mean leverage takes the outputs most of the way to those of the refits.
+    if (!weights.empty()) continue;
+    EXPECT_LT(gap(fit->held_out, exact.held_out), gap(take(expected, probes), exact.held_out) / 2);
+  }
+}
+
+TEST(IterativeRidge, GivesUpWhereRoundingWouldShow) {
+  const TallProblem p;
+  EXPECT_FALSE(solve_by_iterating(p.context, {p.layer, p.inputs, p.outputs}, 1e6, {}));
+}
+
+TEST(IterativeRidge, GivesUpWhenTheSampleMissesWhatMatters) {
+  const TallProblem p;
+  std::vector<double> weights;
+  for (Index i = 0; i < p.x.rows(); ++i) weights.push_back(i % 15 == 0 ? 100 : 1e-6);
+  EXPECT_FALSE(solve_by_iterating(p.context, {p.layer, p.inputs, p.outputs, weights}, 10, {}));
+}
+
+TEST(IterativeRidge, IsChosenForTallWideFitsThatFitInMemory) {
+  const Dense x = noise(7000, 5);
+  const Dense t = noise(7000, 1, 1);
+  const MatrixRows<double> inputs(x);
+  const MatrixRows<double> outputs(t);
+  const auto chosen = [&](Index n_hidden, double c, const Context& context = {}) {
+    return is_worth_iterating(context, {drawn_layer(5, n_hidden), inputs, outputs}, c);
+  };
+  EXPECT_TRUE(chosen(650, 1));
+  EXPECT_FALSE(chosen(300, 1));
+  EXPECT_FALSE(chosen(800, 1));
+  EXPECT_FALSE(chosen(650, infinity));
+  EXPECT_FALSE(chosen(650, 1e-40));
+  EXPECT_FALSE(chosen(650, 1, {.max_memory = 30'000'000}));
+}
+
+}  // namespace
+}  // namespace ulmus
