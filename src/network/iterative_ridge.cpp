@@ -97,7 +97,9 @@ std::optional<Matrix<double>> conjugate_gradients(const Context& context,
 bool is_worth_iterating(const Context& context, const RidgeProblem& problem, double c) {
   const Index n = problem.inputs.rows();
   const Index h = problem.layer.size();
-  if (problem.whole_sums || n < 10 * h || h < 150 * (problem.targets.cols() + 3) ||
+  // A normalised RBF neuron answers to a few rows, which a sample misses.
+  if (problem.whole_sums || problem.layer.activation == Activation::normalized_rbf || n < 10 * h ||
+      h < 150 * (problem.targets.cols() + 3) ||
       bytes_of<std::int16_t>(n, h) + bytes_of<float>(h, h) > memory_budget(context) / 4 ||
       cancels_in_float(problem.layer)) {
     return false;

@@ -16,8 +16,9 @@ namespace ulmus {
 
 namespace {
 
-// The text that one thread takes at a time.
-constexpr std::size_t piece_bytes = std::size_t{1} << 21U;
+// The text that one thread takes at a time. The positions in a long piece fill large pages.
+constexpr std::size_t shortest_piece = std::size_t{1} << 21U;
+constexpr std::size_t longest_piece = std::size_t{1} << 25U;
 
 // Bit k says whether the kth of 64 bytes is `wanted`.
 std::uint64_t matches(const char* bytes, char wanted) {
@@ -78,7 +79,8 @@ class Records::Parser {
 
   void begin_record() {
     // Blocks stay small enough for 32-bit positions.
-    if (records_.blocks_.empty() || block().unquoted.size() + block().starts.size() > piece_bytes) {
+    if (records_.blocks_.empty() ||
+        block().unquoted.size() + block().starts.size() > longest_piece) {
       records_.blocks_.emplace_back();
     }
     first_cell_ = static_cast<std::uint32_t>(block().starts.size());
@@ -162,7 +164,7 @@ Records::Records(std::string_view text, char separator, Extent extent) {
         text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0)).find_last_of("\r\n");
     if (last_end != std::string_view::npos) text = text.substr(0, last_end + 1);
   }
-  const bool is_long = extent.most < 0 && text.size() > piece_bytes;
+  const bool is_long = extent.most < 0 && text.size() > shortest_piece;
   if (!is_long || !read_in_pieces(text, separator, extent.lines_before)) {
     read_in_order(text, separator, extent);
   }
@@ -183,6 +185,8 @@ void Records::read_in_order(std::string_view text, char separator, Extent extent
 // Reads runs of lines side by side. That is right if none ends within quotes; if one does, or has
 // any other fault, it returns false and has changed nothing.
 bool Records::read_in_pieces(std::string_view text, char separator, Index lines_before) {
+  const std::size_t piece_bytes =
+      std::clamp(text.size() / 8 / thread_count(), shortest_piece, longest_piece);
   std::vector<std::string_view> texts;
   for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(texts.back().size())) {
     texts.push_back(rest.substr(0, std::min(rest.find('\n', piece_bytes), rest.size()) + 1));
@@ -190,7 +194,9 @@ bool Records::read_in_pieces(std::string_view text, char separator, Index lines_
   std::vector<Records> pieces(texts.size());
   try {
     parallel_chunks(std::ssize(texts), 1, [&](Index k, Index /*count*/) {
-      pieces[k].blocks_.emplace_back().starts.reserve(texts[k].size() / 4);
+      std::vector<std::uint32_t>& starts = pieces[k].blocks_.emplace_back().starts;
+      starts.reserve(texts[k].size() / 4);
+      prefer_large_pages(starts.data(), starts.capacity() * sizeof(std::uint32_t));
       pieces[k].read_in_order(texts[k], separator, {});
     });
   } catch (const Error&) {
