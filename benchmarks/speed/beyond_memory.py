@@ -22,7 +22,7 @@ def run(folder: Path) -> str:
         )[0],
         "`label`, MNIST 70k, one process": label(mnist, classes),
     }
-    for count in (2, 4, 8):
+    for count in (2, 16):
         results[f"The same on Dask, two workers, {count} partitions"] = contender(
             "ulmus_dask", mnist, files.few_labels(classes), classes, count
         )

@@ -1,5 +1,6 @@
 """What a Dask worker does with one partition. All of it can be pickled, and run again."""
 
+import heapq
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -11,6 +12,9 @@ from ._labels import as_vector, class_labels, is_unlabeled, known_labels, value_
 from ._samples import is_frame, read_frame, read_samples
 
 SHARED_PER_CLASS = 1000
+# A smaller graph is less accurate, so partitions are joined up to this many rows, or cells.
+GRAPH_ROWS = 1 << 15
+GRAPH_CELLS = 1 << 25
 NO_CERTAINTY = np.empty((0, 0))
 
 
@@ -137,18 +141,31 @@ def labeled_rows(*parts: tuple[Any, Any]) -> tuple[Any, np.ndarray]:
     return _rows(_stacked([part[0] for part in parts]), rows), y[rows]
 
 
+def graph_groups(sizes: list[int], n_columns: int) -> list[list[int]]:
+    """The partitions of each graph, dealt out in turn to mix sorted rows. None has them all."""
+    count = max(2, sum(sizes) // GRAPH_ROWS, sum(sizes) * n_columns // GRAPH_CELLS)
+    groups: list[list[int]] = [[] for _ in range(min(count, len(sizes)))]
+    loads = [(0, place) for place in range(len(groups))]
+    for k, size in enumerate(sizes):
+        load, smallest = loads[0]
+        groups[smallest].append(k)
+        heapq.heapreplace(loads, (load + size, smallest))
+    return groups
+
+
 def infer_classes(
-    x: Any,
-    y: Any,
+    parts: list[tuple[Any, Any]],
     shared: tuple[Any, np.ndarray],
     schema: Schema,
     settings: dict[str, str],
     keywords: dict[str, Any],
-) -> np.ndarray:
-    """Each row's class probabilities, from a graph over the partition and the shared rows."""
-    samples = _samples(_stacked([x, shared[0]]), schema)
-    labels = _labels(np.concatenate([as_vector(y).astype(object), shared[1]]), schema, True)
+) -> list[np.ndarray]:
+    """Each partition's class probabilities, from one graph over them and the shared rows."""
+    samples = _samples(_stacked([x for x, _ in (*parts, shared)]), schema)
+    y = np.concatenate([as_vector(y).astype(object) for _, y in parts] + [shared[1]])
+    labels = _labels(y, schema, True)
     result = call(
         lambda run: _core.label(run, samples, labels, settings, None), keywords, long=False
     )
-    return result[2][: x.shape[0]].copy()
+    ends = np.cumsum([x.shape[0] for x, _ in parts])
+    return [part.copy() for part in np.split(result[2], ends)[:-1]]

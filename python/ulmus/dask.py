@@ -1,7 +1,7 @@
 """The estimators on Dask arrays and frames.
 
 Each takes the parameters of its namesake in `ulmus`. Workers run the C++ core on their partitions,
-and only sums and a few thousand rows travel. `n_jobs` is the threads of one task, by default 1.
+and no worker gathers them all. `n_jobs` is the threads of one task, by default 1.
 Predictions for a Dask collection are a lazy Dask array.
 """
 
@@ -198,8 +198,8 @@ class SemiSupervisedELMClassifier(_Classifier, _semi_supervised.SemiSupervisedEL
     """`ulmus.SemiSupervisedELMClassifier` with `method="auto"`, fitted on partitions.
 
     Each partition gets a graph of its own, with the labelled rows of the others added, so it should
-    be a fair sample of 10,000 rows or more. `transduction_` and `label_distributions_` are Dask
-    arrays. There is no `suggest` or `contradicted_`.
+    be a fair sample of the rows. Small partitions share a graph. `transduction_` and
+    `label_distributions_` are Dask arrays. There is no `suggest` or `contradicted_`.
     """
 
     _takes_unlabeled = True
@@ -217,10 +217,12 @@ class SemiSupervisedELMClassifier(_Classifier, _semi_supervised.SemiSupervisedEL
             settings,
             self._task_keywords(),
         )
-        parts = dask.persist(
-            *(delayed(_partitions.infer_classes)(*pair, *shared) for pair in pairs)
-        )
         sizes, classes = [size for size in self._n_rows if size], schema.classes
+        inferred = {}
+        for group in _partitions.graph_groups(sizes, len(schema.names)):
+            together = delayed(_partitions.infer_classes)([pairs[k] for k in group], *shared)
+            inferred |= {k: together[place] for place, k in enumerate(group)}
+        parts = dask.persist(*(inferred[k] for k in range(len(pairs))))
         self.label_distributions_ = _joined(list(parts), sizes, np.empty((0, len(classes))))
         winners = [delayed(classes.take)(part.argmax(axis=1)) for part in parts]
         self.transduction_ = _joined(winners, sizes, classes)

@@ -11,6 +11,7 @@ from sklearn.datasets import load_digits, make_classification
 
 import ulmus
 import ulmus.dask
+from ulmus._partitions import graph_groups
 
 
 @pytest.fixture(scope="module")
@@ -72,18 +73,27 @@ def test_parquet_with_text_gaps_and_an_id(client, rows, tmp_path):
     assert list(spread.predict(features).compute()) == list(whole.predict(frame))
 
 
-def test_a_few_labels_in_one_partition_label_all(client):
+@pytest.mark.parametrize("size", [900, 110])
+def test_a_few_labels_in_one_partition_label_all(client, size):
     x, truth = load_digits(return_X_y=True)
     y = np.where(np.arange(len(x)) < 60, truth, -1)
     order = np.r_[:60, np.random.default_rng(0).permutation(np.arange(60, len(x)))]
     x, y, truth = x[order], y[order], truth[order]
     whole = ulmus.SemiSupervisedELMClassifier().fit(x, y)
-    spread = ulmus.dask.SemiSupervisedELMClassifier().fit(da.from_array(x, chunks=(900, 64)), y)
+    spread = ulmus.dask.SemiSupervisedELMClassifier().fit(da.from_array(x, chunks=(size, 64)), y)
     labelled = spread.transduction_.compute()
     assert list(labelled[:60]) == list(truth[:60])
     least = np.mean(whole.transduction_ == truth) - 0.03
     assert np.mean(labelled == truth) > least
     assert np.mean(spread.predict(x) == truth) > least
+
+
+def test_small_partitions_share_a_graph_but_none_has_all_rows():
+    assert graph_groups([10] * 5, 3) == [[0, 2, 4], [1, 3]]
+    assert graph_groups([500, 10, 10], 3) == [[0], [1, 2]]
+    assert graph_groups([100_000] * 3, 3) == [[0], [1], [2]]
+    assert len(graph_groups([1000] * 100, 3)) == 3
+    assert len(graph_groups([1000] * 100, 10_000)) == 29
 
 
 class KillAWorker(SchedulerPlugin):
