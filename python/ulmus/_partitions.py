@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+import scipy.sparse
 
 from . import _core
 from ._calling import call
@@ -124,6 +125,8 @@ def _rows(x: Any, rows: np.ndarray) -> Any:
 
 
 def _stacked(parts: list[Any]) -> Any:
+    if scipy.sparse.issparse(parts[0]):
+        return scipy.sparse.vstack(parts, format="csr")
     if not is_frame(parts[0]):
         return np.concatenate(parts)
     import pandas as pd  # Dask's frames need it, and its arrays do not.
@@ -142,8 +145,9 @@ def labeled_rows(*parts: tuple[Any, Any]) -> tuple[Any, np.ndarray]:
 
 
 def graph_groups(sizes: list[int], n_columns: int) -> list[list[int]]:
-    """The partitions of each graph, dealt out in turn to mix sorted rows. None has them all."""
-    count = max(2, sum(sizes) // GRAPH_ROWS, sum(sizes) * n_columns // GRAPH_CELLS)
+    """The partitions of each graph, dealt out in turn so that sorted rows are mixed."""
+    wanted = min(GRAPH_ROWS, GRAPH_CELLS // n_columns)
+    count = max(2, sum(min(size, wanted) for size in sizes) // wanted)
     groups: list[list[int]] = [[] for _ in range(min(count, len(sizes)))]
     loads = [(0, place) for place in range(len(groups))]
     for k, size in enumerate(sizes):

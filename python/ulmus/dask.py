@@ -218,7 +218,7 @@ class SemiSupervisedELMClassifier(_Classifier, _semi_supervised.SemiSupervisedEL
             self._task_keywords(),
         )
         sizes, classes = [size for size in self._n_rows if size], schema.classes
-        inferred = {}
+        inferred: dict[int, Delayed] = {}
         for group in _partitions.graph_groups(sizes, len(schema.names)):
             together = delayed(_partitions.infer_classes)([pairs[k] for k in group], *shared)
             inferred |= {k: together[place] for place, k in enumerate(group)}

@@ -31,7 +31,10 @@ std::optional<Sketch> Sketch::of(In<float> rows) {
     scores = product<float>(directions, Op::plain, sample, Op::transpose);
     Matrix<double> basis =
         converted<double>(product<float>(scores, Op::plain, sample, Op::plain).view());
-    orthonormalize_rows(basis);
+    {
+      const ThreadScope serial({.threads = 1});  // Threads would meet a thousand times, for little.
+      orthonormalize_rows(basis);
+    }
     directions = converted<float>(basis.view());
   }
   scores = product<float>(directions, Op::plain, sample, Op::transpose);

@@ -92,6 +92,7 @@ std::optional<RoughCholesky> RoughCholesky::factor(In<double> symmetric, double 
   double unit = ridge;
   for (Index i = 0; i < n; ++i) unit = std::max(unit, symmetric(i, i));
   const double least_ridge = std::numeric_limits<float>::epsilon() * std::sqrt(n);
+  if (10 * ridge / unit < least_ridge) return std::nullopt;
   Matrix<float> lower(n, n);
   parallel_chunks(n, 64, [&](Index first, Index count) {
     for (Index i = first; i < first + count; ++i) {

@@ -29,8 +29,8 @@ class Cholesky {
   Matrix<double> lower_;
 };
 
-// The same in float32, which is enough for a preconditioner. The ridge is raised, if need be, to
-// cover the rounding.
+// The same in float32, which is enough for a preconditioner. To cover the rounding, the ridge may
+// be raised up to tenfold; the factor is empty if that would not do.
 class RoughCholesky {
  public:
   static std::optional<RoughCholesky> factor(In<double> symmetric, double ridge);

@@ -22,21 +22,26 @@ using Line = RoundedRows::Line;
 constexpr Index line_words = 16;
 constexpr auto word_lanes = static_cast<Index>(hn::MaxLanes(Words()));
 
-// Returns the row's unit.
-double round_row(std::span<const float> values, std::span<Line> lines) {
+// From -1/2 to 1/2. Multiples of the golden ratio spread evenly over any run of positions.
+HWY_INLINE float dither(std::uint32_t position) {
+  return static_cast<float>(static_cast<std::int32_t>(position * 0x9E3779B9U)) * 0x1p-32F;
+}
+
+// Returns the row's unit. Its dither starts at `position`.
+double round_row(std::span<const float> values, std::uint32_t position, std::span<Line> lines) {
   float peak = 0;
   double squares = 0;
 #pragma omp simd reduction(max : peak) reduction(+ : squares) simdlen(16)
-  for (std::size_t j = 0; j < values.size(); ++j) {
+  for (std::size_t j = 0; j < values.size(); ++j) {  // NOLINT(*-loop-convert): for OpenMP.
     const float size = std::abs(values[j]);
     peak = size > peak ? size : peak;
     squares += static_cast<double>(size) * size;
   }
-  // Rounding adds up to a half to each element, and the length must stay below 2^15.5.
-  const double longest = 46'330 - std::sqrt(values.size()) / 2;
+  // Rounding adds up to 1 to each element, and the length must stay below 2^15.5.
+  const double longest = 46'330 - std::sqrt(values.size());
   const bool scales = peak > 1e-30F && std::isfinite(squares);
   const auto factor =
-      static_cast<float>(scales ? std::min(longest / std::sqrt(squares), 32'767.0 / peak) : 0);
+      static_cast<float>(scales ? std::min(longest / std::sqrt(squares), 32'766.0 / peak) : 0);
   std::array<float, 2 * line_words> tail{};
   for (Line& line : lines) {
     const float* from = values.data();
@@ -46,9 +51,12 @@ double round_row(std::span<const float> values, std::span<Line> lines) {
     }
     values = values.subspan(std::min(values.size(), tail.size()));
 #pragma omp simd
-    for (Index k = 0; k < line_words; ++k) {
-      line.words[k] = rounded_pair(from[k] * factor, from[k + line_words] * factor);
+    for (std::uint32_t k = 0; k < line_words; ++k) {
+      line.words[k] =
+          rounded_pair(from[k] * factor + dither(position + k),
+                       from[k + line_words] * factor + dither(position + k + line_words));
     }
+    position += 2 * line_words;
   }
   return scales ? 1.0 / factor : 0 * squares;
 }
@@ -165,11 +173,10 @@ void combine_rows(In<double> weights, const ChosenRows& b, Out<float> out) {
   const Index n_lines = std::ssize(b.from.lines(0));
   std::vector<std::array<float, group>> factors(out.rows());
   for (Index first = 0; first < weights.cols(); first += group) {
-    for (Index i = 0; i < out.rows(); ++i) {
-      for (Index k = 0; k < group; ++k) {
-        const Index term = first + k;
-        factors[i][k] = static_cast<float>(
-            term < weights.cols() ? weights(i, term) * b.from.unit(b.rows[term]) : 0);
+    std::ranges::fill(factors, std::array<float, group>{});
+    for (Index k = first; k < std::min(first + group, weights.cols()); ++k) {
+      for (Index i = 0; i < out.rows(); ++i) {
+        factors[i][k - first] = static_cast<float>(weights(i, k) * b.from.unit(b.rows[k]));
       }
     }
     const auto rows = starts_of<group>(b, first);
@@ -229,7 +236,8 @@ RoundedRows::RoundedRows(In<float> matrix) : RoundedRows(matrix.rows(), matrix.c
 
 void RoundedRows::set(Index row, std::span<const float> values) {
   units_[row] = HWY_DYNAMIC_DISPATCH(round_row)(
-      values, {&lines_[row * n_lines_], static_cast<std::size_t>(n_lines_)});
+      values, static_cast<std::uint32_t>(row * cols_),
+      {&lines_[row * n_lines_], static_cast<std::size_t>(n_lines_)});
 }
 
 void RoundedRows::get(Index row, std::span<double> out) const {

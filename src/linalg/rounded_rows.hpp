@@ -13,11 +13,12 @@
 namespace ulmus {
 
 // Each row is scaled to a length of almost 2^15.5 and rounded, so that no product of two overflows
-// 32 bits. Where a row is not finite, neither are its products.
+// 32 bits. The rounding is dithered, or the errors of equal values would add up. Where a row is not
+// finite, neither are its products.
 class RoundedRows {
  public:
   // Five deviations of a product's error, over |a| |b|.
-  static constexpr double product_error = 6e-5;
+  static constexpr double product_error = 7e-5;
   // 32 elements: word k holds elements k and k + 16.
   struct alignas(64) Line {
     std::array<std::int32_t, 16> words;
@@ -37,7 +38,7 @@ class RoundedRows {
   std::span<const Line> lines(Index row) const {
     return {&lines_[row * n_lines_], static_cast<std::size_t>(n_lines_)};
   }
-  // What an element of 1 stands for. Its rounding error has a variance of unit^2 / 12.
+  // What an element of 1 stands for. Its rounding error has a variance of unit^2 / 6.
   double unit(Index row) const { return units_[row]; }
 
  private:

@@ -10,13 +10,17 @@
 namespace ulmus {
 namespace {
 
-constexpr double step_tolerance = 2e-3;
+// What the objective may exceed its minimum by: as a share of the outputs' squared length, and of
+// the objective itself, which is the stricter where the targets have little noise.
+constexpr double output_tolerance = square(2e-3);
+constexpr double objective_tolerance = 1e-4;
 // These cost about as much as the normal equations.
 constexpr Index most_steps = 30;
 
 // A sample's H'WH + share I/c, where `share` is the sample's part of the weight.
 struct Preconditioner {
   RoughCholesky factor;
+  double share;
   // The mean leverage of all rows: both fits have about the same degrees of freedom.
   double leverage;
 };
@@ -36,8 +40,8 @@ std::optional<Preconditioner> precondition(const Context& context, const RidgePr
   const std::vector<Index> rows =
       Random(0, Stream::probes).sample(n, 2 * problem.layer.size() + n / 15);
   const SelectedRows inputs(problem.inputs, rows);
-  std::vector<double> weights;
-  for (const Index row : rows) weights.push_back(weight_of(problem.weights, row));
+  std::vector<double> weights(rows.size());
+  for (Index i = 0; i < inputs.rows(); ++i) weights[i] = weight_of(problem.weights, rows[i]);
   const double share = sum(weights) / mean_weight(problem) * ratio(1, n);
   const NormalEquations sums =
       accumulate(without_progress(context),
@@ -50,44 +54,63 @@ std::optional<Preconditioner> precondition(const Context& context, const RidgePr
   double leverage = 0;
   for (Index i = 0; i < hidden.rows(); ++i)
     leverage += weights[some[i]] * dot<double>(hidden.row(i), solved.row(i));
-  return Preconditioner{*std::move(factor), leverage * ratio(inputs.rows(), n * std::ssize(some))};
+  return Preconditioner{*std::move(factor), share,
+                        leverage * ratio(inputs.rows(), n * std::ssize(some))};
+}
+
+// The diagonal of T'WT, which is each output's objective at B = 0.
+std::vector<double> target_squares(const RidgeProblem& problem) {
+  std::vector<double> squares(problem.targets.cols());
+  std::vector<double> row(squares.size());
+  for (Index i = 0; i < problem.targets.rows(); ++i) {
+    problem.targets.read(i, row);
+    for (std::size_t k = 0; k < row.size(); ++k)
+      squares[k] += weight_of(problem.weights, i) * square(row[k]);
+  }
+  return squares;
 }
 
 // B', with one row for each output; empty if the steps run out.
 std::optional<Matrix<double>> conjugate_gradients(const Context& context,
+                                                  const RidgeProblem& problem,
                                                   const StoredHidden& hidden,
                                                   const Preconditioner& preconditioner, double c) {
+  const Index m = problem.targets.cols();
+  const std::vector<double> squares = target_squares(problem);
   Matrix<double> residual = hidden.cross();
-  Matrix<double> solution(residual.rows(), residual.cols());
+  Matrix<double> solution(m, residual.cols());
   Matrix<double> direction = solution;
   Matrix<double> image = solution;  // (H'WH + I/c) direction.
-  std::vector<double> curvature(residual.rows());
-  // Each step lowers the squared error of an output by its gain.
-  std::vector<double> total_gain(residual.rows());
+  std::vector<double> curvature(m);
+  std::vector<double> gain(m);  // How far the objective has fallen.
   for (Index step = 0; step < most_steps; ++step) {
     check_cancelled(context);
     Matrix<double> next = preconditioner.factor.solve_rows(residual);
-    for (Index k = 0; k < next.rows(); ++k) {
-      if (curvature[k] > 0)
-        axpy<double>(-dot<double>(next.row(k), image.row(k)) / curvature[k], direction.row(k),
-                     next.row(k));
+    bool converged = true;
+    for (Index k = 0; k < m; ++k) {
+      // The sample's matrix is a part of the whole, so this is at least `share` of the true excess,
+      // whatever rows the sample missed. A step's own gain can stall far from the minimum.
+      const double excess = preconditioner.share * dot<double>(next.row(k), residual.row(k));
+      converged = converged && excess <= std::min(output_tolerance * gain[k],
+                                                  objective_tolerance * (squares[k] - gain[k]));
+      if (curvature[k] <= 0) continue;
+      axpy<double>(-dot<double>(next.row(k), image.row(k)) / curvature[k], direction.row(k),
+                   next.row(k));
     }
+    if (converged) return solution;
     direction = std::move(next);
     image = hidden.times_gram(direction);
     axpy<double>(1 / c, direction.flat(), image.flat());
     if (!all_finite(image.flat())) return std::nullopt;
-    bool converged = true;
-    for (Index k = 0; k < direction.rows(); ++k) {
+    for (Index k = 0; k < m; ++k) {
       curvature[k] = dot<double>(direction.row(k), image.row(k));
       if (curvature[k] <= 0) continue;
-      const double slope = dot<double>(direction.row(k), residual.row(k));
+      const auto slope = dot<double>(direction.row(k), residual.row(k));
       const double length = slope / curvature[k];
       axpy<double>(length, direction.row(k), solution.row(k));
       axpy<double>(-length, image.row(k), residual.row(k));
-      total_gain[k] += length * slope;
-      converged = converged && length * slope <= square(step_tolerance) * total_gain[k];
+      gain[k] += length * slope;
     }
-    if (converged) return solution;
   }
   return std::nullopt;
 }
@@ -119,7 +142,7 @@ std::optional<RidgeFit> solve_by_iterating(const Context& context, const RidgePr
   const StoredHidden hidden(context, problem);
   if (hidden.rounding_error() > tolerated_error / c) return std::nullopt;
   const std::optional<Matrix<double>> solution =
-      conjugate_gradients(context, hidden, *preconditioner, c);
+      conjugate_gradients(context, problem, hidden, *preconditioner, c);
   if (!solution) return std::nullopt;
   RidgeFit fit{.c = c, .output = transposed<double>(solution->view())};
   fit.held_out = product<double>(hidden_rows(problem.layer, problem.inputs, probes), Op::plain,

@@ -22,7 +22,7 @@ StoredHidden::StoredHidden(const Context& context, const RidgeProblem& problem)
         rows_.set(row, tile.row(i));
         const double variance = squared_norm<float>(tile.row(i)) * ratio(1, rows_.cols());
         noise[row] =
-            weight_of(weights_, row) * (square(rows_.unit(row)) / 12 + neurons.noise() * variance);
+            weight_of(weights_, row) * (square(rows_.unit(row)) / 6 + neurons.noise() * variance);
       }
     });
     progress.advance(length);

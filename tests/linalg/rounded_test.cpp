@@ -89,6 +89,19 @@ void expect_plain_chosen_rows(Index length, Index n_left) {
             1e-4);
 }
 
+TEST(RoundedRows, ErrorsOfEqualValuesDoNotAddUp) {
+  Matrix<float> steps(40, 4000, 0.3F);
+  for (Index i = 0; i < steps.rows(); ++i) std::ranges::fill(steps.row(i).first(97 * i), 1);
+  std::vector<std::int32_t> all(steps.rows());
+  std::iota(all.begin(), all.end(), 0);
+  const RoundedRows rounded(steps);
+  plain::Dense products(steps.rows(), steps.rows());
+  multiply({rounded, all}, {rounded, all}, products);
+  const plain::Dense exact = converted<double>(steps.view());
+  EXPECT_LT(plain::gap(products, plain::times(exact, plain::flip(exact))),
+            RoundedRows::product_error);
+}
+
 TEST(RoundedRows, MatchPlainProductsAndSumsWithEveryInstructionSet) {
   plain::with_every_instruction_set([] {
     for (const Index length : {1, 32, 33, 601}) {

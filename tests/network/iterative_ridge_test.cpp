@@ -37,12 +37,36 @@ TEST(IterativeRidge, MatchesTheNormalEquationsWithAndWithoutWeights) {
     ASSERT_TRUE(fit);
     const RidgeFit exact = RidgeSolver(p.context, problem, true, probes).solve(10);
     const Dense expected = times(h, exact.output);
-    const double error = squared_distance<double>(times(h, fit->output).flat(), expected.flat());
+    const auto error = squared_distance<double>(times(h, fit->output).flat(), expected.flat());
     EXPECT_LT(std::sqrt(error / squared_norm<double>(expected.flat())), 0.003);
     // The mean leverage takes the outputs most of the way to those of the refits.
     if (!weights.empty()) continue;
     EXPECT_LT(gap(fit->held_out, exact.held_out), gap(take(expected, probes), exact.held_out) / 2);
   }
+}
+
+// Rows that the sample misses make steps that gain almost nothing, long before the minimum.
+TEST(IterativeRidge, IsRightOrGivesUpWithAFewFarOrHeavyRows) {
+  Index n_solved = 0;
+  for (const double size : {30.0, 1e3, 1e5}) {
+    for (const bool heavy : {false, true}) {
+      TallProblem p;
+      std::vector<double> weights(p.x.rows(), 1);
+      if (!heavy) p.layer.activation = Activation::relu;
+      for (Index i = 0; i < 3; ++i) {
+        weights[i] = heavy ? size : 1;
+        for (double& value : p.x.row(i)) value *= heavy ? 1 : size;
+      }
+      const RidgeProblem problem{p.layer, p.inputs, p.outputs, weights};
+      const std::optional<RidgeFit> fit = solve_by_iterating(p.context, problem, 0.1, {});
+      if (!fit) continue;
+      ++n_solved;
+      const Dense h = Neurons<double>(p.layer).apply_all(p.inputs);
+      const Dense exact = RidgeSolver(p.context, problem, true).solve(0.1).output;
+      EXPECT_LT(gap(times(h, fit->output), times(h, exact)), 0.01) << size << heavy;
+    }
+  }
+  EXPECT_GE(n_solved, 3);
 }
 
 TEST(IterativeRidge, GivesUpWhereRoundingWouldShow) {

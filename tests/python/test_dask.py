@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster, SchedulerPlugin
+from scipy.sparse import csr_array
 from sklearn.datasets import load_digits, make_classification
 
 import ulmus
@@ -73,14 +74,15 @@ def test_parquet_with_text_gaps_and_an_id(client, rows, tmp_path):
     assert list(spread.predict(features).compute()) == list(whole.predict(frame))
 
 
-@pytest.mark.parametrize("size", [900, 110])
-def test_a_few_labels_in_one_partition_label_all(client, size):
+@pytest.mark.parametrize(("size", "kind"), [(900, np.asarray), (110, np.asarray), (600, csr_array)])
+def test_a_few_labels_in_one_partition_label_all(client, size, kind):
     x, truth = load_digits(return_X_y=True)
     y = np.where(np.arange(len(x)) < 60, truth, -1)
     order = np.r_[:60, np.random.default_rng(0).permutation(np.arange(60, len(x)))]
     x, y, truth = x[order], y[order], truth[order]
     whole = ulmus.SemiSupervisedELMClassifier().fit(x, y)
-    spread = ulmus.dask.SemiSupervisedELMClassifier().fit(da.from_array(x, chunks=(size, 64)), y)
+    parts = da.from_array(x, chunks=(size, 64)).map_blocks(kind)
+    spread = ulmus.dask.SemiSupervisedELMClassifier().fit(parts, y)
     labelled = spread.transduction_.compute()
     assert list(labelled[:60]) == list(truth[:60])
     least = np.mean(whole.transduction_ == truth) - 0.03
@@ -92,6 +94,7 @@ def test_small_partitions_share_a_graph_but_none_has_all_rows():
     assert graph_groups([10] * 5, 3) == [[0, 2, 4], [1, 3]]
     assert graph_groups([500, 10, 10], 3) == [[0], [1, 2]]
     assert graph_groups([100_000] * 3, 3) == [[0], [1], [2]]
+    assert graph_groups([200_000, 10, 10, 10], 3) == [[0], [1, 2, 3]]
     assert len(graph_groups([1000] * 100, 3)) == 3
     assert len(graph_groups([1000] * 100, 10_000)) == 29
 
