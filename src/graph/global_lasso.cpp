@@ -11,10 +11,12 @@ namespace {
 
 constexpr Index atoms_per_sweep = 40;
 
-// Acts on the correlations of the code's residual. Returns whether the row needs another sweep.
+enum class State { open, optimal, stuck };
+
+// Acts on the correlations of the code's residual.
 template <class T>
-bool advance(const Dictionary<T>& dictionary, std::span<const T> correlations, double alpha,
-             RowCode& code, CodeBook& book) {
+State advance(const Dictionary<T>& dictionary, std::span<const T> correlations, double alpha,
+              RowCode& code) {
   thread_local std::vector<float> pulls;
   pulls.resize(correlations.size());
   const auto find_pulls = [&] {
@@ -26,23 +28,24 @@ bool advance(const Dictionary<T>& dictionary, std::span<const T> correlations, d
     code.start(alpha * std::abs(correlations[argmax(pulls)]));
     find_pulls();
   }
-  const bool optimal = find_above(pulls, 0, code.limit()) == std::ssize(pulls);
+  if (find_above(pulls, 0, code.limit()) == std::ssize(pulls)) return State::optimal;
   // Atoms a little short of the penalty join too, as they would be the next sweep's violators.
   const Index count = std::max(atoms_per_sweep, code.n_active() / 3);
-  if (!optimal && code.improve(about_best(pulls, count, 0.85F * code.limit()),
-                               std::bind_front(&Dictionary<T>::products, &dictionary))) {
-    return true;
-  }
-  book.record(code, optimal);
-  return false;
+  const bool moved = code.improve(about_best(pulls, count, 0.85F * code.limit()),
+                                  std::bind_front(&Dictionary<T>::products, &dictionary));
+  return moved ? State::open : State::stuck;
 }
 
-// Each sweep correlates a batch of residuals with every atom.
+// Each sweep correlates a batch of residuals with every atom. If it `may_round` to 16 bits, rows
+// that get stuck are left for another try.
 template <class T>
 void code_by_sweeps(const Context& context, const Atoms& atoms, const L1Options& options,
-                    std::span<const Index> rows, Index n_positive, CodeBook& book) {
+                    Index n_positive, bool may_round, CodeBook& book) {
+  const std::vector<Index> rows = book.missing_rows();
   const Index n = std::ssize(rows);
-  const Dictionary<T> dictionary(context, atoms, options.alpha * code_tolerance, n);
+  if (n == 0) return;
+  const double error_share = may_round ? code_tolerance : 0;
+  const Dictionary<T> dictionary(context, atoms, options.alpha * error_share, n);
   const Index batch = tile_rows(std::max(atoms.rows(), atoms.cols()), 64);
   parallel_chunks(n, n < 4096 ? batch : 8 * batch, [&](Index first, Index count) {
     Matrix<T> correlations(batch, atoms.rows());
@@ -55,14 +58,17 @@ void code_by_sweeps(const Context& context, const Atoms& atoms, const L1Options&
       std::vector<double> tolerated;
       for (const RowCode& code : open) {
         residuals.push_back(code.residual());
-        tolerated.push_back(code.has_started() ? code.limit() * code_tolerance : infinity);
+        tolerated.push_back(error_share * (code.has_started() ? code.limit() : options.alpha));
       }
       dictionary.correlate(residuals, tolerated,
                            correlations.view().row_range(0, std::ssize(open)));
       std::vector<RowCode> swept = std::exchange(open, {});
       for (Index i = 0; i < std::ssize(swept); ++i) {
-        if (advance<T>(dictionary, correlations.row(i), options.alpha, swept[i], book)) {
+        const State state = advance<T>(dictionary, correlations.row(i), options.alpha, swept[i]);
+        if (state == State::open) {
           open.push_back(std::move(swept[i]));
+        } else if (state == State::optimal || !may_round) {
+          book.record(swept[i], state == State::optimal);
         }
       }
       book.check_cancelled();
@@ -77,12 +83,12 @@ Codes global_lasso(const Context& context, const RowSource& source, const L1Opti
   const Index n_positive = options.positive ? source.rows() : 0;
   CodeBook book(context, source.rows());
   if (needs_float64(options, source.rows())) {
-    code_by_sweeps<double>(context, atoms, options, all_indices(source.rows()), n_positive, book);
+    code_by_sweeps<double>(context, atoms, options, n_positive, false, book);
   } else {
-    const std::vector<Index> left = options.noise
-                                        ? all_indices(source.rows())
-                                        : code_by_screening(context, atoms, options, book);
-    if (!left.empty()) code_by_sweeps<float>(context, atoms, options, left, n_positive, book);
+    // Each takes the rows that the one before left.
+    if (!options.noise) code_by_screening(context, atoms, options, book);
+    code_by_sweeps<float>(context, atoms, options, n_positive, true, book);
+    code_by_sweeps<float>(context, atoms, options, n_positive, false, book);
   }
   return std::move(book).codes();
 }

@@ -44,7 +44,7 @@ bool RowCode::improve(std::span<const std::int32_t> joining, const Products& pro
   std::vector<double> q(joining.size());
   for (Index i = 0; i < gram.rows(); ++i) q[i] = gram.row(i).back();
   lasso_.improve(joining, gram.view().col_range(0, gram.cols() - 1), q);
-  return true;
+  return std::ranges::find_first_of(joining, lasso_.atoms()) != joining.end();
 }
 
 void CodeBook::record(const RowCode& code, bool optimal) {
@@ -53,8 +53,15 @@ void CodeBook::record(const RowCode& code, bool optimal) {
     // Atoms beyond the rows are the identity's.
     if (atom != code.row() && atom < std::ssize(entries_)) entries.push_back({atom, -weight});
   }
+  recorded_[code.row()] = 1;
   if (!optimal) ++n_unfinished_;
   progress_.advance();
+}
+
+std::vector<Index> CodeBook::missing_rows() const {
+  std::vector<Index> rows = all_indices(std::ssize(recorded_));
+  std::erase_if(rows, [&](Index row) { return recorded_[row] != 0; });
+  return rows;
 }
 
 Codes CodeBook::codes() && {

@@ -41,7 +41,8 @@ class RowCode {
   Index n_active() const { return std::ssize(lasso_.atoms()); }
   // x - B a, as a combination of atoms.
   std::vector<Entry> residual() const;
-  // Solves again, with these atoms too. False if the row has had too many rounds.
+  // Solves again, with these atoms too. False if the row is stuck: rounding keeps them all out, or
+  // it has had too many rounds.
   bool improve(std::span<const std::int32_t> joining, const Products& products);
 
  private:
@@ -55,14 +56,16 @@ class RowCode {
 class CodeBook {
  public:
   CodeBook(const Context& context, Index n_rows)
-      : entries_(n_rows), progress_(context, "L1-graph", n_rows) {}
+      : entries_(n_rows), recorded_(n_rows), progress_(context, "L1-graph", n_rows) {}
 
   void record(const RowCode& code, bool optimal);
+  std::vector<Index> missing_rows() const;
   void check_cancelled() { progress_.advance(0); }
   Codes codes() &&;
 
  private:
   EntryRows entries_;
+  std::vector<char> recorded_;
   std::atomic<Index> n_unfinished_{0};
   Progress progress_;
 };

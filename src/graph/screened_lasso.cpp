@@ -32,8 +32,7 @@ class Screening {
         residuals_(panel_width, atoms.rows.padded_cols()),
         correlations_(panel_width, atoms.rows.rows()) {}
 
-  // Returns the rows that it leaves.
-  std::vector<Index> run(Index first, Index end) && {
+  void run(Index first, Index end) {
     while (first < end || !to_estimate_.empty() || !to_sweep_.empty()) {
       while (first < end && std::ssize(to_estimate_) < panel_width) {
         to_estimate_.push_back({{first++, n_positive_}});
@@ -45,7 +44,6 @@ class Screening {
       }
       book_.check_cancelled();
     }
-    return std::move(left_);
   }
 
  private:
@@ -93,10 +91,8 @@ class Screening {
     const Next next = prospector_.advance(row.code, correlations);
     if (next == Next::estimate || next == Next::sweep) {
       (next == Next::sweep ? to_sweep_ : to_estimate_).push_back(std::move(row));
-    } else if (next == Next::left) {
-      left_.push_back(row.code.row());
-    } else {
-      book_.record(row.code, next == Next::optimal);
+    } else if (next == Next::optimal) {
+      book_.record(row.code, true);
     }
   }
 
@@ -108,7 +104,6 @@ class Screening {
   Matrix<float> correlations_;
   std::vector<QueuedRow> to_estimate_;
   std::vector<QueuedRow> to_sweep_;
-  std::vector<Index> left_;
 };
 
 std::optional<ScreenedAtoms> screened_atoms(const Context& context, const Atoms& atoms,
@@ -128,19 +123,15 @@ std::optional<ScreenedAtoms> screened_atoms(const Context& context, const Atoms&
 
 }  // namespace
 
-std::vector<Index> code_by_screening(const Context& context, const Atoms& atoms,
-                                     const L1Options& options, CodeBook& book) {
+void code_by_screening(const Context& context, const Atoms& atoms, const L1Options& options,
+                       CodeBook& book) {
   const std::optional<ScreenedAtoms> screened = screened_atoms(context, atoms, options.alpha);
-  if (!screened) return all_indices(atoms.rows());
+  if (!screened) return;
   // A chunk ends with half-empty panels, so chunks are long.
   const Index chunk = std::min<Index>(1024, divided_up(atoms.rows(), 4 * thread_count()));
-  std::vector<std::vector<Index>> parts(divided_up(atoms.rows(), chunk));
   parallel_chunks(atoms.rows(), chunk, [&](Index first, Index count) {
-    parts[first / chunk] = Screening(*screened, options, book).run(first, first + count);
+    Screening(*screened, options, book).run(first, first + count);
   });
-  std::vector<Index> left;
-  for (const std::vector<Index>& part : parts) left.insert(left.end(), part.begin(), part.end());
-  return left;
 }
 
 }  // namespace ulmus

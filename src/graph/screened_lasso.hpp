@@ -5,13 +5,13 @@
 
 namespace ulmus {
 
-// The global lasso for wide rows that have a sketch. Returns the rows that it did not code:
-// all of them if the data does not suit it, and else those whose penalty is too fine for 16 bits.
+// The global lasso for wide rows that have a sketch. It codes no row if the data does not suit it,
+// and leaves out any for which 16 bits are too coarse.
 //
 // A sweep, which correlates a residual with every atom, is dear. Between sweeps the sketch
 // estimates how the correlations have changed, and only the atoms that seem strongest are measured.
 // A code is optimal once the sketch's bound rules out every atom that was not measured.
-std::vector<Index> code_by_screening(const Context& context, const Atoms& atoms,
-                                     const L1Options& options, CodeBook& book);
+void code_by_screening(const Context& context, const Atoms& atoms, const L1Options& options,
+                       CodeBook& book);
 
 }  // namespace ulmus

@@ -59,7 +59,7 @@ Next Prospector::advance(RowCode& code, const Correlations& correlations) {
     if (violators.empty()) return Next::optimal;
   }
   const bool fruitful = correlations.swept || std::ssize(violators) >= fewest_violators;
-  if (!draw_from(*std::move(pool), std::move(violators), code)) return Next::unfinished;
+  if (!draw_from(*std::move(pool), std::move(violators), code)) return Next::left;
   return fruitful ? Next::estimate : Next::sweep;
 }
 

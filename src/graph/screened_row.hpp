@@ -8,8 +8,8 @@
 
 namespace ulmus {
 
-// What a row needs next. One that is `left` has a penalty too fine for 16 bits.
-enum class Next { estimate, sweep, left, optimal, unfinished };
+// What a row needs next. For one that is `left`, 16 bits are too coarse.
+enum class Next { estimate, sweep, left, optimal };
 
 // A residual's correlations. Each is within `tail` times its atom's tail of the truth.
 struct Correlations {
@@ -39,7 +39,7 @@ class Prospector {
   std::optional<Pool> unrefuted(float tail, float bar);
   // The strongest true pull; empty if that takes a sweep.
   std::optional<float> strongest_pull(const RowCode& code, float tail);
-  // False if the row has had too many rounds.
+  // False if the row is stuck.
   bool draw_from(Pool pool, Pulls violators, RowCode& code);
 
   const RoundedRows& atoms_;

@@ -90,9 +90,8 @@ TEST(L1Graph, ScreenedCodesAreOptimal) {
   const Context context;
   for (const L1Options& options : {L1Options{}, {.positive = true}}) {
     CodeBook book(context, x.rows());
-    std::vector<Index> left = code_by_screening(context, Atoms(rows, false), options, book);
-    std::ranges::sort(left);
-    EXPECT_EQ(left, (std::vector<Index>{7, 8}));
+    code_by_screening(context, Atoms(rows, false), options, book);
+    EXPECT_EQ(book.missing_rows(), (std::vector<Index>{7, 8}));
     EXPECT_LT(worst_breach(x, codes_of(x, options), options), 0.01);
   }
 }
