@@ -54,9 +54,9 @@ def core(name: str, *files: object) -> tuple[Measure, dict[str, float]]:
     return Measure(counters["real_time"], whole.megabytes), counters
 
 
-def race(runners: Mapping[str, Callable[[], Measure]], n_turns: int = TURNS) -> dict[str, Measure]:
+def race(runners: Mapping[str, Callable[[], Measure]]) -> dict[str, Measure]:
     """Runs them in turns, and returns their medians."""
-    turns = [{name: astuple(run()) for name, run in runners.items()} for _ in range(n_turns)]
+    turns = [{name: astuple(run()) for name, run in runners.items()} for _ in range(TURNS)]
     medians = {name: Measure(*np.median([t[name] for t in turns], axis=0)) for name in runners}
     print(medians, flush=True)
     return medians

@@ -112,14 +112,12 @@ def run_scaling(folder: Path) -> str:
         ),
         "`label`, 50 columns": race(
             {f"{n:,} rows": partial(label, *files.synthetic(n, 50)) for n in (100_000, 1_000_000)},
-            n_turns=1,
         ),
         "`label`, wide rows": race(
             {
                 "MNIST 70k": partial(label, *files.images(folder, "MNIST")),
                 "500,000 x 768 (1,536 MB)": partial(label, *files.synthetic(500_000, 768)),
             },
-            n_turns=1,
         ),
     }
     lines = [line for item in results.items() for line in _against_first(*item)]

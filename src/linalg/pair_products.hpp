@@ -49,9 +49,6 @@ HWY_INLINE void add_pairs(WordVector a, WordVector b, WordVector& sum) {
 #endif
 }
 
-// Into the second cache, which can wait for more lines at once than the first.
-HWY_INLINE void fetch_early(const void* line) { __builtin_prefetch(line, 0, 2); }
-
 // The word that holds the whole numbers nearest to `low` and `high`. Adding 1.5 * 2^23 leaves the
 // nearest whole number in a float's low bits.
 HWY_INLINE std::int32_t rounded_pair(float low, float high) {

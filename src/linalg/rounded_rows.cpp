@@ -5,6 +5,7 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
+#include "linalg/fetch.hpp"
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
