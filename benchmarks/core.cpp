@@ -10,6 +10,7 @@
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/random.hpp"
+#include "core/sparse.hpp"
 #include "graph/approximate_neighbors.hpp"
 #include "graph/l1_graph.hpp"
 #include "linalg/kernels.hpp"
@@ -118,9 +119,7 @@ void measure_breach(benchmark::State& state, const Input& input) {
   double worst = 0;
   for (const Index row : Random(0, Stream::probes).sample(x.rows(), 500)) {
     std::vector<double> code(x.rows());
-    for (Index k = codes.row_starts[row]; k < codes.row_starts[row + 1]; ++k) {
-      code[codes.columns[k]] = codes.values[k];
-    }
+    for_each_in_row(codes, row, [&](Index atom, double weight) { code[atom] = weight; });
     std::vector<double> residual(x.row(row).begin(), x.row(row).end());
     std::vector<double> pulls(x.rows());
     gemv(x, Op::plain, residual, pulls);

@@ -25,8 +25,9 @@ inline double ratio(Index numerator, Index denominator) {
 }
 
 // 0, 1, ..., count - 1.
-inline std::vector<Index> all_indices(Index count) {
-  std::vector<Index> indices(count);
+template <class T = Index>
+std::vector<T> all_indices(Index count) {
+  std::vector<T> indices(count);
   std::iota(indices.begin(), indices.end(), 0);
   return indices;
 }

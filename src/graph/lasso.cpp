@@ -89,9 +89,7 @@ void Lasso::remove(Index position) {
 
 bool solve_lasso(Lasso lasso, In<double> gram, std::span<const double> q,
                  std::span<double> coefficients) {
-  std::vector<std::int32_t> all(q.size());
-  std::iota(all.begin(), all.end(), 0);
-  const bool converged = lasso.improve(all, gram, q);
+  const bool converged = lasso.improve(all_indices<std::int32_t>(std::ssize(q)), gram, q);
   std::ranges::fill(coefficients, 0);
   for (std::size_t k = 0; k < lasso.atoms().size(); ++k) {
     coefficients[lasso.atoms()[k]] = lasso.coefficients()[k];

@@ -37,8 +37,7 @@ StoredHidden::StoredHidden(const Context& context, const RidgeProblem& problem)
 
 Matrix<double> StoredHidden::times_gram(Matrix<double>& vectors) const {
   const RoundedRows rounded(converted<float>(vectors.view()));
-  std::vector<std::int32_t> all(vectors.rows());
-  std::iota(all.begin(), all.end(), 0);
+  const auto all = all_indices<std::int32_t>(vectors.rows());
   std::vector<double> offsets;
   for (const std::int32_t k : all) {
     rounded.get(k, vectors.row(k));

@@ -92,8 +92,7 @@ void expect_plain_chosen_rows(Index length, Index n_left) {
 TEST(RoundedRows, ErrorsOfEqualValuesDoNotAddUp) {
   Matrix<float> steps(40, 4000, 0.3F);
   for (Index i = 0; i < steps.rows(); ++i) std::ranges::fill(steps.row(i).first(97 * i), 1);
-  std::vector<std::int32_t> all(steps.rows());
-  std::iota(all.begin(), all.end(), 0);
+  const auto all = all_indices<std::int32_t>(steps.rows());
   const RoundedRows rounded(steps);
   plain::Dense products(steps.rows(), steps.rows());
   multiply({rounded, all}, {rounded, all}, products);
