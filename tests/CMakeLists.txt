@@ -24,3 +24,6 @@ endif()
 # Built here too, so that the compiler's warnings and clang-tidy cover it.
 add_executable(label_table ../examples/cpp/label_table.cpp)
 target_link_libraries(label_table PRIVATE ulmus)
+
+add_executable(release_0_1_0 releases/0.1.0/program.cpp)
+target_link_libraries(release_0_1_0 PRIVATE ulmus)

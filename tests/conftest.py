@@ -5,18 +5,27 @@ from pathlib import Path
 import pytest
 
 
+def pytest_addoption(parser):
+    parser.addoption("--preset", default="release", help="the CMake preset whose command to test")
+
+
 @pytest.fixture(scope="session")
 def root():
     return Path(__file__).parents[1]
 
 
+@pytest.fixture(scope="session")
+def executable(root, pytestconfig):
+    return root / "build" / pytestconfig.getoption("preset") / "ulmus"
+
+
 @pytest.fixture
-def command(root, tmp_path, monkeypatch):
+def command(executable, tmp_path, monkeypatch):
     """Runs the command in an empty folder, and checks its exit status."""
     monkeypatch.chdir(tmp_path)
 
     def run(*arguments, status=0, **options):
-        line = [root / "build/release/ulmus", *map(str, arguments)]
+        line = [executable, *map(str, arguments)]
         result = subprocess.run(line, capture_output=True, text=True, **options)
         assert result.returncode == status, result.stderr
         return result

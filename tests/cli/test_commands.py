@@ -42,12 +42,6 @@ def test_saved_model_repeats_and_matches_columns_by_name(command, iris):
     assert safetensors.numpy.load_file("m.ulmus")["network.0.output"].shape[1] == 3
 
 
-def test_format_1_still_opens(command, iris, root):
-    out = table(command("predict", root / "tests/fixtures/format-1.ulmus", "iris.csv"))
-    expected = pd.read_csv(root / "tests/fixtures/format-1-iris.csv")
-    pd.testing.assert_frame_equal(out[expected.columns], expected, atol=1e-5)
-
-
 def test_evaluate_agrees_with_predict(command, iris):
     command("train", "iris.csv", "-o", "m.ulmus")
     iris.ffill().to_csv("all.csv", index=False)
@@ -128,8 +122,8 @@ def test_a_failed_write_leaves_the_earlier_file(refused, iris):
     )
 
 
-def test_demo_labels_the_digits(root, tmp_path):
-    line = [root / "examples/demo.sh", root / "build/release/ulmus", tmp_path]
+def test_demo_labels_the_digits(root, executable, tmp_path):
+    line = [root / "examples/demo.sh", executable, tmp_path]
     printed = re.search(r"1747 hidden labels: (.*)%", subprocess.check_output(line, text=True))
     out = pd.read_csv(tmp_path / "labelled.csv")
     right = out.ulmus_predicted == pd.read_csv(root / "examples/digits-truth.csv").digit

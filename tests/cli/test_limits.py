@@ -52,12 +52,12 @@ def has_open_output(process):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stop_while_writing_leaves_the_earlier_file(command, root, iris, stop):
+def test_a_stop_while_writing_leaves_the_earlier_file(command, executable, iris, stop):
     command("train", "iris.csv", "--method", "elm", "--n-hidden", 5, "-o", "m")
     np.save("x.npy", np.random.default_rng(0).random((300_000, 4)))
     Path("out").mkdir()
     Path("out/p.csv.gz").write_text("earlier")
-    line = [root / "build/release/ulmus", "predict", "m", "x.npy", "-o", "out/p.csv.gz"]
+    line = [executable, "predict", "m", "x.npy", "-o", "out/p.csv.gz"]
     with subprocess.Popen(line, stderr=subprocess.DEVNULL) as process:
         while not has_open_output(process):
             assert process.poll() is None
