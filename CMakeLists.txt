@@ -41,7 +41,7 @@ foreach(source IN LISTS library_sources)
 endforeach()
 # Highway includes these files again for each instruction set.
 set_property(SOURCE src/linalg/kernels.cpp src/linalg/panels.cpp src/linalg/relaxation.cpp
-             src/linalg/rounded_rows.cpp src/linalg/small_systems.cpp
+             src/linalg/quantized_rows.cpp src/linalg/small_systems.cpp
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(ulmus SHARED)

@@ -11,12 +11,12 @@
 #include "core/execution.hpp"
 #include "core/random.hpp"
 #include "core/sparse.hpp"
-#include "graph/approximate_neighbors.hpp"
-#include "graph/l1_graph.hpp"
+#include "features/components.hpp"
+#include "features/scaling.hpp"
+#include "graph/coding/l1_graph.hpp"
+#include "graph/neighbors/approximate_neighbors.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
-#include "preprocess/components.hpp"
-#include "preprocess/scaling.hpp"
 #include "ulmus/ulmus.hpp"
 
 namespace ulmus {
@@ -117,7 +117,7 @@ void measure_breach(benchmark::State& state, const Input& input) {
   state.SetIterationTime(
       seconds_of([&] { codes = l1_codes({}, MatrixRows<double>(x), options).coefficients; }));
   double worst = 0;
-  for (const Index row : Random(0, Stream::probes).sample(x.rows(), 500)) {
+  for (const Index row : Random(0, Stream::samples).sample(x.rows(), 500)) {
     std::vector<double> code(x.rows());
     for_each_in_row(codes, row, [&](Index atom, double weight) { code[atom] = weight; });
     std::vector<double> residual(x.row(row).begin(), x.row(row).end());
@@ -154,7 +154,7 @@ void measure_recall(benchmark::State& state, Input input) {
   const Stopwatch stopwatch;
   const Neighbors found = approximate_neighbors({}, source, count);
   state.SetIterationTime(stopwatch.seconds());
-  const std::vector<Index> tested = Random(0, Stream::probes).sample(points.rows(), 500);
+  const std::vector<Index> tested = Random(0, Stream::samples).sample(points.rows(), 500);
   Index n_found = 0;
   for (const Index row : tested) {
     std::vector<double> distances = squared_distances(source, points.row(row));

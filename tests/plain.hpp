@@ -6,7 +6,7 @@
 
 #include "core/arrays.hpp"
 #include "core/random.hpp"
-#include "network/hidden_layer.hpp"
+#include "learners/elm/hidden_layer.hpp"
 #include "ulmus/ulmus.hpp"
 
 namespace ulmus::plain {
@@ -14,7 +14,7 @@ namespace ulmus::plain {
 using Dense = Matrix<double>;
 
 inline Dense noise(Index rows, Index cols, std::uint64_t seed = 0) {
-  Random random(seed, Stream::probes, 99);
+  Random random(seed, Stream::samples, 99);
   Dense values(rows, cols);
   for (double& value : values.flat()) value = random.uniform(-1, 1);
   return values;

@@ -12,7 +12,7 @@ namespace ulmus {
 // Each use of random numbers has its own stream, so that adding one changes no other.
 enum class Stream : std::uint64_t {
   neurons,
-  probes,
+  samples,
   components,
   splits,
   kept_labels,
@@ -21,7 +21,7 @@ enum class Stream : std::uint64_t {
   suggestions,
   audit,
   nodes,
-  halves
+  bisections
 };
 
 // Scrambles 64 bits one-to-one (the finaliser of Steele, Lea and Flood's SplitMix64).

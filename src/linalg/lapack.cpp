@@ -75,7 +75,7 @@ std::vector<double> Cholesky::inverse_diagonal() const {
 }
 
 double Cholesky::smallest_eigenvalue() const {
-  Random random(0, Stream::probes);
+  Random random(0, Stream::samples);
   std::vector<double> vector(lower_.rows());
   for (double& value : vector) value = random.uniform(-1, 1);
   double norm = std::sqrt(squared_norm<double>(vector));
@@ -87,7 +87,7 @@ double Cholesky::smallest_eigenvalue() const {
   return 1 / norm;
 }
 
-std::optional<RoughCholesky> RoughCholesky::factor(In<double> symmetric, double ridge) {
+std::optional<FloatCholesky> FloatCholesky::factor(In<double> symmetric, double ridge) {
   const Index n = symmetric.rows();
   double unit = ridge;
   for (Index i = 0; i < n; ++i) unit = std::max(unit, symmetric(i, i));
@@ -103,12 +103,12 @@ std::optional<RoughCholesky> RoughCholesky::factor(In<double> symmetric, double 
   int status = 0;
   fortran::spotrf_("U", size(n), lower.data(), leading(lower.view()), status, 1);
   if (status != 0 || !std::isfinite(lower(n - 1, n - 1))) return std::nullopt;
-  return RoughCholesky(std::move(lower), unit);
+  return FloatCholesky(std::move(lower), unit);
 }
 
 // Given few rows, a BLAS has each of its threads read the whole triangle. By blocks, most of the
 // work is in products, which divide well.
-Matrix<double> RoughCholesky::solve_rows(In<double> rows) const {
+Matrix<double> FloatCholesky::solve_rows(In<double> rows) const {
   constexpr Index block = 128;
   const Index n = lower_.rows();
   Matrix<double> scaled = converted<double>(rows);

@@ -31,14 +31,14 @@ class Cholesky {
 
 // The same in float32, which is enough for a preconditioner. To cover the rounding, the ridge may
 // be raised up to tenfold; the factor is empty if that would not do.
-class RoughCholesky {
+class FloatCholesky {
  public:
-  static std::optional<RoughCholesky> factor(In<double> symmetric, double ridge);
+  static std::optional<FloatCholesky> factor(In<double> symmetric, double ridge);
   // (L L')^-1 r for each of a few rows r.
   Matrix<double> solve_rows(In<double> rows) const;
 
  private:
-  RoughCholesky(Matrix<float> lower, double unit) : lower_(std::move(lower)), unit_(unit) {}
+  FloatCholesky(Matrix<float> lower, double unit) : lower_(std::move(lower)), unit_(unit) {}
   Matrix<float> lower_;
   double unit_;  // The matrix was divided by this, to keep it within float32's range.
 };

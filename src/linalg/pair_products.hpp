@@ -51,7 +51,7 @@ HWY_INLINE void add_pairs(WordVector a, WordVector b, WordVector& sum) {
 
 // The word that holds the whole numbers nearest to `low` and `high`. Adding 1.5 * 2^23 leaves the
 // nearest whole number in a float's low bits.
-HWY_INLINE std::int32_t rounded_pair(float low, float high) {
+HWY_INLINE std::int32_t quantized_pair(float low, float high) {
   const auto low_bits = [](float value) HWY_ATTR {
     const float shifted = value + 12'582'912.0F;
     std::uint32_t bits = 0;

@@ -20,8 +20,8 @@ namespace ulmus::HWY_NAMESPACE {
 
 using PanelRow = std::array<float, panel_width>;
 
-void round_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
-               std::span<double> units) {
+void quantize_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
+                  std::span<double> units) {
   // Rounding adds at most 8 to a run's length, which must stay below 2^15.5.
   constexpr double longest = 46'300;
   alignas(64) std::array<PanelRow, longest_run> rows;  // NOLINT(*-member-init): filled next.
@@ -55,7 +55,7 @@ void round_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
 #pragma omp simd
     for (Index j = 0; j < panel_width; ++j) {
       pairs[p].values[j] =
-          rounded_pair(rows[2 * p][j] * factors[j], rows[2 * p + 1][j] * factors[j]);
+          quantized_pair(rows[2 * p][j] * factors[j], rows[2 * p + 1][j] * factors[j]);
     }
   }
 }
@@ -134,13 +134,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ulmus {
 
-HWY_EXPORT(round_run);
+HWY_EXPORT(quantize_run);
 HWY_EXPORT(multiply_f32);
 HWY_EXPORT(multiply_f64);
 
-void round_panel(MatrixView<const float> columns, std::span<PanelPairs> pairs,
-                 std::span<double> units) {
-  HWY_DYNAMIC_DISPATCH(round_run)(columns, pairs, units);
+void quantize_panel(MatrixView<const float> columns, std::span<PanelPairs> pairs,
+                    std::span<double> units) {
+  HWY_DYNAMIC_DISPATCH(quantize_run)(columns, pairs, units);
 }
 
 void panel_products(const PanelRun& a, const PanelRun& b, bool adds, MatrixView<float> out) {

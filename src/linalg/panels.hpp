@@ -1,4 +1,4 @@
-// The vector kernels behind rounded.hpp. A panel is 32 vectors, stored side by side.
+// The vector kernels behind quantized.hpp. A panel is 32 vectors, stored side by side.
 #pragma once
 
 #include <array>
@@ -22,9 +22,9 @@ struct PanelRun {
   std::span<const double> units;  // For each vector, what an element of 1 stands for.
 };
 
-// Rounds a run of at most `longest_run` rows. Rows and columns that it lacks are zeros.
-void round_panel(MatrixView<const float> columns, std::span<PanelPairs> pairs,
-                 std::span<double> units);
+// Quantises a run of at most `longest_run` rows. Rows and columns that it lacks are zeros.
+void quantize_panel(MatrixView<const float> columns, std::span<PanelPairs> pairs,
+                    std::span<double> units);
 
 // out(i, j) becomes a[i] . b[j], or grows by that if `adds`. `out` may be smaller than the panels.
 void panel_products(const PanelRun& a, const PanelRun& b, bool adds, MatrixView<float> out);

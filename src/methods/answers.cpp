@@ -2,12 +2,12 @@
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/fail.hpp"
+#include "learners/elm/normal_equations.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
 #include "methods/parts.hpp"
 #include "methods/targets.hpp"
 #include "model/model_data.hpp"
-#include "network/normal_equations.hpp"
 
 namespace ulmus {
 namespace {

@@ -1,5 +1,6 @@
 #include "methods/automatic.hpp"
 
+#include "auto/stacking.hpp"
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "methods/balancing.hpp"
@@ -7,8 +8,7 @@
 #include "methods/supervised.hpp"
 #include "methods/targets.hpp"
 #include "methods/views.hpp"
-#include "model/mixing.hpp"
-#include "validation/splits.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
 namespace {
@@ -78,7 +78,7 @@ void report_trust(const Job& job, const Labels& given, const HeldOut& trial,
     }
     return count;
   };
-  const Index with_all = n_right(mix(trial.opinions, trust));
+  const Index with_all = n_right(weighted_sum(trial.opinions, trust));
   const Index alone =
       std::max(n_right(trial.opinions[expert::kernel]), n_right(trial.opinions[expert::linear]));
   job.note("The graph has {:.0f}% of the say, beside plain fits to the labelled rows.",
@@ -94,14 +94,14 @@ Matrix<double> infer_classes(const Job& job, const MappedRows& rows, const Label
   const Matrix<double> points = principal_scores(job, rows, graph.groups.first_row);
   const HeldOut trial = try_experts(job, graph, points);
   const std::vector<double> prior = usual_trust(graph.seeds.cols());
-  const std::vector<double> trust = fit_mix(trial.opinions, one_hot(graph.given, trial.nodes),
-                                            prior, 0.75 * prior[expert::graph]);
+  const std::vector<double> trust = fit_stacking_weights(
+      trial.opinions, one_hot(graph.given, trial.nodes), prior, 0.75 * prior[expert::graph]);
   report_trust(job, graph.given, trial, trust);
 
   const Opinions opinions =
       consult_experts(job, graph, graph.seeds, all_indices(points.rows()), points);
-  Matrix<double> scores = balanced(job, graph, mix(opinions, trust), graph_share(trust));
-  put_rows(mix(trial.opinions, trust), trial.nodes, scores);
+  Matrix<double> scores = balanced(job, graph, weighted_sum(opinions, trust), graph_share(trust));
+  put_rows(weighted_sum(trial.opinions, trust), trial.nodes, scores);
   // A part of the graph with no label may be a class that nobody has named.
   for (const Index node : unreached_nodes(job, graph, opinions[expert::graph])) {
     normalize(scores.row(node));

@@ -101,7 +101,7 @@ Matrix<double> balanced(const Job& job, const LabelGraph& graph, Matrix<double> 
   // No held-out label has tested the new scores. Sharpening usually mends about a seventh of the
   // errors, so they claim that much less doubt than the old.
   const double doubt = (1 - mean_confidence(1, scores)) * 6 / 7;
-  const double sharpness = sharpness_for_confidence(sharp->scores, 1 - doubt);
+  const double sharpness = inverse_temperature_for_confidence(sharp->scores, 1 - doubt);
   for (double& score : sharp->scores.flat()) score *= sharpness;
   return std::move(sharp->scores);
 }

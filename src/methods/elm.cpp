@@ -2,7 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/options.hpp"
-#include "network/iterative_ridge.hpp"
+#include "learners/elm/iterative_ridge.hpp"
 
 namespace ulmus {
 
@@ -20,7 +20,7 @@ Index probe_count(const Options& options) {
 
 std::vector<Index> draw_probes(const std::vector<Index>& rows, const Options& options) {
   return take(rows,
-              Random(options.seed, Stream::probes).sample(std::ssize(rows), probe_count(options)));
+              Random(options.seed, Stream::samples).sample(std::ssize(rows), probe_count(options)));
 }
 
 RidgeProblem over_all_rows(const Job& job, RidgeProblem problem, Goal goal) {
@@ -82,17 +82,17 @@ TrainedNetwork fit_output(const Job& job, HiddenLayer layer, const Examples& exa
                                                 ? job.whole->target_statistics()
                                                 : std::span<const ColumnStatistics>());
   const auto loss = [&](const Matrix<double>& outputs) {
-    return targets.loss(examples.probes, outputs);
+    return targets.loss(examples.validation_rows, outputs);
   };
   const RidgeProblem problem =
       over_all_rows(job, {layer, examples.inputs, targets, examples.labels.weights}, Goal::labels);
   const bool float64 = starts_in_float64(job, examples.inputs, layer);
   std::optional<RidgeFit> iterated;
   if (cs.size() == 1 && !float64 && is_worth_iterating(job.context, problem, cs[0])) {
-    iterated = solve_by_iterating(job.context, problem, cs[0], examples.probes);
+    iterated = solve_by_iterating(job.context, problem, cs[0], examples.validation_rows);
   }
   const auto solve_directly = [&] {
-    RidgeSolver solver(job.context, problem, float64, examples.probes);
+    RidgeSolver solver(job.context, problem, float64, examples.validation_rows);
     return solve_best(solver, cs, loss);
   };
   RidgeFit fit = iterated ? *std::move(iterated) : solve_directly();

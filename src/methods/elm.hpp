@@ -1,9 +1,9 @@
 // The extreme learning machine: a hidden layer that is drawn, and output weights that are solved.
 #pragma once
 
+#include "learners/elm/ridge.hpp"
 #include "methods/job.hpp"
 #include "methods/targets.hpp"
-#include "network/ridge.hpp"
 
 namespace ulmus {
 
@@ -12,7 +12,7 @@ struct Examples {
   const RowSource& inputs;
   const Labels& labels;
   // The rows whose leave-one-out outputs choose C and calibrate the scores.
-  std::vector<Index> probes;
+  std::vector<Index> validation_rows;
 };
 
 struct TrainedNetwork {
@@ -22,7 +22,7 @@ struct TrainedNetwork {
   double loss = 0;            // Of `held_out`.
 };
 
-// 2,000; or 500 where probes choose nothing, and only calibrate.
+// 2,000; or 500 where validation_rows choose nothing, and only calibrate.
 Index probe_count(const Options& options);
 
 // At most that many of `rows`.
@@ -38,8 +38,8 @@ RidgeProblem over_all_rows(const Job& job, RidgeProblem problem, Goal goal);
 // Whether a fit of this size is done in float64 from the start.
 bool starts_in_float64(const Job& job, const RowSource& inputs, const HiddenLayer& layer);
 
-// Solves with the best of `cs`, by the loss of the probes' leave-one-out outputs. With no `cs`, it
-// walks downhill by factors of ten.
+// Solves with the best of `cs`, by the loss of the validation_rows' leave-one-out outputs. With no
+// `cs`, it walks downhill by factors of ten.
 RidgeFit solve_best(RidgeSolver& solver, std::span<const double> cs,
                     const std::function<double(const Matrix<double>&)>& loss);
 

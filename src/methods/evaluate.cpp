@@ -4,12 +4,12 @@
 #include "core/execution.hpp"
 #include "core/labels.hpp"
 #include "core/sparse.hpp"
+#include "core/subset.hpp"
 #include "core/text.hpp"
 #include "methods/preparation.hpp"
 #include "methods/shared_folds.hpp"
-#include "table/subset.hpp"
-#include "validation/metrics.hpp"
-#include "validation/splits.hpp"
+#include "trust/metrics.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
 namespace {
@@ -118,7 +118,7 @@ class Examiner {
   }
 
   Context context_;
-  Scorecard scorecard_;
+  MetricAccumulator scorecard_;
   double fit_seconds_ = 0;
   double predict_seconds_ = 0;
   std::vector<std::string> warnings_;

@@ -5,11 +5,11 @@
 #include "core/options.hpp"
 #include "core/sparse.hpp"
 #include "core/text.hpp"
-#include "graph/l1_graph.hpp"
-#include "graph/laplacian.hpp"
-#include "graph/neighbor_graphs.hpp"
+#include "graph/coding/l1_graph.hpp"
+#include "graph/coding/neighbor_graphs.hpp"
+#include "graph/neighbors/spatial_cells.hpp"
+#include "graph/propagation/laplacian.hpp"
 #include "methods/views.hpp"
-#include "preprocess/partition.hpp"
 
 namespace ulmus {
 namespace {

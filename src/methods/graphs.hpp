@@ -1,8 +1,8 @@
 // The graph that the options ask for.
 #pragma once
 
+#include "features/duplicates.hpp"
 #include "methods/job.hpp"
-#include "preprocess/duplicates.hpp"
 
 namespace ulmus {
 

@@ -3,7 +3,7 @@
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/text.hpp"
-#include "graph/laplacian.hpp"
+#include "graph/propagation/laplacian.hpp"
 #include "linalg/kernels.hpp"
 #include "methods/graphs.hpp"
 #include "methods/targets.hpp"

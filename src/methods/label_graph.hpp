@@ -1,9 +1,9 @@
 // The distinct rows, their graph and their labels.
 #pragma once
 
-#include "graph/propagation.hpp"
+#include "features/duplicates.hpp"
+#include "graph/propagation/propagation.hpp"
 #include "methods/job.hpp"
-#include "preprocess/duplicates.hpp"
 
 namespace ulmus {
 

@@ -33,8 +33,8 @@ ModelData first_model(const Job& job, const Samples& samples, const Labels& labe
   model.predictor = {.networks = {std::move(trained.network)}, .c = trained.c};
   model.predictor.networks[0].float64 = true;
   if (!is_regression(labels)) {
-    model.predictor.sharpness =
-        fit_sharpness(trained.held_out, one_hot(labels, examples.probes), usual_sharpness);
+    model.predictor.inverse_temperature = fit_inverse_temperature(
+        trained.held_out, one_hot(labels, examples.validation_rows), usual_sharpness);
   }
   return model;
 }

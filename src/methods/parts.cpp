@@ -39,7 +39,7 @@ Census take_census(const Survey& survey, Topic topic, const std::vector<Column>&
   return census;
 }
 
-// Labelled rows, drawn as a fit in memory draws its probes.
+// Labelled rows, drawn as a fit in memory draws its validation_rows.
 struct Drawn {
   Matrix<double> cells;  // As Topic::rows has them.
   Samples samples;
@@ -49,7 +49,8 @@ struct Drawn {
 
 Drawn draw_rows(const Survey& survey, const Census& census, const std::vector<Column>& columns,
                 Labels labels, Index count, std::uint64_t seed) {
-  const std::vector<Index> ranks = Random(seed, Stream::probes).sample(census.starts.back(), count);
+  const std::vector<Index> ranks =
+      Random(seed, Stream::samples).sample(census.starts.back(), count);
   Matrix<double> cells = survey({Topic::rows, ranks, census.starts}).stacked;
   if (cells.rows() != std::ssize(ranks)) fail("the rows changed during the fit");
   const Index d = std::ssize(columns);

@@ -1,9 +1,9 @@
 #include "methods/pretrained.hpp"
 
 #include "core/arrays.hpp"
+#include "features/statistics.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
-#include "preprocess/statistics.hpp"
 
 namespace ulmus {
 namespace {
@@ -32,13 +32,13 @@ Autoencoder::Autoencoder(const Job& job, LayerShape shape, const RowSource& inpu
     : job_(job),
       inputs_(inputs),
       layer_(draw_layer(job, shape, inputs, inputs.cols(), random)),
-      probes_(Random(job.options.seed, Stream::probes)
-                  .sample(inputs.rows(), tile_rows(inputs.cols(), 512))),
+      validation_rows_(Random(job.options.seed, Stream::samples)
+                           .sample(inputs.rows(), tile_rows(inputs.cols(), 512))),
       solver_(job.context, over_all_rows(job, {layer_, inputs, inputs, weights}, Goal::inputs),
-              starts_in_float64(job, inputs, layer_), probes_) {}
+              starts_in_float64(job, inputs, layer_), validation_rows_) {}
 
 TrainedNetwork Autoencoder::fit(std::span<const double> cs) {
-  const Matrix<double> truth = materialize<double>(SelectedRows(inputs_, probes_));
+  const Matrix<double> truth = materialize<double>(SelectedRows(inputs_, validation_rows_));
   RidgeFit fit = solve_best(solver_, cs, [&](const Matrix<double>& outputs) {
     return squared_distance<double>(outputs.flat(), truth.flat());
   });
@@ -52,7 +52,7 @@ HiddenLayer Autoencoder::encoder(const Network& decoder) const {
   }
   if (job_.options.rescale_hidden) {
     Random random(job_.options.seed, Stream::biases);
-    rescale(layer, SelectedRows(inputs_, probes_), random);
+    rescale(layer, SelectedRows(inputs_, validation_rows_), random);
   }
   return layer;
 }

@@ -23,7 +23,7 @@ class Autoencoder {
   const Job& job_;
   const RowSource& inputs_;
   HiddenLayer layer_;
-  std::vector<Index> probes_;
+  std::vector<Index> validation_rows_;
   RidgeSolver solver_;
 };
 

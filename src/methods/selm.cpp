@@ -3,7 +3,7 @@
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/sparse.hpp"
-#include "graph/laplacian.hpp"
+#include "graph/propagation/laplacian.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
 #include "linalg/sparse_products.hpp"
@@ -121,7 +121,7 @@ Trial try_setting(const GraphSystem& system, Setting setting, const Labels& labe
   for (Index i = 0; i < held_out.rows(); ++i) {
     if (argmax(held_out.row(i)) != labels.indices[tested[i]]) ++trial.badness.first;
   }
-  trial.sharpness = fit_sharpness(held_out, one_hot(labels, tested), usual_sharpness);
+  trial.sharpness = fit_inverse_temperature(held_out, one_hot(labels, tested), usual_sharpness);
   return trial;
 }
 
@@ -147,7 +147,7 @@ Predictor fit_selm(const Job& job, LayerShape shape, const RowSource& inputs, co
   if (job.options.smoothness.size() > 1)
     job.note("Chose --smoothness {}.", best.setting.smoothness);
 
-  Predictor predictor{.sharpness = best.sharpness};
+  Predictor predictor{.inverse_temperature = best.sharpness};
   predictor.networks.push_back(TargetRows(weighted).network(
       std::move(layer), system.solve(best.setting, labeled_rows(labels)), true));
   if (job.options.formulation == Formulation::objective) predictor.c = best.setting.c;

@@ -9,7 +9,7 @@
 #include "methods/elm.hpp"
 #include "methods/preparation.hpp"
 #include "methods/supervised.hpp"
-#include "validation/splits.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
 namespace {
@@ -100,13 +100,14 @@ std::vector<Matrix<double>> shared_fold_scores(const Job& job, const Samples& sa
   const Context quiet = without_progress(job.context);
   const auto fit_fold = [&](const Context& context, Index fold) {
     const std::vector<Index> training = without(labeled_rows(labels), folds[fold]);
-    const std::vector<Index> probes = draw_probes(training, job.options);
+    const std::vector<Index> validation_rows = draw_probes(training, job.options);
     TrainingRows whole(sums, fold, std::ssize(training));
     Summary unused;
-    predictors[fold] = fit_supervised({context, job.options, unused, &whole},
-                                      {layer_shape(job.options, usual_layer)},
-                                      SelectedRows(rows.inputs(), probes), take(labels, probes))
-                           .predictor;
+    predictors[fold] =
+        fit_supervised({context, job.options, unused, &whole},
+                       {layer_shape(job.options, usual_layer)},
+                       SelectedRows(rows.inputs(), validation_rows), take(labels, validation_rows))
+            .predictor;
   };
   // The first fit forms the sums, on all threads. The others are too small to share one.
   fit_fold(quiet, 0);

@@ -6,8 +6,8 @@
 #include "core/execution.hpp"
 #include "core/labels.hpp"
 #include "core/sparse.hpp"
-#include "graph/diffusion.hpp"
-#include "graph/halving.hpp"
+#include "graph/propagation/bisection.hpp"
+#include "graph/propagation/diffusion.hpp"
 #include "linalg/kernels.hpp"
 
 namespace ulmus {
@@ -160,8 +160,8 @@ bool Sharpener::recut_pair(std::int32_t a, std::int32_t b,
   };
   const double least_support = std::max(support(present, 0), 1.0);
 
-  Random random(job_.options.seed, Stream::halves);
-  const Matrix<double> sides = halvings(job_.context, weights, steps_, random);
+  Random random(job_.options.seed, Stream::bisections);
+  const Matrix<double> sides = random_bisections(job_.context, weights, steps_, random);
   std::vector<double> cuts = cut_weights(weights, sides);
   for (Index k = 0; k < sides.cols(); ++k) {
     if (std::abs(support(sides, k)) < least_support) cuts[k] = infinity;

@@ -29,9 +29,9 @@ Recovery try_spreading(const Job& job, const LabelGraph& graph, const Propagatio
   }
   const Index n_right = std::ranges::count_if(
       tested, [&](Index node) { return argmax(held_out.row(node)) == graph.given.indices[node]; });
-  return {
-      options, ratio(n_right, std::ssize(tested)),
-      fit_sharpness(take(held_out, tested), one_hot(graph.given, tested), usual_graph_sharpness)};
+  return {options, ratio(n_right, std::ssize(tested)),
+          fit_inverse_temperature(take(held_out, tested), one_hot(graph.given, tested),
+                                  usual_graph_sharpness)};
 }
 
 Recovery best_trial(const Job& job, const LabelGraph& graph) {

@@ -1,16 +1,16 @@
 #include "ulmus/suggest.hpp"
 
+#include "auto/kmeans.hpp"
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/labels.hpp"
 #include "core/options.hpp"
 #include "core/text.hpp"
-#include "graph/diffusion.hpp"
+#include "graph/propagation/diffusion.hpp"
 #include "methods/automatic.hpp"
 #include "methods/preparation.hpp"
 #include "methods/views.hpp"
-#include "preprocess/clusters.hpp"
-#include "validation/splits.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
 namespace {

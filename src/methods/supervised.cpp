@@ -3,9 +3,9 @@
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/options.hpp"
+#include "features/duplicates.hpp"
 #include "linalg/kernels.hpp"
 #include "methods/pretrained.hpp"
-#include "preprocess/duplicates.hpp"
 
 namespace ulmus {
 namespace {
@@ -36,8 +36,10 @@ MergedExamples merge_examples(const RowSource& inputs, const Labels& labels) {
 void keep_better_half(std::vector<TrainedNetwork>& members, const Examples& examples) {
   std::ranges::stable_sort(members, {}, [&](const TrainedNetwork& member) {
     double errors = is_regression(examples.labels) ? member.loss : 0;
-    for (Index i = 0; i < std::ssize(examples.probes) && !is_regression(examples.labels); ++i) {
-      if (argmax(member.held_out.row(i)) != examples.labels.indices[examples.probes[i]]) ++errors;
+    for (Index i = 0; i < std::ssize(examples.validation_rows) && !is_regression(examples.labels);
+         ++i) {
+      if (argmax(member.held_out.row(i)) != examples.labels.indices[examples.validation_rows[i]])
+        ++errors;
     }
     return std::pair(errors, squared_norm<double>(member.network.output.flat()));
   });
@@ -77,7 +79,7 @@ Outcome fit_supervised(const Job& job, const std::vector<LayerShape>& shapes,
   const Examples examples{labeled_inputs, merged.labels,
                           draw_probes(testable_rows(merged.labels), job.options)};
   Predictor predictor;
-  Matrix<double> held_out(std::ssize(examples.probes), n_outputs(labels));
+  Matrix<double> held_out(std::ssize(examples.validation_rows), n_outputs(labels));
   for (const LayerShape shape : shapes) {
     std::vector<TrainedNetwork> members = fit_members(job, shape, inputs, labels.weights, examples);
     if (!predictor.c) predictor.c = members[0].c;
@@ -86,12 +88,12 @@ Outcome fit_supervised(const Job& job, const std::vector<LayerShape>& shapes,
   }
   if (is_regression(labels)) return {std::move(predictor)};
 
-  std::vector<Index> tested = take(merged.rows, examples.probes);
+  std::vector<Index> tested = take(merged.rows, examples.validation_rows);
   const Matrix<double> truth =
       certainty != nullptr ? take(*certainty, tested) : one_hot(labels, tested);
   predictor.votes = job.options.ensemble != Ensemble::none;
-  predictor.sharpness = fit_sharpness(held_out, truth, usual_sharpness);
-  softmax_rows(predictor.sharpness, held_out);
+  predictor.inverse_temperature = fit_inverse_temperature(held_out, truth, usual_sharpness);
+  softmax_rows(predictor.inverse_temperature, held_out);
   return {std::move(predictor), {}, std::move(tested), std::move(held_out)};
 }
 

@@ -1,7 +1,7 @@
 #include "methods/targets.hpp"
 
 #include "core/arrays.hpp"
-#include "validation/splits.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
 

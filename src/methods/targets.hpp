@@ -3,8 +3,8 @@
 
 #include "core/labels.hpp"
 #include "core/row_source.hpp"
-#include "network/network.hpp"
-#include "preprocess/statistics.hpp"
+#include "features/statistics.hpp"
+#include "learners/elm/network.hpp"
 
 namespace ulmus {
 

@@ -2,9 +2,9 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
+#include "features/relevance.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
-#include "preprocess/relevance.hpp"
 
 namespace ulmus {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "network/normal_equations.hpp"
-#include "preprocess/statistics.hpp"
+#include "features/statistics.hpp"
+#include "learners/elm/normal_equations.hpp"
 
 namespace ulmus {
 

@@ -29,7 +29,7 @@ Matrix<double> combined_outputs(const Context& context, const Predictor& predict
   }
   if (!predictor.votes) return mean;
   // The mean output casts one more vote, split between the classes, so it can only break a tie.
-  softmax_rows(predictor.sharpness, mean);
+  softmax_rows(predictor.inverse_temperature, mean);
   axpy<double>(0.99, mean.flat(), votes.flat());
   for (double& share : votes.flat()) share /= n_networks + 0.99;
   return votes;
@@ -39,7 +39,7 @@ Matrix<double> model_results(const Context& context, const ModelData& model,
                              const MappedRows& rows) {
   Matrix<double> results = combined_outputs(context, model.predictor, rows.inputs());
   if (model.classes.empty()) return results;
-  if (!model.predictor.votes) softmax_rows(model.predictor.sharpness, results);
+  if (!model.predictor.votes) softmax_rows(model.predictor.inverse_temperature, results);
   shrink_outliers(model.support, rows.features(), results);
   return results;
 }

@@ -1,9 +1,9 @@
 // What every method ends in.
 #pragma once
 
-#include "model/calibration.hpp"
-#include "model/input_map.hpp"
-#include "network/network.hpp"
+#include "features/input_map.hpp"
+#include "learners/elm/network.hpp"
+#include "trust/calibration.hpp"
 #include "ulmus/model.hpp"
 
 namespace ulmus {
@@ -13,7 +13,7 @@ struct Predictor {
   std::vector<Network> networks{};
   // The networks' classes are counted; otherwise their outputs are averaged.
   bool votes = false;
-  double sharpness = 1;
+  double inverse_temperature = 1;
   std::optional<double> c{};
   // An autoencoder's pre-trained layer.
   std::optional<HiddenLayer> encoder{};

@@ -18,7 +18,7 @@ Enum enumerator(const Json& name) {
 Json write_layer(const HiddenLayer& layer, const std::string& prefix, TensorWriter& file) {
   file.add(prefix + ".weights", layer.weights);
   file.add(prefix + ".bias", layer.bias);
-  return {{"activation", name_of(layer.activation)}, {"sharpness", layer.sharpness}};
+  return {{"activation", name_of(layer.activation)}, {"sharpness", layer.gamma}};
 }
 
 HiddenLayer read_layer(const Json& entry, const std::string& prefix, Index n_inputs,
@@ -26,7 +26,7 @@ HiddenLayer read_layer(const Json& entry, const std::string& prefix, Index n_inp
   HiddenLayer layer{enumerator<Activation>(entry.at("activation")),
                     file.matrix<float>(prefix + ".weights", n_inputs)};
   layer.bias = file.vector(prefix + ".bias", layer.size());
-  layer.sharpness = entry.at("sharpness");
+  layer.gamma = entry.at("sharpness");
   return layer;
 }
 
@@ -74,12 +74,12 @@ void write_predictor(const Predictor& predictor, Json& model, TensorWriter& file
   }
   if (predictor.encoder) model["encoder"] = write_layer(*predictor.encoder, "encoder", file);
   model["votes"] = predictor.votes;
-  model["sharpness"] = predictor.sharpness;
+  model["sharpness"] = predictor.inverse_temperature;
   if (predictor.c) model["C"] = number_text(*predictor.c);  // JSON has no infinity.
 }
 
 Predictor read_predictor(const Json& model, Index n_inputs, const TensorReader& file) {
-  Predictor predictor{.votes = model.at("votes"), .sharpness = model.at("sharpness")};
+  Predictor predictor{.votes = model.at("votes"), .inverse_temperature = model.at("sharpness")};
   for (const Json& entry : model.at("networks")) {
     const std::string prefix = fmt::format("network.{}", predictor.networks.size());
     Network& network = predictor.networks.emplace_back();

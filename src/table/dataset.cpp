@@ -2,7 +2,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "table/encoding.hpp"
+#include "features/encoding.hpp"
 
 namespace ulmus {
 

@@ -5,7 +5,7 @@
 #include "core/arrays.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "table/encoding.hpp"
+#include "features/encoding.hpp"
 
 namespace ulmus {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/fail.hpp"
 #include "core/labels.hpp"
 #include "core/limits.hpp"
-#include "table/encoding.hpp"
+#include "features/encoding.hpp"
 #include "table/label_files.hpp"
 
 namespace ulmus {

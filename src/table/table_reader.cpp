@@ -6,9 +6,9 @@
 #include "core/execution.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "features/encoding.hpp"
 #include "table/cells.hpp"
 #include "table/dataset.hpp"
-#include "table/encoding.hpp"
 #include "table/label_files.hpp"
 #include "table/short_decimal.hpp"
 

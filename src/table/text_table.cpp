@@ -4,8 +4,8 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "features/encoding.hpp"
 #include "table/cells.hpp"
-#include "table/encoding.hpp"
 
 namespace ulmus {
 namespace {

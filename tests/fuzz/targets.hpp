@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "graph/matrix_market.hpp"
+#include "io/matrix_market.hpp"
 #include "model/safetensors.hpp"
 #include "table/npy.hpp"
 #include "table/writer.hpp"

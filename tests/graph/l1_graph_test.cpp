@@ -1,9 +1,9 @@
-#include "graph/l1_graph.hpp"
+#include "graph/coding/l1_graph.hpp"
 
-#include "graph/screened_lasso.hpp"
-#include "graph/sketch.hpp"
+#include "features/scaling.hpp"
+#include "graph/coding/screened_lasso.hpp"
+#include "graph/coding/sketch.hpp"
 #include "plain.hpp"
-#include "preprocess/scaling.hpp"
 
 namespace ulmus {
 namespace {
@@ -35,14 +35,14 @@ double worst_breach(Dense x, const Dense& codes, const L1Options& options) {
     // The identity's coefficients take up whatever exceeds lambda.
     for (double& value : residual.row(i)) value = std::clamp(value, -lambda(i, 0), lambda(i, 0));
   }
-  const Dense pull = times(residual, flip(x));
+  const Dense correlations = times(residual, flip(x));
   double worst = 0;
   for (Index i = 0; i < x.rows(); ++i) {
     for (Index j = 0; j < x.rows(); ++j) {
       const double a = codes(i, j);
       if (a != 0 && (i == j || lambda(i, 0) == 0 || (a < 0 && options.positive))) return infinity;
       if (i == j || lambda(i, 0) == 0) continue;
-      const double c = pull(i, j) / lambda(i, 0);
+      const double c = correlations(i, j) / lambda(i, 0);
       const double idle = (options.positive ? c : std::abs(c)) - 1;
       worst = std::max(worst, a == 0 ? idle : std::abs(c - std::copysign(1, a)));
     }
@@ -71,7 +71,7 @@ TEST(L1Graph, StaysOptimalWithoutRoomForTheGramMatrix) {
 }
 
 // Beyond 1,024 rows the work is in float32, and from 128 columns partly in 16 bits. The rows of
-// noise are too far from each other for a rounded Gram matrix.
+// noise are too far from each other for a quantised Gram matrix.
 TEST(L1Graph, StaysOptimalInLowPrecision) {
   for (const Dense& x : {awkward_rows(1030, 20), awkward_rows(1030, 130), noise(1030, 130)}) {
     const L1Options options{.alpha = 0.1};
@@ -89,9 +89,9 @@ TEST(L1Graph, ScreenedCodesAreOptimal) {
   const MatrixRows<double> rows(x);
   const Context context;
   for (const L1Options& options : {L1Options{}, {.positive = true}}) {
-    CodeBook book(context, x.rows());
-    code_by_screening(context, Atoms(rows, false), options, book);
-    EXPECT_EQ(book.missing_rows(), (std::vector<Index>{7, 8}));
+    CodeCollector collector(context, x.rows());
+    code_by_screening(context, Atoms(rows, false), options, collector);
+    EXPECT_EQ(collector.missing_rows(), (std::vector<Index>{7, 8}));
     EXPECT_LT(worst_breach(x, codes_of(x, options), options), 0.01);
   }
 }

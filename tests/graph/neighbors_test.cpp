@@ -1,9 +1,9 @@
-#include "graph/neighbors.hpp"
+#include "graph/neighbors/neighbors.hpp"
 
-#include "graph/laplacian.hpp"
-#include "graph/neighbor_graphs.hpp"
-#include "graph/propagation.hpp"
-#include "graph/shortlist.hpp"
+#include "graph/coding/neighbor_graphs.hpp"
+#include "graph/neighbors/top_k.hpp"
+#include "graph/propagation/laplacian.hpp"
+#include "graph/propagation/propagation.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
@@ -49,17 +49,17 @@ TEST(Neighbors, AreFoundWhereSixteenBitsCannotTellThemApart) {
   }
 }
 
-TEST(Shortlist, AboutBestHasTheBestAndFewOthers) {
+TEST(TopK, TheApproximateOneHasTheBestAndFewOthers) {
   const Matrix<float> noisy = converted<float>(noise(1, 5003).view());
   std::vector<float> sorted(noisy.flat().begin(), noisy.flat().end());
   std::ranges::sort(sorted, std::greater());
   for (const std::span<const float> scores : {noisy.flat(), std::span<const float>(sorted)}) {
-    const std::vector<std::int32_t> best = about_best(scores, 50, 0);
+    const std::vector<std::int32_t> best = approximate_top_k(scores, 50, 0);
     EXPECT_EQ(std::ranges::count_if(best, [&](auto j) { return scores[j] > sorted[50]; }), 50);
     EXPECT_LE(best.size(), 100);
-    EXPECT_EQ(about_best(scores, 50, sorted[20]).size(), 20);
+    EXPECT_EQ(approximate_top_k(scores, 50, sorted[20]).size(), 20);
   }
-  EXPECT_EQ(about_best(std::vector<float>(999, 1), 50, 0).size(), 100);
+  EXPECT_EQ(approximate_top_k(std::vector<float>(999, 1), 50, 0).size(), 100);
 }
 
 TEST(Neighbors, GaussianWeightsFollowEquation12) {

@@ -1,12 +1,12 @@
 // What `auto` chooses, and the parts that it chooses with.
 #include <set>
 
+#include "auto/stacking.hpp"
 #include "core/sparse.hpp"
-#include "graph/diffusion.hpp"
-#include "model/calibration.hpp"
-#include "model/mixing.hpp"
+#include "features/relevance.hpp"
+#include "graph/propagation/diffusion.hpp"
 #include "plain.hpp"
-#include "preprocess/relevance.hpp"
+#include "trust/calibration.hpp"
 
 namespace ulmus {
 namespace {
@@ -91,18 +91,18 @@ TEST(Auto, TakesRootsOfCountsAlone) {
   EXPECT_LT(gap(loaded.predict_proba(counts), of_signed.model.predict_proba(data.x)), 1e-3);
 }
 
-TEST(Mixing, RecoversTheWeightsThatMadeTheTruth) {
+TEST(Stacking, RecoversTheWeightsThatMadeTheTruth) {
   const std::vector<Dense> scores{noise(500, 3, 1), noise(500, 3, 2), noise(500, 3, 3)};
   Dense truth = plus(plus(scores[0], 2, scores[0]), -1, scores[2]);
   softmax_rows(1, truth);
   const std::vector<double> prior{1, 1, 1};
-  EXPECT_EQ(fit_mix(scores, truth, prior, 100)[2], 0);
+  EXPECT_EQ(fit_stacking_weights(scores, truth, prior, 100)[2], 0);
   truth = plus(scores[1], 3, scores[0]);
   softmax_rows(1, truth);
-  const std::vector<double> weights = fit_mix(scores, truth, prior, 100);
+  const std::vector<double> weights = fit_stacking_weights(scores, truth, prior, 100);
   EXPECT_NEAR(weights[0], 3, 1e-3);
   EXPECT_NEAR(weights[1], 1, 1e-3);
-  EXPECT_NEAR(fit_mix(scores, truth, prior, 1e-4)[0], 1, 1e-3);
+  EXPECT_NEAR(fit_stacking_weights(scores, truth, prior, 1e-4)[0], 1, 1e-3);
 }
 
 TEST(Diffusion, IsAPowerOfTheWalk) {

@@ -1,15 +1,15 @@
 // The paths that only large inputs take, each against the one for small inputs.
 #include "core/labels.hpp"
-#include "graph/approximate_neighbors.hpp"
-#include "graph/laplacian.hpp"
-#include "graph/neighbor_graphs.hpp"
-#include "graph/propagation.hpp"
+#include "features/components.hpp"
+#include "graph/coding/neighbor_graphs.hpp"
+#include "graph/neighbors/approximate_neighbors.hpp"
+#include "graph/propagation/laplacian.hpp"
+#include "graph/propagation/propagation.hpp"
+#include "learners/elm/ridge.hpp"
 #include "linalg/kernels.hpp"
 #include "methods/shared_folds.hpp"
-#include "network/ridge.hpp"
 #include "plain.hpp"
-#include "preprocess/components.hpp"
-#include "validation/splits.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
 namespace {

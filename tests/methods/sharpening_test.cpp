@@ -1,7 +1,7 @@
 #include "methods/sharpening.hpp"
 
 #include "core/sparse.hpp"
-#include "graph/halving.hpp"
+#include "graph/propagation/bisection.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
@@ -37,10 +37,10 @@ std::vector<std::int32_t> sharpened_cliques(Index second_label) {
   return take(most_probable(result.scores), std::vector<Index>{25, 75, 125, 175});
 }
 
-TEST(Halving, FindsTheThinnestCut) {
-  Random random(0, Stream::halves);
+TEST(Bisection, FindsTheThinnestCut) {
+  Random random(0, Stream::bisections);
   const SparseMatrix weights = four_cliques();
-  EXPECT_EQ(std::ranges::min(cut_weights(weights, halvings({}, weights, 5, random))), 100);
+  EXPECT_EQ(std::ranges::min(cut_weights(weights, random_bisections({}, weights, 5, random))), 100);
 }
 
 TEST(Sharpening, TurnsABorderThatRunsAcrossTwoClasses) {

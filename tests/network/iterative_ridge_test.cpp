@@ -1,4 +1,4 @@
-#include "network/iterative_ridge.hpp"
+#include "learners/elm/iterative_ridge.hpp"
 
 #include "linalg/kernels.hpp"
 #include "plain.hpp"
@@ -28,20 +28,21 @@ struct TallProblem {
 TEST(IterativeRidge, MatchesTheNormalEquationsWithAndWithoutWeights) {
   const TallProblem p;
   const Dense h = hidden(p.layer, p.x);
-  const std::vector<Index> probes{0, 17, 3000};
+  const std::vector<Index> validation_rows{0, 17, 3000};
   std::vector<double> uneven;
   for (Index i = 0; i < p.x.rows(); ++i) uneven.push_back(i % 4 == 0 ? 3 : 0.5);
   for (const std::vector<double>& weights : {std::vector<double>(), uneven}) {
     const RidgeProblem problem{p.layer, p.inputs, p.outputs, weights};
-    const std::optional<RidgeFit> fit = solve_by_iterating(p.context, problem, 10, probes);
+    const std::optional<RidgeFit> fit = solve_by_iterating(p.context, problem, 10, validation_rows);
     ASSERT_TRUE(fit);
-    const RidgeFit exact = RidgeSolver(p.context, problem, true, probes).solve(10);
+    const RidgeFit exact = RidgeSolver(p.context, problem, true, validation_rows).solve(10);
     const Dense expected = times(h, exact.output);
     const auto error = squared_distance<double>(times(h, fit->output).flat(), expected.flat());
     EXPECT_LT(std::sqrt(error / squared_norm<double>(expected.flat())), 0.003);
     // The mean leverage takes the outputs most of the way to those of the refits.
     if (!weights.empty()) continue;
-    EXPECT_LT(gap(fit->held_out, exact.held_out), gap(take(expected, probes), exact.held_out) / 2);
+    EXPECT_LT(gap(fit->held_out, exact.held_out),
+              gap(take(expected, validation_rows), exact.held_out) / 2);
   }
 }
 

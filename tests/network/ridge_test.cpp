@@ -1,4 +1,4 @@
-#include "network/ridge.hpp"
+#include "learners/elm/ridge.hpp"
 
 #include "linalg/kernels.hpp"
 #include "plain.hpp"
@@ -13,11 +13,11 @@ struct Problem {
       : x(noise(rows, cols)), t(noise(rows, 2, 1)), layer(drawn_layer(cols, n_hidden)) {}
 
   RidgeFit fit(double c, bool float64, RidgeForm form,
-               const std::vector<Index>& probes = {}) const {
+               const std::vector<Index>& validation_rows = {}) const {
     const MatrixRows<double> inputs(x);
     const MatrixRows<double> outputs(t);
     const Context context;
-    return RidgeSolver(context, {layer, inputs, outputs}, float64, probes, form).solve(c);
+    return RidgeSolver(context, {layer, inputs, outputs}, float64, validation_rows, form).solve(c);
   }
 
   Dense x;
@@ -42,31 +42,31 @@ TEST(Ridge, FloatTilesMatchThePlainFit) {
 }
 
 // Targets of pure noise are the hardest case, as their weights are all sampling error.
-TEST(Ridge, RoundedTilesMatchThePlainFit) {
+TEST(Ridge, QuantizedTilesMatchThePlainFit) {
   const Problem p(4500, 300, 150);
   const RidgeFit fit = p.fit(1, false, RidgeForm::primal);
   EXPECT_FALSE(fit.float64);
   EXPECT_LT(gap(fit.output, ridge(hidden(p.layer, p.x), p.t, 1)), 1e-3);
 }
 
-TEST(Ridge, RoundedTilesLeaveTheLeastErrorAtEveryRidgeThatTheyAccept) {
+TEST(Ridge, QuantizedTilesLeaveTheLeastErrorAtEveryRidgeThatTheyAccept) {
   Problem p(4500, 3, 150);
   for (Index i = 0; i < p.t.rows(); ++i) p.t(i, 0) = p.t(i, 1) / 10 + std::sin(3 * p.x(i, 0));
   const Dense h = hidden(p.layer, p.x);
   const auto error = [&](const RidgeFit& fit) {
     return squared_distance<double>(times(h, fit.output).flat(), p.t.flat());
   };
-  Index n_rounded = 0;
+  Index n_quantized = 0;
   for (const double c : {1.0, 1e2, 1e3, 1e4, 1e6, 1e8}) {
     const RidgeFit fit = p.fit(c, false, RidgeForm::primal);
-    n_rounded += fit.float64 ? 0 : 1;
+    n_quantized += fit.float64 ? 0 : 1;
     EXPECT_NEAR(error(fit) / error(p.fit(c, true, RidgeForm::primal)), 1, 1e-3) << c;
   }
-  EXPECT_GE(n_rounded, 3);
-  EXPECT_LT(n_rounded, 6);
+  EXPECT_GE(n_quantized, 3);
+  EXPECT_LT(n_quantized, 6);
 }
 
-TEST(Ridge, InputsThatSixteenBitsWouldBlurAreNotRounded) {
+TEST(Ridge, InputsThatSixteenBitsWouldBlurAreNotQuantized) {
   Problem p(4500, 30, 150);
   for (Index i = 0; i < p.x.rows(); ++i) p.x(i, 0) = 300;
   std::ranges::fill(p.layer.weights.row(0), 0);

@@ -2,7 +2,7 @@
 #include <rapidcheck.h>
 
 #include "core/text.hpp"
-#include "graph/matrix_market.hpp"
+#include "io/matrix_market.hpp"
 #include "plain.hpp"
 #include "table/cells.hpp"
 #include "table/npy.hpp"

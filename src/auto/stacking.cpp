@@ -1,0 +1,74 @@
+#include "auto/stacking.hpp"
+
+#include "core/arrays.hpp"
+#include "linalg/kernels.hpp"
+#include "trust/calibration.hpp"
+
+namespace ulmus {
+namespace {
+
+// The cross-entropy's gradient and Hessian against the weights.
+struct Expansion {
+  std::vector<double> gradient;
+  Matrix<double> hessian;
+};
+
+Expansion expand(std::span<const Matrix<double>> scores, const Matrix<double>& truth,
+                 const Matrix<double>& fitted) {
+  const Index count = std::ssize(scores);
+  Expansion at{std::vector<double>(count), Matrix<double>(count, count)};
+  std::vector<double> mean(count);
+  for (Index i = 0; i < truth.rows(); ++i) {
+    for (Index a = 0; a < count; ++a) {
+      mean[a] = dot<double>(fitted.row(i), scores[a].row(i));
+      at.gradient[a] += mean[a] - dot<double>(truth.row(i), scores[a].row(i));
+      for (Index b = 0; b <= a; ++b) {
+        for (Index k = 0; k < truth.cols(); ++k) {
+          at.hessian(a, b) +=
+              fitted(i, k) * (scores[a](i, k) - mean[a]) * (scores[b](i, k) - mean[b]);
+        }
+      }
+    }
+  }
+  mirror_lower<double>(at.hessian);
+  return at;
+}
+
+}  // namespace
+
+Matrix<double> weighted_sum(std::span<const Matrix<double>> scores,
+                            std::span<const double> weights) {
+  Matrix<double> total(scores[0].rows(), scores[0].cols());
+  for (std::size_t k = 0; k < scores.size(); ++k) {
+    axpy<double>(weights[k], scores[k].flat(), total.flat());
+  }
+  return total;
+}
+
+std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
+                                         const Matrix<double>& truth, std::span<const double> prior,
+                                         double deviation) {
+  const double pull = 1 / square(deviation);
+  std::vector<double> weights(prior.begin(), prior.end());
+  // Newton's method. Coordinate descent finds each step within the bounds, and steps are kept
+  // short, as the curvature falls quickly where the softmax saturates.
+  for (int iteration = 0; iteration < 100; ++iteration) {
+    Matrix<double> fitted = weighted_sum(scores, weights);
+    softmax_rows(1, fitted);
+    const Expansion at = expand(scores, truth, fitted);
+    std::vector<double> step(weights.size());
+    for (int sweep = 0; sweep < 500; ++sweep) {
+      for (Index k = 0; k < std::ssize(step); ++k) {
+        const double slope = at.gradient[k] + dot<double>(at.hessian.row(k), step) +
+                             pull * (weights[k] + step[k] - prior[k]);
+        step[k] = std::max(step[k] - slope / (at.hessian(k, k) + pull), -weights[k]);
+      }
+    }
+    const double length = std::sqrt(squared_norm<double>(step));
+    axpy<double>(0.5 / std::max(length, 0.5), step, weights);
+    if (length < 1e-6) break;
+  }
+  return weights;
+}
+
+}  // namespace ulmus

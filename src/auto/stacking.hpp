@@ -1,0 +1,23 @@
+// Weighted sums of several experts' class scores.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ulmus/matrix.hpp"
+
+namespace ulmus {
+
+Matrix<double> weighted_sum(std::span<const Matrix<double>> scores,
+                            std::span<const double> weights);
+
+// Stacking: the weights w >= 0 that minimise
+//
+//   cross-entropy(truth, softmax(weighted_sum(scores, w))) + |w - prior|^2 / (2 deviation^2).
+//
+// The scores must come from fits that did not see `truth`. The sum is then calibrated as well.
+std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
+                                         const Matrix<double>& truth, std::span<const double> prior,
+                                         double deviation);
+
+}  // namespace ulmus

@@ -1,0 +1,53 @@
+// From a table's columns to a network's inputs: encode, scale, and perhaps project.
+#pragma once
+
+#include <optional>
+
+#include "features/components.hpp"
+#include "features/encoding.hpp"
+#include "features/roots.hpp"
+#include "features/scaling.hpp"
+
+namespace ulmus {
+
+struct InputMap {
+  std::vector<Column> columns{};
+  Scaling scaling{};
+  std::optional<Projection> projection{};
+  bool takes_roots = false;      // Before scaling.
+  Units units = Units::unknown;  // Only a fit knows this.
+};
+
+// Some samples at each stage of a map. Both must outlive it.
+class MappedRows {
+ public:
+  MappedRows(const Samples& samples, const InputMap& map)
+      : map_(map),
+        encoded_(samples, map.columns),
+        roots_(encoded_),
+        features_(map.takes_roots ? static_cast<const RowSource&>(roots_) : encoded_, map.scaling) {
+    if (!map.projection) return;
+    constexpr double small_product = 1e9;  // Below this, float32 saves no time worth having.
+    const auto work = static_cast<double>(features_.rows()) *
+                      static_cast<double>(map.projection->directions.flat().size());
+    scores_ = work < small_product ? project<double>(*map.projection, features_)
+                                   : project<float>(*map.projection, features_);
+    components_.emplace(scores_);
+  }
+
+  const InputMap& map() const { return map_; }
+  // Encoded and scaled.
+  const RowSource& features() const { return features_; }
+  // What the network sees.
+  const RowSource& inputs() const { return components_ ? *components_ : features(); }
+
+ private:
+  const InputMap& map_;
+  EncodedRows encoded_;
+  RootRows roots_;
+  ScaledRows features_;
+  Matrix<double> scores_;
+  std::optional<MatrixRows<double>> components_;
+};
+
+}  // namespace ulmus

@@ -1,0 +1,137 @@
+#include "graph/neighbors/approximate_neighbors.hpp"
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "graph/neighbors/neighbor_scores.hpp"
+#include "graph/neighbors/spatial_cells.hpp"
+#include "linalg/kernels.hpp"
+
+namespace ulmus {
+namespace {
+
+constexpr Index searched_cells = 32;
+// Rows that are searched together, so that each cell meets many of them in one product.
+constexpr Index batch_rows = 4096;
+
+// Augmented like the rows.
+Matrix<float> cell_centers(const Matrix<float>& rows) {
+  const Index d = rows.cols() - 1;
+  const auto cells =
+      spatial_cells(rows.view().col_range(0, d), std::lround(128 + std::sqrt(rows.rows()) / 4));
+  Matrix<float> centers(std::ssize(cells), d + 1);
+  for (Index k = 0; k < centers.rows(); ++k) {
+    const double share = ratio(1, std::ssize(cells[k]));
+    for (const Index row : cells[k]) axpy<float>(share, rows.row(row), centers.row(k));
+    centers(k, d) = -squared_norm<float>(centers.row(k).first(d)) / 2;
+  }
+  return centers;
+}
+
+// Each row's nearest centres, nearest first.
+Matrix<std::int32_t> nearest_centers(const Context& context, const Matrix<float>& rows,
+                                     const Matrix<float>& centers) {
+  Matrix<std::int32_t> nearest(rows.rows(), std::min(searched_cells, centers.rows()));
+  Progress progress(context, "Indexing", rows.rows());
+  parallel_chunks(rows.rows(), block_queries, [&](Index first, Index count) {
+    const Matrix<float> queries = as_queries(converted<float>(rows.view().row_range(first, count)));
+    const Matrix<float> scores = product<float>(queries, Op::plain, centers, Op::transpose);
+    for (Index i = 0; i < count; ++i) {
+      // Centres next to the best in the list are near too, and raise the bar early.
+      const Index from = std::max<Index>(argmax(scores.row(i)) - searched_cells, 0);
+      TopK shortlist(nearest.cols());
+      shortlist.offer(scores.row(i).subspan(from), from, -1);
+      shortlist.offer(scores.row(i).first(from), 0, -1);
+      std::ranges::copy(shortlist.best(), nearest.row(first + i).begin());
+    }
+    progress.advance(count);
+  });
+  return nearest;
+}
+
+// The rows sorted by their nearest centre. A position is a place in that order.
+class CellIndex {
+ public:
+  CellIndex(const Context& context, const RowSource& source) : rows_(augmented_rows(source)) {
+    const Matrix<float> centers = cell_centers(rows_);
+    cells_of_ = nearest_centers(context, rows_, centers);
+    row_at_ = all_indices(rows_.rows());
+    std::ranges::stable_sort(row_at_, {}, [&](Index row) { return cells_of_(row, 0); });
+    rows_ = take(rows_, row_at_);
+    starts_.resize(centers.rows() + 1);
+    for (const Index row : row_at_) ++starts_[cells_of_(row, 0) + 1];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  }
+
+  Index row_at(Index position) const { return row_at_[position]; }
+
+  // Fills the shortlists of the positions from `first` on.
+  void search(Index first, std::span<TopK> shortlists) const {
+    // The nearest cells go first, which leaves few scores above the bar in the others.
+    const Index n_first = std::min<Index>(3, cells_of_.cols());
+    for (const auto& [from, to] :
+         {std::pair<Index, Index>{0, n_first}, {n_first, cells_of_.cols()}}) {
+      std::vector<std::vector<Index>> visitors(starts_.size() - 1);
+      for (Index position = first; position < first + std::ssize(shortlists); ++position) {
+        for (Index rank = from; rank < to; ++rank) {
+          visitors[cells_of_(row_at_[position], rank)].push_back(position);
+        }
+      }
+      for (std::size_t cell = 0; cell < visitors.size(); ++cell) {
+        compare(visitors[cell], starts_[cell], starts_[cell + 1], first, shortlists);
+      }
+    }
+    for (Index i = 0; i < std::ssize(shortlists); ++i) {
+      if (shortlists[i].is_full()) continue;
+      shortlists[i] = TopK(shortlists[i].count());
+      compare(std::vector{first + i}, 0, rows_.rows(), first, shortlists);
+    }
+  }
+
+ private:
+  void compare(std::span<const Index> positions, Index begin, Index end, Index first,
+               std::span<TopK> shortlists) const {
+    thread_local std::vector<float> buffer(block_queries * block_references);
+    serial_chunks(std::ssize(positions), block_queries, [&](Index skipped, Index n_queries) {
+      const std::span<const Index> some = positions.subspan(skipped, n_queries);
+      const Matrix<float> queries = as_queries(take(rows_, some));
+      serial_chunks(end - begin, block_references, [&](Index offset, Index count) {
+        const MatrixView<float> scores(buffer.data(), n_queries, count);
+        gemm<float>(queries, Op::plain, rows_.view().row_range(begin + offset, count),
+                    Op::transpose, scores);
+        for (Index i = 0; i < n_queries; ++i) {
+          shortlists[some[i] - first].offer(scores.row(i), begin + offset, some[i]);
+        }
+      });
+    });
+  }
+
+  Matrix<float> rows_;             // By position.
+  Matrix<std::int32_t> cells_of_;  // By row.
+  std::vector<Index> row_at_;
+  std::vector<Index> starts_;  // Each cell's first position.
+};
+
+}  // namespace
+
+Neighbors approximate_neighbors(const Context& context, const RowSource& source, Index count) {
+  const Index n = source.rows();
+  count = std::min(count, n - 1);
+  require_memory(context, bytes_of<float>(n, 3 * count + 2 * source.cols() + searched_cells),
+                 "finding neighbours", "lower --n-components, --n-neighbors or --l1-candidates");
+  const CellIndex index(context, source);
+  Neighbors neighbors{Matrix<std::int32_t>(n, count), Matrix<double>(n, count)};
+  Progress progress(context, "Neighbours", n);
+  parallel_chunks(n, batch_rows, [&](Index first, Index length) {
+    std::vector<TopK> shortlists(length, TopK(count));
+    index.search(first, shortlists);
+    for (Index i = 0; i < length; ++i) {
+      std::vector<std::int32_t> nearest = shortlists[i].best();
+      for (std::int32_t& other : nearest) other = static_cast<std::int32_t>(index.row_at(other));
+      record(source, index.row_at(first + i), nearest, neighbors);
+    }
+    progress.advance(length);
+  });
+  return neighbors;
+}
+
+}  // namespace ulmus
