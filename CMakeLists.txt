@@ -36,7 +36,8 @@ set_property(SOURCE src/core/version.cpp
 set_target_properties(ulmus_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS library_sources)
   cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME group)
+  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src)
+  string(REPLACE / _ group ${folder})
   set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
 endforeach()
 # Highway includes these files again for each instruction set.

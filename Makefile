@@ -37,9 +37,10 @@ test: python
 	ctest --preset release
 	$(VENV)/bin/pytest
 
-sanitize: build/sanitize/build.ninja
-	cmake --build --preset sanitize --target ulmus_tests
+sanitize: build/sanitize/build.ninja $(VENV)/requirements
+	cmake --build --preset sanitize --target ulmus_tests ulmus_command
 	ctest --preset sanitize --tests-regex library
+	$(VENV)/bin/pytest tests/cli --preset sanitize
 
 fuzz:
 	scripts/install-deps.sh build fuzz

@@ -12,10 +12,10 @@
 #include "core/random.hpp"
 #include "core/sparse.hpp"
 #include "features/components.hpp"
-#include "features/scaling.hpp"
 #include "graph/coding/l1_graph.hpp"
 #include "graph/neighbors/approximate_neighbors.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
 #include "linalg/tile.hpp"
 #include "ulmus/ulmus.hpp"
 

@@ -87,8 +87,7 @@ std::vector<CLI::Option*> add_fields(CLI::App& command, Options& options, Wanted
   std::vector<CLI::Option*> added;
   for (const OptionField& field : option_fields()) {
     if (!wanted(field)) continue;
-    std::string flag = fmt::format("--{}", field.name);
-    std::ranges::replace(flag, '_', '-');
+    const std::string flag = as_flag({std::string(field.name)});
     const auto store = [&](const std::string& text) { field.set(options, text); };
     if (field.values.empty()) {
       added.push_back(command.add_flag_callback(

@@ -209,12 +209,12 @@ void run(Arguments arguments) {
     commands.at(arguments.command)(arguments, console);
   } catch (const FileError&) {
     throw;
-  } catch (const OptionError&) {
-    throw;
   } catch (const Error& error) {
     // The library does not know which file its rows came from.
-    throw FileError(fmt::format("{}: {}", arguments.data == "-" ? "standard input" : arguments.data,
-                                error.what()));
+    Message message = error.message();
+    if (message.code != MessageCode::bad_data) throw;
+    message.place.file = arguments.data == "-" ? "standard input" : arguments.data;
+    throw FileError(std::move(message));
   }
   console.flush();
 }

@@ -129,10 +129,8 @@ std::string model_report(const Model& model, bool as_json) {
   for (const OptionField& field : option_fields()) {
     const std::string value = field.get(model.options());
     if (value == field.get(Options())) continue;
-    std::string flag(field.name);
-    std::ranges::replace(flag, '_', '-');
-    flags += fmt::format("{}--{}{}", flags.empty() ? "" : " ", flag,
-                         field.values.empty() ? "" : " " + value);
+    flags += (flags.empty() ? "" : " ") +
+             as_flag({std::string(field.name), field.values.empty() ? "" : value});
   }
   std::string text = line("Format", std::to_string(info.format_version));
   text += line("Trained on", fmt::format("{} rows, {} labelled", info.n_samples, info.n_labeled));

@@ -5,7 +5,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS bindings.cpp)
 target_link_libraries(_core PRIVATE ulmus)
-target_include_directories(_core PRIVATE ../src)  # For methods/parts.hpp alone.
+target_include_directories(_core PRIVATE ../src)  # For api/frames.hpp and outofcore/parts.hpp.
 
 set_target_properties(_core ulmus_command PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS _core ulmus ulmus_command DESTINATION ulmus)

@@ -1,5 +1,7 @@
 // The module ulmus._core: the public C++ interface on NumPy arrays. ulmus/_core.pyi describes it.
 #include "conversions.hpp"
+#include "frames_bindings.hpp"
+#include "messages_bindings.hpp"
 #include "parts_bindings.hpp"
 
 namespace ulmus {
@@ -50,11 +52,7 @@ void bind_data(nb::module_& module) {
   bind_constructors<float>(samples);
   bind_constructors<double>(samples);
   samples.def_prop_ro("columns", &Samples::columns);
-  samples.def("screened", [](const Samples& self) {
-    std::vector<Column> columns = self.columns();
-    std::vector<std::string> notes = leave_out_identifiers(self, columns);
-    return std::pair(std::move(columns), std::move(notes));
-  });
+
   nb::class_<Labels>(module, "Labels")
       .def(nb::init<>())
       .def_rw("classes", &Labels::classes)
@@ -132,10 +130,7 @@ void bind_fits(nb::module_& module) {
                     std::optional<decltype(Context::progress)>>(),
            nb::arg().none(), nb::arg().none(), nb::arg().none())
       .def("cancel", [](Run& self) { self.cancelled = true; });
-  nb::class_<Summary>(module, "Summary")
-      .def_ro("notes", &Summary::notes)
-      .def_ro("warnings", &Summary::warnings)
-      .def_ro("converged", &Summary::converged);
+
   module.def(
       "fit",
       [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings) {
@@ -193,10 +188,11 @@ void bind_fits(nb::module_& module) {
 }  // namespace ulmus
 
 NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature.
-  const nb::exception<ulmus::Error> error(module, "Error", PyExc_ValueError);
+  ulmus::bind_messages(module);
   module.def("version", ulmus::version);
   module.def("default_settings", [] { return ulmus::settings_of({}); });
   ulmus::bind_data(module);
+  ulmus::bind_frames(module);
   ulmus::bind_model(module);
   ulmus::bind_fits(module);
   ulmus::bind_parts(module);

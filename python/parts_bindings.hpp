@@ -1,64 +1,50 @@
-// Fitting in parts, for ulmus.dask. Questions and answers travel as pickles.
+// Fitting in parts, for ulmus.dask. Requests and replies travel as pickles.
 #pragma once
 
+#include <vector>
+
 #include "conversions.hpp"
-#include "methods/parts.hpp"
+#include "outofcore/parts.hpp"
 
 namespace ulmus {
 
-inline void bind_messages(nb::module_& module) {
-  using Numbers = std::vector<double>;
-  using Table = Input<double, 2>;
-  using QuestionState =
-      std::tuple<int, std::vector<Index>, std::vector<Index>, std::optional<Model>, Numbers>;
-  nb::class_<Question>(module, "Question")
+template <class Body>
+nb::class_<Body> bind_pickled(nb::module_& module, const char* name) {
+  return nb::class_<Body>(module, name)
       .def("__getstate__",
-           [](const Question& self) {
-             return QuestionState(static_cast<int>(self.topic), self.ranks, self.starts, self.model,
-                                  self.target_scales);
+           [](const Body& self) {
+             const std::vector<std::uint8_t> bytes = serialize(self);
+             return nb::bytes(bytes.data(), bytes.size());
            })
-      .def("__setstate__", [](Question& self, const QuestionState& state) {
-        const auto& [topic, ranks, starts, model, scales] = state;
-        new (&self) Question{static_cast<Topic>(topic), ranks, starts, model, scales};
+      .def("__setstate__", [](Body& self, const nb::bytes& bytes) {
+        Body body;
+        deserialize({static_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, body);
+        new (&self) Body(std::move(body));
       });
-  nb::class_<Answer>(module, "Answer")
-      .def(nb::init<>())
-      .def(
-          "add", [](Answer& self, const Answer& later) { add_answer(later, self); }, WithoutGil())
-      .def("__getstate__",
-           [](const Answer& self) {
-             return std::tuple(to_array(self.statistics), to_array(self.stacked),
-                               to_array(self.gram), to_array(self.cross), self.totals,
-                               self.farthest);
-           })
-      .def("__setstate__",
-           [](Answer& self, const std::tuple<Table, Table, Table, Table, Numbers, double>& state) {
-             const auto& [statistics, stacked, gram, cross, totals, farthest] = state;
-             new (&self) Answer{matrix_of(statistics),
-                                matrix_of(stacked),
-                                matrix_of(gram),
-                                matrix_of(cross),
-                                totals,
-                                farthest};
-           });
 }
 
 inline void bind_parts(nb::module_& module) {
-  bind_messages(module);
-  module.def("answer", [](const Run& run, const Question& question,
-                          const std::vector<Column>& columns, Index number, const Samples& samples,
-                          const Labels& labels, const Input<double, 2>& certainty) {
-    const MatrixView<const double> view(certainty.data(), static_cast<Index>(certainty.shape(0)),
-                                        static_cast<Index>(certainty.shape(1)));
+  bind_pickled<Request>(module, "Request");
+  bind_pickled<Reply>(module, "Reply")
+      .def(nb::init<>())
+      .def(
+          "merge", [](Reply& self, const Reply& later) { merge(later, self); }, WithoutGil());
+  module.def("reply_of", [](const Run& run, const Request& request,
+                            const std::vector<Column>& columns, Index number,
+                            const Samples& samples, const Labels& labels, bool classifies,
+                            const Input<double, 2>& probabilities) {
+    const MatrixView<const double> view(probabilities.data(),
+                                        static_cast<Index>(probabilities.shape(0)),
+                                        static_cast<Index>(probabilities.shape(1)));
     const nb::gil_scoped_release released;
-    return answer(run.context, question, columns, {number, samples, labels, view});
+    return reply_of(run.context, request, columns,
+                    {number, samples, labels, classifies ? Task::classify : Task::regress, view});
   });
   module.def(
       "fit_in_parts",
-      [](const Run& run, const Survey& survey, const std::vector<Column>& columns,
+      [](const Run& run, const MapReduce& ask, const std::vector<Column>& columns,
          const Labels& kind, const Settings& settings, bool inferred) {
-        Fit result =
-            fit_in_parts(run.context, survey, columns, kind, options_of(settings), inferred);
+        Fit result = fit_in_parts(run.context, ask, columns, kind, options_of(settings), inferred);
         return std::pair(std::move(result.model), std::move(result.summary));
       },
       WithoutGil());

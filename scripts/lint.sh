@@ -7,8 +7,10 @@ scripts/install-deps.sh lint
 .venv/bin/ruff format --check
 .venv/bin/ruff check
 .venv/bin/mypy
+.venv/bin/python scripts/check_layers.py
 find benchmarks cli examples include python src tests -name '*.[ch]pp' -print0 |
   xargs -0 clang-format --dry-run --Werror
+scripts/compile-alone.sh
 
 cmake --preset lint >/dev/null
 not_nanobinds='^(?!.*/site-packages/)'

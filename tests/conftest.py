@@ -23,6 +23,9 @@ def executable(root, pytestconfig):
 def command(executable, tmp_path, monkeypatch):
     """Runs the command in an empty folder, and checks its exit status."""
     monkeypatch.chdir(tmp_path)
+    # By default a sanitizer exits with 1, as the command does for bad data.
+    for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+        monkeypatch.setenv(variable, "exitcode=99")
 
     def run(*arguments, status=0, **options):
         line = [executable, *map(str, arguments)]

@@ -5,7 +5,9 @@
 #include <hwy/targets.h>
 
 #include "core/arrays.hpp"
+#include "core/job.hpp"
 #include "core/random.hpp"
+#include "core/targets.hpp"
 #include "learners/elm/hidden_layer.hpp"
 #include "ulmus/ulmus.hpp"
 
@@ -34,6 +36,20 @@ inline Blobs blobs(Index rows, Index cols, Index n_labeled, double gap = 3) {
   }
   return data;
 }
+
+inline Targets class_targets(const Labels& labels) {
+  return targets_of(labels, Task::classify, labels.rows());
+}
+
+// A Job that owns its parts.
+struct PlainJob {
+  Options options{};
+  Context context{};
+  mutable Summary summary{};
+
+  operator const Job&() const { return job; }
+  Job job{context, options, summary};
+};
 
 inline double share_right(const Dense& probabilities) {
   Index right = 0;
@@ -140,15 +156,21 @@ void with_every_instruction_set(Check check) {
   }
 }
 
-// The message of the Error that `work` throws; empty if it throws none.
+// The Message of the Error that `work` throws; a note if it throws none.
 template <class Work>
-std::string error_of(Work work) {
+Message message_of(Work work) {
   try {
     work();
   } catch (const Error& error) {
-    return error.what();
+    return error.message();
   }
-  return "";
+  return {.code = MessageCode::note};
+}
+
+// Its text; empty if it throws none.
+template <class Work>
+std::string error_of(Work work) {
+  return to_text(message_of(work));
 }
 
 }  // namespace ulmus::plain

@@ -47,7 +47,7 @@ struct Results {
   bool probabilities = false;
 };
 
-struct Dataset;
+struct DataFileContents;
 
 class ULMUS_API DataFile {
  public:
@@ -70,7 +70,7 @@ class ULMUS_API DataFile {
   void write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const;
 
  private:
-  std::shared_ptr<const Dataset> data_;
+  std::shared_ptr<const DataFileContents> data_;
 };
 
 // Throws FileError if `path` could not be written, so that a long run can fail before it starts.

@@ -21,7 +21,8 @@ struct Protocol {
   // Hide all training labels but this many of each class, or but this share.
   std::optional<Index> labels_per_class{};
   std::optional<double> labeled_share{};
-  // Run r draws its splits, labels and neurons from Options::seed + r.
+  // Run r draws its splits, labels and neurons from Options::seed + r. Transductive runs of `auto`
+  // share the first one's components and graph.
   Index repeats = 1;
 };
 

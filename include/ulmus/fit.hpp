@@ -3,18 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "ulmus/message.hpp"
 #include "ulmus/model.hpp"
 
 namespace ulmus {
-
-// What a run did, in sentences for the user.
-struct Summary {
-  std::vector<std::string> notes{};
-  std::vector<std::string> warnings{};
-  // False if a solver stopped at its iteration limit; a warning says which.
-  bool converged = true;
-  double seconds = 0;
-};
 
 struct Fit {
   Model model;

@@ -8,6 +8,7 @@
 #include "ulmus/fit.hpp"
 #include "ulmus/graph.hpp"
 #include "ulmus/matrix.hpp"
+#include "ulmus/message.hpp"
 #include "ulmus/model.hpp"
 #include "ulmus/options.hpp"
 #include "ulmus/partial_fit.hpp"

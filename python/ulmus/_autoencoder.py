@@ -35,10 +35,10 @@ class ELMAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to the rows of `X`; `y` is ignored."""
-        samples, notes = self._training_samples(X)
+        samples, remarks = self._training_samples(X)
         settings = self._settings()
         self._finish(
-            *call(lambda run: _core.fit_autoencoder(run, samples, settings), vars(self)), notes
+            *call(lambda run: _core.fit_autoencoder(run, samples, settings), vars(self)), remarks
         )
         return self
 

@@ -10,9 +10,9 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _core
-from ._calling import call, report, settings_of
-from ._labels import name_of
-from ._samples import is_frame, read_samples
+from ._calling import Remark, call, remarks_of, report, settings_of
+from ._samples import checked, is_frame, read_samples
+from ._values import name_of
 
 
 class Estimator(BaseEstimator):
@@ -46,19 +46,22 @@ class Estimator(BaseEstimator):
     def _settings(self) -> dict[str, str]:
         return settings_of(self.get_params()) | self._fixed
 
-    def _training_samples(self, X: Any) -> tuple[_core.Samples, list[str]]:
-        samples, checked, notes = read_samples(X, screen=True)
+    def _training_samples(self, X: Any) -> tuple[_core.Samples, list[Remark]]:
+        X = checked(X)
+        result = read_samples(X, vars(self))
         for stale in ("_model", "_state"):
             self.__dict__.pop(stale, None)
-        validate_data(self, checked, skip_check_array=True)
-        return samples, notes
+        validate_data(self, X, skip_check_array=True)
+        return result
 
     def _new_samples(self, X: Any) -> _core.Samples:
         check_is_fitted(self)
-        samples, checked, _ = read_samples(X)
+        X = checked(X)
         # The core matches named columns itself, in any order.
         if not (is_frame(X) and hasattr(self, "feature_names_in_")):
-            validate_data(self, checked, skip_check_array=True, reset=False)
+            validate_data(self, X, skip_check_array=True, reset=False)
+        samples, remarks = read_samples(X, vars(self), self._model.columns if is_frame(X) else None)
+        report(remarks)
         return samples
 
     def _adopt(self, model: _core.Model) -> None:
@@ -72,9 +75,9 @@ class Estimator(BaseEstimator):
         if names[0]:
             self.feature_names_in_ = np.array(names, dtype=object)
 
-    def _finish(self, model: _core.Model, summary: _core.Summary, notes: list[str]) -> None:
+    def _finish(self, model: _core.Model, summary: _core.Summary, remarks: list[Remark]) -> None:
         self._adopt(model)
-        self.summary_ = report(summary, notes, self.verbose)
+        self.summary_ = report(remarks + remarks_of(summary), self.verbose)
 
     def _apply(self, method: Callable[..., np.ndarray], X: Any) -> np.ndarray:
         samples = self._new_samples(X)

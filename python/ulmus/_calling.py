@@ -1,10 +1,9 @@
 """Keywords into the core, and progress, warnings and errors out of it."""
 
 import os
-import re
 import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from numbers import Integral
 from typing import Any, TypeVar
@@ -14,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
 from . import _core
-from ._labels import name_of
+from ._values import name_of
 
 T = TypeVar("T")
 
@@ -37,13 +36,6 @@ def settings_of(keywords: Mapping[str, Any]) -> dict[str, str]:
     if not isinstance(seed, Integral):
         seed = check_random_state(seed).randint(2**31 - 1)
     return settings | {"seed": str(seed)}
-
-
-def _in_keywords(message: str) -> str:
-    """Rewrites `--n-hidden` as `n_hidden`."""
-    message = re.sub(r", or say where the labels are.*", "", message)
-    message = re.sub(r"(?<!\S)--([\w-]+)", lambda flag: flag[1].replace("-", "_"), message)
-    return re.sub(r"^seed ", "random_state ", message)
 
 
 def _threads(n_jobs: int | None) -> int | None:
@@ -77,19 +69,27 @@ def call(work: Callable[[_core.Run], T], keywords: Mapping[str, Any], *, long: b
         while not future.done():
             wait([future], timeout=0.1)  # A signal that another thread takes ends no wait.
         return future.result()
-    except _core.Error as error:
-        raise ValueError(_in_keywords(str(error))) from None
     finally:
         run.cancel()
         pool.shutdown(wait=False)
 
 
-def report(summary: _core.Summary, notes: list[str], verbose: bool) -> str:
-    """Issues a run's warnings, and returns its notes."""
-    category = UserWarning if summary.converged else ConvergenceWarning
-    for warning in summary.warnings:
-        warnings.warn(_in_keywords(warning), category, stacklevel=4)
-    text = _in_keywords("\n".join(notes + summary.notes))
+# A note, or a warning of this category. Unlike the core's messages, these can be pickled.
+Remark = tuple[str, type[Warning] | None]
+
+
+def remarks_of(summary: _core.Summary) -> list[Remark]:
+    codes = _core.MessageCode
+    categories = {codes.warning: UserWarning, codes.not_converged: ConvergenceWarning}
+    return [(str(message), categories.get(message.code)) for message in summary.messages]
+
+
+def report(remarks: Sequence[Remark], verbose: bool = False) -> str:
+    """Issues the warnings, and returns the notes."""
+    for text, category in remarks:
+        if category:
+            warnings.warn(text, category, stacklevel=4)
+    notes = "\n".join(text for text, category in remarks if not category)
     if verbose:
-        print(f"{'':<27}\r{text}", file=sys.stderr)
-    return text
+        print(f"{'':<27}\r{notes}", file=sys.stderr)
+    return notes

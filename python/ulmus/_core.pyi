@@ -5,7 +5,17 @@ from typing import overload
 
 from numpy import ndarray
 
-class Error(ValueError): ...
+class MessageCode(Enum):
+    note = 0
+    warning = 1
+    not_converged = 2
+
+class Message:
+    code: MessageCode
+
+class CellType(Enum):
+    text = 1
+    category = 2
 
 class ColumnKind(Enum):
     number = 0
@@ -30,7 +40,15 @@ class Samples:
     def __init__(self, values: ndarray, columns: list[Column], /) -> None: ...
     @overload
     def __init__(self, data: ndarray, indices: ndarray, indptr: ndarray, cols: int, /) -> None: ...
-    def screened(self) -> tuple[list[Column], list[str]]: ...
+
+class FrameColumn:
+    @overload
+    def __init__(self, name: str, numbers: ndarray, /) -> None: ...
+    @overload
+    def __init__(self, name: str, type: CellType, texts: list[str | None], /) -> None: ...
+
+class Features:
+    def samples(self) -> Samples: ...
 
 class Labels:
     classes: list[str]
@@ -55,9 +73,7 @@ class Run:
     def cancel(self) -> None: ...
 
 class Summary:
-    notes: list[str]
-    warnings: list[str]
-    converged: bool
+    messages: list[Message]
 
 class Model:
     classes: list[str]
@@ -79,24 +95,36 @@ class Model:
 class PartialState:
     model: Model
 
-class Question: ...
+class Request: ...
 
-class Answer:
-    def add(self, later: Answer, /) -> None: ...
+class Reply:
+    def merge(self, later: Reply, /) -> None: ...
 
-def answer(
+def read_frame(
     run: Run,
-    question: Question,
+    n_rows: int,
+    columns: list[FrameColumn],
+    has_header: bool,
+    fitted: list[Column] | None,
+    /,
+) -> tuple[Features, Summary]: ...
+def label_classes(
+    labels: list[str], counts: list[int], type: CellType, may_be_absent: bool, /
+) -> tuple[list[int], Summary]: ...
+def reply_of(
+    run: Run,
+    request: Request,
     columns: list[Column],
     number: int,
     x: Samples,
     y: Labels,
-    certainty: ndarray,
+    classifies: bool,
+    probabilities: ndarray,
     /,
-) -> Answer: ...
+) -> Reply: ...
 def fit_in_parts(
     run: Run,
-    survey: Callable[[Question], Answer],
+    ask: Callable[[Request], Reply],
     columns: list[Column],
     kind: Labels,
     settings: dict[str, str],

@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
-from ._labels import as_vector, is_unlabeled, known_labels
+from ._labels import known_labels
 
 
 class LabeledKFold(StratifiedKFold):
@@ -16,7 +16,7 @@ class LabeledKFold(StratifiedKFold):
 
     def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield the training rows and the test rows of each fold."""
-        y = as_vector(y)
-        labeled = np.flatnonzero(~is_unlabeled(y))
-        for _, test in super().split(labeled, known_labels(y[labeled])):
-            yield np.delete(np.arange(len(y)), labeled[test]), labeled[test]
+        known = known_labels(y)
+        labeled = np.flatnonzero(known.rows)
+        for _, test in super().split(labeled, known.labels):
+            yield np.delete(np.arange(len(known.rows)), labeled[test]), labeled[test]

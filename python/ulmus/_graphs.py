@@ -6,15 +6,15 @@ import numpy as np
 import scipy.sparse
 
 from . import _core
-from ._calling import call, report, settings_of
-from ._samples import read_samples
+from ._calling import call, remarks_of, report, settings_of
+from ._samples import checked, read_samples
 
 
 def _build(kind: str, keywords: dict[str, Any]) -> scipy.sparse.csr_array:
-    samples, _, notes = read_samples(keywords["X"], screen=True)
+    samples, remarks = read_samples(checked(keywords["X"]), keywords)
     settings = settings_of(keywords) | {"graph": kind}
     graph, summary = call(lambda run: _core.build_graph(run, samples, settings), keywords)
-    report(summary, notes, verbose=False)
+    report(remarks + remarks_of(summary))
     data, indices, starts = graph.arrays()
     if len(data) < 2**31:  # scikit-learn's solvers take 32-bit indices only.
         starts = starts.astype(np.int32)

@@ -1,27 +1,19 @@
-"""Targets as the core's labels, and its class names back in their own type."""
+"""Targets as the core's labels, and its class names back in their own type.
 
+The core says which values mean "no label", and which spell one class.
+"""
+
+from collections.abc import Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.utils import check_array, column_or_1d, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import _core
-
-
-def name_of(value: Any) -> str:
-    """A value as a data file spells it; 1.0 is 1."""
-    if isinstance(value, float | np.floating) and float(value).is_integer():
-        return str(int(value))
-    return str(value)
-
-
-def is_missing(values: np.ndarray) -> np.ndarray:
-    """None, NaN, and pandas's NA and NaT."""
-    if values.dtype != object:
-        return values != values
-    return np.array([v is None or type(v).__name__ == "NAType" or v != v for v in values], bool)
+from ._calling import Remark, remarks_of
+from ._values import cell_type, is_null, name_of
 
 
 def as_vector(y: Any) -> np.ndarray:
@@ -33,19 +25,49 @@ def as_vector(y: Any) -> np.ndarray:
     return column_or_1d(y, warn=True)
 
 
-def is_unlabeled(y: np.ndarray) -> np.ndarray:
-    if y.dtype.kind == "U":
-        return y == "-1"
-    unlabeled = is_missing(y)
-    unlabeled[~unlabeled] = y[~unlabeled] == -1
-    return unlabeled
+def _distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct values, and each one's position among them. They need not be comparable."""
+    if values.dtype != object:
+        return np.unique(values, return_inverse=True)
+    positions: dict[Any, int] = {}
+    codes = np.array([positions.setdefault(value, len(positions)) for value in values], np.intp)
+    return np.fromiter(positions, object, len(positions)), codes
 
 
-def known_labels(y: np.ndarray) -> np.ndarray:
-    """Labels with no marker among them, in a type that scikit-learn recognises."""
-    if y.dtype == object and all(isinstance(value, Real) for value in y):
-        return np.array(y.tolist())
-    return y
+def usual_labels(
+    labels: Sequence[Any], counts: Sequence[int], cells: _core.CellType, partly: bool
+) -> tuple[np.ndarray, list[Remark]]:
+    """For each distinct label, the position of the one that names its class; -1 for no label."""
+    usual, summary = _core.label_classes(list(map(name_of, labels)), list(counts), cells, partly)
+    return np.array(usual, np.intp), remarks_of(summary)
+
+
+class Known(NamedTuple):
+    rows: np.ndarray  # Whether each row has a label.
+    labels: np.ndarray  # Those labels, in a type that scikit-learn recognises.
+    remarks: list[Remark]
+
+
+def known_labels(y: Any, *, partly: bool = True, classes: Any = ()) -> Known:
+    """The labels in `y`, each in its class's usual spelling, or else in that of `classes`."""
+    cells, y = cell_type(y), as_vector(y)
+    rows = ~is_null(y)
+    labels, codes = _distinct(y[rows])
+    counts = np.bincount(codes).tolist()
+    # The classes come last, and outnumber any other spelling. A label that is one stays as it is.
+    usual, remarks = usual_labels(
+        [*labels, *classes], counts + [len(y) + 1] * len(classes), cells, partly
+    )
+    named = set(classes)
+    usual = np.array([k if label in named else usual[k] for k, label in enumerate(labels)], np.intp)
+    if (usual >= len(labels)).any():
+        labels = np.concatenate([labels.astype(object), classes])
+    codes = usual[codes]
+    rows[rows] = codes >= 0
+    known = labels[codes[codes >= 0]]
+    if known.dtype == object and all(isinstance(value, Real) for value in known):
+        known = np.array(known.tolist())
+    return Known(rows, known, remarks)
 
 
 def _start(y: Any) -> _core.Labels:
@@ -71,34 +93,34 @@ def class_labels(
     *,
     partly: bool = False,
     classes: np.ndarray | None = None,
-) -> tuple[_core.Labels, np.ndarray]:
-    """The labels and their classes. With `partly`, rows may be unlabelled."""
+) -> tuple[_core.Labels, np.ndarray, list[Remark]]:
+    """The labels, their classes, and remarks on them. With `partly`, rows may be unlabelled."""
     labels = _start(y)
-    y = as_vector(y)
-    labeled = ~(is_unlabeled(y) if partly else is_missing(y))
+    labeled, known, remarks = known_labels(
+        y, partly=partly, classes=() if classes is None else classes
+    )
     if not partly and not labeled.all():
         raise ValueError("Input y contains NaN or None; use SemiSupervisedELMClassifier")
-    known = known_labels(y[labeled])
     if len(known):
         check_classification_targets(known)
     classes = np.unique(known) if classes is None else classes
     if not np.isin(known, classes).all():
         raise ValueError(f"y has a class that is not in classes={classes}")
-    indices = np.full(len(y), -1, np.int32)
+    indices = np.full(len(labeled), -1, np.int32)
     order = np.argsort(classes)
     indices[labeled] = order[np.searchsorted(classes[order], known)]
     labels.set_indices(indices)
     if class_weight is not None and not isinstance(class_weight, str):
-        sample_weight = _weights(sample_weight, len(y))
+        sample_weight = _weights(sample_weight, len(labeled))
         by_class = compute_class_weight(class_weight, classes=classes, y=known)
         sample_weight[labeled] *= by_class[indices[labeled]]
     if sample_weight is not None:
-        labels.set_weights(_weights(sample_weight, len(y)))
+        labels.set_weights(_weights(sample_weight, len(labeled)))
     labels.classes = [name_of(value) for value in classes]
     kinds = _core.LabelType
     types = {"b": kinds.boolean, "i": kinds.integer, "u": kinds.integer, "f": kinds.real}
     labels.type = types.get(classes.dtype.kind, kinds.text)
-    return labels, classes
+    return labels, classes, remarks
 
 
 def value_labels(y: Any, sample_weight: Any) -> _core.Labels:

@@ -97,8 +97,8 @@ class _Graph:
         distance = self.squared_norm(self("Sub", features, self.tensors["support.center"]))
         reach = max(self.model["support_radius"] ** 2, 1e-300)
         nearness = self("Div", reach, self("Max", distance, reach))
-        trust = self("Max", self("Mul", nearness, nearness), 1e-6)
-        shrunk = self("Mul", self("Sub", p, 1 / n_classes), trust)
+        shrinkage = self("Max", self("Mul", nearness, nearness), 1e-6)
+        shrunk = self("Mul", self("Sub", p, 1 / n_classes), shrinkage)
         return self("Add", shrunk, 1 / n_classes, output="probabilities")
 
 

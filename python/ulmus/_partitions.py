@@ -1,22 +1,24 @@
 """What a Dask worker does with one partition. All of it can be pickled, and run again."""
 
 import heapq
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 import scipy.sparse
 
 from . import _core
-from ._calling import call
-from ._labels import as_vector, class_labels, is_unlabeled, known_labels, value_labels
-from ._samples import is_frame, read_frame, read_samples
+from ._calling import Remark, call
+from ._labels import class_labels, known_labels, usual_labels, value_labels
+from ._samples import checked, is_frame, read_samples
+from ._values import cell_type
 
 SHARED_PER_CLASS = 1000
 # A smaller graph is less accurate, so partitions are joined up to this many rows, or cells.
 GRAPH_ROWS = 1 << 15
 GRAPH_CELLS = 1 << 25
-NO_CERTAINTY = np.empty((0, 0))
+NO_PROBABILITIES = np.empty((0, 0))
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,10 @@ class Schema:
     names: list[str]
     kinds: list[_core.ColumnKind]
     categories: list[set[str]]
-    notes: list[str]
+    remarks: list[Remark]
     classes: np.ndarray | None = None
+    class_sizes: Counter[Any] = field(default_factory=Counter)
+    label_cells: _core.CellType = _core.CellType.category
     n_unlabeled: int = 0
 
     def columns(self) -> list[_core.Column]:
@@ -40,42 +44,55 @@ class Schema:
             self,
             categories=[a | b for a, b in zip(self.categories, other.categories, strict=True)],
             classes=np.unique(np.concatenate(found)) if found else self.classes,
+            class_sizes=self.class_sizes + other.class_sizes,
             n_unlabeled=self.n_unlabeled + other.n_unlabeled,
         )
 
+    def with_usual_classes(self) -> Self:
+        """Partitions may each spell a class in their own way; this keeps one."""
+        if self.classes is None:
+            return self
+        sizes = [self.class_sizes[name] for name in self.classes]
+        usual, remarks = usual_labels(list(self.classes), sizes, self.label_cells, False)
+        return replace(self, classes=self.classes[np.unique(usual)], remarks=self.remarks + remarks)
 
-def first_schema(x: Any) -> Schema | None:
+
+def first_schema(x: Any, keywords: dict[str, Any]) -> Schema | None:
     """Which columns are numbers, categories and ids; None if the partition is empty."""
     if x.shape[0] == 0:
         return None
-    samples, _, notes = read_samples(x, screen=True)
+    samples, remarks = read_samples(checked(x), keywords)
     columns = samples.columns
     names, kinds = [c.name for c in columns], [c.kind for c in columns]
-    return Schema(names, kinds, [set() for _ in columns], notes)
+    return Schema(names, kinds, [set() for _ in columns], remarks)
 
 
-def _samples(x: Any, schema: Schema) -> _core.Samples:
-    if not is_frame(x):
-        return read_samples(x)[0]
-    values, columns = read_frame(x)
-    for j, kind in enumerate(schema.kinds):
-        if kind == _core.ColumnKind.ignored:
-            columns[j] = _core.Column(schema.names[j], kind, [])
-    return _core.Samples(values, columns)
+def _samples(x: Any, schema: Schema, keywords: dict[str, Any]) -> _core.Samples:
+    return read_samples(checked(x), keywords, schema.columns() if is_frame(x) else None)[0]
 
 
-def own_schema(x: Any, y: Any, first: Schema, classifies: bool, partly: bool) -> Schema:
+def own_schema(
+    x: Any, y: Any, first: Schema, classifies: bool, partly: bool, keywords: dict[str, Any]
+) -> Schema:
     if x.shape[0] != len(y):
         raise ValueError("X and y must have the same number of rows in each partition")
+    first = replace(first, label_cells=cell_type(y))
     if len(y) == 0:
         return first
     if is_frame(x):
-        first = replace(first, categories=[set(c.categories) for c in _samples(x, first).columns])
+        columns = _samples(x, first, keywords).columns
+        first = replace(first, categories=[set(column.categories) for column in columns])
     if not classifies:
         return first
-    n_unlabeled = int(is_unlabeled(as_vector(y)).sum()) if partly else 0
+    known = known_labels(y, partly=partly)
     classes = class_labels(y, None, None, partly=partly)[1]
-    return replace(first, classes=classes, n_unlabeled=n_unlabeled)
+    sizes = np.unique(known.labels, return_counts=True)[1]
+    return replace(
+        first,
+        classes=classes,
+        class_sizes=Counter(dict(zip(classes, sizes.tolist(), strict=True))),
+        n_unlabeled=int((~known.rows).sum()),
+    )
 
 
 def kind_of(schema: Schema, name: Any) -> _core.Labels:
@@ -91,32 +108,34 @@ def _labels(y: Any, schema: Schema, partly: bool = False) -> _core.Labels:
     return class_labels(y, None, None, partly=partly, classes=schema.classes)[0]
 
 
-def answer(
-    question: _core.Question,
+def reply(
+    request: _core.Request,
     number: int,
     x: Any,
     y: Any,
     probabilities: np.ndarray | None,
     schema: Schema,
     keywords: dict[str, Any],
-) -> _core.Answer:
+) -> _core.Reply:
     """`probabilities`, if there are any, stand for the labels."""
     if probabilities is not None and schema.classes is not None:
         y = schema.classes[probabilities.argmax(axis=1)]
-    samples, labels = _samples(x, schema), _labels(y, schema)
-    certainty = NO_CERTAINTY if probabilities is None else probabilities
-    columns = schema.columns()
+    samples, labels = _samples(x, schema, keywords), _labels(y, schema)
+    soft = NO_PROBABILITIES if probabilities is None else probabilities
+    columns, classifies = schema.columns(), schema.classes is not None
     return call(
-        lambda run: _core.answer(run, question, columns, number, samples, labels, certainty),
+        lambda run: _core.reply_of(
+            run, request, columns, number, samples, labels, classifies, soft
+        ),
         keywords,
         long=False,
     )
 
 
-def add_answers(*answers: _core.Answer) -> _core.Answer:
-    total = _core.Answer()
-    for part in answers:
-        total.add(part)
+def merge_replies(*replies: _core.Reply) -> _core.Reply:
+    total = _core.Reply()
+    for part in replies:
+        total.merge(part)
     return total
 
 
@@ -134,12 +153,20 @@ def _stacked(parts: list[Any]) -> Any:
     return pd.concat(parts)
 
 
-def labeled_rows(*parts: tuple[Any, Any]) -> tuple[Any, np.ndarray]:
-    """The labelled rows of these (x, y), as far as SHARED_PER_CLASS of each class."""
-    y = np.concatenate([as_vector(part[1]).astype(object) for part in parts])
-    labeled = np.flatnonzero(~is_unlabeled(y))
-    classes = known_labels(y[labeled])
-    kept = [labeled[classes == name][:SHARED_PER_CLASS] for name in np.unique(classes)]
+def as_classes(y: Any, schema: Schema) -> np.ndarray:
+    """Each row's class among the schema's, or None."""
+    known = known_labels(y, classes=schema.classes)
+    classes = np.full(len(known.rows), None)
+    classes[known.rows] = known.labels
+    return classes
+
+
+def labeled_rows(*parts: tuple[Any, np.ndarray]) -> tuple[Any, np.ndarray]:
+    """The labelled rows of these (x, classes), as far as SHARED_PER_CLASS of each class."""
+    y = np.concatenate([part[1] for part in parts])
+    known = known_labels(y)
+    labeled = np.flatnonzero(known.rows)
+    kept = [labeled[known.labels == name][:SHARED_PER_CLASS] for name in np.unique(known.labels)]
     rows = np.sort(np.concatenate([labeled[:0], *kept]))
     return _rows(_stacked([part[0] for part in parts]), rows), y[rows]
 
@@ -158,15 +185,15 @@ def graph_groups(sizes: list[int], n_columns: int) -> list[list[int]]:
 
 
 def infer_classes(
-    parts: list[tuple[Any, Any]],
+    parts: list[tuple[Any, np.ndarray]],
     shared: tuple[Any, np.ndarray],
     schema: Schema,
     settings: dict[str, str],
     keywords: dict[str, Any],
 ) -> list[np.ndarray]:
     """Each partition's class probabilities, from one graph over them and the shared rows."""
-    samples = _samples(_stacked([x for x, _ in (*parts, shared)]), schema)
-    y = np.concatenate([as_vector(y).astype(object) for _, y in parts] + [shared[1]])
+    samples = _samples(_stacked([x for x, _ in (*parts, shared)]), schema, keywords)
+    y = np.concatenate([y for _, y in (*parts, shared)])
     labels = _labels(y, schema, True)
     result = call(
         lambda run: _core.label(run, samples, labels, settings, None), keywords, long=False

@@ -1,7 +1,6 @@
-"""Arrays, sparse matrices and frames as the core's samples."""
+"""Arrays, sparse matrices and frames as the core's samples. The core has the rules for columns."""
 
-from decimal import Decimal
-from numbers import Real
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,8 @@ import scipy.sparse
 from sklearn.utils import check_array
 
 from . import _core
-from ._labels import is_missing, name_of
+from ._calling import Remark, call, remarks_of
+from ._values import cell_type, is_null, name_of
 
 
 def is_frame(x: Any) -> bool:
@@ -29,48 +29,41 @@ def csr_arrays(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
     )
 
 
-def _read_column(name: str, series: Any) -> tuple[np.ndarray, _core.Column]:
-    values = series.to_numpy()
-    is_category = str(series.dtype).lower().startswith("categor")
+def _frame_column(name: str, series: Any) -> _core.FrameColumn:
+    values, cells = series.to_numpy(), cell_type(series)
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, as in column {name!r}")
-    if values.dtype.kind in "biuf" and not is_category:
-        return values, _core.Column(name, _core.ColumnKind.number, [])
-    present = ~is_missing(values)
-    numbers = np.full(len(values), np.nan)
-    if not is_category and all(isinstance(v, Real | Decimal | np.bool_) for v in values[present]):
-        numbers[present] = values[present].astype(float)
-        return numbers, _core.Column(name, _core.ColumnKind.number, [])
-    texts = np.array([name_of(value).strip() for value in values[present]], dtype=object)
-    categories, numbers[present] = np.unique(texts, return_inverse=True)
-    return numbers, _core.Column(name, _core.ColumnKind.category, list(categories))
+    if values.dtype.kind in "biuf" and cells == _core.CellType.text:
+        return _core.FrameColumn(name, values.astype(float, copy=False))
+    nulls = is_null(values)
+    texts = [None if null else name_of(value) for value, null in zip(values, nulls, strict=True)]
+    return _core.FrameColumn(name, cells, texts)
 
 
-def read_frame(frame: Any) -> tuple[np.ndarray, list[_core.Column]]:
-    named = all(isinstance(name, str) for name in frame.columns)
-    values = np.empty(frame.shape)
-    columns = []
-    for j, name in enumerate(frame.columns):
-        series = frame.iloc[:, j] if hasattr(frame, "iloc") else frame.get_column(name)
-        values[:, j], column = _read_column(name if named else "", series)
-        if named and name.startswith("ulmus_"):
-            column = _core.Column(name, _core.ColumnKind.ignored, [])
-        columns.append(column)
-    return values, columns
-
-
-def read_samples(x: Any, *, screen: bool = False) -> tuple[_core.Samples, Any, list[str]]:
-    """The samples, `x` as checked, and notes on the ids and free text that `screen` left out."""
+def checked(x: Any) -> Any:
+    """A frame as it is, and anything else as an array or sparse matrix that the core can view."""
     if is_frame(x):
-        values, columns = read_frame(x)
-        notes: list[str] = []
-        if screen:
-            columns, notes = _core.Samples(values, columns).screened()
-        return _core.Samples(values, columns), x, notes
+        return x
     # The core finds infinite values itself, and names their place.
-    x = check_array(
+    return check_array(
         x, accept_sparse="csr", dtype=[np.float64, np.float32], order="C", ensure_all_finite=False
     )
+
+
+def read_samples(
+    x: Any, keywords: Mapping[str, Any], fitted: list[_core.Column] | None = None
+) -> tuple[_core.Samples, list[Remark]]:
+    """`x`, once `checked`, as samples: for a fit, or else with the columns that were `fitted`."""
     if scipy.sparse.issparse(x):
-        return _core.Samples(*csr_arrays(x)), x, []
-    return _core.Samples(x, []), x, []
+        return _core.Samples(*csr_arrays(x)), []
+    if not is_frame(x):
+        return _core.Samples(x, []), []
+    columns = [
+        _frame_column(str(name), x.iloc[:, j] if hasattr(x, "iloc") else x.get_column(name))
+        for j, name in enumerate(x.columns)
+    ]
+    has_header = all(isinstance(name, str) for name in x.columns)
+    features, summary = call(
+        lambda run: _core.read_frame(run, len(x), columns, has_header, fitted), keywords, long=False
+    )
+    return features.samples(), remarks_of(summary)

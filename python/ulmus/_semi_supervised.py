@@ -5,12 +5,13 @@ import numpy as np
 import scipy.sparse
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import accuracy_score
+from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._base import Classifier
 from ._calling import call
-from ._labels import as_vector, class_labels, is_unlabeled, known_labels
-from ._samples import csr_arrays, read_samples
+from ._labels import as_vector, class_labels, known_labels
+from ._samples import checked, csr_arrays, read_samples
 
 
 def _given_graph(graph: Any) -> _core.Graph | None:
@@ -94,7 +95,7 @@ class SemiSupervisedELMClassifier(Classifier):
         Parameters
         ----------
         X : array, sparse matrix or frame of shape (n_samples, n_features)
-            Missing values are filled in, and a frame's text columns become categories.
+            Missing values are filled in, and a frame is read as the command reads a table.
         y : array-like of shape (n_samples,)
             Classes, with -1, None or NaN where a row has none.
         sample_weight : array-like of shape (n_samples,), optional
@@ -102,12 +103,12 @@ class SemiSupervisedELMClassifier(Classifier):
         graph : sparse matrix of shape (n_samples, n_samples), optional
             Weights to use in place of the graph that the parameters describe.
         """
-        labels, classes = class_labels(y, sample_weight, self.class_weight, partly=True)
+        labels, classes, on_labels = class_labels(y, sample_weight, self.class_weight, partly=True)
         if not len(classes) and as_vector(y).dtype.kind == "f" and np.isnan(as_vector(y)).all():
             raise ValueError("Input y contains NaN only; to start from no labels, fill it with -1")
-        samples, notes = self._training_samples(X)
+        samples, remarks = self._training_samples(X)
         self._training = X, y, sample_weight, graph
-        if len(classes) < 2 and is_unlabeled(as_vector(y)).any():
+        if len(classes) < 2 and not known_labels(y).rows.all():
             for stale in ("classes_", "transduction_", "label_distributions_", "contradicted_"):
                 self.__dict__.pop(stale, None)
             cause = "only one class has a label" if len(classes) else "no row has a label"
@@ -118,7 +119,7 @@ class SemiSupervisedELMClassifier(Classifier):
             lambda run: _core.label(run, samples, labels, settings, given), vars(self)
         )
         self.contradicted_ = np.array(contradicted, dtype=np.intp)
-        self._finish(model, summary, notes)
+        self._finish(model, summary, remarks + on_labels)
         self._keep_classes(classes)
         self.transduction_ = self.classes_[self.label_distributions_.argmax(axis=1)]
         return self
@@ -141,8 +142,8 @@ class SemiSupervisedELMClassifier(Classifier):
         if not hasattr(self, "_training"):
             raise NotFittedError("suggest() needs the rows; call fit, even if none has a label")
         X, y, sample_weight, graph = self._training
-        labels, _ = class_labels(y, sample_weight, self.class_weight, partly=True)
-        samples, _, _ = read_samples(X, screen=True)
+        labels, _, _ = class_labels(y, sample_weight, self.class_weight, partly=True)
+        samples, _ = read_samples(checked(X), vars(self))
         settings, given = self._settings(), _given_graph(graph)
         rows = call(
             lambda run: _core.suggest(run, samples, labels, n, random, settings, given), vars(self)
@@ -151,10 +152,10 @@ class SemiSupervisedELMClassifier(Classifier):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy on the rows that have a label."""
-        y = as_vector(y)
-        labeled = ~is_unlabeled(y)
+        check_is_fitted(self)
+        labeled, known, _ = known_labels(y, classes=self.classes_)
         if not labeled.any():
             raise ValueError("no row has a label to score against; use LabeledKFold")
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
         predicted = self.predict(X)[labeled]
-        return accuracy_score(known_labels(y[labeled]), predicted, sample_weight=weights)
+        return accuracy_score(known, predicted, sample_weight=weights)

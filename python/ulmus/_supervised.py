@@ -1,6 +1,7 @@
 """The plain and the pre-trained ELM."""
 
 import warnings
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,20 +10,21 @@ from sklearn.utils import Tags
 
 from . import _core
 from ._base import Classifier, Estimator
-from ._calling import call
+from ._calling import Remark, call
 from ._labels import class_labels, value_labels
 
 
 class _Supervised(Estimator):
-    def _fit(self, X: Any, labels: _core.Labels) -> None:
-        samples, notes = self._training_samples(X)
+    def _fit(self, X: Any, labels: _core.Labels, on_labels: Sequence[Remark] = ()) -> None:
+        samples, remarks = self._training_samples(X)
         settings = self._settings()
         self._finish(
-            *call(lambda run: _core.fit(run, samples, labels, settings), vars(self)), notes
+            *call(lambda run: _core.fit(run, samples, labels, settings), vars(self)),
+            [*remarks, *on_labels],
         )
 
-    def _add_batch(self, X: Any, labels: _core.Labels) -> None:
-        notes: list[str] = []
+    def _add_batch(self, X: Any, labels: _core.Labels, on_labels: Sequence[Remark] = ()) -> None:
+        remarks: list[Remark] = []
         if hasattr(self, "_model"):
             samples = self._new_samples(X)
         if not hasattr(self, "_state"):
@@ -30,13 +32,13 @@ class _Supervised(Estimator):
                 warnings.warn(
                     "partial_fit continues only partial_fit; it starts anew", stacklevel=3
                 )
-            samples, notes = self._training_samples(X)
+            samples, remarks = self._training_samples(X)
         state = getattr(self, "_state", _core.PartialState())
         settings = self._settings()
         self._state, summary = call(
             lambda run: _core.partial_fit(run, samples, labels, settings, state), vars(self)
         )
-        self._finish(self._state.model, summary, notes)
+        self._finish(self._state.model, summary, [*remarks, *on_labels])
 
 
 class _SupervisedClassifier(Classifier, _Supervised):
@@ -46,14 +48,14 @@ class _SupervisedClassifier(Classifier, _Supervised):
         Parameters
         ----------
         X : array, sparse matrix or frame of shape (n_samples, n_features)
-            Missing values are filled in, and a frame's text columns become categories.
+            Missing values are filled in, and a frame is read as the command reads a table.
         y : array-like of shape (n_samples,)
             Classes.
         sample_weight : array-like of shape (n_samples,), optional
             How many times each row counts.
         """
-        labels, classes = class_labels(y, sample_weight, self.class_weight)
-        self._fit(X, labels)
+        labels, classes, remarks = class_labels(y, sample_weight, self.class_weight)
+        self._fit(X, labels, remarks)
         self._keep_classes(classes)
         return self
 
@@ -70,7 +72,7 @@ class Regressor(RegressorMixin, _Supervised):
         Parameters
         ----------
         X : array, sparse matrix or frame of shape (n_samples, n_features)
-            Missing values are filled in, and a frame's text columns become categories.
+            Missing values are filled in, and a frame is read as the command reads a table.
         y : array-like of shape (n_samples,) or (n_samples, n_outputs)
             Values.
         sample_weight : array-like of shape (n_samples,), optional
@@ -163,7 +165,8 @@ class ELMClassifier(_SupervisedClassifier):
         if classes is None and not hasattr(self, "_model"):
             raise ValueError("classes must be passed on the first call to partial_fit")
         known = self.classes_ if classes is None else np.unique(classes)
-        self._add_batch(X, class_labels(y, sample_weight, self.class_weight, classes=known)[0])
+        labels, _, remarks = class_labels(y, sample_weight, self.class_weight, classes=known)
+        self._add_batch(X, labels, remarks)
         self.classes_ = known
         return self
 

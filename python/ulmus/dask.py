@@ -92,29 +92,29 @@ class _OnPartitions(Estimator):
             raise ValueError('on Dask, class_weight must be "none", "balanced" or "golden"')
         self.__dict__.pop("_model", None)
         settings = self._settings()
-        schema, pairs = self._survey_schema(_paired(X, y))
+        schema, pairs = self._whole_schema(_paired(X, y))
         probabilities = self._infer(pairs, schema, settings)
         shared = _opaque(schema), self._task_keywords()
 
-        def survey(question: _core.Question) -> _core.Answer:
-            asked = _opaque(question)
-            answers = [
-                delayed(_partitions.answer)(
+        def ask(request: _core.Request) -> _core.Reply:
+            asked = _opaque(request)
+            replies = [
+                delayed(_partitions.reply)(
                     asked, k, *pair, probabilities and probabilities[k], *shared
                 )
                 for k, pair in enumerate(pairs)
             ]
-            return _reduced(_partitions.add_answers, answers).compute()
+            return _reduced(_partitions.merge_replies, replies).compute()
 
         kind = _partitions.kind_of(
             schema, getattr(y, "name", "") if hasattr(y, "divisions") else ""
         )
         columns, inferred = schema.columns(), probabilities is not None
         model, summary = call(
-            lambda run: _core.fit_in_parts(run, survey, columns, kind, settings, inferred),
+            lambda run: _core.fit_in_parts(run, ask, columns, kind, settings, inferred),
             vars(self),
         )
-        self._finish(model, summary, schema.notes)
+        self._finish(model, summary, schema.remarks)
         self._name_features(schema.names)
         if schema.classes is not None:
             self.classes_ = schema.classes
@@ -123,17 +123,19 @@ class _OnPartitions(Estimator):
     def _task_keywords(self) -> dict[str, Any]:
         return {"n_jobs": self.n_jobs or 1, "max_memory": self.get_params()["max_memory"]}
 
-    def _survey_schema(self, pairs: list[Any]) -> tuple[_partitions.Schema, list[Any]]:
+    def _whole_schema(self, pairs: list[Any]) -> tuple[_partitions.Schema, list[Any]]:
         """The schema, and the partitions that have rows."""
-        found = (delayed(_partitions.first_schema)(x).compute() for x, _ in pairs)
+        keywords = self._task_keywords()
+        found = (delayed(_partitions.first_schema)(x, keywords).compute() for x, _ in pairs)
         first = next(filter(None, found), None)
         if first is None:
             raise ValueError("there are no rows")
-        rules = _opaque(first), isinstance(self, Classifier), self._takes_unlabeled
+        rules = _opaque(first), isinstance(self, Classifier), self._takes_unlabeled, keywords
         schemas = [delayed(_partitions.own_schema)(*pair, *rules) for pair in pairs]
         total = _reduced(lambda *some: sum(some[1:], some[0]), schemas)
         schema, self._n_rows = dask.compute(total, [delayed(len)(y) for _, y in pairs])
-        return schema, [pair for pair, size in zip(pairs, self._n_rows, strict=True) if size]
+        filled = [pair for pair, size in zip(pairs, self._n_rows, strict=True) if size]
+        return schema.with_usual_classes(), filled
 
     def _infer(self, pairs: list[Any], schema: _partitions.Schema, settings: dict[str, str]) -> Any:
         """Each partition's class probabilities, if they are to stand for its labels."""
@@ -210,10 +212,12 @@ class SemiSupervisedELMClassifier(_Classifier, _semi_supervised.SemiSupervisedEL
             raise ValueError(
                 'on Dask, this needs method="auto" and unlabelled rows; see ELMClassifier'
             )
+        whole = _opaque(schema)
+        pairs = [(x, delayed(_partitions.as_classes)(y, whole)) for x, y in pairs]
         own = [delayed(_partitions.labeled_rows)(pair) for pair in pairs]
         shared = (
             _reduced(_partitions.labeled_rows, own),
-            _opaque(schema),
+            whole,
             settings,
             self._task_keywords(),
         )

@@ -9,8 +9,9 @@ from sklearn.manifold import TSNE
 from sklearn.preprocessing import normalize
 
 from . import _core
-from ._labels import as_vector, is_unlabeled, known_labels, name_of
+from ._labels import as_vector, known_labels
 from ._semi_supervised import SemiSupervisedELMClassifier
+from ._values import name_of
 
 __all__ = ["label_curve", "label_map", "reliability"]
 
@@ -43,7 +44,7 @@ def label_map(
         hidden = normalize(np.sign(hidden) * np.sqrt(np.abs(hidden)))
         positions = TSNE(perplexity=min(30, len(hidden) / 4), random_state=0).fit_transform(hidden)
     positions = np.asarray(positions)
-    given = ~is_unlabeled(as_vector(y))
+    given = known_labels(y).rows
     n_classes = len(model.classes_)
     palette = colormaps["tab10"] if n_classes <= 10 else colormaps["turbo"].resampled(n_classes)
     colors = palette(model.label_distributions_.argmax(axis=1))
@@ -83,10 +84,9 @@ def label_curve(
         Draws of the labels; the band is their standard deviation.
     ax : matplotlib axes, optional
     """
-    y = as_vector(y)
-    labeled = np.flatnonzero(~is_unlabeled(y))
-    truth = np.full(len(y), -1)
-    truth[labeled] = np.unique(known_labels(y[labeled]), return_inverse=True)[1]
+    known = known_labels(y)
+    truth = np.full(len(known.rows), -1)
+    truth[known.rows] = np.unique(known.labels, return_inverse=True)[1]
     groups = [np.flatnonzero(truth == k) for k in range(truth.max() + 1)]
     counts = [count for count in labels_per_class if count < max(map(len, groups))]
     if not counts:

@@ -1,5 +1,6 @@
 #include "auto/kmeans.hpp"
 
+#include "auto/tuning.hpp"
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "linalg/kernels.hpp"
@@ -41,7 +42,7 @@ Matrix<double> seed_centers(const Context& context, const Matrix<double>& points
     const Assignment before = nearest;
     double least = infinity;
     chosen.push_back(0);
-    for (int attempt = 0; attempt < 16; ++attempt) {
+    for (int attempt = 0; attempt < tuning::kmeans_candidates; ++attempt) {
       const Index point =
           std::ranges::lower_bound(cumulative, random.uniform(0, cumulative.back())) -
           cumulative.begin();
@@ -82,7 +83,7 @@ std::vector<Index> representatives(const Context& context, const Matrix<double>&
 
   Matrix<double> centers = seed_centers(context, points, weights, to_fixed, count, random);
   std::vector<double> masses;
-  for (int step = 0; step < 15; ++step) {
+  for (int step = 0; step < tuning::kmeans_steps; ++step) {
     check_cancelled(context);
     masses = move_centers(points, weights, to_fixed, centers);
   }

@@ -2,7 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "linalg/kernels.hpp"
-#include "trust/calibration.hpp"
+#include "linalg/normalization.hpp"
 
 namespace ulmus {
 namespace {
@@ -48,7 +48,7 @@ Matrix<double> weighted_sum(std::span<const Matrix<double>> scores,
 std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
                                          const Matrix<double>& truth, std::span<const double> prior,
                                          double deviation) {
-  const double pull = 1 / square(deviation);
+  const double precision = 1 / square(deviation);
   std::vector<double> weights(prior.begin(), prior.end());
   // Newton's method. Coordinate descent finds each step within the bounds, and steps are kept
   // short, as the curvature falls quickly where the softmax saturates.
@@ -60,8 +60,8 @@ std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
     for (int sweep = 0; sweep < 500; ++sweep) {
       for (Index k = 0; k < std::ssize(step); ++k) {
         const double slope = at.gradient[k] + dot<double>(at.hessian.row(k), step) +
-                             pull * (weights[k] + step[k] - prior[k]);
-        step[k] = std::max(step[k] - slope / (at.hessian(k, k) + pull), -weights[k]);
+                             precision * (weights[k] + step[k] - prior[k]);
+        step[k] = std::max(step[k] - slope / (at.hessian(k, k) + precision), -weights[k]);
       }
     }
     const double length = std::sqrt(squared_norm<double>(step));

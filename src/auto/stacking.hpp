@@ -1,4 +1,4 @@
-// Weighted sums of several experts' class scores.
+// Weighted sums of several learners' class scores.
 #pragma once
 
 #include <span>

@@ -84,10 +84,40 @@ void put_rows(const Matrix<T>& from, std::span<const Index> rows, Matrix<T>& to)
   for (Index i = 0; i < from.rows(); ++i) std::ranges::copy(from.row(i), to.row(rows[i]).begin());
 }
 
+// The members of `all` that are not in `part`. Both are in rising order.
+inline std::vector<Index> without(const std::vector<Index>& all, const std::vector<Index>& part) {
+  std::vector<Index> rest;
+  std::ranges::set_difference(all, part, std::back_inserter(rest));
+  return rest;
+}
+
+// Empty `weights` stand for ones.
+inline double weight_of(std::span<const double> weights, Index row) {
+  return weights.empty() ? 1 : weights[row];
+}
+
+inline void scale_by(double factor, std::span<double> values) {
+  for (double& value : values) value *= factor;
+}
+
+// Subtracts the mean.
+inline void center(std::span<double> values) {
+  const double mean = sum(values) / static_cast<double>(values.size());
+  for (double& value : values) value -= mean;
+}
+
 // Copies between views of one shape, converting the elements.
 template <class From, class To>
 void copy_into(MatrixView<From> from, MatrixView<To> to) {
   for (Index i = 0; i < from.rows(); ++i) std::ranges::copy(from.row(i), to.row(i).begin());
+}
+
+// Adds `rows` below those of `to`, which may have none.
+inline void append_rows(MatrixView<const double> rows, Matrix<double>& to) {
+  if (rows.rows() == 0) return;
+  const Index first = to.rows();
+  to.reshape(first + rows.rows(), rows.cols());
+  copy_into(rows, to.view().row_range(first, rows.rows()));
 }
 
 template <class To, class From>

@@ -10,7 +10,7 @@
 #include <memory>
 #include <mutex>
 
-#include "core/fail.hpp"
+#include "core/messages.hpp"
 
 namespace ulmus {
 namespace {
@@ -28,7 +28,7 @@ std::string size_text(double bytes) {
 
 ThreadScope::ThreadScope(const Context& context) : previous_(omp_get_max_threads()) {
   if (!context.threads) return;
-  if (*context.threads < 1) fail<OptionError>("--threads must be at least 1");
+  if (*context.threads < 1) fail_option("{} must be at least 1", option("threads"));
   omp_set_num_threads(std::min(*context.threads, omp_get_num_procs()));
 }
 
@@ -78,11 +78,12 @@ double memory_budget(const Context& context) {
 }
 
 void require_memory(const Context& context, double bytes, std::string_view work,
-                    std::string_view advice) {
+                    const std::vector<Phrase>& advice) {
   const double budget = memory_budget(context);
   if (bytes > budget) {
-    fail("{} would need {} of memory, and the limit is {}; {}", work, size_text(bytes),
-         size_text(budget), advice);
+    fail({.cause = phrase("{} would need {} of memory, and the limit is {}", work, size_text(bytes),
+                          size_text(budget)),
+          .advice = advice});
   }
 }
 

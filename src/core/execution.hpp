@@ -9,6 +9,7 @@
 
 #include "ulmus/context.hpp"
 #include "ulmus/matrix.hpp"
+#include "ulmus/message.hpp"
 
 namespace ulmus {
 
@@ -36,9 +37,9 @@ void serial_chunks(Index total, Index chunk, const std::function<void(Index, Ind
 
 double memory_budget(const Context& context);
 
-// Refuses work that needs more than the budget; `advice` names what to lower.
+// Refuses work that needs more than the budget.
 void require_memory(const Context& context, double bytes, std::string_view work,
-                    std::string_view advice);
+                    const std::vector<Phrase>& advice);
 
 // The size of a rows x cols array of T, as a double so that it cannot overflow.
 template <class T>

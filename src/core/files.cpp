@@ -10,7 +10,7 @@
 #include <system_error>
 
 #include "core/execution.hpp"
-#include "core/fail.hpp"
+#include "core/messages.hpp"
 #include "ulmus/data_file.hpp"
 
 namespace ulmus {
@@ -21,8 +21,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t block_bytes = std::size_t{1} << 20U;
 
 [[noreturn]] void fail_system(const fs::path& path, std::string_view action, int code = errno) {
-  fail<FileError>("{}: cannot {}: {}", path.string(), action,
-                  std::generic_category().message(code));
+  fail_at({.file = path.string()}, "cannot {}: {}", action, std::generic_category().message(code));
 }
 
 // Devices and pipes cannot be replaced, only written to.
@@ -60,20 +59,26 @@ bool InputFile::read(std::size_t count, std::string& bytes) {
   return got == count;
 }
 
-std::string read_file(const fs::path& path, const std::function<void(std::string_view)>& check) {
-  InputFile file(path);
-  std::string bytes;
+void InputFile::read_rest(std::string& bytes, const std::function<void(std::string_view)>& check) {
+  const auto require = [](double size) {
+    require_memory({}, size, "reading it", {phrase("split the file")});
+  };
   std::error_code unknown_size;
-  if (const auto size = fs::file_size(path, unknown_size); !unknown_size) {
-    require_memory({}, static_cast<double>(size), "reading it", "split the file");
+  if (const auto size = fs::file_size(path_, unknown_size); !unknown_size) {
+    require(static_cast<double>(size));
     bytes.reserve(size + block_bytes);
     prefer_large_pages(bytes.data(), bytes.capacity());
   }
   for (bool more = true; more;) {
-    require_memory({}, 3.0 * static_cast<double>(bytes.size()), "reading it", "split the file");
-    more = file.read(block_bytes, bytes);
+    require(3.0 * static_cast<double>(bytes.size()));
+    more = read(block_bytes, bytes);
     if (check) check(bytes);
   }
+}
+
+std::string read_file(const fs::path& path) {
+  std::string bytes;
+  InputFile(path).read_rest(bytes);
   return bytes;
 }
 

@@ -19,15 +19,15 @@ class InputFile {
   explicit InputFile(std::filesystem::path path);
   // Appends `count` bytes. False if the file ended first.
   bool read(std::size_t count, std::string& bytes);
+  // Appends all that are left. `check` sees `bytes` as they grow, and may throw.
+  void read_rest(std::string& bytes, const std::function<void(std::string_view)>& check = {});
 
  private:
   std::filesystem::path path_;
   ZipStream stream_;
 };
 
-// All of them. `check` sees them as they grow, and may throw.
-std::string read_file(const std::filesystem::path& path,
-                      const std::function<void(std::string_view)>& check = {});
+std::string read_file(const std::filesystem::path& path);
 
 // Writes a temporary file, flushes it and renames it, so that `path` is whole at every moment.
 // A name that ends in .gz is zipped.

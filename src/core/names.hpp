@@ -1,4 +1,4 @@
-// The spelling of each enumerator in flags, keywords and model files.
+// The spelling of each enumerator in flags and keywords. Model files have their own.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "ulmus/options.hpp"
-#include "ulmus/samples.hpp"
 
 namespace ulmus {
 
@@ -32,8 +31,6 @@ constexpr auto names(GraphKind /*tag*/) { return spellings("l1", "knn", "lle", "
 constexpr auto names(GraphWeights /*tag*/) { return spellings("symmetric", "raw"); }
 constexpr auto names(Formulation /*tag*/) { return spellings("paper", "objective", "propagate"); }
 constexpr auto names(Precision /*tag*/) { return spellings("auto", "float64"); }
-constexpr auto names(ColumnKind /*tag*/) { return spellings("number", "category", "ignored"); }
-constexpr auto names(LabelType /*tag*/) { return spellings("text", "integer", "real", "boolean"); }
 
 template <class Enum>
 std::string_view name_of(Enum value) {

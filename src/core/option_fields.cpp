@@ -2,7 +2,8 @@
 #include <cmath>
 #include <utility>
 
-#include "core/fail.hpp"
+#include "core/class_sizes.hpp"
+#include "core/messages.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
 
@@ -91,39 +92,10 @@ Format<std::vector<double>> list_of(const Format<double>& inner) {
           }};
 }
 
-using ClassSizes = std::map<std::string, double>;
-
-// A name may hold commas, so only a comma after "=number" ends an entry.
-std::optional<ClassSizes> parse_class_sizes(std::string_view text) {
-  ClassSizes sizes;
-  if (text == "uniform") return sizes;
-  std::string entry;
-  for (const std::string_view part : split(text, ',')) {
-    entry += part;
-    const std::string_view whole = entry;
-    const std::size_t sign = whole.rfind('=');
-    const auto size = parse_double(trimmed(whole.substr(sign + 1)));
-    if (sign == std::string::npos || !size) {
-      entry += ',';
-      continue;
-    }
-    if (!(*size >= 1e-12 && *size <= 1e15)) return std::nullopt;
-    if (!sizes.emplace(trimmed(whole.substr(0, sign)), *size).second) return std::nullopt;
-    entry.clear();
-  }
-  return entry.empty() && !sizes.empty() ? std::optional(sizes) : std::nullopt;
-}
-
 Format<ClassSizes> sizes_by_name() {
   return {"uniform|NAME=SHARE,...",
           "uniform, or a positive share for each class, as in a=0.7,b=0.3", parse_class_sizes,
-          [](const ClassSizes& sizes) {
-            std::string text;
-            for (const auto& [name, size] : sizes) {
-              text += fmt::format("{}{}={}", text.empty() ? "" : ",", name, number_text(size));
-            }
-            return text.empty() ? "uniform" : text;
-          }};
+          class_sizes_text};
 }
 
 template <class T>
@@ -131,11 +103,9 @@ OptionField field(std::string_view name, std::string_view group, T Options::*mem
                   const Format<T>& format, std::string_view help) {
   const auto set = [=](Options& options, std::string_view text) {
     auto value = format.parse(text);
-    if (!value) {
-      std::string flag(name);
-      std::ranges::replace(flag, '_', '-');
-      fail<OptionError>("--{} is {}; it must be {}", flag, shown(text), format.expected);
-    }
+    if (!value)
+      fail_option("{} is {}; it must be {}", option(std::string(name)), shown(text),
+                  format.expected);
     options.*member = std::move(*value);
   };
   const auto get = [=](const Options& options) { return format.print(options.*member); };
@@ -220,7 +190,7 @@ std::span<const OptionField> option_fields() {
 void set_option(Options& options, std::string_view name, std::string_view value) {
   const auto fields = option_fields();
   const auto found = std::ranges::find(fields, name, &OptionField::name);
-  if (found == fields.end()) fail<OptionError>("there is no option called {}", shown(name));
+  if (found == fields.end()) fail_option("there is no option called {}", shown(name));
   found->set(options, value);
 }
 

@@ -1,37 +1,35 @@
 // Options that contradict each other are refused, so that none is silently without effect.
 #include "core/options.hpp"
 
-#include <cmath>
-
-#include "core/fail.hpp"
+#include "core/messages.hpp"
 
 namespace ulmus {
 namespace {
 
-void refuse(bool contradiction, std::string_view message) {
-  if (contradiction) fail<OptionError>("{}", message);
-}
-
 void validate_selm(const Options& options) {
   const Options defaults;
+  const OptionMention selm = option("method", "selm");
+  const OptionMention raw = option("graph_weights", "raw");
+  const bool is_raw = options.graph_weights == GraphWeights::raw;
   if (options.method != Method::selm) {
-    refuse(options.formulation != defaults.formulation, "--formulation needs --method selm");
-    refuse(options.smoothness != defaults.smoothness, "--smoothness needs --method selm");
-    refuse(options.pretrain, "--pretrain needs --method selm");
-    refuse(options.graph_weights == GraphWeights::raw, "--graph-weights raw needs --method selm");
+    refuse(options.formulation != defaults.formulation, "{} needs {}", option("formulation"), selm);
+    refuse(options.smoothness != defaults.smoothness, "{} needs {}", option("smoothness"), selm);
+    refuse(options.pretrain, "{} needs {}", option("pretrain"), selm);
+    refuse(is_raw, "{} needs {}", raw, selm);
     return;
   }
-  refuse(options.ensemble != Ensemble::none, "--ensemble does not work with --method selm");
+  refuse(options.ensemble != Ensemble::none, "{} does not work with {}", option("ensemble"), selm);
+  const OptionMention paper = option("formulation", "paper");
+  const OptionMention objective = option("formulation", "objective");
   if (options.formulation == Formulation::paper) {
-    refuse(!options.C.empty() && !options.pretrain,
-           "--formulation paper has no ridge for --C to set; use --formulation objective");
+    refuse(!options.C.empty() && !options.pretrain, "{} has no ridge for {} to set; use {}", paper,
+           option("C"), objective);
     return;
   }
-  refuse(options.graph_weights == GraphWeights::raw,
-         "--graph-weights raw needs --formulation paper: signed weights can make the objective "
-         "unbounded");
+  refuse(is_raw, "{} needs {}: signed weights can make the objective unbounded", raw, paper);
   refuse(options.formulation == Formulation::propagate && options.task == Task::regress,
-         "--formulation propagate spreads classes; for --task regress use objective");
+         "{} spreads classes; for a regression use {}", option("formulation", "propagate"),
+         objective);
 }
 
 }  // namespace
@@ -42,15 +40,19 @@ void validate_graph(const Options& options) {
   for (const OptionField& field : option_fields()) field.set(scratch, field.get(options));
 
   const GraphKind kind = graph_kind(options);
+  const OptionMention l1 = option("graph", "l1");
+  const OptionMention fused = option("graph", "fused");
   refuse(kind != GraphKind::l1 &&
              (options.l1_noise || options.l1_positive || options.l1_alpha != Options().l1_alpha),
-         "--l1-alpha, --l1-noise and --l1-positive need --graph l1");
+         "{}, {} and {} need {}", option("l1_alpha"), option("l1_noise"), option("l1_positive"),
+         l1);
   refuse(options.l1_candidates && (kind == GraphKind::knn || kind == GraphKind::lle),
-         "--l1-candidates needs --graph l1 or fused");
+         "{} needs {} or {}", option("l1_candidates"), l1, fused);
   refuse(options.n_neighbors && kind == GraphKind::l1,
-         "the l1 graph chooses its own neighbours; use --l1-candidates in place of --n-neighbors");
+         "the l1 graph chooses its own neighbours; use {} in place of {}", option("l1_candidates"),
+         option("n_neighbors"));
   refuse(options.kernel_width && (kind == GraphKind::l1 || kind == GraphKind::lle),
-         "--kernel-width needs --graph knn or fused");
+         "{} needs {} or {}", option("kernel_width"), option("graph", "knn"), fused);
 }
 
 void validate(const Options& options) {
@@ -58,16 +60,21 @@ void validate(const Options& options) {
   validate_selm(options);
   refuse(!uses_graph(options) && (options.graph || options.n_neighbors || options.kernel_width ||
                                   options.l1_candidates),
-         "this method uses no graph; the graph options need --method selm");
+         "this method uses no graph; the graph options need {}", option("method", "selm"));
   refuse(is_pretrained(options) && options.activation && is_radial(*options.activation),
-         "pre-training learns weights, not centres; use --activation sigmoid, tanh, relu or sine");
-  refuse(options.rescale_hidden && !is_pretrained(options),
-         "--rescale-hidden needs --method pelm or --pretrain");
-  refuse(options.n_members && options.ensemble == Ensemble::none, "--n-members needs --ensemble");
-  refuse(options.class_weight != ClassWeight::none && options.task == Task::regress,
-         "--class-weight needs --task classify");
-  refuse(options.class_prior && !classifies_automatically(options),
-         "--class-prior needs --method auto and --task classify");
+         "pre-training learns weights, not centres; set {} to sigmoid, tanh, relu or sine",
+         option("activation"));
+  refuse(options.rescale_hidden && !is_pretrained(options), "{} needs {} or {}",
+         option("rescale_hidden"), option("method", "pelm"), option("pretrain"));
+  refuse(options.n_members && options.ensemble == Ensemble::none, "{} needs {}",
+         option("n_members"), option("ensemble"));
+  const OptionMention classify = option("task", "classify");
+  refuse(options.class_weight != ClassWeight::none && options.task == Task::regress, "{} needs {}",
+         option("class_weight"), classify);
+  refuse(options.class_prior && options.method != Method::automatic, "{} needs {}",
+         option("class_prior"), option("method", "auto"));
+  refuse(options.class_prior && options.task != Task::classify, "{} needs {}",
+         option("class_prior"), classify);
 }
 
 }  // namespace ulmus

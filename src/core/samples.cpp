@@ -1,7 +1,7 @@
 #include "ulmus/samples.hpp"
 
-#include "core/fail.hpp"
 #include "core/limits.hpp"
+#include "core/messages.hpp"
 #include "core/sparse.hpp"
 
 namespace ulmus {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/fail.hpp"
+#include "core/messages.hpp"
 
 namespace ulmus {
 

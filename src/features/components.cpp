@@ -2,7 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "core/labels.hpp"
+#include "core/messages.hpp"
 #include "core/random.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
@@ -77,7 +77,7 @@ Projection fit_components(const Context& context, const RowSource& source,
   Random random(seed, Stream::components);
   Matrix<double> basis(std::min(source.cols(), count + spare_directions), source.cols());
   require_memory(context, 12 * bytes_of<double>(basis.rows(), basis.cols()), "the components",
-                 "lower --n-components");
+                 lowering({"n_components"}));
   for (double& value : basis.flat()) value = random.uniform(-1, 1);
   const std::vector<Index> rows = random.sample(source.rows(), std::max(sampled_rows, 4 * count));
   std::vector<double> sample_weights;

@@ -1,58 +1,51 @@
 #include "features/encoding.hpp"
 
-#include <map>
-#include <set>
+#include <cmath>
+#include <variant>
 
 #include "core/arrays.hpp"
-#include "core/fail.hpp"
 #include "core/limits.hpp"
-#include "core/text.hpp"
+#include "core/messages.hpp"
+#include "schema/columns.hpp"
 
 namespace ulmus {
 namespace {
 
-Index width(const Column& column) {
-  if (column.kind == ColumnKind::category) return std::ssize(column.categories);
-  return column.kind == ColumnKind::number ? 1 : 0;
+// The list of blocks. `n_alike` columns of this kind lie side by side from here on, and a block
+// may take them all. Null for a column that gives no features.
+std::unique_ptr<FeatureBlock> make_block(const Column& fitted, const Column& given, Index n_alike) {
+  switch (fitted.kind) {
+    case ColumnKind::number:
+      return number_block(n_alike);
+    case ColumnKind::category:
+      return category_block(fitted, given);
+    case ColumnKind::ignored:
+      break;
+  }
+  return nullptr;
 }
 
-std::vector<Index> match_by_position(const std::vector<Column>& wanted, Index n_given) {
-  const auto is_used = [](const Column& column) { return column.kind != ColumnKind::ignored; };
-  const Index n_used = std::ranges::count_if(wanted, is_used);
-  if (n_given != std::ssize(wanted) && n_given != n_used) {
-    fail("there are {}, but the model was trained on {}", counted(n_given, "feature column"),
-         wanted.size());
+// Fitted column j is at positions[j] among those `given`.
+std::vector<EncodedRows::PlacedBlock> place_blocks(const std::vector<Column>& fitted,
+                                                   const std::vector<Column>& given,
+                                                   const std::vector<Index>& positions) {
+  const Index n = std::ssize(fitted);
+  std::vector<Index> n_alike(n, 1);
+  for (Index j = n - 2; j >= 0; --j) {
+    if (fitted[j + 1].kind == fitted[j].kind && positions[j + 1] == positions[j] + 1)
+      n_alike[j] += n_alike[j + 1];
   }
-  std::vector<Index> positions;
-  Index next = 0;
-  for (const Column& column : wanted) {
-    positions.push_back(is_used(column) ? next : -1);
-    if (is_used(column) || n_given != n_used) ++next;
+  std::vector<EncodedRows::PlacedBlock> blocks;
+  Index n_features = 0;
+  for (Index j = 0; j < n; ++j) {
+    auto block =
+        positions[j] < 0 ? nullptr : make_block(fitted[j], given[positions[j]], n_alike[j]);
+    if (!block) continue;
+    blocks.push_back({std::move(block), j, positions[j], n_features});
+    n_features += blocks.back().block->n_features();
+    j += blocks.back().block->n_columns() - 1;
   }
-  return positions;
-}
-
-// The value that stands for each of wanted's categories in the column `given`.
-std::vector<std::pair<double, std::int32_t>> category_offsets(const Column& wanted,
-                                                              const Column& given) {
-  std::map<std::string_view, std::int32_t> offset_of;
-  for (std::int32_t k = 0; k < std::ssize(wanted.categories); ++k) {
-    offset_of.emplace(wanted.categories[k], k);
-  }
-  std::vector<std::pair<double, std::int32_t>> offsets;
-  if (given.kind == ColumnKind::category) {
-    for (Index k = 0; k < std::ssize(given.categories); ++k) {
-      const auto found = offset_of.find(given.categories[k]);
-      if (found != offset_of.end()) offsets.emplace_back(k, found->second);
-    }
-    return offsets;
-  }
-  for (const auto& [name, offset] : offset_of) {
-    const std::optional<double> value = parse_double(name);
-    if (value && std::isfinite(*value)) offsets.emplace_back(*value, offset);
-  }
-  std::ranges::sort(offsets);
-  return offsets;
+  return blocks;
 }
 
 template <class T, class Visit>
@@ -93,109 +86,60 @@ bool copy_row(const SparseView<T>& values, Index row, std::span<double> out) {
 
 }  // namespace
 
-std::string column_title(const std::string& name, Index position) {
-  return name.empty() ? fmt::format("column {}", position + 1) : "column " + shown(name);
-}
-
 std::vector<bool> one_hot_mask(const std::vector<Column>& columns) {
   std::vector<bool> mask;
-  for (const Column& column : columns) {
-    mask.insert(mask.end(), width(column), column.kind == ColumnKind::category);
-    if (std::ssize(mask) > max_columns) {
-      fail("with their categories the columns number more than {}; leave some out with --ignore",
-           max_columns);
-    }
+  for (const auto& placed : place_blocks(columns, columns, all_indices(std::ssize(columns)))) {
+    mask.insert(mask.end(), placed.block->n_features(), placed.block->is_one_hot());
+  }
+  if (std::ssize(mask) > max_columns) {
+    fail({.cause = phrase("with their categories the columns number more than {}", max_columns),
+          .advice = {phrase("leave some out with {}", option("ignore"))}});
   }
   return mask;
 }
 
-std::vector<Index> match_columns(const std::vector<Column>& wanted,
-                                 const std::vector<std::string>& names) {
-  if (wanted.empty() || names.empty() || wanted[0].name.empty() || names[0].empty()) {
-    return match_by_position(wanted, std::ssize(names));
-  }
-  // A name that is used twice matches in order. Case counts only where it tells names apart.
-  std::set<std::string_view> exact;
-  std::map<std::string, Index> n_spellings;
-  for (const Column& column : wanted) {
-    if (exact.insert(column.name).second) ++n_spellings[folded(column.name)];
-  }
-  const std::set<std::string_view> given(names.begin(), names.end());
-  const auto key_of = [&](const std::string& name) {
-    const bool settled = exact.contains(name) && given.contains(name);
-    return settled || n_spellings[folded(name)] > 1 ? "=" + name : "~" + folded(name);
-  };
-  std::multimap<std::string, Index> unmatched;
-  for (Index j = 0; j < std::ssize(names); ++j) unmatched.emplace(key_of(names[j]), j);
-  std::vector<Index> positions;
-  std::vector<std::string> missing;
-  for (const Column& column : wanted) {
-    const std::string key = key_of(column.name);
-    const auto found = unmatched.lower_bound(key);
-    const bool present = found != unmatched.end() && found->first == key;
-    if (!present && column.kind != ColumnKind::ignored) missing.push_back(column.name);
-    positions.push_back(present && column.kind != ColumnKind::ignored ? found->second : -1);
-    if (present) unmatched.erase(found);
-  }
-  if (!missing.empty()) {
-    fail("the model needs the {} {}, which the data lacks",
-         missing.size() == 1 ? "column" : "columns", shown_list(missing));
-  }
-  return positions;
-}
-
-EncodedRows::EncodedRows(const Samples& samples, const std::vector<Column>& wanted)
-    : samples_(samples), destinations_(samples.cols()) {
-  std::vector<std::string> names;
-  for (const Column& column : samples.columns()) names.push_back(column.name);
-  const std::vector<Index> positions = match_columns(wanted, names);
-  for (Index j = 0; j < std::ssize(wanted); ++j) {
-    unchanged_ = unchanged_ && positions[j] == j && wanted[j].kind == ColumnKind::number;
+EncodedRows::EncodedRows(const Samples& samples, const std::vector<Column>& fitted)
+    : samples_(samples) {
+  const std::vector<Column>& given = samples.columns();
+  const std::vector<Index> positions = match_columns(fitted, names_of(given));
+  for (std::size_t j = 0; j < fitted.size(); ++j) {
     if (positions[j] < 0) continue;
-    const Column& given = samples.columns()[positions[j]];
-    if (given.kind != ColumnKind::number && given.kind != wanted[j].kind) {
-      fail("{} is {} here, but the model needs its values", column_title(given.name, positions[j]),
-           given.kind == ColumnKind::ignored ? "ignored" : "text instead of numbers");
+    const ColumnKind kind = given[positions[j]].kind;
+    if (kind != ColumnKind::number && kind != fitted[j].kind) {
+      fail("{} is {} here, but the model needs its values",
+           place_text(column_place(given, positions[j])),
+           kind == ColumnKind::ignored ? "ignored" : "text instead of numbers");
     }
-    Destination& destination = destinations_[positions[j]];
-    destination.first = static_cast<std::int32_t>(cols_);
-    if (wanted[j].kind == ColumnKind::category) {
-      destination.offsets = category_offsets(wanted[j], given);
-    }
-    cols_ += width(wanted[j]);
   }
-  unchanged_ = unchanged_ && cols_ == samples.cols();
+  blocks_ = place_blocks(fitted, given, positions);
+  for (const PlacedBlock& placed : blocks_) n_features_ += placed.block->n_features();
+  passes_through_ = blocks_.size() == 1 && fitted[blocks_[0].fitted].kind == ColumnKind::number &&
+                    n_features_ == samples.cols();
 }
 
 bool EncodedRows::is_sparse() const {
-  return unchanged_ && (std::holds_alternative<SparseView<float>>(samples_.values()) ||
-                        std::holds_alternative<SparseView<double>>(samples_.values()));
+  return passes_through_ && (std::holds_alternative<SparseView<float>>(samples_.values()) ||
+                             std::holds_alternative<SparseView<double>>(samples_.values()));
 }
 
 void EncodedRows::fail_infinite(Index row, Index column) const {
-  fail("row {}, {}: the value is infinity", row + 1,
-       column_title(samples_.columns()[column].name, column));
+  Place place = column_place(samples_.columns(), column);
+  place.row = row + 1;
+  fail_at(place, "the value is infinity");
 }
 
 void EncodedRows::read(Index row, std::span<double> out) const {
   thread_local std::vector<double> buffer;
-  if (!unchanged_) buffer.resize(samples_.cols());
-  const std::span<double> raw = unchanged_ ? out : std::span<double>(buffer);
-  const bool infinite =
-      std::visit([&](const auto& values) { return copy_row(values, row, raw); }, samples_.values());
-  if (unchanged_ && !infinite) return;
-
-  if (!unchanged_) std::ranges::fill(out, 0);
-  for (Index j = 0; j < samples_.cols(); ++j) {
-    const auto& [first, offsets] = destinations_[j];
-    if (first < 0) continue;
-    if (std::isinf(raw[j])) fail_infinite(row, j);
-    if (!offsets) {
-      out[first] = raw[j];
-      continue;
+  if (!passes_through_) buffer.resize(samples_.cols());
+  const std::span<double> cells = passes_through_ ? out : std::span<double>(buffer);
+  const bool has_infinity = std::visit(
+      [&](const auto& values) { return copy_row(values, row, cells); }, samples_.values());
+  for (const auto& [block, fitted, given, feature] : blocks_) {
+    const std::span<const double> own = cells.subspan(given, block->n_columns());
+    for (Index j = 0; has_infinity && j < std::ssize(own); ++j) {
+      if (std::isinf(own[j])) fail_infinite(row, given + j);
     }
-    const auto found = std::ranges::lower_bound(*offsets, std::pair(raw[j], 0));
-    if (found != offsets->end() && found->first == raw[j]) out[first + found->second] = 1;
+    if (!passes_through_) block->encode(own, out.subspan(feature, block->n_features()));
   }
 }
 
@@ -212,20 +156,14 @@ void EncodedRows::read_entries(Index row, std::vector<Entry>& out) const {
   std::visit([&](const auto& values) { visit_row(values, row, keep); }, samples_.values());
 }
 
-std::vector<double> decoded_row(const EncodedRows& encoded, const std::vector<Column>& columns,
-                                Index row) {
-  std::vector<double> numbers(encoded.cols());
-  encoded.read(row, numbers);
-  std::vector<double> cells;
-  auto next = numbers.begin();
-  for (const Column& column : columns) {
-    const auto end = next + width(column);
-    const auto code = std::find(next, end, 1);
-    const double category = code == end ? not_a_number : static_cast<double>(code - next);
-    cells.push_back(column.kind == ColumnKind::number ? *next : category);
-    next = end;
+void EncodedRows::read_cells(Index row, std::span<double> cells) const {
+  std::vector<double> features(n_features_);
+  read(row, features);
+  std::ranges::fill(cells, not_a_number);
+  for (const auto& [block, fitted, given, feature] : blocks_) {
+    block->decode(std::span(features).subspan(feature, block->n_features()),
+                  cells.subspan(fitted, block->n_columns()));
   }
-  return cells;
 }
 
 }  // namespace ulmus

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "core/job.hpp"
 #include "features/components.hpp"
 #include "features/encoding.hpp"
 #include "features/roots.hpp"
@@ -49,5 +50,15 @@ class MappedRows {
   Matrix<double> scores_;
   std::optional<MatrixRows<double>> components_;
 };
+
+// All rows' encoded columns, or their roots, where `samples` are only some of the rows.
+struct WholeStatistics {
+  std::function<std::vector<ColumnStatistics>(bool roots)> columns{};
+  double weight = 0;
+};
+
+// Projects on Options::n_components, or else on `usual_components` if the features are more.
+InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,
+                       std::optional<Index> usual_components, WholeStatistics whole = {});
 
 }  // namespace ulmus

@@ -1,9 +1,10 @@
 #include "features/scaling.hpp"
 
 #include "core/arrays.hpp"
-#include "core/fail.hpp"
+#include "core/messages.hpp"
 #include "core/names.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
 
 namespace ulmus {
 namespace {
@@ -56,10 +57,9 @@ void check_reach(Scale scale, const Scaling& scaling, std::span<const ColumnStat
     }
   }
   if (largest > largest_value || (largest > 0 && largest < 1 / largest_value)) {
-    fail(
-        "with --scale {} the largest value is {:.3g}, which neurons cannot resolve; use --scale "
-        "standard",
-        name_of(scale), largest);
+    fail({.cause = phrase("with {} the largest value is {:.3g}, which neurons cannot resolve",
+                          option("scale", std::string(name_of(scale))), largest),
+          .advice = {phrase("use {}", option("scale", "standard"))}});
   }
 }
 
@@ -109,15 +109,6 @@ Scaling fit_scaling(Scale scale, Units units, const std::vector<ColumnStatistics
   }
   if (!scaling.unit_norm) check_reach(scale, scaling, columns);
   return scaling;
-}
-
-void normalize(std::span<double> values) {
-  double largest = 0;
-  for (const double value : values) largest = std::max(largest, std::abs(value));
-  if (largest == 0) return;
-  for (double& value : values) value /= largest;
-  const double factor = 1 / std::sqrt(squared_norm<double>(values));
-  for (double& value : values) value *= factor;
 }
 
 ScaledRows::ScaledRows(const RowSource& source, const Scaling& scaling)

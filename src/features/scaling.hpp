@@ -46,7 +46,4 @@ class ScaledRows final : public RowSource {
   std::vector<double> shift_;
 };
 
-// Scales to length 1 without overflow or underflow. Zeros stay zeros.
-void normalize(std::span<double> values);
-
 }  // namespace ulmus

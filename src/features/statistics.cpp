@@ -2,7 +2,6 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "core/labels.hpp"
 
 namespace ulmus {
 namespace {
@@ -114,25 +113,6 @@ ColumnStatistics pooled(const ColumnStatistics& a, const ColumnStatistics& b) {
           std::hypot(std::hypot(root_a * a.deviation, root_b * b.deviation), between),
           std::min(a.min, b.min),
           std::max(a.max, b.max)};
-}
-
-Matrix<double> statistics_table(std::span<const ColumnStatistics> columns) {
-  Matrix<double> table(std::ssize(columns), 6);
-  for (Index j = 0; j < table.rows(); ++j) {
-    const auto& [weight, zero_weight, mean, deviation, min, max] = columns[j];
-    std::ranges::copy(std::array{weight, zero_weight, mean, deviation, min, max},
-                      table.row(j).begin());
-  }
-  return table;
-}
-
-std::vector<ColumnStatistics> statistics_from(const Matrix<double>& table) {
-  std::vector<ColumnStatistics> columns;
-  for (Index j = 0; j < table.rows(); ++j) {
-    const std::span<const double> row = table.row(j);
-    columns.push_back({row[0], row[1], row[2], row[3], row[4], row[5]});
-  }
-  return columns;
 }
 
 }  // namespace ulmus

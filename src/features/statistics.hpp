@@ -29,8 +29,4 @@ std::vector<ColumnStatistics> column_statistics(const RowSource& source,
 // The statistics of two sets of rows together.
 ColumnStatistics pooled(const ColumnStatistics& a, const ColumnStatistics& b);
 
-// To and from a matrix with a row for each column.
-Matrix<double> statistics_table(std::span<const ColumnStatistics> columns);
-std::vector<ColumnStatistics> statistics_from(const Matrix<double>& table);
-
 }  // namespace ulmus

@@ -2,11 +2,9 @@
 
 #include <cmath>
 
-#include "core/fail.hpp"
-#include "core/files.hpp"
+#include "core/messages.hpp"
 #include "core/sparse.hpp"
 #include "core/text.hpp"
-#include "ulmus/graph.hpp"
 
 namespace ulmus {
 namespace {
@@ -23,9 +21,9 @@ Banner parse_banner(std::string_view line) {
   if (parts.size() != 5 || parts[0] != "%%matrixmarket" || parts[1] != "matrix" ||
       parts[2] != "coordinate" || parts[3] == "complex" ||
       (parts[4] != "general" && parts[4] != "symmetric")) {
-    fail(
-        "line 1: a graph must start with '%%MatrixMarket matrix coordinate real general', or "
-        "with 'symmetric' last");
+    fail_at({.line = 1},
+            "a graph must start with '%%MatrixMarket matrix coordinate real general', or "
+            "with 'symmetric' last");
   }
   return {parts[3] == "pattern", parts[4] == "symmetric"};
 }
@@ -52,10 +50,10 @@ SparseMatrix parse_matrix_market(std::string_view text) {
   const Index n = whole(0);
   const Index promised = whole(2);
   if (parts.size() != 3 || n < 0 || whole(1) != n || promised < 0) {
-    fail("line {}: expected the size of a square matrix: rows, columns and entries", line);
+    fail_at({.line = line}, "expected the size of a square matrix: rows, columns and entries");
   }
   // Rows cost memory even when they are empty, so a short file may not claim very many.
-  if (n > 1'000'000 + std::ssize(text)) fail("line {}: too short a file for {} rows", line, n);
+  if (n > 1'000'000 + std::ssize(text)) fail_at({.line = line}, "too short a file for {} rows", n);
 
   EntryRows rows(n);
   Index count = 0;
@@ -65,7 +63,7 @@ SparseMatrix parse_matrix_market(std::string_view text) {
     const double value = banner.pattern ? 1 : parse_double(parts.back()).value_or(NAN);
     if (parts.size() != (banner.pattern ? 2U : 3U) || i < 1 || i > n || j < 1 || j > n ||
         !std::isfinite(value)) {
-      fail("line {}: expected a row and a column from 1 to {}, and a finite weight", line, n);
+      fail_at({.line = line}, "expected a row and a column from 1 to {}, and a finite weight", n);
     }
     rows[i - 1].push_back({static_cast<std::int32_t>(j - 1), value});
     if (banner.symmetric && i != j)
@@ -82,15 +80,6 @@ std::string matrix_market_text(const SparseMatrix& matrix) {
     text += fmt::format("{} {} {}\n", i + 1, j + 1, value);
   });
   return text;
-}
-
-SparseMatrix read_graph(const std::filesystem::path& path) {
-  return in_file(path.string(), [&] { return parse_matrix_market(read_file(path)); });
-}
-
-void write_graph(const std::filesystem::path& path, const SparseMatrix& weights) {
-  check_structure(weights.view(), "graph");
-  write_file(path, matrix_market_text(weights));
 }
 
 }  // namespace ulmus

@@ -2,7 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "core/fail.hpp"
+#include "core/messages.hpp"
 #include "core/random.hpp"
 #include "linalg/fortran.hpp"
 #include "linalg/kernels.hpp"

@@ -1,56 +1,9 @@
-#include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "core/fail.hpp"
 #include "core/files.hpp"
-#include "core/names.hpp"
-#include "linalg/kernels.hpp"
+#include "core/messages.hpp"
 #include "model/model_file.hpp"
 
 namespace ulmus {
-
-std::string activation_names(const Predictor& predictor) {
-  const std::string_view first = name_of(predictor.networks.front().layer.activation);
-  const std::string_view last = name_of(predictor.networks.back().layer.activation);
-  return first == last ? std::string(first) : fmt::format("{} and {}", first, last);
-}
-
-Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
-                                const RowSource& inputs) {
-  if (predictor.networks.size() == 1 && !predictor.votes) {
-    return network_outputs(context, predictor.networks[0], inputs);
-  }
-  const auto n_networks = static_cast<double>(predictor.networks.size());
-  Matrix<double> mean(inputs.rows(), predictor.networks[0].output.cols());
-  Matrix<double> votes(mean.rows(), mean.cols());
-  for (const Network& network : predictor.networks) {
-    const Matrix<double> outputs = network_outputs(context, network, inputs);
-    axpy<double>(1 / n_networks, outputs.flat(), mean.flat());
-    for (Index i = 0; i < votes.rows(); ++i) ++votes(i, argmax(outputs.row(i)));
-  }
-  if (!predictor.votes) return mean;
-  // The mean output casts one more vote, split between the classes, so it can only break a tie.
-  softmax_rows(predictor.inverse_temperature, mean);
-  axpy<double>(0.99, mean.flat(), votes.flat());
-  for (double& share : votes.flat()) share /= n_networks + 0.99;
-  return votes;
-}
-
-Matrix<double> model_results(const Context& context, const ModelData& model,
-                             const MappedRows& rows) {
-  Matrix<double> results = combined_outputs(context, model.predictor, rows.inputs());
-  if (model.classes.empty()) return results;
-  if (!model.predictor.votes) softmax_rows(model.predictor.inverse_temperature, results);
-  shrink_outliers(model.support, rows.features(), results);
-  return results;
-}
-
-std::vector<std::int32_t> most_probable(MatrixView<const double> probabilities) {
-  std::vector<std::int32_t> best(probabilities.rows());
-  for (Index i = 0; i < probabilities.rows(); ++i) {
-    best[i] = static_cast<std::int32_t>(argmax(probabilities.row(i)));
-  }
-  return best;
-}
 
 Model::Model(std::shared_ptr<const ModelData> data) : data_(std::move(data)) {}
 
@@ -102,8 +55,7 @@ std::vector<std::int32_t> Model::predict(const Samples& samples, const Context& 
 
 Matrix<double> Model::predict_proba(const Samples& samples, const Context& context) const {
   if (data_->classes.empty()) fail("this model predicts values, not classes; use predict_values");
-  const ThreadScope threads(context);
-  return model_results(context, *data_, MappedRows(samples, data_->input));
+  return model_results(context, *this, samples);
 }
 
 Matrix<double> Model::predict_values(const Samples& samples, const Context& context) const {

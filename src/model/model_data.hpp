@@ -1,26 +1,21 @@
 // What every method ends in.
 #pragma once
 
+#include <string>
+#include <vector>
+
+#include "core/job.hpp"
+#include "core/targets.hpp"
 #include "features/input_map.hpp"
-#include "learners/elm/network.hpp"
-#include "trust/calibration.hpp"
+#include "learners/predictor.hpp"
+#include "trust/support.hpp"
 #include "ulmus/model.hpp"
 
 namespace ulmus {
 
-// The part of a model that a method fits.
-struct Predictor {
-  std::vector<Network> networks{};
-  // The networks' classes are counted; otherwise their outputs are averaged.
-  bool votes = false;
-  double inverse_temperature = 1;
-  std::optional<double> c{};
-  // An autoencoder's pre-trained layer.
-  std::optional<HiddenLayer> encoder{};
-};
-
 struct ModelData {
-  Options options{};
+  // Not braces, which g++ 12 destroys twice if a later member throws.
+  Options options = Options();
   InputMap input{};
   Predictor predictor{};
   Support support{};
@@ -31,15 +26,18 @@ struct ModelData {
   Index n_labeled = 0;
 };
 
-// "sigmoid", or "normalized-rbf and rbf".
-std::string activation_names(const Predictor& predictor);
+// A model with all that is known before the fit.
+ModelData blank_model(const Options& options, const Targets& targets);
 
-// The networks' mean output, or their shares of the vote.
-Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
-                                const RowSource& inputs);
+// Sets the counts of rows, and notes them.
+void count_rows(const Job& job, Index n_rows, Index n_labeled, ModelData& model);
+
+// Sets the predictor, and notes what it is.
+void set_predictor(const Job& job, Predictor predictor, ModelData& model);
 
 // A classifier's probabilities, or a regression's values.
 Matrix<double> model_results(const Context& context, const ModelData& model,
                              const MappedRows& rows);
+Matrix<double> model_results(const Context& context, const Model& model, const Samples& samples);
 
 }  // namespace ulmus

@@ -1,24 +1,26 @@
 #include "model/model_file.hpp"
 
-#include "core/fail.hpp"
-#include "core/names.hpp"
+#include "core/messages.hpp"
 #include "core/text.hpp"
 #include "model/safetensors.hpp"
+#include "model/stored_names.hpp"
+#include "model/stored_options.hpp"
 
 namespace ulmus {
 namespace {
 
 template <class Enum>
 Enum enumerator(const Json& name) {
-  const std::optional<Enum> value = named<Enum>(name.get<std::string>());
+  const std::optional<Enum> value = stored_value<Enum>(name.get<std::string>());
   if (!value) fail_damaged_model("it uses the unknown name " + shown(name.get<std::string>()));
   return *value;
 }
 
+// Format 1 calls both an RBF's gamma and the softmax's inverse temperature "sharpness".
 Json write_layer(const HiddenLayer& layer, const std::string& prefix, TensorWriter& file) {
   file.add(prefix + ".weights", layer.weights);
   file.add(prefix + ".bias", layer.bias);
-  return {{"activation", name_of(layer.activation)}, {"sharpness", layer.gamma}};
+  return {{"activation", stored_name(layer.activation)}, {"sharpness", layer.gamma}};
 }
 
 HiddenLayer read_layer(const Json& entry, const std::string& prefix, Index n_inputs,
@@ -32,8 +34,8 @@ HiddenLayer read_layer(const Json& entry, const std::string& prefix, Index n_inp
 
 void write_input(const InputMap& input, Json& model, TensorWriter& file) {
   for (const Column& column : input.columns) {
-    Json& entry =
-        model["columns"].emplace_back(Json{{"name", column.name}, {"kind", name_of(column.kind)}});
+    Json& entry = model["columns"].emplace_back(
+        Json{{"name", column.name}, {"kind", stored_name(column.kind)}});
     if (column.kind == ColumnKind::category) entry["categories"] = column.categories;
   }
   model["roots"] = input.takes_roots;
@@ -106,15 +108,15 @@ ModelData read_model(const TensorReader& file) {
          version, model_format_version);
   }
   const Json model = Json::parse(file.text("model"));
-  ModelData data{.input = read_input(model, file),
-                 .classes = model.at("classes"),
-                 .label_type = enumerator<LabelType>(model.at("label_type")),
-                 .target_name = model.at("target"),
-                 .n_samples = model.at("n_samples"),
-                 .n_labeled = model.at("n_labeled")};
-  for (const auto& option : model.at("options").items()) {
-    set_option(data.options, option.key(), option.value().get<std::string>());
-  }
+  ModelData data;
+  data.input = read_input(model, file);
+  model.at("classes").get_to(data.classes);
+  data.label_type = enumerator<LabelType>(model.at("label_type"));
+  data.target_name = model.at("target");
+  data.n_samples = model.at("n_samples");
+  data.n_labeled = model.at("n_labeled");
+  data.options = stored_options(model.at("options"));
+  data.options.task = data.classes.empty() ? Task::regress : Task::classify;
   const Index n_features = std::ssize(data.input.scaling.factor);
   const auto& projection = data.input.projection;
   data.predictor =
@@ -131,12 +133,10 @@ ModelData read_model(const TensorReader& file) {
 
 std::string model_bytes(const ModelData& model) {
   TensorWriter file;
-  Json description{{"classes", model.classes},     {"label_type", name_of(model.label_type)},
+  Json description{{"classes", model.classes},     {"label_type", stored_name(model.label_type)},
                    {"target", model.target_name},  {"n_samples", model.n_samples},
                    {"n_labeled", model.n_labeled}, {"support_radius", model.support.radius}};
-  for (const OptionField& field : option_fields()) {
-    description["options"][std::string(field.name)] = field.get(model.options);
-  }
+  description["options"] = store_options(model.options);
   write_input(model.input, description, file);
   write_predictor(model.predictor, description, file);
   file.add("support.center", model.support.center);
@@ -154,8 +154,6 @@ ModelData parse_model(std::string_view bytes) {
     return read_model(TensorReader(bytes));
   } catch (const Json::exception& error) {
     fail_damaged_model(printable(error.what()));
-  } catch (const OptionError& error) {
-    fail_damaged_model(error.what());
   }
 }
 

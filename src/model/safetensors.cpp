@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "core/arrays.hpp"
-#include "core/fail.hpp"
+#include "core/messages.hpp"
 
 namespace ulmus {
 namespace {

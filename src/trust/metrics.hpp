@@ -1,8 +1,11 @@
 #pragma once
 
-#include <set>
+#include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
+#include "core/targets.hpp"
 #include "ulmus/evaluate.hpp"
 
 namespace ulmus {
@@ -10,29 +13,17 @@ namespace ulmus {
 // Collects predictions split by split, and turns them into an Evaluation's scores.
 class MetricAccumulator {
  public:
-  // `truth` must outlive this.
-  explicit MetricAccumulator(const Labels& truth) : truth_(truth) {}
+  // `truth` must outlive the result.
+  static std::unique_ptr<MetricAccumulator> of(const Targets& truth);
+  virtual ~MetricAccumulator() = default;
 
   // One split. Row i of `predicted` belongs to rows[i] of the truth: its probabilities for
   // `classes`, which are matched to the truth's by name, or its regression values.
-  void add(std::span<const Index> rows, const Matrix<double>& predicted,
-           const std::vector<std::string>& classes);
+  virtual void add(std::span<const Index> rows, const Matrix<double>& predicted,
+                   const std::vector<std::string>& classes) = 0;
 
-  Evaluation result() const;
-
- private:
-  void add_classes(std::span<const Index> rows, const Matrix<double>& predicted,
-                   const std::vector<std::string>& classes);
-  void score_classes(Evaluation& evaluation) const;
-  void score_values(Evaluation& evaluation) const;
-
-  const Labels& truth_;
-  Index n_splits_ = 0;
-  std::vector<Index> rows_;
-  std::vector<std::string> classes_ = truth_.classes;
-  std::vector<Index> predicted_classes_;
-  std::vector<double> split_accuracies_;
-  std::vector<double> errors_;  // Scored rows x outputs.
+  // Without the number of splits, the times and the warnings.
+  virtual Evaluation result() const = 0;
 };
 
 }  // namespace ulmus

@@ -4,16 +4,16 @@
 #include <cmath>
 #include <iterator>
 
-#include "core/labels.hpp"
+#include "core/arrays.hpp"
 
 namespace ulmus {
 namespace {
 
 // The first quota(class size) rows of each shuffled class.
 template <class Quota>
-std::vector<Index> draw_from_classes(const Labels& labels, Random& random, Quota&& quota) {
+std::vector<Index> draw_from_classes(const Targets& targets, Random& random, Quota&& quota) {
   std::vector<Index> drawn;
-  for (std::vector<Index>& rows : rows_by_class(labels)) {
+  for (std::vector<Index>& rows : strata(targets)) {
     random.shuffle(rows);
     const Index size = std::ssize(rows);
     drawn.insert(drawn.end(), rows.begin(), rows.begin() + std::clamp<Index>(quota(size), 0, size));
@@ -24,11 +24,11 @@ std::vector<Index> draw_from_classes(const Labels& labels, Random& random, Quota
 
 }  // namespace
 
-std::vector<std::vector<Index>> stratified_folds(const Labels& labels, Index count,
+std::vector<std::vector<Index>> stratified_folds(const Targets& targets, Index count,
                                                  Random& random) {
   std::vector<std::vector<Index>> folds;
   Index dealt = 0;
-  for (std::vector<Index>& rows : rows_by_class(labels)) {
+  for (std::vector<Index>& rows : strata(targets)) {
     random.shuffle(rows);
     for (const Index row : rows) {
       if (dealt < count) folds.emplace_back();
@@ -39,10 +39,10 @@ std::vector<std::vector<Index>> stratified_folds(const Labels& labels, Index cou
   return folds;
 }
 
-std::vector<Index> stratified_share(const Labels& labels, double share, Index least, Index left,
+std::vector<Index> stratified_share(const Targets& targets, double share, Index least, Index left,
                                     Random& random) {
   double owed = 0;  // Rounding is carried from class to class, so that the total is right.
-  return draw_from_classes(labels, random, [&](Index size) {
+  return draw_from_classes(targets, random, [&](Index size) {
     owed += share * static_cast<double>(size);
     const Index rounded = std::lround(owed);
     owed -= static_cast<double>(rounded);
@@ -50,14 +50,24 @@ std::vector<Index> stratified_share(const Labels& labels, double share, Index le
   });
 }
 
-std::vector<Index> rows_per_class(const Labels& labels, Index count, Random& random) {
-  return draw_from_classes(labels, random, [count](Index /*size*/) { return count; });
+std::vector<Index> rows_per_class(const Targets& targets, Index count, Random& random) {
+  return draw_from_classes(targets, random, [count](Index /*size*/) { return count; });
 }
 
-std::vector<Index> without(const std::vector<Index>& all, const std::vector<Index>& part) {
-  std::vector<Index> rest;
-  std::ranges::set_difference(all, part, std::back_inserter(rest));
-  return rest;
+std::vector<Index> testable_rows(const Targets& targets) {
+  std::vector<Index> rows;
+  for (const std::vector<Index>& group : strata(targets)) {
+    if (group.size() > 1) rows.insert(rows.end(), group.begin(), group.end());
+  }
+  std::ranges::sort(rows);
+  return rows;
+}
+
+std::vector<std::vector<Index>> inner_folds(const Targets& targets, std::uint64_t seed) {
+  const std::vector<Index> testable = testable_rows(targets);
+  if (testable.empty()) return {};
+  Random random(seed, Stream::folds);
+  return stratified_folds(hiding(targets, without(labeled_rows(targets), testable)), 5, random);
 }
 
 }  // namespace ulmus

@@ -4,21 +4,25 @@
 #include <vector>
 
 #include "core/random.hpp"
-#include "ulmus/samples.hpp"
+#include "core/targets.hpp"
 
 namespace ulmus {
 
 // Deals the labelled rows into at most `count` folds that share each class evenly.
-std::vector<std::vector<Index>> stratified_folds(const Labels& labels, Index count, Random& random);
+std::vector<std::vector<Index>> stratified_folds(const Targets& targets, Index count,
+                                                 Random& random);
 
 // `share` of the labelled rows. Each class gives at least `least` and keeps at least `left`.
-std::vector<Index> stratified_share(const Labels& labels, double share, Index least, Index left,
+std::vector<Index> stratified_share(const Targets& targets, double share, Index least, Index left,
                                     Random& random);
 
 // `count` labelled rows of each class, or all that it has.
-std::vector<Index> rows_per_class(const Labels& labels, Index count, Random& random);
+std::vector<Index> rows_per_class(const Targets& targets, Index count, Random& random);
 
-// The members of `all` that are not in `part`.
-std::vector<Index> without(const std::vector<Index>& all, const std::vector<Index>& part);
+// The labelled rows that can be held out: those whose class has another.
+std::vector<Index> testable_rows(const Targets& targets);
+
+// Those rows, dealt into at most five folds.
+std::vector<std::vector<Index>> inner_folds(const Targets& targets, std::uint64_t seed);
 
 }  // namespace ulmus

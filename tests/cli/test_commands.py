@@ -129,14 +129,3 @@ def test_demo_labels_the_digits(root, executable, tmp_path):
     right = out.ulmus_predicted == pd.read_csv(root / "examples/digits-truth.csv").digit
     assert float(printed[1]) == pytest.approx(100 * right[out.digit.isna()].mean(), abs=0.05)
     assert float(printed[1]) > 90
-
-
-def test_an_outside_project_finds_the_installed_package(root, tmp_path, iris):
-    for line in (
-        ["cmake", "--install", root / "build/release", "--prefix", "prefix"],
-        ["cmake", "-S", root / "examples/cpp", "-B", "b", f"-DCMAKE_PREFIX_PATH={tmp_path}/prefix"],
-        ["cmake", "--build", "b"],
-    ):
-        subprocess.run(line, check=True)
-    assert subprocess.check_output(["b/label_table", "iris.csv", "m"]) == b"Row 1 is a setosa\n"
-    assert b"versicolor" in subprocess.check_output(["prefix/bin/ulmus", "info", "m"])

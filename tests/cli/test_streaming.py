@@ -27,6 +27,7 @@ FORMS = {
     "zipped.csv.gz": ({}, []),
     "german.csv": ({"sep": ";", "decimal": ",", "lineterminator": "\r\n"}, []),
     "wide.csv": ({"encoding": "utf-16"}, ["--encoding", "UTF-16"]),
+    "marked.csv": ({"encoding": "utf-8-sig"}, []),
     "bare.csv": ({"header": False}, []),
 }
 
@@ -87,6 +88,14 @@ def test_a_late_fault_names_its_line_and_leaves_the_earlier_output(command):
     assert "data.csv: line 30002, column 'b': 'oops'" in error
     assert Path("out.csv").read_text() == "earlier"
     assert not list(Path().glob(".ulmus*"))
+
+
+def test_a_late_fault_in_an_array_names_its_row_in_the_file(command):
+    x = np.c_[np.random.default_rng(0).random((30_000, 3)), np.arange(30_000) % 2]
+    x[29_000, 1] = np.inf
+    np.save("data.npy", x)
+    error = command("train", "data.npy", "--method", "elm", *SMALL, *FIT, "model", status=1).stderr
+    assert "data.npy: row 29001, column 2: the value is infinity" in error
 
 
 def test_late_decimal_commas_are_not_misread(command):

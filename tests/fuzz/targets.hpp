@@ -3,39 +3,30 @@
 
 #include <map>
 
+#include "io/delimited/writer.hpp"
 #include "io/matrix_market.hpp"
+#include "io/npy/npy.hpp"
+#include "io/registry.hpp"
 #include "model/safetensors.hpp"
-#include "table/npy.hpp"
-#include "table/writer.hpp"
+#include "schema/dataset.hpp"
 #include "ulmus/ulmus.hpp"
 
 namespace ulmus::fuzz {
 
-inline void label_and_write(const Targets& targets, Dataset& data) {
-  data.labels = make_labels(targets, Task::classify, data.summary);
-  const Matrix<double> certain(data.samples().rows(), 1, 1);
-  results_text(data, {certain, {"a"}}, "out.csv");
-}
-
-inline void table(std::string_view bytes) {
+// Whatever format the bytes are in. libmatio reads only files on disk.
+inline void data_file(std::string_view bytes) {
   const ReadOptions options;
-  std::string text = recode(std::string(bytes), options.encoding, "UTF-8");
-  const Dialect dialect = take_dialect(text, options);
-  Dataset data;
-  label_and_write(read_table(text, dialect, {options, {}}, data), data);
+  const std::optional<Layout> no_layout;
+  const ReadRequest request{options, no_layout};
+  Dataset data = interpret(read_table(open_bytes(std::string(bytes), options), request), request);
+  make_labels(data.target, Task::classify, data.summary);
+  const Matrix<double> certain(data.features.samples().rows(), 1, 1);
+  results_text(data.table, {certain, {"a"}}, "out.csv");
 }
 
 inline void npy(std::string_view bytes) {
-  if (!bytes.starts_with(npy_magic)) return;
-  Dataset data;
-  array_targets(parse_npy(bytes), {});
-  label_and_write(read_array({parse_npy(bytes)}, {{}, {}}, data), data);
-}
-
-inline void libsvm(std::string_view bytes) {
-  if (!is_libsvm(bytes)) return;
-  Dataset data;
-  label_and_write(read_libsvm(bytes, {{}, {}}, data), data);
+  if (bytes.starts_with(npy_magic)) list_targets(array_labels(parse_npy(bytes)), {});
+  data_file(bytes);
 }
 
 inline void matrix_market(std::string_view bytes) {
@@ -57,9 +48,9 @@ inline void model(std::string_view bytes) {
 // Returns the Error's message, or nothing if the input was accepted.
 inline std::string run(const std::string& target, std::string_view bytes) {
   static const std::map<std::string, void (*)(std::string_view)> targets{
-      {"table", table},
+      {"table", data_file},
       {"npy", npy},
-      {"libsvm", libsvm},
+      {"libsvm", data_file},
       {"matrix_market", matrix_market},
       {"model", model}};
   try {

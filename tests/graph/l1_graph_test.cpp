@@ -1,8 +1,8 @@
 #include "graph/coding/l1_graph.hpp"
 
-#include "features/scaling.hpp"
 #include "graph/coding/screened_lasso.hpp"
 #include "graph/coding/sketch.hpp"
+#include "linalg/normalization.hpp"
 #include "plain.hpp"
 
 namespace ulmus {

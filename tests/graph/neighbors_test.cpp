@@ -92,7 +92,8 @@ TEST(Propagation, SolvesItsLinearSystem) {
     sources(row, row) = 0.5 / 3;
     sources(row, 1 - row) = -0.5 / 3;
   }
-  EXPECT_LT(gap(propagate({}, adjacency, seeds), solve(system, 1.01, sources)), 1e-3);
+  EXPECT_LT(gap(propagate({}, adjacency, seeds, {1.0 / 3, 0.01}), solve(system, 1.01, sources)),
+            1e-3);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include <thread>
 
+#include "core/text.hpp"
 #include "model/safetensors.hpp"
+#include "model/stored_options.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
@@ -29,6 +31,34 @@ TEST(ModelFile, KeepsEveryKindOfModelExactly) {
     EXPECT_EQ(loaded.options(), options);
     EXPECT_EQ(loaded.to_bytes(), model.to_bytes());
   }
+}
+
+TEST(ModelFile, RecordsEveryValueOfEveryOption) {
+  EXPECT_EQ(store_options({}).size(), option_fields().size());
+  for (const OptionField& field : option_fields()) {
+    std::vector<std::string_view> values = split(field.values, '|');
+    if (values.size() == 1)
+      values = {field.values.empty() ? "true" : field.values == "N" ? "7" : "0.3"};
+    if (field.name == "class_prior") values = {"uniform", "a,b=2,c=0.1"};
+    if (field.name == "C") values = {"0.1,inf"};
+    for (const std::string_view value : values) {
+      Options options;
+      field.set(options, value);
+      EXPECT_EQ(stored_options(store_options(options)), options) << field.name << " " << value;
+    }
+  }
+}
+
+TEST(ModelFile, OpensWhateverItsOptionsAreCalled) {
+  const Model model = small_model({.method = Method::pelm, .n_hidden = 5, .seed = 3});
+  const std::vector<std::byte> bytes = model.to_bytes();
+  std::string file(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  for (const std::string word : {"smoothness", "pelm", "task"})
+    file.replace(file.find(word), 4, "zzzz");
+  file = with_checksum(file);
+  const Model loaded = Model::load(std::as_bytes(std::span(file)));
+  EXPECT_EQ(loaded.predict_proba(noise(9, 4)), model.predict_proba(noise(9, 4)));
+  EXPECT_EQ(loaded.options(), (Options{.n_hidden = 5, .seed = 3}));
 }
 
 TEST(ModelFile, RefusesAnyChangedByteAndAnyShorterFile) {

@@ -107,7 +107,7 @@ class KillAWorker(SchedulerPlugin):
         self.n_answers = 0
 
     def transition(self, key, start, finish, *arguments, worker=None, **keywords):
-        if str(key).startswith("answer") and finish == "memory":
+        if str(key).startswith("reply") and finish == "memory":
             self.n_answers += 1
             if self.n_answers == 5:
                 os.kill(self.process_ids[worker], signal.SIGKILL)

@@ -2,7 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.cluster import SpectralClustering
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score, f1_score
@@ -18,6 +18,8 @@ ESTIMATORS = [getattr(ulmus, name)() for name in ulmus.__all__ if "ELM" in name]
 
 
 def expected_failures(estimator):
+    if not is_classifier(estimator):
+        return {}
     reason = "a fit samples rows to choose C, calibrate and place centres"
     failures = {f"check_sample_weight_equivalence_on_{k}_data": reason for k in ("dense", "sparse")}
     if isinstance(estimator, ulmus.SemiSupervisedELMClassifier):
@@ -30,11 +32,27 @@ def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
 
+GRAPH_OPTIONS = {
+    *("method", "class_prior", "pretrain", "formulation", "smoothness", "graph", "graph_weights"),
+    *("n_neighbors", "kernel_width", "l1_alpha", "l1_noise", "l1_positive", "l1_candidates"),
+}
+# The core's options that do not apply to each estimator. It must have a keyword for every other.
+ABSENT = {
+    "ELMClassifier": GRAPH_OPTIONS | {"rescale_hidden"},
+    "ELMRegressor": GRAPH_OPTIONS | {"rescale_hidden", "class_weight"},
+    "PretrainedELMClassifier": GRAPH_OPTIONS,
+    "PretrainedELMRegressor": GRAPH_OPTIONS | {"class_weight"},
+    "ELMAutoencoder": GRAPH_OPTIONS | {"class_weight", "ensemble", "n_members"},
+    "SemiSupervisedELMClassifier": {"ensemble", "n_members"},
+}
+
+
 @pytest.mark.parametrize("estimator", ESTIMATORS)
-def test_keywords_have_the_cores_names_and_defaults(estimator):
+def test_keywords_are_the_cores_options_with_their_defaults(estimator):
     keywords = estimator.get_params()
     usual = _core.default_settings()
-    assert set(keywords) - set(usual) == {"random_state", "n_jobs", "max_memory", "verbose"}
+    wanted = set(usual) - ABSENT[type(estimator).__name__] - {"task", "seed"}
+    assert set(keywords) == wanted | {"random_state", "n_jobs", "max_memory", "verbose"}
     assert _calling.settings_of(keywords).items() <= usual.items()
 
 
@@ -113,9 +131,24 @@ def test_selm_takes_a_callers_graph(wine, build):
     )
 
 
-def test_errors_name_the_keyword(wine):
-    with pytest.raises(ValueError, match="^n_hidden is '0'"):
-        ulmus.ELMClassifier(n_hidden=0).fit(*wine[:2])
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"n_hidden": 0}, "n_hidden is '0'; it must be a whole number from 1 to 1000000"),
+        ({"random_state": -1}, "random_state is '-1'; it must be a whole number from 0 to "),
+        ({"pretrain": True}, 'pretrain needs method="selm"'),
+        ({"scale": "a --b-c"}, "scale is 'a --b-c'; it must be one of auto|"),
+    ],
+)
+def test_errors_name_the_keyword_and_leave_the_users_text(wine, keywords, message):
+    with pytest.raises(ValueError) as error:
+        ulmus.SemiSupervisedELMClassifier(**keywords).fit(*wine[:2])
+    assert str(error.value).startswith(message)
+
+
+def test_advice_that_only_the_command_can_follow_is_left_out(wine):
+    with pytest.raises(ValueError, match="only one class, '1'; label a row of each class$"):
+        ulmus.ELMClassifier().fit(wine[0], np.ones(len(wine[0]), int))
 
 
 def test_suggestions_start_from_no_labels(wine):

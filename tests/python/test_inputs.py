@@ -1,4 +1,5 @@
-import tracemalloc
+import subprocess
+import sys
 from io import StringIO
 
 import numpy as np
@@ -68,14 +69,37 @@ def test_saved_models_keep_their_classes_and_keywords(tmp_path, wine, classes):
     np.testing.assert_array_equal(loaded.predict_proba(x), model.predict_proba(x))
 
 
-@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+PEAK_GROWTH = """
+import re, sys
+from pathlib import Path
+import numpy as np
+import ulmus
+
+def peak():
+    return 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
+
+x = np.empty((40_000, 1000), sys.argv[1], order=sys.argv[2])
+np.random.default_rng(0).random(dtype=x.dtype, out=x)
+model = ulmus.ELMRegressor(n_hidden=10, n_jobs=2)
+model.fit(x[:2000], x[:2000, 0])
+before = peak()
+model.fit(x, x[:, 0]).predict(x)
+print((peak() - before) / x.nbytes)
+"""
+
+
+def peak_growth(dtype, order):
+    """What a fit adds to the peak memory of a process, C++ included, over the array's size."""
+    return float(subprocess.check_output([sys.executable, "-c", PEAK_GROWTH, dtype, order]))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_contiguous_arrays_are_not_copied(dtype):
-    x = np.random.default_rng(0).random((5000, 400), dtype)
-    tracemalloc.start()
-    ulmus.ELMRegressor(n_hidden=10).fit(x, x[:, 0]).predict(x)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < x.nbytes / 10
+    assert peak_growth(dtype, "C") < 0.25
+
+
+def test_that_measure_sees_a_copy():
+    assert peak_growth("float32", "F") > 0.75
 
 
 def test_sparse_rows_too_large_to_be_dense():

@@ -1,7 +1,7 @@
 #include "graph/coding/basis_pursuit.hpp"
 
 #include "core/arrays.hpp"
-#include "core/fail.hpp"
+#include "core/messages.hpp"
 #include "core/row_source.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"

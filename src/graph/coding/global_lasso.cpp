@@ -1,5 +1,7 @@
 #include "graph/coding/global_lasso.hpp"
 
+#include <utility>
+
 #include "core/arrays.hpp"
 #include "graph/coding/row_code.hpp"
 #include "graph/coding/screened_lasso.hpp"

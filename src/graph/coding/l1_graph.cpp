@@ -2,6 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
+#include "core/messages.hpp"
 #include "core/sparse.hpp"
 #include "graph/coding/basis_pursuit.hpp"
 #include "graph/coding/global_lasso.hpp"
@@ -63,7 +64,7 @@ Codes code_row_by_row(const Context& context, const RowSource& source, const L1O
   require_memory(context,
                  3 * (bytes_of<double>(n_atoms, source.cols()) + bytes_of<double>(side, side)) *
                      static_cast<double>(thread_count()),
-                 "the l1 graph", "lower --l1-candidates");
+                 "the l1 graph", lowering({"l1_candidates"}));
   const Neighbors neighbors =
       n_atoms < n - 1 ? nearest_neighbors(context, unit_rows, n_atoms) : Neighbors{};
   const bool store =
@@ -106,7 +107,7 @@ Codes code_over_neighbors(const Context& context, const Matrix<float>& rows,
       nearest_neighbors(context, MatrixRows<float>(rows), *options.candidates);
   const Index count = neighbors.count();
   require_memory(context, 3 * bytes_of<double>(count, count * thread_count()), "the l1 graph",
-                 "lower --l1-candidates");
+                 lowering({"l1_candidates"}));
   EntryRows entries(rows.rows());
   std::atomic<Index> unfinished{0};
   Progress progress(context, "L1-graph", rows.rows());

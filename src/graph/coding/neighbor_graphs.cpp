@@ -4,17 +4,14 @@
 #include "core/execution.hpp"
 #include "core/sparse.hpp"
 #include "graph/coding/lasso.hpp"
-#include "graph/neighbors/approximate_neighbors.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
 
 namespace ulmus {
 namespace {
 
+// The lasso penalty, where the nearest neighbour has a kernel value of 1.
 constexpr double kernel_code_alpha = 0.01;
-// Beyond this many operations, the features borrow the components' neighbours.
-constexpr double affordable_search = 2e10;
-constexpr Index most_exact_rows = 20'000;
 
 // Fills one row of weights after another, in parallel, and makes them a matrix.
 SparseMatrix weigh_neighbors(const Neighbors& neighbors,
@@ -47,36 +44,6 @@ double median_farthest(const RowSource& source, const Neighbors& neighbors) {
     farthest.push_back(gram.empty() ? 0 : std::ranges::max(gram.flat()));
   }
   return positive_median(std::move(farthest));
-}
-
-// A graph whose entries are to be raised to `power`, and whose rows then to sum to `mass`.
-struct Ingredient {
-  SparseMatrix graph;
-  int power;
-  double mass;
-};
-
-// Their sum, without the shares of a row that are below `least`.
-SparseMatrix blend(const std::vector<Ingredient>& ingredients, double least) {
-  Index n_entries = 0;
-  for (const Ingredient& part : ingredients) n_entries += std::ssize(part.graph.values);
-  const Index n = ingredients[0].graph.rows();
-  return build_rows(n, n, n_entries, [&](Index row, std::vector<Entry>& entries) {
-    for (const Ingredient& part : ingredients) {
-      const auto raised = [&](double value) { return part.power == 2 ? square(value) : value; };
-      double total = 0;
-      for_each_in_row(part.graph, row, [&](auto /*j*/, double value) { total += raised(value); });
-      for_each_in_row(part.graph, row, [&](auto j, double value) {
-        if (raised(value) > least * total)
-          entries.push_back({j, part.mass * (raised(value) / total)});
-      });
-    }
-  });
-}
-
-Neighbors nearest_of(const Neighbors& neighbors, Index count) {
-  return {converted<std::int32_t>(neighbors.indices.view().col_range(0, count)),
-          converted<double>(neighbors.squared_distances.view().col_range(0, count))};
 }
 
 }  // namespace
@@ -132,29 +99,6 @@ SparseMatrix kernel_codes(const Context& context, const RowSource& source,
     solve_lasso({kernel_code_alpha, count}, kernel, similarity, weights);
     progress.advance();
   });
-}
-
-SparseMatrix fused_weights(const Context& context, const RowSource& features,
-                           const RowSource& components, const FusedOptions& options) {
-  const Index n = features.rows();
-  const bool projected = components.cols() < features.cols();
-  const auto search = n > most_exact_rows ? approximate_neighbors : nearest_neighbors;
-  Neighbors candidates =
-      search(context, components, std::max(options.candidates, options.neighbors));
-  std::vector<Ingredient> parts;
-  parts.push_back({gaussian_weights(candidates, options.neighbors, options.width), 1, 0.5});
-  if (candidates.count() > options.candidates) {
-    candidates = nearest_of(candidates, options.candidates);
-  }
-  parts.push_back({kernel_codes(context, components, candidates), 2, projected ? 1.0 : 2.0});
-  if (projected) {
-    if (square(static_cast<double>(n)) * static_cast<double>(features.cols()) < affordable_search) {
-      candidates = nearest_neighbors(context, features, options.candidates);
-    }
-    parts.push_back({kernel_codes(context, features, candidates), 2, 1});
-  }
-  // The faintest edges are the longest, and the dearest to follow through a large memory.
-  return blend(parts, n > most_exact_rows ? 0.01 : 0);
 }
 
 }  // namespace ulmus

@@ -22,16 +22,4 @@ SparseMatrix lle_weights(const Context& context, const RowSource& source,
 SparseMatrix kernel_codes(const Context& context, const RowSource& source,
                           const Neighbors& neighbors);
 
-struct FusedOptions {
-  Index candidates = 30;
-  Index neighbors = 7;
-  std::optional<double> width{};
-};
-
-// The sum of three graphs with rows that sum to 1, 1 and 1/2: squared kernel codes on the features,
-// the same on the components, and Gaussian weights. Codes win on faces and objects, plain
-// neighbours on digits and tables. The rows must be distinct.
-SparseMatrix fused_weights(const Context& context, const RowSource& features,
-                           const RowSource& components, const FusedOptions& options);
-
 }  // namespace ulmus

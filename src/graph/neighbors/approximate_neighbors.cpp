@@ -2,6 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
+#include "core/messages.hpp"
 #include "graph/neighbors/neighbor_scores.hpp"
 #include "graph/neighbors/spatial_cells.hpp"
 #include "linalg/kernels.hpp"
@@ -38,10 +39,10 @@ Matrix<std::int32_t> nearest_centers(const Context& context, const Matrix<float>
     for (Index i = 0; i < count; ++i) {
       // Centres next to the best in the list are near too, and raise the bar early.
       const Index from = std::max<Index>(argmax(scores.row(i)) - searched_cells, 0);
-      TopK shortlist(nearest.cols());
-      shortlist.offer(scores.row(i).subspan(from), from, -1);
-      shortlist.offer(scores.row(i).first(from), 0, -1);
-      std::ranges::copy(shortlist.best(), nearest.row(first + i).begin());
+      TopK top_k(nearest.cols());
+      top_k.offer(scores.row(i).subspan(from), from, -1);
+      top_k.offer(scores.row(i).first(from), 0, -1);
+      std::ranges::copy(top_k.best(), nearest.row(first + i).begin());
     }
     progress.advance(count);
   });
@@ -64,32 +65,32 @@ class CellIndex {
 
   Index row_at(Index position) const { return row_at_[position]; }
 
-  // Fills the shortlists of the positions from `first` on.
-  void search(Index first, std::span<TopK> shortlists) const {
+  // Fills the top_ks of the positions from `first` on.
+  void search(Index first, std::span<TopK> top_ks) const {
     // The nearest cells go first, which leaves few scores above the bar in the others.
     const Index n_first = std::min<Index>(3, cells_of_.cols());
     for (const auto& [from, to] :
          {std::pair<Index, Index>{0, n_first}, {n_first, cells_of_.cols()}}) {
       std::vector<std::vector<Index>> visitors(starts_.size() - 1);
-      for (Index position = first; position < first + std::ssize(shortlists); ++position) {
+      for (Index position = first; position < first + std::ssize(top_ks); ++position) {
         for (Index rank = from; rank < to; ++rank) {
           visitors[cells_of_(row_at_[position], rank)].push_back(position);
         }
       }
       for (std::size_t cell = 0; cell < visitors.size(); ++cell) {
-        compare(visitors[cell], starts_[cell], starts_[cell + 1], first, shortlists);
+        compare(visitors[cell], starts_[cell], starts_[cell + 1], first, top_ks);
       }
     }
-    for (Index i = 0; i < std::ssize(shortlists); ++i) {
-      if (shortlists[i].is_full()) continue;
-      shortlists[i] = TopK(shortlists[i].count());
-      compare(std::vector{first + i}, 0, rows_.rows(), first, shortlists);
+    for (Index i = 0; i < std::ssize(top_ks); ++i) {
+      if (top_ks[i].is_full()) continue;
+      top_ks[i] = TopK(top_ks[i].count());
+      compare(std::vector{first + i}, 0, rows_.rows(), first, top_ks);
     }
   }
 
  private:
   void compare(std::span<const Index> positions, Index begin, Index end, Index first,
-               std::span<TopK> shortlists) const {
+               std::span<TopK> top_ks) const {
     thread_local std::vector<float> buffer(block_queries * block_references);
     serial_chunks(std::ssize(positions), block_queries, [&](Index skipped, Index n_queries) {
       const std::span<const Index> some = positions.subspan(skipped, n_queries);
@@ -99,7 +100,7 @@ class CellIndex {
         gemm<float>(queries, Op::plain, rows_.view().row_range(begin + offset, count),
                     Op::transpose, scores);
         for (Index i = 0; i < n_queries; ++i) {
-          shortlists[some[i] - first].offer(scores.row(i), begin + offset, some[i]);
+          top_ks[some[i] - first].offer(scores.row(i), begin + offset, some[i]);
         }
       });
     });
@@ -117,15 +118,15 @@ Neighbors approximate_neighbors(const Context& context, const RowSource& source,
   const Index n = source.rows();
   count = std::min(count, n - 1);
   require_memory(context, bytes_of<float>(n, 3 * count + 2 * source.cols() + searched_cells),
-                 "finding neighbours", "lower --n-components, --n-neighbors or --l1-candidates");
+                 "finding neighbours", lowering({"n_components", "n_neighbors", "l1_candidates"}));
   const CellIndex index(context, source);
   Neighbors neighbors{Matrix<std::int32_t>(n, count), Matrix<double>(n, count)};
   Progress progress(context, "Neighbours", n);
   parallel_chunks(n, batch_rows, [&](Index first, Index length) {
-    std::vector<TopK> shortlists(length, TopK(count));
-    index.search(first, shortlists);
+    std::vector<TopK> top_ks(length, TopK(count));
+    index.search(first, top_ks);
     for (Index i = 0; i < length; ++i) {
-      std::vector<std::int32_t> nearest = shortlists[i].best();
+      std::vector<std::int32_t> nearest = top_ks[i].best();
       for (std::int32_t& other : nearest) other = static_cast<std::int32_t>(index.row_at(other));
       record(source, index.row_at(first + i), nearest, neighbors);
     }

@@ -2,6 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
+#include "core/messages.hpp"
 #include "graph/neighbors/neighbor_scores.hpp"
 #include "graph/neighbors/quantized_neighbors.hpp"
 #include "linalg/kernels.hpp"
@@ -41,17 +42,17 @@ Scorer sparse_scorer(const RowSource& source, const std::vector<double>& norms, 
 std::vector<TopK> search(const Scorer& scorer, Index first, Index n_queries, Index n, Index count,
                          Progress& progress) {
   const Index n_blocks = divided_up(n, block_references);
-  std::vector<TopK> shortlists(n_queries, TopK(count));
+  std::vector<TopK> top_ks(n_queries, TopK(count));
   Matrix<float> buffer(n_queries, block_references);
   // In sorted data the queries' own block holds their neighbours, so it goes first.
   for (Index step = 0; step < n_blocks; ++step) {
     const Index reference = (first / block_references + step) % n_blocks * block_references;
     const auto scores = buffer.view().col_range(0, std::min(block_references, n - reference));
     scorer(reference, scores);
-    for (Index i = 0; i < n_queries; ++i) shortlists[i].offer(scores.row(i), reference, first + i);
+    for (Index i = 0; i < n_queries; ++i) top_ks[i].offer(scores.row(i), reference, first + i);
     progress.advance(0);
   }
-  return shortlists;
+  return top_ks;
 }
 
 }  // namespace
@@ -62,7 +63,7 @@ Neighbors nearest_neighbors(const Context& context, const RowSource& source, Ind
   require_memory(context,
                  (source.cols() < worth_quantizing ? 3 : 7) * bytes_of<float>(n, count) +
                      bytes_of<float>(source.is_sparse() ? block_queries : n, source.cols()),
-                 "finding neighbours", "lower --n-components, --n-neighbors or --l1-candidates");
+                 "finding neighbours", lowering({"n_components", "n_neighbors", "l1_candidates"}));
   Neighbors neighbors{Matrix<std::int32_t>(n, count), Matrix<double>(n, count)};
   if (count == 0) return neighbors;
   const Matrix<float> dense = source.is_sparse() ? Matrix<float>() : augmented_rows(source);
@@ -76,9 +77,8 @@ Neighbors nearest_neighbors(const Context& context, const RowSource& source, Ind
     if (found[first / block_queries]) return;
     const Scorer scorer = dense.empty() ? sparse_scorer(source, norms, first, n_queries)
                                         : dense_scorer(dense, first, n_queries);
-    std::vector<TopK> shortlists = search(scorer, first, n_queries, n, count, progress);
-    for (Index i = 0; i < n_queries; ++i)
-      record(source, first + i, shortlists[i].best(), neighbors);
+    std::vector<TopK> top_ks = search(scorer, first, n_queries, n, count, progress);
+    for (Index i = 0; i < n_queries; ++i) record(source, first + i, top_ks[i].best(), neighbors);
     progress.advance(quantizes ? 0 : n_queries);
   });
   return neighbors;

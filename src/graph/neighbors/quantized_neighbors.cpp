@@ -15,7 +15,7 @@ class QuantizedSearch {
   QuantizedSearch(const Matrix<float>& augmented, Index count)
       : points_(augmented.view().col_range(0, augmented.cols() - 1)),
         quantized_(QuantizedVectors::of_rows(points_)),
-        shortlists_(augmented.rows(), TopK(count)) {
+        top_ks_(augmented.rows(), TopK(count)) {
     for (Index i = 0; i < augmented.rows(); ++i) offsets_.push_back(augmented.row(i).back());
   }
 
@@ -31,7 +31,7 @@ class QuantizedSearch {
   // False if rounding may have hidden a neighbour.
   bool rank(Index row, Neighbors& neighbors) {
     std::vector<Candidate> candidates;
-    for (const std::int32_t other : shortlists_[row].best()) {
+    for (const std::int32_t other : top_ks_[row].best()) {
       candidates.emplace_back(squared_distance<float>(points_.row(row), points_.row(other)), other);
     }
     record(row, candidates, neighbors);
@@ -48,14 +48,14 @@ class QuantizedSearch {
     const auto offsets = std::span(offsets_).subspan(reference, products.cols());
     for (Index i = 0; i < products.rows(); ++i) {
       axpy<float>(1, offsets, products.row(i));
-      shortlists_[query + i].offer(products.row(i), reference, query + i);
+      top_ks_[query + i].offer(products.row(i), reference, query + i);
     }
   }
 
   MatrixView<const float> points_;
   QuantizedVectors quantized_;
   std::vector<float> offsets_;
-  std::vector<TopK> shortlists_;
+  std::vector<TopK> top_ks_;
 };
 
 }  // namespace

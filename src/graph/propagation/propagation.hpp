@@ -8,14 +8,14 @@ namespace ulmus {
 
 struct PropagationOptions {
   // How firmly a label holds its row. Being finite, it lets neighbours overrule a wrong label.
-  double label_weight = 1.0 / 3;
+  double label_weight;
   // How fast a label's influence fades along the graph.
-  double decay = 0.01;
+  double decay;
 };
 
-// Spreads labels over a graph. `seeds` is rows x classes: how much label of each class a row has.
-// With J their row sums, Y their shares less the mean share of the labelled rows, and S the
-// normalised adjacency, it solves
+// Laplace learning with soft label constraints. `seeds` is rows x classes: how much label of each
+// class a row has. With J their row sums, Y their shares less the mean share of the labelled rows,
+// and S the normalised adjacency, it solves
 //
 //   (I - S + decay I + label_weight J) F = label_weight J Y.
 //
@@ -23,7 +23,7 @@ struct PropagationOptions {
 // reaches gets zeros. The decay bounds the spectrum, so Chebyshev's iteration needs no more steps
 // than conjugate gradients would, and none of their inner products.
 Matrix<double> propagate(const Context& context, const SparseMatrix& adjacency,
-                         const Matrix<double>& seeds, const PropagationOptions& options = {},
+                         const Matrix<double>& seeds, const PropagationOptions& options,
                          Precision precision = Precision::automatic);
 
 }  // namespace ulmus

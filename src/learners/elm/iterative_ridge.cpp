@@ -2,7 +2,6 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "core/labels.hpp"
 #include "learners/elm/stored_hidden.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"

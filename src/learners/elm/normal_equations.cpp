@@ -2,7 +2,6 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "core/labels.hpp"
 #include "learners/elm/centered_neurons.hpp"
 #include "linalg/kernels.hpp"
 

@@ -2,8 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "core/fail.hpp"
-#include "core/labels.hpp"
+#include "core/messages.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
 
@@ -128,7 +127,7 @@ Matrix<double> minimum_norm_output(const Context& context, const RidgeProblem& p
   const Index h = problem.layer.size();
   const Index m = problem.targets.cols();
   require_memory(context, 4 * bytes_of<double>(std::min(n, h + m), h + m),
-                 "the minimum-norm solution", "lower --C or --n-hidden");
+                 "the minimum-norm solution", lowering({"C", "n_hidden"}));
   const Neurons<double> neurons(problem.layer);
   LeastSquares least_squares(n, h, m);
   Progress progress(context, "Pseudoinverse", n);
@@ -197,7 +196,10 @@ RidgeFit RidgeSolver::solve(double c) {
   if (fit && !std::isinf(c)) return *std::move(fit);
   // The smallest ridge that is safe stands in for none in the held-out outputs.
   if (!fit) fit = try_solve(1 / (100 * form_->rounding_error() + 1e-300));
-  if (!fit) fail("the hidden layer's output is not finite; choose another --scale");
+  if (!fit) {
+    fail({.cause = phrase("the hidden layer's output is not finite"),
+          .advice = {phrase("choose another {}", option("scale"))}});
+  }
   fit->c = c;
   fit->output = problem_.whole_sums ? Matrix<double>() : minimum_norm_output(context_, problem_);
   fit->minimum_norm = true;
@@ -226,7 +228,7 @@ void require_ridge_memory(const Context& context, Index n_rows, Index n_inputs, 
                        bytes_of<double>(side, n_rows < n_hidden ? n_hidden : 0) +
                        3 * bytes_of<float>(n_inputs, n_hidden) +
                        4 * bytes_of<double>(n_outputs, n_hidden);
-  require_memory(context, bytes, fmt::format("{} neurons", n_hidden), "lower --n-hidden");
+  require_memory(context, bytes, fmt::format("{} neurons", n_hidden), lowering({"n_hidden"}));
 }
 
 }  // namespace ulmus

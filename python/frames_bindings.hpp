@@ -1,0 +1,56 @@
+// Frames and their labels, on their way to the core's rules.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/frames.hpp"
+#include "conversions.hpp"
+
+namespace ulmus {
+
+inline void bind_frames(nb::module_& module) {
+  nb::enum_<CellType>(module, "CellType")
+      .value("text", CellType::text)
+      .value("category", CellType::category);
+
+  using Strided = nb::ndarray<const double, nb::ndim<1>, nb::device::cpu>;
+  nb::class_<FrameColumn>(module, "FrameColumn")
+      .def(
+          "__init__",
+          [](FrameColumn* self, std::string name, const Strided& numbers) {
+            new (self) FrameColumn{
+                std::move(name),
+                CellType::number,
+                {numbers.data(), static_cast<Index>(numbers.size()), 1, numbers.stride(0)}};
+          },
+          nb::arg(), nb::arg().noconvert(), nb::keep_alive<1, 3>())
+      .def("__init__", [](FrameColumn* self, std::string name, CellType type,
+                          std::vector<std::optional<std::string>> texts) {
+        new (self) FrameColumn{std::move(name), type, {}, std::move(texts)};
+      });
+
+  nb::class_<Features>(module, "Features")
+      .def("samples", &Features::samples, nb::keep_alive<0, 1>());
+
+  module.def(
+      "read_frame",
+      [](const Run& run, Index n_rows, std::vector<FrameColumn> columns, bool has_header,
+         const std::optional<std::vector<Column>>& fitted) {
+        Summary summary;
+        Features features =
+            read_frame(run.context, n_rows, std::move(columns), has_header, fitted, summary);
+        return std::pair(std::move(features), std::move(summary));
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
+  module.def(
+      "label_classes", [](const std::vector<std::string>& labels, const std::vector<Index>& counts,
+                          CellType type, bool may_be_absent) {
+        Summary summary;
+        std::vector<Index> classes = label_classes(labels, counts, type, may_be_absent, summary);
+        return std::pair(std::move(classes), std::move(summary));
+      });
+}
+
+}  // namespace ulmus

@@ -1,0 +1,36 @@
+// A Python frame's way into the rules for columns and labels. It is no part of the public
+// interface.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/table.hpp"
+#include "schema/column_kinds.hpp"
+#include "ulmus/context.hpp"
+
+namespace ulmus {
+
+struct FrameColumn {
+  std::string name{};
+  CellType type = CellType::number;
+  // One or the other, by `type`. An absent text is a null.
+  MatrixView<const double> numbers{};
+  std::vector<std::optional<std::string>> texts{};
+};
+
+// Reads the columns as a file's would be read: for a fit, or else as those `fitted`. Their names
+// count only if the frame `has_header`.
+ULMUS_API Features read_frame(const Context& context, Index n_rows,
+                              std::vector<FrameColumn> columns, bool has_header,
+                              const std::optional<std::vector<Column>>& fitted, Summary& summary);
+
+// For each distinct label of a frame or an array, the position of the one that names its class, or
+// -1 if it means "no label". Text follows a file's rules, and values of another type are classes as
+// they stand. Only if labels `may_be_absent` does any mean none; -1 then does too.
+ULMUS_API std::vector<Index> label_classes(const std::vector<std::string>& labels,
+                                           const std::vector<Index>& counts, CellType type,
+                                           bool may_be_absent, Summary& summary);
+
+}  // namespace ulmus

@@ -1,0 +1,97 @@
+#include "api/split_scorer.hpp"
+
+#include "api/training.hpp"
+#include "auto/infer.hpp"
+#include "core/arrays.hpp"
+#include "core/subset.hpp"
+#include "learners/elm/shared_folds.hpp"
+#include "model/model_data.hpp"
+
+namespace ulmus {
+namespace {
+
+void require_rows(const std::vector<Index>& rows) {
+  if (rows.empty()) fail("no labelled row is left to score");
+}
+
+}  // namespace
+
+Model SplitScorer::fit(const Samples& samples, const Targets& targets, const Options& options,
+                       const SparseMatrix* graph) {
+  Call call(context_, options);
+  Model model = train(call.job(), samples, usable_targets(targets), graph, false).model;
+  add_fit(call.finish());
+  return model;
+}
+
+void SplitScorer::score(const Model& model, const Samples& samples,
+                        const std::vector<Index>& rows) {
+  require_rows(rows);
+  const Subset subset(samples, rows);
+  const Stopwatch stopwatch;
+  const Matrix<double> results = model_results(context_, model, subset.samples());
+  predict_seconds_ += stopwatch.seconds();
+  add_split(rows, results, model.classes());
+}
+
+void SplitScorer::score_transduction(const Samples& samples, const Targets& targets,
+                                     const Options& options, const SparseMatrix* graph,
+                                     const std::vector<Index>& hidden) {
+  require_rows(hidden);
+  Call call(context_, options);
+  const Targets known = usable_targets(hiding(targets, hidden));
+  if (infers_classes(options, known)) {
+    if (!workspace_)
+      workspace_.emplace(call.job(), samples, known.weights, graph, known.n_outputs());
+    const Matrix<double> probabilities = infer(call.job(), *workspace_, known).probabilities;
+    add_split(hidden, take(probabilities, take(workspace_->graph().nodes.group_of, hidden)),
+              known.classes().names);
+  } else {
+    const Labeling result = train(call.job(), samples, known, graph, true);
+    add_split(hidden, take(result.transduction, hidden), result.model.classes());
+  }
+  add_fit(call.finish());
+}
+
+bool SplitScorer::score_shared_folds(const Samples& samples, const Targets& targets,
+                                     const Options& options,
+                                     const std::vector<std::vector<Index>>& folds) {
+  Call call(context_, options);
+  if (!can_share_folds(call.job(), samples, targets, std::ssize(folds))) return false;
+  double predict_seconds = 0;
+  std::vector<Matrix<double>> scores;
+  try {
+    scores = shared_fold_scores(call.job(), samples, targets, folds, predict_seconds);
+  } catch (const OptionError& error) {
+    if (error.message().code != MessageCode::needs_all_rows) throw;
+    return false;
+  }
+  add_fit(call.finish());
+  fits_.seconds -= predict_seconds;
+  predict_seconds_ += predict_seconds;
+  for (std::size_t k = 0; k < folds.size(); ++k)
+    add_split(folds[k], scores[k], targets.classes().names);
+  return true;
+}
+
+Evaluation SplitScorer::result() const {
+  Evaluation evaluation = metrics_->result();
+  evaluation.n_splits = n_splits_;
+  evaluation.fit_seconds = fits_.seconds / static_cast<double>(n_splits_);
+  evaluation.predict_seconds = predict_seconds_ / static_cast<double>(n_splits_);
+  evaluation.warnings = fits_.warnings;
+  return evaluation;
+}
+
+void SplitScorer::add_split(const std::vector<Index>& rows, const Matrix<double>& results,
+                            const std::vector<std::string>& classes) {
+  ++n_splits_;
+  metrics_->add(rows, results, classes);
+}
+
+void SplitScorer::add_fit(const Summary& summary) {
+  fits_.seconds += summary.seconds;
+  append(summary, fits_);
+}
+
+}  // namespace ulmus

@@ -1,0 +1,81 @@
+#include "api/training.hpp"
+
+#include <memory>
+#include <vector>
+
+#include "auto/automatic.hpp"
+#include "auto/class_priors.hpp"
+#include "core/arrays.hpp"
+#include "core/options.hpp"
+#include "model/model_data.hpp"
+#include "papers/pretrained_elm.hpp"
+#include "papers/propagated_elm.hpp"
+#include "papers/selm.hpp"
+#include "trust/label_review.hpp"
+
+namespace ulmus {
+namespace {
+
+NetworkPlan plan_without_workspace(const Options& options, Index n_rows) {
+  if (classifies_automatically(options)) return automatic_plan(options, n_rows, false);
+  return {{layer_shape(options, usual_layer)}};
+}
+
+Trained fit_without_workspace(const Job& job, const NetworkPlan& plan, const MappedRows& rows,
+                              const Targets& targets, const SparseMatrix* graph) {
+  const Options& options = job.options;
+  if (options.method == Method::selm) {
+    if (options.formulation == Formulation::propagate)
+      return fit_propagated_elm(job, rows, targets, graph);
+    return fit_selm(job, rows.inputs(), targets, graph_weights(job, rows, graph));
+  }
+  if (!unlabeled_rows(targets).empty()) job.note("The outputs are fitted to those rows only.");
+  if (options.class_prior)
+    job.warn("every row has a label, so {} has no effect", option("class_prior"));
+  return elm_learner(options, {rows.inputs()}, plan.shapes)->fit(job, targets);
+}
+
+void keep_given_labels(const Targets& targets, Matrix<double>& results) {
+  const std::vector<Index> rows = labeled_rows(targets);
+  put_rows(match(
+               targets.kind, [&](const ClassTargets& own) { return one_hot(own, rows); },
+               [&](const ValueTargets& own) { return take(own.values, rows); }),
+           rows, results);
+}
+
+}  // namespace
+
+bool infers_classes(const Options& options, const Targets& targets) {
+  return classifies_automatically(options) && !unlabeled_rows(targets).empty();
+}
+
+Labeling train(const Job& job, const Samples& samples, const Targets& targets,
+               const SparseMatrix* graph, bool labels_rows) {
+  const auto model = std::make_shared<ModelData>(blank_model(job.options, targets));
+  prior_shares(job.options, model->classes);  // Refuses a wrong name before the long work.
+  count_rows(job, samples.rows(), std::ssize(labeled_rows(targets)), *model);
+
+  const auto finish = [&](const MappedRows& rows, Trained trained) -> Labeling {
+    model->input = rows.map();
+    model->support = fit_support(rows.features());
+    set_predictor(job, std::move(trained.predictor), *model);
+    if (!labels_rows) return {Model(model), {}, {}, {}};
+    Matrix<double> results = trained.transduction.empty() ? model_results(job.context, *model, rows)
+                                                          : std::move(trained.transduction);
+    put_rows(trained.held_out, trained.held_out_rows, results);
+    std::vector<Index> contradicted = contradicted_rows(targets, results);
+    keep_given_labels(targets, results);
+    return {Model(model), {}, std::move(results), std::move(contradicted)};
+  };
+
+  if (infers_classes(job.options, targets)) {
+    const Workspace workspace(job, samples, targets.weights, graph, targets.n_outputs());
+    return finish(workspace.rows(), fit_automatic(job, workspace, targets));
+  }
+  const NetworkPlan plan = plan_without_workspace(job.options, samples.rows());
+  const InputMap map = fit_input_map(job, samples, targets.weights, plan.components);
+  const MappedRows rows(samples, map);
+  return finish(rows, fit_without_workspace(job, plan, rows, targets, graph));
+}
+
+}  // namespace ulmus

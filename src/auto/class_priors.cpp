@@ -1,0 +1,108 @@
+#include "auto/class_priors.hpp"
+
+#include <optional>
+#include <span>
+
+#include "auto/mbo.hpp"
+#include "auto/sinkhorn.hpp"
+#include "auto/tuning.hpp"
+#include "core/arrays.hpp"
+#include "core/text.hpp"
+#include "trust/calibration.hpp"
+#include "ulmus/model.hpp"
+
+namespace ulmus {
+namespace {
+
+bool finds_gaps(Cut cut) { return cut.over_chance < tuning::gap_cut_share; }
+
+// The share of the rows that are in excess of their class's equal part.
+double imbalance(const RowGroups& nodes, const Matrix<double>& scores) {
+  const std::vector<std::int32_t> classes = most_probable(scores);
+  std::vector<double> excess(scores.cols(), -ratio(1, scores.cols()));
+  for (const Index node : nodes.group_of) {
+    excess[classes[node]] += ratio(1, std::ssize(nodes.group_of));
+  }
+  double total = 0;
+  for (const double share : excess) total += std::max(share, 0.0);
+  return total;
+}
+
+std::optional<Partition> with_known_sizes(const Job& job, const Mbo& mbo,
+                                          std::span<const double> shares) {
+  Partition known = mbo.with_shares(shares);
+  if (!finds_gaps(known.cut)) return std::nullopt;
+  job.note("MBO refined the class boundaries, at those sizes.");
+  return known;
+}
+
+std::optional<Partition> with_unknown_sizes(const Job& job, const Mbo& mbo, const RowGroups& nodes,
+                                            Index n_classes) {
+  Partition equal = mbo.with_shares(std::vector(n_classes, ratio(1, n_classes)));
+  const Cut constrained = equal.cut;
+  equal = mbo.relaxed(equal);
+  Partition free = mbo.with_free_sizes();
+  const bool stay_equal =
+      finds_gaps(equal.cut) && imbalance(nodes, equal.scores) < tuning::equal_size_tolerance;
+  if (constrained.normalized <= tuning::equal_normalized_cut_factor * free.cut.normalized &&
+      (stay_equal || constrained.overall <= tuning::equal_cut_factor * free.cut.overall)) {
+    job.note("MBO refined the class boundaries, with classes of equal size; {} sets others.",
+             option("class_prior"));
+    return equal;
+  }
+  if (!finds_gaps(free.cut)) return std::nullopt;
+  job.note("MBO refined the class boundaries, with no constraint on the class sizes.");
+  return free;
+}
+
+}  // namespace
+
+std::vector<double> prior_shares(const Options& options, const std::vector<std::string>& classes) {
+  if (!options.class_prior) return {};
+  std::vector<double> shares(classes.size(), options.class_prior->empty() ? 1 : 0);
+  for (const auto& entry : *options.class_prior) {
+    const std::string& name = entry.first;
+    auto found = std::ranges::find(classes, name);
+    if (found == classes.end()) {
+      found = std::ranges::find_if(classes, [&](const std::string& other) {
+        return folded(other) == folded(name) ||
+               (parse_double(name) && parse_double(name) == parse_double(other));
+      });
+    }
+    if (found == classes.end()) {
+      fail_option("{} names {}, but the labelled classes are {}", option("class_prior"),
+                  shown(name), shown_list(classes));
+    }
+    shares[found - classes.begin()] = entry.second;
+  }
+  const double total = sum(shares);
+  for (std::size_t k = 0; k < shares.size(); ++k) {
+    refuse(shares[k] == 0, "{} lacks the class {}", option("class_prior"), shown(classes[k]));
+    shares[k] /= total;
+  }
+  return shares;
+}
+
+Matrix<double> refine_classes(const Job& job, const NodeGraph& graph, const Targets& given,
+                              Matrix<double> logits, double graph_share) {
+  const std::vector<double> shares = prior_shares(job.options, given.classes().names);
+  if (!shares.empty()) {
+    shift_to_shares(logits, graph.nodes, shares);
+    job.note("The classes were given the sizes of {}.", option("class_prior"));
+  }
+  std::optional<Partition> refined;
+  if (nodes_per_label(given) >= tuning::mbo_nodes_per_label) {
+    const Mbo mbo(job, graph, given, logits, graph_share);
+    refined = shares.empty() ? with_unknown_sizes(job, mbo, graph.nodes, logits.cols())
+                             : with_known_sizes(job, mbo, shares);
+  }
+  if (!refined) {
+    if (shares.empty()) job.note("The stacked scores stand as they are, without MBO refinement.");
+    return logits;
+  }
+  const double error = tuning::mbo_error_share * (1 - mean_confidence(1, logits));
+  scale_by(inverse_temperature_for_confidence(refined->scores, 1 - error), refined->scores.flat());
+  return std::move(refined->scores);
+}
+
+}  // namespace ulmus

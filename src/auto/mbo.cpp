@@ -1,0 +1,150 @@
+#include "auto/mbo.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "auto/sinkhorn.hpp"
+#include "auto/tuning.hpp"
+#include "core/arrays.hpp"
+#include "core/sparse.hpp"
+#include "graph/propagation/bisection.hpp"
+#include "graph/propagation/diffusion.hpp"
+#include "linalg/kernels.hpp"
+#include "ulmus/model.hpp"
+
+namespace ulmus {
+namespace {
+
+std::vector<std::int32_t> classes_of(const Targets& given, const Matrix<double>& scores) {
+  std::vector<std::int32_t> classes = most_probable(scores);
+  for (const Index node : labeled_rows(given)) classes[node] = given.classes().indices[node];
+  return classes;
+}
+
+Matrix<double> indicators(const std::vector<std::int32_t>& classes, Index n_classes) {
+  Matrix<double> values(std::ssize(classes), n_classes);
+  for (Index i = 0; i < values.rows(); ++i) values(i, classes[i]) = tuning::mbo_indicator;
+  return values;
+}
+
+Cut cut_of(const SparseMatrix& weights, const std::vector<std::int32_t>& classes, Index n_classes) {
+  std::vector<double> leaving(n_classes);
+  std::vector<double> all(n_classes, 1e-300);
+  for_each_entry(weights, [&](auto i, auto j, double weight) {
+    all[classes[i]] += weight;
+    if (classes[i] != classes[j]) leaving[classes[i]] += weight;
+  });
+  const double total = sum(all);
+  Cut cut{sum(leaving) / total};
+  double by_chance = 0;
+  for (Index k = 0; k < n_classes; ++k) {
+    cut.normalized += leaving[k] / all[k] / static_cast<double>(n_classes);
+    by_chance += all[k] / total * (1 - all[k] / total);
+  }
+  cut.over_chance = by_chance > 0 ? cut.overall / by_chance : 1;
+  return cut;
+}
+
+using ClassPair = std::pair<std::int32_t, std::int32_t>;
+
+// The pairs of classes with the most weight between them.
+std::vector<ClassPair> closest_pairs(const SparseMatrix& weights,
+                                     const std::vector<std::int32_t>& classes, Index count) {
+  std::map<ClassPair, double> between;
+  for_each_entry(weights, [&](auto i, auto j, double weight) {
+    if (classes[i] < classes[j]) between[{classes[i], classes[j]}] += weight;
+  });
+  std::vector<ClassPair> pairs;
+  pairs.reserve(between.size());
+  for (const auto& entry : between) pairs.push_back(entry.first);
+  std::ranges::stable_sort(pairs, std::greater(), [&](ClassPair pair) { return between[pair]; });
+  pairs.resize(std::min(count, std::ssize(pairs)));
+  return pairs;
+}
+
+}  // namespace
+
+double nodes_per_label(const Targets& given) {
+  return ratio(given.rows(), std::ssize(labeled_rows(given)));
+}
+
+Mbo::Mbo(const Job& job, const NodeGraph& graph, const Targets& given, const Matrix<double>& scores,
+         double graph_share)
+    : job_(job),
+      graph_(graph),
+      given_(given),
+      scores_(scores),
+      walk_(random_walk(graph.weights)),
+      steps_(
+          std::clamp<Index>(std::lround(tuning::mbo_step_share * std::sqrt(nodes_per_label(given))),
+                            1, tuning::most_diffusion_steps)),
+      fidelity_(tuning::mbo_fidelity / static_cast<double>(steps_) + 1 - graph_share) {}
+
+Partition Mbo::with_shares(std::span<const double> shares) const {
+  Partition first = run(scores_, shares, tuning::mbo_rounds);
+  // Small moves cannot turn a boundary that runs across two classes instead of between them.
+  std::vector<std::int32_t> classes = most_probable(first.scores);
+  bool changed = false;
+  for (const auto& [a, b] : closest_pairs(graph_.weights, classes, (scores_.cols() + 1) / 2)) {
+    if (shares[a] == shares[b] && bisect_pair(a, b, classes)) changed = true;
+  }
+  if (!changed) return first;
+  return run(indicators(classes, scores_.cols()), shares, tuning::mbo_rounds_after_bisection);
+}
+
+Partition Mbo::with_free_sizes() const { return run(scores_, {}, tuning::mbo_rounds); }
+
+Partition Mbo::relaxed(const Partition& constrained) const {
+  return run(constrained.scores, {}, tuning::mbo_rounds_when_relaxed);
+}
+
+// Empty `shares` leave the classes' sizes free.
+Partition Mbo::run(Matrix<double> current, std::span<const double> shares, Index rounds) const {
+  Progress progress(job_.context, "Refining by MBO", rounds);
+  for (Index round = 0;; ++round) {
+    if (!shares.empty()) shift_to_shares(current, graph_.nodes, shares);
+    if (round == rounds) break;
+    const Matrix<double> values = indicators(classes_of(given_, current), current.cols());
+    const Index steps = std::min(steps_, tuning::mbo_steps_per_round_left * (rounds - round));
+    current = diffuse(job_.context, walk_, values, steps, job_.options.precision);
+    axpy<double>(fidelity_, scores_.flat(), current.flat());
+    progress.advance();
+  }
+  const Cut cut = cut_of(graph_.weights, classes_of(given_, current), current.cols());
+  return {std::move(current), cut};
+}
+
+// Bisects two classes afresh, if that cuts clearly less and puts no more labels on the wrong side.
+bool Mbo::bisect_pair(std::int32_t a, std::int32_t b, std::vector<std::int32_t>& classes) const {
+  const auto side_of = [&](std::int32_t label) {
+    return (label == a ? 1 : 0) - (label == b ? 1 : 0);
+  };
+  std::vector<Index> nodes = all_indices(std::ssize(classes));
+  std::erase_if(nodes, [&](Index node) { return side_of(classes[node]) == 0; });
+  const Index n = std::ssize(nodes);
+  const SparseMatrix weights = submatrix(graph_.weights, nodes);
+  Matrix<double> present(n, 1);
+  for (Index i = 0; i < n; ++i) present(i, 0) = side_of(classes[nodes[i]]);
+  // The labels that a column gets right, less those it gets wrong.
+  const auto support = [&](const Matrix<double>& sides, Index k) {
+    double total = 0;
+    for (Index i = 0; i < n; ++i)
+      total += sides(i, k) * side_of(given_.classes().indices[nodes[i]]);
+    return total;
+  };
+  const double least_support = std::max(support(present, 0), 1.0);
+
+  Random random(job_.options.seed, Stream::bisections);
+  const Matrix<double> sides = random_bisections(job_.context, weights, steps_, random);
+  std::vector<double> cuts = cut_weights(weights, sides);
+  for (Index k = 0; k < sides.cols(); ++k) {
+    if (std::abs(support(sides, k)) < least_support) cuts[k] = infinity;
+  }
+  const Index best = std::ranges::min_element(cuts) - cuts.begin();
+  if (cuts[best] >= tuning::bisection_cut_share * cut_weights(weights, present)[0]) return false;
+  const double direction = support(sides, best);
+  for (Index i = 0; i < n; ++i) classes[nodes[i]] = direction * sides(i, best) > 0 ? a : b;
+  return true;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,82 @@
+// What a fit predicts. The public Labels become Targets at the library's boundary.
+#pragma once
+
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/match.hpp"
+#include "ulmus/options.hpp"
+#include "ulmus/samples.hpp"
+
+namespace ulmus {
+
+struct ClassTargets {
+  std::vector<std::string> names{};
+  LabelType type = LabelType::text;
+  // For each row, a position in `names` or `unlabeled`.
+  std::vector<std::int32_t> indices{};
+  // Soft labels, rows x classes, where one class does not tell all of a row: it stands for several
+  // rows, or its label is a prediction. A row's sum is how much it counts. Empty otherwise.
+  Matrix<double> soft{};
+};
+
+struct ValueTargets {
+  // Rows x outputs. A row with a NaN is unlabelled.
+  Matrix<double> values{};
+};
+
+struct Targets {
+  std::variant<ClassTargets, ValueTargets> kind{};
+  // Empty, or how many times each row counts.
+  std::vector<double> weights{};
+  // The target column's name.
+  std::string name{};
+
+  Index rows() const;
+  Index n_outputs() const;
+  bool is_labeled(Index row) const;
+  // For code that only a classification reaches.
+  const ClassTargets& classes() const { return std::get<ClassTargets>(kind); }
+  ClassTargets& classes() { return std::get<ClassTargets>(kind); }
+};
+
+// Throws unless `labels` suits the task and has `n_rows` sound entries.
+Targets targets_of(const Labels& labels, Task task, Index n_rows);
+
+// Rows of weight 0 lose their label, and classes without a row go.
+Targets without_weightless(Targets targets);
+
+// Throws unless so many labelled rows, in the classes of `targets`, are enough to fit.
+void require_labels(const Targets& targets, Index n_labeled);
+
+// Both of those.
+Targets usable_targets(Targets targets);
+
+std::vector<Index> labeled_rows(const Targets& targets);
+std::vector<Index> unlabeled_rows(const Targets& targets);
+
+// The groups of labelled rows that a split should share evenly: the classes, or all of a
+// regression.
+std::vector<std::vector<Index>> strata(const Targets& targets);
+
+// The total weight of each class's rows; empty for a regression.
+std::vector<double> class_sizes(const Targets& targets);
+
+// For each of `rows`, probability 1 for its class.
+Matrix<double> one_hot(const ClassTargets& classes, std::span<const Index> rows);
+// The soft labels of `rows`, or else those.
+Matrix<double> soft_labels(const ClassTargets& classes, std::span<const Index> rows);
+
+// Each row's class of highest score, with the classes of `like`. A row of zeros has none.
+ClassTargets highest_classes(const Matrix<double>& scores, const ClassTargets& like);
+
+Targets take(const Targets& targets, std::span<const Index> rows);
+// Adds rows of the same kind, and with weights if these have them.
+void append_rows(const Targets& later, Targets& targets);
+
+// The same targets with the labels of `rows` hidden.
+Targets hiding(Targets targets, std::span<const Index> rows);
+
+}  // namespace ulmus

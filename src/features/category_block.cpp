@@ -1,0 +1,69 @@
+#include <cmath>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/arrays.hpp"
+#include "core/text.hpp"
+#include "features/block.hpp"
+
+namespace ulmus {
+namespace {
+
+// The value that stands for each of the fitted categories in the column `given`, and the
+// category's position. They are sorted by value.
+std::vector<std::pair<double, std::int32_t>> category_offsets(const Column& fitted,
+                                                              const Column& given) {
+  std::map<std::string_view, std::int32_t> offset_of;
+  for (std::int32_t k = 0; k < std::ssize(fitted.categories); ++k) {
+    offset_of.emplace(fitted.categories[k], k);
+  }
+  std::vector<std::pair<double, std::int32_t>> offsets;
+  if (given.kind == ColumnKind::category) {
+    for (Index k = 0; k < std::ssize(given.categories); ++k) {
+      const auto found = offset_of.find(given.categories[k]);
+      if (found != offset_of.end()) offsets.emplace_back(k, found->second);
+    }
+    return offsets;
+  }
+  for (const auto& [name, offset] : offset_of) {
+    const std::optional<double> value = parse_double(name);
+    if (value && std::isfinite(*value)) offsets.emplace_back(*value, offset);
+  }
+  std::ranges::sort(offsets);
+  return offsets;
+}
+
+class CategoryBlock final : public FeatureBlock {
+ public:
+  CategoryBlock(const Column& fitted, const Column& given)
+      : n_categories_(std::ssize(fitted.categories)), offsets_(category_offsets(fitted, given)) {}
+
+  Index n_features() const override { return n_categories_; }
+  bool is_one_hot() const override { return true; }
+
+  void encode(std::span<const double> cells, std::span<double> features) const override {
+    std::ranges::fill(features, 0);
+    const auto found = std::ranges::lower_bound(offsets_, std::pair(cells[0], 0));
+    if (found != offsets_.end() && found->first == cells[0]) features[found->second] = 1;
+  }
+  void decode(std::span<const double> features, std::span<double> cells) const override {
+    const auto hot = std::ranges::find(features, 1);
+    cells[0] = hot == features.end() ? not_a_number : static_cast<double>(hot - features.begin());
+  }
+
+ private:
+  Index n_categories_;
+  std::vector<std::pair<double, std::int32_t>> offsets_;
+};
+
+}  // namespace
+
+std::unique_ptr<FeatureBlock> category_block(const Column& fitted, const Column& given) {
+  return std::make_unique<CategoryBlock>(fitted, given);
+}
+
+}  // namespace ulmus

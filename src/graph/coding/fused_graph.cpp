@@ -1,0 +1,75 @@
+#include "graph/coding/fused_graph.hpp"
+
+#include <vector>
+
+#include "core/arrays.hpp"
+#include "core/sparse.hpp"
+#include "graph/coding/neighbor_graphs.hpp"
+#include "graph/neighbors/approximate_neighbors.hpp"
+
+namespace ulmus {
+namespace {
+
+// Beyond this many operations, the features borrow the components' neighbours.
+constexpr double affordable_search = 2e10;
+// Exact search is quadratic, so more rows get the approximate one.
+constexpr Index most_exact_rows = 20'000;
+// Such a large graph also drops the edges below this share of a row's weight. They are the longest,
+// and the dearest to follow through a large memory.
+constexpr double faintest_share = 0.01;
+
+// A graph whose entries are to be raised to `power`, and whose rows then to sum to `mass`.
+struct WeightedGraph {
+  SparseMatrix graph;
+  int power;
+  double mass;
+};
+
+// Their sum, without the shares of a row that are below `least`.
+SparseMatrix weighted_union(const std::vector<WeightedGraph>& graphs, double least) {
+  Index n_entries = 0;
+  for (const WeightedGraph& part : graphs) n_entries += std::ssize(part.graph.values);
+  const Index n = graphs[0].graph.rows();
+  return build_rows(n, n, n_entries, [&](Index row, std::vector<Entry>& entries) {
+    for (const WeightedGraph& part : graphs) {
+      const auto raised = [&](double value) { return part.power == 2 ? square(value) : value; };
+      double total = 0;
+      for_each_in_row(part.graph, row, [&](auto /*j*/, double value) { total += raised(value); });
+      for_each_in_row(part.graph, row, [&](auto j, double value) {
+        if (raised(value) > least * total)
+          entries.push_back({j, part.mass * (raised(value) / total)});
+      });
+    }
+  });
+}
+
+Neighbors nearest_of(const Neighbors& neighbors, Index count) {
+  return {converted<std::int32_t>(neighbors.indices.view().col_range(0, count)),
+          converted<double>(neighbors.squared_distances.view().col_range(0, count))};
+}
+
+}  // namespace
+
+SparseMatrix fused_weights(const Context& context, const RowSource& features,
+                           const RowSource& components, const FusedOptions& options) {
+  const Index n = features.rows();
+  const bool projected = components.cols() < features.cols();
+  const auto search = n > most_exact_rows ? approximate_neighbors : nearest_neighbors;
+  Neighbors candidates =
+      search(context, components, std::max(options.candidates, options.neighbors));
+  std::vector<WeightedGraph> parts;
+  parts.push_back({gaussian_weights(candidates, options.neighbors, options.width), 1, 0.5});
+  if (candidates.count() > options.candidates) {
+    candidates = nearest_of(candidates, options.candidates);
+  }
+  parts.push_back({kernel_codes(context, components, candidates), 2, projected ? 1.0 : 2.0});
+  if (projected) {
+    if (square(static_cast<double>(n)) * static_cast<double>(features.cols()) < affordable_search) {
+      candidates = nearest_neighbors(context, features, options.candidates);
+    }
+    parts.push_back({kernel_codes(context, features, candidates), 2, 1});
+  }
+  return weighted_union(parts, n > most_exact_rows ? faintest_share : 0);
+}
+
+}  // namespace ulmus

@@ -1,0 +1,166 @@
+#include "graph/row_graph.hpp"
+
+#include <vector>
+
+#include "core/arrays.hpp"
+#include "core/class_weights.hpp"
+#include "core/names.hpp"
+#include "core/options.hpp"
+#include "core/sparse.hpp"
+#include "core/text.hpp"
+#include "features/views.hpp"
+#include "graph/coding/fused_graph.hpp"
+#include "graph/coding/l1_graph.hpp"
+#include "graph/coding/neighbor_graphs.hpp"
+#include "graph/neighbors/spatial_cells.hpp"
+#include "graph/propagation/laplacian.hpp"
+
+namespace ulmus {
+namespace {
+
+SparseMatrix l1_weights(const Job& job, const RowSource& inputs) {
+  const Options& options = job.options;
+  Codes codes = l1_codes(job.context, inputs,
+                         {options.l1_alpha, options.l1_noise, options.l1_positive,
+                          options.l1_candidates, options.precision == Precision::float64});
+  if (codes.n_unfinished > 0) {
+    add_once(
+        {.code = MessageCode::not_converged,
+         .cause = phrase("the L1 solver stopped early on {}", counted(codes.n_unfinished, "row"))},
+        job.summary);
+  }
+  return std::move(codes.coefficients);
+}
+
+SparseMatrix fused(const Job& job, const Matrix<float>& view) {
+  const Options& options = job.options;
+  const FusedOptions usual;
+  const FusedOptions chosen{options.l1_candidates.value_or(usual.candidates),
+                            options.n_neighbors.value_or(usual.neighbors), options.kernel_width};
+  return fused_weights(job.context, MatrixRows<float>(view),
+                       MatrixRows<float>(leading_columns(view)), chosen);
+}
+
+SparseMatrix directed_weights(const Job& job, const MappedRows& rows,
+                              const std::vector<Index>& chosen) {
+  const SelectedRows inputs(rows.inputs(), chosen);
+  if (inputs.rows() < 2) return compress(EntryRows(inputs.rows()), inputs.rows());
+  const GraphKind kind = graph_kind(job.options);
+  if (kind == GraphKind::l1) return l1_weights(job, inputs);
+  if (kind == GraphKind::fused) return fused(job, similarity_view(job, rows, chosen));
+  const Neighbors neighbors =
+      nearest_neighbors(job.context, inputs, job.options.n_neighbors.value_or(10));
+  return kind == GraphKind::lle
+             ? lle_weights(job.context, inputs, neighbors)
+             : gaussian_weights(neighbors, neighbors.count(), job.options.kernel_width);
+}
+
+SparseMatrix described(const Job& job, SparseMatrix weights, bool given) {
+  job.note("The {} graph has {} on {}.", given ? "given" : name_of(graph_kind(job.options)),
+           counted(std::ssize(weights.values), "weight"), counted(weights.rows(), "row"));
+  return weights;
+}
+
+// The groups of identical rows. Many are numbered so that near ones are close, and a walk on their
+// graph stays in the cache.
+RowGroups distinct_rows(const MappedRows& rows) {
+  constexpr Index cached_rows = 20'000;
+  RowGroups groups = group_identical_rows(rows.features());
+  if (std::ssize(groups.first_row) <= cached_rows || rows.inputs().cols() > kept_components) {
+    return groups;
+  }
+  const Matrix<float> points = materialize<float>(SelectedRows(rows.inputs(), groups.first_row));
+  std::vector<Index> order;
+  std::vector<Index> place(points.rows());
+  const Index n_columns = std::min(points.cols(), leading_components);
+  for (const std::vector<Index>& cell : spatial_cells(points.view().col_range(0, n_columns), 256)) {
+    order.insert(order.end(), cell.begin(), cell.end());
+  }
+  for (Index k = 0; k < points.rows(); ++k) place[order[k]] = k;
+  return {take(groups.first_row, order), take(place, groups.group_of)};
+}
+
+// Symmetric weights between the groups.
+SparseMatrix group_weights(const Job& job, const MappedRows& rows, const RowGroups& groups,
+                           const SparseMatrix* given) {
+  const SparseMatrix weights = given != nullptr ? regrouped(symmetrized(*given), groups.group_of,
+                                                            std::ssize(groups.first_row))
+                                                : directed_weights(job, rows, groups.first_row);
+  return described(job, symmetrized(weights), given != nullptr);
+}
+
+// The reverse: each group's edges go to its first row, and its other rows are joined to that.
+SparseMatrix ungrouped(const SparseMatrix& weights, const RowGroups& groups) {
+  const Index n = std::ssize(groups.group_of);
+  const auto first_of = [&](Index group) {
+    return static_cast<std::int32_t>(groups.first_row[group]);
+  };
+  EntryRows rows(n);
+  for_each_entry(weights, [&](Index from, Index to, double weight) {
+    rows[first_of(from)].push_back({first_of(to), weight});
+  });
+  for (std::int32_t row = 0; row < n; ++row) {
+    const std::int32_t first = first_of(groups.group_of[row]);
+    if (first == row) continue;
+    rows[row].push_back({first, 1});
+    rows[first].push_back({row, 1});
+  }
+  return compress(std::move(rows), n);
+}
+
+}  // namespace
+
+void check_graph(const SparseMatrix* given, const Options& options, Index n_rows) {
+  if (given == nullptr) return;
+  refuse(!uses_graph(options), "this method uses no graph; use {} or {}", option("method", "selm"),
+         option("method", "auto"));
+  check_structure(given->view(), "the graph");
+  if (given->rows() != n_rows || given->cols != n_rows) {
+    fail("the graph is {} x {}, but there are {}", given->rows(), given->cols,
+         counted(n_rows, "row"));
+  }
+  if (!all_finite(given->values)) fail("the graph has a weight that is not finite");
+}
+
+SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseMatrix* given) {
+  if (given == nullptr && graph_kind(job.options) == GraphKind::fused) {
+    const RowGroups groups = distinct_rows(rows);
+    return ungrouped(group_weights(job, rows, groups, nullptr), groups);
+  }
+  SparseMatrix weights =
+      given != nullptr ? *given : directed_weights(job, rows, all_indices(rows.inputs().rows()));
+  if (job.options.graph_weights == GraphWeights::symmetric) weights = symmetrized(weights);
+  return described(job, std::move(weights), given != nullptr);
+}
+
+NodeGraph node_graph(const Job& job, const MappedRows& rows, const SparseMatrix* given,
+                     Index n_classes) {
+  // About this many matrices of nodes x classes are alive at once.
+  constexpr double score_matrices = 14;
+  NodeGraph graph{distinct_rows(rows)};
+  require_memory(job.context,
+                 score_matrices * bytes_of<double>(std::ssize(graph.nodes.first_row), n_classes),
+                 "propagating the labels", {phrase("use fewer rows or classes")});
+  graph.weights = group_weights(job, rows, graph.nodes, given);
+  graph.adjacency = normalized_adjacency(graph.weights);
+  return graph;
+}
+
+Targets node_targets(const RowGroups& nodes, const Targets& targets, ClassWeight scheme) {
+  const Targets weighted = class_weighted(scheme, targets);
+  const std::vector<Index> labeled = labeled_rows(weighted);
+  std::vector<double> n_labels(nodes.first_row.size());
+  for (const Index row : labeled) ++n_labels[nodes.group_of[row]];
+  const double mean_weight = sum(class_sizes(weighted)) / static_cast<double>(labeled.size());
+  Matrix<double> soft(std::ssize(n_labels), targets.n_outputs());
+  for (const Index row : labeled) {
+    const Index node = nodes.group_of[row];
+    soft(node, targets.classes().indices[row]) +=
+        weight_of(weighted.weights, row) / mean_weight / n_labels[node];
+  }
+  ClassTargets classes = highest_classes(soft, targets.classes());
+  classes.soft = std::move(soft);
+  return {std::move(classes)};
+}
+
+}  // namespace ulmus

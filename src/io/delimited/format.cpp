@@ -1,0 +1,140 @@
+// CSV, TSV and their like.
+#include "io/format.hpp"
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/limits.hpp"
+#include "core/messages.hpp"
+#include "io/delimited/text_table.hpp"
+#include "io/delimited/writer.hpp"
+#include "io/recoding.hpp"
+
+namespace ulmus {
+namespace {
+
+Table table_of(const std::shared_ptr<const TextTable>& text) {
+  Table table{.row_shape = {text->rows()},
+              .text = text,
+              .title = text->title(),
+              .header = text->header(),
+              .dialect = text->dialect()};
+  for (const std::string& name : text->names()) table.fields.push_back({name, CellType::text});
+  return table;
+}
+
+// The same for the start of a file, with notes on what was taken for its title and header.
+Table first_table(const std::shared_ptr<const TextTable>& text) {
+  Table table = table_of(text);
+  if (!table.title.empty())
+    note(table.summary, "Took {} at the top for a title.",
+         counted(std::ssize(table.title), "line"));
+  if (table.header.empty())
+    note(table.summary, "Found no header; {} says that there is one.", option("header", "yes"));
+  return table;
+}
+
+// Names that a header would hold.
+std::vector<std::string> known_names(const ReadRequest& request) {
+  std::vector<std::string> names = request.options.ignore;
+  names.insert(names.end(), request.options.categorical.begin(), request.options.categorical.end());
+  if (request.options.target != "none") names.push_back(request.options.target.value_or(""));
+  if (request.layout) {
+    for (const Column& column : request.layout->columns) names.push_back(column.name);
+  }
+  return names;
+}
+
+std::shared_ptr<const TextTable> parse_start(std::string text, const ReadRequest& request,
+                                             Extent extent = {}) {
+  const Dialect dialect = take_dialect(text, request.options);
+  return std::make_shared<const TextTable>(std::move(text), dialect, request.options,
+                                           known_names(request), extent);
+}
+
+Table read_delimited(Source& source, const ReadRequest& request) {
+  return first_table(parse_start(source.take_text(), request));
+}
+
+// A table, or else one label on each line, where a blank line is a row without one.
+LabelFile read_delimited_labels(Source& source) {
+  const ReadOptions& options = source.options();
+  std::string text = source.take_text();
+  const Dialect dialect = take_dialect(text, options);
+  // Blanks part the words of a label, and not cells, unless it is a sheet.
+  const char separator = likeliest_separator(text);
+  const bool is_sheet = text.find("ulmus_row") != std::string::npos;
+  if (is_sheet ||
+      (separator != ' ' && Records(text, separator, {.most = 100}).usual_length() > 1)) {
+    return table_of(std::make_shared<const TextTable>(std::move(text), dialect,
+                                                      ReadOptions{.decimal = options.decimal}));
+  }
+  LabelList labels{.decimal = options.decimal.value_or('.')};
+  for (std::string_view rest = text; !rest.empty();) {
+    const Records record(take_line(rest), '\x1F');  // Takes the quotes off.
+    const std::string_view cell = record.size() == 0 ? "" : record.cell(0, 0);
+    labels.cells.emplace_back(options.verbatim ? cell : unguarded(cell));
+  }
+  return labels;
+}
+
+bool has_lines(std::string_view text, Index count) {
+  for (; count > 0 && !text.empty(); --count) take_line(text);
+  return !text.empty();
+}
+
+// The first batch decides how the file is spelt.
+void read_delimited_batches(Source& source, const ReadRequest& request, Index batch_bytes,
+                            const VisitBatch& visit) {
+  Recoder recoder(request.options.encoding, "UTF-8");
+  std::string text;
+  std::shared_ptr<const TextTable> first;
+  Extent extent{.continues = true};
+  for (Index n_rows = 0; extent.continues;) {
+    std::string bytes;
+    extent.continues = source.take(std::max<std::size_t>(batch_bytes, text.size()), bytes);
+    text += recoder.convert(std::move(bytes), !extent.continues);
+    // It takes 100 lines to tell a file's shape.
+    if (extent.continues && std::ssize(text) < 2 * max_record_bytes && !has_lines(text, 100))
+      continue;
+
+    refuse_zero_bytes(text, request.options);
+    const auto batch =
+        first ? std::make_shared<const TextTable>(text, extent, *first, request.options)
+              : parse_start(text, request, extent);
+    Table table = first ? table_of(batch) : first_table(batch);
+    table.first_row = n_rows;
+    table.continues = extent.continues;
+    if (!first) {
+      first = batch;
+      take_dialect(text, request.options);  // The records do not count a byte-order mark.
+    }
+    text.erase(0, batch->records().bytes_read());
+    extent.lines_before = batch->records().lines_read();
+    n_rows += batch->rows();
+    if (batch->rows() > 0) visit(std::move(table));
+  }
+}
+
+}  // namespace
+
+Format delimited_format() {
+  return {.description = "delimited text",
+          .recognizes = [](const Source& /*source*/) { return true; },
+          .read = read_delimited,
+          .read_labels = read_delimited_labels,
+          .read_batches = read_delimited_batches,
+          // A table's last column may or may not repeat them, which only all rows can tell.
+          .batch_obstacle =
+              [](const Source& source) {
+                return source.options().label_files.empty()
+                           ? Phrase()
+                           : phrase("its labels are in another file");
+              },
+          .open_writer = open_delimited_writer,
+          .sheet_bytes = delimited_sheet};
+}
+
+}  // namespace ulmus

@@ -1,0 +1,61 @@
+// Delimited text as a rectangle: its title, header and rows told apart.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "io/cells.hpp"
+#include "io/delimited/records.hpp"
+#include "io/table.hpp"
+#include "ulmus/data_file.hpp"
+
+namespace ulmus {
+
+class TextTable final : public TextCells {
+ public:
+  // A first row that holds one of `known_names` is a header.
+  TextTable(std::string text, Dialect dialect, const ReadOptions& options,
+            const std::vector<std::string>& known_names = {}, Extent extent = {});
+  // Further rows of the file that starts with `head`.
+  TextTable(std::string text, Extent extent, const TextTable& head, const ReadOptions& options);
+
+  Index rows() const { return records_.size() - first_row_; }
+  Index cols() const { return cols_; }
+  std::string_view cell(Index row, Index column) const override {
+    const std::string_view text = records_.cell(first_row_ + row, column);
+    return dialect_.verbatim || !text.starts_with('\'') ? text : unguarded(text);
+  }
+  Index line(Index row) const override { return records_.line(first_row_ + row); }
+  bool read_short_decimals(Index row, std::span<const Index> columns,
+                           std::span<double> out) const override;
+
+  const Records& records() const { return records_; }
+  const Dialect& dialect() const { return dialect_; }
+  // The lines above the header, cut into cells.
+  const std::vector<std::vector<std::string>>& title() const { return title_; }
+  // As the file has it; empty if there is none.
+  const std::vector<std::string>& header() const { return header_; }
+  // A different name for each column, or all empty if there is no header.
+  const std::vector<std::string>& names() const { return names_; }
+
+ private:
+  std::vector<std::string> record_cells(Index record, Index count) const;
+  bool is_title(Index record) const;
+  bool is_header(Index record, const std::vector<std::string>& known_names) const;
+  bool has_empty_column(Index column, Index first_record) const;
+  void find_header(const ReadOptions& options, const std::vector<std::string>& known_names);
+  void check_lengths() const;
+  std::optional<char> likeliest_decimal(bool must_settle = true) const;
+
+  std::shared_ptr<const std::string> text_;
+  Dialect dialect_;
+  Records records_;
+  Index cols_ = 0;
+  Index first_row_ = 0;
+  std::vector<std::vector<std::string>> title_;
+  std::vector<std::string> header_;
+  std::vector<std::string> names_;
+};
+
+}  // namespace ulmus

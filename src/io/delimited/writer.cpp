@@ -1,0 +1,174 @@
+#include "io/delimited/writer.hpp"
+
+#include <unistd.h>
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/arrays.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "io/cells.hpp"
+#include "io/recoding.hpp"
+
+namespace ulmus {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_terminal(const fs::path& path) { return path == "-" && isatty(STDOUT_FILENO) == 1; }
+
+std::string output_encoding(const Table& table, const fs::path& path) {
+  return is_terminal(path) ? "UTF-8" : table.dialect.encoding;
+}
+
+// Delimited text in the input's dialect, with the input's columns or else row numbers.
+class TableWriter {
+ public:
+  TableWriter(const Table& table, const fs::path& path, std::optional<Index> left_out = {})
+      : table_(table), on_terminal_(is_terminal(path)), dialect_(table.dialect) {
+    if (is_array() && extension_of(path) == ".tsv") dialect_.separator = '\t';
+    if (dialect_.byte_order_mark && table.first_row == 0) text_ = "\xEF\xBB\xBF";
+    for (Index j = 0; !is_array() && j < table.cols(); ++j) {
+      if (j != left_out && !is_own_column(table.fields[j].name)) kept_.push_back(j);
+    }
+  }
+
+  bool is_array() const { return table_.origin == Origin::array; }
+
+  void add(std::string_view text) {
+    std::string cell = on_terminal_ ? printable(text) : std::string(text);
+    if (!dialect_.verbatim && is_formula(cell)) cell.insert(0, "'");
+    if (row_is_open_) text_ += dialect_.separator;
+    row_is_open_ = true;
+    const char special[] = {dialect_.separator, '"', '\n', dialect_.separator == ' ' ? '\t' : '\r',
+                            0};
+    const bool vanishes = cell.empty() && dialect_.separator == ' ';
+    if (!vanishes && cell.find_first_of(special) == std::string::npos) {
+      text_ += cell;
+      return;
+    }
+    text_ += '"';
+    for (const char c : cell) text_.append(c == '"' ? 2 : 1, c);
+    text_ += '"';
+  }
+
+  void add_number(std::string text) { add(with_decimal(std::move(text), dialect_.decimal)); }
+
+  void add_title() {
+    for (const std::vector<std::string>& line : table_.title) {
+      for (const std::string& cell : line) add(cell);
+      end_row();
+    }
+  }
+
+  void add_input_names() {
+    for (const Index j : kept_) {
+      add(table_.header.empty() ? fmt::format("column_{}", j + 1) : table_.header[j]);
+    }
+  }
+
+  void add_input(Index row) {
+    for (const Index j : kept_) add(table_.text->cell(row, j));
+  }
+
+  void end_row() {
+    text_ += dialect_.crlf ? "\r\n" : "\n";
+    row_is_open_ = false;
+  }
+
+  std::string take_text() { return std::move(text_); }
+
+ private:
+  const Table& table_;
+  bool on_terminal_;
+  Dialect dialect_;
+  std::vector<Index> kept_;
+  std::string text_;
+  bool row_is_open_ = false;
+};
+
+std::vector<std::string> result_names(const Results& results) {
+  std::vector<std::string> names{"ulmus_predicted"};
+  for (Index j = 1; j < results.values.cols() && results.classes.empty(); ++j) {
+    names.push_back(fmt::format("ulmus_predicted_{}", j + 1));
+  }
+  if (!results.classes.empty()) names.emplace_back("ulmus_confidence");
+  for (const std::string& name : results.classes) {
+    if (results.probabilities) names.push_back("ulmus_probability_" + name);
+  }
+  return names;
+}
+
+void add_result(const Results& results, Index row, TableWriter& writer) {
+  const std::span<const double> values = results.values.row(row);
+  if (results.classes.empty()) {
+    for (const double value : values) writer.add_number(number_text(value));
+    return;
+  }
+  const auto add_share = [&](double share) { writer.add_number(fmt::format("{:.6f}", share)); };
+  writer.add_number(results.classes[argmax(values)]);
+  add_share(values[argmax(values)]);
+  if (results.probabilities) std::ranges::for_each(values, add_share);
+}
+
+class DelimitedWriter final : public ResultWriter {
+ public:
+  explicit DelimitedWriter(fs::path path) : path_(std::move(path)) {}
+
+  void add(const Table& table, const Results& results) override {
+    if (!recoder_) recoder_.emplace("UTF-8", output_encoding(table, path_));
+    const std::string bytes = recoder_->convert(results_text(table, results, path_), true);
+    if (!file_) file_.emplace(path_);
+    file_->write(bytes);
+  }
+  void commit() override { file_.value().commit(); }
+
+ private:
+  fs::path path_;
+  std::optional<Recoder> recoder_;
+  std::optional<OutputFile> file_;
+};
+
+}  // namespace
+
+std::string results_text(const Table& table, const Results& results, const fs::path& path) {
+  TableWriter writer(table, path);
+  if (table.first_row == 0) {
+    writer.add_title();
+    if (writer.is_array()) writer.add("ulmus_row");
+    writer.add_input_names();
+    for (const std::string& name : result_names(results)) writer.add(name);
+    writer.end_row();
+  }
+  for (Index row = 0; row < results.values.rows(); ++row) {
+    if (writer.is_array()) writer.add(std::to_string(table.first_row + row + 1));
+    writer.add_input(row);
+    add_result(results, row, writer);
+    writer.end_row();
+  }
+  return writer.take_text();
+}
+
+std::unique_ptr<ResultWriter> open_delimited_writer(const fs::path& path) {
+  return std::make_unique<DelimitedWriter>(path);
+}
+
+std::string delimited_sheet(const Sheet& sheet, const fs::path& path) {
+  TableWriter writer(sheet.table, path, sheet.target_column);
+  writer.add("ulmus_row");
+  writer.add_input_names();
+  writer.add(sheet.target_name);
+  writer.end_row();
+  for (const Index row : sheet.rows) {
+    writer.add(std::to_string(row + 1));
+    writer.add_input(row);
+    writer.add("");
+    writer.end_row();
+  }
+  return recode(writer.take_text(), "UTF-8", output_encoding(sheet.table, path));
+}
+
+}  // namespace ulmus

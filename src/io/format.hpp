@@ -1,0 +1,82 @@
+// What a file format must provide.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "io/source.hpp"
+
+namespace ulmus {
+
+// What a reader is asked for.
+struct ReadRequest {
+  const ReadOptions& options;
+  const std::optional<Layout>& layout;
+
+  bool wants_labels() const { return !layout || layout->with_labels; }
+};
+
+// What a file of labels holds.
+using LabelFile = std::variant<LabelList, Table>;
+
+using VisitBatch = std::function<void(Table)>;
+
+// Takes the results of a file's rows, a batch at a time. Until commit(), an earlier file stays as
+// it was.
+class ResultWriter {
+ public:
+  virtual ~ResultWriter() = default;
+  virtual void add(const Table& table, const Results& results) = 0;
+  virtual void commit() = 0;
+};
+
+// Some rows of a table, for a person to label.
+struct Sheet {
+  const Table& table;
+  std::span<const Index> rows;
+  std::optional<Index> target_column;  // It is left out, and comes last and empty instead.
+  std::string target_name;
+};
+
+// One file format. Each function after `read` may be null, for something that the format cannot do.
+struct Format {
+  // As in "it is LIBSVM text".
+  std::string_view description;
+  // Output files with these endings are of this format.
+  std::vector<std::string_view> extensions{};
+  // Whether FILE.EXTENSION:PART names a part of such a file.
+  bool has_parts = false;
+
+  // From Source::head() and the options alone.
+  bool (*recognizes)(const Source&) = nullptr;
+  Table (*read)(Source&, const ReadRequest&) = nullptr;
+  LabelFile (*read_labels)(Source&) = nullptr;
+
+  // Reads about `bytes` at a time.
+  void (*read_batches)(Source&, const ReadRequest&, Index bytes, const VisitBatch&) = nullptr;
+  // Why this file cannot be read so after all; empty if it can.
+  Phrase (*batch_obstacle)(const Source&) = nullptr;
+
+  std::unique_ptr<ResultWriter> (*open_writer)(const std::filesystem::path&) = nullptr;
+  std::string (*sheet_bytes)(const Sheet&, const std::filesystem::path&) = nullptr;
+};
+
+// Each is defined in a file or folder of its own, and listed in registry.cpp.
+Format delimited_format();
+Format libsvm_format();
+Format mat_format();
+Format npy_format();
+// Those that are often given, and get a message of what to do instead.
+std::vector<Format> unsupported_formats();
+
+// The name's ending in lower case, without a last ".gz".
+std::string extension_of(const std::filesystem::path& path);
+
+}  // namespace ulmus

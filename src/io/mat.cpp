@@ -1,0 +1,152 @@
+// MATLAB files, through libmatio.
+#ifdef ULMUS_WITH_MATIO
+#include <matio.h>
+#endif
+
+#include <algorithm>
+#include <memory>
+
+#include "core/limits.hpp"
+#include "core/messages.hpp"
+#include "core/sparse.hpp"
+#include "core/text.hpp"
+#include "io/array.hpp"
+#include "io/format.hpp"
+
+namespace ulmus {
+namespace {
+
+struct MatArrays {
+  Array first{};
+  std::optional<Array> labels{};
+};
+
+#ifdef ULMUS_WITH_MATIO
+
+using File = std::unique_ptr<mat_t, decltype(&Mat_Close)>;
+using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
+
+// libmatio reports a damaged stream only to its log, and returns what it got.
+thread_local bool complained = false;
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is libmatio's.
+void note_complaint(int level, char* /*message*/) {
+  complained = complained || level <= MATIO_LOG_LEVEL_WARNING;
+}
+
+[[noreturn]] void fail_damaged() { fail("the MATLAB file is damaged or cut short"); }
+
+ElementType element_type(matio_types type) {
+  const auto size = static_cast<Index>(Mat_SizeOf(type));
+  if (type == MAT_T_DOUBLE || type == MAT_T_SINGLE) return {'f', size};
+  const bool is_signed =
+      type == MAT_T_INT8 || type == MAT_T_INT16 || type == MAT_T_INT32 || type == MAT_T_INT64;
+  return {is_signed ? 'i' : 'u', size};
+}
+
+// Compressed columns are the compressed rows of the transpose.
+SparseMatrix sparse_values(const matvar_t& variable, const std::vector<Index>& shape) {
+  const auto& stored = *static_cast<const mat_sparse_t*>(variable.data);
+  if (shape.size() != 2 || stored.njc != shape[1] + 1) fail_damaged();
+  const Index count = stored.jc[shape[1]];
+  if (count > stored.nir || count > stored.ndata) fail_damaged();
+  SparseMatrix columns{
+      shape[0], {stored.jc, stored.jc + stored.njc}, {stored.ir, stored.ir + count}};
+  if (count > 0) {
+    const ElementType type = element_type(variable.data_type);
+    const std::string_view bytes(static_cast<const char*>(stored.data), count * type.size);
+    const Array values = dense_array(bytes, type, {count}, false);
+    const auto keep = [&](const auto* held) {
+      if (held) columns.values.assign(held->flat().begin(), held->flat().end());
+    };
+    keep(std::get_if<Matrix<float>>(&values.values));
+    keep(std::get_if<Matrix<double>>(&values.values));
+  }
+  check_structure(columns.view(), "the sparse matrix");
+  return transposed(columns);
+}
+
+Array read_variable(mat_t* file, const std::string& name) {
+  const Variable info(Mat_VarReadInfo(file, name.c_str()), Mat_VarFree);
+  if (!info) fail_damaged();
+  if (info->class_type < MAT_C_SPARSE || info->class_type > MAT_C_UINT64 || info->isComplex != 0) {
+    fail("the variable {} is not an array of real numbers", shown(name));
+  }
+  std::vector<Index> shape(info->dims, info->dims + info->rank);
+  // Sizes are checked before libmatio allocates.
+  if (info->class_type != MAT_C_SPARSE) {
+    element_count(shape);
+  } else if (shape.size() != 2 || shape[1] > max_columns || element_count({shape[0], 8}) < 0) {
+    fail("the variable {} has more than {} columns", shown(name), max_columns);
+  }
+  const Variable variable(Mat_VarRead(file, name.c_str()), Mat_VarFree);
+  if (!variable || variable->data == nullptr || complained) fail_damaged();
+  if (variable->class_type == MAT_C_SPARSE) return {shape, sparse_values(*variable, shape)};
+  return dense_array({static_cast<const char*>(variable->data), variable->nbytes},
+                     element_type(variable->data_type), std::move(shape), true);
+}
+
+// The variable that the source names, or else a usual pair (fea/gnd, X/Y, X/y) or the file's only
+// array. Unless it `wants_features`, a pair's labels come first, and alone.
+MatArrays read_arrays(const Source& source, bool wants_features) {
+  static const int log_is_ours = Mat_LogInitFunc("ulmus", note_complaint);
+  complained = log_is_ours != 0;
+  const File file(Mat_Open(source.path().c_str(), MAT_ACC_RDONLY), Mat_Close);
+  if (!file) fail("cannot open it as a MATLAB file; it must be a whole, unzipped file on disk");
+  std::size_t count = 0;
+  char* const* directory = Mat_GetDir(file.get(), &count);
+  std::vector<std::string> names;
+  for (std::size_t k = 0; k < count && directory != nullptr; ++k) {
+    if (directory[k] != nullptr) names.emplace_back(directory[k]);
+  }
+  if (complained) fail_damaged();
+  const std::string& variable = source.part();
+  const auto has = [&](const std::string& name) { return std::ranges::count(names, name) > 0; };
+  if (has(variable)) return {read_variable(file.get(), variable)};
+  if (!variable.empty()) {
+    fail("there is no variable {}; there are {}", shown(variable), shown_list(names));
+  }
+  for (const auto& [features, labels] : {std::pair{"fea", "gnd"}, {"X", "Y"}, {"X", "y"}}) {
+    if (!has(features) || !has(labels)) continue;
+    if (!wants_features) return {read_variable(file.get(), labels)};
+    return {read_variable(file.get(), features), read_variable(file.get(), labels)};
+  }
+  if (names.empty()) fail("the MATLAB file holds no variables");
+  if (names.size() == 1) return {read_variable(file.get(), names[0])};
+  fail("name one of its variables, {}, as FILE.mat:VARIABLE", shown_list(names));
+}
+
+#else
+
+MatArrays read_arrays(const Source& /*source*/, bool /*wants_features*/) {
+  fail("this build cannot read MATLAB files; load it with scipy.io.loadmat and save it as .npy");
+}
+
+#endif
+
+bool is_mat(const Source& source) {
+  const std::string_view start = source.head().substr(0, 24);
+  return start.starts_with("MATLAB ") && start.find("MAT-file") != std::string_view::npos;
+}
+
+Table read_mat(Source& source, const ReadRequest& /*request*/) {
+  MatArrays arrays = read_arrays(source, true);
+  Table table = array_table(std::move(arrays.first));
+  if (arrays.labels) table.labels = array_labels(*arrays.labels);
+  return table;
+}
+
+}  // namespace
+
+Format mat_format() {
+  return {.description = "a MATLAB file",
+          .extensions = {".mat"},
+          .has_parts = true,
+          .recognizes = is_mat,
+          .read = read_mat,
+          .read_labels = [](Source& source) -> LabelFile {
+            return array_labels(read_arrays(source, false).first);
+          }};
+}
+
+}  // namespace ulmus

@@ -1,0 +1,146 @@
+#include "io/registry.hpp"
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include "core/messages.hpp"
+#include "core/text.hpp"
+
+namespace ulmus {
+namespace {
+
+// The first that recognises a file reads it. Delimited text takes whatever is left, and is also
+// written where a name's ending is no format's.
+const std::vector<Format>& formats() {
+  static const std::vector<Format> all = [] {
+    std::vector<Format> list{npy_format(), mat_format()};
+    std::ranges::move(unsupported_formats(), std::back_inserter(list));
+    list.insert(list.end(), {libsvm_format(), delimited_format()});
+    return list;
+  }();
+  return all;
+}
+
+enum class Content { rows, labels };
+
+OpenFile recognized(Source source, Content content) {
+  const auto format = std::ranges::find_if(formats(), [&](const Format& candidate) {
+    return (content == Content::rows || candidate.read_labels != nullptr) &&
+           candidate.recognizes(source);
+  });
+  return {std::move(source), *format};
+}
+
+OpenFile open_for(Content content, const std::string& name, const ReadOptions& options) {
+  std::error_code missing;
+  for (const Format& format : formats()) {
+    if (!format.has_parts || std::filesystem::exists(name, missing)) continue;
+    for (const std::string_view extension : format.extensions) {
+      const std::size_t found = name.rfind(std::string(extension) + ':');
+      if (found == std::string::npos) continue;
+      const std::size_t colon = found + extension.size();
+      return {Source(name.substr(0, colon), name.substr(colon + 1), options), format};
+    }
+  }
+  return recognized(Source(name, "", options), content);
+}
+
+Table with_source(Table table, const Source& source) {
+  table.path = source.path();
+  table.dialect.verbatim = source.options().verbatim;
+  return table;
+}
+
+// The function of the name's format that writes something.
+template <class Function>
+Function output_function(const std::filesystem::path& path, Function Format::*member) {
+  const std::string extension = extension_of(path);
+  const auto found = std::ranges::find_if(formats(), [&](const Format& format) {
+    return std::ranges::count(format.extensions, extension) > 0;
+  });
+  const Function function = (found == formats().end() ? formats().back() : *found).*member;
+  if (function == nullptr)
+    fail_at({.file = path.string()}, "cannot write this as {}; name a .csv file", extension);
+  return function;
+}
+
+// Checks what any format's writer is given.
+class CheckedWriter final : public ResultWriter {
+ public:
+  explicit CheckedWriter(std::filesystem::path path)
+      : path_(std::move(path)), writer_(output_function(path_, &Format::open_writer)(path_)) {}
+
+  void add(const Table& table, const Results& results) override {
+    in_file(path_.string(), [&] {
+      check(table, results);
+      writer_->add(table, results);
+    });
+  }
+  void commit() override { writer_->commit(); }
+
+ private:
+  void check(const Table& table, const Results& results) const {
+    if (results.values.rows() != table.rows() || results.values.cols() == 0 ||
+        (!results.classes.empty() && std::ssize(results.classes) != results.values.cols())) {
+      fail("the results are {} x {}, which does not fit {} rows and {} classes",
+           results.values.rows(), results.values.cols(), table.rows(), results.classes.size());
+    }
+    std::error_code unknown;
+    if (table.origin == Origin::array && std::filesystem::equivalent(path_, table.path, unknown)) {
+      fail("it is the input, whose features the results would replace; name another output");
+    }
+  }
+
+  std::filesystem::path path_;
+  std::unique_ptr<ResultWriter> writer_;
+};
+
+}  // namespace
+
+std::string extension_of(const std::filesystem::path& path) {
+  return folded((path.extension() == ".gz" ? path.stem() : path).extension().string());
+}
+
+OpenFile open_file(const std::string& name, const ReadOptions& options) {
+  return open_for(Content::rows, name, options);
+}
+
+OpenFile open_bytes(std::string bytes, const ReadOptions& options) {
+  return recognized(Source::of_bytes(std::move(bytes), options), Content::rows);
+}
+
+Table read_table(OpenFile file, const ReadRequest& request) {
+  return with_source(file.format.read(file.source, request), file.source);
+}
+
+LabelFile read_label_file(const std::string& name, const ReadOptions& options) {
+  OpenFile file = open_for(Content::labels, name, options);
+  return file.format.read_labels(file.source);
+}
+
+Phrase batch_obstacle(const OpenFile& file) {
+  if (file.format.read_batches == nullptr) return phrase("it is {}", file.format.description);
+  return file.format.batch_obstacle != nullptr ? file.format.batch_obstacle(file.source) : Phrase();
+}
+
+void read_batches(OpenFile file, const ReadRequest& request, Index bytes, const VisitBatch& visit) {
+  if (!batch_obstacle(file).empty()) fail("the file changed while it was read");
+  file.format.read_batches(file.source, request, bytes,
+                           [&](Table table) { visit(with_source(std::move(table), file.source)); });
+}
+
+std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path) {
+  return std::make_unique<CheckedWriter>(path);
+}
+
+void write_sheet(const Sheet& sheet, const std::filesystem::path& path) {
+  in_file(path.string(), [&] {
+    for (const Index row : sheet.rows) {
+      if (row < 0 || row >= sheet.table.rows()) fail("there is no row {}", row + 1);
+    }
+    write_file(path, output_function(path, &Format::sheet_bytes)(sheet, path));
+  });
+}
+
+}  // namespace ulmus

@@ -1,0 +1,37 @@
+// The one place that maps a file to its reader or writer.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "io/format.hpp"
+
+namespace ulmus {
+
+// A file that is open, and its format.
+struct OpenFile {
+  Source source;
+  const Format& format;
+};
+
+// `name` is a path, "-", or "FILE.EXTENSION:PART".
+OpenFile open_file(const std::string& name, const ReadOptions& options);
+OpenFile open_bytes(std::string bytes, const ReadOptions& options);
+
+Table read_table(OpenFile file, const ReadRequest& request);
+
+LabelFile read_label_file(const std::string& name, const ReadOptions& options);
+
+// Why the file cannot be read in batches; empty if it can.
+Phrase batch_obstacle(const OpenFile& file);
+
+// Calls `visit` with about `bytes` of the file at a time.
+void read_batches(OpenFile file, const ReadRequest& request, Index bytes, const VisitBatch& visit);
+
+// In the format that the name's ending calls for. Its errors name the file.
+std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path);
+
+void write_sheet(const Sheet& sheet, const std::filesystem::path& path);
+
+}  // namespace ulmus

@@ -1,0 +1,75 @@
+#include "io/source.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/limits.hpp"
+#include "core/messages.hpp"
+#include "io/recoding.hpp"
+
+namespace ulmus {
+
+Source::Source(std::string path, std::string part, const ReadOptions& options)
+    : path_(std::move(path)), part_(std::move(part)), options_(options), file_(path_) {
+  refuse(options.decimal && options.decimal != '.' && options.decimal != ',',
+         "{} must be a point or a comma", option("decimal"));
+  file_->read(head_size, bytes_);
+}
+
+Source Source::of_bytes(std::string bytes, const ReadOptions& options) {
+  Source source(options);
+  source.bytes_ = std::move(bytes);
+  return source;
+}
+
+std::string Source::head_text() const {
+  return Recoder(options_.encoding, "UTF-8")
+      .convert(std::string(head()), head().size() < head_size);
+}
+
+bool Source::take(std::size_t count, std::string& bytes) {
+  bytes += std::exchange(bytes_, {});
+  return file_ && file_->read(count, bytes);
+}
+
+std::string Source::take_bytes() {
+  if (file_) file_->read_rest(bytes_);
+  return std::exchange(bytes_, {});
+}
+
+std::string Source::take_text() {
+  // A small .gz can hold an endless line.
+  std::size_t checked = 0;
+  std::size_t line_start = 0;
+  const auto check_last_line = [&](std::string_view bytes) {
+    const std::size_t last_end = bytes.substr(checked).find_last_of("\r\n");
+    if (last_end != std::string::npos) line_start = checked + last_end + 1;
+    checked = bytes.size();
+    if (checked - line_start > static_cast<std::size_t>(max_record_bytes)) {
+      fail_at({.line = std::ranges::count(bytes, '\n') + 1}, "the record is longer than 64 MiB");
+    }
+  };
+  if (file_) file_->read_rest(bytes_, check_last_line);
+  return recode(std::exchange(bytes_, {}), options_.encoding, "UTF-8");
+}
+
+void refuse_zero_bytes(std::string_view text, const ReadOptions& options) {
+  if (text.find('\0') == std::string_view::npos) return;
+  fail({.cause = phrase("it holds zero bytes, so it is not {} text", printable(options.encoding)),
+        .advice = {phrase("if it is UTF-16, use {}", option("encoding", "UTF-16LE"))}});
+}
+
+Dialect take_dialect(std::string& text, const ReadOptions& options) {
+  refuse_zero_bytes(text, options);
+  Dialect dialect;
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  dialect.encoding = options.encoding;
+  dialect.verbatim = options.verbatim;
+  dialect.byte_order_mark = text.starts_with(mark);
+  if (dialect.byte_order_mark) text.erase(0, mark.size());
+  const std::size_t line_end = text.find('\n');
+  dialect.crlf = line_end != std::string::npos && line_end > 0 && text[line_end - 1] == '\r';
+  return dialect;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,32 @@
+#include "io/table.hpp"
+
+#include "io/cells.hpp"
+
+namespace ulmus {
+
+std::vector<std::string> Table::names() const {
+  std::vector<std::string> all;
+  all.reserve(fields.size());
+  for (const Field& field : fields) all.push_back(field.name);
+  return all;
+}
+
+Place Table::place(Index row) const {
+  const Index line = text ? text->line(row) : 0;
+  return line > 0 ? Place{.line = line} : Place{.row = first_row + row + 1};
+}
+
+Place Table::place(Index row, Index column) const {
+  Place cell = place(row);
+  cell.column = column + 1;
+  cell.column_name = fields[column].name;
+  return cell;
+}
+
+std::string Table::number_cell(Index row, Index column) const {
+  const auto* floats = std::get_if<Matrix<float>>(&numbers);
+  return number_cell_text(floats != nullptr ? (*floats)(row, column)
+                                            : std::get<Matrix<double>>(numbers)(row, column));
+}
+
+}  // namespace ulmus

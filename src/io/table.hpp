@@ -1,0 +1,113 @@
+// Rows as a file or a frame holds them, before any column has a meaning. Every reader makes one,
+// and schema/ applies the rules to it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "ulmus/message.hpp"
+
+namespace ulmus {
+
+// How the source stores a column.
+enum class CellType {
+  number,
+  text,      // Still to be understood: it may spell numbers, categories or missing values.
+  category,  // Text that the source declares to be categories, as it stands.
+};
+
+struct Field {
+  std::string name{};  // Empty where the table has no header.
+  CellType type = CellType::text;
+};
+
+// The cells of the columns that are not numbers. Any thread may read them.
+class TextCells {
+ public:
+  virtual ~TextCells() = default;
+
+  // Without quotes and padding.
+  virtual std::string_view cell(Index row, Index column) const = 0;
+  // Whether there is no cell at all, which some sources tell from an empty text.
+  virtual bool is_null(Index row, Index column) const { return cell(row, column).empty(); }
+  // The row's line in its file; 0 if rows have none.
+  virtual Index line(Index /*row*/) const { return 0; }
+  // A shortcut for the usual cells: out[j] may become short_decimal() of columns[j], and is NaN
+  // where cell() must be asked. False if there is no shortcut.
+  virtual bool read_short_decimals(Index /*row*/, std::span<const Index> /*columns*/,
+                                   std::span<double> /*out*/) const {
+    return false;
+  }
+};
+
+// How a text file is spelt. Output follows its input's.
+struct Dialect {
+  char separator = ',';
+  char decimal = '.';
+  std::string encoding = "UTF-8";
+  bool byte_order_mark = false;
+  bool crlf = false;
+  // See ReadOptions::verbatim.
+  bool verbatim = false;
+};
+
+// Labels that a file holds apart from any table, as it spells them.
+struct LabelList {
+  std::vector<std::string> cells{};
+  std::vector<Index> array_shape{};  // Empty for a list of lines, whose first may be a header.
+  std::vector<Index> lines{};        // Each cell's line, if that is not its position.
+  char decimal = '.';
+};
+
+using Numbers = std::variant<Matrix<float>, Matrix<double>, SparseMatrix>;
+
+enum class Origin {
+  file,   // Columns of any kind, among them perhaps the target.
+  array,  // Like numbers, which are never taken for ids, and are not written out again.
+  frame,  // As `file`, but the labels come apart, and every column keeps its position.
+};
+
+struct Table {
+  Origin origin = Origin::file;
+  std::vector<Field> fields{};
+  // The row count, or the height and width of a cube of pixels.
+  std::vector<Index> row_shape{};
+  // If any field is of numbers, this has a column for every field. NaN is a missing value.
+  Numbers numbers{};
+  // Set if any field is not.
+  std::shared_ptr<const TextCells> text{};
+  std::optional<LabelList> labels{};
+  // An array's number of axes.
+  Index n_axes = 2;
+
+  // Where it is a batch: the rows before it in its file, and whether more follow.
+  Index first_row = 0;
+  bool continues = false;
+
+  // What writing the rows again takes.
+  std::string path{};
+  std::vector<std::vector<std::string>> title{};  // The lines above the header, cut into cells.
+  std::vector<std::string> header{};              // As the source has it; empty if there is none.
+  Dialect dialect{};
+
+  // What the reader has to say.
+  Summary summary{};
+
+  Index rows() const { return row_shape[0] * (row_shape.size() > 1 ? row_shape[1] : 1); }
+  Index cols() const { return std::ssize(fields); }
+  std::vector<std::string> names() const;
+  Place place(Index row) const;
+  Place place(Index row, Index column) const;
+  // A number in its shortest spelling, with NaN as an empty text. Not for sparse numbers.
+  std::string number_cell(Index row, Index column) const;
+};
+
+// Whether Ulmus wrote the column.
+inline bool is_own_column(std::string_view name) { return name.starts_with("ulmus_"); }
+
+}  // namespace ulmus

@@ -1,0 +1,102 @@
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "core/arrays.hpp"
+#include "learners/classifiers.hpp"
+#include "learners/soft_labels.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
+#include "linalg/tile.hpp"
+
+namespace ulmus {
+namespace {
+
+// Gaussian classes with one covariance, for n x d rows X that belong to the classes by P.
+struct GaussianClasses {
+  Matrix<double> means;       // M = X'P diag(P'1)^-1, d x classes.
+  Matrix<double> covariance;  // The lower triangle of S = (X'X - X'P M') / n.
+  // trace(S) / d, and a little more to keep it above 0.
+  double mean_variance;
+};
+
+GaussianClasses fit_gaussians(MatrixView<const double> x, const Matrix<double>& memberships) {
+  const auto n = static_cast<double>(x.rows());
+  const std::vector<double> shares = mean_row(MatrixRows<double>(memberships));
+  const Matrix<double> sums = product<double>(x, Op::transpose, memberships, Op::plain);
+  Matrix<double> means = sums;
+  for (Index j = 0; j < means.rows(); ++j) {
+    for (Index k = 0; k < means.cols(); ++k) means(j, k) /= n * shares[k] + 1e-12;
+  }
+  Matrix<double> covariance(x.cols(), x.cols());
+  syrk<double>(x, Op::transpose, covariance);
+  double trace = 1e-9 * std::ranges::max(covariance.flat()) / n + 1e-200;
+  const Matrix<double> between = product<double>(sums, Op::plain, means, Op::transpose);
+  axpy<double>(-1, between.flat(), covariance.flat());
+  scale_by(1 / n, covariance.flat());
+  for (Index j = 0; j < x.cols(); ++j) trace += covariance(j, j);
+  return {std::move(means), std::move(covariance), trace / static_cast<double>(x.cols())};
+}
+
+// The log of each class's posterior under equal priors. With the shrunk covariance
+// C = (1 - shrinkage) S + shrinkage (trace(S) / d) I, class k's logit is (x - m_k / 2)' C^-1 m_k.
+Matrix<double> log_posteriors(MatrixView<const double> x, GaussianClasses classes,
+                              const DiscriminantOptions& options) {
+  scale_by(1 - options.shrinkage, classes.covariance.flat());
+  const Matrix<double> slopes = solve_with_ridge(
+      std::move(classes.covariance), options.shrinkage * classes.mean_variance, classes.means);
+  std::vector<double> offsets(slopes.cols());
+  for (Index j = 0; j < slopes.rows(); ++j) {
+    for (Index k = 0; k < slopes.cols(); ++k) offsets[k] += classes.means(j, k) * slopes(j, k) / 2;
+  }
+  Matrix<double> scores = product<double>(x, Op::plain, slopes, Op::plain);
+  for (Index i = 0; i < scores.rows(); ++i) axpy<double>(-1, offsets, scores.row(i));
+  softmax_rows(1, scores);
+  const double least = std::exp(options.least_log_probability);
+  for (double& score : scores.flat())
+    score = score > least ? std::log(score) : options.least_log_probability;
+  return scores;
+}
+
+// Of two centred matrices, or 0 if it is negative.
+double positive_correlation(const Matrix<double>& a, const Matrix<double>& b) {
+  const auto overlap = dot<double>(a.flat(), b.flat());
+  return overlap > 0
+             ? overlap / std::sqrt(squared_norm<double>(a.flat()) * squared_norm<double>(b.flat()))
+             : 0;
+}
+
+class DiscriminantLearner final : public Learner {
+ public:
+  DiscriminantLearner(MatrixView<const double> points, const DiscriminantOptions& options)
+      : points_(points), options_(options) {}
+
+  Matrix<double> scores(const Job& /*job*/, const Targets& targets,
+                        const ScoreList& earlier) const override {
+    const Matrix<double>& teacher = earlier.back();
+    Matrix<double> memberships = teacher;
+    softmax_rows(options_.teacher_inverse_temperature, memberships);
+    const std::vector<Index> labeled = labeled_rows(targets);
+    put_rows(one_hot(targets.classes(), labeled), labeled, memberships);
+
+    Matrix<double> scores = standardized(
+        log_posteriors(points_, fit_gaussians(points_, memberships), options_), targets);
+    // Classes that no plane separates give scores unlike the teacher's, which should count for
+    // little.
+    scale_by(positive_correlation(scores, teacher), scores.flat());
+    return scores;
+  }
+
+ private:
+  MatrixView<const double> points_;
+  DiscriminantOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> discriminant_learner(MatrixView<const double> points,
+                                              const DiscriminantOptions& options) {
+  return std::make_unique<DiscriminantLearner>(points, options);
+}
+
+}  // namespace ulmus

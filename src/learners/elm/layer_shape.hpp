@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ulmus/options.hpp"
+
+namespace ulmus {
+
+// The kind and size of a hidden layer.
+struct LayerShape {
+  Activation activation;
+  Index n_hidden;
+};
+
+inline constexpr LayerShape usual_layer{Activation::sigmoid, 1000};
+
+// `fallback`, as far as the options leave it open.
+inline LayerShape layer_shape(const Options& options, LayerShape fallback) {
+  return {options.activation.value_or(fallback.activation),
+          options.n_hidden.value_or(fallback.n_hidden)};
+}
+
+// The size of a model's parts.
+struct NetworkPlan {
+  std::vector<LayerShape> shapes{};  // Networks of several shapes are averaged.
+  std::optional<Index> components{};
+};
+
+}  // namespace ulmus

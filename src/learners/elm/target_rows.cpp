@@ -1,0 +1,75 @@
+#include "learners/elm/target_rows.hpp"
+
+#include "core/arrays.hpp"
+#include "trust/calibration.hpp"
+
+namespace ulmus {
+
+TargetRows::TargetRows(const Targets& targets, std::span<const ColumnStatistics> known)
+    : targets_(targets), mean_(cols(), 0), deviation_(cols(), 1) {
+  const auto standardize = [&](const ValueTargets& own) {
+    std::vector<ColumnStatistics> columns(known.begin(), known.end());
+    if (known.empty()) columns = column_statistics(MatrixRows<double>(own.values), targets.weights);
+    for (Index j = 0; j < cols(); ++j) {
+      mean_[j] = columns[j].mean;
+      if (std::isnormal(columns[j].deviation)) deviation_[j] = columns[j].deviation;
+    }
+  };
+  match(targets.kind, standardize, [](const ClassTargets& /*own*/) {});
+}
+
+void TargetRows::read(Index row, std::span<double> out) const {
+  if (!targets_.is_labeled(row)) {
+    std::ranges::fill(out, 0);
+    return;
+  }
+  match(
+      targets_.kind,
+      [&](const ClassTargets& own) {
+        std::ranges::fill(out, -1);
+        out[own.indices[row]] = 1;
+      },
+      [&](const ValueTargets& own) {
+        for (Index j = 0; j < cols(); ++j) out[j] = (own.values(row, j) - mean_[j]) / deviation_[j];
+      });
+}
+
+Network TargetRows::network(HiddenLayer layer, Matrix<double> output, bool float64) const {
+  for (Index i = 0; i < output.rows(); ++i) {
+    for (Index j = 0; j < cols(); ++j) output(i, j) *= deviation_[j];
+  }
+  return {std::move(layer), std::move(output), mean_, float64};
+}
+
+double TargetRows::loss(std::span<const Index> rows, const Matrix<double>& outputs) const {
+  // For classes this is the squared hinge loss, which is 0 beyond a margin of 1.
+  const double margin = match(
+      targets_.kind, [](const ClassTargets& /*own*/) { return 1.0; },
+      [](const ValueTargets& /*own*/) { return infinity; });
+  std::vector<double> target(cols());
+  double total = 0;
+  double total_weight = 0;
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    read(rows[i], target);
+    const double weight = weight_of(targets_.weights, rows[i]);
+    for (Index j = 0; j < cols(); ++j) {
+      total += outputs(i, j) * target[j] > margin ? 0 : weight * square(outputs(i, j) - target[j]);
+    }
+    total_weight += weight;
+  }
+  return total_weight > 0 ? total / total_weight : 0;
+}
+
+double calibrate_outputs(const Targets& targets, std::span<const Index> rows,
+                         const Matrix<double>& held_out) {
+  // Suits outputs between -1 and +1, and stands where nothing could be held out.
+  constexpr double prior = 3;
+  return match(
+      targets.kind,
+      [&](const ClassTargets& own) {
+        return fit_inverse_temperature(held_out, soft_labels(own, rows), prior);
+      },
+      [](const ValueTargets& /*own*/) { return 1.0; });
+}
+
+}  // namespace ulmus

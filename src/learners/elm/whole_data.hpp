@@ -1,0 +1,34 @@
+#pragma once
+
+#include "features/statistics.hpp"
+#include "learners/elm/normal_equations.hpp"
+
+namespace ulmus {
+
+// What a hidden layer's output is fitted to.
+enum class Goal { labels, inputs };
+
+// All the rows of a fit that holds only a sample of them. Whatever is a sum over rows comes from
+// here; the sample gives what is drawn, and the rows that choose C and calibrate.
+class WholeData {
+ public:
+  WholeData() = default;
+  WholeData(const WholeData&) = delete;
+  WholeData& operator=(const WholeData&) = delete;
+  virtual ~WholeData() = default;
+
+  virtual Index rows() const = 0;
+  // Of a regression's targets.
+  virtual std::span<const ColumnStatistics> target_statistics() const { return {}; }
+  virtual NormalEquations sums(const HiddenLayer& layer, Goal goal, bool float64) = 0;
+};
+
+// The rows at hand, and the whole data if they are only a sample of it.
+struct TrainingInputs {
+  const RowSource& rows;
+  WholeData* whole = nullptr;
+
+  Index whole_rows() const { return whole != nullptr ? whole->rows() : rows.rows(); }
+};
+
+}  // namespace ulmus

@@ -1,0 +1,72 @@
+#include "learners/laplace.hpp"
+
+#include <cmath>
+#include <memory>
+
+#include "core/arrays.hpp"
+#include "core/text.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
+
+namespace ulmus {
+namespace {
+
+// The squared length s of a row of propagated scores mostly tells the distance to the nearest
+// label, not the doubt about its class. It becomes (1 + k) s / (s + k median(s)), which is 1 at the
+// median and stays low only for an unusually weak row.
+void compress_lengths(Matrix<double>& scores) {
+  constexpr double k = 0.3;
+  constexpr double least_length = 0.6;
+  std::vector<double> sizes(scores.rows());
+  for (Index i = 0; i < scores.rows(); ++i) sizes[i] = squared_norm<double>(scores.row(i));
+  const double median = positive_median(sizes);
+  parallel_chunks(scores.rows(), 4096, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      const double length = std::sqrt((1 + k) * sizes[i] / (sizes[i] + k * median));
+      normalize(scores.row(i));
+      scale_by(std::max(length, least_length), scores.row(i));
+    }
+  });
+}
+
+class LaplaceLearner final : public Learner {
+ public:
+  LaplaceLearner(const NodeGraph& graph, std::vector<Index> nodes,
+                 const PropagationOptions& options)
+      : graph_(graph), nodes_(std::move(nodes)), options_(options) {}
+
+  Matrix<double> scores(const Job& job, const Targets& targets,
+                        const ScoreList& /*earlier*/) const override {
+    Matrix<double> scores(graph_.adjacency.rows(), targets.n_outputs());
+    put_rows(targets.classes().soft, nodes_, scores);
+    scores = propagate(job.context, graph_.adjacency, scores, options_, job.options.precision);
+    compress_lengths(scores);
+    return take(scores, nodes_);
+  }
+
+ private:
+  const NodeGraph& graph_;
+  std::vector<Index> nodes_;
+  PropagationOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> laplace_learner(const NodeGraph& graph, std::vector<Index> nodes,
+                                         const PropagationOptions& options) {
+  return std::make_unique<LaplaceLearner>(graph, std::move(nodes), options);
+}
+
+std::vector<Index> unreached_nodes(const Job& job, const Targets& targets,
+                                   const Matrix<double>& scores) {
+  std::vector<Index> nodes = unlabeled_rows(targets);
+  std::erase_if(nodes, [&](Index node) { return squared_norm<double>(scores.row(node)) > 0; });
+  if (!nodes.empty()) {
+    job.warn(
+        "no label reaches {} through the graph, so their classes are guesses; label one of them",
+        counted(std::ssize(nodes), "distinct row"));
+  }
+  return nodes;
+}
+
+}  // namespace ulmus

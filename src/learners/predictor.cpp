@@ -1,0 +1,41 @@
+#include "learners/predictor.hpp"
+
+#include <fmt/format.h>
+
+#include <string_view>
+
+#include "core/arrays.hpp"
+#include "core/names.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
+
+namespace ulmus {
+
+std::string activation_names(const Predictor& predictor) {
+  const std::string_view first = name_of(predictor.networks.front().layer.activation);
+  const std::string_view last = name_of(predictor.networks.back().layer.activation);
+  return first == last ? std::string(first) : fmt::format("{} and {}", first, last);
+}
+
+Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
+                                const RowSource& inputs) {
+  if (predictor.networks.size() == 1 && !predictor.votes) {
+    return network_outputs(context, predictor.networks[0], inputs);
+  }
+  const auto n_networks = static_cast<double>(predictor.networks.size());
+  Matrix<double> mean(inputs.rows(), predictor.networks[0].output.cols());
+  Matrix<double> votes(mean.rows(), mean.cols());
+  for (const Network& network : predictor.networks) {
+    const Matrix<double> outputs = network_outputs(context, network, inputs);
+    axpy<double>(1 / n_networks, outputs.flat(), mean.flat());
+    for (Index i = 0; i < votes.rows(); ++i) ++votes(i, argmax(outputs.row(i)));
+  }
+  if (!predictor.votes) return mean;
+  // The mean output casts one more vote, split between the classes, so it can only break a tie.
+  softmax_rows(predictor.inverse_temperature, mean);
+  axpy<double>(0.99, mean.flat(), votes.flat());
+  for (double& share : votes.flat()) share /= n_networks + 0.99;
+  return votes;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,137 @@
+#include "outofcore/parts.hpp"
+
+#include <memory>
+#include <numeric>
+#include <span>
+#include <utility>
+
+#include "auto/automatic.hpp"
+#include "core/arrays.hpp"
+#include "core/class_weights.hpp"
+#include "core/options.hpp"
+#include "linalg/tile.hpp"
+#include "model/model_data.hpp"
+#include "papers/pretrained_elm.hpp"
+
+namespace ulmus {
+namespace {
+
+StatisticsReply whole_statistics(const MapReduce& ask, bool of_roots) {
+  Reply reply = ask({StatisticsRequest{of_roots}});
+  auto* statistics = std::get_if<StatisticsReply>(&reply.body);
+  if (statistics == nullptr) fail("there are no rows");
+  return std::move(*statistics);
+}
+
+Index total_labeled(const StatisticsReply& statistics) {
+  return std::reduce(statistics.n_labeled.begin(), statistics.n_labeled.end());
+}
+
+// Labelled rows, drawn as a fit in memory draws its validation rows.
+RowsReply draw_rows(const MapReduce& ask, const StatisticsReply& statistics, Index count,
+                    std::uint64_t seed) {
+  RowsRequest request{Random(seed, Stream::samples).sample(total_labeled(statistics), count)};
+  std::exclusive_scan(statistics.n_labeled.begin(), statistics.n_labeled.end(),
+                      std::back_inserter(request.first_ranks), Index{0});
+  RowsReply drawn = std::get<RowsReply>(ask({request}).body);
+  if (drawn.cells.rows() != std::ssize(request.ranks)) fail("the rows changed during the fit");
+  return drawn;
+}
+
+// The mean of all rows' features, which their statistics give unless each row is scaled by itself.
+std::vector<double> mean_features(const MappedRows& sample) {
+  const Scaling& scaling = sample.map().scaling;
+  if (scaling.unit_norm) return mean_row(sample.features());
+  std::vector<double> mean(scaling.fill.size());
+  for (std::size_t j = 0; j < mean.size(); ++j)
+    mean[j] = (scaling.fill[j] - scaling.offset[j]) * scaling.factor[j];
+  return mean;
+}
+
+// Gets its sums from the parts. They also tell it the radius of the model's support.
+class DataInParts final : public WholeData {
+ public:
+  DataInParts(const MapReduce& ask, const StatisticsReply& statistics, ModelData& model)
+      : ask_(ask), statistics_(statistics), model_(model) {}
+
+  Index rows() const override { return total_labeled(statistics_); }
+  std::span<const ColumnStatistics> target_statistics() const override {
+    return statistics_.values;
+  }
+
+  NormalEquations sums(const HiddenLayer& layer, Goal goal, bool float64) override {
+    const auto layer_model =
+        std::make_shared<ModelData>(ModelData{.input = model_.input, .support = model_.support});
+    layer_model->predictor.networks.push_back(
+        {layer, Matrix<double>(layer.size(), 1), {0}, float64});
+    const SumsRequest request{
+        .model = Model(layer_model),
+        .goal = goal,
+        .class_weights = class_weights(model_.options.class_weight, statistics_.class_sizes),
+        .values = statistics_.values};
+    SumsReply total = std::get<SumsReply>(ask_({request}).body);
+    model_.support.radius = total.farthest;
+    return std::move(total.sums);
+  }
+
+ private:
+  const MapReduce& ask_;
+  const StatisticsReply& statistics_;
+  ModelData& model_;
+};
+
+NetworkPlan plan_in_parts(const Options& options, const StatisticsReply& statistics,
+                          bool inferred) {
+  const bool has_unlabeled = total_labeled(statistics) < statistics.n_rows;
+  const bool is_automatic = classifies_automatically(options);
+  if (options.method == Method::selm || (is_automatic ? has_unlabeled && !inferred : inferred)) {
+    fail({.code = MessageCode::needs_all_rows,
+          .cause = phrase(
+              "this method needs one graph over all rows, which do not meet in one memory")});
+  }
+  if (is_automatic) return automatic_plan(options, statistics.n_rows, inferred);
+  return {{layer_shape(options, usual_layer)}};
+}
+
+Index sample_size(const Options& options, const NetworkPlan& plan) {
+  const LayerShape shape = plan.shapes[0];
+  const bool draws_on_rows = plan.components || options.n_components || is_radial(shape.activation);
+  return draws_on_rows ? std::max<Index>(8192, 2 * shape.n_hidden) : validation_size(options);
+}
+
+}  // namespace
+
+Fit fit_in_parts(const Context& context, const MapReduce& ask, const std::vector<Column>& columns,
+                 const Labels& kind, const Options& options, bool inferred) {
+  validate(options);
+  Call call(context, options);
+  const Job& job = call.job();
+  const StatisticsReply statistics = whole_statistics(ask, false);
+  const Targets no_rows = targets_of(kind, options.task, 0);
+  require_labels(no_rows, total_labeled(statistics));
+  const NetworkPlan plan = plan_in_parts(options, statistics, inferred);
+  const auto model = std::make_shared<ModelData>(blank_model(options, no_rows));
+  count_rows(job, statistics.n_rows, total_labeled(statistics), *model);
+
+  RowsReply drawn = draw_rows(ask, statistics, sample_size(options, plan), options.seed);
+  const Samples sample(std::as_const(drawn.cells).view(), columns);
+  const auto features = [&](bool of_roots) {
+    return of_roots ? whole_statistics(ask, true).features : statistics.features;
+  };
+  model->input = fit_input_map(job, sample, drawn.targets.weights, plan.components,
+                               {features, statistics.weight});
+  const MappedRows rows(sample, model->input);
+  model->support.center = mean_features(rows);
+
+  // The classes are weighed by their sizes among all rows, not in the sample.
+  weigh_classes(class_weights(options.class_weight, statistics.class_sizes), drawn.targets);
+  Options unweighted = options;
+  unweighted.class_weight = ClassWeight::none;
+  DataInParts whole(ask, statistics, *model);
+  const auto learner = elm_learner(options, {rows.inputs(), &whole}, plan.shapes);
+  set_predictor(job, learner->fit({context, unweighted, job.summary}, drawn.targets).predictor,
+                *model);
+  return {Model(model), call.finish()};
+}
+
+}  // namespace ulmus

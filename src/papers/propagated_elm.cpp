@@ -1,0 +1,76 @@
+#include "papers/propagated_elm.hpp"
+
+#include <memory>
+#include <vector>
+
+#include "core/arrays.hpp"
+#include "core/text.hpp"
+#include "learners/laplace.hpp"
+#include "linalg/normalization.hpp"
+#include "papers/pretrained_elm.hpp"
+#include "trust/calibration.hpp"
+#include "trust/splits.hpp"
+
+namespace ulmus {
+namespace {
+
+// The default smoothness, 0.1, gives a label the weight 1/3.
+std::unique_ptr<Learner> propagation_with(const NodeGraph& graph, double smoothness) {
+  return laplace_learner(graph, all_indices(graph.weights.rows()),
+                         {.label_weight = 1 / (30 * std::max(smoothness, 1e-8)), .decay = 0.01});
+}
+
+struct PropagationTrial {
+  double smoothness;
+  Index n_errors;
+  double inverse_temperature;
+};
+
+PropagationTrial best_smoothness(const Job& job, const NodeGraph& graph, const Targets& given) {
+  const auto folds = inner_folds(given, job.options.seed);
+  std::vector<PropagationTrial> trials;
+  for (const double smoothness : job.options.smoothness) {
+    const auto [rows, scores] = out_of_fold(job, propagation_with(graph, smoothness), given, folds);
+    trials.push_back({smoothness, count_errors(given, rows, scores[0]),
+                      fit_inverse_temperature(scores[0], one_hot(given.classes(), rows),
+                                              laplace_inverse_temperature)});
+  }
+  const PropagationTrial best = std::ranges::min(trials, {}, &PropagationTrial::n_errors);
+  if (trials.size() > 1) job.note("Chose {}.", option("smoothness", number_text(best.smoothness)));
+  return best;
+}
+
+}  // namespace
+
+Trained fit_propagated_elm(const Job& job, const MappedRows& rows, const Targets& targets,
+                           const SparseMatrix* given) {
+  const NodeGraph graph = node_graph(job, rows, given, targets.n_outputs());
+  const Targets labels = node_targets(graph.nodes, targets, job.options.class_weight);
+  const PropagationTrial trial = best_smoothness(job, graph, labels);
+  Matrix<double> probabilities = propagation_with(graph, trial.smoothness)->scores(job, labels, {});
+  const std::vector<Index> unreached = unreached_nodes(job, labels, probabilities);
+
+  ClassTargets inferred = highest_classes(probabilities, labels.classes());
+  // Where the graph says nothing, as among rows that are all equal, the labels stand.
+  for (const Index node : labeled_rows(labels)) {
+    if (inferred.indices[node] == unlabeled)
+      inferred.indices[node] = labels.classes().indices[node];
+  }
+  softmax_rows(trial.inverse_temperature, probabilities);
+  inferred.soft = probabilities;
+  const SelectedRows inputs(rows.inputs(), graph.nodes.first_row);
+  Predictor predictor = elm_learner(job.options, {inputs}, {layer_shape(job.options, usual_layer)})
+                            ->fit(job, {std::move(inferred)})
+                            .predictor;
+
+  // Rows that no label reaches take the network's guess, held close to uniform.
+  constexpr double guess_inverse_temperature = 0.1;
+  Matrix<double> guesses =
+      combined_outputs(job.context, predictor, SelectedRows(inputs, unreached));
+  softmax_rows(guess_inverse_temperature, guesses);
+  put_rows(guesses, unreached, probabilities);
+  return {.predictor = std::move(predictor),
+          .transduction = take(probabilities, graph.nodes.group_of)};
+}
+
+}  // namespace ulmus

@@ -1,0 +1,175 @@
+#include "papers/selm.hpp"
+
+#include <cmath>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/arrays.hpp"
+#include "core/class_weights.hpp"
+#include "core/sparse.hpp"
+#include "core/text.hpp"
+#include "graph/propagation/laplacian.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/lapack.hpp"
+#include "linalg/sparse_products.hpp"
+#include "papers/autoencoder.hpp"
+#include "trust/splits.hpp"
+
+namespace ulmus {
+namespace {
+
+struct Setting {
+  double smoothness;
+  double c;
+};
+
+// The products that do not depend on which rows are labelled.
+class GraphSystem {
+ public:
+  GraphSystem(const Job& job, const HiddenLayer& layer, const RowSource& inputs,
+              const SparseMatrix& weights, const Targets& targets)
+      : as_written_(job.options.formulation == Formulation::paper),
+        weights_(targets.weights),
+        hidden_(Neurons<double>(layer).apply_all(inputs)),
+        targets_(materialize<double>(TargetRows(targets))),
+        smoothed_(hidden_.rows(), hidden_.cols()) {
+    multiply_sparse(transposed(laplacian(weights)), hidden_, smoothed_);
+    if (!as_written_) smoothed_ = product<double>(hidden_, Op::transpose, smoothed_, Op::plain);
+  }
+
+  Matrix<double> solve(Setting setting, const std::vector<Index>& labeled) const {
+    return as_written_ ? paper(setting.smoothness, labeled) : objective(setting, labeled);
+  }
+
+  Matrix<double> outputs(const Matrix<double>& output) const {
+    return product<double>(hidden_, Op::plain, output, Op::plain);
+  }
+
+ private:
+  // B = ((J + lambda L') H)^+ J T.
+  Matrix<double> paper(double smoothness, const std::vector<Index>& labeled) const {
+    const Index h = hidden_.cols();
+    std::vector<double> mask(hidden_.rows());
+    for (const Index row : labeled) mask[row] = weight_of(weights_, row);
+    LeastSquares least_squares(hidden_.rows(), h, targets_.cols());
+    serial_chunks(hidden_.rows(), 1024, [&](Index first, Index count) {
+      Matrix<double> tile(count, h + targets_.cols());
+      for (Index i = 0, row = first; i < count; ++i, ++row) {
+        axpy<double>(mask[row], hidden_.row(row), tile.row(i).first(h));
+        axpy<double>(smoothness, smoothed_.row(row), tile.row(i).first(h));
+        axpy<double>(mask[row], targets_.row(row), tile.row(i).subspan(h));
+      }
+      least_squares.add(tile);
+    });
+    return least_squares.solve();
+  }
+
+  // (H'JH + lambda H'LH + I/C) B = H'JT.
+  Matrix<double> objective(Setting setting, const std::vector<Index>& labeled) const {
+    const Matrix<double> hidden = take(hidden_, labeled);
+    Matrix<double> weighted = hidden;
+    for (Index i = 0; i < weighted.rows(); ++i) {
+      for (double& value : weighted.row(i)) value *= weight_of(weights_, labeled[i]);
+    }
+    Matrix<double> system = product<double>(weighted, Op::transpose, hidden, Op::plain);
+    axpy<double>(setting.smoothness, smoothed_.flat(), system.flat());
+    Matrix<double> output =
+        product<double>(weighted, Op::transpose, take(targets_, labeled), Op::plain);
+    const auto factor =
+        std::isinf(setting.c) ? std::nullopt : Cholesky::factor(system, 1 / setting.c);
+    if (!factor) return minimum_norm_solution(system, output, 1e-13);
+    factor->solve(output);
+    return output;
+  }
+
+  bool as_written_;
+  std::span<const double> weights_;
+  Matrix<double> hidden_;
+  Matrix<double> targets_;
+  Matrix<double> smoothed_;  // L'H for the paper's formula, H'LH for the objective.
+};
+
+// The system with one setting. Its scores are in the units of TargetRows.
+class SelmLearner final : public Learner {
+ public:
+  SelmLearner(const GraphSystem& system, Setting setting) : system_(system), setting_(setting) {}
+
+  Matrix<double> scores(const Job& /*job*/, const Targets& targets,
+                        const ScoreList& /*earlier*/) const override {
+    return system_.outputs(system_.solve(setting_, labeled_rows(targets)));
+  }
+
+ private:
+  const GraphSystem& system_;
+  Setting setting_;
+};
+
+LayerShape selm_shape(const Options& options, Index n_rows) {
+  if (options.formulation != Formulation::paper) return layer_shape(options, usual_layer);
+  // Without a ridge, only a narrow layer keeps the fit from following the labels blindly.
+  return layer_shape(options, {usual_layer.activation, std::clamp<Index>(n_rows / 10, 20, 200)});
+}
+
+HiddenLayer selm_layer(const Job& job, LayerShape shape, const RowSource& inputs, Index n_outputs) {
+  Random random(job.options.seed, Stream::neurons);
+  if (!job.options.pretrain) return draw_layer(job, shape, {inputs}, n_outputs, random);
+  Autoencoder autoencoder(job, shape, {inputs}, random);
+  return autoencoder.encoder(autoencoder.fit(job.options.C).network);
+}
+
+std::vector<Setting> settings(const Options& options) {
+  std::vector<double> cs = options.C.empty() ? std::vector<double>{1, 0.01, 100, 1e4} : options.C;
+  if (options.formulation == Formulation::paper) cs = {infinity};
+  std::vector<Setting> all;
+  for (const double smoothness : options.smoothness) {
+    for (const double c : cs) all.push_back({smoothness, c});
+  }
+  return all;
+}
+
+struct Trial {
+  Setting setting;
+  std::pair<Index, double> errors_then_loss;
+  double inverse_temperature;
+};
+
+Trial cross_validate(const Job& job, const GraphSystem& system, Setting setting,
+                     const Targets& targets) {
+  const OutOfFold result = out_of_fold(job, std::make_unique<SelmLearner>(system, setting), targets,
+                                       inner_folds(targets, job.options.seed));
+  const Matrix<double>& scores = result.scores[0];
+  return {
+      setting,
+      {count_errors(targets, result.rows, scores), TargetRows(targets).loss(result.rows, scores)},
+      calibrate_outputs(targets, result.rows, scores)};
+}
+
+}  // namespace
+
+Trained fit_selm(const Job& job, const RowSource& inputs, const Targets& targets,
+                 const SparseMatrix& weights) {
+  const LayerShape shape = selm_shape(job.options, inputs.rows());
+  require_memory(job.context, 3 * bytes_of<double>(inputs.rows(), shape.n_hidden),
+                 "the hidden layer's output",
+                 {phrase("lower {}", option("n_hidden")),
+                  phrase("use {}", option("formulation", "propagate"))});
+  const Targets weighted = class_weighted(job.options.class_weight, targets);
+  HiddenLayer layer = selm_layer(job, shape, inputs, targets.n_outputs());
+  const GraphSystem system(job, layer, inputs, weights, weighted);
+
+  std::vector<Trial> trials;
+  for (const Setting setting : settings(job.options))
+    trials.push_back(cross_validate(job, system, setting, weighted));
+  const Trial best = std::ranges::min(trials, {}, &Trial::errors_then_loss);
+  if (job.options.smoothness.size() > 1)
+    job.note("Chose {}.", option("smoothness", number_text(best.setting.smoothness)));
+
+  Predictor predictor{.inverse_temperature = best.inverse_temperature};
+  predictor.networks.push_back(TargetRows(weighted).network(
+      std::move(layer), system.solve(best.setting, labeled_rows(targets)), true));
+  if (job.options.formulation == Formulation::objective) predictor.c = best.setting.c;
+  return {std::move(predictor)};
+}
+
+}  // namespace ulmus

@@ -1,0 +1,175 @@
+#include "schema/column_kinds.hpp"
+
+#include <atomic>
+#include <cmath>
+#include <map>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/match.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "io/cells.hpp"
+
+namespace ulmus {
+namespace {
+
+// The chosen columns of the table's numbers, in place, or else room for them.
+Numbers take_numbers(Table& table, std::span<const Index> fields) {
+  const auto is_number = [](const Field& field) { return field.type == CellType::number; };
+  if (table.origin == Origin::file && std::ranges::none_of(table.fields, is_number))
+    return Matrix<double>(table.rows(), std::ssize(fields));
+  const auto compact = [&]<class T>(Matrix<T>& values) {
+    if (std::ssize(fields) == values.cols()) return;
+    T* next = values.data();
+    for (Index row = 0; row < values.rows(); ++row) {
+      for (const Index field : fields) *next++ = values(row, field);
+    }
+    values.reshape(values.rows(), std::ssize(fields));
+  };
+  match(table.numbers, compact, [](const SparseMatrix& /*whole*/) {});
+  return std::exchange(table.numbers, {});
+}
+
+// Reads the text columns as feature_value() does, and says for each column whether it has words.
+std::vector<std::atomic<bool>> parse_numbers(const Table& table, std::span<const Index> fields,
+                                             Matrix<double>& values) {
+  std::vector<std::atomic<bool>> has_words(fields.size());
+  const TextCells& text = *table.text;
+  parallel_chunks(values.rows(), 65'536 / (values.cols() + 1) + 1, [&](Index first, Index count) {
+    for (Index row = first; row < first + count; ++row) {
+      const std::span<double> out = values.row(row);
+      const bool took_shortcut = text.read_short_decimals(row, fields, out);
+      for (std::size_t j = 0; j < out.size(); ++j) {
+        if (took_shortcut && !std::isnan(out[j])) [[likely]]
+          continue;
+        if (table.fields[fields[j]].type == CellType::number) continue;
+        out[j] = feature_value(text.cell(row, fields[j]), table.dialect.decimal);
+        if (std::isinf(out[j]) && !has_words[j]) has_words[j] = true;
+      }
+    }
+  });
+  return has_words;
+}
+
+// Numbers with a few words among them are numbers with a fault. Many different words are codes.
+ColumnKind likeliest_kind(const Table& table, Index field, const Matrix<double>& values, Index j) {
+  Index n_numbers = 0;
+  Index n_words = 0;
+  std::set<std::string_view> some_words;
+  for (Index row = 0; row < values.rows(); ++row) {
+    n_numbers += std::isfinite(values(row, j)) ? 1 : 0;
+    if (!std::isinf(values(row, j))) continue;
+    ++n_words;
+    if (some_words.size() < 10) some_words.insert(table.text->cell(row, field));
+  }
+  const bool codes = some_words.size() == 10 && 10 * n_words > n_numbers;
+  return n_words > n_numbers || codes ? ColumnKind::category : ColumnKind::number;
+}
+
+void refuse_words(const Table& table, const ColumnChoice& choice, const Matrix<double>& values,
+                  Index j) {
+  for (Index row = 0; row < values.rows(); ++row) {
+    if (!std::isinf(values(row, j))) continue;
+    const std::string_view cell = table.text->cell(row, choice.field);
+    const Place place = table.place(row, choice.field);
+    if (cell_number(cell, table.dialect.decimal)) fail_at(place, "{} is infinite", shown(cell));
+    Message message{
+        .place = place,
+        .cause = phrase("{} is not a number, unlike the rest of the column", shown(cell))};
+    if (row == 0 && table.header.empty()) {
+      message.advice = {phrase("if this line is a header, use {}", option("header", "yes"))};
+    } else if (!choice.kind) {
+      message.advice = {phrase("correct it"),
+                        phrase("read the column as categories with {}", option("categorical")),
+                        phrase("leave it out with {}", option("ignore"))};
+    }
+    fail(message);
+  }
+}
+
+// The category that a text cell names; empty if it is missing.
+std::optional<std::string> category_of(const Table& table, Index row, Index field,
+                                       const std::set<std::string_view>& known) {
+  if (table.text->is_null(row, field)) return std::nullopt;
+  const std::string_view cell = table.text->cell(row, field);
+  if (table.fields[field].type == CellType::category || known.contains(cell))
+    return std::string(cell);
+  if (is_missing(cell)) return std::nullopt;
+  return canonical(cell, table.dialect.decimal);
+}
+
+// Makes column j positions in its sorted categories, which it returns.
+template <class T>
+std::vector<std::string> read_categories(const Table& table, const ColumnChoice& choice,
+                                         Matrix<T>& values, Index j) {
+  const std::set<std::string_view> known(choice.known_categories.begin(),
+                                         choice.known_categories.end());
+  const auto name_at = [&](Index row) -> std::optional<std::string> {
+    if (table.fields[choice.field].type != CellType::number)
+      return category_of(table, row, choice.field, known);
+    if (std::isnan(values(row, j))) return std::nullopt;
+    return number_text(values(row, j));
+  };
+  std::map<std::string, T> codes;
+  std::vector<const T*> code_of(values.rows());
+  for (Index row = 0; row < values.rows(); ++row) {
+    if (std::optional<std::string> name = name_at(row)) code_of[row] = &codes[*std::move(name)];
+  }
+  std::vector<std::string> categories;
+  for (auto& [name, code] : codes) {
+    code = static_cast<T>(categories.size());
+    categories.push_back(name);
+  }
+  for (Index row = 0; row < values.rows(); ++row)
+    values(row, j) = code_of[row] != nullptr ? *code_of[row] : static_cast<T>(not_a_number);
+  return categories;
+}
+
+// Parses the text columns, and gives each that is still open its kind.
+void read_text_columns(const Table& table, const std::vector<ColumnChoice>& choices,
+                       std::span<const Index> fields, Features& features) {
+  auto& values = std::get<Matrix<double>>(features.values);
+  const auto has_words = parse_numbers(table, fields, values);
+  for (Index j = 0; j < values.cols(); ++j) {
+    ColumnKind& kind = features.columns[j].kind;
+    if (!choices[j].kind && table.fields[fields[j]].type == CellType::category) {
+      kind = ColumnKind::category;
+    } else if (!choices[j].kind && has_words[j]) {
+      kind = likeliest_kind(table, fields[j], values, j);
+    }
+    if (kind == ColumnKind::number && has_words[j]) refuse_words(table, choices[j], values, j);
+  }
+}
+
+}  // namespace
+
+Features read_features(Table& table, const std::vector<ColumnChoice>& choices) {
+  Features features;
+  std::vector<Index> fields;
+  for (const ColumnChoice& choice : choices) {
+    fields.push_back(choice.field);
+    features.columns.push_back(
+        {table.fields[choice.field].name, choice.kind.value_or(ColumnKind::number)});
+  }
+  features.values = take_numbers(table, fields);
+  if (table.text) read_text_columns(table, choices, fields, features);
+  for (Index j = 0; j < std::ssize(choices); ++j) {
+    Column& column = features.columns[j];
+    if (column.kind != ColumnKind::category) continue;
+    match(
+        features.values,
+        [&]<class T>(Matrix<T>& values) {
+          column.categories = read_categories(table, choices[j], values, j);
+        },
+        [](const SparseMatrix& /*values*/) {
+          fail("{} does not work on sparse data", option("categorical"));
+        });
+  }
+  return features;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,36 @@
+// The rules that tell numbers from categories.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "io/table.hpp"
+#include "ulmus/samples.hpp"
+
+namespace ulmus {
+
+// A feature column of a table.
+struct ColumnChoice {
+  Index field = 0;
+  std::optional<ColumnKind> kind{};  // Set if the options or a model decide it.
+  // The categories that a model has for it. A cell that spells one is that one, whatever else it
+  // might mean.
+  std::span<const std::string> known_categories{};
+};
+
+struct Features {
+  std::vector<Column> columns{};
+  Numbers values{};  // As Samples holds them.
+
+  Samples samples() const {
+    return std::visit([&](const auto& held) { return Samples(held.view(), columns); }, values);
+  }
+};
+
+// Settles each column's kind, and reads its cells. The table's numbers move to the result.
+Features read_features(Table& table, const std::vector<ColumnChoice>& choices);
+
+}  // namespace ulmus

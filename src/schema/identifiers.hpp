@@ -1,0 +1,15 @@
+// Columns that name rows instead of describing them. As features they would add thousands of
+// categories, or leak the order of a file that is sorted by class.
+#pragma once
+
+#include <vector>
+
+#include "ulmus/message.hpp"
+#include "ulmus/samples.hpp"
+
+namespace ulmus {
+
+// Marks such columns as ignored, with a note on each.
+void leave_out_identifiers(const Samples& samples, std::vector<Column>& columns, Summary& summary);
+
+}  // namespace ulmus

@@ -1,0 +1,31 @@
+#include "trust/support.hpp"
+
+#include <cmath>
+
+#include "core/arrays.hpp"
+#include "linalg/tile.hpp"
+
+namespace ulmus {
+
+double farthest_distance(const RowSource& features, std::span<const double> center) {
+  return std::sqrt(std::ranges::max(squared_distances(features, center)));
+}
+
+Support fit_support(const RowSource& features) {
+  Support support{mean_row(features)};
+  support.radius = farthest_distance(features, support.center);
+  return support;
+}
+
+void shrink_outliers(const Support& support, const RowSource& features,
+                     MatrixView<double> probabilities) {
+  const std::vector<double> distances = squared_distances(features, support.center);
+  const double uniform = 1 / static_cast<double>(probabilities.cols());
+  for (Index i = 0; i < probabilities.rows(); ++i) {
+    if (distances[i] <= square(support.radius)) continue;
+    const double shrinkage = std::max(square(square(support.radius) / distances[i]), 1e-6);
+    for (double& share : probabilities.row(i)) share = uniform + shrinkage * (share - uniform);
+  }
+}
+
+}  // namespace ulmus

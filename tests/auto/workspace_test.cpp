@@ -1,0 +1,78 @@
+#include <string>
+#include <vector>
+
+#include "auto/infer.hpp"
+#include "auto/sinkhorn.hpp"
+#include "auto/stack.hpp"
+#include "auto/tuning.hpp"
+#include "linalg/normalization.hpp"
+#include "plain.hpp"
+
+namespace ulmus {
+namespace {
+
+using namespace plain;
+
+TEST(Workspace, ServesAnyLabelsAsAFitFromNothingWould) {
+  const Dense x = blobs(150, 4, 0, 1.2).x;
+  const Samples samples(x);
+  const PlainJob job;
+  const Workspace workspace(job, samples, {}, nullptr, 3);
+  for (const Index n_labeled : {30, 3, 9, 30}) {
+    const Labels labels = blobs(150, 4, n_labeled).labels;
+    const Targets targets = class_targets(labels);
+    const std::vector<Index> open = unlabeled_rows(targets);
+    EXPECT_EQ(take(infer(job, workspace, targets).probabilities, open),
+              take(label({}, x, labels).transduction, open));
+  }
+}
+
+TEST(Workspace, RefusesTooManyClassesBeforeItBuildsTheGraph) {
+  const Dense x = noise(150, 4);
+  const PlainJob job{.context = {.max_memory = 1'000'000}};
+  EXPECT_ERROR(Workspace(job, x, {}, nullptr, 100), "fewer rows or classes");
+  EXPECT_EQ(job.summary.notes, std::vector<std::string>{"Features are standardised."});
+}
+
+TEST(NodeTargets, AverageTheLabelsOfIdenticalRows) {
+  const Labels labels{.classes = {"a", "b"},
+                      .indices = {0, 1, unlabeled, 0, unlabeled},
+                      .weights = {1, 3, 9, 2, 9}};
+  const ClassTargets nodes =
+      node_targets({{0, 3, 4}, {0, 0, 0, 1, 2}}, class_targets(labels), ClassWeight::none)
+          .classes();
+  EXPECT_EQ(nodes.indices, (std::vector<std::int32_t>{1, 0, unlabeled}));
+  EXPECT_TRUE(std::ranges::equal(nodes.soft.flat(), std::vector{0.25, 0.75, 1.0, 0.0, 0.0, 0.0}));
+}
+
+TEST(Stack, TheGraphsShareLeavesTheClassPriorOut) {
+  const NodeGraph graph;
+  const Dense points = noise(5, 2);
+  const Stack stack = make_stack(graph, {}, points, 3);
+  EXPECT_EQ(graph_share(stack, stack.prior_weights), 1);
+  std::vector<double> weights;
+  for (const Evidence evidence : stack.evidence) {
+    const auto alike = static_cast<double>(std::ranges::count(stack.evidence, evidence));
+    weights.push_back((evidence == Evidence::graph ? 3 : 1) / alike);
+  }
+  EXPECT_DOUBLE_EQ(graph_share(stack, weights), 0.75);
+}
+
+TEST(Sinkhorn, GivesEachClassItsShareOfTheRows) {
+  // The first 100 of 300 nodes stand for three rows each.
+  RowGroups nodes{all_indices(300), all_indices(300)};
+  for (Index i = 0; i < 200; ++i) nodes.group_of.push_back(i % 100);
+  const Dense before = noise(300, 3);
+  Dense scores = before;
+  const std::vector shares{0.6, 0.3, 0.1};
+  shift_to_shares(scores, nodes, shares);
+  const Dense shifts = plus(scores, -1, before);
+  EXPECT_LT(gap(shifts, take(shifts, std::vector<Index>(300, 0))), 1e-12);
+  softmax_rows(tuning::sinkhorn_inverse_temperature, scores);
+  const Dense sizes = times(Dense(1, 500, 1.0 / 500), take(scores, nodes.group_of));
+  for (Index k = 0; k < 3; ++k) EXPECT_NEAR(sizes(0, k), shares[k], 1e-9);
+}
+
+}  // namespace
+
+}  // namespace ulmus
