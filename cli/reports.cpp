@@ -55,6 +55,18 @@ std::string class_table(const Evaluation& result) {
   return text;
 }
 
+const char* kind_name(ColumnKind kind) {
+  switch (kind) {
+    case ColumnKind::number:
+      return "number";
+    case ColumnKind::category:
+      return "category";
+    case ColumnKind::ignored:
+      break;
+  }
+  return "ignored";
+}
+
 Json model_json(const Model& model) {
   const ModelInfo info = model.info();
   Json json{{"format_version", info.format_version},
@@ -69,9 +81,8 @@ Json model_json(const Model& model) {
             {"activation", info.activation},
             {"C", info.C ? Json(fmt::format("{}", *info.C)) : Json()}};
   for (const Column& column : model.columns()) {
-    const char* used = column.kind == ColumnKind::number ? "number" : "category";
     json["columns"].push_back({{"name", column.name},
-                               {"kind", column.kind == ColumnKind::ignored ? "ignored" : used},
+                               {"kind", kind_name(column.kind)},
                                {"categories", column.categories}});
   }
   for (const OptionField& field : option_fields()) {

@@ -122,7 +122,7 @@ def to_onnx(model: Estimator, *, dtype: Any = np.float32) -> Any:
     check_is_fitted(model)
     core = model._model
     for column in core.columns:
-        if column.kind == _core.ColumnKind.category:
+        if column.kind not in (_core.ColumnKind.number, _core.ColumnKind.ignored):
             raise ValueError(f"to_onnx needs numeric columns, but {column.name!r} has categories")
 
     def tensor(name: str, kind: Any, *width: int) -> Any:

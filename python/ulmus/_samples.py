@@ -1,6 +1,8 @@
 """Arrays, sparse matrices and frames as the core's samples. The core has the rules for columns."""
 
 from collections.abc import Mapping
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -36,6 +38,12 @@ def _frame_column(name: str, series: Any) -> _core.FrameColumn:
     if values.dtype.kind in "biuf" and cells == _core.CellType.text:
         return _core.FrameColumn(name, values.astype(float, copy=False))
     nulls = is_null(values)
+    # Objects may be numbers too, and NumPy counts durations among them.
+    numeric = (isinstance(value, Real | Decimal | np.bool_) for value in values[~nulls])
+    if cells == _core.CellType.text and all(numeric):
+        numbers = np.full(len(values), np.nan)
+        numbers[~nulls] = values[~nulls].astype(float)
+        return _core.FrameColumn(name, numbers)
     texts = [None if null else name_of(value) for value, null in zip(values, nulls, strict=True)]
     return _core.FrameColumn(name, cells, texts)
 

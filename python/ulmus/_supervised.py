@@ -7,11 +7,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._base import Classifier, Estimator
 from ._calling import Remark, call
-from ._labels import class_labels, value_labels
+from ._labels import class_labels, known_labels, value_labels
 
 
 class _Supervised(Estimator):
@@ -58,6 +59,12 @@ class _SupervisedClassifier(Classifier, _Supervised):
         self._fit(X, labels, remarks)
         self._keep_classes(classes)
         return self
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy, with the labels read as `fit` reads them."""
+        check_is_fitted(self)
+        known = known_labels(y, partly=False, classes=self.classes_)
+        return super().score(X, known.labels if known.rows.all() else y, sample_weight)
 
 
 class Regressor(RegressorMixin, _Supervised):

@@ -6,6 +6,7 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
+#include "core/messages.hpp"
 #include "core/text.hpp"
 #include "schema/dataset.hpp"
 
@@ -70,8 +71,20 @@ std::vector<Index> label_classes(const std::vector<std::string>& labels,
   if (!may_be_absent) options.unlabeled.clear();
   std::vector<std::string> cells(labels.size());
   std::ranges::transform(labels, cells.begin(), TargetReader(options));
-  const std::vector<Index> usual = usual_spellings(cells, counts, summary);
+  const auto [usual, merged] = usual_spellings(cells, counts);
   for (Index& k : classes) k = may_be_absent || usual[k] >= 0 ? usual[k] : k;
+
+  // scikit-learn takes every value for a class, so a departure that may be wrong is a warning.
+  const auto warn = [&](Phrase cause) {
+    add({.code = MessageCode::warning,
+         .cause = std::move(cause),
+         .advice = {phrase("to take labels as they stand, give them {}", option("categorical"))}},
+        summary);
+  };
+  for (const std::vector<std::string>& forms : merged)
+    warn(phrase("the labels {} are taken for one class", shown_list(forms)));
+  if (may_be_absent && std::ranges::count(labels, "NA") > 0)
+    warn(phrase("'NA' is taken for no label"));
   return classes;
 }
 

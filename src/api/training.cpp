@@ -29,7 +29,8 @@ Trained fit_without_workspace(const Job& job, const NetworkPlan& plan, const Map
       return fit_propagated_elm(job, rows, targets, graph);
     return fit_selm(job, rows.inputs(), targets, graph_weights(job, rows, graph));
   }
-  if (!unlabeled_rows(targets).empty()) job.note("The outputs are fitted to those rows only.");
+  if (!unlabeled_rows(targets).empty())
+    job.note("The outputs are fitted to the labelled rows only.");
   if (options.class_prior)
     job.warn("every row has a label, so {} has no effect", option("class_prior"));
   return elm_learner(options, {rows.inputs()}, plan.shapes)->fit(job, targets);

@@ -52,7 +52,7 @@ void report_stacking(const Job& job, const Targets& given, const Stack& stack,
   job.note(
       "Stacking weights: {:.0f}% on the graph-based learners, the rest on the supervised ones.",
       100 * graph_share(stack, weights));
-  job.note("The unlabelled rows {}: of {} held-out labels, {} are predicted with them, {} without.",
+  job.note("The unlabelled rows {}: of {} held-out labels, {} are correct with them, {} without.",
            stacked > supervised ? "appear to help" : "show no gain", held_out.rows.size(), stacked,
            supervised);
 }

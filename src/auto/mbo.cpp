@@ -29,7 +29,7 @@ Matrix<double> indicators(const std::vector<std::int32_t>& classes, Index n_clas
 
 Cut cut_of(const SparseMatrix& weights, const std::vector<std::int32_t>& classes, Index n_classes) {
   std::vector<double> leaving(n_classes);
-  std::vector<double> all(n_classes, 1e-300);
+  std::vector<double> all(n_classes, 1e-300);  // A class may be empty.
   for_each_entry(weights, [&](auto i, auto j, double weight) {
     all[classes[i]] += weight;
     if (classes[i] != classes[j]) leaving[classes[i]] += weight;
@@ -82,10 +82,11 @@ Mbo::Mbo(const Job& job, const NodeGraph& graph, const Targets& given, const Mat
 
 Partition Mbo::with_shares(std::span<const double> shares) const {
   Partition first = run(scores_, shares, tuning::mbo_rounds);
-  // Small moves cannot turn a boundary that runs across two classes instead of between them.
+  // MBO finds a local minimum, in which two classes may each hold half of the other.
   std::vector<std::int32_t> classes = most_probable(first.scores);
   bool changed = false;
-  for (const auto& [a, b] : closest_pairs(graph_.weights, classes, (scores_.cols() + 1) / 2)) {
+  const Index n_pairs = divided_up(scores_.cols(), tuning::classes_per_bisection);
+  for (const auto& [a, b] : closest_pairs(graph_.weights, classes, n_pairs)) {
     if (shares[a] == shares[b] && bisect_pair(a, b, classes)) changed = true;
   }
   if (!changed) return first;

@@ -19,7 +19,7 @@ void shift_to_shares(Matrix<double>& scores, const RowGroups& nodes,
   for (Index node = 0; node < scores.rows(); node += spacing) sample.push_back(node);
   Matrix<double> kernel = take(scores, sample);
   softmax_rows(beta, kernel);
-  for (double& value : kernel.flat()) value += 1e-30;
+  for (double& value : kernel.flat()) value += 1e-30;  // No column may sum to 0.
   std::vector<double> masses(scores.rows());
   for (const Index node : nodes.group_of)
     masses[node] += ratio(spacing, std::ssize(nodes.group_of));

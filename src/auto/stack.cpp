@@ -17,10 +17,12 @@ Stack make_stack(const NodeGraph& graph, const std::vector<Index>& nodes,
     stack.evidence.push_back(evidence);
     stack.prior_weights.push_back(prior_weight);
   };
+  // These two stay first: see laplace_position, and the discriminant learns from the one before it.
   add(laplace_learner(graph, nodes, tuning::propagation), Evidence::graph,
       tuning::laplace_weight * margin);
   add(discriminant_learner(leading_columns(points), tuning::discriminant), Evidence::graph,
       tuning::discriminant_weight * margin);
+  // The rest may come in any order.
   add(kernel_learner(points, tuning::kernel), Evidence::labeled_rows, 0);
   add(linear_learner(points, tuning::linear_ridge_share), Evidence::labeled_rows, 0);
   add(class_prior_learner(), Evidence::class_sizes, tuning::class_prior_weight);

@@ -7,6 +7,12 @@
 namespace ulmus {
 namespace {
 
+// Limits of the solver, which leave the minimum as it is.
+constexpr int most_newton_steps = 100;
+constexpr int coordinate_sweeps = 500;
+constexpr double longest_step = 0.5;
+constexpr double step_tolerance = 1e-6;
+
 // The cross-entropy's gradient and Hessian against the weights.
 struct Expansion {
   std::vector<double> gradient;
@@ -52,12 +58,12 @@ std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
   std::vector<double> weights(prior.begin(), prior.end());
   // Newton's method. Coordinate descent finds each step within the bounds, and steps are kept
   // short, as the curvature falls quickly where the softmax saturates.
-  for (int iteration = 0; iteration < 100; ++iteration) {
+  for (int iteration = 0; iteration < most_newton_steps; ++iteration) {
     Matrix<double> fitted = weighted_sum(scores, weights);
     softmax_rows(1, fitted);
     const Expansion at = expand(scores, truth, fitted);
     std::vector<double> step(weights.size());
-    for (int sweep = 0; sweep < 500; ++sweep) {
+    for (int sweep = 0; sweep < coordinate_sweeps; ++sweep) {
       for (Index k = 0; k < std::ssize(step); ++k) {
         const double slope = at.gradient[k] + dot<double>(at.hessian.row(k), step) +
                              precision * (weights[k] + step[k] - prior[k]);
@@ -65,8 +71,8 @@ std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
       }
     }
     const double length = std::sqrt(squared_norm<double>(step));
-    axpy<double>(0.5 / std::max(length, 0.5), step, weights);
-    if (length < 1e-6) break;
+    axpy<double>(longest_step / std::max(length, longest_step), step, weights);
+    if (length < step_tolerance) break;
   }
   return weights;
 }

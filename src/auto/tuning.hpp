@@ -80,6 +80,8 @@ inline constexpr double mbo_indicator = 8;
 // The stacked scores' weight in every round is this over the steps, plus the share of the stacking
 // weight that is not the graph's: a graph that the labels do not bear out moves them less.
 inline constexpr double mbo_fidelity = 2;
+// One pair is bisected afresh for every two classes, as if each were confused with one other.
+inline constexpr Index classes_per_bisection = 2;
 // A new bisection must cut at most this share of the present weight; less of a gain may be luck.
 inline constexpr double bisection_cut_share = 0.85;
 // No held-out label has tested MBO's scores. It usually corrects about a seventh of the errors, so

@@ -50,9 +50,9 @@ template <class... Args>
 }
 
 template <class... Args>
-[[noreturn]] void fail_at(Place place, fmt::format_string<const Args&...> format,
+[[noreturn]] void fail_at(const Place& place, fmt::format_string<const Args&...> format,
                           const Args&... arguments) {
-  fail({.place = std::move(place), .cause = phrase(format, arguments...)});
+  fail({.place = place, .cause = phrase(format, arguments...)});
 }
 
 template <class... Args>

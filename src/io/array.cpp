@@ -7,8 +7,6 @@
 #include "core/limits.hpp"
 #include "core/match.hpp"
 #include "core/messages.hpp"
-#include "core/sparse.hpp"
-#include "io/cells.hpp"
 
 namespace ulmus {
 namespace {
@@ -148,8 +146,9 @@ Table array_table(Array array) {
         fail("the array holds text, but features must be numbers");
       },
       [&](auto& numbers) { table.numbers = std::move(numbers); });
-  array.shape.resize(table.n_axes == 3 ? 2 : 1, 1);
-  set_row_shape(std::move(array.shape), table);
+  const Index first_axis = array.shape.empty() ? 1 : array.shape[0];
+  set_row_shape(
+      table.n_axes == 3 ? std::vector{first_axis, array.shape[1]} : std::vector{first_axis}, table);
   return table;
 }
 
@@ -159,14 +158,11 @@ LabelList array_labels(const Array& array) {
   LabelList labels{.array_shape = array.shape.empty() ? std::vector<Index>{1} : array.shape};
   match(
       array.values, [&](const std::vector<std::string>& texts) { labels.cells = texts; },
-      [&](const SparseMatrix& sparse) {
-        labels.cells.assign(element_count(array.shape), "0");
-        for_each_entry(sparse, [&](Index i, Index j, double value) {
-          labels.cells[i * sparse.cols + j] = number_cell_text(value);
-        });
+      [](const SparseMatrix& /*sparse*/) {
+        fail("the labels are a sparse matrix; save them as a full vector");
       },
       [&]<class T>(const Matrix<T>& dense) {
-        std::ranges::transform(dense.flat(), std::back_inserter(labels.cells), number_cell_text);
+        labels.numbers.assign(dense.flat().begin(), dense.flat().end());
       });
   return labels;
 }

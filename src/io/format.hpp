@@ -54,8 +54,8 @@ struct Format {
   // Whether FILE.EXTENSION:PART names a part of such a file.
   bool has_parts = false;
 
-  // From Source::head() and the options alone.
-  bool (*recognizes)(const Source&) = nullptr;
+  // From the source's head and options. It may extend the head, but takes nothing.
+  bool (*recognizes)(Source&) = nullptr;
   Table (*read)(Source&, const ReadRequest&) = nullptr;
   LabelFile (*read_labels)(Source&) = nullptr;
 

@@ -76,16 +76,11 @@ Table sparse_table(EntryRows rows, const ReadRequest& request) {
   return table;
 }
 
-// Whether the first row with any features is a label and then index:value pairs.
-bool is_libsvm(const Source& source) {
-  if (source.options().separator) return false;
-  std::string head = source.head_text();
-  take_dialect(head, source.options());
-  std::string_view text = head;
-  // The head may end within a pair.
-  if (source.head().size() == Source::head_size)
-    text = text.substr(0, text.find_last_of(" \t\r\n") + 1);
-  for (int n_rows = 0; n_rows < 10 && !text.empty();) {
+// Whether the first row with any features is a label and then index:value pairs. Empty if the text
+// ends before that shows.
+std::optional<bool> starts_as_libsvm(std::string_view text) {
+  int n_rows = 0;
+  while (n_rows < 10 && !text.empty()) {
     const std::vector<std::string_view> tokens = take_tokens(text);
     if (tokens.size() > 1) {
       return tokens[0].find_first_of(",;") == std::string_view::npos &&
@@ -93,7 +88,20 @@ bool is_libsvm(const Source& source) {
     }
     n_rows += static_cast<int>(tokens.size());
   }
-  return false;
+  return n_rows < 10 ? std::nullopt : std::optional(false);
+}
+
+bool is_libsvm(Source& source) {
+  if (source.options().separator) return false;
+  std::optional<bool> verdict;
+  do {
+    std::string head = source.head_text();
+    take_dialect(head, source.options());
+    // The head may end within a pair.
+    if (!source.head_is_all()) head.resize(head.find_last_of(" \t\r\n") + 1);
+    verdict = starts_as_libsvm(head);
+  } while (!verdict && source.extend_head());
+  return verdict.value_or(false);
 }
 
 Table read_libsvm(Source& source, const ReadRequest& request) {

@@ -124,15 +124,18 @@ MatArrays read_arrays(const Source& /*source*/, bool /*wants_features*/) {
 
 #endif
 
-bool is_mat(const Source& source) {
+bool is_mat(Source& source) {
   const std::string_view start = source.head().substr(0, 24);
   return start.starts_with("MATLAB ") && start.find("MAT-file") != std::string_view::npos;
 }
 
-Table read_mat(Source& source, const ReadRequest& /*request*/) {
+Table read_mat(Source& source, const ReadRequest& request) {
   MatArrays arrays = read_arrays(source, true);
   Table table = array_table(std::move(arrays.first));
-  if (arrays.labels) table.labels = array_labels(*arrays.labels);
+  // A cube's labels tell it from a stack of images, even where they are not wanted for themselves.
+  const bool wanted =
+      request.wants_labels() && (request.options.target != "none" || table.n_axes == 3);
+  if (arrays.labels && wanted) table.labels = array_labels(*arrays.labels);
   return table;
 }
 

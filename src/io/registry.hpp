@@ -17,6 +17,7 @@ struct OpenFile {
 
 // `name` is a path, "-", or "FILE.EXTENSION:PART".
 OpenFile open_file(const std::string& name, const ReadOptions& options);
+// The same for a file in memory, as the fuzzer has it.
 OpenFile open_bytes(std::string bytes, const ReadOptions& options);
 
 Table read_table(OpenFile file, const ReadRequest& request);

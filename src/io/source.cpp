@@ -13,7 +13,7 @@ Source::Source(std::string path, std::string part, const ReadOptions& options)
     : path_(std::move(path)), part_(std::move(part)), options_(options), file_(path_) {
   refuse(options.decimal && options.decimal != '.' && options.decimal != ',',
          "{} must be a point or a comma", option("decimal"));
-  file_->read(head_size, bytes_);
+  head_is_all_ = !file_->read(head_size, bytes_);
 }
 
 Source Source::of_bytes(std::string bytes, const ReadOptions& options) {
@@ -23,8 +23,13 @@ Source Source::of_bytes(std::string bytes, const ReadOptions& options) {
 }
 
 std::string Source::head_text() const {
-  return Recoder(options_.encoding, "UTF-8")
-      .convert(std::string(head()), head().size() < head_size);
+  return Recoder(options_.encoding, "UTF-8").convert(std::string(head()), head_is_all_);
+}
+
+bool Source::extend_head() {
+  if (head_is_all_ || std::ssize(bytes_) >= max_record_bytes) return false;
+  head_is_all_ = !file_->read(bytes_.size(), bytes_);
+  return true;
 }
 
 bool Source::take(std::size_t count, std::string& bytes) {

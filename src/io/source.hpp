@@ -24,10 +24,14 @@ class Source {
   const std::string& part() const { return part_; }
   const ReadOptions& options() const { return options_; }
 
-  // The first `head_size` bytes, or all if there are fewer. They last until something is taken.
-  std::string_view head() const { return std::string_view(bytes_).substr(0, head_size); }
-  // The same in UTF-8.
+  // The bytes read so far: at first `head_size`, or all if there are fewer. They last until
+  // something is taken.
+  std::string_view head() const { return bytes_; }
+  bool head_is_all() const { return head_is_all_; }
+  // The head in UTF-8.
   std::string head_text() const;
+  // Doubles the head. False if it is all already, or as long as a record may be.
+  bool extend_head();
 
   // Appends the head, if it is still there, and `count` more bytes. False if the file ended first.
   bool take(std::size_t count, std::string& bytes);
@@ -43,6 +47,7 @@ class Source {
   const ReadOptions& options_;
   std::optional<InputFile> file_;
   std::string bytes_;
+  bool head_is_all_ = true;
 };
 
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options);

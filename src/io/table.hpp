@@ -58,10 +58,14 @@ struct Dialect {
 
 // Labels that a file holds apart from any table, as it spells them.
 struct LabelList {
+  // One or the other.
   std::vector<std::string> cells{};
+  std::vector<double> numbers{};
   std::vector<Index> array_shape{};  // Empty for a list of lines, whose first may be a header.
-  std::vector<Index> lines{};        // Each cell's line, if that is not its position.
+  std::vector<Index> lines{};        // Each cell's line, in a text file.
   char decimal = '.';
+
+  Index size() const { return std::ssize(cells) + std::ssize(numbers); }
 };
 
 using Numbers = std::variant<Matrix<float>, Matrix<double>, SparseMatrix>;

@@ -8,60 +8,60 @@
 namespace ulmus {
 namespace {
 
-bool is_zip(const Source& source) { return source.head().starts_with("PK\x03\x04"); }
+bool is_zip(Source& source) { return source.head().starts_with("PK\x03\x04"); }
 
-[[noreturn]] void refuse_zip(const Source& source) {
+std::string_view zip_refusal(const Source& source) {
   if (source.path().ends_with(".npz"))
-    fail("this is a .npz archive; unzip it and use its .npy files");
-  if (source.path().ends_with(".zip")) fail("this is a zip archive; unzip it first");
-  fail("this is a spreadsheet (.xlsx or .ods); save the sheet as CSV UTF-8");
+    return "this is a .npz archive; unzip it and use its .npy files";
+  if (source.path().ends_with(".zip")) return "this is a zip archive; unzip it first";
+  return "this is a spreadsheet (.xlsx or .ods); save the sheet as CSV UTF-8";
 }
 
-bool is_xls(const Source& source) { return source.head().starts_with("\xD0\xCF\x11\xE0"); }
+bool is_xls(Source& source) { return source.head().starts_with("\xD0\xCF\x11\xE0"); }
 
-[[noreturn]] void refuse_xls(const Source& /*source*/) {
-  fail("this is a spreadsheet (.xls); save the sheet as CSV UTF-8");
+std::string_view xls_refusal(const Source& /*source*/) {
+  return "this is a spreadsheet (.xls); save the sheet as CSV UTF-8";
 }
 
 // A header may start with PAR1 too, but text has no zero byte.
-bool is_parquet(const Source& source) {
+bool is_parquet(Source& source) {
   const std::string_view head = source.head();
   return head.starts_with("PAR1") &&
          (head.ends_with("PAR1") || head.find('\0') != std::string_view::npos);
 }
 
-[[noreturn]] void refuse_parquet(const Source& /*source*/) {
-  fail(
-      "this is a Parquet file; convert it to CSV, or give pandas.read_parquet's frame to the "
-      "Python package");
+std::string_view parquet_refusal(const Source& /*source*/) {
+  return "this is a Parquet file; convert it to CSV, or give pandas.read_parquet's frame to the "
+         "Python package";
 }
 
-bool is_model(const Source& source) {
+bool is_model(Source& source) {
   return source.head().size() > 8 && source.head().substr(8).starts_with("{\"__metadata__\"");
 }
 
-[[noreturn]] void refuse_model(const Source& /*source*/) {
-  fail("this is a model file, where a data file is expected");
+std::string_view model_refusal(const Source& /*source*/) {
+  return "this is a model file, where a data file is expected";
 }
 
-template <void (*Refuse)(const Source&)>
-Format refused(std::string_view description, std::vector<std::string_view> extensions,
-               bool (*recognizes)(const Source&)) {
+template <std::string_view (*Refusal)(const Source&)>
+Format refused(std::string_view description, const std::vector<std::string_view>& extensions,
+               bool (*recognizes)(Source&)) {
   return {.description = description,
-          .extensions = std::move(extensions),
+          .extensions = extensions,
           .recognizes = recognizes,
-          .read = [](Source& source,
-                     const ReadRequest& /*request*/) { return Refuse(source), Table(); },
-          .read_labels = [](Source& source) { return Refuse(source), LabelFile(); }};
+          .read = [](Source& source, const ReadRequest& /*request*/) -> Table {
+            fail("{}", Refusal(source));
+          },
+          .read_labels = [](Source& source) -> LabelFile { fail("{}", Refusal(source)); }};
 }
 
 }  // namespace
 
 std::vector<Format> unsupported_formats() {
-  return {refused<refuse_zip>("a zip archive", {".xlsx", ".ods"}, is_zip),
-          refused<refuse_xls>("a spreadsheet", {".xls"}, is_xls),
-          refused<refuse_parquet>("a Parquet file", {".parquet"}, is_parquet),
-          refused<refuse_model>("a model", {}, is_model)};
+  return {refused<zip_refusal>("a zip archive", {".xlsx", ".ods"}, is_zip),
+          refused<xls_refusal>("a spreadsheet", {".xls"}, is_xls),
+          refused<parquet_refusal>("a Parquet file", {".parquet"}, is_parquet),
+          refused<model_refusal>("a model", {}, is_model)};
 }
 
 }  // namespace ulmus

@@ -15,7 +15,9 @@ namespace {
 // label, not the doubt about its class. It becomes (1 + k) s / (s + k median(s)), which is 1 at the
 // median and stays low only for an unusually weak row.
 void compress_lengths(Matrix<double>& scores) {
+  // A row loses half its squared length only at a fifth of the median.
   constexpr double k = 0.3;
+  // However far the labels are, the direction of a row still tells its class.
   constexpr double least_length = 0.6;
   std::vector<double> sizes(scores.rows());
   for (Index i = 0; i < scores.rows(); ++i) sizes[i] = squared_norm<double>(scores.row(i));

@@ -49,7 +49,11 @@ std::optional<Index> batch_bytes(const Context& context, const std::string& sour
 Fit fit_batches(const Context& context, const std::string& source, const ReadOptions& reading,
                 const Options& options, Index bytes) {
   const std::optional<Layout> no_layout;
-  const ReadRequest reading_request{reading, no_layout};
+  // Label files cover all rows, so BatchSchema reads them, and the batches then have no target.
+  ReadOptions own = reading;
+  own.label_files.clear();
+  if (!reading.label_files.empty()) own.target = "none";
+  const ReadRequest reading_request{own, no_layout};
   BatchSchema schema(reading);
   for_each_batch(source, reading_request, bytes, [&](const Dataset& batch) {
     check_cancelled(context);

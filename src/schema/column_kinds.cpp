@@ -55,19 +55,32 @@ std::vector<std::atomic<bool>> parse_numbers(const Table& table, std::span<const
   return has_words;
 }
 
-// Numbers with a few words among them are numbers with a fault. Many different words are codes.
+// Numbers with a few words among them are numbers with a fault. But many different words are codes,
+// and a word that recurs beside a few numbers is a level like them, as in 2, 4 and "more".
 ColumnKind likeliest_kind(const Table& table, Index field, const Matrix<double>& values, Index j) {
+  constexpr Index many = 10;
   Index n_numbers = 0;
   Index n_words = 0;
+  std::set<double> some_numbers;
+  std::set<std::string_view> their_spellings;
   std::set<std::string_view> some_words;
   for (Index row = 0; row < values.rows(); ++row) {
-    n_numbers += std::isfinite(values(row, j)) ? 1 : 0;
-    if (!std::isinf(values(row, j))) continue;
-    ++n_words;
-    if (some_words.size() < 10) some_words.insert(table.text->cell(row, field));
+    if (std::isfinite(values(row, j))) {
+      ++n_numbers;
+      if (std::ssize(their_spellings) == many) continue;
+      some_numbers.insert(values(row, j));
+      their_spellings.insert(table.text->cell(row, field));
+    } else if (std::isinf(values(row, j))) {
+      ++n_words;
+      if (std::ssize(some_words) < many) some_words.insert(table.text->cell(row, field));
+    }
   }
-  const bool codes = some_words.size() == 10 && 10 * n_words > n_numbers;
-  return n_words > n_numbers || codes ? ColumnKind::category : ColumnKind::number;
+  const bool codes = std::ssize(some_words) == many && 10 * n_words > n_numbers;
+  // As levels, 1.1 and 1.10 would become one.
+  const bool levels = std::ssize(their_spellings) < many &&
+                      their_spellings.size() == some_numbers.size() &&
+                      n_words > std::ssize(some_words);
+  return n_words > n_numbers || codes || levels ? ColumnKind::category : ColumnKind::number;
 }
 
 void refuse_words(const Table& table, const ColumnChoice& choice, const Matrix<double>& values,
@@ -82,7 +95,11 @@ void refuse_words(const Table& table, const ColumnChoice& choice, const Matrix<d
         .cause = phrase("{} is not a number, unlike the rest of the column", shown(cell))};
     if (row == 0 && table.header.empty()) {
       message.advice = {phrase("if this line is a header, use {}", option("header", "yes"))};
-    } else if (!choice.kind) {
+    } else if (choice.kind) {
+      // A model, or the first of several batches, took it for numbers.
+      message.advice = {phrase("correct it"),
+                        phrase("fit the column as categories with {}", option("categorical"))};
+    } else {
       message.advice = {phrase("correct it"),
                         phrase("read the column as categories with {}", option("categorical")),
                         phrase("leave it out with {}", option("ignore"))};

@@ -20,7 +20,7 @@ namespace {
 bool is_stack(const Table& table, const ReadRequest& request) {
   if (table.row_shape.size() != 2) return false;
   if (request.layout) return std::ssize(request.layout->columns) != table.cols();
-  if (table.labels) return std::ssize(table.labels->cells) == table.row_shape[0];
+  if (table.labels) return table.labels->size() == table.row_shape[0];
   try {
     return !LabelFiles(request.options, {table.row_shape[0]}).empty();
   } catch (const FileError&) {
@@ -82,9 +82,9 @@ TargetCells own_targets(const Table& table, std::optional<Index> column,
   if (!request.wants_labels()) return {};
   if (column) return column_targets(table, *column, request.options);
   if (!table.labels || request.options.target == "none") return {};
-  if (std::ssize(table.labels->cells) != table.rows()) {
-    fail("there are {} but {}; samples must be in rows",
-         counted(std::ssize(table.labels->cells), "label"), counted(table.rows(), "row"));
+  if (table.labels->size() != table.rows()) {
+    fail("there are {} but {}; samples must be in rows", counted(table.labels->size(), "label"),
+         counted(table.rows(), "row"));
   }
   return list_targets(*table.labels, request.options);
 }
@@ -166,9 +166,7 @@ Dataset interpret(Table table, const ReadRequest& request) {
   Dataset data{.summary = table.summary};
   if (is_stack(table, request)) restack(table);
   if (table.origin != Origin::frame) {
-    // Label files have a line for each row of the whole file, so for batches they are read later.
-    const bool is_whole = !table.continues;
-    const LabelFiles files(is_whole ? request.options : ReadOptions(), table.row_shape);
+    const LabelFiles files(request.options, table.row_shape);
     data.target_column = choose_target(table, request, files);
     data.target = files.merged_into(own_targets(table, data.target_column, request), data.summary);
   }

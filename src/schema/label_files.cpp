@@ -41,7 +41,10 @@ TargetCells line_targets(LabelList list, const ReadOptions& options, Index n_row
   if (has_header) {
     if (!parse_double(lines[0])) name = lines[0];
     // pandas calls a nameless column 0. Any other number is one label too many.
-    if (!name.empty() || lines[0] == "0") lines.erase(lines.begin());
+    if (!name.empty() || lines[0] == "0") {
+      lines.erase(lines.begin());
+      list.lines.erase(list.lines.begin());
+    }
   }
   while (std::ssize(lines) > n_rows && lines.back().empty()) lines.pop_back();
   require_count(std::ssize(lines), n_rows);
@@ -55,7 +58,7 @@ TargetCells array_targets(const LabelList& list, const ReadOptions& options,
       shape[1] > 1) {
     fail("it is {} x {}, but the image is {} x {}", shape[0], shape[1], row_shape[0], row_shape[1]);
   }
-  require_count(std::ssize(list.cells), element_count(row_shape));
+  require_count(list.size(), element_count(row_shape));
   return list_targets(list, options);
 }
 

@@ -106,31 +106,33 @@ TargetCells column_targets(const Table& table, Index column, const ReadOptions& 
 TargetCells list_targets(const LabelList& list, const ReadOptions& options) {
   const TargetReader read(options, list.decimal);
   TargetCells target;
-  for (Index row = 0; row < std::ssize(list.cells); ++row) {
+  for (Index row = 0; row < list.size(); ++row) {
     const auto locate = [&](Place& place) {
       place = list.lines.empty() ? Place{.row = row + 1} : Place{.line = list.lines[row]};
     };
-    target.cells.push_back(locating_errors(locate, [&] { return read(list.cells[row]); }));
+    target.cells.push_back(locating_errors(locate, [&] {
+      return list.numbers.empty() ? read(list.cells[row])
+                                  : read(number_cell_text(list.numbers[row]));
+    }));
   }
   return target;
 }
 
-std::vector<Index> usual_spellings(const std::vector<std::string>& cells,
-                                   std::span<const Index> counts, Summary& summary) {
+Spellings usual_spellings(const std::vector<std::string>& cells, std::span<const Index> counts) {
   std::map<std::string, std::vector<Index>> classes;
   for (Index k = 0; k < std::ssize(cells); ++k) {
     if (!cells[k].empty()) classes[folded(cells[k])].push_back(k);
   }
-  std::vector<Index> usual(cells.size(), -1);
+  Spellings spellings{std::vector<Index>(cells.size(), -1)};
   for (auto& [key, members] : classes) {
     std::ranges::stable_sort(members, {}, [&](Index k) -> const std::string& { return cells[k]; });
     const Index most_common = std::ranges::max(members, {}, [&](Index k) { return counts[k]; });
-    for (const Index k : members) usual[k] = most_common;
+    for (const Index k : members) spellings.usual[k] = most_common;
     std::vector<std::string> forms = take(cells, members);
     forms.erase(std::unique(forms.begin(), forms.end()), forms.end());
-    if (forms.size() > 1) note(summary, "Took the labels {} for one class.", shown_list(forms));
+    if (forms.size() > 1) spellings.merged.push_back(std::move(forms));
   }
-  return usual;
+  return spellings;
 }
 
 void name_classes(const LabelCounts& counts, Labels& labels, Summary& summary) {
@@ -140,7 +142,9 @@ void name_classes(const LabelCounts& counts, Labels& labels, Summary& summary) {
     cells.push_back(cell);
     sizes.push_back(count);
   }
-  const std::vector<Index> usual = usual_spellings(cells, sizes, summary);
+  const auto [usual, merged] = usual_spellings(cells, sizes);
+  for (const auto& forms : merged)
+    note(summary, "Took the labels {} for one class.", shown_list(forms));
   labels.classes.clear();
   for (Index k = 0; k < std::ssize(cells); ++k) {
     if (usual[k] == k) labels.classes.push_back(cells[k]);

@@ -35,10 +35,15 @@ class TargetReader {
 TargetCells column_targets(const Table& table, Index column, const ReadOptions& options);
 TargetCells list_targets(const LabelList& list, const ReadOptions& options);
 
-// Cells that differ only in case are one class. For each of `cells`, which occur `counts` times,
-// this gives the position of its class's most common one, or -1 for an empty cell.
-std::vector<Index> usual_spellings(const std::vector<std::string>& cells,
-                                   std::span<const Index> counts, Summary& summary);
+struct Spellings {
+  // For each cell, the position of its class's most common one, or -1 if it is empty.
+  std::vector<Index> usual{};
+  // The different cells of each class that has several.
+  std::vector<std::vector<std::string>> merged{};
+};
+
+// Cells that differ only in case are one class. They occur `counts` times.
+Spellings usual_spellings(const std::vector<std::string>& cells, std::span<const Index> counts);
 
 // How often each cell occurs.
 using LabelCounts = std::map<std::string, Index>;

@@ -160,3 +160,19 @@ def test_a_row_of_totals_gets_a_warning(command, iris):
     pd.concat([iris, totals]).to_csv("summed.csv", index=False)
     said = command("label", "summed.csv", "-o", "out.csv", "--quiet").stderr
     assert "line 152 holds the sums of the rows above it" in said
+
+
+@pytest.mark.parametrize(
+    "preamble", ["# A comment.\n" * 20_000, "\n" * 200_000], ids=["#", "blank"]
+)
+def test_libsvm_is_recognised_however_late_its_rows_start(command, iris, preamble):
+    dump_svmlight_file(iris[list("abcd")], np.arange(150) // 50, "rows.svm")
+    Path("late.svm").write_text(preamble + Path("rows.svm").read_text())
+    assert command("label", "late.svm").stdout == command("label", "rows.svm").stdout
+
+
+def test_a_bad_label_in_a_list_is_named_by_its_line(refused):
+    Path("t.csv").write_text("x\n1.5\n2.5\n4.5\n")
+    Path("y.txt").write_text("price\n1\n2\noops\n")
+    line = refused("label", "t.csv", "--labels", "y.txt", "--task", "regress")
+    assert "y.txt: line 4: the target 'oops'" in line

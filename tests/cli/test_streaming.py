@@ -110,3 +110,13 @@ def test_a_file_that_cannot_be_streamed_says_so(command, frame):
     np.save("data.npy", np.asfortranarray(np.c_[frame[list("abc")], frame["kind"].factorize()[0]]))
     summary = command("train", "data.npy", "--method", "elm", *SMALL, *FIT, "model").stderr
     assert "read whole" in summary and "C order" in summary
+
+
+def test_labels_on_standard_input_are_read_once(command):
+    x = np.random.default_rng(0).random((6000, 1))
+    np.save("x.npy", x)
+    Path("x.npy.gz").write_bytes(gzip.compress(Path("x.npy").read_bytes()))
+    labels = "".join(f"{int(value > 0.5)}\n" for value in x[:, 0])
+    line = ("train", "x.npy.gz", "--labels", "-", "--method", "elm", *SMALL, *FIT, "model")
+    summary = command(*line, input=labels).stderr
+    assert "in batches" in summary and "6000 of 6000 rows have a label" in summary

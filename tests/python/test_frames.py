@@ -1,5 +1,6 @@
 """Frames and the command's files go through one set of rules."""
 
+from decimal import Decimal
 from io import StringIO
 
 import dask.dataframe as dd
@@ -10,6 +11,8 @@ import pytest
 
 import ulmus
 import ulmus.dask
+
+pytestmark = pytest.mark.filterwarnings("ignore:the labels .* are taken for one class")
 
 READERS = {
     "pandas": pd.read_csv,
@@ -32,6 +35,7 @@ def table(command, wine):
             "gappy": np.where(rows % 9 == 4, "?", x[:, 6].astype(str)),
             "flag": np.where(x[:, 9] > 5, "TRUE", "false"),
             "hue": np.where(rows % 11 == 0, "N/A", np.where(x[:, 10] > 1, " pale", "dark ")),
+            "doors": np.array(["2", "4", "more"])[rows % 3],
             "day": pd.date_range("2024-01-01", periods=len(x)).astype(str),
             "kind": np.array(["ash", "elm", "oak", "?"])[few],
         }
@@ -50,15 +54,17 @@ def test_a_frame_gives_what_the_command_gives(command, table, reader):
     run = command("label", "t.csv", "--probabilities", "--save", "m")
     expected = pd.read_csv(StringIO(run.stdout))
     x, y = split(READERS[reader]("t.csv"))
-    model = ulmus.SemiSupervisedELMClassifier().fit(x, y)
+    with pytest.warns(UserWarning, match="the labels 'Ash', 'ash' are taken for one class"):
+        model = ulmus.SemiSupervisedELMClassifier().fit(x, y)
     assert model.transduction_.tolist() == expected.ulmus_predicted.tolist()
     shares = expected.filter(like="probability")
     np.testing.assert_allclose(model.label_distributions_, shares, atol=1e-6)
-    for note in ("Left out column 'day': it holds dates.", "Took the labels 'Ash', 'ash' for one"):
-        assert note in model.summary_ and note in run.stderr
+    note = "Left out column 'day': it holds dates."
+    assert note in model.summary_ and note in run.stderr
     command("predict", "m", "t.csv", "--probabilities", "-o", "out.npy")
     np.testing.assert_allclose(model.predict_proba(x), np.load("out.npy"), atol=1e-9)
     assert model.score(x, y) > 0.9
+    assert "4 numeric columns and 2 categorical columns ('hue', 'doors')" in run.stderr
 
 
 def test_partitions_may_each_spell_a_class_their_own_way(table):
@@ -69,6 +75,33 @@ def test_partitions_may_each_spell_a_class_their_own_way(table):
     whole = ulmus.ELMClassifier(n_hidden=20).fit(*split(table))
     assert model.classes_.tolist() == whole.classes_.tolist() == ["ash", "elm"]
     np.testing.assert_allclose(model.predict_proba(table), whole.predict_proba(table), atol=1e-6)
+    assert whole.score(*split(table)) == np.mean(whole.predict(table) == table.kind.str.lower())
+
+
+def test_a_word_after_a_partition_of_numbers_names_the_remedy(table):
+    x, y = split(dd.from_pandas(table.sort_values("doors", ignore_index=True), npartitions=4))
+    with pytest.raises(ValueError, match="'more' is not a number.*with the dtype \"category\""):
+        ulmus.dask.ELMClassifier(n_hidden=20).fit(x, y)
+    model = ulmus.dask.ELMClassifier(n_hidden=20).fit(x.astype({"doors": "category"}), y)
+    assert model._model.columns[6].categories == ["2", "4", "more"]
+
+
+def test_durations_and_objects_that_are_numbers_stay_numbers(wine):
+    x, y, _ = wine
+    seconds = x[:, 12].astype(int)
+
+    def shares(column):
+        frame = pd.DataFrame({"a": x[:, 0], "b": column})
+        return ulmus.ELMClassifier(n_hidden=20).fit(frame, y).predict_proba(frame)
+
+    for column in (pd.to_timedelta(seconds, "s"), [Decimal(int(value)) for value in seconds]):
+        np.testing.assert_allclose(shares(column), shares(seconds), atol=1e-6)
+
+
+def test_a_class_called_na_does_not_vanish_in_silence(wine):
+    x, y, _ = wine
+    with pytest.warns(UserWarning, match="'NA' is taken for no label.*the dtype \"category\""):
+        ulmus.SemiSupervisedELMClassifier().fit(x, pd.Series(np.array(["EU", "NA", "SA"])[y]))
 
 
 def test_declared_categories_stand_as_they_are(wine):

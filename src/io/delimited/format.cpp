@@ -47,15 +47,11 @@ std::vector<std::string> known_names(const ReadRequest& request) {
   return names;
 }
 
-std::shared_ptr<const TextTable> parse_start(std::string text, const ReadRequest& request,
-                                             Extent extent = {}) {
-  const Dialect dialect = take_dialect(text, request.options);
-  return std::make_shared<const TextTable>(std::move(text), dialect, request.options,
-                                           known_names(request), extent);
-}
-
 Table read_delimited(Source& source, const ReadRequest& request) {
-  return first_table(parse_start(source.take_text(), request));
+  std::string text = source.take_text();
+  const Dialect dialect = take_dialect(text, request.options);
+  return first_table(std::make_shared<const TextTable>(std::move(text), dialect, request.options,
+                                                       known_names(request)));
 }
 
 // A table, or else one label on each line, where a blank line is a row without one.
@@ -76,6 +72,7 @@ LabelFile read_delimited_labels(Source& source) {
     const Records record(take_line(rest), '\x1F');  // Takes the quotes off.
     const std::string_view cell = record.size() == 0 ? "" : record.cell(0, 0);
     labels.cells.emplace_back(options.verbatim ? cell : unguarded(cell));
+    labels.lines.push_back(labels.size());
   }
   return labels;
 }
@@ -100,17 +97,18 @@ void read_delimited_batches(Source& source, const ReadRequest& request, Index ba
     if (extent.continues && std::ssize(text) < 2 * max_record_bytes && !has_lines(text, 100))
       continue;
 
-    refuse_zero_bytes(text, request.options);
-    const auto batch =
-        first ? std::make_shared<const TextTable>(text, extent, *first, request.options)
-              : parse_start(text, request, extent);
-    Table table = first ? table_of(batch) : first_table(batch);
+    std::shared_ptr<const TextTable> batch;
+    if (first) {
+      refuse_zero_bytes(text, request.options);
+      batch = std::make_shared<const TextTable>(text, extent, *first, request.options);
+    } else {
+      const Dialect dialect = take_dialect(text, request.options);
+      first = batch = std::make_shared<const TextTable>(text, dialect, request.options,
+                                                        known_names(request), extent);
+    }
+    Table table = batch == first ? first_table(batch) : table_of(batch);
     table.first_row = n_rows;
     table.continues = extent.continues;
-    if (!first) {
-      first = batch;
-      take_dialect(text, request.options);  // The records do not count a byte-order mark.
-    }
     text.erase(0, batch->records().bytes_read());
     extent.lines_before = batch->records().lines_read();
     n_rows += batch->rows();
@@ -122,7 +120,7 @@ void read_delimited_batches(Source& source, const ReadRequest& request, Index ba
 
 Format delimited_format() {
   return {.description = "delimited text",
-          .recognizes = [](const Source& /*source*/) { return true; },
+          .recognizes = [](Source& /*source*/) { return true; },
           .read = read_delimited,
           .read_labels = read_delimited_labels,
           .read_batches = read_delimited_batches,

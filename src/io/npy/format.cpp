@@ -97,7 +97,7 @@ class NpyWriter final : public ResultWriter {
 Format npy_format() {
   return {.description = "a NumPy array",
           .extensions = {".npy"},
-          .recognizes = [](const Source& source) { return source.head().starts_with(npy_magic); },
+          .recognizes = [](Source& source) { return source.head().starts_with(npy_magic); },
           .read =
               [](Source& source, const ReadRequest& /*request*/) {
                 return array_table(parse_npy(source.take_bytes()));
