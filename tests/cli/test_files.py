@@ -150,6 +150,7 @@ def test_case_in_a_header_counts_only_where_it_must(command, refused, iris):
 def test_the_locale_changes_nothing(command, iris):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8"], check=True)
     german = {"LOCPATH": str(Path.cwd()), "LC_ALL": "de_DE.UTF-8"}
+    german["ASAN_OPTIONS"] = "detect_leaks=0"  # glibc never frees its copy of LOCPATH.
     assert subprocess.check_output(["/usr/bin/locale", "decimal_point"], env=german) == b",\n"
     assert command("label", "iris.csv", env=german).stdout == command("label", "iris.csv").stdout
 
