@@ -16,8 +16,16 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def frame_table(frame: pd.DataFrame, digits: int = 1) -> str:
-    rows = [[str(name), *(f"{v:.{digits}f}" for v in row)] for name, row in frame.iterrows()]
+def frame_table(frame: pd.DataFrame, digits: int | Sequence[int] = 1) -> str:
+    """`digits` are the decimals of all columns, or of each."""
+    decimals = [digits] * frame.shape[1] if isinstance(digits, int) else digits
+    rows = [
+        [
+            str(name),
+            *("" if pd.isna(v) else f"{v:.{d}f}" for v, d in zip(row, decimals, strict=True)),
+        ]
+        for name, row in frame.iterrows()
+    ]
     return table([str(frame.index.name), *frame.columns], rows)
 
 

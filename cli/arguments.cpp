@@ -59,6 +59,9 @@ void add_reading(CLI::App& command, Arguments& arguments) {
            "Targets that mean \"no label\", besides an empty cell; by default ?,NA,NaN");
   add_list(command, "--ignore", read.ignore, "COLUMN", "Columns to leave out");
   add_list(command, "--categorical", read.categorical, "COLUMN", "Columns to read as categories");
+  add_list(command, "--date", read.date, "COLUMN", "Columns to read as dates");
+  add_list(command, "--missing", read.missing, "VALUE",
+           "Cells that mean a missing feature, besides an empty one, ?, NA and their like");
   add_text(command, "--separator", "The character between cells, or tab or space",
            [&](const std::string& text) { read.separator = parse_separator(text); })
       ->type_name("CHAR")
@@ -228,7 +231,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   predict.add_option("MODEL", arguments.model, "A saved model")->required()->type_name("");
   add_result_options(predict, arguments);
   add_reading(predict, arguments);
-  for (const char* flag : {"--labels", "--unlabeled", "--categorical"}) {
+  for (const char* flag : {"--labels", "--unlabeled", "--categorical", "--date"}) {
     predict.remove_option(predict.get_option(flag));
   }
   add_running(predict, arguments);

@@ -61,6 +61,10 @@ const char* kind_name(ColumnKind kind) {
       return "number";
     case ColumnKind::category:
       return "category";
+    case ColumnKind::date:
+      return "date";
+    case ColumnKind::duration:
+      return "duration";
     case ColumnKind::ignored:
       break;
   }
@@ -78,6 +82,7 @@ Json model_json(const Model& model) {
             {"n_components", info.n_components},
             {"n_networks", info.n_networks},
             {"n_hidden", info.n_hidden},
+            {"n_trees", info.n_trees},
             {"activation", info.activation},
             {"C", info.C ? Json(fmt::format("{}", *info.C)) : Json()}};
   for (const Column& column : model.columns()) {
@@ -150,8 +155,10 @@ std::string model_report(const Model& model, bool as_json) {
   text += line("Columns", listing(used));
   if (!ignored.empty()) text += line("Left out", listing(ignored));
   if (info.n_components > 0) text += line("Components", std::to_string(info.n_components));
-  text += line("Networks",
-               fmt::format("{} of {} {} neurons", info.n_networks, info.n_hidden, info.activation));
+  if (info.n_trees > 0) text += line("Trees", std::to_string(info.n_trees));
+  if (info.n_networks > 0)
+    text += line("Networks", fmt::format("{} of {} {} neurons", info.n_networks, info.n_hidden,
+                                         info.activation));
   if (info.C) text += line("C", fmt::format("{:g}", *info.C));
   return text + line("Options", flags.empty() ? "the defaults" : flags);
 }

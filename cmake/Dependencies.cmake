@@ -32,12 +32,13 @@ ulmus_find_package(ZLIB)
 ulmus_find_package(Iconv)
 ulmus_find_package(fmt)
 ulmus_find_package(nlohmann_json)
+ulmus_find_package(date)
 ulmus_find_package(CLI11)
 
 add_library(ulmus_dependencies INTERFACE)
 target_link_libraries(
   ulmus_dependencies INTERFACE OpenMP::OpenMP_CXX LAPACK::LAPACK BLAS::BLAS ZLIB::ZLIB
-                               Iconv::Iconv fmt::fmt nlohmann_json::nlohmann_json)
+                               Iconv::Iconv fmt::fmt nlohmann_json::nlohmann_json date::date)
 ulmus_link_library(hwy hwy/highway.h)
 ulmus_link_library(csv csv.h)
 if(ULMUS_WITH_MATIO)

@@ -5,7 +5,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS bindings.cpp)
 target_link_libraries(_core PRIVATE ulmus)
-target_include_directories(_core PRIVATE ../src)  # For api/frames.hpp and outofcore/parts.hpp.
+target_include_directories(_core PRIVATE ../src)  # For the headers that check_layers.py allows.
 
 set_target_properties(_core ulmus_command PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS _core ulmus ulmus_command DESTINATION ulmus)
@@ -16,7 +16,7 @@ install(FILES ${nanobind_ROOT}/../ext/robin_map/include/tsl/robin_map.h DESTINAT
 file(GLOB nanobind_license ${nanobind_ROOT}/../../nanobind-*.dist-info/licenses/LICENSE)
 install(FILES ${nanobind_license} DESTINATION ${licenses} RENAME nanobind)
 foreach(package libopenblas0-openmp libgomp1 libgfortran5 libquadmath0 libhwy1 libcsv3 libfmt9
-                libcli11-dev nlohmann-json3-dev)
+                libcli11-dev nlohmann-json3-dev libhowardhinnant-date-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licenses} RENAME ${package} OPTIONAL)
 endforeach()
 foreach(license Apache-2.0 GPL-3 LGPL-2.1)

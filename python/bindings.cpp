@@ -1,4 +1,5 @@
 // The module ulmus._core: the public C++ interface on NumPy arrays. ulmus/_core.pyi describes it.
+#include "api/ablation.hpp"
 #include "conversions.hpp"
 #include "frames_bindings.hpp"
 #include "messages_bindings.hpp"
@@ -37,7 +38,9 @@ void bind_data(nb::module_& module) {
   nb::enum_<ColumnKind>(module, "ColumnKind")
       .value("number", ColumnKind::number)
       .value("category", ColumnKind::category)
-      .value("ignored", ColumnKind::ignored);
+      .value("ignored", ColumnKind::ignored)
+      .value("date", ColumnKind::date)
+      .value("duration", ColumnKind::duration);
   nb::enum_<LabelType>(module, "LabelType")
       .value("text", LabelType::text)
       .value("integer", LabelType::integer)
@@ -47,7 +50,8 @@ void bind_data(nb::module_& module) {
       .def(nb::init<std::string, ColumnKind, std::vector<std::string>>())
       .def_ro("name", &Column::name)
       .def_ro("kind", &Column::kind)
-      .def_ro("categories", &Column::categories);
+      .def_ro("categories", &Column::categories)
+      .def_rw("day_first", &Column::day_first);
   nb::class_<Samples> samples(module, "Samples");
   bind_constructors<float>(samples);
   bind_constructors<double>(samples);
@@ -172,6 +176,10 @@ void bind_fits(nb::module_& module) {
                           result.contradicted);
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("label_without", [](const Run& run, const Samples& samples, const Labels& labels,
+                                 const Settings& settings, const std::vector<std::string>& stages) {
+    return to_array(label_without(run.context, samples, labels, options_of(settings), stages));
+  });
   module.def(
       "suggest",
       [](const Run& run, const Samples& samples, const Labels& labels, Index count, bool random,

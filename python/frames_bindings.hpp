@@ -37,13 +37,13 @@ inline void bind_frames(nb::module_& module) {
   module.def(
       "read_frame",
       [](const Run& run, Index n_rows, std::vector<FrameColumn> columns, bool has_header,
-         const std::optional<std::vector<Column>>& fitted) {
+         bool continues, const std::optional<std::vector<Column>>& fitted) {
         Summary summary;
-        Features features =
-            read_frame(run.context, n_rows, std::move(columns), has_header, fitted, summary);
+        Features features = read_frame(run.context, n_rows, std::move(columns), has_header,
+                                       continues, fitted, summary);
         return std::pair(std::move(features), std::move(summary));
       },
-      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
   module.def(
       "label_classes", [](const std::vector<std::string>& labels, const std::vector<Index>& counts,
                           CellType type, bool may_be_absent) {

@@ -28,7 +28,11 @@ USES = {
     "api": ["outofcore"],
 }
 # What each front end may include besides the public headers and its own.
-FRONT_ENDS = {"include": [], "cli": [], "python": ["api/frames.hpp", "outofcore/parts.hpp"]}
+FRONT_ENDS = {
+    "include": [],
+    "cli": [],
+    "python": ["api/ablation.hpp", "api/frames.hpp", "outofcore/parts.hpp"],
+}
 
 
 def layer_of(path: str) -> str | None:

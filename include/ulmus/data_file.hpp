@@ -29,6 +29,10 @@ struct ReadOptions {
   std::string encoding = "UTF-8";
   // Neither put an apostrophe before text that a spreadsheet would run, nor take one off.
   bool verbatim = false;
+  // Columns to read as dates.
+  std::vector<std::string> date{};
+  // Cells that mean a missing feature, besides the usual ones.
+  std::vector<std::string> missing{};
 };
 
 // The columns and target that a model or a training file has, for reading further rows like them.

@@ -30,6 +30,8 @@ struct ModelInfo {
   // Absent where the formulation has no ridge.
   std::optional<double> C{};
   bool is_autoencoder = false;
+  // Of a stacked model, whose networks are its kernel ELMs.
+  Index n_trees = 0;
 };
 
 // A fitted model. It never changes, copies share it, and any number of threads may call it at once.
@@ -61,6 +63,7 @@ class ULMUS_API Model {
   // classifier's scores before calibration.
   Matrix<double> predict_values(const Samples& samples, const Context& context = {}) const;
   // Rows x neurons: an autoencoder's pre-trained layer, else the first network's hidden layer.
+  // A stacked model without a network gives its inputs.
   Matrix<double> transform(const Samples& samples, const Context& context = {}) const;
 
   // For the library's own use: ModelData is no part of the interface.

@@ -16,12 +16,18 @@ enum class ColumnKind {
   number,
   category,  // Values are positions in Column::categories.
   ignored,   // Values are never read.
+  date,      // Values are seconds since 1970-01-01 00:00, on the local clock.
+  duration,  // Values are seconds.
 };
 
 struct Column {
   std::string name{};  // Empty where the table has no header.
   ColumnKind kind = ColumnKind::number;
   std::vector<std::string> categories{};
+  // Cells that were read as missing, besides the usual ones.
+  std::vector<std::string> missing{};
+  // Of dates: whether 1/2/2024 is in February.
+  bool day_first = false;
 
   bool operator==(const Column&) const = default;
 };
@@ -53,8 +59,8 @@ class ULMUS_API Samples {
   std::vector<Column> columns_;
 };
 
-// Marks as ignored the columns that name rows instead of describing them: ids, row counters, dates
-// and free text. Returns a note on each. DataFile does this itself.
+// Marks as ignored the columns that name rows instead of describing them: ids, row counters, free
+// text, and dates that are given as categories. Returns a note on each. DataFile does this itself.
 ULMUS_API std::vector<std::string> leave_out_identifiers(const Samples& samples,
                                                          std::vector<Column>& columns);
 

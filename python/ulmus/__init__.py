@@ -6,7 +6,7 @@ from ._folds import LabeledKFold
 from ._graphs import knn_graph, l1_graph, lle_graph
 from ._loading import load
 from ._onnx import to_onnx
-from ._semi_supervised import SemiSupervisedELMClassifier
+from ._semi_supervised import SemiSupervisedELMClassifier, SemiSupervisedELMRegressor
 from ._supervised import (
     ELMClassifier,
     ELMRegressor,
@@ -23,6 +23,7 @@ __all__ = [
     "PretrainedELMClassifier",
     "PretrainedELMRegressor",
     "SemiSupervisedELMClassifier",
+    "SemiSupervisedELMRegressor",
     "knn_graph",
     "l1_graph",
     "lle_graph",

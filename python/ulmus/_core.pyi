@@ -21,6 +21,8 @@ class ColumnKind(Enum):
     number = 0
     category = 1
     ignored = 2
+    date = 3
+    duration = 4
 
 class LabelType(Enum):
     text = 0
@@ -32,6 +34,7 @@ class Column:
     name: str
     kind: ColumnKind
     categories: list[str]
+    day_first: bool
     def __init__(self, name: str, kind: ColumnKind, categories: list[str], /) -> None: ...
 
 class Samples:
@@ -105,6 +108,7 @@ def read_frame(
     n_rows: int,
     columns: list[FrameColumn],
     has_header: bool,
+    continues: bool,
     fitted: list[Column] | None,
     /,
 ) -> tuple[Features, Summary]: ...
@@ -142,6 +146,9 @@ def partial_fit(
 def label(
     run: Run, x: Samples, y: Labels, settings: dict[str, str], graph: Graph | None, /
 ) -> tuple[Model, Summary, ndarray, list[int]]: ...
+def label_without(
+    run: Run, samples: Samples, labels: Labels, settings: dict[str, str], stages: list[str], /
+) -> ndarray: ...
 def suggest(
     run: Run,
     x: Samples,

@@ -123,12 +123,21 @@ def class_labels(
     return labels, classes, remarks
 
 
-def value_labels(y: Any, sample_weight: Any) -> _core.Labels:
+def values_of(y: Any, *, partly: bool = False) -> np.ndarray:
+    """Rows by outputs. With `partly`, a missing value is NaN."""
+    finite = "allow-nan" if partly else True
+    values = check_array(
+        y, ensure_2d=False, dtype=np.float64, order="C", ensure_all_finite=finite, input_name="y"
+    )
+    return values.reshape(len(values), -1)
+
+
+def value_labels(y: Any, sample_weight: Any, *, partly: bool = False) -> _core.Labels:
     labels = _start(y)
-    values = check_array(y, ensure_2d=False, dtype=np.float64, order="C", input_name="y")
+    values = values_of(y, partly=partly)
     if sample_weight is not None:
         labels.set_weights(_weights(sample_weight, len(values)))
-    labels.set_values(values.reshape(len(values), -1))
+    labels.set_values(values)
     return labels
 
 

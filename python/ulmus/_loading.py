@@ -5,7 +5,7 @@ from . import _core
 from ._autoencoder import ELMAutoencoder
 from ._base import Estimator
 from ._labels import classes_of
-from ._semi_supervised import SemiSupervisedELMClassifier
+from ._semi_supervised import SemiSupervisedELMClassifier, SemiSupervisedELMRegressor
 from ._supervised import (
     ELMClassifier,
     ELMRegressor,
@@ -28,6 +28,8 @@ def _estimator_for(model: _core.Model) -> Estimator:
     method = model.settings["method"]
     if model.is_autoencoder:
         return ELMAutoencoder()
+    if not model.classes and method == "auto" and model.c is None:  # Stacked, and no one network.
+        return SemiSupervisedELMRegressor()
     if not model.classes:
         return PretrainedELMRegressor() if method == "pelm" else ELMRegressor()
     kinds = {"elm": ELMClassifier, "pelm": PretrainedELMClassifier}

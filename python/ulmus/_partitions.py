@@ -27,6 +27,7 @@ class Schema:
 
     names: list[str]
     kinds: list[_core.ColumnKind]
+    day_first: list[bool]
     categories: list[set[str]]
     remarks: list[Remark]
     classes: np.ndarray | None = None
@@ -36,7 +37,10 @@ class Schema:
 
     def columns(self) -> list[_core.Column]:
         categories = map(sorted, self.categories)
-        return [_core.Column(*c) for c in zip(self.names, self.kinds, categories, strict=True)]
+        columns = [_core.Column(*c) for c in zip(self.names, self.kinds, categories, strict=True)]
+        for column, day_first in zip(columns, self.day_first, strict=True):
+            column.day_first = day_first
+        return columns
 
     def __add__(self, other: Self) -> Self:
         found = [c for c in (self.classes, other.classes) if c is not None and len(c)]
@@ -61,10 +65,10 @@ def first_schema(x: Any, keywords: dict[str, Any]) -> Schema | None:
     """Which columns are numbers, categories and ids; None if the partition is empty."""
     if x.shape[0] == 0:
         return None
-    samples, remarks = read_samples(checked(x), keywords)
+    samples, remarks = read_samples(checked(x), keywords, continues=True)
     columns = samples.columns
     names, kinds = [c.name for c in columns], [c.kind for c in columns]
-    return Schema(names, kinds, [set() for _ in columns], remarks)
+    return Schema(names, kinds, [c.day_first for c in columns], [set() for _ in columns], remarks)
 
 
 def _samples(x: Any, schema: Schema, keywords: dict[str, Any]) -> _core.Samples:

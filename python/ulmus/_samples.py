@@ -31,8 +31,12 @@ def csr_arrays(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
     )
 
 
-def _frame_column(name: str, series: Any) -> _core.FrameColumn:
+def _frame_column(name: str, series: Any, fitted: _core.Column | None) -> _core.FrameColumn:
     values, cells = series.to_numpy(), cell_type(series)
+    # A model of format 1 took durations for numbers, in their own unit.
+    if values.dtype.kind == "m" and (fitted is None or fitted.kind != _core.ColumnKind.number):
+        seconds = values / np.timedelta64(1, "s")
+        return _core.FrameColumn(name, cells, [f"{s:.9f} s" if s == s else None for s in seconds])
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, as in column {name!r}")
     if values.dtype.kind in "biuf" and cells == _core.CellType.text:
@@ -59,19 +63,33 @@ def checked(x: Any) -> Any:
 
 
 def read_samples(
-    x: Any, keywords: Mapping[str, Any], fitted: list[_core.Column] | None = None
+    x: Any,
+    keywords: Mapping[str, Any],
+    fitted: list[_core.Column] | None = None,
+    *,
+    continues: bool = False,
 ) -> tuple[_core.Samples, list[Remark]]:
-    """`x`, once `checked`, as samples: for a fit, or else with the columns that were `fitted`."""
+    """`x`, once `checked`, as samples: for a fit, or else with the columns that were `fitted`.
+
+    It `continues` if it is the first of several partitions.
+    """
     if scipy.sparse.issparse(x):
         return _core.Samples(*csr_arrays(x)), []
     if not is_frame(x):
         return _core.Samples(x, []), []
+    by_name = {column.name or j: column for j, column in enumerate(fitted or [])}
     columns = [
-        _frame_column(str(name), x.iloc[:, j] if hasattr(x, "iloc") else x.get_column(name))
+        _frame_column(
+            str(name),
+            x.iloc[:, j] if hasattr(x, "iloc") else x.get_column(name),
+            by_name.get(str(name), by_name.get(j)),
+        )
         for j, name in enumerate(x.columns)
     ]
     has_header = all(isinstance(name, str) for name in x.columns)
     features, summary = call(
-        lambda run: _core.read_frame(run, len(x), columns, has_header, fitted), keywords, long=False
+        lambda run: _core.read_frame(run, len(x), columns, has_header, continues, fitted),
+        keywords,
+        long=False,
     )
     return features.samples(), remarks_of(summary)

@@ -4,14 +4,15 @@ from typing import Any, Self
 import numpy as np
 import scipy.sparse
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import accuracy_score
+from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._base import Classifier
+from ._base import Classifier, Estimator
 from ._calling import call
-from ._labels import as_vector, class_labels, known_labels
+from ._labels import as_vector, class_labels, known_labels, value_labels, values_of
 from ._samples import checked, csr_arrays, read_samples
+from ._supervised import Regressor
 
 
 def _given_graph(graph: Any) -> _core.Graph | None:
@@ -20,7 +21,40 @@ def _given_graph(graph: Any) -> _core.Graph | None:
     return _core.Graph(*csr_arrays(scipy.sparse.csr_array(graph, dtype=float)))
 
 
-class SemiSupervisedELMClassifier(Classifier):
+class _Suggesting(Estimator):
+    _training: tuple[Any, Any, Any, Any]  # The arguments of fit.
+
+    def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
+        raise NotImplementedError
+
+    def suggest(self, n: int = 20, *, random: bool = False) -> np.ndarray:
+        """Choose the unlabelled training rows that are most worth labelling next.
+
+        Parameters
+        ----------
+        n : int, default=20
+            How many, at most.
+        random : bool, default=False
+            Draw a fair sample instead, to measure accuracy on.
+
+        Returns
+        -------
+        ndarray of int
+            Positions in the `X` of `fit`, to which the estimator keeps a reference.
+        """
+        if not hasattr(self, "_training"):
+            raise NotFittedError("suggest() needs the rows; call fit, even if none has a label")
+        X, y, sample_weight, graph = self._training
+        labels = self._labels_of(y, sample_weight)
+        samples, _ = read_samples(checked(X), vars(self))
+        settings, given = self._settings(), _given_graph(graph)
+        rows = call(
+            lambda run: _core.suggest(run, samples, labels, n, random, settings, given), vars(self)
+        )
+        return np.array(rows, dtype=np.intp)
+
+
+class SemiSupervisedELMClassifier(Classifier, _Suggesting):
     """Learns from a few labelled rows and many unlabelled ones, over a graph that joins them.
 
     Parameters
@@ -88,7 +122,7 @@ class SemiSupervisedELMClassifier(Classifier):
         self._keep(locals())
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, graph: Any = None) -> Self:
-        """Label the unlabelled rows, and fit a network for new ones.
+        """Label the unlabelled rows, and fit a model for new ones.
 
         Until two classes have a label, it warns and fits nothing, and only `suggest` works.
 
@@ -124,31 +158,8 @@ class SemiSupervisedELMClassifier(Classifier):
         self.transduction_ = self.classes_[self.label_distributions_.argmax(axis=1)]
         return self
 
-    def suggest(self, n: int = 20, *, random: bool = False) -> np.ndarray:
-        """Choose the unlabelled training rows that are most worth labelling next.
-
-        Parameters
-        ----------
-        n : int, default=20
-            How many, at most.
-        random : bool, default=False
-            Draw a fair sample instead, to measure accuracy on.
-
-        Returns
-        -------
-        ndarray of int
-            Positions in the `X` of `fit`, to which the estimator keeps a reference.
-        """
-        if not hasattr(self, "_training"):
-            raise NotFittedError("suggest() needs the rows; call fit, even if none has a label")
-        X, y, sample_weight, graph = self._training
-        labels, _, _ = class_labels(y, sample_weight, self.class_weight, partly=True)
-        samples, _ = read_samples(checked(X), vars(self))
-        settings, given = self._settings(), _given_graph(graph)
-        rows = call(
-            lambda run: _core.suggest(run, samples, labels, n, random, settings, given), vars(self)
-        )
-        return np.array(rows, dtype=np.intp)
+    def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
+        return class_labels(y, sample_weight, self.class_weight, partly=True)[0]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy on the rows that have a label."""
@@ -159,3 +170,71 @@ class SemiSupervisedELMClassifier(Classifier):
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
         predicted = self.predict(X)[labeled]
         return accuracy_score(known, predicted, sample_weight=weights)
+
+
+class SemiSupervisedELMRegressor(Regressor, _Suggesting):
+    """Fills in one or more quantities from a few labelled rows, by a kernel ELM and trees.
+
+    All rows, labelled or not, give the columns their ranks and scales.
+
+    Parameters
+    ----------
+    scale, n_components, random_state, n_jobs, max_memory, verbose
+        See `ELMClassifier`.
+
+    Attributes
+    ----------
+    transduction_ : ndarray of shape (n_samples,) or (n_samples, n_outputs)
+        Each training row's value. Given ones are kept.
+    summary_ : str
+        What the fit did and chose.
+    """
+
+    _fixed = {"task": "regress"}
+
+    def __init__(
+        self,
+        *,
+        scale: str = "auto",
+        n_components: int | None = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._keep(locals())
+
+    def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
+        return value_labels(y, sample_weight, partly=True)
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fill in the missing values, and fit a model for new rows.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features)
+            A frame is read as the command reads a table.
+        y : array-like of shape (n_samples,) or (n_samples, n_outputs)
+            Values, with NaN or None where a row has none.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row's label counts.
+        """
+        labels = self._labels_of(y, sample_weight)
+        samples, remarks = self._training_samples(X)
+        self._training = X, y, sample_weight, None
+        settings = self._settings()
+        model, summary, values, _ = call(
+            lambda run: _core.label(run, samples, labels, settings, None), vars(self)
+        )
+        self._finish(model, summary, remarks)
+        self.transduction_ = values[:, 0] if values.shape[1] == 1 else values
+        return self
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R² on the rows that have a label."""
+        values = values_of(y, partly=True)
+        labeled = ~np.isnan(values).any(axis=1)
+        if not labeled.any():
+            raise ValueError("no row has a label to score against")
+        weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
+        return r2_score(values[labeled], self.predict(X)[labeled], sample_weight=weights)

@@ -6,6 +6,7 @@
 #include "core/arrays.hpp"
 #include "core/sparse.hpp"
 #include "core/subset.hpp"
+#include "schema/row_order.hpp"
 #include "trust/protocol.hpp"
 
 namespace ulmus {
@@ -25,13 +26,15 @@ Model fit_without(SplitScorer& scorer, const Samples& samples, const Targets& ta
 
 }  // namespace
 
-Evaluation evaluate(const Context& context, const Samples& samples, const Labels& labels,
+Evaluation evaluate(const Context& context, const Samples& given, const Labels& labels,
                     const Options& options, const Protocol& protocol, const TestSet* test,
                     const SparseMatrix* graph) {
   validate(options);
   const bool has_test = test != nullptr;
   check_protocol(protocol, options.task, has_test);
-  const Targets targets = usable_targets(targets_of(labels, options.task, samples.rows()));
+  const Targets targets = usable_targets(targets_of(labels, options.task, given.rows()));
+  Summary unreported;
+  const Samples samples = without_leaking_dates(given, targets, unreported);
   check_graph(graph, options, samples.rows());
   const Targets truth =
       has_test ? targets_of(test->labels, options.task, test->samples.rows()) : targets;

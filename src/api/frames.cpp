@@ -46,12 +46,14 @@ Table frame_table(Index n_rows, std::vector<FrameColumn> columns, bool has_heade
 }  // namespace
 
 Features read_frame(const Context& context, Index n_rows, std::vector<FrameColumn> columns,
-                    bool has_header, const std::optional<std::vector<Column>>& fitted,
-                    Summary& summary) {
+                    bool has_header, bool continues,
+                    const std::optional<std::vector<Column>>& fitted, Summary& summary) {
   const ThreadScope threads(context);
   std::optional<Layout> layout;
   if (fitted) layout = Layout{*fitted};
-  Dataset data = interpret(frame_table(n_rows, std::move(columns), has_header), {{}, layout});
+  Table table = frame_table(n_rows, std::move(columns), has_header);
+  table.continues = continues;
+  Dataset data = interpret(std::move(table), {{}, layout});
   summary = std::move(data.summary);
   return std::move(data.features);
 }

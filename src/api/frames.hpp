@@ -21,9 +21,9 @@ struct FrameColumn {
 };
 
 // Reads the columns as a file's would be read: for a fit, or else as those `fitted`. Their names
-// count only if the frame `has_header`.
+// count only if the frame `has_header`. It `continues` if it is the first of several partitions.
 ULMUS_API Features read_frame(const Context& context, Index n_rows,
-                              std::vector<FrameColumn> columns, bool has_header,
+                              std::vector<FrameColumn> columns, bool has_header, bool continues,
                               const std::optional<std::vector<Column>>& fitted, Summary& summary);
 
 // For each distinct label of a frame or an array, the position of the one that names its class, or

@@ -16,8 +16,8 @@ Graph build_graph(const Context& context, const Samples& samples, const Options&
   validate_graph(options);
   Call call(context, options);
   const bool is_fused = graph_kind(options) == GraphKind::fused;
-  const InputMap map = fit_input_map(call.job(), samples, {},
-                                     is_fused ? std::optional(kept_components) : std::nullopt);
+  const InputMap map = is_fused ? fit_automatic_map(call.job(), samples, {}, kept_components)
+                                : fit_input_map(call.job(), samples, {}, std::nullopt);
   return {graph_weights(call.job(), MappedRows(samples, map), nullptr), call.finish()};
 }
 

@@ -1,6 +1,7 @@
 #include "api/split_scorer.hpp"
 
 #include "api/training.hpp"
+#include "auto/copies.hpp"
 #include "auto/infer.hpp"
 #include "core/arrays.hpp"
 #include "core/subset.hpp"
@@ -44,7 +45,8 @@ void SplitScorer::score_transduction(const Samples& samples, const Targets& targ
     if (!workspace_)
       workspace_.emplace(call.job(), samples, known.weights, graph, known.n_outputs());
     const Matrix<double> probabilities = infer(call.job(), *workspace_, known).probabilities;
-    add_split(hidden, take(probabilities, take(workspace_->graph().nodes.group_of, hidden)),
+    add_split(hidden,
+              take(row_probabilities(probabilities, workspace_->graph().nodes, known), hidden),
               known.classes().names);
   } else {
     const Labeling result = train(call.job(), samples, known, graph, true);

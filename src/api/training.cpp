@@ -5,8 +5,10 @@
 
 #include "auto/automatic.hpp"
 #include "auto/class_priors.hpp"
+#include "auto/regression.hpp"
 #include "core/arrays.hpp"
 #include "core/options.hpp"
+#include "features/views.hpp"
 #include "model/model_data.hpp"
 #include "papers/pretrained_elm.hpp"
 #include "papers/propagated_elm.hpp"
@@ -31,8 +33,6 @@ Trained fit_without_workspace(const Job& job, const NetworkPlan& plan, const Map
   }
   if (!unlabeled_rows(targets).empty())
     job.note("The outputs are fitted to the labelled rows only.");
-  if (options.class_prior)
-    job.warn("every row has a label, so {} has no effect", option("class_prior"));
   return elm_learner(options, {rows.inputs()}, plan.shapes)->fit(job, targets);
 }
 
@@ -51,7 +51,7 @@ bool infers_classes(const Options& options, const Targets& targets) {
 }
 
 Labeling train(const Job& job, const Samples& samples, const Targets& targets,
-               const SparseMatrix* graph, bool labels_rows) {
+               const SparseMatrix* graph, bool labels_rows, const Omitted& omitted) {
   const auto model = std::make_shared<ModelData>(blank_model(job.options, targets));
   prior_shares(job.options, model->classes);  // Refuses a wrong name before the long work.
   count_rows(job, samples.rows(), std::ssize(labeled_rows(targets)), *model);
@@ -71,11 +71,19 @@ Labeling train(const Job& job, const Samples& samples, const Targets& targets,
 
   if (infers_classes(job.options, targets)) {
     const Workspace workspace(job, samples, targets.weights, graph, targets.n_outputs());
-    return finish(workspace.rows(), fit_automatic(job, workspace, targets));
+    return finish(workspace.rows(), fit_automatic(job, workspace, targets, omitted));
   }
   const NetworkPlan plan = plan_without_workspace(job.options, samples.rows());
-  const InputMap map = fit_input_map(job, samples, targets.weights, plan.components);
+  if (job.options.class_prior)
+    job.warn("every row has a label, so {} has no effect", option("class_prior"));
+  const bool may_stack = job.options.method == Method::automatic && !shapes_network(job.options);
+  const bool stacks_values = may_stack && job.options.task == Task::regress;
+  const InputMap map = may_stack ? fit_automatic_map(job, samples, targets.weights,
+                                                     plan.components.value_or(kept_components))
+                                 : fit_input_map(job, samples, targets.weights, plan.components);
   const MappedRows rows(samples, map);
+  if (stacks_values) return finish(rows, fit_values(job, rows, targets, omitted));
+  if (map.table) return finish(rows, fit_labeled_table(job, rows, targets, omitted));
   return finish(rows, fit_without_workspace(job, plan, rows, targets, graph));
 }
 

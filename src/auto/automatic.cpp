@@ -2,14 +2,61 @@
 
 #include <vector>
 
+#include "auto/copies.hpp"
 #include "auto/infer.hpp"
+#include "auto/stacked_classes.hpp"
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
+#include "core/options.hpp"
 #include "features/views.hpp"
 #include "learners/elm/elm_learner.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
 #include "trust/label_review.hpp"
 
 namespace ulmus {
+namespace {
+
+Predictor distilled_networks(const Job& job, const Workspace& workspace,
+                             const Inference& inference) {
+  const Targets& given = inference.given;
+  const Matrix<double>& probabilities = inference.probabilities;
+  // The networks learn the inferred classes, and the given labels that nothing contradicts.
+  ClassTargets inferred = highest_classes(probabilities, given.classes());
+  inferred.soft = probabilities;
+  const std::vector<Index> kept =
+      without(labeled_rows(given), contradicted_rows(given, probabilities));
+  for (const Index node : kept) inferred.indices[node] = given.classes().indices[node];
+  put_rows(one_hot(inferred, kept), kept, inferred.soft);
+
+  const RowGroups& nodes = workspace.graph().nodes;
+  const std::vector<Index> sample = sampled_nodes(job, given);
+  const SelectedRows inputs(workspace.rows().inputs(), take(nodes.first_row, sample));
+  const ElmLearner learner({inputs},
+                           automatic_plan(job.options, std::ssize(nodes.group_of), true).shapes);
+  const Targets taught = take(Targets{std::move(inferred)}, sample);
+  return learner.fit(job, taught).predictor;
+}
+
+// Adds a term that fits the remainder, and gives the unlabelled nodes the probabilities of the
+// result.
+void complete_terms(const Job& job, const Workspace& workspace, Inference& inference) {
+  const SelectedRows inputs(workspace.rows().inputs(), workspace.graph().nodes.first_row);
+  const std::vector<double> ones(inputs.rows(), 1);
+  Random random(job.options.seed, Stream::neurons);
+  Term term =
+      fit_kernel_elm(job.context, {inputs, inference.remainder, ones},
+                     input_columns(workspace.rows().map()), tuning::distilled_kernel, random);
+  term.name = "graph";
+  Matrix<double> logits = term_outputs(job.context, {&term, 1}, inputs);
+  axpy<double>(1, inference.term_logits.flat(), logits.flat());
+  softmax_rows(1, logits);
+  const std::vector<Index> open = unlabeled_rows(inference.given);
+  put_rows(take(logits, open), open, inference.probabilities);
+  inference.terms.push_back(std::move(term));
+}
+
+}  // namespace
 
 NetworkPlan automatic_plan(const Options& options, Index n_rows, bool inferred) {
   if (!inferred) {
@@ -27,24 +74,38 @@ NetworkPlan automatic_plan(const Options& options, Index n_rows, bool inferred) 
   return plan;
 }
 
-Trained fit_automatic(const Job& job, const Workspace& workspace, const Targets& targets) {
-  const auto [given, probabilities] = infer(job, workspace, targets);
+Trained fit_automatic(const Job& job, const Workspace& workspace, const Targets& targets,
+                      const Omitted& omitted) {
+  Inference inference = infer(job, workspace, targets, omitted);
+  Trained trained;
+  if (workspace.rows().map().table && !shapes_network(job.options)) {
+    if (!inference.remainder.empty()) complete_terms(job, workspace, inference);
+    trained.predictor.terms = std::move(inference.terms);
+  } else {
+    trained.predictor = distilled_networks(job, workspace, inference);
+  }
+  if (unlabeled_rows(inference.given).empty())
+    job.note("Every unlabelled row is a copy of a labelled one, and follows its labels.");
+  trained.transduction =
+      row_probabilities(inference.probabilities, workspace.graph().nodes, targets);
+  return trained;
+}
 
-  // The networks learn the inferred classes, and the given labels that nothing contradicts.
-  ClassTargets inferred = highest_classes(probabilities, given.classes());
-  inferred.soft = probabilities;
-  const std::vector<Index> kept =
-      without(labeled_rows(given), contradicted_rows(given, probabilities));
-  for (const Index node : kept) inferred.indices[node] = given.classes().indices[node];
-  put_rows(one_hot(inferred, kept), kept, inferred.soft);
-
-  const RowGroups& nodes = workspace.graph().nodes;
-  const std::vector<Index> sample = sampled_nodes(job, given);
-  const SelectedRows inputs(workspace.rows().inputs(), take(nodes.first_row, sample));
-  const ElmLearner learner({inputs}, automatic_plan(job.options, targets.rows(), true).shapes);
-  const Targets taught = take(Targets{std::move(inferred)}, sample);
-  return {.predictor = learner.fit(job, taught).predictor,
-          .transduction = take(probabilities, nodes.group_of)};
+Trained fit_labeled_table(const Job& job, const MappedRows& rows, const Targets& targets,
+                          const Omitted& omitted) {
+  const RowGroups nodes = group_identical_rows(rows.features());
+  const Targets given = node_targets(nodes, targets, job.options.class_weight);
+  StackedClasses stacked =
+      stack_classes(job, make_stack(rows.map(), nullptr, given, omitted), rows.inputs(),
+                    {nodes, targets, given}, stacking_folds(job, given), {});
+  softmax_rows(1, stacked.held_out);
+  // The weights may all be 0, and a model needs a term.
+  if (stacked.terms.empty())
+    stacked.terms.push_back({.name = "shares", .bias = std::vector(targets.n_outputs(), 0.0)});
+  Trained trained{.held_out_rows = take(nodes.first_row, stacked.held_out_nodes),
+                  .held_out = std::move(stacked.held_out)};
+  trained.predictor.terms = std::move(stacked.terms);
+  return trained;
 }
 
 }  // namespace ulmus

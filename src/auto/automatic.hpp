@@ -1,6 +1,7 @@
 // The model that `auto` leaves for classes. docs/methods.md describes each step.
 #pragma once
 
+#include "auto/stages.hpp"
 #include "auto/workspace.hpp"
 #include "learners/elm/layer_shape.hpp"
 #include "learners/learner.hpp"
@@ -10,7 +11,12 @@ namespace ulmus {
 // The networks that `auto` fits to classes that were inferred, or else all given.
 NetworkPlan automatic_plan(const Options& options, Index n_rows, bool inferred);
 
-// Infers the missing classes, and distils the result into networks for new rows.
-Trained fit_automatic(const Job& job, const Workspace& workspace, const Targets& targets);
+// Infers the missing classes, and gives a model of the result for new rows.
+Trained fit_automatic(const Job& job, const Workspace& workspace, const Targets& targets,
+                      const Omitted& omitted);
+
+// For a table in which every row has a class: the stack without its graph.
+Trained fit_labeled_table(const Job& job, const MappedRows& rows, const Targets& targets,
+                          const Omitted& omitted);
 
 }  // namespace ulmus

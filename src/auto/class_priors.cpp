@@ -28,6 +28,14 @@ double imbalance(const RowGroups& nodes, const Matrix<double>& scores) {
   return total;
 }
 
+// With free sizes, the cheapest cut is to shrink a class to the few rows around its labels.
+bool collapses_a_class(const Matrix<double>& before, const Matrix<double>& after) {
+  std::vector<double> spare(before.cols());
+  for (const std::int32_t k : most_probable(before)) spare[k] -= tuning::least_kept_share;
+  for (const std::int32_t k : most_probable(after)) ++spare[k];
+  return std::ranges::min(spare) < 0;
+}
+
 std::optional<Partition> with_known_sizes(const Job& job, const Mbo& mbo,
                                           std::span<const double> shares) {
   Partition known = mbo.with_shares(shares);
@@ -37,7 +45,8 @@ std::optional<Partition> with_known_sizes(const Job& job, const Mbo& mbo,
 }
 
 std::optional<Partition> with_unknown_sizes(const Job& job, const Mbo& mbo, const RowGroups& nodes,
-                                            Index n_classes) {
+                                            const Matrix<double>& logits) {
+  const Index n_classes = logits.cols();
   Partition equal = mbo.with_shares(std::vector(n_classes, ratio(1, n_classes)));
   const Cut constrained = equal.cut;
   equal = mbo.relaxed(equal);
@@ -50,7 +59,7 @@ std::optional<Partition> with_unknown_sizes(const Job& job, const Mbo& mbo, cons
              option("class_prior"));
     return equal;
   }
-  if (!finds_gaps(free.cut)) return std::nullopt;
+  if (!finds_gaps(free.cut) || collapses_a_class(logits, free.scores)) return std::nullopt;
   job.note("MBO refined the class boundaries, with no constraint on the class sizes.");
   return free;
 }
@@ -83,26 +92,29 @@ std::vector<double> prior_shares(const Options& options, const std::vector<std::
   return shares;
 }
 
-Matrix<double> refine_classes(const Job& job, const NodeGraph& graph, const Targets& given,
-                              Matrix<double> logits, double graph_share) {
+std::vector<double> shift_to_prior(const Job& job, Matrix<double>& logits, const RowGroups& nodes,
+                                   const Targets& given) {
+  job.note("The classes were given the sizes of {}.", option("class_prior"));
+  return shift_to_shares(logits, nodes, prior_shares(job.options, given.classes().names));
+}
+
+bool refine_classes(const Job& job, const NodeGraph& graph, const Targets& given,
+                    double graph_share, Matrix<double>& logits) {
   const std::vector<double> shares = prior_shares(job.options, given.classes().names);
-  if (!shares.empty()) {
-    shift_to_shares(logits, graph.nodes, shares);
-    job.note("The classes were given the sizes of {}.", option("class_prior"));
-  }
   std::optional<Partition> refined;
   if (nodes_per_label(given) >= tuning::mbo_nodes_per_label) {
     const Mbo mbo(job, graph, given, logits, graph_share);
-    refined = shares.empty() ? with_unknown_sizes(job, mbo, graph.nodes, logits.cols())
+    refined = shares.empty() ? with_unknown_sizes(job, mbo, graph.nodes, logits)
                              : with_known_sizes(job, mbo, shares);
   }
   if (!refined) {
     if (shares.empty()) job.note("The stacked scores stand as they are, without MBO refinement.");
-    return logits;
+    return false;
   }
   const double error = tuning::mbo_error_share * (1 - mean_confidence(1, logits));
   scale_by(inverse_temperature_for_confidence(refined->scores, 1 - error), refined->scores.flat());
-  return std::move(refined->scores);
+  logits = std::move(refined->scores);
+  return true;
 }
 
 }  // namespace ulmus

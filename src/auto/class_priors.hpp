@@ -11,9 +11,13 @@ namespace ulmus {
 // The shares that Options::class_prior gives, in the order of `classes`; empty if it is not set.
 std::vector<double> prior_shares(const Options& options, const std::vector<std::string>& classes);
 
-// Refines the nodes' `logits` by MBO, for the sizes in Options::class_prior. Without those it tries
-// equal sizes, and keeps them only if the graph bears them out. See Mbo for `graph_share`.
-Matrix<double> refine_classes(const Job& job, const NodeGraph& graph, const Targets& given,
-                              Matrix<double> logits, double graph_share);
+// Shifts the nodes' `logits` so that the classes get those shares, and returns the shift.
+std::vector<double> shift_to_prior(const Job& job, Matrix<double>& logits, const RowGroups& nodes,
+                                   const Targets& given);
+
+// Refines them by MBO, for the sizes in Options::class_prior. Without those it tries equal sizes,
+// and keeps them only if the graph bears them out. False if they stand. See Mbo for `graph_share`.
+bool refine_classes(const Job& job, const NodeGraph& graph, const Targets& given,
+                    double graph_share, Matrix<double>& logits);
 
 }  // namespace ulmus

@@ -3,58 +3,46 @@
 #include <span>
 
 #include "auto/class_priors.hpp"
-#include "auto/stack.hpp"
+#include "auto/class_shift.hpp"
+#include "auto/stacked_classes.hpp"
 #include "auto/stacking.hpp"
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
+#include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
-#include "trust/splits.hpp"
 
 namespace ulmus {
 namespace {
 
-// The first of the inner folds, as far as they hold enough labels.
-std::vector<std::vector<Index>> stacking_folds(const Job& job, const Targets& given) {
-  std::vector<std::vector<Index>> folds = inner_folds(given, job.options.seed);
-  std::size_t count = 0;
-  for (Index held = 0; count < folds.size() && held < tuning::enough_held_out; ++count)
-    held += std::ssize(folds[count]);
-  folds.resize(count);
-  return folds;
-}
-
-// Each learner's out-of-fold scores for labelled nodes. The folds run on a sample of the nodes.
-OutOfFold held_out_scores(const Job& job, const Workspace& workspace, const Targets& given) {
+// The out-of-fold scores of the learners that need the workspace. They run on a sample of its
+// nodes.
+ScoreList held_out_scores(const Job& job, const Workspace& workspace, const Targets& given,
+                          const Folds& folds, const Omitted& omitted) {
   const std::vector<Index> nodes = sampled_nodes(job, given);
   const Matrix<double> points = take(workspace.points(), nodes);
-  const Targets sample = take(given, nodes);
-  const Stack stack = make_stack(workspace.graph(), nodes, points, given.n_outputs());
-  OutOfFold result = out_of_fold(job, stack.learners, sample, stacking_folds(job, sample));
-  result.rows = take(nodes, result.rows);
-  return result;
+  const GraphNodes graph{workspace.graph(), nodes, points};
+  const Stack stack = make_stack(workspace.rows().map(), &graph, given, omitted);
+  return out_of_fold(job, stack.learners, take(given, nodes), fold_positions(folds, nodes)).scores;
 }
 
-void report_stacking(const Job& job, const Targets& given, const Stack& stack,
-                     const OutOfFold& held_out, std::span<const double> weights) {
-  if (held_out.rows.empty()) {
-    job.note("With one label in each class, none can be held out to test the graph.");
-    return;
+void add_to_rows(const std::vector<double>& shift, Matrix<double>& logits) {
+  for (Index i = 0; i < logits.rows(); ++i) axpy<double>(1, shift, logits.row(i));
+}
+
+// Weights, and known sizes, say what each class is to count for.
+bool estimates_sizes(const Options& options, const Targets& targets) {
+  return !options.class_prior && options.class_weight == ClassWeight::none &&
+         (targets.weights.empty() ||
+          std::ranges::min(targets.weights) == std::ranges::max(targets.weights));
+}
+
+// Their part of the graph may be a class that nobody has named.
+void flatten(const std::vector<Index>& unreached, Matrix<double>& logits) {
+  for (const Index node : unreached) {
+    center(logits.row(node));
+    normalize(logits.row(node));
+    scale_by(tuning::unreached_length, logits.row(node));
   }
-  const auto n_right = [&](const Matrix<double>& scores) {
-    return scores.rows() - count_errors(given, held_out.rows, scores);
-  };
-  const Index stacked = n_right(weighted_sum(held_out.scores, weights));
-  Index supervised = 0;
-  for (std::size_t k = 0; k < weights.size(); ++k) {
-    if (stack.evidence[k] == Evidence::labeled_rows)
-      supervised = std::max(supervised, n_right(held_out.scores[k]));
-  }
-  job.note(
-      "Stacking weights: {:.0f}% on the graph-based learners, the rest on the supervised ones.",
-      100 * graph_share(stack, weights));
-  job.note("The unlabelled rows {}: of {} held-out labels, {} are correct with them, {} without.",
-           stacked > supervised ? "appear to help" : "show no gain", held_out.rows.size(), stacked,
-           supervised);
 }
 
 }  // namespace
@@ -67,28 +55,68 @@ std::vector<Index> sampled_nodes(const Job& job, const Targets& given) {
                  take(others, random.sample(std::ssize(others), n_left_out)));
 }
 
-Inference infer(const Job& job, const Workspace& workspace, const Targets& targets) {
+Inference infer(const Job& job, const Workspace& workspace, const Targets& targets,
+                const Omitted& omitted) {
   const NodeGraph& graph = workspace.graph();
-  Targets given = node_targets(graph.nodes, targets, job.options.class_weight);
-  const Stack stack =
-      make_stack(graph, all_indices(given.rows()), workspace.points(), given.n_outputs());
+  const MappedRows& rows = workspace.rows();
+  const Targets given = node_targets(graph.nodes, targets, job.options.class_weight);
+  const std::vector<Index> all = all_indices(given.rows());
+  const GraphNodes whole{graph, all, workspace.points()};
+  const Stack stack = make_stack(rows.map(), &whole, given, omitted);
+  const Folds folds = stacking_folds(job, given);
+  StackedClasses stacked =
+      stack_classes(job, stack, rows.inputs(), {graph.nodes, targets, given}, folds,
+                    held_out_scores(job, workspace, given, folds, omitted));
+  const double on_graph = graph_share(stack, stacked.weights);
 
-  const OutOfFold held_out = held_out_scores(job, workspace, given);
-  const std::vector<double> weights =
-      fit_stacking_weights(held_out.scores, one_hot(given.classes(), held_out.rows),
-                           stack.prior_weights, stack.prior_deviation);
-  report_stacking(job, given, stack, held_out, weights);
+  const bool is_table = rows.map().table.has_value();
+  Matrix<double> term_logits(given.rows(), given.n_outputs());
+  if (!stacked.terms.empty())
+    term_logits = term_outputs(job.context, stacked.terms,
+                               SelectedRows(rows.inputs(), graph.nodes.first_row));
+  Matrix<double> logits = term_logits;
+  ScoreList scores;
+  if (on_graph > 0 || !is_table) scores = all_scores(job, stack.learners, given);
+  for (std::size_t k = 0; k < scores.size(); ++k)
+    axpy<double>(stacked.weights[k], scores[k].flat(), logits.flat());
 
-  const ScoreList scores = all_scores(job, stack.learners, given);
-  Matrix<double> logits =
-      refine_classes(job, graph, given, weighted_sum(scores, weights), graph_share(stack, weights));
-  put_rows(weighted_sum(held_out.scores, weights), held_out.rows, logits);
-  for (const Index node : unreached_nodes(job, given, scores[laplace_position])) {
-    normalize(logits.row(node));
-    scale_by(tuning::unreached_length, logits.row(node));
+  const bool chosen =
+      is_table && look_chosen(given, stacked.held_out, logits,
+                              weight_on(Evidence::class_sizes, stack, stacked.weights));
+  std::vector<double> shift(given.n_outputs());
+  if (job.options.class_prior) {
+    shift = shift_to_prior(job, logits, graph.nodes, given);
+  } else if (chosen && estimates_sizes(job.options, targets) && !omitted.contains("class sizes")) {
+    job.note(
+        "The labels do not look like a random sample, so the classes' sizes were estimated from "
+        "all rows.");
+    shift = class_shift(logits, graph.nodes, targets);
+    add_to_rows(shift, logits);
   }
-  softmax_rows(1, logits);
-  return {std::move(given), std::move(logits)};
+  add_to_rows(shift, term_logits);
+  stacked.terms.push_back({.name = "shift", .bias = shift});
+
+  const bool trusts_graph =
+      on_graph >= (is_table ? tuning::trusted_graph_share : 0) && !omitted.contains("graph");
+  // MBO guesses at the sizes, which a table's random labels tell better.
+  const bool may_refine = trusts_graph && (!is_table || chosen || job.options.class_prior);
+  if (may_refine && !omitted.contains("mbo") &&
+      refine_classes(job, graph, given, on_graph, logits)) {
+    // The result no longer rests on the terms.
+    stacked.terms.clear();
+    term_logits = Matrix<double>(given.rows(), given.n_outputs());
+  }
+  if (trusts_graph) flatten(unreached_nodes(job, given, scores[laplace_position]), logits);
+
+  Inference inference{given, logits};
+  put_rows(stacked.held_out, stacked.held_out_nodes, inference.probabilities);
+  softmax_rows(1, inference.probabilities);
+  if (!is_table) return inference;
+  axpy<double>(-1, term_logits.flat(), logits.flat());
+  if (on_graph > 0) inference.remainder = std::move(logits);
+  inference.terms = std::move(stacked.terms);
+  inference.term_logits = std::move(term_logits);
+  return inference;
 }
 
 }  // namespace ulmus

@@ -3,7 +3,9 @@
 
 #include <vector>
 
+#include "auto/stages.hpp"
 #include "auto/workspace.hpp"
+#include "learners/terms/term.hpp"
 
 namespace ulmus {
 
@@ -12,10 +14,16 @@ struct Inference {
   Targets given;
   // A labelled node has the probabilities that the other labels give it.
   Matrix<double> probabilities;
+  // For a table. The nodes' logits, with no label held out, are the outputs of the terms plus a
+  // remainder that rests on the graph. That is empty where the graph has no say.
+  std::vector<Term> terms{};
+  Matrix<double> term_logits{};
+  Matrix<double> remainder{};
 };
 
 // Stacks the learners, and refines the result by MBO. `targets` are the rows' classes.
-Inference infer(const Job& job, const Workspace& workspace, const Targets& targets);
+Inference infer(const Job& job, const Workspace& workspace, const Targets& targets,
+                const Omitted& omitted = {});
 
 // The labelled nodes and a sample of the others, in order.
 std::vector<Index> sampled_nodes(const Job& job, const Targets& given);

@@ -10,8 +10,8 @@
 
 namespace ulmus {
 
-void shift_to_shares(Matrix<double>& scores, const RowGroups& nodes,
-                     std::span<const double> shares) {
+std::vector<double> shift_to_shares(Matrix<double>& scores, const RowGroups& nodes,
+                                    std::span<const double> shares) {
   constexpr double beta = tuning::sinkhorn_inverse_temperature;
   // Evenly spaced nodes stand for all; more would hardly change the amounts.
   const Index spacing = scores.rows() / tuning::enough_nodes + 1;
@@ -35,8 +35,9 @@ void shift_to_shares(Matrix<double>& scores, const RowGroups& nodes,
     gemv(kernel, Op::transpose, u, column_sums);
     for (std::size_t k = 0; k < shares.size(); ++k) v[k] = shares[k] / column_sums[k];
   }
-  for (double& factor : v) factor = std::log(factor);
-  for (Index i = 0; i < scores.rows(); ++i) axpy<double>(1 / beta, v, scores.row(i));
+  for (double& factor : v) factor = std::log(factor) / beta;
+  for (Index i = 0; i < scores.rows(); ++i) axpy<double>(1, v, scores.row(i));
+  return v;
 }
 
 }  // namespace ulmus

@@ -2,6 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/lbfgs.hpp"
 #include "linalg/normalization.hpp"
 
 namespace ulmus {
@@ -12,6 +13,8 @@ constexpr int most_newton_steps = 100;
 constexpr int coordinate_sweeps = 500;
 constexpr double longest_step = 0.5;
 constexpr double step_tolerance = 1e-6;
+// A learner with less of a mean is not worth its place in the model.
+constexpr double negligible_weight = 0.02;
 
 // The cross-entropy's gradient and Hessian against the weights.
 struct Expansion {
@@ -25,13 +28,14 @@ Expansion expand(std::span<const Matrix<double>> scores, const Matrix<double>& t
   Expansion at{std::vector<double>(count), Matrix<double>(count, count)};
   std::vector<double> mean(count);
   for (Index i = 0; i < truth.rows(); ++i) {
+    const double mass = sum(truth.row(i));
     for (Index a = 0; a < count; ++a) {
       mean[a] = dot<double>(fitted.row(i), scores[a].row(i));
-      at.gradient[a] += mean[a] - dot<double>(truth.row(i), scores[a].row(i));
+      at.gradient[a] += mass * mean[a] - dot<double>(truth.row(i), scores[a].row(i));
       for (Index b = 0; b <= a; ++b) {
         for (Index k = 0; k < truth.cols(); ++k) {
           at.hessian(a, b) +=
-              fitted(i, k) * (scores[a](i, k) - mean[a]) * (scores[b](i, k) - mean[b]);
+              mass * fitted(i, k) * (scores[a](i, k) - mean[a]) * (scores[b](i, k) - mean[b]);
         }
       }
     }
@@ -74,6 +78,43 @@ std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
     axpy<double>(longest_step / std::max(length, longest_step), step, weights);
     if (length < step_tolerance) break;
   }
+  return weights;
+}
+
+std::vector<double> fit_mean_weights(std::span<const Matrix<double>> values,
+                                     const Matrix<double>& truth,
+                                     std::span<const double> row_weights,
+                                     std::span<const double> prior, double deviation) {
+  const Index count = std::ssize(values);
+  // With the learners' errors as the rows of E, the squared error is w'EE'w.
+  Matrix<double> errors(count, std::ssize(truth.flat()));
+  for (Index k = 0; k < count; ++k) {
+    for (Index at = 0; at < errors.cols(); ++at)
+      errors(k, at) =
+          std::sqrt(row_weights[at / truth.cols()]) * (values[k].flat()[at] - truth.flat()[at]);
+  }
+  const Matrix<double> products = product<double>(errors, Op::plain, errors, Op::transpose);
+  const auto weights_at = [&](std::span<const double> point) {
+    std::vector<double> weights(count);
+    for (Index k = 0; k < count; ++k) weights[k] = std::log(prior[k]) + deviation * point[k];
+    softmax_rows(1, {weights.data(), 1, count});
+    return weights;
+  };
+  const auto n = static_cast<double>(truth.rows());
+  const auto objective = [&](std::span<const double> point, std::span<double> gradient) {
+    const std::vector<double> weights = weights_at(point);
+    std::vector<double> slopes(count);
+    gemv(products, Op::plain, weights, slopes);
+    const auto error = dot<double>(weights, slopes);
+    const double positive = std::max(error, 0.0) + 1e-12;
+    for (Index k = 0; k < count; ++k)
+      gradient[k] = n * deviation * weights[k] * (slopes[k] - error) / positive + point[k];
+    return (n * std::log(positive) + squared_norm<double>(point)) / 2;
+  };
+  std::vector<double> weights = weights_at(
+      minimize(objective, std::vector<double>(count), most_newton_steps, step_tolerance));
+  for (double& weight : weights) weight = weight < negligible_weight ? 0 : weight;
+  scale_by(1 / sum(weights), weights);
   return weights;
 }
 

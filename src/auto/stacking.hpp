@@ -1,4 +1,4 @@
-// Weighted sums of several learners' class scores.
+// Weighted sums of several learners' scores.
 #pragma once
 
 #include <span>
@@ -16,8 +16,17 @@ Matrix<double> weighted_sum(std::span<const Matrix<double>> scores,
 //   cross-entropy(truth, softmax(weighted_sum(scores, w))) + |w - prior|^2 / (2 deviation^2).
 //
 // The scores must come from fits that did not see `truth`. The sum is then calibrated as well.
+// A row of `truth` counts as much as it sums to.
 std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
                                          const Matrix<double>& truth, std::span<const double> prior,
                                          double deviation);
+
+// The same for values: the weights w of a mean that minimise
+//
+//   rows / 2 log(squared error) + |u|^2 / 2,   where w is proportional to prior exp(deviation u).
+std::vector<double> fit_mean_weights(std::span<const Matrix<double>> values,
+                                     const Matrix<double>& truth,
+                                     std::span<const double> row_weights,
+                                     std::span<const double> prior, double deviation);
 
 }  // namespace ulmus

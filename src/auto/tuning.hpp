@@ -5,6 +5,7 @@
 
 #include "learners/classifiers.hpp"
 #include "learners/laplace.hpp"
+#include "learners/terms/learners.hpp"
 
 namespace ulmus::tuning {
 
@@ -39,6 +40,77 @@ inline constexpr KernelOptions kernel{
 // The linear learner's ridge, over a row's mean squared length, so that the unit does not matter.
 inline constexpr double linear_ridge_share = 0.1;
 
+// The learners for tables and values.
+
+// The search of a kernel's parameters and its exact fit are both cubic in their rows. Labels of
+// classes are noisier than values, and say less about the parameters.
+inline constexpr KernelElmOptions class_kernel{
+    .prior = {.linear = 0.2,
+              .matern = 0.3,
+              .noise = 0.5,
+              .sharpness = 1.5,
+              .deviation = 0.5,
+              .column_deviation = 0.7,
+              .feature_deviation = 0.3},
+    .most_searched_rows = 400,
+    .most_neurons = 2000,
+    .most_fitted_rows = 50'000,
+};
+inline constexpr KernelElmOptions value_kernel{
+    .prior = {.linear = 0.3,
+              .matern = 0.5,
+              .noise = 0.25,
+              .sharpness = 1.2,
+              .deviation = 0.7,
+              .column_deviation = 0.7,
+              .feature_deviation = 0.5},
+    .most_searched_rows = 400,
+    .most_neurons = 2000,
+    .most_fitted_rows = 50'000,
+};
+// For the graph's scores, which are local and nearly free of noise.
+inline constexpr KernelElmOptions distilled_kernel{
+    .prior = {.linear = 0.2,
+              .matern = 0.8,
+              .noise = 0.05,
+              .sharpness = 3,
+              .deviation = 1,
+              .column_deviation = 0.5,
+              .feature_deviation = 0.3},
+    .most_searched_rows = 250,
+    .most_neurons = 1000,
+    .most_fitted_rows = 20'000,
+};
+
+// The logistic model's prior expects logits of about 2. So few slopes need no more rows.
+inline constexpr double logit_variance = 4;
+inline constexpr Index most_logistic_rows = 20'000;
+
+// Every leaf holds a value for each class, so with more classes the kernel ELM works alone.
+inline constexpr Index most_tree_classes = 50;
+// Each tree sees a sample of at most this many rows.
+inline constexpr Index most_tree_rows = 50'000;
+// These three bound the forest's size in a saved model.
+inline constexpr Index forest_trees = 150;
+inline constexpr Index forest_leaves = 500;
+inline constexpr Index forest_depth = 24;
+inline constexpr double forest_feature_share = 0.25;
+
+// Boosting's trees are few and shallow up to this many labels. Each doubling adds to both.
+inline constexpr Index boosting_few_rows = 100;
+inline constexpr Index boosting_least_depth = 2;
+inline constexpr double boosting_depth_per_doubling = 0.7;
+inline constexpr Index boosting_most_depth = 8;
+inline constexpr double boosting_least_trees = 200;
+inline constexpr double boosting_trees_per_doubling = 40;
+inline constexpr double boosting_rate = 0.06;
+inline constexpr double boosting_ridge = 3;
+inline constexpr double boosting_feature_share = 0.5;
+inline constexpr double boosting_row_share = 0.8;
+
+// Up to this many labels, a fit is too small to share among threads, so the fits run side by side.
+inline constexpr Index most_side_by_side_rows = 5000;
+
 // Stacking.
 
 // The prior means of the weights; the other learners' are 0. With very few labels, held-out scores
@@ -50,6 +122,22 @@ inline constexpr double discriminant_weight = 0.7;
 inline constexpr double class_prior_weight = 0.5;
 // The prior's standard deviation over Laplace learning's mean: a few dozen labels can overrule it.
 inline constexpr double weight_deviation = 0.75;
+// On a table, the graph and these four share the prior means, evenly at this many labels per class.
+inline constexpr double even_labels_per_class = 4;
+inline constexpr double kernel_weight = 1.1;
+inline constexpr double logistic_weight = 0.15;
+inline constexpr double forest_weight = 0.2;
+inline constexpr double boosting_weight = 0.1;
+inline constexpr double table_weight_deviation = 0.25;
+// A table's graph is acted on, by MBO and where no label reaches, if it has this share of the
+// weight.
+inline constexpr double trusted_graph_share = 0.5;
+// For values: the prior's medians, which sum to 1, and the deviation of their logarithms.
+inline constexpr double value_kernel_weight = 0.25;
+inline constexpr double root_kernel_weight = 0.5;
+inline constexpr double value_forest_weight = 0.08;
+inline constexpr double value_boosting_weight = 0.17;
+inline constexpr double value_weight_deviation = 1;
 // A handful of weights need no more held-out labels than this.
 inline constexpr Index enough_held_out = 2000;
 // The learners' statistics and the model's networks gain little from more unlabelled nodes.
@@ -90,6 +178,12 @@ inline constexpr double mbo_error_share = 6.0 / 7;
 
 // Class sizes.
 
+// Labels count as drawn at random unless the odds against it are 20 to 1: a needless correction
+// costs more than a missed one.
+inline constexpr double chosen_log_odds = 3;
+// The correction has one number for each class, which this many rows and steps settle.
+inline constexpr Index enough_shift_rows = 5000;
+inline constexpr int shift_iterations = 50;
 // Sinkhorn's scaling works on softmax(this x scores): soft enough to converge within the
 // iterations, and hard enough that the most probable classes get nearly the wanted sizes.
 inline constexpr double sinkhorn_inverse_temperature = 2;
@@ -104,6 +198,15 @@ inline constexpr double equal_cut_factor = 1.3;
 // Free sizes can also save edges by losing a class. So the second test is waived for equal sizes
 // that stay equal when freed, but for this share of the rows.
 inline constexpr double equal_size_tolerance = 0.02;
+// Free sizes are refused if they leave a class less than this share of the nodes that it had.
+inline constexpr double least_kept_share = 0.25;
+
+// Copies of labelled rows.
+
+// The Dirichlet prior's concentration is this, doubled as often as disagreeing copies call for.
+// Each doubling costs this much log probability.
+inline constexpr double least_concentration = 0.05;
+inline constexpr double concentration_penalty = 0.2;
 
 // The model.
 

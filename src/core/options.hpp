@@ -17,6 +17,12 @@ inline bool classifies_automatically(const Options& options) {
   return options.method == Method::automatic && options.task == Task::classify;
 }
 
+// Whether the options describe the model's networks, so that `auto` must leave networks.
+inline bool shapes_network(const Options& options) {
+  return options.n_hidden || options.activation || !options.C.empty() ||
+         options.ensemble != Ensemble::none;
+}
+
 inline bool uses_graph(const Options& options) {
   return options.method == Method::selm || classifies_automatically(options);
 }

@@ -21,7 +21,8 @@ enum class Stream : std::uint64_t {
   suggestions,
   audit,
   nodes,
-  bisections
+  bisections,
+  terms
 };
 
 // Scrambles 64 bits one-to-one (the finaliser of Steele, Lea and Flood's SplitMix64).

@@ -31,7 +31,14 @@ class FeatureBlock {
 // The numbers as they are.
 std::unique_ptr<FeatureBlock> number_block(Index n_columns);
 
-// A feature of 0 or 1 for each fitted category. A missing or unseen one is all zeros.
-std::unique_ptr<FeatureBlock> category_block(const Column& fitted, const Column& given);
+enum class Categories {
+  one_hot,  // A feature of 0 or 1 for each fitted category. A missing or unseen one is all zeros.
+  coded,    // One feature: the position among the fitted categories, or else NaN.
+};
+std::unique_ptr<FeatureBlock> category_block(const Column& fitted, const Column& given,
+                                             Categories coding);
+
+// The weekday from 0 for Monday, the hour, the month, and the time itself for a trend.
+std::unique_ptr<FeatureBlock> date_block();
 
 }  // namespace ulmus

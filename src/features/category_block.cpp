@@ -37,6 +37,32 @@ std::vector<std::pair<double, std::int32_t>> category_offsets(const Column& fitt
   return offsets;
 }
 
+using Offsets = std::vector<std::pair<double, std::int32_t>>;
+
+std::optional<std::int32_t> offset_of_cell(const Offsets& offsets, double cell) {
+  const auto found = std::ranges::lower_bound(offsets, std::pair(cell, 0));
+  if (found == offsets.end() || found->first != cell) return std::nullopt;
+  return found->second;
+}
+
+class CategoryCodeBlock final : public FeatureBlock {
+ public:
+  explicit CategoryCodeBlock(Offsets offsets) : offsets_(std::move(offsets)) {}
+
+  Index n_features() const override { return 1; }
+
+  void encode(std::span<const double> cells, std::span<double> features) const override {
+    const std::optional<std::int32_t> offset = offset_of_cell(offsets_, cells[0]);
+    features[0] = offset ? *offset : not_a_number;
+  }
+  void decode(std::span<const double> features, std::span<double> cells) const override {
+    cells[0] = features[0];
+  }
+
+ private:
+  Offsets offsets_;
+};
+
 class CategoryBlock final : public FeatureBlock {
  public:
   CategoryBlock(const Column& fitted, const Column& given)
@@ -47,8 +73,7 @@ class CategoryBlock final : public FeatureBlock {
 
   void encode(std::span<const double> cells, std::span<double> features) const override {
     std::ranges::fill(features, 0);
-    const auto found = std::ranges::lower_bound(offsets_, std::pair(cells[0], 0));
-    if (found != offsets_.end() && found->first == cells[0]) features[found->second] = 1;
+    if (const auto offset = offset_of_cell(offsets_, cells[0])) features[*offset] = 1;
   }
   void decode(std::span<const double> features, std::span<double> cells) const override {
     const auto hot = std::ranges::find(features, 1);
@@ -57,12 +82,15 @@ class CategoryBlock final : public FeatureBlock {
 
  private:
   Index n_categories_;
-  std::vector<std::pair<double, std::int32_t>> offsets_;
+  Offsets offsets_;
 };
 
 }  // namespace
 
-std::unique_ptr<FeatureBlock> category_block(const Column& fitted, const Column& given) {
+std::unique_ptr<FeatureBlock> category_block(const Column& fitted, const Column& given,
+                                             Categories coding) {
+  if (coding == Categories::coded)
+    return std::make_unique<CategoryCodeBlock>(category_offsets(fitted, given));
   return std::make_unique<CategoryBlock>(fitted, given);
 }
 

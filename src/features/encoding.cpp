@@ -13,12 +13,16 @@ namespace {
 
 // The list of blocks. `n_alike` columns of this kind lie side by side from here on, and a block
 // may take them all. Null for a column that gives no features.
-std::unique_ptr<FeatureBlock> make_block(const Column& fitted, const Column& given, Index n_alike) {
+std::unique_ptr<FeatureBlock> make_block(const Column& fitted, const Column& given, Index n_alike,
+                                         Categories coding) {
   switch (fitted.kind) {
     case ColumnKind::number:
+    case ColumnKind::duration:
       return number_block(n_alike);
     case ColumnKind::category:
-      return category_block(fitted, given);
+      return category_block(fitted, given, coding);
+    case ColumnKind::date:
+      return date_block();
     case ColumnKind::ignored:
       break;
   }
@@ -28,7 +32,8 @@ std::unique_ptr<FeatureBlock> make_block(const Column& fitted, const Column& giv
 // Fitted column j is at positions[j] among those `given`.
 std::vector<EncodedRows::PlacedBlock> place_blocks(const std::vector<Column>& fitted,
                                                    const std::vector<Column>& given,
-                                                   const std::vector<Index>& positions) {
+                                                   const std::vector<Index>& positions,
+                                                   Categories coding) {
   const Index n = std::ssize(fitted);
   std::vector<Index> n_alike(n, 1);
   for (Index j = n - 2; j >= 0; --j) {
@@ -39,7 +44,7 @@ std::vector<EncodedRows::PlacedBlock> place_blocks(const std::vector<Column>& fi
   Index n_features = 0;
   for (Index j = 0; j < n; ++j) {
     auto block =
-        positions[j] < 0 ? nullptr : make_block(fitted[j], given[positions[j]], n_alike[j]);
+        positions[j] < 0 ? nullptr : make_block(fitted[j], given[positions[j]], n_alike[j], coding);
     if (!block) continue;
     blocks.push_back({std::move(block), j, positions[j], n_features});
     n_features += blocks.back().block->n_features();
@@ -88,7 +93,8 @@ bool copy_row(const SparseView<T>& values, Index row, std::span<double> out) {
 
 std::vector<bool> one_hot_mask(const std::vector<Column>& columns) {
   std::vector<bool> mask;
-  for (const auto& placed : place_blocks(columns, columns, all_indices(std::ssize(columns)))) {
+  for (const auto& placed :
+       place_blocks(columns, columns, all_indices(std::ssize(columns)), Categories::one_hot)) {
     mask.insert(mask.end(), placed.block->n_features(), placed.block->is_one_hot());
   }
   if (std::ssize(mask) > max_columns) {
@@ -98,7 +104,13 @@ std::vector<bool> one_hot_mask(const std::vector<Column>& columns) {
   return mask;
 }
 
-EncodedRows::EncodedRows(const Samples& samples, const std::vector<Column>& fitted)
+Index count_features(const std::vector<Column>& columns, Categories coding) {
+  const auto blocks = place_blocks(columns, columns, all_indices(std::ssize(columns)), coding);
+  return blocks.empty() ? 0 : blocks.back().feature + blocks.back().block->n_features();
+}
+
+EncodedRows::EncodedRows(const Samples& samples, const std::vector<Column>& fitted,
+                         Categories coding)
     : samples_(samples) {
   const std::vector<Column>& given = samples.columns();
   const std::vector<Index> positions = match_columns(fitted, names_of(given));
@@ -108,10 +120,12 @@ EncodedRows::EncodedRows(const Samples& samples, const std::vector<Column>& fitt
     if (kind != ColumnKind::number && kind != fitted[j].kind) {
       fail("{} is {} here, but the model needs its values",
            place_text(column_place(given, positions[j])),
-           kind == ColumnKind::ignored ? "ignored" : "text instead of numbers");
+           kind == ColumnKind::ignored            ? "ignored"
+           : fitted[j].kind == ColumnKind::number ? "text instead of numbers"
+                                                  : "of another kind");
     }
   }
-  blocks_ = place_blocks(fitted, given, positions);
+  blocks_ = place_blocks(fitted, given, positions, coding);
   for (const PlacedBlock& placed : blocks_) n_features_ += placed.block->n_features();
   passes_through_ = blocks_.size() == 1 && fitted[blocks_[0].fitted].kind == ColumnKind::number &&
                     n_features_ == samples.cols();
@@ -154,6 +168,16 @@ void EncodedRows::read_entries(Index row, std::vector<Entry>& out) const {
     if (value != 0) out.push_back({static_cast<std::int32_t>(j), value});
   };
   std::visit([&](const auto& values) { visit_row(values, row, keep); }, samples_.values());
+}
+
+std::vector<Index> EncodedRows::feature_columns() const {
+  std::vector<Index> columns;
+  for (const PlacedBlock& placed : blocks_) {
+    const Index each = placed.block->n_features() / placed.block->n_columns();
+    for (Index j = 0; j < placed.block->n_columns(); ++j)
+      columns.insert(columns.end(), each, placed.fitted + j);
+  }
+  return columns;
 }
 
 void EncodedRows::read_cells(Index row, std::span<double> cells) const {

@@ -13,16 +13,23 @@ namespace ulmus {
 // For each feature of these columns, whether it is one-hot. Throws past the limit on columns.
 std::vector<bool> one_hot_mask(const std::vector<Column>& columns);
 
+// The number of features of these columns.
+Index count_features(const std::vector<Column>& columns, Categories coding);
+
 // `samples` encoded by the blocks of the columns `fitted`. Reading an infinite value throws.
 class EncodedRows final : public RowSource {
  public:
-  EncodedRows(const Samples& samples, const std::vector<Column>& fitted);
+  EncodedRows(const Samples& samples, const std::vector<Column>& fitted,
+              Categories coding = Categories::one_hot);
 
   Index rows() const override { return samples_.rows(); }
   Index cols() const override { return n_features_; }
   void read(Index row, std::span<double> out) const override;
   bool is_sparse() const override;
   void read_entries(Index row, std::vector<Entry>& out) const override;
+
+  // For each feature, the fitted column that it comes from.
+  std::vector<Index> feature_columns() const;
 
   // Fills in a row as Samples with the fitted columns would hold it.
   void read_cells(Index row, std::span<double> cells) const;

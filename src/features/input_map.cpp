@@ -19,10 +19,14 @@ std::string scaling_text(Scale scale, const InputMap& map) {
                          : "centred, as they appear to share a unit";
 }
 
-}  // namespace
+// The encoded columns' statistics, and the scaling that they lead to.
+struct Scaled {
+  InputMap map;
+  Index n_gappy;
+};
 
-InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,
-                       std::optional<Index> usual_components, WholeStatistics whole) {
+Scaled fit_scaled(const Job& job, const Samples& samples, std::span<const double> weights,
+                  WholeStatistics whole) {
   InputMap map{samples.columns()};
   const std::vector<bool> is_one_hot = one_hot_mask(map.columns);
   if (is_one_hot.empty()) fail("there is no feature column to learn from");
@@ -41,17 +45,24 @@ InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const d
                     std::ranges::min(statistics, {}, &ColumnStatistics::min).min >= 0;
   if (map.takes_roots) statistics = whole.columns(true);
   map.scaling = fit_scaling(job.options.scale, map.units, statistics, is_one_hot);
-  job.note("Features are {}.", scaling_text(job.options.scale, map));
   const Index n_gappy = std::ranges::count_if(statistics, [&](const ColumnStatistics& column) {
     return column.weight < whole.weight * (1 - 1e-9);
   });
-  if (n_gappy > 0) job.note("Gaps in {} are filled with the mean.", counted(n_gappy, "column"));
   if (std::ranges::all_of(statistics, [](const auto& column) { return column.deviation == 0; })) {
     job.warn("all rows have the same features, so nothing tells them apart");
   }
+  return {std::move(map), n_gappy};
+}
 
-  const Index count = job.options.n_components.value_or(usual_components.value_or(encoded.cols()));
-  if (count < encoded.cols()) {
+InputMap projected(const Job& job, const Samples& samples, std::span<const double> weights,
+                   std::optional<Index> usual_components, Scaled scaled) {
+  InputMap& map = scaled.map;
+  job.note("Features are {}.", scaling_text(job.options.scale, map));
+  if (scaled.n_gappy > 0)
+    job.note("Gaps in {} are filled with the mean.", counted(scaled.n_gappy, "column"));
+  const Index width = map.n_inputs();
+  const Index count = job.options.n_components.value_or(usual_components.value_or(width));
+  if (count < width) {
     Projection projection =
         fit_components(job.context, MappedRows(samples, map).features(), weights,
                        std::min(count, samples.rows()), job.options.seed);
@@ -59,7 +70,58 @@ InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const d
     job.note("They are projected on {}.",
              counted(map.projection->directions.cols(), "principal component"));
   }
-  return map;
+  return std::move(map);
+}
+
+// Columns with their own units, or a modest number of like ones among columns of other kinds.
+bool is_table(const InputMap& map) {
+  // Each column's relevance is learned, which takes more labels than wider data usually have.
+  constexpr Index most_columns = 500;
+  constexpr Index most_like_columns = 128;
+  const bool is_mixed = std::ranges::any_of(map.columns, [](const Column& column) {
+    return column.kind != ColumnKind::number && column.kind != ColumnKind::ignored;
+  });
+  const Index width = count_features(map.columns, Categories::coded);
+  if (map.units == Units::separate) return width <= most_columns;
+  return map.units == Units::shared && is_mixed && width <= most_like_columns;
+}
+
+}  // namespace
+
+Index InputMap::n_inputs() const {
+  if (table) return std::ssize(table->features);
+  return projection ? projection->directions.cols() : std::ssize(scaling.factor);
+}
+
+std::vector<Index> MappedRows::coordinate_columns() const {
+  if (!map_.table) return encoded_.feature_columns();
+  std::vector<Index> sources = map_.table->sources();
+  sources.resize(coordinates().cols());
+  return sources;
+}
+
+InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,
+                       std::optional<Index> usual_components, WholeStatistics whole) {
+  return projected(job, samples, weights, usual_components,
+                   fit_scaled(job, samples, weights, std::move(whole)));
+}
+
+InputMap fit_automatic_map(const Job& job, const Samples& samples, std::span<const double> weights,
+                           std::optional<Index> usual_components) {
+  Scaled scaled = fit_scaled(job, samples, weights, {});
+  InputMap& map = scaled.map;
+  if (!job.options.n_components && is_table(map)) {
+    TableMap table = fit_table_map(job, EncodedRows(samples, map.columns, Categories::coded),
+                                   map.columns, weights);
+    if (!table.features.empty()) {
+      job.note(
+          "The columns give {}: ranks, clipped z-scores, and indicators of categories and gaps.",
+          counted(std::ssize(table.features), "feature"));
+      map.table = std::move(table);
+      return std::move(map);
+    }
+  }
+  return projected(job, samples, weights, usual_components, std::move(scaled));
 }
 
 }  // namespace ulmus

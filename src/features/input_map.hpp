@@ -1,4 +1,5 @@
-// From a table's columns to a network's inputs: encode, scale, and perhaps project.
+// From a table's columns to a network's inputs: encode, scale, and perhaps project; or else, for
+// `auto` on a table, features by column.
 #pragma once
 
 #include <optional>
@@ -8,6 +9,7 @@
 #include "features/encoding.hpp"
 #include "features/roots.hpp"
 #include "features/scaling.hpp"
+#include "features/table_map.hpp"
 
 namespace ulmus {
 
@@ -15,8 +17,11 @@ struct InputMap {
   std::vector<Column> columns{};
   Scaling scaling{};
   std::optional<Projection> projection{};
-  bool takes_roots = false;      // Before scaling.
-  Units units = Units::unknown;  // Only a fit knows this.
+  bool takes_roots = false;         // Before scaling.
+  Units units = Units::unknown;     // Only a fit knows this.
+  std::optional<TableMap> table{};  // Never with a projection.
+
+  Index n_inputs() const;
 };
 
 // Some samples at each stage of a map. Both must outlive it.
@@ -27,6 +32,12 @@ class MappedRows {
         encoded_(samples, map.columns),
         roots_(encoded_),
         features_(map.takes_roots ? static_cast<const RowSource&>(roots_) : encoded_, map.scaling) {
+    if (map.table) {
+      const std::span<const TableFeature> all(map.table->features);
+      cells_.emplace(samples, map.columns, Categories::coded);
+      table_.emplace(*cells_, all);
+      unranked_.emplace(*cells_, all.first(all.size() - map.table->n_ranks));
+    }
     if (!map.projection) return;
     constexpr double small_product = 1e9;  // Below this, float32 saves no time worth having.
     const auto work = static_cast<double>(features_.rows()) *
@@ -40,7 +51,15 @@ class MappedRows {
   // Encoded and scaled.
   const RowSource& features() const { return features_; }
   // What the network sees.
-  const RowSource& inputs() const { return components_ ? *components_ : features(); }
+  const RowSource& inputs() const {
+    if (table_) return *table_;
+    return components_ ? *components_ : features();
+  }
+  // What distances are measured on: the inputs, with each of a table's numbers only once.
+  const RowSource& coordinates() const { return unranked_ ? *unranked_ : inputs(); }
+  // For each coordinate, the column or the part of a date that it comes from. Not with a
+  // projection.
+  std::vector<Index> coordinate_columns() const;
 
  private:
   const InputMap& map_;
@@ -49,6 +68,9 @@ class MappedRows {
   ScaledRows features_;
   Matrix<double> scores_;
   std::optional<MatrixRows<double>> components_;
+  std::optional<EncodedRows> cells_;
+  std::optional<TableRows> table_;
+  std::optional<TableRows> unranked_;
 };
 
 // All rows' encoded columns, or their roots, where `samples` are only some of the rows.
@@ -60,5 +82,10 @@ struct WholeStatistics {
 // Projects on Options::n_components, or else on `usual_components` if the features are more.
 InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,
                        std::optional<Index> usual_components, WholeStatistics whole = {});
+
+// The same for `auto`, which gives a table features by column unless the options scale or project
+// it.
+InputMap fit_automatic_map(const Job& job, const Samples& samples, std::span<const double> weights,
+                           std::optional<Index> usual_components);
 
 }  // namespace ulmus

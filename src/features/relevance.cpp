@@ -1,11 +1,25 @@
 #include "features/relevance.hpp"
 
+#include <map>
+#include <vector>
+
 #include "core/arrays.hpp"
 #include "linalg/lapack.hpp"
 
 namespace ulmus {
+namespace {
 
-void weigh_by_relevance(Matrix<double>& rows, const std::vector<bool>& exempt) {
+// The sum of squares that a regression on the other features leaves in these: the trace of the
+// inverse of their block of the `precision` matrix.
+double residual_scatter(const Matrix<double>& precision, const std::vector<Index>& features) {
+  const Matrix<double> rows = take(precision, features);
+  const auto factor = Cholesky::factor(take(transposed<double>(rows.view()), features));
+  return factor ? sum(factor->inverse_diagonal()) : 0;
+}
+
+}  // namespace
+
+void weigh_by_relevance(Matrix<double>& rows, std::span<const Index> column_of) {
   const Index n = rows.rows();
   const Index d = rows.cols();
   if (n <= 2 * d) return;
@@ -13,18 +27,26 @@ void weigh_by_relevance(Matrix<double>& rows, const std::vector<bool>& exempt) {
   syrk<double>(rows, Op::transpose, scatter);
   const auto factor = Cholesky::factor(scatter, 1e-6 * std::ranges::max(scatter.flat()));
   if (!factor) return;
+  const Matrix<double> precision = factor->inverse();
 
-  // Column j's residual sum of squares on the others is 1 / (scatter^-1)_jj.
-  const std::vector<double> inverse = factor->inverse_diagonal();
-  std::vector<std::pair<Index, double>> relevance;
-  double total = 0;
+  std::map<Index, std::vector<Index>> features_of;
   for (Index j = 0; j < d; ++j) {
-    if (exempt[j] || scatter(j, j) == 0) continue;
-    const double unexplained = ratio(n - 1, n - d) / (inverse[j] * scatter(j, j));
-    total += relevance.emplace_back(j, std::max(1 - unexplained, 0.01)).second;
+    if (scatter(j, j) > 0) features_of[column_of[j]].push_back(j);
   }
-  for (const auto& [j, share] : relevance) {
-    const double weight = std::sqrt(share * static_cast<double>(relevance.size()) / total);
+  std::vector<double> relevance(d);
+  double before = 0;
+  double after = 0;
+  for (const auto& [column, features] : features_of) {
+    double own = 0;
+    for (const Index j : features) own += scatter(j, j);
+    const double unexplained = ratio(n - 1, n - 1 - d + std::ssize(features)) *
+                               residual_scatter(precision, features) / own;
+    for (const Index j : features) relevance[j] = std::max(1 - unexplained, 0.01);
+    before += own;
+    after += own * relevance[features[0]];
+  }
+  for (Index j = 0; j < d; ++j) {
+    const double weight = std::sqrt(relevance[j] * before / after);
     for (Index i = 0; i < n; ++i) rows(i, j) *= weight;
   }
 }

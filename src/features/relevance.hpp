@@ -1,14 +1,14 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "ulmus/matrix.hpp"
 
 namespace ulmus {
 
-// Scales each centred column by the root of its adjusted R^2 on the others, at least 0.01. Classes
-// move several columns together, so a column that no other predicts is likely noise. The `exempt`
-// columns keep their scale, and the others their mean square. Too few rows leave all as they are.
-void weigh_by_relevance(Matrix<double>& rows, const std::vector<bool>& exempt);
+// Scales each column's centred features by the root of their adjusted R^2 on the other columns',
+// at least 0.01. Classes move several columns together, so a column that no other predicts is
+// likely noise. `column_of` has an entry for each feature. Too few rows leave all as they are.
+void weigh_by_relevance(Matrix<double>& rows, std::span<const Index> column_of);
 
 }  // namespace ulmus

@@ -11,7 +11,7 @@ namespace ulmus {
 
 Matrix<double> principal_scores(const Job& job, const MappedRows& rows,
                                 const std::vector<Index>& chosen) {
-  const SelectedRows inputs(rows.inputs(), chosen);
+  const SelectedRows inputs(rows.coordinates(), chosen);
   if (rows.map().projection || inputs.cols() <= leading_components) {
     Matrix<double> scores = materialize<double>(inputs);
     const std::vector<double> mean = mean_row(MatrixRows<double>(scores));
@@ -26,13 +26,13 @@ Matrix<float> similarity_view(const Job& job, const MappedRows& rows,
                               const std::vector<Index>& chosen) {
   Matrix<double> view = principal_scores(job, rows, chosen);
   const InputMap& map = rows.map();
-  if (map.units == Units::shared) {
+  if (map.units == Units::shared && !map.table) {
     parallel_chunks(view.rows(), 4096, [&](Index first, Index count) {
       for (Index i = first; i < first + count; ++i) normalize(view.row(i));
     });
-  } else if (map.units == Units::separate && !map.projection &&
-             rows.inputs().cols() <= leading_components) {
-    weigh_by_relevance(view, one_hot_mask(map.columns));
+  } else if (map.units != Units::unknown && !map.projection &&
+             rows.coordinates().cols() <= leading_components) {
+    weigh_by_relevance(view, rows.coordinate_columns());
   }
   return converted<float>(view.view());
 }

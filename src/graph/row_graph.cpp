@@ -43,7 +43,7 @@ SparseMatrix fused(const Job& job, const Matrix<float>& view) {
 
 SparseMatrix directed_weights(const Job& job, const MappedRows& rows,
                               const std::vector<Index>& chosen) {
-  const SelectedRows inputs(rows.inputs(), chosen);
+  const SelectedRows inputs(rows.coordinates(), chosen);
   if (inputs.rows() < 2) return compress(EntryRows(inputs.rows()), inputs.rows());
   const GraphKind kind = graph_kind(job.options);
   if (kind == GraphKind::l1) return l1_weights(job, inputs);
@@ -66,10 +66,11 @@ SparseMatrix described(const Job& job, SparseMatrix weights, bool given) {
 RowGroups distinct_rows(const MappedRows& rows) {
   constexpr Index cached_rows = 20'000;
   RowGroups groups = group_identical_rows(rows.features());
-  if (std::ssize(groups.first_row) <= cached_rows || rows.inputs().cols() > kept_components) {
+  if (std::ssize(groups.first_row) <= cached_rows || rows.coordinates().cols() > kept_components) {
     return groups;
   }
-  const Matrix<float> points = materialize<float>(SelectedRows(rows.inputs(), groups.first_row));
+  const Matrix<float> points =
+      materialize<float>(SelectedRows(rows.coordinates(), groups.first_row));
   std::vector<Index> order;
   std::vector<Index> place(points.rows());
   const Index n_columns = std::min(points.cols(), leading_components);

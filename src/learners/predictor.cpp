@@ -11,7 +11,20 @@
 
 namespace ulmus {
 
+Index Predictor::n_outputs() const {
+  return terms.empty() ? networks[0].output.cols() : std::ssize(terms[0].bias);
+}
+
+std::vector<const MaternLayer*> Predictor::kernel_layers() const {
+  std::vector<const MaternLayer*> layers;
+  for (const Term& term : terms) {
+    if (term.layer) layers.push_back(&*term.layer);
+  }
+  return layers;
+}
+
 std::string activation_names(const Predictor& predictor) {
+  if (!predictor.terms.empty()) return "matern";
   const std::string_view first = name_of(predictor.networks.front().layer.activation);
   const std::string_view last = name_of(predictor.networks.back().layer.activation);
   return first == last ? std::string(first) : fmt::format("{} and {}", first, last);
@@ -19,6 +32,7 @@ std::string activation_names(const Predictor& predictor) {
 
 Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
                                 const RowSource& inputs) {
+  if (!predictor.terms.empty()) return term_outputs(context, predictor.terms, inputs);
   if (predictor.networks.size() == 1 && !predictor.votes) {
     return network_outputs(context, predictor.networks[0], inputs);
   }

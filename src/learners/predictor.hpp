@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "learners/elm/network.hpp"
+#include "learners/terms/term.hpp"
 
 namespace ulmus {
 
@@ -19,12 +20,18 @@ struct Predictor {
   std::optional<double> c{};
   // An autoencoder's pre-trained layer.
   std::optional<HiddenLayer> encoder{};
+  // A stacked model has these in place of networks.
+  std::vector<Term> terms{};
+
+  Index n_outputs() const;
+  // The terms' hidden layers.
+  std::vector<const MaternLayer*> kernel_layers() const;
 };
 
-// "sigmoid", or "normalized-rbf and rbf".
+// "sigmoid", "normalized-rbf and rbf", or "matern".
 std::string activation_names(const Predictor& predictor);
 
-// The networks' mean output, or their shares of the vote.
+// The networks' mean output, or their shares of the vote, or the sum of the terms.
 Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
                                 const RowSource& inputs);
 

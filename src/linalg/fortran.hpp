@@ -32,6 +32,7 @@ void strsm_(Text, Text, Text, Text, Int, Int, const float&, const float*, Int, f
             Length, Length, Length);
 void spotrf_(Text, Int, float*, Int, int&, Length);
 void dpotrf_(Text, Int, double*, Int, int&, Length);
+void dpotri_(Text, Int, double*, Int, int&, Length);
 void dtrtri_(Text, Text, Int, double*, Int, int&, Length, Length);
 void dsyevr_(Text, Text, Text, Int, double*, Int, const double&, const double&, Int, Int,
              const double&, int&, double*, double*, Int, int*, double*, Int, int*, Int, int&,

@@ -74,6 +74,21 @@ std::vector<double> Cholesky::inverse_diagonal() const {
   return diagonal;
 }
 
+Matrix<double> Cholesky::inverse() const {
+  Matrix<double> result = lower_;
+  int status = 0;
+  fortran::dpotri_("U", size(result.rows()), result.data(), leading(result.view()), status, 1);
+  check(status, "dpotri");
+  mirror_lower<double>(result);
+  return result;
+}
+
+double Cholesky::log_determinant() const {
+  double total = 0;
+  for (Index i = 0; i < lower_.rows(); ++i) total += 2 * std::log(lower_(i, i));
+  return total;
+}
+
 double Cholesky::smallest_eigenvalue() const {
   Random random(0, Stream::samples);
   std::vector<double> vector(lower_.rows());

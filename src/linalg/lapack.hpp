@@ -21,6 +21,9 @@ class Cholesky {
   std::vector<double> inverse_forms(Matrix<double> rows) const;
   // The diagonal of (L L')^-1.
   std::vector<double> inverse_diagonal() const;
+  // (L L')^-1, in both triangles.
+  Matrix<double> inverse() const;
+  double log_determinant() const;
   // The smallest eigenvalue of L L', estimated from above by inverse iteration.
   double smallest_eigenvalue() const;
 

@@ -35,18 +35,24 @@ const Options& Model::options() const { return data_->options; }
 
 ModelInfo Model::info() const {
   const Predictor& predictor = data_->predictor;
-  const Network& network = predictor.networks[0];
-  return {.format_version = model_format_version,
+  const std::vector<const MaternLayer*> kernels = predictor.kernel_layers();
+  Index n_hidden = kernels.empty() ? 0 : kernels[0]->centers.rows();
+  if (!predictor.networks.empty()) n_hidden = predictor.networks[0].layer.size();
+  Index n_trees = 0;
+  for (const Term& term : predictor.terms) n_trees += std::ssize(term.trees.roots);
+  return {.format_version = format_version_of(*data_),
           .n_samples = data_->n_samples,
           .n_labeled = data_->n_labeled,
-          .n_features = std::ssize(data_->input.scaling.factor),
+          .n_features = data_->input.table ? data_->input.n_inputs()
+                                           : std::ssize(data_->input.scaling.factor),
           .n_components = data_->input.projection ? data_->input.projection->directions.cols() : 0,
-          .n_networks = std::ssize(predictor.networks),
-          .n_hidden = network.layer.size(),
-          .n_outputs = network.output.cols(),
+          .n_networks = std::ssize(predictor.networks) + std::ssize(kernels),
+          .n_hidden = n_hidden,
+          .n_outputs = predictor.n_outputs(),
           .activation = activation_names(predictor),
           .C = predictor.c,
-          .is_autoencoder = predictor.encoder.has_value()};
+          .is_autoencoder = predictor.encoder.has_value(),
+          .n_trees = n_trees};
 }
 
 std::vector<std::int32_t> Model::predict(const Samples& samples, const Context& context) const {
@@ -66,6 +72,11 @@ Matrix<double> Model::predict_values(const Samples& samples, const Context& cont
 Matrix<double> Model::transform(const Samples& samples, const Context& context) const {
   const ThreadScope threads(context);
   const Predictor& predictor = data_->predictor;
+  if (!predictor.terms.empty()) {
+    const std::vector<const MaternLayer*> kernels = predictor.kernel_layers();
+    Matrix<double> inputs = materialize<double>(MappedRows(samples, data_->input).inputs());
+    return kernels.empty() ? inputs : MaternNeurons(*kernels[0])(inputs);
+  }
   const HiddenLayer& layer = predictor.encoder ? *predictor.encoder : predictor.networks[0].layer;
   return Neurons<double>(layer).apply_all(MappedRows(samples, data_->input).inputs());
 }

@@ -23,9 +23,11 @@ void count_rows(const Job& job, Index n_rows, Index n_labeled, ModelData& model)
 }
 
 void set_predictor(const Job& job, Predictor predictor, ModelData& model) {
-  job.note("Fitted {} of {} {} neurons{}.", counted(std::ssize(predictor.networks), "network"),
-           predictor.networks[0].layer.size(), activation_names(predictor),
-           predictor.c ? fmt::format(", with C = {:g}", *predictor.c) : "");
+  if (predictor.terms.empty()) {
+    job.note("Fitted {} of {} {} neurons{}.", counted(std::ssize(predictor.networks), "network"),
+             predictor.networks[0].layer.size(), activation_names(predictor),
+             predictor.c ? fmt::format(", with C = {:g}", *predictor.c) : "");
+  }
   model.predictor = std::move(predictor);
 }
 

@@ -5,6 +5,7 @@
 #include "model/safetensors.hpp"
 #include "model/stored_names.hpp"
 #include "model/stored_options.hpp"
+#include "model/stored_terms.hpp"
 
 namespace ulmus {
 namespace {
@@ -37,12 +38,15 @@ void write_input(const InputMap& input, Json& model, TensorWriter& file) {
     Json& entry = model["columns"].emplace_back(
         Json{{"name", column.name}, {"kind", stored_name(column.kind)}});
     if (column.kind == ColumnKind::category) entry["categories"] = column.categories;
+    if (column.kind == ColumnKind::date) entry["day_first"] = column.day_first;
+    if (!column.missing.empty()) entry["missing"] = column.missing;
   }
   model["roots"] = input.takes_roots;
   model["unit_norm"] = input.scaling.unit_norm;
   file.add("scaling.fill", input.scaling.fill);
   file.add("scaling.offset", input.scaling.offset);
   file.add("scaling.factor", input.scaling.factor);
+  if (input.table) model["table"] = write_table_map(*input.table, file);
   if (!input.projection) return;
   file.add("projection.directions", input.projection->directions);
   file.add("projection.offset", input.projection->offset);
@@ -52,12 +56,17 @@ InputMap read_input(const Json& model, const TensorReader& file) {
   InputMap input{.takes_roots = model.at("roots")};
   for (const Json& entry : model.at("columns")) {
     input.columns.push_back({entry.at("name"), enumerator<ColumnKind>(entry.at("kind")),
-                             entry.value("categories", std::vector<std::string>())});
+                             entry.value("categories", std::vector<std::string>()),
+                             entry.value("missing", std::vector<std::string>()),
+                             entry.value("day_first", false)});
   }
   const Index n = std::ssize(one_hot_mask(input.columns));
   input.scaling = {file.vector("scaling.fill", n), file.vector("scaling.offset", n),
                    file.vector("scaling.factor", n), model.at("unit_norm")};
-  if (file.has("projection.directions")) {
+  if (model.contains("table")) {
+    input.table =
+        read_table_map(model.at("table"), count_features(input.columns, Categories::coded), file);
+  } else if (file.has("projection.directions")) {
     Projection& projection = input.projection.emplace();
     projection.directions = file.matrix<float>("projection.directions", n);
     projection.offset = file.vector("projection.offset", projection.directions.cols());
@@ -66,6 +75,8 @@ InputMap read_input(const Json& model, const TensorReader& file) {
 }
 
 void write_predictor(const Predictor& predictor, Json& model, TensorWriter& file) {
+  model["networks"] = Json::array();
+  if (!predictor.terms.empty()) model["terms"] = write_terms(predictor.terms, file);
   for (std::size_t k = 0; k < predictor.networks.size(); ++k) {
     const Network& network = predictor.networks[k];
     const std::string prefix = fmt::format("network.{}", k);
@@ -93,7 +104,9 @@ Predictor read_predictor(const Json& model, Index n_inputs, const TensorReader& 
       fail_damaged_model("its networks differ in their outputs");
     }
   }
-  if (predictor.networks.empty()) fail_damaged_model("it has no network");
+  if (model.contains("terms")) predictor.terms = read_terms(model.at("terms"), n_inputs, file);
+  if (predictor.networks.empty() == predictor.terms.empty())
+    fail_damaged_model("it has no network, or terms as well");
   if (model.contains("encoder")) {
     predictor.encoder = read_layer(model.at("encoder"), "encoder", n_inputs, file);
   }
@@ -118,18 +131,26 @@ ModelData read_model(const TensorReader& file) {
   data.options = stored_options(model.at("options"));
   data.options.task = data.classes.empty() ? Task::regress : Task::classify;
   const Index n_features = std::ssize(data.input.scaling.factor);
-  const auto& projection = data.input.projection;
-  data.predictor =
-      read_predictor(model, projection ? projection->directions.cols() : n_features, file);
+  data.predictor = read_predictor(model, data.input.n_inputs(), file);
   data.support = {file.vector("support.center", n_features), model.at("support_radius")};
-  if (!data.classes.empty() &&
-      std::ssize(data.classes) != data.predictor.networks[0].output.cols()) {
+  if (!data.classes.empty() && std::ssize(data.classes) != data.predictor.n_outputs()) {
     fail_damaged_model("its classes do not match its outputs");
   }
   return data;
 }
 
 }  // namespace
+
+int format_version_of(const ModelData& model) {
+  const auto is_new = [](const Column& column) {
+    return column.kind == ColumnKind::date || column.kind == ColumnKind::duration ||
+           !column.missing.empty();
+  };
+  return model.input.table || !model.predictor.terms.empty() ||
+                 std::ranges::any_of(model.input.columns, is_new)
+             ? 2
+             : 1;
+}
 
 std::string model_bytes(const ModelData& model) {
   TensorWriter file;
@@ -140,7 +161,7 @@ std::string model_bytes(const ModelData& model) {
   write_input(model.input, description, file);
   write_predictor(model.predictor, description, file);
   file.add("support.center", model.support.center);
-  file.set("format_version", std::to_string(model_format_version));
+  file.set("format_version", std::to_string(format_version_of(model)));
   try {
     file.set("model", description.dump());
   } catch (const Json::exception&) {

@@ -5,7 +5,10 @@
 
 namespace ulmus {
 
-inline constexpr int model_format_version = 1;
+inline constexpr int model_format_version = 2;
+
+// The oldest format that holds the model, so that an older Ulmus opens all that it can.
+int format_version_of(const ModelData& model);
 
 std::string model_bytes(const ModelData& model);
 

@@ -66,7 +66,11 @@ inline StoredNames<Precision> stored_names(Precision /*tag*/) {
 }
 inline StoredNames<ColumnKind> stored_names(ColumnKind /*tag*/) {
   using enum ColumnKind;
-  return {{number, "number"}, {category, "category"}, {ignored, "ignored"}};
+  return {{number, "number"},
+          {category, "category"},
+          {ignored, "ignored"},
+          {date, "date"},
+          {duration, "duration"}};
 }
 inline StoredNames<LabelType> stored_names(LabelType /*tag*/) {
   using enum LabelType;

@@ -13,6 +13,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
+#include "schema/time_columns.hpp"
 
 namespace ulmus {
 namespace {
@@ -52,6 +53,49 @@ std::vector<std::atomic<bool>> parse_numbers(const Table& table, std::span<const
       }
     }
   });
+  return has_words;
+}
+
+// Whether the choice names this text cell as missing.
+bool is_marked_missing(const Table& table, const ColumnChoice& choice, Index row) {
+  return !choice.missing.empty() &&
+         std::ranges::count(choice.missing, canonical(table.text->cell(row, choice.field),
+                                                      table.dialect.decimal)) > 0;
+}
+
+// Makes NaN of the numbers that the choices name as missing.
+void blank_marked_numbers(const std::vector<ColumnChoice>& choices, Numbers& numbers) {
+  std::vector<std::vector<double>> marks(choices.size());
+  for (std::size_t j = 0; j < choices.size(); ++j) {
+    for (const std::string& mark : choices[j].missing)
+      marks[j].push_back(parse_double(mark).value_or(not_a_number));
+  }
+  if (std::ranges::all_of(marks, &std::vector<double>::empty)) return;
+  const auto blank = [&]<class T>(Index j, T& value) {
+    for (const double mark : marks[j])
+      value = value == static_cast<T>(mark) ? static_cast<T>(not_a_number) : value;
+  };
+  match(
+      numbers,
+      [&]<class T>(Matrix<T>& values) {
+        for (Index row = 0; row < values.rows(); ++row) {
+          for (Index j = 0; j < values.cols(); ++j) blank(j, values(row, j));
+        }
+      },
+      [&](SparseMatrix& values) {
+        for (std::size_t k = 0; k < values.values.size(); ++k)
+          blank(values.columns[k], values.values[k]);
+      });
+}
+
+// The same for the cells of text column j. Says whether any word is left.
+bool blank_marked_cells(const Table& table, const ColumnChoice& choice, Matrix<double>& values,
+                        Index j) {
+  bool has_words = false;
+  for (Index row = 0; row < values.rows(); ++row) {
+    if (is_marked_missing(table, choice, row)) values(row, j) = not_a_number;
+    has_words = has_words || std::isinf(values(row, j));
+  }
   return has_words;
 }
 
@@ -127,7 +171,8 @@ std::vector<std::string> read_categories(const Table& table, const ColumnChoice&
                                          choice.known_categories.end());
   const auto name_at = [&](Index row) -> std::optional<std::string> {
     if (table.fields[choice.field].type != CellType::number)
-      return category_of(table, row, choice.field, known);
+      return is_marked_missing(table, choice, row) ? std::nullopt
+                                                   : category_of(table, row, choice.field, known);
     if (std::isnan(values(row, j))) return std::nullopt;
     return number_text(values(row, j));
   };
@@ -148,32 +193,42 @@ std::vector<std::string> read_categories(const Table& table, const ColumnChoice&
 
 // Parses the text columns, and gives each that is still open its kind.
 void read_text_columns(const Table& table, const std::vector<ColumnChoice>& choices,
-                       std::span<const Index> fields, Features& features) {
+                       std::span<const Index> fields, Features& features, Summary& summary) {
   auto& values = std::get<Matrix<double>>(features.values);
   const auto has_words = parse_numbers(table, fields, values);
   for (Index j = 0; j < values.cols(); ++j) {
+    if (table.fields[fields[j]].type == CellType::number) continue;
+    const bool words = has_words[j] && (choices[j].missing.empty() ||
+                                        blank_marked_cells(table, choices[j], values, j));
+    const MatrixView<double> own = values.view().col_range(j, 1);
     ColumnKind& kind = features.columns[j].kind;
     if (!choices[j].kind && table.fields[fields[j]].type == CellType::category) {
       kind = ColumnKind::category;
-    } else if (!choices[j].kind && has_words[j]) {
-      kind = likeliest_kind(table, fields[j], values, j);
+    } else if (!choices[j].kind && words) {
+      const std::optional<ColumnKind> timed = time_kind(table, fields[j], own);
+      kind = timed ? *timed : likeliest_kind(table, fields[j], values, j);
     }
-    if (kind == ColumnKind::number && has_words[j]) refuse_words(table, choices[j], values, j);
+    if (kind == ColumnKind::number && words) refuse_words(table, choices[j], values, j);
+    if (kind == ColumnKind::date || kind == ColumnKind::duration)
+      read_times(table, choices[j], features.columns[j], own, summary);
   }
 }
 
 }  // namespace
 
-Features read_features(Table& table, const std::vector<ColumnChoice>& choices) {
+Features read_features(Table& table, const std::vector<ColumnChoice>& choices, Summary& summary) {
   Features features;
   std::vector<Index> fields;
   for (const ColumnChoice& choice : choices) {
     fields.push_back(choice.field);
-    features.columns.push_back(
-        {table.fields[choice.field].name, choice.kind.value_or(ColumnKind::number)});
+    features.columns.push_back({table.fields[choice.field].name,
+                                choice.kind.value_or(ColumnKind::number),
+                                {},
+                                choice.missing});
   }
   features.values = take_numbers(table, fields);
-  if (table.text) read_text_columns(table, choices, fields, features);
+  if (table.text) read_text_columns(table, choices, fields, features, summary);
+  blank_marked_numbers(choices, features.values);
   for (Index j = 0; j < std::ssize(choices); ++j) {
     Column& column = features.columns[j];
     if (column.kind != ColumnKind::category) continue;

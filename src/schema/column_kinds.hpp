@@ -1,4 +1,4 @@
-// The rules that tell numbers from categories.
+// The rules that tell numbers, categories, dates and durations apart.
 #pragma once
 
 #include <optional>
@@ -19,6 +19,9 @@ struct ColumnChoice {
   // The categories that a model has for it. A cell that spells one is that one, whatever else it
   // might mean.
   std::span<const std::string> known_categories{};
+  // See Column.
+  std::vector<std::string> missing{};
+  std::optional<bool> day_first{};
 };
 
 struct Features {
@@ -31,6 +34,6 @@ struct Features {
 };
 
 // Settles each column's kind, and reads its cells. The table's numbers move to the result.
-Features read_features(Table& table, const std::vector<ColumnChoice>& choices);
+Features read_features(Table& table, const std::vector<ColumnChoice>& choices, Summary& summary);
 
 }  // namespace ulmus

@@ -8,9 +8,11 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/array.hpp"
+#include "io/cells.hpp"
 #include "schema/columns.hpp"
 #include "schema/identifiers.hpp"
 #include "schema/label_files.hpp"
+#include "schema/row_order.hpp"
 #include "schema/totals.hpp"
 
 namespace ulmus {
@@ -105,6 +107,8 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
     const bool is_number = table.fields[choice.field].type == CellType::number;
     choice.kind = is_number ? ColumnKind::number : wanted[j].kind;
     choice.known_categories = wanted[j].categories;
+    choice.missing.insert(choice.missing.end(), wanted[j].missing.begin(), wanted[j].missing.end());
+    choice.day_first = wanted[j].day_first;
   }
 }
 
@@ -114,12 +118,20 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
   std::vector<std::optional<ColumnKind>> kinds(names.size());
   for (const std::string& name : request.options.categorical)
     kinds[find_column(names, name, "categorical")] = ColumnKind::category;
+  for (const std::string& name : request.options.date) {
+    const Index j = find_column(names, name, "date");
+    refuse(table.fields[j].type == CellType::number, "{} needs a column of text", option("date"));
+    kinds[j] = ColumnKind::date;
+  }
   for (const std::string& name : request.options.ignore)
     kinds[find_column(names, name, "ignore")] = ColumnKind::ignored;
+  std::vector<std::string> missing(request.options.missing.size());
+  std::ranges::transform(request.options.missing, missing.begin(),
+                         [&](const std::string& mark) { return canonical(trimmed(mark), '.'); });
   std::vector<ColumnChoice> choices;
   for (const Index j : input_fields(table)) {
     if (j != target)
-      choices.push_back({j, is_own_column(names[j]) ? ColumnKind::ignored : kinds[j]});
+      choices.push_back({j, is_own_column(names[j]) ? ColumnKind::ignored : kinds[j], {}, missing});
   }
   if (request.layout) follow_layout(table, request.layout->columns, choices);
   return choices;
@@ -139,6 +151,8 @@ void screen_columns(const std::vector<ColumnChoice>& choices, Dataset& data) {
     note(data.summary, "Left out the first column: it has no name, like an index.");
   }
   leave_out_identifiers(data.features.samples(), screened, data.summary);
+  // The labels of later batches are not known yet.
+  if (data.table.continues) leave_out_sorted_dates(data.features.samples(), screened, data.summary);
   for (std::size_t j = 0; j < choices.size(); ++j) {
     if (!choices[j].kind) columns[j] = std::move(screened[j]);
   }
@@ -171,7 +185,7 @@ Dataset interpret(Table table, const ReadRequest& request) {
     data.target = files.merged_into(own_targets(table, data.target_column, request), data.summary);
   }
   const std::vector<ColumnChoice> choices = choose_columns(table, request, data.target_column);
-  data.features = read_features(table, choices);
+  data.features = read_features(table, choices, data.summary);
   data.table = std::move(table);
   if (data.table.origin != Origin::array) {
     screen_columns(choices, data);
@@ -187,8 +201,11 @@ Dataset interpret_like(Table table, const Dataset& first, const ReadRequest& req
   data.target = own_targets(table, first.target_column, request);
   data.target.cells.resize(table.rows());
   std::vector<ColumnChoice> choices = choose_columns(table, request, first.target_column);
-  for (std::size_t j = 0; j < choices.size(); ++j) choices[j].kind = first.features.columns[j].kind;
-  data.features = read_features(table, choices);
+  for (std::size_t j = 0; j < choices.size(); ++j) {
+    choices[j].kind = first.features.columns[j].kind;
+    choices[j].day_first = first.features.columns[j].day_first;
+  }
+  data.features = read_features(table, choices, data.summary);
   data.table = std::move(table);
   if (request.layout) warn_of_new_categories(choices, data);
   return data;
@@ -196,19 +213,19 @@ Dataset interpret_like(Table table, const Dataset& first, const ReadRequest& req
 
 void describe_reading(const Dataset& data, Index n_rows, const std::vector<Column>& columns,
                       Summary& summary) {
-  Index n_numbers = 0;
-  std::vector<std::string> categories;
-  for (Index j = 0; j < std::ssize(columns); ++j) {
-    const Column& column = columns[j];
-    n_numbers += column.kind == ColumnKind::number ? 1 : 0;
-    if (column.kind != ColumnKind::category) continue;
-    categories.push_back(column.name.empty() ? std::to_string(j + 1) : column.name);
-  }
+  const Index n_numbers = std::ranges::count(columns, ColumnKind::number, &Column::kind);
   std::string text =
       fmt::format("Read {} with {}", counted(n_rows, "row"), counted(n_numbers, "numeric column"));
-  if (!categories.empty()) {
-    text += fmt::format(" and {} ({})", counted(std::ssize(categories), "categorical column"),
-                        shown_list(categories));
+  for (const auto& [kind, noun] : {std::pair(ColumnKind::category, "categorical column"),
+                                   std::pair(ColumnKind::date, "date column"),
+                                   std::pair(ColumnKind::duration, "duration column")}) {
+    std::vector<std::string> names;
+    for (Index j = 0; j < std::ssize(columns); ++j) {
+      if (columns[j].kind == kind)
+        names.push_back(columns[j].name.empty() ? std::to_string(j + 1) : columns[j].name);
+    }
+    if (!names.empty())
+      text += fmt::format(" and {} ({})", counted(std::ssize(names), noun), shown_list(names));
   }
   if (data.table.dialect.decimal == ',') text += ", with decimal commas";
   if (const std::optional<Index> j = data.target_column) {

@@ -10,6 +10,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "schema/columns.hpp"
+#include "schema/row_order.hpp"
 
 namespace ulmus {
 namespace {
@@ -37,7 +38,8 @@ std::string_view category_verdict(MatrixView<const T> values, Index j, const Col
   const Index n_values = std::ssize(column.categories);
   Index n_filled = 0;
   for (Index i = 0; i < values.rows(); ++i) n_filled += std::isnan(values(i, j)) ? 0 : 1;
-  if (2 * std::ranges::count_if(column.categories, is_date) > n_values) return "it holds dates";
+  if (2 * std::ranges::count_if(column.categories, is_date) > n_values)
+    return "it holds text like dates, which was not read as dates";
   if ((n_values == n_filled && n_values >= 5) || (2 * n_values > n_filled && n_values > 20)) {
     return "its text is different in most rows, like an id or free text";
   }
@@ -47,15 +49,20 @@ std::string_view category_verdict(MatrixView<const T> values, Index j, const Col
 template <class T>
 std::string_view number_verdict(MatrixView<const T> values, Index j, const Column& column) {
   const bool named = is_id_name(column.name);
+  // A counter, perhaps after rows were deleted: it always moves one way, by small steps.
+  const ColumnOrder order = order_of(Samples::Values(values), j);
+  const bool skips = order.is_sorted() && order.n_filled >= 50 &&
+                     order.n_rises + order.n_falls + 1 == values.rows() &&
+                     order.span < 10 * static_cast<double>(values.rows());
   bool counts = true;
   std::set<double> distinct;
   for (Index i = 0; i < values.rows(); ++i) {
     const double value = values(i, j);
     counts = counts && value == values(0, j) + static_cast<double>(i);
-    if (value != std::floor(value) || (!counts && !named)) return "";
+    if (value != std::floor(value) || (!counts && !skips && !named)) return "";
     if (named) distinct.insert(value);
   }
-  if (counts && (named || values.rows() >= 10)) return "it counts the rows";
+  if (skips || (counts && (named || values.rows() >= 10))) return "it counts the rows";
   return 2 * std::ssize(distinct) > values.rows() ? "it is an id" : "";
 }
 

@@ -27,6 +27,12 @@ LabelType type_of(const std::vector<std::string>& classes) {
   return all(is_whole) ? LabelType::integer : LabelType::real;
 }
 
+// Whether these sorted numbers count up from 0 or 1, as codes of classes do.
+bool are_codes(const std::vector<std::string>& classes) {
+  const std::optional<Index> first = parse_index(classes.front());
+  return first && *first <= 1 && parse_index(classes.back()) == *first + std::ssize(classes) - 1;
+}
+
 void check_looks_like_classes(const Labels& labels, Summary& summary) {
   std::vector<Index> sizes(labels.classes.size());
   for (const std::int32_t index : labels.indices) {
@@ -41,14 +47,17 @@ void check_looks_like_classes(const Labels& labels, Summary& summary) {
                           n_classes, n_labeled),
           .advice = {phrase("use {}", option("task", "regress")), rename}});
   }
-  if (n_labeled < labels.rows()) return;
-  if (n_classes > 20 && 2 * n_classes > n_labeled) {
-    const bool numeric = labels.type == LabelType::real || labels.type == LabelType::integer;
+  const bool is_full = n_labeled == labels.rows();
+  const bool numeric = labels.type == LabelType::real || labels.type == LabelType::integer;
+  if ((is_full && n_classes > 20 && 2 * n_classes > n_labeled) ||
+      (numeric && n_classes > 10 && 20 * n_classes > n_labeled && !are_codes(labels.classes))) {
     add({.code = MessageCode::warning,
-         .cause = phrase("the target has {} classes in {} rows", n_classes, n_labeled),
+         .cause = phrase("the target has {} classes in {} {}rows", n_classes, n_labeled,
+                         is_full ? "" : "labelled "),
          .advice = numeric ? std::vector<Phrase>{regress, rename} : std::vector<Phrase>{rename}},
         summary);
   }
+  if (!is_full) return;
   for (Index k = 0; k < n_classes && n_classes >= 3; ++k) {
     const std::string& name = labels.classes[k];
     const bool lone_negative = name == "-1" && k == 0 && n_classes > 3;

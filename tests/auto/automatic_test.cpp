@@ -118,12 +118,16 @@ TEST(Diffusion, IsAPowerOfTheWalk) {
 
 TEST(Relevance, ShrinksAColumnThatNoOtherPredicts) {
   Dense x = noise(2000, 4);
-  for (Index i = 0; i < x.rows(); ++i) x(i, 1) = -x(i, 0);
+  for (Index i = 0; i < x.rows(); ++i) {
+    x(i, 1) = -x(i, 0);
+    x(i, 3) -= x(i, 2);
+  }
   const Dense before = x;
-  weigh_by_relevance(x, {false, false, false, true});
+  // The last two features are one column's, and so do not vouch for each other.
+  weigh_by_relevance(x, std::vector<Index>{0, 1, 2, 2});
   const auto factor = [&](Index j) { return (x(0, j) - x(1, j)) / (before(0, j) - before(1, j)); };
   EXPECT_NEAR(factor(2) / factor(0), 0.1, 1e-3);
-  EXPECT_NEAR(factor(3), 1, 1e-9);
+  EXPECT_NEAR(factor(3), factor(2), 1e-9);
 }
 
 TEST(Suggest, CoversEveryClusterThatLacksALabel) {

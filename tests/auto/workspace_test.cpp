@@ -31,7 +31,8 @@ TEST(Workspace, RefusesTooManyClassesBeforeItBuildsTheGraph) {
   const Dense x = noise(150, 4);
   const PlainJob job{.context = {.max_memory = 1'000'000}};
   EXPECT_ERROR(Workspace(job, x, {}, nullptr, 100), "fewer rows or classes");
-  EXPECT_EQ(job.summary.notes, std::vector<std::string>{"Features are standardised."});
+  ASSERT_EQ(job.summary.notes.size(), 1);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "8 features", job.summary.notes[0]);
 }
 
 TEST(NodeTargets, AverageTheLabelsOfIdenticalRows) {
@@ -48,7 +49,9 @@ TEST(NodeTargets, AverageTheLabelsOfIdenticalRows) {
 TEST(Stack, TheGraphsShareLeavesTheClassPriorOut) {
   const NodeGraph graph;
   const Dense points = noise(5, 2);
-  const Stack stack = make_stack(graph, {}, points, 3);
+  const std::vector<Index> none;
+  const GraphNodes nodes{graph, none, points};
+  const Stack stack = make_stack({}, &nodes, class_targets(blobs(5, 3, 3).labels), {});
   EXPECT_EQ(graph_share(stack, stack.prior_weights), 1);
   std::vector<double> weights;
   for (const Evidence evidence : stack.evidence) {

@@ -18,7 +18,8 @@ Model small_model(const Options& options) {
 TEST(ModelFile, KeepsEveryKindOfModelExactly) {
   const Dense x = noise(20, 4, 7);
   for (const Options& options :
-       {Options{.n_components = 2},
+       {Options{},
+        {.n_components = 2},
         {.method = Method::selm},
         {.method = Method::elm, .activation = Activation::rbf, .C = {infinity}},
         {.method = Method::pelm,
@@ -73,9 +74,9 @@ TEST(ModelFile, RefusesAnyChangedByteAndAnyShorterFile) {
 
 TEST(ModelFile, SaysWhenTheFormatIsNewer) {
   TensorWriter file;
-  file.set("format_version", "2");
+  file.set("format_version", "3");
   const std::string bytes = file.bytes();
-  EXPECT_ERROR(Model::load(std::as_bytes(std::span(bytes))), "format 2, which is newer");
+  EXPECT_ERROR(Model::load(std::as_bytes(std::span(bytes))), "format 3, which is newer");
 }
 
 TEST(Model, PredictsTheSameFromManyThreadsAtOnce) {

@@ -18,9 +18,9 @@ ESTIMATORS = [getattr(ulmus, name)() for name in ulmus.__all__ if "ELM" in name]
 
 
 def expected_failures(estimator):
-    if not is_classifier(estimator):
+    if not is_classifier(estimator) and not isinstance(estimator, ulmus.SemiSupervisedELMRegressor):
         return {}
-    reason = "a fit samples rows to choose C, calibrate and place centres"
+    reason = "a fit samples rows to choose C, calibrate, place centres and grow trees"
     failures = {f"check_sample_weight_equivalence_on_{k}_data": reason for k in ("dense", "sparse")}
     if isinstance(estimator, ulmus.SemiSupervisedELMClassifier):
         failures["check_classifiers_classes"] = "-1 marks an unlabelled row"
@@ -44,6 +44,7 @@ ABSENT = {
     "PretrainedELMRegressor": GRAPH_OPTIONS | {"class_weight"},
     "ELMAutoencoder": GRAPH_OPTIONS | {"class_weight", "ensemble", "n_members"},
     "SemiSupervisedELMClassifier": {"ensemble", "n_members"},
+    "SemiSupervisedELMRegressor": set(_core.default_settings()) - {"scale", "n_components"},
 }
 
 

@@ -59,8 +59,7 @@ def test_a_frame_gives_what_the_command_gives(command, table, reader):
     assert model.transduction_.tolist() == expected.ulmus_predicted.tolist()
     shares = expected.filter(like="probability")
     np.testing.assert_allclose(model.label_distributions_, shares, atol=1e-6)
-    note = "Left out column 'day': it holds dates."
-    assert note in model.summary_ and note in run.stderr
+    assert "1 date column ('day')" in run.stderr
     command("predict", "m", "t.csv", "--probabilities", "-o", "out.npy")
     np.testing.assert_allclose(model.predict_proba(x), np.load("out.npy"), atol=1e-9)
     assert model.score(x, y) > 0.9
@@ -72,6 +71,8 @@ def test_partitions_may_each_spell_a_class_their_own_way(table):
     table.loc[:40, "kind"] = table.kind[:41].str.title()
     x, y = split(dd.from_pandas(table, npartitions=4))
     model = ulmus.dask.ELMClassifier(n_hidden=20).fit(x, y)
+    # Partitions cannot tell whether sorted dates give the labels away, so they leave them out.
+    table = table.drop(columns="day")
     whole = ulmus.ELMClassifier(n_hidden=20).fit(*split(table))
     assert model.classes_.tolist() == whole.classes_.tolist() == ["ash", "elm"]
     np.testing.assert_allclose(model.predict_proba(table), whole.predict_proba(table), atol=1e-6)

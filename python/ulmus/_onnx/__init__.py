@@ -1,0 +1,55 @@
+"""The steps of docs/model-format.md as an ONNX graph, in double precision."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from .._base import Estimator
+from .._labels import classes_of
+from . import features, predictor
+from .graph import Graph
+
+
+def to_onnx(model: Estimator, *, dtype: Any = np.float32) -> Any:
+    """Export a model. Needs the `onnx` package.
+
+    Parameters
+    ----------
+    model : fitted estimator
+    dtype : {numpy.float32, numpy.float64}, default=numpy.float32
+        The type of the numbers that go in. Durations are seconds, and dates are seconds since
+        1970, which need float64 to be exact.
+
+    Returns
+    -------
+    onnx.ModelProto
+        Without categories, its one input `X` has all the training data's columns. With them, each
+        column that the model uses is an input of shape (rows, 1) under its own name; a category is
+        a string, and one that the model has not seen counts as missing.
+
+        Its outputs are `label` and `probabilities` for a classifier, `values` for a regressor, and
+        `hidden` and `values` for an autoencoder.
+    """
+    import onnx
+
+    check_is_fitted(model)
+    core = model._model
+    graph = Graph(onnx, core.__getstate__())
+    cells = features.add_cells(graph, dtype)
+    scaled = features.scaled(graph, cells)
+    inputs = features.inputs(graph, cells, scaled)
+    outputs = predictor.outputs(graph, inputs)
+    width = len(graph.tensors["term.0.bias" if "terms" in graph.model else "network.0.output_bias"])
+    if core.is_autoencoder:
+        hidden = predictor.hidden(graph, inputs, "encoder", graph.model["encoder"])
+        graph.add_output("hidden", hidden, float, core.n_hidden)
+    if core.classes:
+        classes = classes_of(core)
+        probabilities = predictor.probabilities(graph, scaled, outputs)
+        best = graph("ArgMax", probabilities, axis=1, keepdims=0)
+        graph.add_output("label", graph("Gather", classes, best), classes.dtype)
+        graph.add_output("probabilities", probabilities, float, width)
+    else:
+        graph.add_output("values", predictor.mean(outputs), float, width)
+    return graph.finished()

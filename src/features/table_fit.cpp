@@ -1,0 +1,217 @@
+// Chooses each column's features from its distribution.
+#include <cmath>
+#include <optional>
+
+#include "core/arrays.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "features/distribution.hpp"
+#include "features/table_map.hpp"
+#include "schema/columns.hpp"
+
+namespace ulmus {
+namespace {
+
+// A z-score is clipped to this.
+constexpr double z_reach = 4;
+// Two rows in different categories are then as far apart as two rows are, on average, in a number's
+// two features.
+constexpr double indicator_height = 1.4;
+// That a cell is missing usually says less than a category does.
+constexpr double gap_height = indicator_height / 2;
+// A category or a gap needs this many rows for a feature: fewer only name those rows.
+constexpr double fewest_rows = 3;
+// A table's categories share this many features, the commonest of each column first.
+constexpr Index most_indicators = 1024;
+// Between the knots of a rank feature, its normal score rises by about this.
+constexpr double knot_spacing = 0.15;
+// Quantiles need no more rows than this.
+constexpr Index enough_rows = 100'000;
+
+struct ColumnFeatures {
+  std::vector<TableFeature> z_scores{};
+  std::vector<TableFeature> indicators{};
+  std::vector<TableFeature> ranks{};
+  std::optional<double> sentinel{};
+};
+
+// Of two indicators that always differ, one does for both.
+double height_among(Index n_kinds) { return indicator_height * (n_kinds == 2 ? std::sqrt(2) : 1); }
+
+ColumnFeatures category_features(const Distribution& column, double least_weight, Index most) {
+  std::vector<Index> levels = all_indices(column.size());
+  std::ranges::stable_sort(levels, std::greater(), [&](Index k) { return column.weights[k]; });
+  // If all are rare, the table is tiny, and they are all that it has.
+  if (!levels.empty() && column.weights[levels[0]] >= least_weight)
+    std::erase_if(levels, [&](Index k) { return column.weights[k] < least_weight; });
+  levels.resize(std::min(std::ssize(levels), column.size() == 2 ? 1 : most));
+  const double height = height_among(column.size());
+  const double total = sum(column.weights) + column.missing_weight;
+  ColumnFeatures own;
+  for (const Index k : levels) {
+    if (column.weights[k] == total) continue;
+    const double code = column.values[k];
+    // With two levels, a missing one lies between them.
+    own.indicators.push_back({.knots = {code - 1, code, code + 1},
+                              .values = {0, height, 0},
+                              .fill = column.size() == 2 ? height / 2 : 0});
+  }
+  return own;
+}
+
+TableFeature z_score(const Distribution& column) {
+  constexpr double largest = std::numeric_limits<double>::max();
+  const Location location = clipped_location(column, z_reach);
+  TableFeature feature;
+  for (const double z : {-z_reach, z_reach}) {
+    const double knot = std::clamp(location.mean + z * location.deviation, -largest, largest);
+    feature.knots.push_back(knot);
+    feature.values.push_back(z);
+  }
+  return feature;
+}
+
+TableFeature rank_score(const Distribution& column) {
+  const std::vector<double> scores = normal_scores(column);
+  TableFeature feature;
+  for (Index k = 0; k < column.size(); ++k) {
+    // The values on both sides of a tie are knots, so that the tie's step stays sharp.
+    const bool is_end = k == 0 || k + 1 == column.size();
+    if (!is_end && scores[k + 1] - feature.values.back() < knot_spacing) continue;
+    feature.knots.push_back(column.values[k]);
+    feature.values.push_back(scores[k]);
+  }
+  return feature;
+}
+
+// Gives `feature` this value at the sentinel, which lies outside the column's other values.
+void mark_sentinel(double sentinel, const Distribution& others, double value,
+                   TableFeature& feature) {
+  const bool is_low = sentinel < others.values.front();
+  const double edge = sentinel + (is_low ? 0.5 : -0.5);
+  const double at_edge = feature(edge);
+  TableFeature kept{.fill = feature.fill};
+  const auto add = [&](double knot, double at_knot) {
+    kept.knots.push_back(knot);
+    kept.values.push_back(at_knot);
+  };
+  if (is_low) {
+    add(sentinel, value);
+    add(edge, at_edge);
+  }
+  for (std::size_t k = 0; k < feature.knots.size(); ++k) {
+    if (is_low ? feature.knots[k] > edge : feature.knots[k] < edge)
+      add(feature.knots[k], feature.values[k]);
+  }
+  if (!is_low) {
+    add(edge, at_edge);
+    add(sentinel, value);
+  }
+  feature = std::move(kept);
+}
+
+double median_of(const Distribution& column) {
+  double left = sum(column.weights) / 2;
+  Index k = 0;
+  while (k + 1 < column.size() && (left -= column.weights[k]) > 0) ++k;
+  return column.values[k];
+}
+
+ColumnFeatures number_features(const Distribution& column) {
+  ColumnFeatures own;
+  if (column.size() == 2) {
+    own.indicators.push_back({.knots = column.values, .values = {0, height_among(2)}});
+  } else if (column.size() > 2) {
+    own.z_scores.push_back(z_score(column));
+    own.ranks.push_back(rank_score(column));
+  }
+  return own;
+}
+
+template <class Visit>
+void for_each_feature(ColumnFeatures& own, Visit visit) {
+  for (auto* group : {&own.z_scores, &own.indicators, &own.ranks})
+    std::ranges::for_each(*group, visit);
+}
+
+ColumnFeatures column_features(const Distribution& all, ColumnKind kind, double least_weight,
+                               Index most_levels) {
+  Distribution column = all;
+  const std::optional<double> sentinel =
+      kind == ColumnKind::number ? sentinel_of(all) : std::nullopt;
+  if (sentinel) {
+    const Index k = *sentinel < 0 ? 0 : column.size() - 1;
+    column.missing_weight += column.weights[k];
+    column.values.erase(column.values.begin() + k);
+    column.weights.erase(column.weights.begin() + k);
+  }
+  ColumnFeatures own;
+  if (kind == ColumnKind::category) {
+    own = category_features(column, least_weight, most_levels);
+  } else {
+    own = number_features(column);
+    for_each_feature(own,
+                     [&](TableFeature& feature) { feature.fill = feature(median_of(column)); });
+  }
+  if (column.missing_weight >= least_weight && column.size() > 0)
+    own.indicators.push_back({.knots = {0}, .values = {0}, .fill = gap_height});
+  own.sentinel = sentinel;
+
+  const double total = sum(all.weights) + all.missing_weight;
+  for_each_feature(own, [&](TableFeature& feature) {
+    if (sentinel) mark_sentinel(*sentinel, column, feature.fill, feature);
+    double mean = all.missing_weight / total * feature.fill;
+    for (Index k = 0; k < all.size(); ++k) mean += all.weights[k] / total * feature(all.values[k]);
+    for (double& value : feature.values) value -= mean;
+    feature.fill -= mean;
+  });
+  return own;
+}
+
+}  // namespace
+
+TableMap fit_table_map(const Job& job, const EncodedRows& cells, const std::vector<Column>& columns,
+                       std::span<const double> weights) {
+  const std::vector<Index> rows =
+      Random(job.options.seed, Stream::samples).sample(cells.rows(), enough_rows);
+  std::vector<double> row_weights(rows.size());
+  std::ranges::transform(rows, row_weights.begin(),
+                         [&](Index row) { return weight_of(weights, row); });
+  // Weights below 1 do not count rows.
+  const double least_weight = fewest_rows * std::min(1.0, positive_median(row_weights));
+  const Matrix<double> by_column =
+      transposed<double>(materialize<double>(SelectedRows(cells, rows)).view());
+  const std::vector<Index> column_of = cells.feature_columns();
+  const Index n_categorical = std::ranges::count(columns, ColumnKind::category, &Column::kind);
+
+  std::vector<ColumnFeatures> all(cells.cols());
+  parallel_chunks(cells.cols(), 1, [&](Index j, Index /*count*/) {
+    all[j] =
+        column_features(distribution_of(by_column.row(j), row_weights), columns[column_of[j]].kind,
+                        least_weight, std::max<Index>(most_indicators / (n_categorical + 1), 32));
+    for_each_feature(all[j], [j](TableFeature& feature) { feature.source = j; });
+  });
+
+  TableMap map;
+  for (const auto group :
+       {&ColumnFeatures::z_scores, &ColumnFeatures::indicators, &ColumnFeatures::ranks}) {
+    for (const ColumnFeatures& own : all)
+      map.features.insert(map.features.end(), (own.*group).begin(), (own.*group).end());
+  }
+  for (Index j = 0; j < cells.cols(); ++j) {
+    map.n_z_scores += std::ssize(all[j].z_scores);
+    map.n_ranks += std::ssize(all[j].ranks);
+    const std::optional<double> sentinel = all[j].sentinel;
+    if (!sentinel) continue;
+    add_once(
+        {.code = MessageCode::note,
+         .cause = phrase("In {}, {} is far from all other values, and is taken for a missing one",
+                         place_text(column_place(columns, column_of[j])), *sentinel),
+         .advice = {phrase("{} says so for every column",
+                           option("missing", number_text(*sentinel)))}},
+        job.summary);
+  }
+  return map;
+}
+
+}  // namespace ulmus

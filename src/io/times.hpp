@@ -1,0 +1,29 @@
+// What a cell means as a date or as a duration.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace ulmus {
+
+inline constexpr double seconds_per_day = 86'400;
+
+// Reads dates, each with or without a time of day. A column keeps to one spelling, so the one that
+// last fitted is tried first.
+class DateReader {
+ public:
+  // `day_first` says how to take 1/2/2024.
+  explicit DateReader(bool day_first) : day_first_(day_first) {}
+
+  // Seconds since 1970-01-01 00:00, on the clock as it is written: a time zone is passed over.
+  std::optional<double> operator()(std::string_view cell);
+
+ private:
+  bool day_first_;
+  std::size_t last_format_ = 0;
+};
+
+// The seconds of "1:30", "2:05:10 PM", "3 days 04:00:00", "1h 30m", "90 min" or "PT1H30M".
+std::optional<double> cell_duration(std::string_view cell);
+
+}  // namespace ulmus

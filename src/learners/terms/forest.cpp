@@ -1,0 +1,32 @@
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "learners/terms/tree_grower.hpp"
+
+namespace ulmus {
+
+Term fit_forest(const Context& context, const LabeledRows& rows, const TreeShape& shape,
+                Index n_trees, Random& random) {
+  Term term{.bias = rows.mean()};
+  const Index n_outputs = rows.targets.cols();
+  Matrix<float> moments(rows.targets.rows(), 2 * n_outputs);
+  for (Index i = 0; i < moments.rows(); ++i) {
+    for (Index k = 0; k < n_outputs; ++k) {
+      moments(i, k) = static_cast<float>(rows.weights[i] * (rows.targets(i, k) - term.bias[k]));
+      moments(i, n_outputs + k) = static_cast<float>(rows.weights[i]);
+    }
+  }
+  const BinnedInputs inputs(rows.inputs, shape.first_feature);
+  const std::uint64_t seed = random.next();
+  std::vector<Trees> grown(n_trees);
+  Progress progress(context, "Growing trees", n_trees);
+  parallel_chunks(n_trees, 1, [&](Index t, Index /*count*/) {
+    Random own(seed, Stream::terms, t);
+    grown[t] = grow_tree(inputs, moments, shape, own);
+    progress.advance();
+  });
+  for (const Trees& tree : grown) append_trees(tree, ratio(1, n_trees), term.trees);
+  inputs.unbin(term.trees);
+  return term;
+}
+
+}  // namespace ulmus

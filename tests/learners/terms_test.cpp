@@ -1,0 +1,145 @@
+// The learners of tables, against their equations.
+#include "learners/terms/learners.hpp"
+#include "linalg/lbfgs.hpp"
+#include "linalg/normalization.hpp"
+#include "plain.hpp"
+
+namespace ulmus {
+namespace {
+
+using namespace plain;
+
+constexpr KernelPrior some_prior{0.3, 0.5, 0.25, 1.2, 0.7, 0.7, 0.5};
+
+// Rows whose one target is `target(row)`.
+struct Examples {
+  template <class Target>
+  Examples(Index rows, Index cols, Target target)
+      : x(noise(rows, cols)), y(rows, 1), weights(rows, 1) {
+    for (Index i = 0; i < rows; ++i) y(i, 0) = target(x.row(i));
+  }
+  LabeledRows rows() const { return {inputs, y, weights}; }
+  Dense fitted(const Term& term) const { return term_outputs({}, {&term, 1}, inputs); }
+
+  Dense x;
+  Dense y;
+  std::vector<double> weights;
+  MatrixRows<double> inputs{x};
+};
+
+double wave(std::span<const double> row) { return std::sin(3 * row[0]); }
+
+TEST(Lbfgs, FindsTheFloorOfRosenbrocksValley) {
+  const auto valley = [](std::span<const double> p, std::span<double> gradient) {
+    const double height = p[1] - square(p[0]);
+    gradient[0] = 2 * (p[0] - 1) - 400 * p[0] * height;
+    gradient[1] = 200 * height;
+    return square(1 - p[0]) + 100 * square(height);
+  };
+  for (const double value : minimize(valley, {-1.2, 1}, 1000, 1e-16)) EXPECT_NEAR(value, 1, 1e-4);
+}
+
+TEST(KernelPosterior, HasTheGradientOfItsValue) {
+  const Dense x = noise(25, 4);
+  const std::vector<Index> column_of{0, 0, 1, 2};
+  std::vector<double> weights(25, 1);
+  weights[3] = 4;
+  for (const Index n_outputs : {1, 3}) {
+    const Dense y = noise(25, n_outputs, 1);
+    const KernelPosterior posterior(x, y, weights, column_of, some_prior);
+    Dense point = noise(1, posterior.size(), 2);
+    std::vector<double> gradient(posterior.size());
+    std::vector<double> unused(posterior.size());
+    posterior(point.flat(), gradient);
+    for (Index k = 0; k < posterior.size(); ++k) {
+      constexpr double step = 1e-5;
+      point(0, k) += step;
+      const double above = posterior(point.flat(), unused);
+      point(0, k) -= 2 * step;
+      const double below = posterior(point.flat(), unused);
+      point(0, k) += step;
+      EXPECT_NEAR(gradient[k], (above - below) / (2 * step), 1e-5) << k;
+    }
+  }
+}
+
+TEST(KernelElm, IsTheMeanOfItsGaussianProcess) {
+  const Examples data(30, 3, wave);
+  // Without deviations, the parameters are the prior's.
+  const KernelElmOptions options{{0.3, 0.5, 0.25, 1.2, 0, 0, 0}, 30, 30, 30};
+  Random random(0, Stream::terms);
+  const Term term = fit_kernel_elm({}, data.rows(), all_indices(3), options, random);
+
+  const Dense gram = times(data.x, flip(data.x));
+  double relevance = 0;
+  for (Index i = 0; i < 30; ++i) relevance += gram(i, i) / 30;
+  relevance = 1 / relevance;
+  Dense kernel(30, 30);
+  for (Index i = 0; i < 30; ++i) {
+    for (Index j = 0; j < 30; ++j) {
+      const double r =
+          std::sqrt(1.2 * relevance * std::abs(gram(i, i) + gram(j, j) - 2 * gram(i, j)));
+      kernel(i, j) = 1 + 0.3 * relevance * gram(i, j) + 0.5 * (1 + r) * std::exp(-r);
+    }
+  }
+  const Dense mean(30, 1, data.rows().mean()[0]);
+  const Dense expected = plus(mean, 1, times(kernel, solve(kernel, 0.25, plus(data.y, -1, mean))));
+  EXPECT_LT(gap(data.fitted(term), expected), 1e-4);
+}
+
+TEST(KernelElm, LearnsWhichColumnMattersAndNeedsOnlySomeRowsAsCentres) {
+  const Examples data(300, 4, wave);
+  const auto on_centers = [&](Index count) {
+    Random random(0, Stream::terms);
+    return fit_kernel_elm({}, data.rows(), all_indices(4), {some_prior, 100, count, 300}, random);
+  };
+  const Term exact = on_centers(300);
+  const std::vector<double> scale = exact.layer.value_or(MaternLayer{{0, 1, 1, 1}}).scale;
+  for (Index j = 1; j < 4; ++j) EXPECT_GT(scale[0], 3 * scale[j]);
+  const Term sampled = on_centers(100);
+  EXPECT_EQ(sampled.output.rows(), 100);
+  EXPECT_LT(gap(data.fitted(sampled), data.fitted(exact)), 0.05);
+}
+
+TEST(Forest, AveragesTheLeavesThatARowReaches) {
+  const Examples data(200, 3, wave);
+  Random random(0, Stream::terms);
+  const Term term = fit_forest({}, data.rows(), {0, 1, 30, 1, 0, 1}, 7, random);
+  // Trees that are grown to the end repeat their targets.
+  EXPECT_LT(gap(data.fitted(term), data.y), 1e-5);
+
+  const Dense x = noise(101, 3, 5);
+  Dense expected(x.rows(), 1, term.bias[0]);
+  for (Index i = 0; i < x.rows(); ++i) {
+    for (const std::int32_t root : term.trees.roots) {
+      TreeNode node = term.trees.nodes[root];
+      while (node.feature != TreeNode::leaf)
+        node = term.trees.nodes[node.next + (x(i, node.feature) > node.threshold ? 1 : 0)];
+      expected(i, 0) += term.trees.leaves(node.next, 0);
+    }
+  }
+  EXPECT_LT(gap(term_outputs({}, {&term, 1}, MatrixRows<double>(x)), expected), 1e-12);
+}
+
+TEST(Boosting, FitsAnInteractionThatNoColumnShowsAlone) {
+  const Examples data(600, 3, [](std::span<const double> row) { return row[0] * row[1]; });
+  Random random(0, Stream::terms);
+  const Term term =
+      fit_boosting({}, data.rows(), Loss::squared, {0, 1, 4, 1, 1, 1}, 200, 0.2, random);
+  EXPECT_LT(gap(data.fitted(term), data.y), 0.1);
+}
+
+TEST(Logistic, RecoversTheSlopesThatMadeTheShares) {
+  const Dense x = noise(400, 2);
+  Dense slopes = noise(2, 3, 1);
+  for (Index j = 0; j < 2; ++j) center(slopes.row(j));
+  Dense shares = times(x, slopes);
+  softmax_rows(1, shares);
+  Random random(0, Stream::terms);
+  const std::vector<double> weights(400, 1);
+  const Term term = fit_logistic({}, {MatrixRows<double>(x), shares, weights}, 1e6, 400, random);
+  EXPECT_LT(gap(term.slopes, slopes), 0.02);
+}
+
+}  // namespace
+}  // namespace ulmus
