@@ -17,7 +17,7 @@ from .scores import fit_auto, percent
 SETS = ["digit1", "usps", "coil", "bci", "g241c", "g241n", "text"]
 
 
-def _splits(folder: Path) -> Iterable[tuple[str, data.Rows, np.ndarray]]:
+def splits(folder: Path) -> Iterable[tuple[str, data.Rows, np.ndarray]]:
     files = [
         (folder / f"sslbook/{name}.mat", folder / f"sslbook/{name}_splits{count}.mat")
         for count in (10, 100)
@@ -42,7 +42,7 @@ def _scores(name: str, rows: data.Rows, labeled: np.ndarray) -> dict[str, object
 
 
 def run(folder: Path) -> str:
-    records = Parallel(-1)(delayed(_scores)(*split) for split in _splits(folder))
+    records = Parallel(-1)(delayed(_scores)(*split) for split in splits(folder))
     means = pd.DataFrame(records).groupby("Data, labels", sort=False).mean()
     means.loc["Mean"] = means.mean()
     return frame_table(means)

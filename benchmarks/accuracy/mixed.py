@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ LEAST_PROBABILITY = 0.001
 
 @dataclass
 class TableDraw:
-    x: pd.DataFrame
+    x: Any  # A frame or an array.
     truth: np.ndarray  # Values, or classes counted from 0.
     labeled: np.ndarray  # A mask.
 

@@ -43,7 +43,7 @@ def _forest(draw: TableDraw) -> np.ndarray:
 
 
 def _lightgbm(draw: TableDraw) -> np.ndarray:
-    options = {"min_child_samples": 5, "n_jobs": 1, "verbose": -1}
+    options: dict[str, Any] = {"min_child_samples": 5, "n_jobs": 1, "verbose": -1}
     return _outputs(draw, _numbers(draw.x), LGBMClassifier(**options), LGBMRegressor(**options))
 
 

@@ -16,7 +16,7 @@ from .scores import percent
 from .table_peers import PEERS
 
 LABELS = {"50": 50, "200": 200, "80%": 0.8}
-DRAWS = 5
+DRAWS = {"50": 10, "200": 5, "80%": 3}
 DIGITS = {"Accuracy": 2, "AUC": 2, "Log loss": 3, "R²": 2, "Seconds": 2}
 Record = dict[str, object]
 
@@ -58,7 +58,7 @@ def run(folder: Path) -> str:
         delayed(_scores)(path, labels, seed, method)
         for labels in LABELS
         for path in files(folder)
-        for seed in range(DRAWS)
+        for seed in range(DRAWS[labels])
         for method in ["Ulmus", *PEERS]
     )
     results = pd.DataFrame(Parallel(-1)(jobs))

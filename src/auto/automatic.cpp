@@ -99,9 +99,6 @@ Trained fit_labeled_table(const Job& job, const MappedRows& rows, const Targets&
       stack_classes(job, make_stack(rows.map(), nullptr, given, omitted), rows.inputs(),
                     {nodes, targets, given}, stacking_folds(job, given), {});
   softmax_rows(1, stacked.held_out);
-  // The weights may all be 0, and a model needs a term.
-  if (stacked.terms.empty())
-    stacked.terms.push_back({.name = "shares", .bias = std::vector(targets.n_outputs(), 0.0)});
   Trained trained{.held_out_rows = take(nodes.first_row, stacked.held_out_nodes),
                   .held_out = std::move(stacked.held_out)};
   trained.predictor.terms = std::move(stacked.terms);

@@ -49,11 +49,13 @@ bool look_chosen(const Targets& given, Matrix<double> held_out, const Matrix<dou
 }
 
 std::vector<double> class_shift(const Matrix<double>& logits, const RowGroups& nodes,
-                                const Targets& targets) {
-  const std::vector<Index> open = unlabeled_rows(targets);
+                                const Targets& targets, const Targets& given) {
+  std::vector<Index> open = nodes.group_of;
+  std::erase_if(open, [&](Index node) { return given.is_labeled(node); });
+  if (open.empty()) return std::vector<double>(logits.cols());
   const std::vector<Index> sample =
       Random(0, Stream::samples).sample(std::ssize(open), tuning::enough_shift_rows);
-  Matrix<double> probabilities = take(logits, take(nodes.group_of, take(open, sample)));
+  Matrix<double> probabilities = take(logits, take(open, sample));
   softmax_rows(1, probabilities);
 
   const std::vector<double> counts = class_sizes(targets);

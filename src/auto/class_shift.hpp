@@ -17,8 +17,9 @@ bool look_chosen(const Targets& given, Matrix<double> held_out, const Matrix<dou
 
 // What to add to the nodes' `logits`, so that they suit the classes' shares among the unlabelled
 // rows instead of those among the labels: the log of their ratio. The shares are estimated by
-// expectation maximisation (Saerens, Latinne and Decaestecker 2002). `targets` are the rows'.
+// expectation maximisation (Saerens, Latinne and Decaestecker 2002). `targets` are the rows', and
+// `given` the nodes'.
 std::vector<double> class_shift(const Matrix<double>& logits, const RowGroups& nodes,
-                                const Targets& targets);
+                                const Targets& targets, const Targets& given);
 
 }  // namespace ulmus

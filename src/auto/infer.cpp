@@ -90,7 +90,7 @@ Inference infer(const Job& job, const Workspace& workspace, const Targets& targe
     job.note(
         "The labels do not look like a random sample, so the classes' sizes were estimated from "
         "all rows.");
-    shift = class_shift(logits, graph.nodes, targets);
+    shift = class_shift(logits, graph.nodes, targets, given);
     add_to_rows(shift, logits);
   }
   add_to_rows(shift, term_logits);

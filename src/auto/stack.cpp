@@ -51,6 +51,7 @@ Stack make_stack(const InputMap& map, const GraphNodes* graph, const Targets& gi
         Evidence::graph, on_graph * tuning::discriminant_weight * margin);
   }
   if (map.table) {
+    stack.factor_deviation = tuning::table_factor_deviation;
     stack.term_learners = class_learners(map, n_labels, given.n_outputs(), omitted);
     for (const TermLearner& learner : stack.term_learners) {
       const bool is_first = &learner == stack.term_learners.data();

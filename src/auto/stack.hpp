@@ -23,6 +23,8 @@ struct Stack {
   std::vector<Evidence> evidence{};
   std::vector<double> prior_weights{};
   double prior_deviation = 0;
+  // That of a factor, of at least 1, on all but the class sizes' prior means.
+  double factor_deviation = 0;
 };
 
 // Laplace learning's place in a stack that has a graph.

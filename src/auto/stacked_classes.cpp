@@ -5,10 +5,29 @@
 #include "auto/stacking.hpp"
 #include "core/arrays.hpp"
 #include "core/class_weights.hpp"
+#include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
 
 namespace ulmus {
 namespace {
+
+// The shared factor is fitted as the weight of one more learner, the prior's own blend.
+std::vector<double> stack_weights(const Stack& stack, ScoreList scores,
+                                  const Matrix<double>& truth) {
+  std::vector<double> prior = stack.prior_weights;
+  std::vector<double> blend = prior;
+  for (std::size_t k = 0; k < blend.size(); ++k)
+    blend[k] *= stack.evidence[k] == Evidence::class_sizes
+                    ? 0
+                    : stack.factor_deviation / stack.prior_deviation;
+  scores.push_back(weighted_sum(scores, blend));
+  prior.push_back(0);
+  std::vector<double> weights = fit_stacking_weights(scores, truth, prior, stack.prior_deviation);
+  const double on_blend = weights.back();
+  weights.pop_back();
+  axpy<double>(on_blend, blend, weights);
+  return weights;
+}
 
 // Whether the held-out labels are likelier under the logits than under their own overall shares, by
 // more than the fitted weights would gain by chance.
@@ -79,8 +98,7 @@ StackedClasses stack_classes(const Job& job, const Stack& stack, const RowSource
   std::vector<Index> nodes;
   for (const std::vector<Index>& fold : folds) nodes.insert(nodes.end(), fold.begin(), fold.end());
   const std::vector<double> weights =
-      fit_stacking_weights(scores, soft_labels(labels.given.classes(), nodes), stack.prior_weights,
-                           stack.prior_deviation);
+      stack_weights(stack, scores, soft_labels(labels.given.classes(), nodes));
   StackedClasses stacked{
       weights,
       weighted_terms(std::move(fits.terms), std::span(weights).subspan(stack.learners.size())),

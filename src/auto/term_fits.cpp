@@ -67,6 +67,16 @@ TermFits fit_terms(const Job& job, std::span<const TermLearner> learners,
   // Small fits run side by side, and only the calling thread may use the callbacks. Each large fit
   // has all the threads.
   const bool is_small = n <= tuning::most_side_by_side_rows;
+  const Index n_neurons = std::min(n, tuning::class_kernel.most_neurons);
+  const Index width = n_neurons + all.inputs.cols();
+  // A kernel ELM's matrices, and the trees' bins and gradients.
+  const double fit_bytes = 3 * bytes_of<double>(n_neurons, width) +
+                           bytes_of<std::uint8_t>(n, all.inputs.cols()) +
+                           3 * bytes_of<double>(n, all.targets.cols());
+  require_memory(
+      job.context,
+      fit_bytes * static_cast<double>(is_small ? std::min<Index>(thread_count(), n_fits) : 1),
+      "stacking", {phrase("use {} with a low {}", option("method", "elm"), option("n_hidden"))});
   const Context inner = is_small ? Context() : without_progress(job.context);
   Progress progress(job.context, "Fitting the learners", n_fits);
   (is_small ? parallel_chunks : serial_chunks)(n_fits, 1, [&](Index fit, Index /*count*/) {
@@ -89,7 +99,11 @@ TermFits fit_terms(const Job& job, std::span<const TermLearner> learners,
 std::vector<Term> weighted_terms(std::vector<Term> terms, std::span<const double> weights) {
   std::vector<Term> used;
   for (std::size_t k = 0; k < terms.size(); ++k) {
-    if (weights[k] == 0) continue;
+    // A model has a hidden layer to describe and to transform by, whatever its weight.
+    const bool is_first_layer = terms[k].c && std::ranges::none_of(used, [](const Term& term) {
+                                  return term.c.has_value();
+                                });
+    if (weights[k] == 0 && !is_first_layer) continue;
     scale_by(weights[k], terms[k].factor);
     used.push_back(std::move(terms[k]));
   }

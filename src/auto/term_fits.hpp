@@ -45,7 +45,7 @@ struct TermFits {
 TermFits fit_terms(const Job& job, std::span<const TermLearner> learners,
                    const LabeledNodes& labeled, const Folds& folds);
 
-// The terms times their weights, less those of weight 0.
+// The terms times their weights. Of those of weight 0, only the first kernel ELM is kept.
 std::vector<Term> weighted_terms(std::vector<Term> terms, std::span<const double> weights);
 
 // "kernel 52%, forest 31%, boosting 17%".

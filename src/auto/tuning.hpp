@@ -129,6 +129,8 @@ inline constexpr double logistic_weight = 0.15;
 inline constexpr double forest_weight = 0.2;
 inline constexpr double boosting_weight = 0.1;
 inline constexpr double table_weight_deviation = 0.25;
+// Easy tables differ from hard ones mostly in a factor that all the weights share.
+inline constexpr double table_factor_deviation = 1;
 // A table's graph is acted on, by MBO and where no label reaches, if it has this share of the
 // weight.
 inline constexpr double trusted_graph_share = 0.5;

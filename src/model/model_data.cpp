@@ -23,6 +23,7 @@ void count_rows(const Job& job, Index n_rows, Index n_labeled, ModelData& model)
 }
 
 void set_predictor(const Job& job, Predictor predictor, ModelData& model) {
+  for (const Term& term : predictor.terms) predictor.c = predictor.c ? predictor.c : term.c;
   if (predictor.terms.empty()) {
     job.note("Fitted {} of {} {} neurons{}.", counted(std::ssize(predictor.networks), "network"),
              predictor.networks[0].layer.size(), activation_names(predictor),

@@ -41,9 +41,13 @@ TEST(Auto, RepeatedRowsChangeNothing) {
 TEST(Auto, KeepsAGivenLabelThatItsNeighboursContradict) {
   Blobs data = blobs(90, 4, 30);
   data.labels.indices[0] = 1;
-  const Labeling result = label({}, data.x, data.labels);
+  const Labeling result = label({}, data.x, data.labels, {.scale = Scale::none});
   EXPECT_EQ(result.transduction(0, 1), 1);
   EXPECT_EQ(share_right(result.transduction), ratio(89, 90));
+  // A table's learners are more local than the graph, so the nearest row may follow the label.
+  const Labeling of_table = label({}, data.x, data.labels);
+  EXPECT_EQ(of_table.transduction(0, 1), 1);
+  EXPECT_GE(share_right(of_table.transduction), ratio(88, 90));
 }
 
 TEST(Auto, IsUnsureOfRowsThatNoLabelReachesOrThatLieFarAway) {

@@ -67,7 +67,7 @@ TEST(Scale, ComponentsOfManyRowsAreThoseOfTheirCovariance) {
 
 TEST(Scale, ManyRowsAreLabelledInTheirOwnOrder) {
   const Blobs data = blobs(20'500, 4, 3);
-  const Labeling result = label({}, data.x, data.labels, {.n_hidden = 30});
+  const Labeling result = label({}, data.x, data.labels, {.n_hidden = 100});
   EXPECT_EQ(share_right(result.transduction), 1);
   EXPECT_EQ(share_right(result.model.predict_proba(data.x)), 1);
 }

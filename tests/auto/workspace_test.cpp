@@ -1,7 +1,7 @@
 #include <string>
 #include <vector>
 
-#include "auto/infer.hpp"
+#include "auto/automatic.hpp"
 #include "auto/sinkhorn.hpp"
 #include "auto/stack.hpp"
 #include "auto/tuning.hpp"
@@ -22,7 +22,7 @@ TEST(Workspace, ServesAnyLabelsAsAFitFromNothingWould) {
     const Labels labels = blobs(150, 4, n_labeled).labels;
     const Targets targets = class_targets(labels);
     const std::vector<Index> open = unlabeled_rows(targets);
-    EXPECT_EQ(take(infer(job, workspace, targets).probabilities, open),
+    EXPECT_EQ(take(fit_automatic(job, workspace, targets, {}).transduction, open),
               take(label({}, x, labels).transduction, open));
   }
 }

@@ -16,7 +16,7 @@ def days():
     """Dates in no order, and a table whose class, given for 60 rows, is the weekend."""
     random = np.random.default_rng(0)
     dates = pd.Series(random.permutation(pd.date_range("2023-01-01", periods=400)))
-    weekend = np.where(dates.dt.weekday >= 5, "yes", "no")
+    weekend = np.where(dates.dt.day_of_week >= 5, "yes", "no")
     kind = pd.Series(weekend).where(dates.index < 60)
     return dates, weekend, pd.DataFrame({"day": dates, "size": random.random(400), "kind": kind})
 

@@ -39,7 +39,7 @@ def test_saved_model_repeats_and_matches_columns_by_name(command, iris):
     second = table(command("predict", "m.ulmus", "new.csv", "--probabilities"))
     pd.testing.assert_frame_equal(first.filter(like="ulmus"), second.filter(like="ulmus"))
     assert json.loads(command("info", "m.ulmus", "--json").stdout)["n_labeled"] == 15
-    assert safetensors.numpy.load_file("m.ulmus")["network.0.output"].shape[1] == 3
+    assert safetensors.numpy.load_file("m.ulmus")["term.1.output"].shape[1] == 3
 
 
 def test_evaluate_agrees_with_predict(command, iris):

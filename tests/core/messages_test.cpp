@@ -30,7 +30,8 @@ TEST(Messages, EachFrontEndSpellsOptionsItself) {
 
 TEST(Messages, AnErrorHasItsCodePlaceAndOption) {
   Blobs data = blobs(30, 4, 30);
-  const Message memory = message_of([&] { fit({.max_memory = 1000}, data.x, data.labels); });
+  const Message memory =
+      message_of([&] { fit({.max_memory = 1000}, data.x, data.labels, {.method = Method::elm}); });
   EXPECT_EQ(memory.advice, lowering({"n_hidden"}));
   EXPECT_EQ(message_of([] { validate({.pretrain = true}); }).code, MessageCode::bad_option);
   data.x(4, 2) = infinity;

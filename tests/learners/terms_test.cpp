@@ -105,8 +105,8 @@ TEST(Forest, AveragesTheLeavesThatARowReaches) {
   const Examples data(200, 3, wave);
   Random random(0, Stream::terms);
   const Term term = fit_forest({}, data.rows(), {0, 1, 30, 1, 0, 1}, 7, random);
-  // Trees that are grown to the end repeat their targets.
-  EXPECT_LT(gap(data.fitted(term), data.y), 1e-5);
+  // Trees that are grown to the end repeat their targets, but for rows that share all their bins.
+  EXPECT_LT(gap(data.fitted(term), data.y), 0.02);
 
   const Dense x = noise(101, 3, 5);
   Dense expected(x.rows(), 1, term.bias[0]);

@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "model/safetensors.hpp"
 #include "model/stored_options.hpp"
+#include "model/stored_terms.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
@@ -70,6 +71,20 @@ TEST(ModelFile, RefusesAnyChangedByteAndAnyShorterFile) {
     ASSERT_THROW(Model::load(changed), Error) << i;
     ASSERT_THROW(Model::load(std::span(whole).first(i)), Error) << i;
   }
+}
+
+TEST(ModelFile, RefusesATreeThatLeadsNowhere) {
+  const auto error_for = [](TreeNode root) {
+    const Term term{.bias = {0}, .trees = Trees{{0}, {root, {}, {}}, Matrix<float>(1, 1)}};
+    TensorWriter file;
+    const Json entries = write_terms({term}, file);
+    const std::string bytes = file.bytes();
+    return error_of([&] { read_terms(entries, 2, TensorReader(bytes)); });
+  };
+  EXPECT_EQ(error_for({1, 0, 1}), "");
+  // An input that does not exist, a cycle, a child past the end, and a leaf without a value.
+  for (const TreeNode root : {TreeNode{2, 0, 1}, {1, 0, 0}, {1, 0, 2}, {TreeNode::leaf, 0, 1}})
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "term.0.nodes", error_for(root));
 }
 
 TEST(ModelFile, SaysWhenTheFormatIsNewer) {

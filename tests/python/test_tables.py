@@ -32,7 +32,7 @@ def customers(seed, n=1200):
             "member": random.random(n) < 0.5,
         }
     )
-    score = np.log(income) - 10 + plan + 2 * (day.weekday >= 5) + random.normal(0, 0.3, n)
+    score = np.log(income) - 10 + plan + 2 * (day.day_of_week >= 5) + random.normal(0, 0.3, n)
     return x, np.exp(np.asarray(score) / 2), np.asarray(score > np.quantile(score, 0.7)).astype(int)
 
 
@@ -41,7 +41,7 @@ def first(count, y):
 
 
 def one_hot(x):
-    x = x.assign(day=x.day.dt.weekday, wait=x.wait.dt.total_seconds())
+    x = x.assign(day=x.day.dt.day_of_week, wait=x.wait.dt.total_seconds())
     return pd.get_dummies(x, dtype=float).fillna(x.income.median())
 
 

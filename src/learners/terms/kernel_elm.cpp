@@ -110,6 +110,7 @@ Term fit_kernel_elm(const Context& context, const LabeledRows& rows,
     fit_on_centers(context, fitted.rows(), own, neurons, neurons(centers), term);
   }
   term.layer = layer;
+  term.c = own.matern / own.noise;
   return term;
 }
 

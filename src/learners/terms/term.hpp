@@ -24,6 +24,8 @@ struct Term {
   Trees trees{};
   bool squared = false;
   std::vector<double> factor = std::vector(bias.size(), 1.0);
+  // The inverse of the ridge that `output` was fitted with.
+  std::optional<double> c{};
 };
 
 // The sum of the terms, of which there must be one, for each row.
