@@ -19,9 +19,17 @@ from . import book
 from .draws import VARIANTS, draws
 from .mixed import TableDraw, draw_table, files, measures
 
-SHARED_STAGES = ["kernel", "forest", "boosting"]
-CLASS_STAGES = ["graph", "discriminant", "mbo", "class sizes", "linear", *SHARED_STAGES]
-VALUE_STAGES = [*SHARED_STAGES, "root kernel"]
+CLASS_STAGES = [
+    "graph",
+    "discriminant",
+    "mbo",
+    "class sizes",
+    "kernel",
+    "linear",
+    "forest",
+    "boosting",
+]
+VALUE_STAGES = ["kernel", "root kernel", "boosting"]
 DRAWS = 2
 
 

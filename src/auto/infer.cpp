@@ -80,13 +80,15 @@ Inference infer(const Job& job, const Workspace& workspace, const Targets& targe
   for (std::size_t k = 0; k < scores.size(); ++k)
     axpy<double>(stacked.weights[k], scores[k].flat(), logits.flat());
 
-  const bool chosen =
-      is_table && look_chosen(given, stacked.held_out, logits,
-                              weight_on(Evidence::class_sizes, stack, stacked.weights));
+  // Scores that are no better than guessing say nothing about the sizes.
+  const bool chosen = is_table && (stacked.beats_guessing || folds.empty()) &&
+                      look_chosen(given, stacked.held_out, logits,
+                                  weight_on(Evidence::class_sizes, stack, stacked.weights));
   std::vector<double> shift(given.n_outputs());
   if (job.options.class_prior) {
     shift = shift_to_prior(job, logits, graph.nodes, given);
-  } else if (chosen && estimates_sizes(job.options, targets) && !omitted.contains("class sizes")) {
+  } else if (chosen && stacked.beats_guessing && estimates_sizes(job.options, targets) &&
+             !omitted.contains("class sizes")) {
     job.note(
         "The labels do not look like a random sample, so the classes' sizes were estimated from "
         "all rows.");

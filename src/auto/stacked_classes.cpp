@@ -69,7 +69,7 @@ void report_stacking(const Job& job, const Targets& given, const Stack& stack,
   job.note("Stacking weights: {}.", weights_text(stack.names, of_learners));
 
   const Index with_graph = n_right(stacked.held_out);
-  if (!beats_guessing(stacked.held_out, soft_labels(given.classes(), nodes))) {
+  if (!stacked.beats_guessing) {
     job.note(
         "Nothing beats guessing: the {} held-out labels are predicted no better than by the "
         "classes' shares alone.",
@@ -97,12 +97,13 @@ StackedClasses stack_classes(const Job& job, const Stack& stack, const RowSource
   }
   std::vector<Index> nodes;
   for (const std::vector<Index>& fold : folds) nodes.insert(nodes.end(), fold.begin(), fold.end());
-  const std::vector<double> weights =
-      stack_weights(stack, scores, soft_labels(labels.given.classes(), nodes));
+  const Matrix<double> truth = soft_labels(labels.given.classes(), nodes);
+  const std::vector<double> weights = stack_weights(stack, scores, truth);
   StackedClasses stacked{
       weights,
       weighted_terms(std::move(fits.terms), std::span(weights).subspan(stack.learners.size())),
       std::move(nodes), weighted_sum(scores, weights)};
+  stacked.beats_guessing = beats_guessing(stacked.held_out, truth);
   report_stacking(job, labels.given, stack, scores, stacked);
   return stacked;
 }

@@ -14,6 +14,7 @@ struct StackedClasses {
   // The folds' nodes, and their stacked logits from fits that left them out.
   std::vector<Index> held_out_nodes;
   Matrix<double> held_out;
+  bool beats_guessing = false;
 };
 
 // The rows' classes, and those of the `nodes` that they make.

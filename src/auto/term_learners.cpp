@@ -121,7 +121,6 @@ std::vector<TermLearner> value_learners(const InputMap& map, Index n_rows,
   learners.push_back({"kernel", tuning::value_kernel_weight, kernel});
   if (!zeros.empty())
     learners.push_back({"root kernel", tuning::root_kernel_weight, on_roots(kernel, zeros)});
-  learners.push_back({"forest", tuning::value_forest_weight, forest(map, n_rows)});
   learners.push_back(
       {"boosting", tuning::value_boosting_weight, boosting(map, n_rows, Loss::squared)});
   return kept(std::move(learners), omitted);

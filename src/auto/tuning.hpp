@@ -135,10 +135,9 @@ inline constexpr double table_factor_deviation = 1;
 // weight.
 inline constexpr double trusted_graph_share = 0.5;
 // For values: the prior's medians, which sum to 1, and the deviation of their logarithms.
-inline constexpr double value_kernel_weight = 0.25;
-inline constexpr double root_kernel_weight = 0.5;
-inline constexpr double value_forest_weight = 0.08;
-inline constexpr double value_boosting_weight = 0.17;
+inline constexpr double value_kernel_weight = 0.27;
+inline constexpr double root_kernel_weight = 0.53;
+inline constexpr double value_boosting_weight = 0.2;
 inline constexpr double value_weight_deviation = 1;
 // A handful of weights need no more held-out labels than this.
 inline constexpr Index enough_held_out = 2000;
