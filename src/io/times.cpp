@@ -131,6 +131,16 @@ std::optional<double> unit_seconds(std::string_view unit) {
   return std::nullopt;
 }
 
+// Formatters put no-break spaces in times, as between 2:05 and PM.
+std::string with_plain_spaces(std::string_view cell) {
+  std::string text(cell);
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    for (auto at = text.find(space); at != std::string::npos; at = text.find(space, at))
+      text.replace(at, space.size(), " ");
+  }
+  return text;
+}
+
 // ISO 8601's P1DT2H as "1d 2h". Its M before the T is months, which have no one length.
 std::string without_iso_marks(std::string text) {
   const std::size_t time = text.find('t');
@@ -144,9 +154,10 @@ std::string without_iso_marks(std::string text) {
 std::optional<double> DateReader::operator()(std::string_view cell) {
   constexpr std::size_t longest = 64;
   if (cell.size() > longest || std::ranges::none_of(cell, is_digit)) return std::nullopt;
+  const std::string text = with_plain_spaces(cell);
   for (std::size_t tried = 0; tried < date_formats.size(); ++tried) {
     const std::size_t k = (last_format_ + tried) % date_formats.size();
-    std::string_view rest = cell;
+    std::string_view rest = text;
     const auto day =
         take_date(rest, day_first_ ? date_formats[k].day_first : date_formats[k].month_first);
     const std::optional<double> seconds = day ? time_of_day(rest) : std::nullopt;
@@ -159,7 +170,8 @@ std::optional<double> DateReader::operator()(std::string_view cell) {
 
 std::optional<double> cell_duration(std::string_view cell) {
   const bool negative = cell.starts_with('-');
-  const std::string lower = without_iso_marks(folded(cell.substr(negative ? 1 : 0)));
+  const std::string lower =
+      without_iso_marks(folded(with_plain_spaces(cell.substr(negative ? 1 : 0))));
   std::string_view text = trimmed(lower);
   if (text.empty()) return std::nullopt;
   double total = 0;

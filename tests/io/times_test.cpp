@@ -16,7 +16,7 @@ TEST(Dates, AreReadInTheUsualSpellings) {
   }
   EXPECT_EQ(DateReader(false)("3/4/2024"), fourth_of_march_2024);
   for (const char* cell : {"2024-03-04 14:05", "2024-03-04T14:05:00.000Z", "4/3/2024 2:05:00 PM",
-                           "2024-03-04 14:05:00+01:00"}) {
+                           "4/3/2024\u00a02:05\u202fPM", "2024-03-04 14:05:00+01:00"}) {
     EXPECT_EQ(read(cell), fourth_of_march_2024 + 14 * 3600 + 5 * 60) << cell;
   }
   for (const char* cell : {"", "March", "2024-02-30", "1.2.10", "2024-03-04 25:00", "555-12-3456"})
@@ -24,8 +24,8 @@ TEST(Dates, AreReadInTheUsualSpellings) {
 }
 
 TEST(Durations, AreReadAsSeconds) {
-  for (const char* cell :
-       {"1:30", "01:30:00", "1h 30m", "90 min", "1.5 hours", "PT1H30M", "0 days 01:30:00"})
+  for (const char* cell : {"1:30", "01:30:00", "1h 30m", "90 min", "90\u00a0min", "1.5 hours",
+                           "PT1H30M", "0 days 01:30:00"})
     EXPECT_EQ(cell_duration(cell), 5400) << cell;
   EXPECT_EQ(cell_duration("-1 day, 23:00:00"), -3600);
   for (const char* cell : {"", "90", "3 apples", "1:5", "P1M", "h"})
