@@ -16,7 +16,7 @@ from ulmus._samples import checked, read_samples
 from .. import data
 from ..report import frame_table
 from . import book
-from .draws import VARIANTS, draws
+from .draws import VARIANTS, Variant, draws, keep_labels
 from .mixed import TableDraw, draw_table, files, measures
 
 CLASS_STAGES = [
@@ -35,10 +35,15 @@ DRAWS = 2
 
 def _cases(folder: Path) -> Iterable[tuple[str, TableDraw]]:
     for path in files(folder):
+        most = draw_table(path, 0.8, 0)
+        title = "Tables" if most.classifies else "Regression"
         for seed in range(DRAWS):
             for labels in (50, 200):
-                draw = draw_table(path, labels, seed)
-                yield "Tables" if draw.classifies else "Regression", draw
+                yield title, draw_table(path, labels, seed)
+            if most.classifies:
+                given = keep_labels(most.truth, Variant(15), np.random.default_rng(seed))
+                yield "Tables, 15 per class", TableDraw(most.x, most.truth, given >= 0)
+        yield f"{title}, 80%", most
     for title, variant in {"Eleven": "3 per class", "Eleven, 10:1": "10:1, 3 per class"}.items():
         for name in data.FILES:
             for case in draws(data.load(folder, name), VARIANTS[variant], DRAWS):
