@@ -2,21 +2,32 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import KFold, StratifiedKFold
 
-from ._labels import known_labels
+from ._labels import known_labels, values_of
+
+
+def _are_values(y: np.ndarray) -> bool:
+    return y.size > len(y) or (y.dtype.kind == "f" and bool((y % 1 > 0).any()))
 
 
 class LabeledKFold(StratifiedKFold):
     """Stratified folds that test on labelled rows only, and train on all the others.
 
     Rows marked -1, None or NaN join every training fold, so any scorer gives the true figure. The
-    parameters are those of `sklearn.model_selection.StratifiedKFold`.
+    parameters are those of `sklearn.model_selection.StratifiedKFold`. Targets with fractions or
+    several outputs are values: their folds are not stratified, and -1 is a value like any other.
     """
 
     def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Yield the training rows and the test rows of each fold."""
-        known = known_labels(y)
-        labeled = np.flatnonzero(known.rows)
-        for _, test in super().split(labeled, known.labels):
-            yield np.delete(np.arange(len(known.rows)), labeled[test]), labeled[test]
+        if _are_values(np.asarray(y)):
+            labeled = np.flatnonzero(~np.isnan(values_of(y, partly=True)[:, 0]))
+            plain = KFold(self.n_splits, shuffle=self.shuffle, random_state=self.random_state)
+            folds = plain.split(labeled)
+        else:
+            known = known_labels(y)
+            labeled = np.flatnonzero(known.rows)
+            folds = super().split(labeled, known.labels)
+        for _, test in folds:
+            yield np.delete(np.arange(len(y)), labeled[test]), labeled[test]

@@ -129,7 +129,11 @@ def values_of(y: Any, *, partly: bool = False) -> np.ndarray:
     values = check_array(
         y, ensure_2d=False, dtype=np.float64, order="C", ensure_all_finite=finite, input_name="y"
     )
-    return values.reshape(len(values), -1)
+    values = values.reshape(len(values), -1)
+    gaps = np.isnan(values)
+    if len(rows := np.flatnonzero(gaps.any(axis=1) & ~gaps.all(axis=1))):
+        raise ValueError(f"y[{rows[0]}] has only some of its values; fit each output by itself")
+    return values
 
 
 def value_labels(y: Any, sample_weight: Any, *, partly: bool = False) -> _core.Labels:

@@ -49,7 +49,9 @@ LabeledNodes::LabeledNodes(const RowSource& inputs, const RowGroups& nodes, cons
     axpy<double>(weight_of(targets.weights, rows[i]) / weights_[places[i]], values.row(i),
                  means_.row(places[i]));
   }
-  scale_by(static_cast<double>(rows.size()) / sum(weights_), weights_);
+  // A usual label counts for 1, however heavy a few others are.
+  if (!targets.weights.empty())
+    scale_by(1 / positive_median(take(targets.weights, rows)), weights_);
   for (double& weight : weights_) weight = std::max(weight, 1e-12);
 }
 

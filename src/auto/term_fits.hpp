@@ -19,7 +19,7 @@ Folds stacking_folds(const Job& job, const Targets& given);
 Folds fold_positions(Folds folds, const std::vector<Index>& all);
 
 // The labelled nodes, each with the weighted mean of its rows' targets, and their total weight over
-// that of a mean label.
+// the median label's.
 class LabeledNodes {
  public:
   // `values` has the targets of labeled_rows(targets).

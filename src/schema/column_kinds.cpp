@@ -145,6 +145,7 @@ void refuse_words(const Table& table, const ColumnChoice& choice, const Matrix<d
                         phrase("fit the column as categories with {}", option("categorical"))};
     } else {
       message.advice = {phrase("correct it"),
+                        phrase("take such cells for gaps with {}", option("missing")),
                         phrase("read the column as categories with {}", option("categorical")),
                         phrase("leave it out with {}", option("ignore"))};
     }

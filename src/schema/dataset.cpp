@@ -121,6 +121,8 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
   for (const std::string& name : request.options.date) {
     const Index j = find_column(names, name, "date");
     refuse(table.fields[j].type == CellType::number, "{} needs a column of text", option("date"));
+    refuse(kinds[j] == ColumnKind::category, "{} and {} both name {}", option("date"),
+           option("categorical"), shown(name));
     kinds[j] = ColumnKind::date;
   }
   for (const std::string& name : request.options.ignore)

@@ -118,6 +118,9 @@ void read_times(const Table& table, const ColumnChoice& choice, Column& column,
   const Index first =
       std::ranges::find_if(seconds, [](double value) { return std::isnan(value); }) -
       seconds.begin();
+  if (n_unread == std::ssize(cells) && !choice.day_first)
+    fail_at(table.place(rows[0], choice.field),
+            "{} is not a date, nor is any other cell of the column", shown(cells[0]));
   add({.code = MessageCode::warning,
        .place = table.place(rows[first], choice.field),
        .cause = phrase("{} is not a {}; the column has {}, taken for missing", shown(cells[first]),

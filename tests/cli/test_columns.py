@@ -66,3 +66,8 @@ def test_whole_amounts_get_a_pointer_to_regression_and_codes_do_not(command, iri
     assert "--task regress" in command("label", "t.csv").stderr
     iris.assign(kind=pd.Series(iris.index // 6).where(given)).to_csv("t.csv", index=False)
     assert "--task regress" not in command("label", "t.csv").stderr
+
+
+def test_date_is_refused_for_a_column_without_dates_or_beside_categorical(refused, iris):
+    assert "line 2, column 'a': '5.1' is not a date" in refused("label", "iris.csv", "--date", "a")
+    assert "both name 'a'" in refused("label", "iris.csv", "--date=a", "--categorical=a", status=2)

@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.metrics import log_loss, r2_score
+from sklearn.model_selection import cross_val_score
 
 import ulmus
 
@@ -174,3 +175,23 @@ def test_onnx_takes_categories_dates_and_durations(kind):
     outputs = onnxruntime.InferenceSession(exported.SerializeToString()).run(None, feed)[-1]
     expected = model.predict(new)[:, None] if kind is REGRESSOR else model.predict_proba(new)
     np.testing.assert_allclose(outputs, expected, atol=1e-4)
+
+
+def test_the_regressor_is_cross_validated_and_refuses_a_row_with_half_its_values():
+    x, amount, _ = customers(0, 200)
+    given = first(90, amount)
+    given[0] = -1
+    tested = np.concatenate([test for _, test in ulmus.LabeledKFold(3).split(x, given)])
+    assert sorted(tested) == list(range(90))
+    assert cross_val_score(REGRESSOR(), x, given, cv=ulmus.LabeledKFold(3)).mean() > 0.5
+    with pytest.raises(ValueError, match=r"y\[90\] has only some"):
+        REGRESSOR().fit(x, np.column_stack([given, amount]))
+
+
+def test_one_heavy_label_does_not_silence_the_others():
+    x, amount, _ = customers(0, 300)
+    weights = np.where(np.arange(300) == 0, 1e4, 1)
+    plain, heavy = (
+        REGRESSOR().fit(x, first(100, amount), w).score(x, amount) for w in (None, weights)
+    )
+    assert heavy > plain - 0.1
