@@ -48,7 +48,7 @@ def one_hot(x):
 
 def test_few_labels_beat_a_random_forest():
     gains = []
-    for seed in range(3):
+    for seed in range(8):
         x, amount, high = customers(seed)
         plain = one_hot(x)
         ours = CLASSIFIER().fit(x, first(100, high)).label_distributions_[100:]
