@@ -15,7 +15,7 @@ namespace {
 // The log probability of a sequence with these counts, if all shares are equally likely.
 double log_evidence(const std::vector<double>& counts) {
   double total = 0;
-  double n = static_cast<double>(counts.size());
+  auto n = static_cast<double>(counts.size());
   for (const double count : counts) {
     for (Index i = 1; i <= std::lround(count); ++i) total += std::log(static_cast<double>(i) / n++);
   }

@@ -66,11 +66,7 @@ std::vector<double> square_offset(const Matrix<double>& held_out, const Matrix<d
 Trained fit_values(const Job& job, const MappedRows& rows, const Targets& targets,
                    const Omitted& omitted) {
   const std::vector<Index> given = labeled_rows(targets);
-  Targets known = take(targets, given);
-  // Truncated, so that one heavy label does not set the mean, the unit and the stacking alone.
-  const double heaviest =
-      std::sqrt(static_cast<double>(given.size())) * positive_median(known.weights);
-  for (double& weight : known.weights) weight = std::min(weight, heaviest);
+  const Targets known = take(targets, given);
   const Standardized standard = standardized_values(known);
   const SelectedRows inputs(rows.inputs(), given);
   const RowGroups nodes = group_identical_rows(SelectedRows(rows.features(), given));

@@ -11,15 +11,15 @@ namespace {
 
 // The x with Phi(x) = share, by Newton's method. From 0 it cannot overshoot.
 double normal_quantile(double share) {
-  if (share > 0.5) return -normal_quantile(1 - share);
+  const double tail = std::max(std::min(share, 1 - share), 1e-12);
   double x = 0;
   for (int step = 0; step < 100; ++step) {
-    const double excess = std::erfc(-x / std::numbers::sqrt2) / 2 - std::max(share, 1e-12);
+    const double excess = std::erfc(-x / std::numbers::sqrt2) / 2 - tail;
     const double change = excess * std::sqrt(2 * std::numbers::pi) * std::exp(x * x / 2);
     x -= change;
     if (change < 1e-9) break;
   }
-  return x;
+  return share > 0.5 ? -x : x;
 }
 
 bool is_all_nines(double value) {

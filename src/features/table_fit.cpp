@@ -38,12 +38,12 @@ struct ColumnFeatures {
 // Of two indicators that always differ, one does for both.
 double height_among(Index n_kinds) { return indicator_height * (n_kinds == 2 ? std::sqrt(2) : 1); }
 
-ColumnFeatures category_features(const Distribution& column, double least_weight, Index most) {
+ColumnFeatures category_features(const Distribution& column, Index most) {
   std::vector<Index> levels = all_indices(column.size());
   std::ranges::stable_sort(levels, std::greater(), [&](Index k) { return column.weights[k]; });
   // If all are rare, the table is tiny, and they are all that it has.
-  if (!levels.empty() && column.weights[levels[0]] >= least_weight)
-    std::erase_if(levels, [&](Index k) { return column.weights[k] < least_weight; });
+  if (!levels.empty() && column.weights[levels[0]] >= fewest_rows)
+    std::erase_if(levels, [&](Index k) { return column.weights[k] < fewest_rows; });
   levels.resize(std::min(std::ssize(levels), column.size() == 2 ? 1 : most));
   const double height = height_among(column.size());
   const double total = sum(column.weights) + column.missing_weight;
@@ -134,8 +134,7 @@ void for_each_feature(ColumnFeatures& own, Visit visit) {
     std::ranges::for_each(*group, visit);
 }
 
-ColumnFeatures column_features(const Distribution& all, ColumnKind kind, double least_weight,
-                               Index most_levels) {
+ColumnFeatures column_features(const Distribution& all, ColumnKind kind, Index most_levels) {
   Distribution column = all;
   const std::optional<double> sentinel =
       kind == ColumnKind::number ? sentinel_of(all) : std::nullopt;
@@ -147,13 +146,13 @@ ColumnFeatures column_features(const Distribution& all, ColumnKind kind, double 
   }
   ColumnFeatures own;
   if (kind == ColumnKind::category) {
-    own = category_features(column, least_weight, most_levels);
+    own = category_features(column, most_levels);
   } else {
     own = number_features(column);
     for_each_feature(own,
                      [&](TableFeature& feature) { feature.fill = feature(median_of(column)); });
   }
-  if (column.missing_weight >= least_weight && column.size() > 0)
+  if (column.missing_weight >= fewest_rows && column.size() > 0)
     own.indicators.push_back({.knots = {0}, .values = {0}, .fill = gap_height});
   own.sentinel = sentinel;
 
@@ -174,11 +173,10 @@ TableMap fit_table_map(const Job& job, const EncodedRows& cells, const std::vect
                        std::span<const double> weights) {
   const std::vector<Index> rows =
       Random(job.options.seed, Stream::samples).sample(cells.rows(), enough_rows);
+  // A weight is its label's. A heavy row would squeeze all others into a few ranks.
   std::vector<double> row_weights(rows.size());
   std::ranges::transform(rows, row_weights.begin(),
-                         [&](Index row) { return weight_of(weights, row); });
-  // Weights below 1 do not count rows.
-  const double least_weight = fewest_rows * std::min(1.0, positive_median(row_weights));
+                         [&](Index row) { return weight_of(weights, row) > 0 ? 1 : 0; });
   const Matrix<double> by_column =
       transposed<double>(materialize<double>(SelectedRows(cells, rows)).view());
   const std::vector<Index> column_of = cells.feature_columns();
@@ -188,7 +186,7 @@ TableMap fit_table_map(const Job& job, const EncodedRows& cells, const std::vect
   parallel_chunks(cells.cols(), 1, [&](Index j, Index /*count*/) {
     all[j] =
         column_features(distribution_of(by_column.row(j), row_weights), columns[column_of[j]].kind,
-                        least_weight, std::max<Index>(most_indicators / (n_categorical + 1), 32));
+                        std::max<Index>(most_indicators / (n_categorical + 1), 32));
     for_each_feature(all[j], [j](TableFeature& feature) { feature.source = j; });
   });
 

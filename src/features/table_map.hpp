@@ -30,7 +30,7 @@ struct TableMap {
   std::vector<Index> sources() const;
 };
 
-// From all rows, labelled or not. `cells` have Categories::coded.
+// From all rows, labelled or not, but those of weight 0. `cells` have Categories::coded.
 TableMap fit_table_map(const Job& job, const EncodedRows& cells, const std::vector<Column>& columns,
                        std::span<const double> weights);
 

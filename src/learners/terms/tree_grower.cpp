@@ -149,6 +149,7 @@ class Grower {
     return best;
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): the shape limits the depth.
   void grow_node(std::int32_t node, std::span<std::int32_t> rows, Index depth) {
     // The moments' sums, then the count of rows.
     std::vector<double> total(moments_.cols() + 1);
