@@ -56,7 +56,8 @@ void add_reading(CLI::App& command, Arguments& arguments) {
       ->type_name("FILE")
       ->group(reading);
   add_list(command, "--unlabeled", read.unlabeled, "TEXT",
-           "Targets that mean \"no label\", besides an empty cell; by default ?,NA,NaN");
+           "Targets that mean \"no label\", besides an empty cell; by default ?, NA, N/A, NULL and "
+           "their like");
   add_list(command, "--ignore", read.ignore, "COLUMN", "Columns to leave out");
   add_list(command, "--categorical", read.categorical, "COLUMN", "Columns to read as categories");
   add_list(command, "--date", read.date, "COLUMN", "Columns to read as dates");
@@ -74,6 +75,9 @@ void add_reading(CLI::App& command, Arguments& arguments) {
            [&](const std::string& text) { read.header = text == "yes"; })
       ->check(CLI::IsMember({"yes", "no"}).description(""))
       ->type_name("yes|no")
+      ->group(reading);
+  command.add_option("--index-base", read.index_base, "The first index of LIBSVM text")
+      ->type_name("0|1")
       ->group(reading);
   command.add_option("--encoding", read.encoding, "The text's encoding; by default UTF-8")
       ->type_name("NAME")
@@ -123,7 +127,8 @@ void add_running(CLI::App& command, Arguments& arguments) {
       ->group("Run");
   command
       .add_option("--max-memory", arguments.context.max_memory,
-                  "Working memory, such as 500MB or 4GB; by default four fifths of the machine's")
+                  "Working memory, such as 500MB or 4GB; by default four fifths of the machine's "
+                  "or container's")
       ->transform(CLI::AsSizeValue(true).description(""))
       ->type_name("SIZE")
       ->group("Run");

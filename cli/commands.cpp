@@ -8,6 +8,7 @@
 #include <map>
 
 #include "console.hpp"
+#include "outputs.hpp"
 #include "reports.hpp"
 
 namespace ulmus::cli {
@@ -35,25 +36,6 @@ DataFile read_test(const std::string& source, const ReadOptions& options, const 
 std::unique_ptr<SparseMatrix> given_graph(const Arguments& arguments) {
   if (arguments.graph_file.empty()) return nullptr;
   return std::make_unique<SparseMatrix>(read_graph(arguments.graph_file));
-}
-
-bool is_same_file(const std::string& a, const std::string& b) {
-  std::error_code unknown;
-  return a == b || std::filesystem::equivalent(a, b, unknown);
-}
-
-// Results may replace the table that they extend, but nothing else may replace an input.
-void check_output(const std::string& path, const Arguments& arguments, bool may_be_data) {
-  check_writable(path);
-  std::vector<std::string> inputs = arguments.read.label_files;
-  inputs.insert(inputs.end(), {arguments.model, arguments.graph_file});
-  if (!may_be_data) inputs.push_back(arguments.data);
-  for (const std::string& input : inputs) {
-    if (path != "-" && is_same_file(path, input)) {
-      throw OptionError(
-          fmt::format("{} is an input, and would be lost; name another output", path));
-    }
-  }
 }
 
 void check_probabilities(const Arguments& arguments, Task task) {
@@ -90,7 +72,7 @@ void label_rows(const Arguments& arguments, Console& console) {
   check_probabilities(arguments, arguments.options.task);
   check_output(arguments.output, arguments, true);
   if (!arguments.save.empty()) check_output(arguments.save, arguments, false);
-  if (is_same_file(arguments.save, arguments.output))
+  if (!arguments.save.empty() && is_one_output(arguments.save, arguments.output))
     throw OptionError("-o and --save name one file");
   const DataFile data = read(arguments, console);
   const Labeling result = label(arguments.context, data.samples(), data.labels(), arguments.options,
@@ -99,9 +81,10 @@ void label_rows(const Arguments& arguments, Console& console) {
   if (!result.contradicted.empty()) console.note(contradiction_note(result.contradicted));
   console.note(labelling_note(data.labels(), result));
   console.clear_bar();
+  // First, as a reader of the rows may stop early.
+  if (!arguments.save.empty()) result.model.save(arguments.save);
   data.write(arguments.output,
              {result.transduction, result.model.classes(), arguments.probabilities});
-  if (!arguments.save.empty()) result.model.save(arguments.save);
 }
 
 void suggest_rows(const Arguments& arguments, Console& console) {
@@ -144,9 +127,9 @@ Evaluation score_model(const Arguments& arguments, Console& console) {
   const Model model = Model::load(arguments.model);
   ReadOptions options = arguments.read;
   options.task = model.options().task;
-  const DataFile data =
-      read_test(arguments.data, options, {model.columns(), model.target_name(), true},
-                arguments.context, console);
+  const DataFile data = read_test(arguments.data, options,
+                                  {model.columns(), model.target_name(), true, model.classes()},
+                                  arguments.context, console);
   return evaluate(arguments.context, model, {data.samples(), data.labels()});
 }
 
@@ -161,9 +144,9 @@ Evaluation score_method(const Arguments& arguments, Console& console) {
   if (arguments.test.empty()) return score(nullptr);
   ReadOptions options = arguments.read;
   options.label_files.clear();
-  const DataFile test =
-      read_test(arguments.test, options, {samples.columns(), data.labels().name, true},
-                arguments.context, console);
+  const DataFile test = read_test(
+      arguments.test, options, {samples.columns(), data.labels().name, true, data.labels().classes},
+      arguments.context, console);
   const Labels& truth = test.labels();
   bool has_label = false;
   for (Index row = 0; row < truth.rows(); ++row) has_label = has_label || truth.is_labeled(row);
@@ -201,6 +184,7 @@ void run(Arguments arguments) {
       {"label", label_rows},       {"train", train}, {"predict", predict},
       {"evaluate", evaluate_rows}, {"graph", graph}, {"info", info},
       {"suggest", suggest_rows}};
+  const DeferredBrokenPipe broken_pipe;
   Console console(arguments.quiet);
   arguments.context.progress = [&](std::string_view stage, double share) {
     console.progress(stage, share);
@@ -208,6 +192,7 @@ void run(Arguments arguments) {
   try {
     commands.at(arguments.command)(arguments, console);
   } catch (const FileError&) {
+    if (DeferredBrokenPipe::happened()) console.flush();
     throw;
   } catch (const Error& error) {
     // The library does not know which file its rows came from.

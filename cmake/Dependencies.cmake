@@ -41,6 +41,7 @@ target_link_libraries(
                                Iconv::Iconv fmt::fmt nlohmann_json::nlohmann_json date::date)
 ulmus_link_library(hwy hwy/highway.h)
 ulmus_link_library(csv csv.h)
+ulmus_link_library(utf8proc utf8proc.h)
 if(ULMUS_WITH_MATIO)
   ulmus_link_library(matio matio.h)
   target_compile_definitions(ulmus_dependencies INTERFACE ULMUS_WITH_MATIO)

@@ -16,7 +16,7 @@ install(FILES ${nanobind_ROOT}/../ext/robin_map/include/tsl/robin_map.h DESTINAT
 file(GLOB nanobind_license ${nanobind_ROOT}/../../nanobind-*.dist-info/licenses/LICENSE)
 install(FILES ${nanobind_license} DESTINATION ${licenses} RENAME nanobind)
 foreach(package libopenblas0-openmp libgomp1 libgfortran5 libquadmath0 libhwy1 libcsv3 libfmt9
-                libcli11-dev nlohmann-json3-dev libhowardhinnant-date-dev)
+                libutf8proc2 libcli11-dev nlohmann-json3-dev libhowardhinnant-date-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licenses} RENAME ${package} OPTIONAL)
 endforeach()
 foreach(license Apache-2.0 GPL-3 LGPL-2.1)

@@ -1,6 +1,7 @@
 // The module ulmus._core: the public C++ interface on NumPy arrays. ulmus/_core.pyi describes it.
 #include "api/ablation.hpp"
 #include "conversions.hpp"
+#include "core/execution.hpp"
 #include "frames_bindings.hpp"
 #include "messages_bindings.hpp"
 #include "parts_bindings.hpp"
@@ -51,7 +52,8 @@ void bind_data(nb::module_& module) {
       .def_ro("name", &Column::name)
       .def_ro("kind", &Column::kind)
       .def_ro("categories", &Column::categories)
-      .def_rw("day_first", &Column::day_first);
+      .def_rw("day_first", &Column::day_first)
+      .def_rw("unit", &Column::unit);
   nb::class_<Samples> samples(module, "Samples");
   bind_constructors<float>(samples);
   bind_constructors<double>(samples);
@@ -198,6 +200,7 @@ void bind_fits(nb::module_& module) {
 NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nanobind's signature.
   ulmus::bind_messages(module);
   module.def("version", ulmus::version);
+  module.def("default_threads", ulmus::default_threads);
   module.def("default_settings", [] { return ulmus::settings_of({}); });
   ulmus::bind_data(module);
   ulmus::bind_frames(module);

@@ -51,6 +51,11 @@ inline void bind_frames(nb::module_& module) {
         std::vector<Index> classes = label_classes(labels, counts, type, may_be_absent, summary);
         return std::pair(std::move(classes), std::move(summary));
       });
+  module.def("label_values", [](std::vector<std::optional<std::string>> texts) {
+    Summary summary;
+    Matrix<double> values = label_values(std::move(texts), summary);
+    return std::pair(to_array(std::move(values)), std::move(summary));
+  });
 }
 
 }  // namespace ulmus

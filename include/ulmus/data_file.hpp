@@ -19,8 +19,8 @@ struct ReadOptions {
   std::optional<std::string> target{};
   // Each holds one label per row, or is a sheet with a ulmus_row column. Later ones win.
   std::vector<std::string> label_files{};
-  // Targets that mean "no label", besides an empty cell.
-  std::vector<std::string> unlabeled{"?", "NA", "NaN"};
+  // Targets that mean "no label", besides an empty cell and a spreadsheet's errors.
+  std::vector<std::string> unlabeled{"?", "NA", "NaN", "N/A", "n/a", "<NA>", "NULL", "null", "\\N"};
   std::vector<std::string> ignore{};
   std::vector<std::string> categorical{};
   std::optional<char> separator{};  // ' ' stands for any run of blanks.
@@ -33,6 +33,8 @@ struct ReadOptions {
   std::vector<std::string> date{};
   // Cells that mean a missing feature, besides the usual ones.
   std::vector<std::string> missing{};
+  // The first index of LIBSVM text: 0 or 1.
+  std::optional<int> index_base{};
 };
 
 // The columns and target that a model or a training file has, for reading further rows like them.
@@ -41,6 +43,8 @@ struct Layout {
   std::string target{};
   // Whether to read the labels too.
   bool with_labels = false;
+  // A label that spells one of these is that class, whatever else it might mean.
+  std::vector<std::string> classes{};
 };
 
 // What to write beside each row: class probabilities, or regression values if `classes` is empty.
@@ -70,7 +74,7 @@ class ULMUS_API DataFile {
   void write(const std::filesystem::path& path, const Results& results) const;
 
   // Writes some rows as a sheet whose target column is to be filled in; see
-  // ReadOptions::label_files.
+  // ReadOptions::label_files. Throws OptionError rather than replace a sheet that holds answers.
   void write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const;
 
  private:

@@ -28,6 +28,8 @@ struct Column {
   std::vector<std::string> missing{};
   // Of dates: whether 1/2/2024 is in February.
   bool day_first = false;
+  // Of numbers: the unit that their cells may spell, such as "kg".
+  std::string unit{};
 
   bool operator==(const Column&) const = default;
 };

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _core
 from ._calling import Remark, call, remarks_of, report, settings_of
+from ._labels import spell_numbers
 from ._samples import checked, is_frame, read_samples
 from ._values import name_of
 
@@ -40,11 +41,17 @@ class Estimator(BaseEstimator):
         check_is_fitted(self)
         self._model.save(path)
 
+    @classmethod
+    def _keywords(cls) -> list[str]:
+        """Those of Ulmus's own class. A subclass may add others, or fix some of these."""
+        own: Any = next(base for base in cls.__mro__ if base.__module__.startswith("ulmus."))
+        return own._get_param_names()
+
     def _keep(self, arguments: dict[str, Any]) -> None:
-        self.__dict__.update({name: arguments[name] for name in self._get_param_names()})
+        self.__dict__.update({name: arguments[name] for name in self._keywords()})
 
     def _settings(self) -> dict[str, str]:
-        return settings_of(self.get_params()) | self._fixed
+        return settings_of({name: getattr(self, name) for name in self._keywords()}) | self._fixed
 
     def _training_samples(self, X: Any) -> tuple[_core.Samples, list[Remark]]:
         X = checked(X)
@@ -52,6 +59,8 @@ class Estimator(BaseEstimator):
         for stale in ("_model", "_state"):
             self.__dict__.pop(stale, None)
         validate_data(self, X, skip_check_array=True)
+        if hasattr(X, "column_names"):  # Not every scikit-learn finds Arrow's.
+            self.feature_names_in_ = np.array(X.column_names, dtype=object)
         return result
 
     def _new_samples(self, X: Any) -> _core.Samples:
@@ -106,7 +115,13 @@ class Classifier(ClassifierMixin, Estimator):
         ndarray of shape (n_samples, n_classes)
             In the order of `classes_`; each row sums to 1.
         """
-        return self._apply(_core.Model.predict_proba, X)
+        return self._in_class_order(self._apply(_core.Model.predict_proba, X))
+
+    def _in_class_order(self, probabilities: np.ndarray) -> np.ndarray:
+        """From the model's order to scikit-learn's, which sorts "10" before "2"."""
+        if not spell_numbers(self.classes_):
+            return probabilities
+        return probabilities[:, [self._model.classes.index(name) for name in self.classes_]]
 
     def predict(self, X: Any) -> np.ndarray:
         """Return each row's most probable class; see `predict_proba`."""
@@ -115,4 +130,5 @@ class Classifier(ClassifierMixin, Estimator):
 
     def _keep_classes(self, classes: np.ndarray) -> None:
         """The model lacks those whose rows all had weight 0."""
-        self.classes_ = classes[np.isin([name_of(value) for value in classes], self._model.classes)]
+        kept = np.isin([name_of(value) for value in classes], self._model.classes)
+        self.classes_ = np.sort(classes[kept])

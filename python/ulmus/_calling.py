@@ -1,7 +1,7 @@
 """Keywords into the core, and progress, warnings and errors out of it."""
 
-import os
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import Any, TypeVar
 
 import numpy as np
+from joblib import cpu_count
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
@@ -38,12 +39,13 @@ def settings_of(keywords: Mapping[str, Any]) -> dict[str, str]:
     return settings | {"seed": str(seed)}
 
 
-def _threads(n_jobs: int | None) -> int | None:
+def _threads(n_jobs: int | None) -> int:
+    """The default is the calling thread's, where `threadpool_limits` sets it."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ValueError(f"n_jobs is {n_jobs!r}; it must be None or a whole number other than 0")
-    if n_jobs is None or n_jobs > 0:
-        return n_jobs
-    return max(1, len(os.sched_getaffinity(0)) + 1 + n_jobs)
+    if n_jobs is None:
+        return _core.default_threads()
+    return n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs)
 
 
 class _ProgressLine:
@@ -58,13 +60,15 @@ class _ProgressLine:
 
 
 def call(work: Callable[[_core.Run], T], keywords: Mapping[str, Any], *, long: bool = True) -> T:
-    """Runs `work`. A long one gets its own thread, so that this one sees Ctrl-C at once."""
+    """Runs `work`. The main thread hands a long one to another, so as to see Ctrl-C at once."""
     progress = _ProgressLine() if long and keywords.get("verbose") else None
     run = _core.Run(_threads(keywords.get("n_jobs")), keywords.get("max_memory"), progress)
+    main = threading.main_thread()
+    # Once the main thread has ended, as in an exit handler, no other can be started.
+    if not (long and threading.current_thread() is main and main.is_alive()):
+        return work(run)
     pool = ThreadPoolExecutor(1)
     try:
-        if not long:
-            return work(run)
         future = pool.submit(work, run)
         while not future.done():
             wait([future], timeout=0.1)  # A signal that another thread takes ends no wait.

@@ -35,6 +35,7 @@ class Column:
     kind: ColumnKind
     categories: list[str]
     day_first: bool
+    unit: str
     def __init__(self, name: str, kind: ColumnKind, categories: list[str], /) -> None: ...
 
 class Samples:
@@ -103,6 +104,8 @@ class Request: ...
 class Reply:
     def merge(self, later: Reply, /) -> None: ...
 
+def default_threads() -> int: ...
+def label_values(texts: list[str | None], /) -> tuple[ndarray, Summary]: ...
 def read_frame(
     run: Run,
     n_rows: int,

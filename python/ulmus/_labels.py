@@ -3,8 +3,9 @@
 The core says which values mean "no label", and which spell one class.
 """
 
+import re
 from collections.abc import Sequence
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,17 +13,36 @@ from sklearn.utils import check_array, column_or_1d, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import _core
-from ._calling import Remark, remarks_of
-from ._values import cell_type, is_null, name_of
+from ._calling import Remark, remarks_of, report
+from ._values import cell_type, column_values, is_column, is_null, name_of
+
+
+def _would_change(value: Any) -> bool:
+    """In a NumPy array, text makes text of -1 and NaN, and a NaN rounds long integers."""
+    return isinstance(value, str) or (isinstance(value, Integral) and abs(int(value)) >= 2**53)
+
+
+def _as_array(y: Any) -> Any:
+    if is_column(y):
+        return column_values(y)
+    if isinstance(y, list | tuple) and any(map(_would_change, y)):
+        return np.array(y, dtype=object)
+    return y.to_numpy() if hasattr(y, "to_numpy") else y
 
 
 def as_vector(y: Any) -> np.ndarray:
-    # NumPy would turn a list that mixes text with -1 or NaN into text throughout.
-    if hasattr(y, "to_numpy"):
-        y = y.to_numpy()
-    elif isinstance(y, list | tuple) and any(isinstance(value, str) for value in y):
-        y = np.array(y, dtype=object)
-    return column_or_1d(y, warn=True)
+    return column_or_1d(_as_array(y), warn=True)
+
+
+def wrapped_marker(labels: np.ndarray, classes: Any = ()) -> int | None:
+    """What -1 became in an unsigned type, such as 255, unless that is plausibly a class.
+
+    It is one if the model has it, if it ends a run of codes, or if there is only one other.
+    """
+    if labels.dtype.kind != "u" or (top := np.iinfo(labels.dtype).max) not in labels:
+        return None
+    is_class = top in classes if len(classes) else top - 1 in labels or len(labels) == 2
+    return None if is_class else top
 
 
 def _distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -54,10 +74,19 @@ def known_labels(y: Any, *, partly: bool = True, classes: Any = ()) -> Known:
     rows = ~is_null(y)
     labels, codes = _distinct(y[rows])
     counts = np.bincount(codes).tolist()
+    gaps = [] if rows.all() else [""]
     # The classes come last, and outnumber any other spelling. A label that is one stays as it is.
     usual, remarks = usual_labels(
-        [*labels, *classes], counts + [len(y) + 1] * len(classes), cells, partly
+        [*labels, *classes, *gaps],
+        counts + [len(y) + 1] * (len(classes) + len(gaps)),
+        cells,
+        partly,
     )
+    if partly and (marker := wrapped_marker(labels, classes)):
+        usual[len(labels) - 1] = -1
+        if counts[-1] < max(counts):
+            cause = f"{marker} is taken for no label, as it is what -1 becomes in {y.dtype}"
+            remarks.append((f"{cause}; if it is a class, give y a signed type", UserWarning))
     named = set(classes)
     usual = np.array([k if label in named else usual[k] for k, label in enumerate(labels)], np.intp)
     if (usual >= len(labels)).any():
@@ -86,6 +115,20 @@ def _weights(sample_weight: Any, n_rows: int) -> np.ndarray:
     return weights
 
 
+def spell_numbers(classes: np.ndarray) -> bool:
+    """Whether they are texts such as "2" and "10", which the command sorts by their value."""
+    return all(isinstance(name, str) and re.fullmatch(r"-?\d+(\.\d+)?", name) for name in classes)
+
+
+def _in_the_commands_order(classes: np.ndarray) -> np.ndarray:
+    """A fit's random draws follow the order of the classes."""
+    return (
+        classes[np.argsort(classes.astype(float), kind="stable")]
+        if spell_numbers(classes)
+        else classes
+    )
+
+
 def class_labels(
     y: Any,
     sample_weight: Any,
@@ -103,7 +146,7 @@ def class_labels(
         raise ValueError("Input y contains NaN or None; use SemiSupervisedELMClassifier")
     if len(known):
         check_classification_targets(known)
-    classes = np.unique(known) if classes is None else classes
+    classes = _in_the_commands_order(np.unique(known)) if classes is None else classes
     if not np.isin(known, classes).all():
         raise ValueError(f"y has a class that is not in classes={classes}")
     indices = np.full(len(labeled), -1, np.int32)
@@ -125,6 +168,12 @@ def class_labels(
 
 def values_of(y: Any, *, partly: bool = False) -> np.ndarray:
     """Rows by outputs. With `partly`, a missing value is NaN."""
+    y = _as_array(y)
+    if getattr(y, "ndim", 0) == 1 and y.dtype.kind in "OU":
+        y = np.where(is_null(y), None, y)
+        if any(isinstance(value, str) for value in y):
+            y, summary = _core.label_values([None if v is None else name_of(v) for v in y])
+            report(remarks_of(summary))
     finite = "allow-nan" if partly else True
     values = check_array(
         y, ensure_2d=False, dtype=np.float64, order="C", ensure_all_finite=finite, input_name="y"

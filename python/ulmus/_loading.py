@@ -1,10 +1,12 @@
 from os import PathLike
 from typing import Any
 
+import numpy as np
+
 from . import _core
 from ._autoencoder import ELMAutoencoder
 from ._base import Estimator
-from ._labels import classes_of
+from ._labels import classes_of, spell_numbers
 from ._semi_supervised import SemiSupervisedELMClassifier, SemiSupervisedELMRegressor
 from ._supervised import (
     ELMClassifier,
@@ -60,5 +62,6 @@ def load(path: str | PathLike[str]) -> Any:
     estimator._adopt(model)
     estimator._name_features([column.name for column in model.columns])
     if model.classes:
-        estimator.classes_ = classes_of(model)
+        classes = classes_of(model)
+        estimator.classes_ = np.sort(classes) if spell_numbers(classes) else classes
     return estimator

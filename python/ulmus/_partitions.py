@@ -10,7 +10,7 @@ import scipy.sparse
 
 from . import _core
 from ._calling import Remark, call
-from ._labels import class_labels, known_labels, usual_labels, value_labels
+from ._labels import class_labels, known_labels, usual_labels, value_labels, wrapped_marker
 from ._samples import checked, is_frame, read_samples
 from ._values import cell_type
 
@@ -18,6 +18,7 @@ SHARED_PER_CLASS = 1000
 # A smaller graph is less accurate, so partitions are joined up to this many rows, or cells.
 GRAPH_ROWS = 1 << 15
 GRAPH_CELLS = 1 << 25
+MOST_REMARKS = 100
 NO_PROBABILITIES = np.empty((0, 0))
 
 
@@ -27,7 +28,7 @@ class Schema:
 
     names: list[str]
     kinds: list[_core.ColumnKind]
-    day_first: list[bool]
+    spellings: list[tuple[bool, str]]  # Whether the day is first, and the unit.
     categories: list[set[str]]
     remarks: list[Remark]
     classes: np.ndarray | None = None
@@ -38,8 +39,8 @@ class Schema:
     def columns(self) -> list[_core.Column]:
         categories = map(sorted, self.categories)
         columns = [_core.Column(*c) for c in zip(self.names, self.kinds, categories, strict=True)]
-        for column, day_first in zip(columns, self.day_first, strict=True):
-            column.day_first = day_first
+        for column, spelling in zip(columns, self.spellings, strict=True):
+            column.day_first, column.unit = spelling
         return columns
 
     def __add__(self, other: Self) -> Self:
@@ -48,17 +49,26 @@ class Schema:
             self,
             categories=[a | b for a, b in zip(self.categories, other.categories, strict=True)],
             classes=np.unique(np.concatenate(found)) if found else self.classes,
+            remarks=list(dict.fromkeys(self.remarks + other.remarks))[:MOST_REMARKS],
             class_sizes=self.class_sizes + other.class_sizes,
             n_unlabeled=self.n_unlabeled + other.n_unlabeled,
         )
 
-    def with_usual_classes(self) -> Self:
+    def with_usual_classes(self, partly: bool) -> Self:
         """Partitions may each spell a class in their own way; this keeps one."""
         if self.classes is None:
             return self
-        sizes = [self.class_sizes[name] for name in self.classes]
-        usual, remarks = usual_labels(list(self.classes), sizes, self.label_cells, False)
-        return replace(self, classes=self.classes[np.unique(usual)], remarks=self.remarks + remarks)
+        classes, n_unlabeled = self.classes, self.n_unlabeled
+        if partly and (marker := wrapped_marker(classes)):
+            classes, n_unlabeled = classes[:-1], n_unlabeled + self.class_sizes[marker]
+        sizes = [self.class_sizes[name] for name in classes]
+        usual, remarks = usual_labels(list(classes), sizes, self.label_cells, False)
+        return replace(
+            self,
+            classes=classes[np.unique(usual)],
+            n_unlabeled=n_unlabeled,
+            remarks=list(dict.fromkeys(self.remarks + remarks)),
+        )
 
 
 def first_schema(x: Any, keywords: dict[str, Any]) -> Schema | None:
@@ -68,7 +78,8 @@ def first_schema(x: Any, keywords: dict[str, Any]) -> Schema | None:
     samples, remarks = read_samples(checked(x), keywords, continues=True)
     columns = samples.columns
     names, kinds = [c.name for c in columns], [c.kind for c in columns]
-    return Schema(names, kinds, [c.day_first for c in columns], [set() for _ in columns], remarks)
+    spellings = [(c.day_first, c.unit) for c in columns]
+    return Schema(names, kinds, spellings, [set() for _ in columns], remarks)
 
 
 def _samples(x: Any, schema: Schema, keywords: dict[str, Any]) -> _core.Samples:
@@ -89,10 +100,11 @@ def own_schema(
     if not classifies:
         return first
     known = known_labels(y, partly=partly)
-    classes = class_labels(y, None, None, partly=partly)[1]
+    classes = np.sort(class_labels(y, None, None, partly=partly)[1])
     sizes = np.unique(known.labels, return_counts=True)[1]
     return replace(
         first,
+        remarks=first.remarks + known.remarks,
         classes=classes,
         class_sizes=Counter(dict(zip(classes, sizes.tolist(), strict=True))),
         n_unlabeled=int((~known.rows).sum()),
@@ -143,14 +155,14 @@ def merge_replies(*replies: _core.Reply) -> _core.Reply:
     return total
 
 
-def _rows(x: Any, rows: np.ndarray) -> Any:
-    return x.iloc[rows] if is_frame(x) else x[rows]
+def take_rows(x: Any, rows: np.ndarray | slice) -> Any:
+    return x.iloc[rows] if hasattr(x, "iloc") else x[rows]
 
 
-def _stacked(parts: list[Any]) -> Any:
+def stacked(parts: list[Any]) -> Any:
     if scipy.sparse.issparse(parts[0]):
         return scipy.sparse.vstack(parts, format="csr")
-    if not is_frame(parts[0]):
+    if not hasattr(parts[0], "iloc"):
         return np.concatenate(parts)
     import pandas as pd  # Dask's frames need it, and its arrays do not.
 
@@ -172,7 +184,7 @@ def labeled_rows(*parts: tuple[Any, np.ndarray]) -> tuple[Any, np.ndarray]:
     labeled = np.flatnonzero(known.rows)
     kept = [labeled[known.labels == name][:SHARED_PER_CLASS] for name in np.unique(known.labels)]
     rows = np.sort(np.concatenate([labeled[:0], *kept]))
-    return _rows(_stacked([part[0] for part in parts]), rows), y[rows]
+    return take_rows(stacked([part[0] for part in parts]), rows), y[rows]
 
 
 def graph_groups(sizes: list[int], n_columns: int) -> list[list[int]]:
@@ -196,7 +208,7 @@ def infer_classes(
     keywords: dict[str, Any],
 ) -> list[np.ndarray]:
     """Each partition's class probabilities, from one graph over them and the shared rows."""
-    samples = _samples(_stacked([x for x, _ in (*parts, shared)]), schema, keywords)
+    samples = _samples(stacked([x for x, _ in (*parts, shared)]), schema, keywords)
     y = np.concatenate([y for _, y in (*parts, shared)])
     labels = _labels(y, schema, True)
     result = call(

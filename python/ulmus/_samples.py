@@ -11,12 +11,22 @@ from sklearn.utils import check_array
 
 from . import _core
 from ._calling import Remark, call, remarks_of
-from ._values import cell_type, is_null, name_of
+from ._values import cell_type, column_values, is_null, name_of
 
 
 def is_frame(x: Any) -> bool:
-    """Whether it is a pandas or Polars frame."""
-    return hasattr(x, "columns") and (hasattr(x, "iloc") or hasattr(x, "get_columns"))
+    """Whether it is a pandas or Polars frame, or an Arrow table."""
+    return hasattr(x, "columns") and any(
+        hasattr(x, name) for name in ("iloc", "get_columns", "column_names")
+    )
+
+
+def _named_columns(x: Any) -> list[tuple[Any, Any]]:
+    if hasattr(x, "iloc"):
+        return list(x.items())
+    if hasattr(x, "get_columns"):
+        return list(zip(x.columns, x.get_columns(), strict=True))
+    return list(zip(x.column_names, x.columns, strict=True))
 
 
 def csr_arrays(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
@@ -32,13 +42,17 @@ def csr_arrays(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
 
 
 def _frame_column(name: str, series: Any, fitted: _core.Column | None) -> _core.FrameColumn:
-    values, cells = series.to_numpy(), cell_type(series)
+    values, cells = column_values(series), cell_type(series)
     # A model of format 1 took durations for numbers, in their own unit.
     if values.dtype.kind == "m" and (fitted is None or fitted.kind != _core.ColumnKind.number):
         seconds = values / np.timedelta64(1, "s")
         return _core.FrameColumn(name, cells, [f"{s:.9f} s" if s == s else None for s in seconds])
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, as in column {name!r}")
+    # Smaller numbers than seconds since 1970 spell dates as in a file: 20240304, or days.
+    is_date = fitted is not None and fitted.kind == _core.ColumnKind.date
+    if is_date and values.dtype.kind in "iuf" and not (abs(values) >= 1e8).any():
+        return _core.FrameColumn(name, cells, [name_of(v) if v == v else None for v in values])
     if values.dtype.kind in "biuf" and cells == _core.CellType.text:
         return _core.FrameColumn(name, values.astype(float, copy=False))
     nulls = is_null(values)
@@ -78,15 +92,12 @@ def read_samples(
     if not is_frame(x):
         return _core.Samples(x, []), []
     by_name = {column.name or j: column for j, column in enumerate(fitted or [])}
+    named = _named_columns(x)
     columns = [
-        _frame_column(
-            str(name),
-            x.iloc[:, j] if hasattr(x, "iloc") else x.get_column(name),
-            by_name.get(str(name), by_name.get(j)),
-        )
-        for j, name in enumerate(x.columns)
+        _frame_column(str(name), column, by_name.get(str(name), by_name.get(j)))
+        for j, (name, column) in enumerate(named)
     ]
-    has_header = all(isinstance(name, str) for name in x.columns)
+    has_header = all(isinstance(name, str) for name, _ in named)
     features, summary = call(
         lambda run: _core.read_frame(run, len(x), columns, has_header, continues, fitted),
         keywords,

@@ -5,7 +5,6 @@ import numpy as np
 import scipy.sparse
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import accuracy_score, r2_score
-from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._base import Classifier, Estimator
@@ -149,12 +148,13 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
             warnings.warn(f"{cause}, so nothing is fitted; only suggest() works", stacklevel=2)
             return self
         settings, given = self._settings(), _given_graph(graph)
-        model, summary, self.label_distributions_, contradicted = call(
+        model, summary, probabilities, contradicted = call(
             lambda run: _core.label(run, samples, labels, settings, given), vars(self)
         )
         self.contradicted_ = np.array(contradicted, dtype=np.intp)
         self._finish(model, summary, remarks + on_labels)
         self._keep_classes(classes)
+        self.label_distributions_ = self._in_class_order(probabilities)
         self.transduction_ = self.classes_[self.label_distributions_.argmax(axis=1)]
         return self
 
@@ -163,13 +163,14 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy on the rows that have a label."""
-        check_is_fitted(self)
+        return self._score(y, self.predict(X), sample_weight)
+
+    def _score(self, y: Any, predicted: np.ndarray, sample_weight: Any) -> float:
         labeled, known, _ = known_labels(y, classes=self.classes_)
         if not labeled.any():
             raise ValueError("no row has a label to score against; use LabeledKFold")
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
-        predicted = self.predict(X)[labeled]
-        return accuracy_score(known, predicted, sample_weight=weights)
+        return accuracy_score(known, predicted[labeled], sample_weight=weights)
 
 
 class SemiSupervisedELMRegressor(Regressor, _Suggesting):

@@ -6,13 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import RegressorMixin
+from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._base import Classifier, Estimator
 from ._calling import Remark, call
-from ._labels import class_labels, known_labels, value_labels
+from ._labels import class_labels, known_labels, value_labels, values_of
 
 
 class _Supervised(Estimator):
@@ -62,9 +62,12 @@ class _SupervisedClassifier(Classifier, _Supervised):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy, with the labels read as `fit` reads them."""
-        check_is_fitted(self)
+        return self._score(y, self.predict(X), sample_weight)
+
+    def _score(self, y: Any, predicted: np.ndarray, sample_weight: Any) -> float:
         known = known_labels(y, partly=False, classes=self.classes_)
-        return super().score(X, known.labels if known.rows.all() else y, sample_weight)
+        truth = known.labels if known.rows.all() else y
+        return accuracy_score(truth, predicted, sample_weight=sample_weight)
 
 
 class Regressor(RegressorMixin, _Supervised):
@@ -93,6 +96,13 @@ class Regressor(RegressorMixin, _Supervised):
         values = self._apply(_core.Model.predict_values, X)
         return values[:, 0] if values.shape[1] == 1 else values
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R², with the values read as `fit` reads them."""
+        return self._score(y, self.predict(X), sample_weight)
+
+    def _score(self, y: Any, predicted: np.ndarray, sample_weight: Any) -> float:
+        return r2_score(values_of(y), predicted, sample_weight=sample_weight)
+
 
 class ELMClassifier(_SupervisedClassifier):
     """The extreme learning machine: random hidden weights, and output weights by ridge regression.
@@ -120,7 +130,7 @@ class ELMClassifier(_SupervisedClassifier):
     random_state : int, RandomState or None, default=0
         Seed of every random draw.
     n_jobs : int, optional
-        Threads; by default, one for each core.
+        Threads; by default, one for each core, within any limit of threadpoolctl or a container.
     max_memory : int, optional
         Bytes of working memory.
     verbose : bool, default=False

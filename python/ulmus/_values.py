@@ -21,12 +21,32 @@ def is_null(values: np.ndarray) -> np.ndarray:
     return np.array([v is None or type(v).__name__ == "NAType" or v != v for v in values], bool)
 
 
+def is_column(values: Any) -> bool:
+    """Whether it is a column of pandas, Polars or Arrow."""
+    return hasattr(values, "to_numpy") and (hasattr(values, "dtype") or hasattr(values, "type"))
+
+
+def _type_name(column: Any) -> str:
+    return str(column.dtype if hasattr(column, "dtype") else column.type).lower()
+
+
 def cell_type(values: Any) -> _core.CellType:
     """A frame's column is text to be understood, unless its type declares categories.
 
     The values of an array or a list are taken as they stand too.
     """
-    is_column = hasattr(values, "to_numpy") and hasattr(values, "dtype")
-    if is_column and not str(values.dtype).lower().startswith(("categor", "enum")):
+    if is_column(values) and not _type_name(values).startswith(("categor", "enum", "dictionary")):
         return _core.CellType.text
     return _core.CellType.category
+
+
+def column_values(column: Any) -> np.ndarray:
+    """As objects where NumPy's own types would round long integers, or shift a time to UTC."""
+    values = column.to_numpy() if hasattr(column, "dtype") else np.asarray(column)
+    kind, name = values.dtype.kind, _type_name(column)
+    if (kind == "f" and (abs(values) >= np.float64(2**53)).any()) or (
+        kind == "M" and ("tz=" in name or "time_zone='" in name)
+    ):
+        cells = column.to_list() if hasattr(column, "dtype") else column.to_pylist()
+        return np.array(cells, dtype=object)
+    return values

@@ -6,13 +6,16 @@ Predictions for a Dask collection are a lazy Dask array.
 """
 
 import copy
+import warnings
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, Self
 
 import dask
 import dask.array as da
 import numpy as np
 from dask.delayed import Delayed, delayed
+from dask.utils import key_split
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _partitions, _semi_supervised, _supervised
@@ -42,13 +45,32 @@ def _sizes(X: Any) -> Sequence[float]:
 
 
 def _paired(X: Any, y: Any) -> list[tuple[Delayed, Delayed]]:
-    xs = _parts(X)
-    if not np.isnan(sum(_sizes(X))) and not hasattr(y, "divisions"):
-        y = da.asarray(y).rechunk({0: _sizes(X)})
-    ys = _parts(y)
+    xs, sizes = _parts(X), _sizes(X)
+    if np.isnan(sum(sizes)) or hasattr(y, "divisions"):
+        ys = _parts(y)
+    elif len(y) != sum(sizes):
+        raise ValueError(f"X has {sum(sizes)} rows, but y has {len(y)}")
+    elif isinstance(y, da.Array):
+        ys = _parts(y.rechunk({0: sizes}))
+    else:
+        ends = pairwise(np.cumsum([0, *sizes]))
+        ys = [_opaque(_partitions.take_rows(y, slice(*part))) for part in ends]
     if len(xs) != len(ys):
         raise ValueError(f"X has {len(xs)} partitions, but y has {len(ys)}")
     return list(zip(xs, ys, strict=True))
+
+
+def _has_fixed_order(part: Delayed) -> bool:
+    """Without a cluster, Dask shuffles on disk, and each computation orders the rows anew."""
+    return not any(key_split(key).startswith("diskshuffle") for key in part.__dask_graph__())
+
+
+def _warn_of_order(results: str) -> None:
+    warnings.warn(
+        f"after a merge or a shuffle, X's rows change order each time that Dask computes them, so "
+        f"{results} will be out of step with X; call persist() on the frame first",
+        stacklevel=4,
+    )
 
 
 def _reduced(combine: Callable[..., Any], values: list[Delayed]) -> Delayed:
@@ -92,7 +114,12 @@ class _OnPartitions(Estimator):
             raise ValueError('on Dask, class_weight must be "none", "balanced" or "golden"')
         self.__dict__.pop("_model", None)
         settings = self._settings()
-        schema, pairs = self._whole_schema(_paired(X, y))
+        pairs = _paired(X, y)
+        # Inferred labels are kept from one computation to the next, so their rows must be too.
+        if self._takes_unlabeled and not _has_fixed_order(pairs[0][0]):
+            _warn_of_order("transduction_")
+            pairs = list(dask.persist(*pairs))
+        schema, pairs = self._whole_schema(pairs)
         probabilities = self._infer(pairs, schema, settings)
         shared = _opaque(schema), self._task_keywords()
 
@@ -121,7 +148,7 @@ class _OnPartitions(Estimator):
         return self
 
     def _task_keywords(self) -> dict[str, Any]:
-        return {"n_jobs": self.n_jobs or 1, "max_memory": self.get_params()["max_memory"]}
+        return {"n_jobs": self.n_jobs or 1, "max_memory": vars(self)["max_memory"]}
 
     def _whole_schema(self, pairs: list[Any]) -> tuple[_partitions.Schema, list[Any]]:
         """The schema, and the partitions that have rows."""
@@ -135,13 +162,13 @@ class _OnPartitions(Estimator):
         total = _reduced(lambda *some: sum(some[1:], some[0]), schemas)
         schema, self._n_rows = dask.compute(total, [delayed(len)(y) for _, y in pairs])
         filled = [pair for pair, size in zip(pairs, self._n_rows, strict=True) if size]
-        return schema.with_usual_classes(), filled
+        return schema.with_usual_classes(self._takes_unlabeled), filled
 
     def _infer(self, pairs: list[Any], schema: _partitions.Schema, settings: dict[str, str]) -> Any:
         """Each partition's class probabilities, if they are to stand for its labels."""
         return None
 
-    def _lazily(self, method: str, X: Any, like: np.ndarray) -> da.Array:
+    def _applied(self, method: str, parts: list[Delayed], like: np.ndarray) -> list[Delayed]:
         local = copy.copy(self)
         local.n_jobs = self.n_jobs or 1
         for lazy in ("transduction_", "label_distributions_"):
@@ -151,7 +178,24 @@ class _OnPartitions(Estimator):
             return getattr(estimator, method)(x) if x.shape[0] else like[:0]
 
         shared = _opaque(local)
-        return _joined([delayed(apply)(shared, x) for x in _parts(X)], _sizes(X), like)
+        return [delayed(apply)(shared, x) for x in parts]
+
+    def _lazily(self, method: str, X: Any, like: np.ndarray) -> da.Array:
+        parts = _parts(X)
+        if not _has_fixed_order(parts[0]):
+            _warn_of_order("the predictions")
+        return _joined(self._applied(method, parts, like), _sizes(X), like)
+
+    def score(self: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy, or R². Only the labels and the predictions are gathered."""
+        if not dask.is_dask_collection(X):
+            return self._score(y, self.predict(X), sample_weight)
+        check_is_fitted(self)
+        xs, ys = zip(*_paired(X, y), strict=True)
+        # In one computation, where the rows have one order.
+        labels, predicted = dask.compute(ys, self._applied("predict", xs, np.empty(0)))
+        predicted = np.concatenate([part for part in predicted if len(part)])
+        return self._score(_partitions.stacked(labels), predicted, sample_weight)
 
 
 class _Classifier(_OnPartitions, Classifier):

@@ -11,6 +11,7 @@
 #include "core/messages.hpp"
 #include "io/registry.hpp"
 #include "schema/dataset.hpp"
+#include "schema/sheets.hpp"
 
 namespace ulmus {
 
@@ -29,8 +30,7 @@ DataFileContents read_contents(const std::string& source, const ReadRequest& req
   describe_reading(data, data.table.rows(), data.features.columns, contents.summary);
   append(data.summary, contents.summary);
   if (data.target.name.empty() && request.layout) data.target.name = request.layout->target;
-  contents.labels =
-      make_labels(std::exchange(data.target, {}), request.options.task, contents.summary);
+  contents.labels = make_labels(std::exchange(data.target, {}), request, contents.summary);
   data.features.samples();  // Checks the limits.
   return contents;
 }
@@ -56,8 +56,10 @@ void DataFile::write(const std::filesystem::path& path, const Results& results) 
 
 void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const {
   const std::string& name = data_->labels.name;
-  ulmus::write_sheet(
-      {data_->data.table, rows, data_->data.target_column, name.empty() ? "label" : name}, path);
+  const Sheet sheet{data_->data.table, rows, data_->data.target_column,
+                    name.empty() ? "label" : name};
+  refuse_to_erase_answers(path, sheet);
+  ulmus::write_sheet(sheet, path);
 }
 
 }  // namespace ulmus

@@ -6,6 +6,7 @@
 #include "core/arrays.hpp"
 #include "core/sparse.hpp"
 #include "core/subset.hpp"
+#include "schema/leaks.hpp"
 #include "schema/row_order.hpp"
 #include "trust/protocol.hpp"
 
@@ -33,8 +34,9 @@ Evaluation evaluate(const Context& context, const Samples& given, const Labels& 
   const bool has_test = test != nullptr;
   check_protocol(protocol, options.task, has_test);
   const Targets targets = usable_targets(targets_of(labels, options.task, given.rows()));
-  Summary unreported;
-  const Samples samples = without_leaking_dates(given, targets, unreported);
+  Summary on_columns;
+  warn_of_leaks(given, targets, on_columns);
+  const Samples samples = without_leaking_dates(given, targets, on_columns);
   check_graph(graph, options, samples.rows());
   const Targets truth =
       has_test ? targets_of(test->labels, options.task, test->samples.rows()) : targets;
@@ -62,7 +64,9 @@ Evaluation evaluate(const Context& context, const Samples& given, const Labels& 
       }
     }
   }
-  return scorer.result();
+  Evaluation evaluation = scorer.result();
+  std::ranges::move(on_columns.warnings, std::back_inserter(evaluation.warnings));
+  return evaluation;
 }
 
 Evaluation evaluate(const Context& context, const Model& model, const TestSet& test) {

@@ -6,6 +6,7 @@
 #include "graph/row_graph.hpp"
 #include "model/model_data.hpp"
 #include "papers/autoencoder.hpp"
+#include "schema/leaks.hpp"
 #include "schema/row_order.hpp"
 
 namespace ulmus {
@@ -17,6 +18,7 @@ Labeling checked_train(const Context& context, const Samples& samples, const Lab
   Call call(context, options);
   const Targets targets = usable_targets(targets_of(labels, options.task, samples.rows()));
   check_graph(graph, options, samples.rows());
+  warn_of_leaks(samples, targets, call.job().summary);
   Labeling result = train(call.job(), without_leaking_dates(samples, targets, call.job().summary),
                           targets, graph, labels_rows);
   result.summary = call.finish();

@@ -1,5 +1,6 @@
 #include "api/frames.hpp"
 
+#include <cmath>
 #include <memory>
 #include <set>
 #include <string_view>
@@ -8,6 +9,8 @@
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/decimal_mark.hpp"
+#include "io/headers.hpp"
 #include "schema/dataset.hpp"
 
 namespace ulmus {
@@ -28,8 +31,13 @@ class FrameCells final : public TextCells {
 
 Table frame_table(Index n_rows, std::vector<FrameColumn> columns, bool has_header) {
   Table table{.origin = Origin::frame, .row_shape = {n_rows}};
-  for (const FrameColumn& column : columns)
-    table.fields.push_back({has_header ? column.name : "", column.type});
+  for (const FrameColumn& column : columns) {
+    const std::string& name = column.name;
+    table.fields.push_back({!has_header    ? ""
+                            : name.empty() ? unnamed_column(table.cols())
+                                           : name,
+                            column.type});
+  }
   if (has_header) table.header = table.names();
   auto& numbers = table.numbers.emplace<Matrix<double>>(n_rows, table.cols());
   parallel_chunks(n_rows, 256, [&](Index first, Index count) {
@@ -40,7 +48,28 @@ Table frame_table(Index n_rows, std::vector<FrameColumn> columns, bool has_heade
     }
   });
   table.text = std::make_shared<const FrameCells>(std::move(columns));
+  // A frame has no option for it, so a doubt is never more than a warning.
+  DecimalEvidence evidence = decimal_evidence(table);
+  evidence.must_ask = false;
+  if (evidence.doubt) add(decimal_question(table, evidence), table.summary);
+  table.dialect.decimal = evidence.mark.value_or('.');
   return table;
+}
+
+// A frame cannot lose a row, as its labels and results are beside it.
+void blank_subheader(Index n_rows, std::vector<FrameColumn>& columns, Summary& summary) {
+  const auto cell = [&](Index row, Index j) -> std::string_view {
+    const FrameColumn& column = columns[j];
+    if (column.type == CellType::number) return std::isnan(column.numbers(row, 0)) ? "" : "0";
+    return column.texts[row] ? trimmed(*column.texts[row]) : "";
+  };
+  if (!describes_columns({n_rows, std::ssize(columns), cell})) return;
+  for (FrameColumn& column : columns) {
+    if (column.type != CellType::number) column.texts[0].reset();
+  }
+  warn(summary, {.row = 1},
+       phrase("this is taken for a row of units or a second header, and its cells for missing"),
+       {phrase("drop the row, and its label")});
 }
 
 }  // namespace
@@ -51,10 +80,11 @@ Features read_frame(const Context& context, Index n_rows, std::vector<FrameColum
   const ThreadScope threads(context);
   std::optional<Layout> layout;
   if (fitted) layout = Layout{*fitted};
+  if (has_header) blank_subheader(n_rows, columns, summary);
   Table table = frame_table(n_rows, std::move(columns), has_header);
   table.continues = continues;
   Dataset data = interpret(std::move(table), {{}, layout});
-  summary = std::move(data.summary);
+  append(data.summary, summary);
   return std::move(data.features);
 }
 
@@ -64,30 +94,35 @@ std::vector<Index> label_classes(const std::vector<std::string>& labels,
   std::vector<Index> classes = all_indices(std::ssize(labels));
   if (type != CellType::text) {
     // What NumPy makes of -1, NaN and nothing among texts.
-    const std::set<std::string_view> markers{"-1", "nan", ""};
+    const std::set<std::string_view> markers{"-1", "-1.0", "nan", ""};
     for (Index& k : classes) k = may_be_absent && markers.contains(labels[k]) ? -1 : k;
     return classes;
   }
   ReadOptions options;
-  options.unlabeled.emplace_back("-1");
   if (!may_be_absent) options.unlabeled.clear();
-  std::vector<std::string> cells(labels.size());
-  std::ranges::transform(labels, cells.begin(), TargetReader(options));
-  const auto [usual, merged] = usual_spellings(cells, counts);
+  TargetCells target = list_targets({.cells = labels}, {options, {}});
+  if (may_be_absent && std::ranges::count(target.cells, "-1") > 0) {
+    std::ranges::replace(target.cells, "-1", "");
+    target.markers.emplace("-1");
+  }
+  Summary own;
+  warn_of_markers(target, options, own);
+  const std::vector<Index> usual = usual_spellings(target.cells, counts, own);
   for (Index& k : classes) k = may_be_absent || usual[k] >= 0 ? usual[k] : k;
-
-  // scikit-learn takes every value for a class, so a departure that may be wrong is a warning.
-  const auto warn = [&](Phrase cause) {
-    add({.code = MessageCode::warning,
-         .cause = std::move(cause),
-         .advice = {phrase("to take labels as they stand, give them {}", option("categorical"))}},
-        summary);
-  };
-  for (const std::vector<std::string>& forms : merged)
-    warn(phrase("the labels {} are taken for one class", shown_list(forms)));
-  if (may_be_absent && std::ranges::count(labels, "NA") > 0)
-    warn(phrase("'NA' is taken for no label"));
+  for (Message& message : own.messages) {
+    message.advice.push_back(
+        phrase("to take labels as they stand, give them {}", option("categorical")));
+    add(std::move(message), summary);
+  }
   return classes;
+}
+
+Matrix<double> label_values(std::vector<std::optional<std::string>> texts, Summary& summary) {
+  const Index n_rows = std::ssize(texts);
+  const Table table = frame_table(n_rows, {{"", CellType::text, {}, std::move(texts)}}, false);
+  append(table.summary, summary);
+  const ReadOptions options{.task = Task::regress};
+  return labels_like({}, column_targets(table, 0, {options, {}}), Task::regress).values;
 }
 
 }  // namespace ulmus

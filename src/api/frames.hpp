@@ -33,4 +33,8 @@ ULMUS_API std::vector<Index> label_classes(const std::vector<std::string>& label
                                            const std::vector<Index>& counts, CellType type,
                                            bool may_be_absent, Summary& summary);
 
+// A regression's target, from a frame's column of text. NaN is no label.
+ULMUS_API Matrix<double> label_values(std::vector<std::optional<std::string>> texts,
+                                      Summary& summary);
+
 }  // namespace ulmus

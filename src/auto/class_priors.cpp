@@ -74,7 +74,7 @@ std::vector<double> prior_shares(const Options& options, const std::vector<std::
     auto found = std::ranges::find(classes, name);
     if (found == classes.end()) {
       found = std::ranges::find_if(classes, [&](const std::string& other) {
-        return folded(other) == folded(name) ||
+        return spelling_key(other) == spelling_key(name) ||
                (parse_double(name) && parse_double(name) == parse_double(other));
       });
     }

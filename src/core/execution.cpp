@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <exception>
 #include <memory>
 #include <mutex>
 
+#include "core/machine.hpp"
 #include "core/messages.hpp"
 
 namespace ulmus {
@@ -26,10 +28,15 @@ std::string size_text(double bytes) {
 
 }  // namespace
 
+int default_threads() {
+  return static_cast<int>(
+      std::min<double>(omp_get_max_threads(), std::ceil(process_limits().cores)));
+}
+
 ThreadScope::ThreadScope(const Context& context) : previous_(omp_get_max_threads()) {
-  if (!context.threads) return;
-  if (*context.threads < 1) fail_option("{} must be at least 1", option("threads"));
-  omp_set_num_threads(std::min(*context.threads, omp_get_num_procs()));
+  const int threads = context.threads ? *context.threads : default_threads();
+  if (threads < 1) fail_option("{} must be at least 1", option("threads"));
+  omp_set_num_threads(context.threads ? std::min(threads, omp_get_num_procs()) : threads);
 }
 
 ThreadScope::~ThreadScope() { omp_set_num_threads(previous_); }
@@ -74,7 +81,8 @@ void prefer_large_pages(void* data, std::size_t bytes) {
 
 double memory_budget(const Context& context) {
   if (context.max_memory) return static_cast<double>(*context.max_memory);
-  return 0.8 * bytes_of<char>(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE));
+  const double installed = bytes_of<char>(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE));
+  return 0.8 * std::min(installed, process_limits().bytes);
 }
 
 void require_memory(const Context& context, double bytes, std::string_view work,

@@ -13,6 +13,9 @@
 
 namespace ulmus {
 
+// OpenMP's count for the calling thread, within a container's share of the cores.
+ULMUS_API int default_threads();
+
 // Sets how many threads our loops and an OpenMP BLAS use. The setting belongs to the calling
 // thread alone, and ends with the scope.
 class ThreadScope {

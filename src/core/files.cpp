@@ -11,6 +11,7 @@
 
 #include "core/execution.hpp"
 #include "core/messages.hpp"
+#include "core/text.hpp"
 #include "ulmus/data_file.hpp"
 
 namespace ulmus {
@@ -24,18 +25,38 @@ constexpr std::size_t block_bytes = std::size_t{1} << 20U;
   fail_at({.file = path.string()}, "cannot {}: {}", action, std::generic_category().message(code));
 }
 
-// Devices and pipes cannot be replaced, only written to.
-bool is_stream(const fs::path& path) {
-  std::error_code missing;
-  return path == "-" || fs::is_other(path, missing);
+// Where symbolic links lead, so that they survive. It stops at an open descriptor's.
+fs::path resolved(const fs::path& path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  const fs::path descriptors = fs::canonical("/proc/self/fd", error);
+  fs::path target = fs::absolute(path, error);
+  for (int k = 0; k < most_links; ++k) {
+    const fs::path folder = fs::canonical(target.parent_path(), error);
+    if (error) fail_system(path, "write", error.value());
+    target = folder / target.filename();
+    if (folder == descriptors || !fs::is_symlink(target, error)) return target;
+    target = folder / fs::read_symlink(target, error);
+  }
+  fail_system(path, "write", ELOOP);
 }
 
-// Where a symbolic link leads, so that the link survives.
-fs::path resolved(const fs::path& path) {
-  std::error_code error;
-  fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
-  if (error) fail_system(path, "write", error.value());
-  return target;
+// The descriptor that a name such as /dev/stdout stands for. Opening it anew would lose its place
+// in a file.
+std::optional<int> named_descriptor(const fs::path& path) {
+  if (path == "-") return STDOUT_FILENO;
+  const fs::path target = resolved(path);
+  std::error_code missing;
+  if (!fs::equivalent(target.parent_path(), "/proc/self/fd", missing)) return std::nullopt;
+  return static_cast<int>(parse_index(target.filename().string()).value_or(-1));
+}
+
+// A rename outlasts a power cut only once its folder is flushed. Not every file system can.
+void flush_folder(const fs::path& folder) {
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  fsync(descriptor);
+  close(descriptor);
 }
 
 }  // namespace
@@ -82,6 +103,11 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
+bool is_stream(const fs::path& path) {
+  std::error_code missing;
+  return named_descriptor(path) || fs::is_other(path, missing);
+}
+
 void check_writable(const fs::path& path) {
   if (is_stream(path)) return;
   const fs::path target = resolved(path);
@@ -93,26 +119,24 @@ void check_writable(const fs::path& path) {
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)), stream_(nullptr, gzclose) {
   if (is_stream(path_)) {
-    descriptor_ = path_ == "-" ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY);
+    const std::optional<int> named = named_descriptor(path_);
+    descriptor_ = named ? dup(*named) : open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     check_writable(path_);
-    temporary_ = resolved(path_).parent_path() / fmt::format(".ulmus-{}.tmp", gettid());
-    unlink(temporary_.c_str());  // A killed process with our number may have left it.
-    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    const char* name = temporary_.emplace(resolved(path_).parent_path()).c_str();
+    descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   }
   if (descriptor_ < 0) fail_writing();
   struct stat earlier {};
-  if (!temporary_.empty() && stat(path_.c_str(), &earlier) == 0)
-    fchmod(descriptor_, earlier.st_mode);
+  if (temporary_ && stat(path_.c_str(), &earlier) == 0) fchmod(descriptor_, earlier.st_mode);
   // zlib's mode T leaves the bytes as they are.
-  const bool zipped = !temporary_.empty() && path_.extension() == ".gz";
+  const bool zipped = temporary_ && path_.extension() == ".gz";
   stream_.reset(gzdopen(dup(descriptor_), zipped ? "wb" : "wbT"));
 }
 
 OutputFile::~OutputFile() {
   stream_.reset();
   close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
 void OutputFile::fail_writing() const {
@@ -125,10 +149,11 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::commit() {
   if (gzclose(stream_.release()) != Z_OK) fail_writing();
-  if (temporary_.empty()) return;
+  if (!temporary_) return;
   const fs::path target = resolved(path_);
-  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), target.c_str()) != 0) fail_writing();
-  temporary_.clear();
+  if (fsync(descriptor_) != 0 || rename(temporary_->c_str(), target.c_str()) != 0) fail_writing();
+  temporary_.reset();
+  flush_folder(target.parent_path());
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -4,8 +4,11 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "core/temporary_name.hpp"
 
 struct gzFile_s;
 
@@ -29,6 +32,10 @@ class InputFile {
 
 std::string read_file(const std::filesystem::path& path);
 
+// Whether an output is a device, a pipe or an open descriptor, which is written to and not
+// replaced.
+bool is_stream(const std::filesystem::path& path);
+
 // Writes a temporary file, flushes it and renames it, so that `path` is whole at every moment.
 // A name that ends in .gz is zipped.
 class OutputFile {
@@ -46,7 +53,7 @@ class OutputFile {
   [[noreturn]] void fail_writing() const;
 
   std::filesystem::path path_;
-  std::filesystem::path temporary_;  // Empty for a device or a pipe.
+  std::optional<TemporaryName> temporary_;  // None for a stream.
   int descriptor_ = -1;
   ZipStream stream_;
 };

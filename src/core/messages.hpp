@@ -95,6 +95,10 @@ void add_once(Message message, Summary& summary);
 // Adds all of `later`, but no warning twice.
 void append(const Summary& later, Summary& summary);
 
+inline void warn(Summary& summary, Place place, Phrase cause, std::vector<Phrase> advice = {}) {
+  add({MessageCode::warning, std::move(place), std::move(cause), std::move(advice)}, summary);
+}
+
 template <class... Args>
 void note(Summary& summary, fmt::format_string<const Args&...> format, const Args&... arguments) {
   add(plain_message(MessageCode::note, phrase(format, arguments...)), summary);

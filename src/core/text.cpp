@@ -1,11 +1,14 @@
 #include "core/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
+#include <memory>
 
 namespace ulmus {
 namespace {
@@ -18,16 +21,24 @@ unsigned byte_at(std::string_view text, std::size_t position) {
   return position < text.size() ? static_cast<unsigned char>(text[position]) : 0U;
 }
 
-unsigned lower_case(unsigned code) {
-  const auto within = [code](unsigned low, unsigned high) { return code >= low && code <= high; };
-  if ((within(0xC0, 0xDE) && code != 0xD7) || within(0x391, 0x3AB) || within(0x410, 0x42F)) {
-    return code + 0x20;
-  }
-  if (within(0x400, 0x40F)) return code + 0x50;
-  // Latin Extended-A alternates capital and small.
-  if (within(0x100, 0x12F) || within(0x132, 0x137) || within(0x14A, 0x177)) return code | 1U;
-  if (within(0x139, 0x148) || within(0x179, 0x17E)) return code + code % 2;
-  return code;
+// ASCII for its full-width forms, and a space for a no-break one.
+utf8proc_int32_t narrowed(utf8proc_int32_t code, void* /*data*/) {
+  if (code == 0xA0 || code == 0x3000) return ' ';
+  return code >= 0xFF01 && code <= 0xFF5E ? code - 0xFEE0 : code;
+}
+
+// Text that is not UTF-8, as a path may be, stays as it is.
+std::string normalized(std::string text, int options, utf8proc_custom_func each = nullptr) {
+  const auto is_plain = [](char c) { return static_cast<unsigned char>(c) < 0x80 && c != '\r'; };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map_custom(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+      static_cast<utf8proc_option_t>(options | UTF8PROC_COMPOSE | UTF8PROC_STABLE |
+                                     UTF8PROC_NLF2LF),
+      each, nullptr);
+  const std::unique_ptr<void, void (*)(void*)> owner(bytes, std::free);
+  return size < 0 ? text : std::string(reinterpret_cast<const char*>(bytes), size);
 }
 
 }  // namespace
@@ -51,19 +62,23 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string composed(std::string_view text) { return normalized(std::string(text), 0); }
+
 std::string folded(std::string_view text) {
-  std::string result(text);
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const unsigned lead = byte_at(text, i);
-    if (lead >= 'A' && lead <= 'Z') {
-      result[i] = static_cast<char>(lead + 0x20);
-    } else if ((lead & 0xE0U) == 0xC0 && i + 1 < text.size()) {
-      const unsigned code = lower_case((lead & 0x1FU) << 6U | (byte_at(text, i + 1) & 0x3FU));
-      result[i] = static_cast<char>(0xC0U | code >> 6U);
-      result[++i] = static_cast<char>(0x80U | (code & 0x3FU));
-    }
-  }
-  return result;
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return normalized(std::move(lower), UTF8PROC_CASEFOLD | UTF8PROC_IGNORE, narrowed);
+}
+
+std::string spelling_key(std::string_view text) {
+  std::string key = folded(text);
+  key.erase(
+      std::unique(key.begin(), key.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
+      key.end());
+  const char before_last = key.size() > 1 ? key[key.size() - 2] : '.';
+  if (key.ends_with('.') && before_last != '.' && (before_last < '0' || before_last > '9'))
+    key.pop_back();
+  return std::string(trimmed(key));
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -1,5 +1,4 @@
 #include <cmath>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,6 +8,7 @@
 #include "core/arrays.hpp"
 #include "core/text.hpp"
 #include "features/block.hpp"
+#include "schema/categories.hpp"
 
 namespace ulmus {
 namespace {
@@ -17,21 +17,18 @@ namespace {
 // category's position. They are sorted by value.
 std::vector<std::pair<double, std::int32_t>> category_offsets(const Column& fitted,
                                                               const Column& given) {
-  std::map<std::string_view, std::int32_t> offset_of;
-  for (std::int32_t k = 0; k < std::ssize(fitted.categories); ++k) {
-    offset_of.emplace(fitted.categories[k], k);
-  }
-  std::vector<std::pair<double, std::int32_t>> offsets;
-  if (given.kind == ColumnKind::category) {
-    for (Index k = 0; k < std::ssize(given.categories); ++k) {
-      const auto found = offset_of.find(given.categories[k]);
-      if (found != offset_of.end()) offsets.emplace_back(k, found->second);
-    }
-    return offsets;
-  }
-  for (const auto& [name, offset] : offset_of) {
+  std::vector<double> values = all_indices<double>(std::ssize(given.categories));
+  std::vector<std::string> names = given.categories;
+  for (const std::string& name : fitted.categories) {
     const std::optional<double> value = parse_double(name);
-    if (value && std::isfinite(*value)) offsets.emplace_back(*value, offset);
+    if (given.kind == ColumnKind::category || !value || !std::isfinite(*value)) continue;
+    values.push_back(*value);
+    names.push_back(number_text(*value));
+  }
+  const std::vector<Index> positions = match_categories(fitted.categories, names);
+  std::vector<std::pair<double, std::int32_t>> offsets;
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    if (positions[k] >= 0) offsets.emplace_back(values[k], positions[k]);
   }
   std::ranges::sort(offsets);
   return offsets;

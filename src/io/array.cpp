@@ -25,12 +25,13 @@ struct Half {
   }
 };
 
-template <class Stored>
-double element(std::string_view bytes, Index index, bool swapped) {
+template <class Stored, class T = double>
+T element(std::string_view bytes, Index index, bool swapped) {
   std::array<char, sizeof(Stored)> raw{};
   std::memcpy(raw.data(), bytes.data() + index * sizeof(Stored), sizeof(Stored));
   if (swapped) std::ranges::reverse(raw);
-  return static_cast<double>(std::bit_cast<Stored>(raw));
+  if constexpr (std::is_same_v<Stored, T>) return std::bit_cast<Stored>(raw);
+  return static_cast<T>(static_cast<double>(std::bit_cast<Stored>(raw)));
 }
 
 // Where the elements of the first row lie in a column-major array.
@@ -51,7 +52,7 @@ template <class Stored, class T>
 Matrix<T> gather(std::string_view bytes, bool swapped, const std::vector<Index>& shape,
                  bool column_major) {
   Matrix<T> values(1, element_count(shape));
-  const auto at = [&](Index k) { return static_cast<T>(element<Stored>(bytes, k, swapped)); };
+  const auto at = [&](Index k) { return element<Stored, T>(bytes, k, swapped); };
   if (!column_major || shape.size() < 2) {
     for (Index k = 0; k < values.cols(); ++k) values(0, k) = at(k);
     return values;
@@ -76,6 +77,16 @@ Array decode(std::string_view bytes, bool swapped, std::vector<Index> shape, boo
         !std::isfinite(value) || (std::abs(value) < 1e38 && static_cast<float>(value) == value);
   }
   Array array{std::move(shape)};
+  if constexpr (std::is_integral_v<Stored> && sizeof(Stored) == 8) {
+    bool is_rounded = false;
+    for (Index k = 0; k < count; ++k)
+      is_rounded = is_rounded || std::abs(element<Stored>(bytes, k, swapped)) >= 0x1p53;
+    if (is_rounded) {
+      const auto whole = std::make_shared<const Matrix<Stored>>(
+          gather<Stored, Stored>(bytes, swapped, array.shape, column_major));
+      array.exact = [whole](Index k) { return std::to_string((*whole)(0, k)); };
+    }
+  }
   if (fits_float) {
     array.values = gather<Stored, float>(bytes, swapped, array.shape, column_major);
   } else {
@@ -139,7 +150,7 @@ Array dense_array(std::string_view bytes, ElementType type, std::vector<Index> s
 }
 
 Table array_table(Array array) {
-  Table table{.origin = Origin::array, .n_axes = std::ssize(array.shape)};
+  Table table{.origin = Origin::array, .exact = array.exact, .n_axes = std::ssize(array.shape)};
   match(
       array.values,
       [](std::vector<std::string>& /*texts*/) {
@@ -162,7 +173,9 @@ LabelList array_labels(const Array& array) {
         fail("the labels are a sparse matrix; save them as a full vector");
       },
       [&]<class T>(const Matrix<T>& dense) {
-        labels.numbers.assign(dense.flat().begin(), dense.flat().end());
+        if (!array.exact) labels.numbers.assign(dense.flat().begin(), dense.flat().end());
+        for (Index k = 0; array.exact && k < dense.cols(); ++k)
+          labels.cells.push_back(array.exact(k));
       });
   return labels;
 }

@@ -14,6 +14,7 @@ struct Array {
   std::vector<Index> shape{};
   // Dense values are in row-major order, as one row. Float holds them if that loses nothing.
   std::variant<Matrix<float>, Matrix<double>, SparseMatrix, std::vector<std::string>> values{};
+  ExactElements exact{};  // Set if it holds integers beyond 2^53.
 };
 
 // The product of `shape`. Throws if so many values could not be held.

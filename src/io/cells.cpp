@@ -73,17 +73,32 @@ std::optional<double> formatted_number(std::string_view cell, char decimal) {
 
 }  // namespace
 
+bool is_spreadsheet_error(std::string_view cell) {
+  if (cell.starts_with("Err:5")) return cell.size() == 7;
+  if (cell.size() < 3 || cell[0] != '#') return false;
+  // Each language has its own, all in capitals: #DIV/0!, #WERT!, #¿NOMBRE?.
+  const auto is_small = [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); };
+  constexpr std::array not_available{"#N/A", "#NA", "#NV", "#N/D", "#N/B", "#N/V"};
+  return ((cell.ends_with('!') || cell.ends_with('?')) && std::ranges::none_of(cell, is_small)) ||
+         std::ranges::count(not_available, cell) > 0 ||
+         cell.find_first_not_of('#') == std::string_view::npos;
+}
+
 bool is_missing(std::string_view cell) {
-  constexpr std::array markers{"?",   "NA",   "N/A",  "n/a",  "#N/A", "<NA>", "NaN", "nan",
-                               "NAN", "-nan", "null", "NULL", "None", "-",    ".",   "\\N"};
-  return cell.empty() || (!is_digit(cell.back()) && std::ranges::count(markers, cell) > 0);
+  constexpr std::array markers{"?",    "NA",   "N/A",  "n/a",  "<NA>", "NaN", "nan", "NAN",
+                               "-nan", "null", "NULL", "None", "-",    ".",   "\\N"};
+  return cell.empty() || (!is_digit(cell.back()) && std::ranges::count(markers, cell) > 0) ||
+         is_spreadsheet_error(cell);
 }
 
 std::optional<double> cell_number(std::string_view cell, char decimal) {
   if (cell.empty() || cell.back() == ',') return std::nullopt;
   const std::optional<double> value = plain_number(cell, decimal);
   if (value && std::isnan(*value)) return std::nullopt;
-  return value ? value : formatted_number(cell, decimal);
+  if (value) return value;
+  // Full-width digits start with these bytes.
+  return cell.find("\xEF\xBC") == std::string_view::npos ? formatted_number(cell, decimal)
+                                                         : formatted_number(folded(cell), decimal);
 }
 
 std::optional<double> feature_number(std::string_view cell, char decimal) {
@@ -105,6 +120,19 @@ std::string canonical(std::string_view cell, char decimal) {
   return value && !padded && std::abs(*value) < 0x1p53 ? number_text(*value) : std::string(cell);
 }
 
+std::string code_text(std::string_view cell, char decimal) {
+  std::string text = canonical(cell, decimal);
+  const std::size_t point = text.find('.');
+  const std::size_t mark = cell.find(decimal);
+  if (text == cell || point == std::string::npos || mark == std::string_view::npos ||
+      cell.find_first_of("eE") != std::string_view::npos || text.find('e') != std::string::npos) {
+    return text;
+  }
+  const std::string_view places = cell.substr(mark + 1);
+  if (places.ends_with('0')) text.replace(point + 1, std::string::npos, places);
+  return text;
+}
+
 std::string number_cell_text(double value) { return std::isnan(value) ? "" : number_text(value); }
 
 std::string with_decimal(std::string text, char decimal) {
@@ -113,6 +141,7 @@ std::string with_decimal(std::string text, char decimal) {
 }
 
 bool is_formula(std::string_view cell) {
+  cell = trimmed(cell);
   return !cell.empty() && std::string_view("=+-@").find(cell[0]) != std::string_view::npos &&
          !cell_number(cell, '.') && !cell_number(cell, ',');
 }

@@ -7,6 +7,9 @@
 
 namespace ulmus {
 
+// #DIV/0!, #N/A and their like, or the #### of a column that is too narrow.
+bool is_spreadsheet_error(std::string_view cell);
+
 // Whether a feature's cell says that there is no value.
 bool is_missing(std::string_view cell);
 
@@ -23,6 +26,9 @@ double feature_value(std::string_view cell, char decimal);
 // One spelling for all forms of a plain number, such as 1, +1 and 1.0. Other text, and codes that
 // a number would change (007, or more digits than a double holds), stay as they are.
 std::string canonical(std::string_view cell, char decimal);
+
+// The same, but a fraction keeps its last zeros: as codes, 2.10 and 2.1 may differ.
+std::string code_text(std::string_view cell, char decimal);
 
 // The shortest spelling of a number, or an empty text for NaN.
 std::string number_cell_text(double value);

@@ -21,6 +21,9 @@ struct ReadRequest {
   const std::optional<Layout>& layout;
 
   bool wants_labels() const { return !layout || layout->with_labels; }
+  std::span<const std::string> known_classes() const {
+    return layout ? layout->classes : std::span<const std::string>();
+  }
 };
 
 // What a file of labels holds.

@@ -48,32 +48,76 @@ std::vector<Entry> parse_entries(std::span<const std::string_view> tokens) {
   return entries;
 }
 
-// Columns are named by their index, so that a model remembers whether they count from 0 or 1.
-Table sparse_table(EntryRows rows, const ReadRequest& request) {
-  std::int32_t base = 1;
-  Index n_cols = 0;
+// The lowest and the highest index in use.
+std::pair<Index, Index> index_range(const EntryRows& rows) {
+  std::pair<Index, Index> range{max_columns, -1};
   for (const std::vector<Entry>& row : rows) {
     if (row.empty()) continue;
-    base = std::min(base, row.front().column);
-    n_cols = std::max<Index>(n_cols, row.back().column + 1);
+    range = {std::min<Index>(range.first, row.front().column),
+             std::max<Index>(range.second, row.back().column)};
   }
-  bool named = true;
-  if (request.layout && !request.layout->columns.empty()) {
-    const std::string& first = request.layout->columns[0].name;
-    named = first == "0" || first == "1";
-    if (first == "1" && base == 0) fail("its indices count from 0, but the model's count from 1");
-    if (first == "0") base = 0;
-    n_cols = std::ssize(request.layout->columns) + base;
+  return range;
+}
+
+// A model that was fitted to LIBSVM text has the indices for its columns' names.
+std::optional<int> model_base(const std::vector<Column>& columns) {
+  if (columns[0].name != "0" && columns[0].name != "1") return std::nullopt;
+  return columns[0].name == "0" ? 0 : 1;
+}
+
+// Zeros are not written, so a file that counts from 0 need not have an index 0.
+int base_for_model(const std::vector<Column>& columns, Index lowest, Index highest) {
+  const std::optional<int> fitted = model_base(columns);
+  const bool fills_width = highest == std::ssize(columns);
+  if (lowest == 0 && fitted == 1) {
+    fail({.cause = phrase("its indices count from 0, but the model's count from 1"),
+          .advice = {phrase("if the training file counted from 0 too, train again with {}",
+                            option("index_base", "0")),
+                     phrase("if it did not, give that option here")}});
+  }
+  if (lowest == 0 || (fitted == 0 && !fills_width)) return 0;
+  if (fitted == 1 || (fills_width && !fitted) || highest < 0) return 1;
+  fail({.cause = phrase("its indices run from {} to {}, and the model has {}, so they may count "
+                        "from 0 or from 1",
+                        lowest, highest, counted(std::ssize(columns), "column")),
+        .advice = {phrase("use {} as for scikit-learn's files, or {} as for LIBSVM's",
+                          option("index_base", "0"), option("index_base", "1"))}});
+}
+
+Table sparse_table(EntryRows rows, std::optional<int> given_base, const ReadRequest& request) {
+  const auto [lowest, highest] = index_range(rows);
+  const bool has_model = request.layout && !request.layout->columns.empty();
+  if (lowest < given_base.value_or(0))
+    fail("it has an index 0, against {}", option("index_base", "1"));
+  const int base = given_base  ? *given_base
+                   : has_model ? base_for_model(request.layout->columns, lowest, highest)
+                               : static_cast<int>(lowest > 0);
+  const Index n_cols = has_model ? std::ssize(request.layout->columns) : highest + 1 - base;
+  Table table{.origin = Origin::array, .row_shape = {std::ssize(rows)}};
+  // Beside a model from such a file, these are only features that its rows did not have.
+  if (highest - base >= n_cols && has_model && !model_base(request.layout->columns)) {
+    warn(table.summary, {},
+         phrase("the indices run to {}, but the model has {}; those beyond are left out", highest,
+                counted(n_cols, "column")));
   }
   for (std::vector<Entry>& row : rows) {
-    std::erase_if(row, [&](const Entry& entry) { return entry.column >= n_cols; });
     for (Entry& entry : row) entry.column -= base;
+    std::erase_if(row, [&](const Entry& entry) { return entry.column >= n_cols; });
   }
-  Table table{.origin = Origin::array, .row_shape = {std::ssize(rows)}};
-  for (Index j = base; j < n_cols; ++j)
-    table.fields.push_back({named ? std::to_string(j) : "", CellType::number});
-  table.numbers = compress(std::move(rows), n_cols - base);
+  for (Index j = 0; j < n_cols; ++j)
+    table.fields.push_back({has_model ? "" : std::to_string(j + base), CellType::number});
+  table.numbers = compress(std::move(rows), std::max<Index>(n_cols, 0));
   return table;
+}
+
+// Whole numbers between commas.
+bool is_label_set(std::string_view token) {
+  const std::vector<std::string_view> labels = split(token, ',');
+  const auto is_whole = [](std::string_view label) {
+    const std::optional<double> value = parse_double(label);
+    return value && *value == std::floor(*value);
+  };
+  return labels.size() > 1 && std::ranges::all_of(labels, is_whole);
 }
 
 // Whether the first row with any features is a label and then index:value pairs. Empty if the text
@@ -83,7 +127,7 @@ std::optional<bool> starts_as_libsvm(std::string_view text) {
   while (n_rows < 10 && !text.empty()) {
     const std::vector<std::string_view> tokens = take_tokens(text);
     if (tokens.size() > 1) {
-      return tokens[0].find_first_of(",;") == std::string_view::npos &&
+      return (tokens[0].find_first_of(",;") == std::string_view::npos || is_label_set(tokens[0])) &&
              std::all_of(tokens.begin() + 1, tokens.end(), parse_pair);
     }
     n_rows += static_cast<int>(tokens.size());
@@ -114,13 +158,21 @@ Table read_libsvm(Source& source, const ReadRequest& request) {
     const std::vector<std::string_view> tokens = take_tokens(text);
     if (tokens.empty()) continue;
     const bool has_label = !parse_pair(tokens[0]);
+    if (is_label_set(tokens[0]) && request.wants_labels() && request.options.target != "none") {
+      fail({.place = Place{.line = line},
+            .cause = phrase("{} is several labels, so this is multi-label LIBSVM text, and a row "
+                            "can have only one class",
+                            shown(tokens[0])),
+            .advice = {phrase("give one for each row with {} and {}", option("target", "none"),
+                              option("labels"))}});
+    }
     labels.cells.emplace_back(has_label ? tokens[0] : "");
     labels.lines.push_back(line);
     rows.push_back(locating_errors(
         [line](Place& place) { place.line = line; },
         [&] { return parse_entries(std::span(tokens).subspan(has_label ? 1 : 0)); }));
   }
-  Table table = sparse_table(std::move(rows), request);
+  Table table = sparse_table(std::move(rows), request.options.index_base, request);
   table.labels = std::move(labels);
   return table;
 }

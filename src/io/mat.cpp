@@ -91,25 +91,40 @@ Array read_variable(mat_t* file, const std::string& name) {
 MatArrays read_arrays(const Source& source, bool wants_features) {
   static const int log_is_ours = Mat_LogInitFunc("ulmus", note_complaint);
   complained = log_is_ours != 0;
-  const File file(Mat_Open(source.path().c_str(), MAT_ACC_RDONLY), Mat_Close);
+  // libmatio opens the file anew, and on a pipe would wait for ever.
+  std::error_code unknown;
+  const bool on_disk =
+      source.path() != "-" && std::filesystem::is_regular_file(source.path(), unknown);
+  const File file(on_disk ? Mat_Open(source.path().c_str(), MAT_ACC_RDONLY) : nullptr, Mat_Close);
   if (!file) fail("cannot open it as a MATLAB file; it must be a whole, unzipped file on disk");
   std::size_t count = 0;
   char* const* directory = Mat_GetDir(file.get(), &count);
   std::vector<std::string> names;
   for (std::size_t k = 0; k < count && directory != nullptr; ++k) {
-    if (directory[k] != nullptr) names.emplace_back(directory[k]);
+    if (directory[k] != nullptr && *directory[k] != 0) names.emplace_back(directory[k]);
   }
   if (complained) fail_damaged();
+  // libmatio gives no name to an object, nor to the block of bytes in which MATLAB keeps them.
+  const bool has_objects = names.size() < count;
   const std::string& variable = source.part();
   const auto has = [&](const std::string& name) { return std::ranges::count(names, name) > 0; };
   if (has(variable)) return {read_variable(file.get(), variable)};
-  if (!variable.empty()) {
+  if (!variable.empty() && !has_objects) {
     fail("there is no variable {}; there are {}", shown(variable), shown_list(names));
   }
   for (const auto& [features, labels] : {std::pair{"fea", "gnd"}, {"X", "Y"}, {"X", "y"}}) {
-    if (!has(features) || !has(labels)) continue;
+    if (!variable.empty() || !has(features) || !has(labels)) continue;
     if (!wants_features) return {read_variable(file.get(), labels)};
     return {read_variable(file.get(), features), read_variable(file.get(), labels)};
+  }
+  if (has_objects) {
+    Message message{
+        .cause = phrase("it holds a MATLAB string, table or other object, which cannot be read"),
+        .advice = {phrase("save that as an array of numbers")}};
+    if (!names.empty())
+      message.advice.push_back(
+          phrase("name one of the other variables, {}, as FILE.mat:VARIABLE", shown_list(names)));
+    fail(std::move(message));
   }
   if (names.empty()) fail("the MATLAB file holds no variables");
   if (names.size() == 1) return {read_variable(file.get(), names[0])};
@@ -129,13 +144,19 @@ bool is_mat(Source& source) {
   return start.starts_with("MATLAB ") && start.find("MAT-file") != std::string_view::npos;
 }
 
+LabelList mat_labels(const Array& array) {
+  LabelList labels = array_labels(array);
+  labels.from_matlab = true;
+  return labels;
+}
+
 Table read_mat(Source& source, const ReadRequest& request) {
   MatArrays arrays = read_arrays(source, true);
   Table table = array_table(std::move(arrays.first));
   // A cube's labels tell it from a stack of images, even where they are not wanted for themselves.
   const bool wanted =
       request.wants_labels() && (request.options.target != "none" || table.n_axes == 3);
-  if (arrays.labels && wanted) table.labels = array_labels(*arrays.labels);
+  if (arrays.labels && wanted) table.labels = mat_labels(*arrays.labels);
   return table;
 }
 
@@ -148,7 +169,7 @@ Format mat_format() {
           .recognizes = is_mat,
           .read = read_mat,
           .read_labels = [](Source& source) -> LabelFile {
-            return array_labels(read_arrays(source, false).first);
+            return mat_labels(read_arrays(source, false).first);
           }};
 }
 

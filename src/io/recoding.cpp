@@ -31,7 +31,8 @@ bool is_ascii(std::string_view text) {
 
 Recoder::Recoder(const std::string& from, const std::string& to)
     : converter_(open_converter(from, to), iconv_close),
-      foreign_(to == "UTF-8" ? from : to),
+      from_(from),
+      to_(to),
       is_identity_(from == "UTF-8" && to == "UTF-8") {}
 
 std::string Recoder::convert(std::string piece, bool is_last) {
@@ -57,14 +58,27 @@ std::string Recoder::convert(std::string piece, bool is_last) {
     if (cause == EINVAL && !is_last) {
       unfinished_.assign(input, std::exchange(input_left, 0));
     } else if (cause != E2BIG) {
-      fail({.place = Place{.line = n_lines_ + std::ranges::count(result, '\n') + 1},
-            .cause = phrase("the text is not {}", foreign_),
-            .advice = {phrase("name its encoding with {}, such as windows-1252 or UTF-16",
-                              option("encoding"))}});
+      fail_at_line(n_lines_ + std::ranges::count(result, '\n') + 1);
     }
   }
   if (!is_last) n_lines_ += std::ranges::count(result, '\n');
   return result;
+}
+
+void Recoder::fail_at_line(std::int64_t line) const {
+  if (to_ != "UTF-8") {
+    fail({.place = Place{.line = line},
+          .cause = phrase("it has a character that {} lacks", printable(to_)),
+          .advice = {phrase("save the input as UTF-8")}});
+  }
+  const std::string given = folded(from_);
+  fail({.place = Place{.line = line},
+        .cause = phrase("the text is not {}", printable(from_)),
+        .advice = {
+            given == "utf-8" || given == "utf8"
+                ? phrase("name its encoding with {}, such as windows-1252 or UTF-16",
+                         option("encoding"))
+                : phrase("name another with {}, or save the file as UTF-8", option("encoding"))}});
 }
 
 std::string recode(std::string text, const std::string& from, const std::string& to) {

@@ -15,8 +15,11 @@ class Recoder {
   std::string convert(std::string piece, bool is_last);
 
  private:
+  [[noreturn]] void fail_at_line(std::int64_t line) const;
+
   std::unique_ptr<void, int (*)(void*)> converter_;
-  std::string foreign_;  // The encoding that is not UTF-8, if there is one.
+  std::string from_;
+  std::string to_;
   bool is_identity_;
   std::string unfinished_;
   std::int64_t n_lines_ = 0;

@@ -87,7 +87,8 @@ class CheckedWriter final : public ResultWriter {
            results.values.rows(), results.values.cols(), table.rows(), results.classes.size());
     }
     std::error_code unknown;
-    if (table.origin == Origin::array && std::filesystem::equivalent(path_, table.path, unknown)) {
+    const std::string input = table.path == "-" ? "/dev/stdin" : table.path;
+    if (table.origin == Origin::array && std::filesystem::equivalent(path_, input, unknown)) {
       fail("it is the input, whose features the results would replace; name another output");
     }
   }

@@ -5,6 +5,7 @@
 
 #include "core/limits.hpp"
 #include "core/messages.hpp"
+#include "core/text.hpp"
 #include "io/recoding.hpp"
 
 namespace ulmus {
@@ -13,6 +14,8 @@ Source::Source(std::string path, std::string part, const ReadOptions& options)
     : path_(std::move(path)), part_(std::move(part)), options_(options), file_(path_) {
   refuse(options.decimal && options.decimal != '.' && options.decimal != ',',
          "{} must be a point or a comma", option("decimal"));
+  refuse(options.index_base && options.index_base != 0 && options.index_base != 1,
+         "{} must be 0 or 1", option("index_base"));
   head_is_all_ = !file_->read(head_size, bytes_);
 }
 
@@ -60,8 +63,10 @@ std::string Source::take_text() {
 
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options) {
   if (text.find('\0') == std::string_view::npos) return;
+  const bool is_wide = folded(options.encoding).find("16") != std::string::npos;
   fail({.cause = phrase("it holds zero bytes, so it is not {} text", printable(options.encoding)),
-        .advice = {phrase("if it is UTF-16, use {}", option("encoding", "UTF-16LE"))}});
+        .advice = {is_wide ? phrase("name another encoding with {}", option("encoding"))
+                           : phrase("if it is UTF-16, use {}", option("encoding", "UTF-16LE"))}});
 }
 
 Dialect take_dialect(std::string& text, const ReadOptions& options) {

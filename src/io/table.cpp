@@ -24,6 +24,7 @@ Place Table::place(Index row, Index column) const {
 }
 
 std::string Table::number_cell(Index row, Index column) const {
+  if (exact) return exact(row * cols() + column);
   const auto* floats = std::get_if<Matrix<float>>(&numbers);
   return number_cell_text(floats != nullptr ? (*floats)(row, column)
                                             : std::get<Matrix<double>>(numbers)(row, column));

@@ -2,6 +2,7 @@
 // and schema/ applies the rules to it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -33,6 +34,8 @@ class TextCells {
 
   // Without quotes and padding.
   virtual std::string_view cell(Index row, Index column) const = 0;
+  // With the padding that its quotes held, for writing it again.
+  virtual std::string_view padded_cell(Index row, Index column) const { return cell(row, column); }
   // Whether there is no cell at all, which some sources tell from an empty text.
   virtual bool is_null(Index row, Index column) const { return cell(row, column).empty(); }
   // The row's line in its file; 0 if rows have none.
@@ -54,6 +57,8 @@ struct Dialect {
   bool crlf = false;
   // See ReadOptions::verbatim.
   bool verbatim = false;
+  // Whether a class such as 2.1 is a code, which keeps its point beside decimal commas.
+  bool classes_keep_points = false;
 };
 
 // Labels that a file holds apart from any table, as it spells them.
@@ -64,9 +69,13 @@ struct LabelList {
   std::vector<Index> array_shape{};  // Empty for a list of lines, whose first may be a header.
   std::vector<Index> lines{};        // Each cell's line, in a text file.
   char decimal = '.';
+  bool from_matlab = false;  // Which flattens a matrix column by column, and not row by row.
 
   Index size() const { return std::ssize(cells) + std::ssize(numbers); }
 };
+
+// Spells an array's element at a row-major position, where a double would round it.
+using ExactElements = std::function<std::string(Index)>;
 
 using Numbers = std::variant<Matrix<float>, Matrix<double>, SparseMatrix>;
 
@@ -83,6 +92,7 @@ struct Table {
   std::vector<Index> row_shape{};
   // If any field is of numbers, this has a column for every field. NaN is a missing value.
   Numbers numbers{};
+  ExactElements exact{};
   // Set if any field is not.
   std::shared_ptr<const TextCells> text{};
   std::optional<LabelList> labels{};
@@ -97,6 +107,7 @@ struct Table {
   std::string path{};
   std::vector<std::vector<std::string>> title{};  // The lines above the header, cut into cells.
   std::vector<std::string> header{};              // As the source has it; empty if there is none.
+  std::vector<std::vector<std::string>> subheaders{};  // Rows of units and the like below it.
   Dialect dialect{};
 
   // What the reader has to say.

@@ -29,6 +29,23 @@ void with_workspace(std::string_view routine, Call&& call) {
   check(status, routine);
 }
 
+// Those of the `count` largest eigenvalues that LAPACK finds, in rising order.
+Eigenpairs last_eigenpairs(Matrix<double> symmetric, Index count) {
+  const int n = size(symmetric.rows());
+  std::vector<double> values(n);
+  Matrix<double> vectors(count, n);
+  std::vector<int> support(2 * values.size());
+  std::vector<int> integers(10 * values.size());
+  int found = 0;
+  with_workspace("dsyevr", [&](double* work, int length, int& status) {
+    fortran::dsyevr_("V", "I", "U", n, symmetric.data(), n, 0, 0, n - size(count) + 1, n, 0, found,
+                     values.data(), vectors.data(), n, support.data(), work, length,
+                     integers.data(), 10 * n, status, 1, 1, 1);
+  });
+  values.resize(found);
+  return {std::move(values), std::move(vectors)};
+}
+
 }  // namespace
 
 std::optional<Cholesky> Cholesky::factor(Matrix<double> symmetric, double ridge) {
@@ -152,20 +169,17 @@ Matrix<double> FloatCholesky::solve_rows(In<double> rows) const {
 }
 
 Eigenpairs largest_eigenpairs(Matrix<double> symmetric, Index count) {
-  const int n = size(symmetric.rows());
-  std::vector<double> values(n);
-  Matrix<double> vectors(count, n);
-  std::vector<int> support(2 * values.size());
-  std::vector<int> integers(10 * values.size());
-  int found = 0;
-  with_workspace("dsyevr", [&](double* work, int length, int& status) {
-    fortran::dsyevr_("V", "I", "U", n, symmetric.data(), n, 0, 0, n - size(count) + 1, n, 0, found,
-                     values.data(), vectors.data(), n, support.data(), work, length,
-                     integers.data(), 10 * n, status, 1, 1, 1);
-  });
+  Eigenpairs pairs = last_eigenpairs(symmetric, count);
+  // Among equal eigenvalues, bisection may find too few. LAPACK's remedy is to ask for all.
+  if (std::ssize(pairs.values) < count) {
+    const Index n = symmetric.rows();
+    pairs = last_eigenpairs(std::move(symmetric), n);
+  }
+  const Index n_found = std::ssize(pairs.values);
+  if (n_found < count) fail("LAPACK's dsyevr found {} of {} eigenvalues", n_found, count);
   std::vector<Index> falling = all_indices(count);
-  std::ranges::reverse(falling);
-  return {take(values, falling), take(vectors, falling)};
+  for (Index& k : falling) k = n_found - 1 - k;
+  return {take(pairs.values, falling), take(pairs.vectors, falling)};
 }
 
 void orthonormalize_rows(Matrix<double>& matrix) {

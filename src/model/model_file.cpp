@@ -40,6 +40,7 @@ void write_input(const InputMap& input, Json& model, TensorWriter& file) {
     if (column.kind == ColumnKind::category) entry["categories"] = column.categories;
     if (column.kind == ColumnKind::date) entry["day_first"] = column.day_first;
     if (!column.missing.empty()) entry["missing"] = column.missing;
+    if (!column.unit.empty()) entry["unit"] = column.unit;
   }
   model["roots"] = input.takes_roots;
   model["unit_norm"] = input.scaling.unit_norm;
@@ -58,7 +59,7 @@ InputMap read_input(const Json& model, const TensorReader& file) {
     input.columns.push_back({entry.at("name"), enumerator<ColumnKind>(entry.at("kind")),
                              entry.value("categories", std::vector<std::string>()),
                              entry.value("missing", std::vector<std::string>()),
-                             entry.value("day_first", false)});
+                             entry.value("day_first", false), entry.value("unit", "")});
   }
   const Index n = std::ssize(one_hot_mask(input.columns));
   input.scaling = {file.vector("scaling.fill", n), file.vector("scaling.offset", n),
@@ -120,7 +121,7 @@ ModelData read_model(const TensorReader& file) {
     fail("the model is in format {}, which is newer than this Ulmus reads ({}); upgrade Ulmus",
          version, model_format_version);
   }
-  const Json model = Json::parse(file.text("model"));
+  const Json model = parse_shallow_json(file.text("model"));
   ModelData data;
   data.input = read_input(model, file);
   model.at("classes").get_to(data.classes);
@@ -144,7 +145,7 @@ ModelData read_model(const TensorReader& file) {
 int format_version_of(const ModelData& model) {
   const auto is_new = [](const Column& column) {
     return column.kind == ColumnKind::date || column.kind == ColumnKind::duration ||
-           !column.missing.empty();
+           !column.missing.empty() || !column.unit.empty();
   };
   return model.input.table || !model.predictor.terms.empty() ||
                  std::ranges::any_of(model.input.columns, is_new)

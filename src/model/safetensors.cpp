@@ -31,6 +31,25 @@ const char* type_name(std::size_t element_size) { return element_size == 4 ? "F3
 
 void fail_damaged_model(std::string_view cause) { fail("the model is damaged: {}", cause); }
 
+// Parsing needs no stack, but copying and printing recurse.
+Json parse_shallow_json(std::string_view text) {
+  constexpr int deepest = 16;
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t k = 0; k < text.size(); ++k) {
+    if (text[k] == '\\') {
+      ++k;
+    } else if (text[k] == '"') {
+      in_string = !in_string;
+    } else if (!in_string) {
+      depth += text[k] == '[' || text[k] == '{' ? 1 : 0;
+      depth -= text[k] == ']' || text[k] == '}' ? 1 : 0;
+      if (depth > deepest) fail_damaged_model("its JSON is nested too deeply");
+    }
+  }
+  return Json::parse(text);
+}
+
 std::string with_checksum(std::string file) {
   if (file.size() >= digits_start + n_digits) file.replace(digits_start, n_digits, checksum(file));
   return file;
@@ -67,11 +86,7 @@ TensorReader::TensorReader(std::string_view bytes) {
   std::uint64_t length = 0;
   std::memcpy(&length, bytes.data(), length_size);
   if (length > bytes.size() - length_size) fail_damaged_model("its header is longer than the file");
-  const auto shallow = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
-    if (depth > 8) fail_damaged_model("its header is nested too deeply");
-    return true;
-  };
-  header_ = Json::parse(bytes.substr(length_size, length), shallow);
+  header_ = parse_shallow_json(bytes.substr(length_size, length));
   data_ = bytes.substr(length_size + length);
 }
 

@@ -12,6 +12,9 @@ using Json = nlohmann::ordered_json;
 
 [[noreturn]] void fail_damaged_model(std::string_view cause);
 
+// Refuses JSON that nests more deeply than any model does.
+Json parse_shallow_json(std::string_view text);
+
 // The file with the right digits in the checksum's place, if it is long enough to have one.
 std::string with_checksum(std::string file);
 

@@ -21,6 +21,7 @@ void BatchSchema::add(const Dataset& batch) {
   }
   n_rows_ += batch.table.rows();
   add_categories(batch.features.columns);
+  if (batch.table.origin != Origin::array && !request_.layout) empty_.add(batch.features);
   for (const Message& message : batch.summary.messages) {
     if (first_.summary.warnings.size() < most_warnings) add_once(message, first_.summary);
   }
@@ -43,15 +44,17 @@ void BatchSchema::add_categories(const std::vector<Column>& columns) {
 
 Summary BatchSchema::finish() {
   Summary summary;
+  empty_.leave_out(columns_, first_.summary);
   describe_reading(first_, n_rows_, columns_, summary);
   note(summary, "It was read in batches, to stay within the memory limit.");
   append(first_.summary, summary);
   if (!options_.label_files.empty()) {
-    from_files_ = make_labels(LabelFiles(options_, {n_rows_}).merged_into({}, summary),
-                              options_.task, summary);
+    const Table rows{.origin = Origin::array, .row_shape = {n_rows_}};
+    const LabelFiles files(read_label_files(options_), rows, request_, summary);
+    from_files_ = make_labels(files.merged_into({}, summary), request_, summary);
     kind_ = {.classes = from_files_.classes, .name = from_files_.name, .type = from_files_.type};
   } else if (options_.task == Task::classify) {
-    name_classes(counts_, kind_, summary);
+    name_classes(counts_, {}, kind_, summary);
   }
   return summary;
 }

@@ -3,13 +3,14 @@
 #include <vector>
 
 #include "schema/dataset.hpp"
+#include "schema/empty_columns.hpp"
 
 namespace ulmus {
 
 // What a file's batches hold together: its rows, categories and classes.
 class BatchSchema {
  public:
-  explicit BatchSchema(const ReadOptions& options) : options_(options) {}
+  explicit BatchSchema(const ReadRequest& request) : request_(request), options_(request.options) {}
 
   void add(const Dataset& batch);
   // Call after the last batch. Reads the label files, if there are any, and says how all was read.
@@ -24,10 +25,12 @@ class BatchSchema {
  private:
   void add_categories(const std::vector<Column>& columns);
 
+  ReadRequest request_;
   const ReadOptions& options_;
   Dataset first_;  // Without cells.
   Index n_rows_ = 0;
   std::vector<Column> columns_;
+  EmptyColumns empty_;
   LabelCounts counts_;
   Labels kind_;
   Labels from_files_;

@@ -21,8 +21,10 @@ void for_each_batch(const std::string& source, const ReadRequest& request, Index
                                 : interpret(std::move(table), request);
     const auto locate = [first_row](Place& place) { place.row += place.row > 0 ? first_row : 0; };
     locating_errors(locate, [&] { visit(batch); });
-    if (!first)
-      first = Dataset{.features = {batch.features.columns}, .target_column = batch.target_column};
+    if (first) return;
+    first.emplace().table.dialect = batch.table.dialect;
+    first->features.columns = batch.features.columns;
+    first->target_column = batch.target_column;
   });
 }
 
@@ -54,7 +56,7 @@ Fit fit_batches(const Context& context, const std::string& source, const ReadOpt
   own.label_files.clear();
   if (!reading.label_files.empty()) own.target = "none";
   const ReadRequest reading_request{own, no_layout};
-  BatchSchema schema(reading);
+  BatchSchema schema({reading, no_layout});
   for_each_batch(source, reading_request, bytes, [&](const Dataset& batch) {
     check_cancelled(context);
     schema.add(batch);
@@ -86,7 +88,7 @@ Summary predict_batches(const Context& context, const Model& model, const std::s
   const std::optional<Layout> layout = Layout{model.columns(), model.target_name()};
   ReadOptions without_labels = reading;
   without_labels.label_files.clear();
-  BatchSchema schema(without_labels);
+  BatchSchema schema({without_labels, layout});
   const auto writer = open_writer(output);
   for_each_batch(source, {without_labels, layout}, bytes, [&](const Dataset& batch) {
     schema.add(batch);

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <cmath>
-#include <map>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -13,7 +12,9 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
+#include "schema/categories.hpp"
 #include "schema/time_columns.hpp"
+#include "schema/unit_columns.hpp"
 
 namespace ulmus {
 namespace {
@@ -54,13 +55,6 @@ std::vector<std::atomic<bool>> parse_numbers(const Table& table, std::span<const
     }
   });
   return has_words;
-}
-
-// Whether the choice names this text cell as missing.
-bool is_marked_missing(const Table& table, const ColumnChoice& choice, Index row) {
-  return !choice.missing.empty() &&
-         std::ranges::count(choice.missing, canonical(table.text->cell(row, choice.field),
-                                                      table.dialect.decimal)) > 0;
 }
 
 // Makes NaN of the numbers that the choices name as missing.
@@ -105,25 +99,19 @@ ColumnKind likeliest_kind(const Table& table, Index field, const Matrix<double>&
   constexpr Index many = 10;
   Index n_numbers = 0;
   Index n_words = 0;
-  std::set<double> some_numbers;
-  std::set<std::string_view> their_spellings;
+  std::set<std::string_view> some_numbers;
   std::set<std::string_view> some_words;
   for (Index row = 0; row < values.rows(); ++row) {
     if (std::isfinite(values(row, j))) {
       ++n_numbers;
-      if (std::ssize(their_spellings) == many) continue;
-      some_numbers.insert(values(row, j));
-      their_spellings.insert(table.text->cell(row, field));
+      if (std::ssize(some_numbers) < many) some_numbers.insert(table.text->cell(row, field));
     } else if (std::isinf(values(row, j))) {
       ++n_words;
       if (std::ssize(some_words) < many) some_words.insert(table.text->cell(row, field));
     }
   }
   const bool codes = std::ssize(some_words) == many && 10 * n_words > n_numbers;
-  // As levels, 1.1 and 1.10 would become one.
-  const bool levels = std::ssize(their_spellings) < many &&
-                      their_spellings.size() == some_numbers.size() &&
-                      n_words > std::ssize(some_words);
+  const bool levels = std::ssize(some_numbers) < many && n_words > std::ssize(some_words);
   return n_words > n_numbers || codes || levels ? ColumnKind::category : ColumnKind::number;
 }
 
@@ -153,43 +141,20 @@ void refuse_words(const Table& table, const ColumnChoice& choice, const Matrix<d
   }
 }
 
-// The category that a text cell names; empty if it is missing.
-std::optional<std::string> category_of(const Table& table, Index row, Index field,
-                                       const std::set<std::string_view>& known) {
-  if (table.text->is_null(row, field)) return std::nullopt;
-  const std::string_view cell = table.text->cell(row, field);
-  if (table.fields[field].type == CellType::category || known.contains(cell))
-    return std::string(cell);
-  if (is_missing(cell)) return std::nullopt;
-  return canonical(cell, table.dialect.decimal);
-}
-
-// Makes column j positions in its sorted categories, which it returns.
-template <class T>
-std::vector<std::string> read_categories(const Table& table, const ColumnChoice& choice,
-                                         Matrix<T>& values, Index j) {
-  const std::set<std::string_view> known(choice.known_categories.begin(),
-                                         choice.known_categories.end());
-  const auto name_at = [&](Index row) -> std::optional<std::string> {
-    if (table.fields[choice.field].type != CellType::number)
-      return is_marked_missing(table, choice, row) ? std::nullopt
-                                                   : category_of(table, row, choice.field, known);
-    if (std::isnan(values(row, j))) return std::nullopt;
-    return number_text(values(row, j));
-  };
-  std::map<std::string, T> codes;
-  std::vector<const T*> code_of(values.rows());
-  for (Index row = 0; row < values.rows(); ++row) {
-    if (std::optional<std::string> name = name_at(row)) code_of[row] = &codes[*std::move(name)];
+// Settles the kind of a text column that nothing else has, and any unit of its numbers.
+void choose_kind(const Table& table, const ColumnChoice& choice, const Matrix<double>& values,
+                 Index j, bool has_words, Column& column, Summary& summary) {
+  if (table.fields[choice.field].type == CellType::category) {
+    column.kind = ColumnKind::category;
+    return;
   }
-  std::vector<std::string> categories;
-  for (auto& [name, code] : codes) {
-    code = static_cast<T>(categories.size());
-    categories.push_back(name);
-  }
-  for (Index row = 0; row < values.rows(); ++row)
-    values(row, j) = code_of[row] != nullptr ? *code_of[row] : static_cast<T>(not_a_number);
-  return categories;
+  if (!has_words && !starts_with_signs(table, choice.field)) return;
+  const std::optional<ColumnKind> timed =
+      has_words ? time_kind(table, choice.field, values.view().col_range(j, 1)) : std::nullopt;
+  if (timed != ColumnKind::date)
+    column.unit = shared_unit(table, choice, timed.has_value(), summary);
+  if (has_words && column.unit.empty())
+    column.kind = timed ? *timed : likeliest_kind(table, choice.field, values, j);
 }
 
 // Parses the text columns, and gives each that is still open its kind.
@@ -202,20 +167,25 @@ void read_text_columns(const Table& table, const std::vector<ColumnChoice>& choi
     const bool words = has_words[j] && (choices[j].missing.empty() ||
                                         blank_marked_cells(table, choices[j], values, j));
     const MatrixView<double> own = values.view().col_range(j, 1);
-    ColumnKind& kind = features.columns[j].kind;
-    if (!choices[j].kind && table.fields[fields[j]].type == CellType::category) {
-      kind = ColumnKind::category;
-    } else if (!choices[j].kind && words) {
-      const std::optional<ColumnKind> timed = time_kind(table, fields[j], own);
-      kind = timed ? *timed : likeliest_kind(table, fields[j], values, j);
+    Column& column = features.columns[j];
+    if (!choices[j].kind) choose_kind(table, choices[j], values, j, words, column, summary);
+    if (column.kind == ColumnKind::number && !column.unit.empty()) {
+      read_in_unit(table, fields[j], column.unit, own, summary);
+    } else if (column.kind == ColumnKind::number && words) {
+      refuse_words(table, choices[j], values, j);
+    } else if (column.kind == ColumnKind::date || column.kind == ColumnKind::duration) {
+      read_times(table, choices[j], column, own, summary);
     }
-    if (kind == ColumnKind::number && words) refuse_words(table, choices[j], values, j);
-    if (kind == ColumnKind::date || kind == ColumnKind::duration)
-      read_times(table, choices[j], features.columns[j], own, summary);
   }
 }
 
 }  // namespace
+
+bool is_marked_missing(const Table& table, const ColumnChoice& choice, Index row) {
+  return !choice.missing.empty() &&
+         std::ranges::count(choice.missing, canonical(table.text->cell(row, choice.field),
+                                                      table.dialect.decimal)) > 0;
+}
 
 Features read_features(Table& table, const std::vector<ColumnChoice>& choices, Summary& summary) {
   Features features;
@@ -225,7 +195,9 @@ Features read_features(Table& table, const std::vector<ColumnChoice>& choices, S
     features.columns.push_back({table.fields[choice.field].name,
                                 choice.kind.value_or(ColumnKind::number),
                                 {},
-                                choice.missing});
+                                choice.missing,
+                                false,
+                                choice.unit});
   }
   features.values = take_numbers(table, fields);
   if (table.text) read_text_columns(table, choices, fields, features, summary);

@@ -22,7 +22,11 @@ struct ColumnChoice {
   // See Column.
   std::vector<std::string> missing{};
   std::optional<bool> day_first{};
+  std::string unit{};
 };
+
+// Whether the choice names this row's text cell as missing.
+bool is_marked_missing(const Table& table, const ColumnChoice& choice, Index row);
 
 struct Features {
   std::vector<Column> columns{};

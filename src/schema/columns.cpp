@@ -35,15 +35,16 @@ std::vector<Index> match_columns(const std::vector<Column>& wanted,
     return match_by_position(wanted, std::ssize(names));
   }
   // A name that is used twice matches in order. Case counts only where it tells names apart.
+  const auto loose = [](const std::string& name) { return folded(trimmed(name)); };
   std::set<std::string_view> exact;
   std::map<std::string, Index> n_spellings;
   for (const Column& column : wanted) {
-    if (exact.insert(column.name).second) ++n_spellings[folded(column.name)];
+    if (exact.insert(column.name).second) ++n_spellings[loose(column.name)];
   }
   const std::set<std::string_view> given(names.begin(), names.end());
   const auto key_of = [&](const std::string& name) {
     const bool settled = exact.contains(name) && given.contains(name);
-    return settled || n_spellings[folded(name)] > 1 ? "=" + name : "~" + folded(name);
+    return settled || n_spellings[loose(name)] > 1 ? "=" + name : "~" + loose(name);
   };
   std::multimap<std::string, Index> unmatched;
   for (Index j = 0; j < std::ssize(names); ++j) unmatched.emplace(key_of(names[j]), j);
@@ -75,10 +76,16 @@ Place column_place(const std::vector<Column>& columns, Index position) {
   return {.column = position + 1, .column_name = columns[position].name};
 }
 
+std::optional<Index> find_named(const std::vector<std::string>& names, const std::string& name) {
+  auto found = std::ranges::find(names, name);
+  if (found == names.end()) found = std::ranges::find(names, folded(name), folded);
+  if (name.empty() || found == names.end()) return std::nullopt;
+  return found - names.begin();
+}
+
 Index find_column(const std::vector<std::string>& names, const std::string& name,
                   const char* option_name) {
-  const auto found = std::ranges::find(names, trimmed(name));
-  if (found != names.end() && !found->empty()) return found - names.begin();
+  if (const auto named = find_named(names, std::string(trimmed(name)))) return *named;
   const Index position = parse_index(name).value_or(0);
   if (position >= 1 && position <= std::ssize(names)) return position - 1;
   if (names.empty() || names[0].empty()) {

@@ -1,6 +1,7 @@
 // Finding columns by name or position.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@ namespace ulmus {
 std::vector<std::string> names_of(const std::vector<Column>& columns);
 
 Place column_place(const std::vector<Column>& columns, Index position);
+
+// The column with this name, in any case if none has it exactly.
+std::optional<Index> find_named(const std::vector<std::string>& names, const std::string& name);
 
 // The column with this name, or at this position from 1. The error names the option that gave it.
 Index find_column(const std::vector<std::string>& names, const std::string& name,

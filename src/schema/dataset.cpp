@@ -1,6 +1,5 @@
 #include "schema/dataset.hpp"
 
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -9,7 +8,10 @@
 #include "core/text.hpp"
 #include "io/array.hpp"
 #include "io/cells.hpp"
+#include "io/headers.hpp"
+#include "schema/categories.hpp"
 #include "schema/columns.hpp"
+#include "schema/empty_columns.hpp"
 #include "schema/identifiers.hpp"
 #include "schema/label_files.hpp"
 #include "schema/row_order.hpp"
@@ -18,16 +20,36 @@
 namespace ulmus {
 namespace {
 
-// Three axes are a cube of pixels or a stack of images; the model or the labels tell which.
-bool is_stack(const Table& table, const ReadRequest& request) {
+// Three axes are a cube of pixels or a stack of images. The model or the labels tell which, or else
+// the shape: images are often square.
+bool is_stack(const Table& table, const std::vector<LabelFile>& files, const ReadRequest& request,
+              Summary& summary) {
   if (table.row_shape.size() != 2) return false;
   if (request.layout) return std::ssize(request.layout->columns) != table.cols();
-  if (table.labels) return table.labels->size() == table.row_shape[0];
-  try {
-    return !LabelFiles(request.options, {table.row_shape[0]}).empty();
-  } catch (const FileError&) {
-    return false;  // Read again for the cube, any real fault shows.
+  const Index first = table.row_shape[0];
+  const Index second = table.row_shape[1];
+  if (table.labels) return table.labels->size() == first;
+  if (!files.empty()) {
+    try {
+      Summary unreported;
+      const Table stack{.origin = Origin::array, .row_shape = {first}};
+      return !LabelFiles(files, stack, request, unreported).empty();
+    } catch (const FileError&) {
+      return false;  // Tried again for the cube, any real fault shows.
+    }
   }
+  if (first != second && second == table.cols()) {
+    note(summary, "Took the array for {} of {} x {}.", counted(first, "image"), second, second);
+    return true;
+  }
+  if (first != second || second == table.cols()) {
+    warn(summary, {},
+         phrase("the array is taken for one image of {} x {} pixels in {}", first, second,
+                counted(table.cols(), "band")),
+         {phrase("if it is {}, save it as {} x {}", counted(first, "image"), first,
+                 second * table.cols())});
+  }
+  return false;
 }
 
 // The columns that Ulmus did not write.
@@ -37,13 +59,6 @@ std::vector<Index> input_fields(const Table& table) {
   std::erase_if(fields, [&](Index j) { return is_own_column(table.fields[j].name); });
   if (fields.empty()) fail("it holds only columns that Ulmus wrote, and no features");
   return fields;
-}
-
-std::optional<Index> find_named(const std::vector<std::string>& names, const std::string& name) {
-  auto found = std::ranges::find(names, name);
-  if (found == names.end()) found = std::ranges::find(names, folded(name), folded);
-  if (name.empty() || found == names.end()) return std::nullopt;
-  return found - names.begin();
 }
 
 // Where no option names the target, it is the last column, unless something shows that to be a
@@ -61,16 +76,25 @@ std::optional<Index> likeliest_target(const Table& table, const ReadRequest& req
   } else if (table.origin == Origin::array) {
     is_last = table.n_axes == 2 && !table.labels && request.options.label_files.empty();
   } else if (!files.empty()) {
-    is_last = files.agree_with(column_targets(table, inputs.back(), request.options));
+    is_last = files.agree_with(column_targets(table, inputs.back(), request));
   }
   return is_last ? std::optional(inputs.back()) : std::nullopt;
 }
 
+bool has_no_target(const Table& table, const ReadOptions& options) {
+  return options.target == "none" && std::ranges::count(table.fields, "none", &Field::name) == 0;
+}
+
 std::optional<Index> choose_target(const Table& table, const ReadRequest& request,
                                    const LabelFiles& files) {
-  const std::optional<std::string>& given = request.options.target;
+  std::optional<std::string> given = request.options.target;
   const std::vector<std::string> names = table.names();
-  if (given == "none" && std::ranges::count(names, "none") == 0) return std::nullopt;
+  const bool is_none = has_no_target(table, request.options);
+  // A model's columns show which is no feature, even if its labels are not wanted.
+  if (is_none && !request.layout) return std::nullopt;
+  const bool is_in_files =
+      given == files.target_name() && !find_named(names, *given) && !files.empty();
+  if (is_none || is_in_files) given.reset();
   if (std::holds_alternative<SparseMatrix>(table.numbers)) {
     if (given) fail("{} does not work on sparse data", option("target"));
     return std::nullopt;
@@ -79,16 +103,44 @@ std::optional<Index> choose_target(const Table& table, const ReadRequest& reques
 }
 
 // The table's own labels: a column, or a list beside it. Empty if they are not wanted.
-TargetCells own_targets(const Table& table, std::optional<Index> column,
-                        const ReadRequest& request) {
-  if (!request.wants_labels()) return {};
-  if (column) return column_targets(table, *column, request.options);
-  if (!table.labels || request.options.target == "none") return {};
+TargetCells own_targets(const Table& table, std::optional<Index> column, const ReadRequest& request,
+                        Summary& summary) {
+  if (!request.wants_labels() || has_no_target(table, request.options)) return {};
+  if (column) {
+    TargetCells target = column_targets(table, *column, request);
+    warn_of_markers(target, request.options, summary);
+    return target;
+  }
+  if (!table.labels) return {};
   if (table.labels->size() != table.rows()) {
     fail("there are {} but {}; samples must be in rows", counted(table.labels->size(), "label"),
          counted(table.rows(), "row"));
   }
-  return list_targets(*table.labels, request.options);
+  return array_targets(*table.labels, table.row_shape, request, summary);
+}
+
+// Whether a target such as 2.1 stands beside decimal commas, and so is a code.
+bool has_codes_with_points(const Table& table, std::optional<Index> column) {
+  for (Index row = 0; column && table.dialect.decimal == ',' && row < table.rows(); ++row) {
+    const std::string_view cell = table.text->cell(row, *column);
+    if (cell.find('.') != std::string_view::npos && parse_double(cell)) return true;
+  }
+  return false;
+}
+
+// An array's sheet has row numbers in place of features.
+void refuse_bare_sheet(const Table& table, const std::vector<Column>& wanted, Index n_features) {
+  const std::vector<std::string> names = table.names();
+  const auto is_present = [&](const Column& column) {
+    return find_named(names, column.name).has_value();
+  };
+  if (n_features >= std::ssize(wanted) || !find_named(names, "ulmus_row") ||
+      std::ranges::any_of(wanted, is_present) || find_named(names, numbered_column(0))) {
+    return;
+  }
+  fail({.cause = phrase("it is a sheet of row numbers, without the rows"),
+        .advice = {phrase("give the data in its place, with {} and {}", option("labels", "SHEET"),
+                          option("target", "none"))}});
 }
 
 // Gives each column the kind that it has among `wanted`, and ignores the others.
@@ -99,13 +151,17 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
     choice.kind = ColumnKind::ignored;
     names.push_back(table.fields[choice.field].name);
   }
+  refuse_bare_sheet(table, wanted, std::ssize(choices));
   const std::vector<Index> matches = match_columns(wanted, names);
   for (std::size_t j = 0; j < wanted.size(); ++j) {
     if (matches[j] < 0) continue;
     ColumnChoice& choice = choices[matches[j]];
-    // Numbers match categories by their value, so that 2134 finds 02134; see category_block().
-    const bool is_number = table.fields[choice.field].type == CellType::number;
+    // An array's numbers are left as they are; category_block() matches them.
+    const bool is_number =
+        table.fields[choice.field].type == CellType::number &&
+        (wanted[j].kind != ColumnKind::category || table.origin == Origin::array);
     choice.kind = is_number ? ColumnKind::number : wanted[j].kind;
+    choice.unit = wanted[j].unit;
     choice.known_categories = wanted[j].categories;
     choice.missing.insert(choice.missing.end(), wanted[j].missing.begin(), wanted[j].missing.end());
     choice.day_first = wanted[j].day_first;
@@ -146,9 +202,7 @@ void screen_columns(const std::vector<ColumnChoice>& choices, Dataset& data) {
   for (std::size_t j = 0; j < choices.size(); ++j) {
     if (choices[j].kind) screened[j].kind = ColumnKind::ignored;
   }
-  const std::vector<std::string>& header = data.table.header;
-  if (choices.size() > 1 && choices[0].field == 0 && !choices[0].kind && !header.empty() &&
-      header[0].empty()) {
+  if (choices.size() > 1 && !choices[0].kind && columns[0].name == unnamed_column(0)) {
     screened[0] = {screened[0].name, ColumnKind::ignored};
     note(data.summary, "Left out the first column: it has no name, like an index.");
   }
@@ -156,35 +210,30 @@ void screen_columns(const std::vector<ColumnChoice>& choices, Dataset& data) {
   // The labels of later batches are not known yet.
   if (data.table.continues) leave_out_sorted_dates(data.features.samples(), screened, data.summary);
   for (std::size_t j = 0; j < choices.size(); ++j) {
-    if (!choices[j].kind) columns[j] = std::move(screened[j]);
+    if (choices[j].kind) continue;
+    columns[j] = std::move(screened[j]);
+    if (data.table.fields[choices[j].field].type == CellType::text)
+      merge_spellings(data.features, static_cast<Index>(j), !data.table.continues, data.summary);
   }
 }
 
-void warn_of_new_categories(const std::vector<ColumnChoice>& choices, Dataset& data) {
-  const std::vector<Column>& columns = data.features.columns;
-  for (Index j = 0; j < std::ssize(columns); ++j) {
-    const std::set<std::string_view> known(choices[j].known_categories.begin(),
-                                           choices[j].known_categories.end());
-    std::vector<std::string> unseen = columns[j].categories;
-    std::erase_if(unseen, [&](const std::string& name) { return known.contains(name); });
-    if (unseen.empty()) continue;
-    add({.code = MessageCode::warning,
-         .place = column_place(columns, j),
-         .cause = phrase("the training rows had no {}; such a value counts as missing",
-                         shown_list(unseen))},
-        data.summary);
-  }
+void check_categories(const std::vector<ColumnChoice>& choices, Dataset& data) {
+  for (Index j = 0; j < std::ssize(choices); ++j)
+    warn_of_new_categories(choices[j].known_categories, data.features.columns, j, data.summary);
 }
 
 }  // namespace
 
 Dataset interpret(Table table, const ReadRequest& request) {
   Dataset data{.summary = table.summary};
-  if (is_stack(table, request)) restack(table);
   if (table.origin != Origin::frame) {
-    const LabelFiles files(request.options, table.row_shape);
+    const std::vector<LabelFile> sources = read_label_files(request.options);
+    if (is_stack(table, sources, request, data.summary)) restack(table);
+    const LabelFiles files(sources, table, request, data.summary);
     data.target_column = choose_target(table, request, files);
-    data.target = files.merged_into(own_targets(table, data.target_column, request), data.summary);
+    data.target = files.merged_into(own_targets(table, data.target_column, request, data.summary),
+                                    data.summary);
+    table.dialect.classes_keep_points = has_codes_with_points(table, data.target_column);
   }
   const std::vector<ColumnChoice> choices = choose_columns(table, request, data.target_column);
   data.features = read_features(table, choices, data.summary);
@@ -192,24 +241,28 @@ Dataset interpret(Table table, const ReadRequest& request) {
   if (data.table.origin != Origin::array) {
     screen_columns(choices, data);
     if (!data.table.continues) warn_of_totals(data.table, data.features, data.summary);
+    if (!data.table.continues && !request.layout)
+      EmptyColumns(data.features).leave_out(data.features.columns, data.summary);
   }
-  if (request.layout) warn_of_new_categories(choices, data);
+  if (request.layout) check_categories(choices, data);
   return data;
 }
 
 Dataset interpret_like(Table table, const Dataset& first, const ReadRequest& request) {
   Dataset data;
   data.target_column = first.target_column;
-  data.target = own_targets(table, first.target_column, request);
+  data.target = own_targets(table, first.target_column, request, data.summary);
+  table.dialect.classes_keep_points = first.table.dialect.classes_keep_points;
   data.target.cells.resize(table.rows());
   std::vector<ColumnChoice> choices = choose_columns(table, request, first.target_column);
   for (std::size_t j = 0; j < choices.size(); ++j) {
     choices[j].kind = first.features.columns[j].kind;
     choices[j].day_first = first.features.columns[j].day_first;
+    choices[j].unit = first.features.columns[j].unit;
   }
   data.features = read_features(table, choices, data.summary);
   data.table = std::move(table);
-  if (request.layout) warn_of_new_categories(choices, data);
+  if (request.layout) check_categories(choices, data);
   return data;
 }
 
@@ -218,6 +271,12 @@ void describe_reading(const Dataset& data, Index n_rows, const std::vector<Colum
   const Index n_numbers = std::ranges::count(columns, ColumnKind::number, &Column::kind);
   std::string text =
       fmt::format("Read {} with {}", counted(n_rows, "row"), counted(n_numbers, "numeric column"));
+  std::vector<std::string> units;
+  for (const Column& column : columns) {
+    if (!column.unit.empty() && std::ranges::count(units, column.unit) == 0)
+      units.push_back(column.unit);
+  }
+  if (!units.empty()) text += fmt::format(" (some in {})", shown_list(units));
   for (const auto& [kind, noun] : {std::pair(ColumnKind::category, "categorical column"),
                                    std::pair(ColumnKind::date, "date column"),
                                    std::pair(ColumnKind::duration, "duration column")}) {

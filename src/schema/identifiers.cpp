@@ -9,6 +9,7 @@
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/units.hpp"
 #include "schema/columns.hpp"
 #include "schema/row_order.hpp"
 
@@ -24,6 +25,12 @@ bool is_date(std::string_view text) {
     return parts.size() == 3 && parse_index(parts[0]) && parse_index(parts[2]) &&
            (parse_index(parts[1]) || parts[1].size() == 3);
   });
+}
+
+// Whether a text is more than an id: words, a date, or a number in a form that was not read.
+bool may_inform(const std::string& text) {
+  return text.find_first_of(" ,") != std::string::npos || is_date(text) ||
+         (text.find('.') != std::string::npos && cell_quantity(text, '.'));
 }
 
 bool is_id_name(const std::string& name) {
@@ -52,17 +59,23 @@ std::string_view number_verdict(MatrixView<const T> values, Index j, const Colum
   // A counter, perhaps after rows were deleted: it always moves one way, by small steps.
   const ColumnOrder order = order_of(Samples::Values(values), j);
   const bool skips = order.is_sorted() && order.n_filled >= 50 &&
-                     order.n_rises + order.n_falls + 1 == values.rows() &&
+                     order.n_rises + order.n_falls + 1 == order.n_filled &&
                      order.span < 10 * static_cast<double>(values.rows());
   bool counts = true;
+  std::optional<double> first;
+  Index n_filled = 0;
   std::set<double> distinct;
   for (Index i = 0; i < values.rows(); ++i) {
     const double value = values(i, j);
-    counts = counts && value == values(0, j) + static_cast<double>(i);
+    if (std::isnan(value)) continue;  // As in an empty row.
+    first = first.value_or(value);
+    counts = counts && value == *first + static_cast<double>(n_filled);
+    ++n_filled;
     if (value != std::floor(value) || (!counts && !skips && !named)) return "";
     if (named) distinct.insert(value);
   }
-  if (skips || (counts && (named || values.rows() >= 10))) return "it counts the rows";
+  if (2 * n_filled <= values.rows()) return "";
+  if (skips || (counts && (named || n_filled >= 10))) return "it counts the rows";
   return 2 * std::ssize(distinct) > values.rows() ? "it is an id" : "";
 }
 
@@ -92,7 +105,14 @@ void leave_out_identifiers(const Samples& samples, std::vector<Column>& columns,
     // A lone counter is a regression's time axis.
     if (columns[j].kind == ColumnKind::number && std::ranges::count_if(columns, is_used) == 1)
       break;
-    note(summary, "Left out {}: {}.", place_text(column_place(columns, j)), reason);
+    if (2 * std::ranges::count_if(columns[j].categories, may_inform) >
+        std::ssize(columns[j].categories)) {
+      warn(summary, column_place(columns, j), phrase("it is left out, as {}", reason),
+           {phrase("keep it with {}", option("categorical")),
+            phrase("confirm this with {}", option("ignore"))});
+    } else {
+      note(summary, "Left out {}: {}.", place_text(column_place(columns, j)), reason);
+    }
     columns[j] = {columns[j].name, ColumnKind::ignored};
   }
 }
@@ -101,6 +121,7 @@ std::vector<std::string> leave_out_identifiers(const Samples& samples,
                                                std::vector<Column>& columns) {
   Summary summary;
   leave_out_identifiers(samples, columns, summary);
+  std::ranges::move(summary.warnings, std::back_inserter(summary.notes));
   return summary.notes;
 }
 

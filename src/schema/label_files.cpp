@@ -10,29 +10,15 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/array.hpp"
-#include "io/cells.hpp"
 #include "io/registry.hpp"
-#include "schema/columns.hpp"
+#include "schema/sheets.hpp"
 
 namespace ulmus {
 namespace {
 
-struct FileTargets {
-  TargetCells targets;
-  bool is_sheet = false;
-};
-
-void require_count(Index n_labels, Index n_rows) {
-  if (n_labels != n_rows) {
-    fail(
-        "it has {}, but the data has {}; give one for each row, blank where there is none, or a "
-        "sheet with a ulmus_row column",
-        counted(n_labels, "label"), counted(n_rows, "row"));
-  }
-}
-
 // A line more than there are rows may be a header, and blank lines may follow the last.
-TargetCells line_targets(LabelList list, const ReadOptions& options, Index n_rows) {
+TargetCells line_targets(LabelList list, const ReadRequest& request, Index n_rows,
+                         Summary& summary) {
   std::vector<std::string>& lines = list.cells;
   const bool has_header = std::ssize(lines) > n_rows && !lines[0].empty() &&
                           (!lines[n_rows].empty() ||
@@ -47,62 +33,11 @@ TargetCells line_targets(LabelList list, const ReadOptions& options, Index n_row
     }
   }
   while (std::ssize(lines) > n_rows && lines.back().empty()) lines.pop_back();
-  require_count(std::ssize(lines), n_rows);
-  return {list_targets(list, options).cells, name};
-}
-
-TargetCells array_targets(const LabelList& list, const ReadOptions& options,
-                          const std::vector<Index>& row_shape) {
-  const std::vector<Index>& shape = list.array_shape;
-  if (row_shape.size() == 2 && shape != row_shape && shape.size() == 2 && shape[0] > 1 &&
-      shape[1] > 1) {
-    fail("it is {} x {}, but the image is {} x {}", shape[0], shape[1], row_shape[0], row_shape[1]);
-  }
-  require_count(list.size(), element_count(row_shape));
-  return list_targets(list, options);
-}
-
-FileTargets table_targets(const Table& table, const ReadOptions& options, Index n_rows) {
-  const std::vector<std::string> names = table.names();
-  Index column = table.cols() - 1;
-  while (column > 0 && is_own_column(names[column])) --column;
-  if (options.target && std::ranges::count(names, *options.target) > 0) {
-    column = find_column(names, *options.target, "target");
-  }
-  if (is_own_column(names[column])) fail("it has no column of labels");
-  TargetCells given = column_targets(table, column, options);
-  const Index numbers = std::ranges::find(names, "ulmus_row") - names.begin();
-  if (numbers == table.cols()) {
-    require_count(table.rows(), n_rows);
-    return {std::move(given)};
-  }
-  FileTargets sheet{{std::vector<std::string>(n_rows), given.name}, true};
-  for (Index i = 0; i < table.rows(); ++i) {
-    const std::string_view cell = table.text->cell(i, numbers);
-    const Index row = parse_index(canonical(cell, table.dialect.decimal)).value_or(0);
-    if (row < 1 || row > n_rows) {
-      fail_at(table.place(i, numbers), "{} is not a row from 1 to {}", shown(cell), n_rows);
-    }
-    std::string& label = sheet.targets.cells[row - 1];
-    if (given.cells[i].empty()) continue;
-    if (!label.empty() && folded(label) != folded(given.cells[i])) {
-      fail_at(table.place(i), "row {} is labelled both {} and {}", row, shown(label),
-              shown(given.cells[i]));
-    }
-    label = given.cells[i];
-  }
-  return sheet;
-}
-
-FileTargets file_targets(LabelFile file, const ReadOptions& options,
-                         const std::vector<Index>& row_shape) {
-  const Index n_rows = element_count(row_shape);
-  return match(
-      file, [&](Table& table) { return table_targets(table, options, n_rows); },
-      [&](LabelList& list) {
-        return FileTargets{list.array_shape.empty() ? line_targets(std::move(list), options, n_rows)
-                                                    : array_targets(list, options, row_shape)};
-      });
+  require_label_count(std::ssize(lines), n_rows);
+  TargetCells target = list_targets(list, request);
+  warn_of_markers(target, request.options, summary);
+  target.name = name;
+  return target;
 }
 
 void overlay(const TargetCells& upper, TargetCells& lower) {
@@ -115,28 +50,75 @@ void overlay(const TargetCells& upper, TargetCells& lower) {
 
 }  // namespace
 
-LabelFiles::LabelFiles(const ReadOptions& options, const std::vector<Index>& row_shape)
-    : n_rows_(element_count(row_shape)) {
-  for (const std::string& source : options.label_files) {
-    const FileTargets file = in_file(
-        source, [&] { return file_targets(read_label_file(source, options), options, row_shape); });
-    overlay(file.targets, merged_);
-    covers_rows_ = covers_rows_ || !file.is_sheet;
+std::vector<LabelFile> read_label_files(const ReadOptions& options) {
+  std::vector<LabelFile> files;
+  files.reserve(options.label_files.size());
+  for (const std::string& source : options.label_files)
+    files.push_back(in_file(source, [&] { return read_label_file(source, options); }));
+  return files;
+}
+
+TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_shape,
+                          const ReadRequest& request, Summary& summary) {
+  std::vector<Index> shape = list.array_shape;
+  std::vector<Index> rows = row_shape;
+  std::erase(shape, 1);
+  std::erase(rows, 1);
+  const auto text = [](const std::vector<Index>& sides) {
+    return fmt::format("{}", fmt::join(sides, " x "));
+  };
+  if (rows.size() == 2 && shape.size() > 1 && shape != rows)
+    fail("the labels are {}, but the image is {}", text(shape), text(rows));
+  require_label_count(list.size(), element_count(row_shape));
+  if (list.from_matlab && shape != rows) {
+    warn(summary, {},
+         phrase("the labels are {} and the rows {}; they are paired row by row, whereas MATLAB's "
+                "reshape goes column by column",
+                text(shape), text(rows)),
+         {phrase("save both in one shape")});
+  }
+  TargetCells target = list_targets(list, request);
+  warn_of_markers(target, request.options, summary);
+  return target;
+}
+
+LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
+                       const ReadRequest& request, Summary& summary)
+    : n_rows_(table.rows()), are_scored_(request.layout.has_value()) {
+  SheetReader sheets(table, request);
+  for (std::size_t k = 0; k < files.size(); ++k) {
+    const std::string& source = request.options.label_files[k];
+    Summary own;
+    const auto from_list = [&](const LabelList& list) {
+      return list.array_shape.empty() ? line_targets(list, request, n_rows_, own)
+                                      : array_targets(list, table.row_shape, request, own);
+    };
+    const auto from_table = [&](const Table& sheet) {
+      return sheets.read(sheet, merged_.name, own);
+    };
+    overlay(in_file(source, [&] { return match(files[k], from_list, from_table); }), merged_);
+    const Table* sheet = std::get_if<Table>(&files[k]);
+    covers_rows_ = covers_rows_ || sheet == nullptr || !is_sheet(*sheet, n_rows_);
+    if (sheet != nullptr) append(sheet->summary, own);
+    for (Message& message : own.messages) {
+      message.place.file = source;
+      add(std::move(message), summary);
+    }
   }
 }
 
 bool LabelFiles::agree_with(const TargetCells& column) const {
   std::set<std::string> classes;
-  for (const std::string& cell : merged_.cells) classes.insert(folded(cell));
+  for (const std::string& cell : merged_.cells) classes.insert(label_key(cell));
   Index n_both = 0;
   Index n_same = 0;
   bool all_known = true;
   for (Index row = 0; row < n_rows_; ++row) {
-    const std::string own = folded(column.cells[row]);
+    const std::string own = label_key(column.cells[row]);
     all_known = all_known && (own.empty() || classes.contains(own));
     if (own.empty() || merged_.cells[row].empty()) continue;
     ++n_both;
-    n_same += own == folded(merged_.cells[row]) ? 1 : 0;
+    n_same += own == label_key(merged_.cells[row]) ? 1 : 0;
   }
   return n_both == 0 ? all_known : ratio(n_same, n_both) >= 0.9;
 }
@@ -153,12 +135,20 @@ TargetCells LabelFiles::merged_into(TargetCells own, Summary& summary) const {
   Index n_changed = 0;
   for (std::size_t row = 0; row < own.cells.size(); ++row) {
     const std::string& given = merged_.cells[row];
-    if (!own.cells[row].empty() && !given.empty() && folded(own.cells[row]) != folded(given)) {
+    if (!own.cells[row].empty() && !given.empty() &&
+        label_key(own.cells[row]) != label_key(given)) {
       ++n_changed;
     }
   }
   if (n_changed > 0) {
     note(summary, "{} corrects {}.", option("labels"), counted(n_changed, "label"));
+  }
+  const Index n_blank = std::ranges::count(own.cells, "");
+  if (are_scored_ && n_blank > 0 && n_blank < n_rows_) {
+    warn(summary, {},
+         phrase("the data's own {} are scored too, which flatters a model that was fitted to them",
+                counted(n_rows_ - n_blank, "label")),
+         {phrase("to score only those of {}, use {}", option("labels"), option("target", "none"))});
   }
   overlay(merged_, own);
   return own;

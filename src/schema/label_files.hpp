@@ -1,14 +1,23 @@
-// Labels that come in files of their own: one for each row, or a sheet of numbered rows.
+// Labels that come in files of their own: one for each row, or a sheet of some rows.
 #pragma once
 
+#include "io/format.hpp"
 #include "schema/labels.hpp"
 
 namespace ulmus {
 
+// What options.label_files hold. A pipe can be read only once.
+std::vector<LabelFile> read_label_files(const ReadOptions& options);
+
+// An array of labels for rows of this shape: their count, or a cube's height and width.
+TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_shape,
+                          const ReadRequest& request, Summary& summary);
+
+// The labels that such files give a table's rows.
 class LabelFiles {
  public:
-  // Reads options.label_files. `row_shape` is the row count, or a cube's height and width.
-  LabelFiles(const ReadOptions& options, const std::vector<Index>& row_shape);
+  LabelFiles(const std::vector<LabelFile>& files, const Table& table, const ReadRequest& request,
+             Summary& summary);
 
   bool empty() const { return merged_.cells.empty(); }
   // The header of their labels, if they have one.
@@ -21,6 +30,7 @@ class LabelFiles {
 
  private:
   Index n_rows_;
+  bool are_scored_;
   TargetCells merged_;
   bool covers_rows_ = false;
 };

@@ -8,6 +8,7 @@
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/cells.hpp"
 #include "io/times.hpp"
 
 namespace ulmus {
@@ -40,6 +41,16 @@ std::vector<double> seconds_of(const std::vector<std::string_view>& cells, const
   return seconds;
 }
 
+// Also reads a spreadsheet's count of days, which it saves for a date that has lost its format.
+auto dates_or_serials(bool day_first, char decimal) {
+  return [read = DateReader(day_first), decimal](std::string_view cell) mutable {
+    constexpr double days_to_1970 = 25'569;
+    const double days = cell_number(cell, decimal).value_or(0);
+    if (days < 10'000 || days >= 100'000) return read(cell);
+    return std::optional(std::round((days - days_to_1970) * seconds_per_day));
+  };
+}
+
 Index count_unread(const std::vector<double>& seconds) {
   return std::ranges::count_if(seconds, [](double value) { return std::isnan(value); });
 }
@@ -59,20 +70,21 @@ std::vector<double> date_seconds(const Table& table, const ColumnChoice& choice,
   column.day_first = choice.day_first.value_or(
       example != cells.end() &&
       (example->find('/') == std::string_view::npos || table.dialect.decimal == ','));
-  std::vector<double> usual = seconds_of(cells, DateReader(column.day_first));
+  std::vector<double> usual =
+      seconds_of(cells, dates_or_serials(column.day_first, table.dialect.decimal));
   if (example == cells.end() || (choice.day_first && count_unread(usual) == 0)) return usual;
-  std::vector<double> swapped = seconds_of(cells, DateReader(!column.day_first));
+  std::vector<double> swapped =
+      seconds_of(cells, dates_or_serials(!column.day_first, table.dialect.decimal));
   if (count_unread(swapped) < count_unread(usual)) {
     column.day_first = !column.day_first;
     return swapped;
   }
   const auto same = [](double a, double b) { return a == b || std::isnan(a); };
   if (count_unread(swapped) == count_unread(usual) && !std::ranges::equal(usual, swapped, same)) {
-    note(summary,
-         "The day and the month cannot be told apart in {}; {} is read with the {} first. Dates "
-         "written as 2024-01-31 leave no doubt.",
-         place_text({.column = choice.field + 1, .column_name = column.name}), shown(*example),
-         column.day_first ? "day" : "month");
+    warn(summary, {.column = choice.field + 1, .column_name = column.name},
+         phrase("the day and the month cannot be told apart; {} is read with the {} first",
+                shown(*example), column.day_first ? "day" : "month"),
+         {phrase("to leave no doubt, write dates as 2024-01-31")});
   }
   return usual;
 }

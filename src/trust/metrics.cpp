@@ -38,10 +38,10 @@ class ClassMetrics final : public MetricAccumulator {
     // Two files may spell a class in different case; an exact match comes first.
     std::map<std::string, Index> known;
     for (Index k = 0; k < std::ssize(classes_); ++k) known[classes_[k]] = k;
-    for (Index k = 0; k < std::ssize(classes_); ++k) known.emplace(folded(classes_[k]), k);
+    for (Index k = 0; k < std::ssize(classes_); ++k) known.emplace(spelling_key(classes_[k]), k);
     std::vector<Index> position;
     for (const std::string& name : classes) {
-      const auto match = known.contains(name) ? known.find(name) : known.find(folded(name));
+      const auto match = known.contains(name) ? known.find(name) : known.find(spelling_key(name));
       position.push_back(match != known.end() ? match->second : std::ssize(classes_));
       if (match == known.end()) classes_.push_back(name);
     }

@@ -35,10 +35,11 @@ def test_the_weekday_is_learned_and_the_model_keeps_the_order(command, days, spe
     assert np.mean(predicted(command("predict", "m", "early.csv")) == weekend[early]) > 0.98
 
 
-def test_a_day_and_month_that_could_be_swapped_get_a_note(command, days):
+def test_a_day_and_month_that_could_be_swapped_get_a_warning(command, days):
     dates, _, table = days
     table.assign(day=dates.dt.strftime("%d/%m/%Y"))[dates.dt.day <= 12].to_csv("t.csv", index=False)
-    assert "cannot be told apart in column 'day'" in command("label", "t.csv").stderr
+    said = command("label", "t.csv", "--quiet").stderr
+    assert "column 'day': the day and the month cannot be told apart" in said
 
 
 def test_a_cell_that_is_no_date_is_named(command, days):

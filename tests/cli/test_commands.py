@@ -82,7 +82,6 @@ def test_exact_graph_reaches_the_linear_programmes_optimum(command, shape):
         ("x,z,y\n1,2,a\n3,b\n4,5,b\n", "line 3: the row has 2 cells"),
         ("x,z,y\n1,2,a\n3,oops,b\n4,5,b\n", "line 3, column 'z': 'oops' is not a number"),
         ("x,z,y\n1,2,a\n3,inf,b\n4,5,b\n", "line 3, column 'z': 'inf' is infinite"),
-        ("v,y\n1.1,a\n1.10,b\n1.1,a\nbeta,b\nbeta,b\n", "'beta' is not a number"),
         ('x,y\n1,"a\n2,b\n', "line 2: a quote"),
         ("x;y\n1,234;a\n2,345;b\n", "--decimal"),
         ("x,y\n1,a\n2,a\n\x1b[2J,b\n", "'\\x1b[2J' is not a number"),

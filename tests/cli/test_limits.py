@@ -1,9 +1,6 @@
-"""Input past the limits, and runs that are cut off."""
+"""Input past the limits."""
 
 import gzip
-import signal
-import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -42,25 +39,3 @@ def test_an_endless_record_is_refused_before_it_is_unpacked(refused):
 def test_limits_are_named(refused, text, message):
     Path("t.csv").write_text(text)
     assert message in refused("label", "t.csv", timeout=10).replace(",", "")
-
-
-def has_open_output(process):
-    with suppress(OSError):
-        files = [link.readlink() for link in Path(f"/proc/{process.pid}/fd").iterdir()]
-        return any(file.parent == Path.cwd() / "out" for file in files)
-    return False
-
-
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stop_while_writing_leaves_the_earlier_file(command, executable, iris, stop):
-    command("train", "iris.csv", "--method", "elm", "--n-hidden", 5, "-o", "m")
-    np.save("x.npy", np.random.default_rng(0).random((300_000, 4)))
-    Path("out").mkdir()
-    Path("out/p.csv.gz").write_text("earlier")
-    line = [executable, "predict", "m", "x.npy", "-o", "out/p.csv.gz"]
-    with subprocess.Popen(line, stderr=subprocess.DEVNULL) as process:
-        while not has_open_output(process):
-            assert process.poll() is None
-        process.send_signal(stop)
-    assert process.returncode != 0
-    assert Path("out/p.csv.gz").read_text() == "earlier"

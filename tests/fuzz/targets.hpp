@@ -3,12 +3,14 @@
 
 #include <map>
 
+#include "core/text.hpp"
 #include "io/delimited/writer.hpp"
 #include "io/matrix_market.hpp"
 #include "io/npy/npy.hpp"
 #include "io/registry.hpp"
 #include "model/safetensors.hpp"
 #include "schema/dataset.hpp"
+#include "schema/sheets.hpp"
 #include "ulmus/ulmus.hpp"
 
 namespace ulmus::fuzz {
@@ -19,13 +21,33 @@ inline void data_file(std::string_view bytes) {
   const std::optional<Layout> no_layout;
   const ReadRequest request{options, no_layout};
   Dataset data = interpret(read_table(open_bytes(std::string(bytes), options), request), request);
-  make_labels(data.target, Task::classify, data.summary);
+  make_labels(data.target, request, data.summary);
   const Matrix<double> certain(data.features.samples().rows(), 1, 1);
   results_text(data.table, {certain, {"a"}}, "out.csv");
+  // Again, as a model of it would read it.
+  const ReadOptions for_values{.task = Task::regress};
+  const std::optional<Layout> layout = Layout{data.features.columns, data.target.name};
+  interpret(read_table(open_bytes(std::string(bytes), for_values), {for_values, layout}),
+            {for_values, layout});
+}
+
+// A table and a sheet of answers for it, parted by a form feed.
+inline void sheet(std::string_view bytes) {
+  const ReadOptions options;
+  const std::optional<Layout> no_layout;
+  const ReadRequest request{options, no_layout};
+  std::vector<Table> tables;
+  for (const std::string_view part : split(bytes, '\f'))
+    tables.push_back(read_table(open_bytes(std::string(part), options), request));
+  SheetReader reader(tables[0], request);
+  Summary summary;
+  for (std::size_t k = 1; k < tables.size(); ++k) {
+    if (tables[k].text) make_labels(reader.read(tables[k], "", summary), request, summary);
+  }
 }
 
 inline void npy(std::string_view bytes) {
-  if (bytes.starts_with(npy_magic)) list_targets(array_labels(parse_npy(bytes)), {});
+  if (bytes.starts_with(npy_magic)) list_targets(array_labels(parse_npy(bytes)), {{}, {}});
   data_file(bytes);
 }
 
@@ -49,6 +71,7 @@ inline void model(std::string_view bytes) {
 inline std::string run(const std::string& target, std::string_view bytes) {
   static const std::map<std::string, void (*)(std::string_view)> targets{
       {"table", data_file},
+      {"sheet", sheet},
       {"npy", npy},
       {"libsvm", data_file},
       {"matrix_market", matrix_market},

@@ -10,7 +10,7 @@ namespace {
 std::string long_text(std::string_view second_cell) {
   std::string text;
   for (Index i = 0; i < 200'000; ++i) {
-    text += i % 10 == 9 ? ",,\r\n" : fmt::format("{0}, {1} ,{0}.25\r\n", i, second_cell);
+    text += i % 10 == 9 ? " \r\n" : fmt::format("{0}, {1} ,{0}.25\r\n", i, second_cell);
   }
   return text;
 }
@@ -45,6 +45,13 @@ TEST(Records, SeparatorsAreFoundAtEveryPlaceInALongLine) {
 
 TEST(Records, QuotesMaySpanThePieces) {
   expect_cells({long_text("\"a\n1,2,3\n4,5,6\nb\""), ','}, "a\n1,2,3\n4,5,6\nb", 4);
+}
+
+TEST(Records, LastEmptyRecordsAreLeftForLaterToo) {
+  const Records records("1,2\n,\n3,4\r\n\n,\n,\n", ',', {.lines_before = 10, .continues = true});
+  EXPECT_EQ(records.size(), 3);
+  EXPECT_EQ(records.bytes_read(), 12);
+  EXPECT_EQ(records.lines_read(), 14);
 }
 
 TEST(Records, AnUnfinishedRecordIsLeftForLater) {

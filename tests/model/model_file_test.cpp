@@ -94,6 +94,17 @@ TEST(ModelFile, SaysWhenTheFormatIsNewer) {
   EXPECT_ERROR(Model::load(std::as_bytes(std::span(bytes))), "format 3, which is newer");
 }
 
+TEST(ModelFile, RefusesDeepNestingButNotBracketsInAName) {
+  const std::string deep = std::string(200'000, '[') + std::string(200'000, ']');
+  TensorWriter file;
+  file.set("format_version", "1");
+  file.set("model", R"({"roots":false,"columns":[{"name":"\\","categories":)" + deep + "}]}");
+  const std::string bytes = file.bytes();
+  EXPECT_ERROR(Model::load(std::as_bytes(std::span(bytes))), "nested too deeply");
+  const std::string name = '"' + std::string(99, '[');
+  EXPECT_EQ(parse_shallow_json(Json(name).dump()), name);
+}
+
 TEST(Model, PredictsTheSameFromManyThreadsAtOnce) {
   const Model model = small_model({});
   const Dense x = noise(1500, 4);

@@ -1,6 +1,8 @@
 import os
 import signal
+import warnings
 
+import dask
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -132,3 +134,55 @@ def test_what_needs_all_rows_is_refused(client, rows):
         ulmus.dask.ELMClassifier(n_hidden=40, C=np.inf).fit(parts, y)
     with pytest.raises(ValueError, match="Dask array or frame"):
         ulmus.dask.ELMClassifier().fit(x, y)
+
+
+@pytest.mark.parametrize("name", ["ELMClassifier", "ELMRegressor", "SemiSupervisedELMClassifier"])
+def test_a_frame_is_scored_as_its_rows_are(rows, name):
+    frame = pd.DataFrame(rows[0][::10, :4], columns=list("abcd")).assign(y=rows[1][::10])
+    if name.startswith("Semi"):
+        frame["y"] = frame.y.where(frame.index % 3 == 0, -1)
+    parts = dd.from_pandas(frame, npartitions=3)
+    model = getattr(ulmus.dask, name)(n_hidden=20).fit(parts[list("abcd")], parts.y)
+    assert model.score(parts, parts.y) == pytest.approx(model.score(frame, frame.y))
+
+
+@pytest.mark.parametrize(
+    "container",
+    [list, np.array, pd.Series, lambda y: da.from_array(np.array(y, object), chunks=99)],
+)
+def test_text_labels_may_stand_beside_an_array(container):
+    x, truth = load_digits(n_class=3, return_X_y=True)
+    names = np.array(["ash", "elm", "oak"])
+    y = container([str(name) if k < 30 else None for k, name in enumerate(names[truth])])
+    parts = da.from_array(x, chunks=(200, 64))
+    model = ulmus.dask.SemiSupervisedELMClassifier().fit(parts, y)
+    codes = np.where(np.arange(len(x)) < 30, truth, -1)
+    expected = ulmus.dask.SemiSupervisedELMClassifier().fit(parts, codes).transduction_.compute()
+    assert model.transduction_.compute().tolist() == names[expected].tolist()
+    assert model.score(parts, y) == 1
+
+
+def test_a_wrapped_marker_is_no_class_in_any_partition():
+    x, truth = load_digits(n_class=3, return_X_y=True)
+    y = np.where((np.arange(len(x)) < 30) | (truth == 0), truth, -1).astype(np.uint8)
+    model = ulmus.dask.SemiSupervisedELMClassifier().fit(da.from_array(x, chunks=(200, 64)), y)
+    assert model.classes_.tolist() == [0, 1, 2]
+
+
+def test_rows_of_a_merge_on_disk_stay_with_their_labels():
+    random = np.random.default_rng(0)
+    truth = random.integers(0, 3, 900)
+    left = pd.DataFrame({"id": range(900), "truth": truth, "a": random.normal(8 * truth)})
+    right = pd.DataFrame({"id": range(900), "y": np.where(random.random(900) < 0.1, truth, -1)})
+    with dask.config.set({"scheduler": "threads", "dataframe.shuffle.method": "disk"}):
+        merged = dd.from_pandas(left, 4).merge(dd.from_pandas(right, 3), on="id")
+        model = ulmus.dask.SemiSupervisedELMClassifier()
+        with pytest.warns(UserWarning, match="transduction_ will be out of step.*persist"):
+            model.fit(merged[["a"]], merged.y)
+        assert model.score(left, truth) == model.score(merged, merged.truth) > 0.99
+        with pytest.warns(UserWarning, match="predictions will be out of step"):
+            model.predict(merged)
+        merged = merged.persist()
+        with warnings.catch_warnings(action="error"):
+            model.fit(merged[["a"]], merged.y)
+        assert np.mean(model.transduction_.compute() == merged.truth.compute()) > 0.99

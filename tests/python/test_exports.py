@@ -29,7 +29,8 @@ def run_onnx(model, x):
 )
 def test_onnx_classifiers_agree(wine, model, dtype):
     x, y, _ = wine
-    model.fit(x, np.array(["a", "b", "c"])[y])
+    model.fit(x, np.array(["1", "2", "10"])[y])
+    assert model.classes_.tolist() == ["1", "10", "2"]
     new = np.vstack([x, 3 * x[:5]]).astype(dtype)
     new[0, 0] = np.nan
     labels, probabilities = run_onnx(model, new)

@@ -1,5 +1,6 @@
 """Frames and the command's files go through one set of rules."""
 
+import warnings
 from decimal import Decimal
 from io import StringIO
 
@@ -7,10 +8,13 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
+import pyarrow.csv
 import pytest
 
 import ulmus
 import ulmus.dask
+from ulmus._values import name_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:the labels .* are taken for one class")
 
@@ -19,6 +23,7 @@ READERS = {
     "pandas, as text": lambda path: pd.read_csv(path, dtype=str, keep_default_na=False),
     "Polars": lambda path: pl.read_csv(path, infer_schema_length=None),
     "Polars, as text": lambda path: pl.read_csv(path, infer_schema=False),
+    "Arrow": pyarrow.csv.read_csv,
 }
 
 
@@ -46,6 +51,8 @@ def table(command, wine):
 
 
 def split(frame):
+    if isinstance(frame, pa.Table):
+        return frame.drop_columns("kind"), frame["kind"]
     return frame[list(frame.columns)[:-1]], frame["kind"]
 
 
@@ -64,6 +71,136 @@ def test_a_frame_gives_what_the_command_gives(command, table, reader):
     np.testing.assert_allclose(model.predict_proba(x), np.load("out.npy"), atol=1e-9)
     assert model.score(x, y) > 0.9
     assert "4 numeric columns and 2 categorical columns ('hue', 'doors')" in run.stderr
+
+
+def pick(random, choices):
+    return choices[random.integers(len(choices))]
+
+
+def typed_column(random, values):
+    """A column of some kind, as it may be spelt, with some mark in its gaps."""
+    levels = np.digitize(values, [4, 5, 6])
+    days = pd.Timestamp("2024") + pd.to_timedelta((100 * values).round(), "h")
+    forms = [
+        "{:.2f}",
+        "{:.0f}",
+        "{:.1e}",
+        "${:.2f}",
+        "{:.1f}%",
+        "{:.1f} kg",
+        "${:.1f}M",
+        "({:.1f})",
+    ]
+    cells = pick(
+        random,
+        [
+            *([form.format(value) for value in values] for form in forms),
+            [f"{1000 * value:,.2f}" for value in values],
+            np.array(["low", " mid", "Mid", "très haut"])[levels],
+            np.array(["2", "4", "6", "more"])[levels],
+            np.where(values > 5, "TRUE", "FALSE"),
+            days.strftime("%Y-%m-%d"),
+            days.strftime("%Y-%m-%d %H:%M:%S"),
+            days.strftime("%d/%m/%Y"),
+            [f"{value:.0f}:{value * 7 % 60:02.0f}:00" for value in values],
+            [f"ticket {k}" for k in range(len(values))],
+            [""] * len(values),
+        ],
+    )
+    gap = pick(random, ["", "?", "NA", "N/A", "#DIV/0!", "null", "-"])
+    return np.where(random.random(len(values)) < pick(random, [0, 0.1]), gap, cells)
+
+
+def typed_table(seed, task):
+    random = np.random.default_rng(seed)
+    truth = random.integers(0, 3, 90)
+    columns = {f"c{j}": typed_column(random, random.normal(4 + truth, 0.7)) for j in range(4)}
+    table = pd.DataFrame({"x": random.normal(truth).round(3), **columns})
+    names = pick(random, [["ash", "elm", "oak"], ["1", "2", "10"], ["A 1", "B 2", "É 3"]])
+    kind = np.array(names)[truth]
+    if task == "regress":
+        kind = [
+            pick(np.random.default_rng(seed), ["{}", "${}", "{} kg"]).format(k + 1.5) for k in truth
+        ]
+    table["kind"] = np.where(table.index % 3, pick(random, ["", "?", "N/A", "NaN"]), kind)
+    table.index = random.permutation(len(table))
+    table.to_csv("t.csv", index=pick(random, [False, True]))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_frame_gives_what_the_command_gives(command, seed):
+    task = "regress" if seed % 5 == 0 else "classify"
+    typed_table(seed, task)
+    flags = ["--quiet", "-o", "out.npy", *(["--probabilities"] if task == "classify" else [])]
+    said = command("label", "t.csv", "--task", task, "--save", "m", *flags).stderr
+    labelled = np.load("out.npy")
+    command("predict", "m", "t.csv", *flags)
+    for reader, read in READERS.items():
+        x, y = split(read("t.csv"))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            if task == "regress":
+                found = ulmus.SemiSupervisedELMRegressor().fit(x, y).transduction_
+            else:
+                model = ulmus.SemiSupervisedELMClassifier().fit(x, y)
+                order = np.argsort([name_of(name).zfill(3) for name in model.classes_])
+                found = model.label_distributions_[:, order]
+        np.testing.assert_allclose(found, labelled, atol=1e-9, err_msg=reader)
+        assert len(caught) == said.count("warning:"), reader
+        loaded = ulmus.load("m")
+        found = loaded.predict(x) if task == "regress" else loaded.predict_proba(x)
+        np.testing.assert_allclose(found, np.load("out.npy"), atol=1e-9, err_msg=reader)
+
+
+@pytest.mark.parametrize("convert", [pa.table, pl.DataFrame])
+def test_columns_match_by_name_even_if_the_first_has_none(wine, convert):
+    x, y, _ = wine
+    columns = {"": np.arange(len(y)), "a": x[:, 0], "b": x[:, 6]}
+    model = ulmus.ELMClassifier(n_hidden=20).fit(convert(columns), y)
+    swapped = convert({name: columns[name] for name in ("", "b", "a")})
+    np.testing.assert_array_equal(
+        model.predict_proba(swapped), model.predict_proba(convert(columns))
+    )
+
+
+def test_text_with_decimal_commas_is_numbers(command, wine):
+    x, _, few = wine
+    pd.DataFrame(x[:, :3], columns=[*"abc"]).assign(kind=few).to_csv(
+        "t.csv", index=False, sep=";", decimal=","
+    )
+    command("label", "t.csv", "--unlabeled=-1", "--probabilities", "-o", "out.npy")
+    model = ulmus.SemiSupervisedELMClassifier().fit(*split(pd.read_csv("t.csv", sep=";")))
+    np.testing.assert_allclose(model.label_distributions_, np.load("out.npy"), atol=1e-9)
+
+
+def test_a_row_of_units_gets_a_warning(wine):
+    x, _, few = wine
+    frame = pd.DataFrame([["%", "mg/l"], *x[:, :2].astype(str)], columns=["a", "b"])
+    with pytest.warns(UserWarning, match="row 1: this is taken for a row of units"):
+        model = ulmus.SemiSupervisedELMClassifier().fit(frame, [-1, *few])
+    assert [column.kind.name for column in model._model.columns] == ["number", "number"]
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pl.from_pandas, pa.Table.from_pandas])
+def test_times_count_in_any_unit_and_on_their_own_clock(wine, convert):
+    x, y, _ = wine
+    wait = pd.Series(pd.to_timedelta(x[:, 12].round(), "h"))
+    frame = pd.DataFrame({"wait": wait.astype("m8[ms]"), "at": pd.Timestamp("2024") + wait})
+    model = ulmus.ELMClassifier(n_hidden=20).fit(frame, y)
+    other = frame.assign(wait=wait.astype("m8[ns]"), at=frame["at"].dt.tz_localize("Asia/Tokyo"))
+    np.testing.assert_array_equal(model.predict_proba(convert(other)), model.predict_proba(frame))
+
+
+def test_whole_numbers_match_a_models_categories_and_dates(command, wine):
+    x, y, _ = wine
+    days = (pd.Timestamp("2024") + pd.to_timedelta(x[:, 12].round(), "D")).strftime("%Y%m%d")
+    frame = pd.DataFrame({"zip": np.array(["02134", "02139", "94110"])[y], "day": days, "kind": y})
+    frame.to_csv("t.csv", index=False)
+    command("train", "t.csv", "--categorical", "zip", "--date", "day", "-o", "m")
+    model, numbers = ulmus.load("m"), pd.read_csv("t.csv")
+    np.testing.assert_array_equal(model.predict_proba(numbers), model.predict_proba(frame))
+    with pytest.warns(UserWarning, match="had no '10001'"):
+        model.predict(numbers.assign(zip=10001))
 
 
 def test_partitions_may_each_spell_a_class_their_own_way(table):
@@ -114,7 +251,7 @@ def test_declared_categories_stand_as_they_are(wine):
 
 
 @pytest.mark.parametrize("marker", ["-1", "", "nan"])
-@pytest.mark.parametrize("container", [list, np.array, pd.Series])
+@pytest.mark.parametrize("container", [list, np.array, pd.Series, pl.Series, pa.array])
 def test_markers_that_became_text_mean_unlabelled(wine, marker, container):
     x, _, few = wine
     y = container([["a", "b", "c", marker][k] for k in few])

@@ -5,6 +5,7 @@ from io import StringIO
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 import scipy.sparse
 
@@ -56,7 +57,40 @@ def test_every_marker_means_unlabelled(wine, marker, names):
     assert model.fit(x, [[*names, marker][k] for k in few]).transduction_.tolist() == expected
 
 
-@pytest.mark.parametrize("classes", [[-1, 1], [False, True], ["007", "b"], [1.0, 2.0]])
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.uint64])
+def test_a_marker_that_wrapped_round_means_unlabelled(wine, dtype):
+    x, y, few = wine
+    model = ulmus.SemiSupervisedELMClassifier()
+    expected = model.fit(x, few).transduction_.tolist()
+    assert model.fit(x, few.astype(dtype)).transduction_.tolist() == expected
+    assert model.score(x, few.astype(dtype)) == model.score(x, few)
+    with pytest.warns(UserWarning, match="taken for no label, as it is what -1 becomes"):
+        model.fit(x, np.where(np.arange(len(y)) % 9, y, -1).astype(dtype))
+
+
+@pytest.mark.parametrize("classes", [[0, 255], [253, 254, 255]])
+def test_255_may_still_be_a_class(wine, classes):
+    y = np.array(classes, np.uint8)[wine[1] % len(classes)]
+    assert ulmus.SemiSupervisedELMClassifier().fit(wine[0], y).classes_.tolist() == classes
+
+
+@pytest.mark.parametrize(
+    "container",
+    [
+        lambda y: [np.nan if label is None else label for label in y],
+        lambda y: pd.Series(y, dtype="Int64"),
+        pl.Series,
+        pa.array,
+    ],
+)
+def test_long_integers_beside_gaps_stay_apart(tmp_path, wine, container):
+    classes = [2**60, 2**60 + 1, 2**60 + 2]
+    y = container([[*classes, None][k] for k in wine[2]])
+    ulmus.SemiSupervisedELMClassifier().fit(wine[0], y).save(tmp_path / "m")
+    assert ulmus.load(tmp_path / "m").classes_.tolist() == classes
+
+
+@pytest.mark.parametrize("classes", [[-1, 1], [False, True], ["007", "b"], ["10", "2"], [1.0, 2.0]])
 def test_saved_models_keep_their_classes_and_keywords(tmp_path, wine, classes):
     x, y, _ = wine
     model = ulmus.PretrainedELMClassifier(

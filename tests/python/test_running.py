@@ -1,13 +1,17 @@
 import multiprocessing
 import signal
+import subprocess
+import sys
 import threading
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.cluster import KMeans
+from threadpoolctl import threadpool_limits
 
 import ulmus
-from ulmus import _calling
+from ulmus import _calling, _core
 
 
 def test_ctrl_c_cancels_a_fit(monkeypatch):
@@ -49,3 +53,47 @@ def test_a_forked_child_works_beside_other_thread_pools():
     expected = fit_and_predict(x)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         np.testing.assert_allclose(pool.apply_async(fit_and_predict, [x]).get(120), expected)
+
+
+def test_a_fit_keeps_to_threadpool_limits(monkeypatch, wine):
+    seen, fit = [], _core.Run
+
+    def run(threads, *rest):
+        seen.append(threads)
+        return fit(threads, *rest)
+
+    monkeypatch.setattr(_core, "Run", run)
+    for limit in (1, 2):
+        with threadpool_limits(limit):
+            ulmus.ELMClassifier(n_hidden=5).fit(*wine[:2])
+    assert seen == [1, min(2, _calling.cpu_count())]
+
+
+LATE_FITS = """
+import atexit, threading
+import numpy as np
+import ulmus
+
+def fit():
+    print(ulmus.ELMRegressor(n_hidden=5).fit(np.eye(9), np.arange(9)).n_hidden_)
+
+threading.Thread(target=lambda: (threading.main_thread().join(), fit())).start()
+atexit.register(fit)
+"""
+
+
+def test_a_fit_may_outlive_the_main_thread():
+    assert subprocess.check_output([sys.executable, "-c", LATE_FITS], text=True) == "5\n5\n"
+
+
+class Wide(ulmus.ELMClassifier):
+    """Adds keywords, one with the name of an option of the core's, and fixes n_hidden."""
+
+    def __init__(self, *, factor=1, graph="its own", C=None):
+        super().__init__(n_hidden=7 * factor, C=C)
+        self.factor, self.graph = factor, graph
+
+
+def test_a_subclass_may_have_other_keywords(wine):
+    model = clone(Wide(factor=3, C=2)).fit(*wine[:2])
+    assert (model.n_hidden_, model.C_) == (21, 2)

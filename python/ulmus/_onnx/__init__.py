@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from .._base import Estimator
-from .._labels import classes_of
+from .._labels import classes_of, spell_numbers
 from . import features, predictor
 from .graph import Graph
 
@@ -49,6 +49,8 @@ def to_onnx(model: Estimator, *, dtype: Any = np.float32) -> Any:
         probabilities = predictor.probabilities(graph, scaled, outputs)
         best = graph("ArgMax", probabilities, axis=1, keepdims=0)
         graph.add_output("label", graph("Gather", classes, best), classes.dtype)
+        if spell_numbers(classes):
+            probabilities = probabilities.columns(np.argsort(classes).tolist())
         graph.add_output("probabilities", probabilities, float, width)
     else:
         graph.add_output("values", predictor.mean(outputs), float, width)

@@ -8,6 +8,7 @@
 
 #include "core/limits.hpp"
 #include "core/messages.hpp"
+#include "io/decimal_mark.hpp"
 #include "io/delimited/text_table.hpp"
 #include "io/delimited/writer.hpp"
 #include "io/recoding.hpp"
@@ -20,19 +21,55 @@ Table table_of(const std::shared_ptr<const TextTable>& text) {
               .text = text,
               .title = text->title(),
               .header = text->header(),
+              .subheaders = text->subheaders(),
               .dialect = text->dialect()};
   for (const std::string& name : text->names()) table.fields.push_back({name, CellType::text});
   return table;
 }
 
-// The same for the start of a file, with notes on what was taken for its title and header.
-Table first_table(const std::shared_ptr<const TextTable>& text) {
+// The same for the start of a file, which settles the decimal mark.
+Table first_table(const std::shared_ptr<TextTable>& text, const ReadOptions& options) {
   Table table = table_of(text);
+  const DecimalEvidence evidence =
+      options.decimal ? DecimalEvidence{options.decimal} : decimal_evidence(table);
+  if (evidence.must_ask) fail(decimal_question(table, evidence));
+  if (evidence.doubt) add(decimal_question(table, evidence), table.summary);
+  table.dialect.decimal = evidence.mark.value_or('.');
+  text->set_decimal(table.dialect.decimal);
+  return table;
+}
+
+Table later_table(const std::shared_ptr<const TextTable>& text, const ReadOptions& options) {
+  Table table = table_of(text);
+  const char mark = table.dialect.decimal;
+  if (!options.decimal && decimal_evidence(table).mark.value_or(mark) != mark) {
+    fail({.place = table.place(0),
+          .cause =
+              phrase("from here the decimal mark differs from the one that the first rows suggest"),
+          .advice = {phrase("use {}", option("decimal"))}});
+  }
+  return table;
+}
+
+// Says what was taken for the title and the header.
+Table described(const std::shared_ptr<TextTable>& text, const ReadOptions& options) {
+  Table table = first_table(text, options);
   if (!table.title.empty())
     note(table.summary, "Took {} at the top for a title.",
          counted(std::ssize(table.title), "line"));
-  if (table.header.empty())
+  for (Index row = -std::ssize(table.subheaders); row < 0; ++row) {
+    warn(table.summary, {.line = text->line(row)},
+         phrase("this is taken for a row of units or a second header, and left out"),
+         {phrase("if it is data, use {}", option("header", "yes"))});
+  }
+  if (!table.header.empty()) return table;
+  if (!options.header && has_stray_words(text->top_rows())) {
+    warn(table.summary, table.place(0),
+         phrase("this is taken for data, though no other row has its words"),
+         {phrase("if it is the header, use {}", option("header", "yes"))});
+  } else {
     note(table.summary, "Found no header; {} says that there is one.", option("header", "yes"));
+  }
   return table;
 }
 
@@ -50,8 +87,9 @@ std::vector<std::string> known_names(const ReadRequest& request) {
 Table read_delimited(Source& source, const ReadRequest& request) {
   std::string text = source.take_text();
   const Dialect dialect = take_dialect(text, request.options);
-  return first_table(std::make_shared<const TextTable>(std::move(text), dialect, request.options,
-                                                       known_names(request)));
+  return described(
+      std::make_shared<TextTable>(std::move(text), dialect, request.options, known_names(request)),
+      request.options);
 }
 
 // A table, or else one label on each line, where a blank line is a row without one.
@@ -64,8 +102,15 @@ LabelFile read_delimited_labels(Source& source) {
   const bool is_sheet = text.find("ulmus_row") != std::string::npos;
   if (is_sheet ||
       (separator != ' ' && Records(text, separator, {.most = 100}).usual_length() > 1)) {
-    return table_of(std::make_shared<const TextTable>(std::move(text), dialect,
-                                                      ReadOptions{.decimal = options.decimal}));
+    // Its few rows may not settle the decimal mark, which only a quantity needs.
+    const auto cells = std::make_shared<TextTable>(
+        std::move(text), dialect,
+        ReadOptions{.header = is_sheet ? std::optional(true) : std::nullopt});
+    if (options.task == Task::regress) return first_table(cells, options);
+    Table table = table_of(cells);
+    table.dialect.decimal = options.decimal.value_or(decimal_evidence(table).mark.value_or('.'));
+    cells->set_decimal(table.dialect.decimal);
+    return table;
   }
   LabelList labels{.decimal = options.decimal.value_or('.')};
   for (std::string_view rest = text; !rest.empty();) {
@@ -87,7 +132,7 @@ void read_delimited_batches(Source& source, const ReadRequest& request, Index ba
                             const VisitBatch& visit) {
   Recoder recoder(request.options.encoding, "UTF-8");
   std::string text;
-  std::shared_ptr<const TextTable> first;
+  std::shared_ptr<TextTable> first;
   Extent extent{.continues = true};
   for (Index n_rows = 0; extent.continues;) {
     std::string bytes;
@@ -97,16 +142,17 @@ void read_delimited_batches(Source& source, const ReadRequest& request, Index ba
     if (extent.continues && std::ssize(text) < 2 * max_record_bytes && !has_lines(text, 100))
       continue;
 
-    std::shared_ptr<const TextTable> batch;
+    std::shared_ptr<TextTable> batch;
     if (first) {
       refuse_zero_bytes(text, request.options);
-      batch = std::make_shared<const TextTable>(text, extent, *first, request.options);
+      batch = std::make_shared<TextTable>(text, extent, *first);
     } else {
       const Dialect dialect = take_dialect(text, request.options);
-      first = batch = std::make_shared<const TextTable>(text, dialect, request.options,
-                                                        known_names(request), extent);
+      first = batch =
+          std::make_shared<TextTable>(text, dialect, request.options, known_names(request), extent);
     }
-    Table table = batch == first ? first_table(batch) : table_of(batch);
+    Table table =
+        batch == first ? described(batch, request.options) : later_table(batch, request.options);
     table.first_row = n_rows;
     table.continues = extent.continues;
     text.erase(0, batch->records().bytes_read());

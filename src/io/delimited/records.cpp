@@ -47,10 +47,12 @@ class Records::Parser {
   Parser& operator=(const Parser&) = delete;
   ~Parser() { csv_free(&csv_); }
 
-  void feed(std::string_view line) {
+  // Takes the first line off `text`.
+  void feed(std::string_view& text) {
+    const std::string_view line = take_line(text);
     ++line_;
     if (!open_) {
-      if (trimmed(line).empty()) return;
+      if (trimmed(line).empty() && (separator_ != '\t' || line.find('\t') == line.npos)) return;
       begin_record();
     }
     bytes_ += std::ssize(line) + 1;
@@ -59,7 +61,7 @@ class Records::Parser {
     if (!open_ && separator_ != ' ' && line.find('"') == std::string_view::npos) {
       cut_plain(line);
     } else {
-      parse_quoted(line);
+      parse_quoted(line, {line.end(), text.begin()});
     }
     if (too_wide_) fail_at({.line = first_line_}, "there are more than {} columns", max_columns);
   }
@@ -114,8 +116,8 @@ class Records::Parser {
     end_record(0, this);
   }
 
-  void parse_quoted(std::string_view line) {
-    buffer_.assign(line).push_back('\n');
+  void parse_quoted(std::string_view line, std::string_view line_end) {
+    buffer_.assign(line).append(line_end.empty() ? "\n" : line_end);
     if (separator_ == ' ') std::ranges::replace(buffer_, '\t', ' ');
     // A lone quote inside a cell is harmless, unless it closes one that has swallowed lines.
     csv_set_opts(&csv_, static_cast<unsigned char>(CSV_EMPTY_IS_NULL | (open_ ? CSV_STRICT : 0)));
@@ -141,8 +143,6 @@ class Records::Parser {
     records.records_.push_back({self.plain_line_, self.first_line_,
                                 static_cast<std::int32_t>(records.blocks_.size() - 1),
                                 self.first_cell_, static_cast<std::int32_t>(self.n_cells())});
-    // Separators alone are a blank line.
-    if (records.filled_length(records.size() - 1) == 0) records.records_.pop_back();
   }
 
   Records& records_;
@@ -169,13 +169,32 @@ Records::Records(std::string_view text, char separator, Extent extent) {
   if (!is_long || !read_in_pieces(text, separator, extent.lines_before)) {
     read_in_order(text, separator, extent);
   }
+  // Empty records are rows only if a filled one follows, which may be in the text to come.
+  Index n_kept = size();
+  while (n_kept > 0 && is_empty(n_kept - 1)) --n_kept;
+  if (extent.continues && n_kept < size()) {
+    lines_read_ = line(n_kept) - 1;
+    std::string_view rest = text;
+    for (Index k = extent.lines_before; k < lines_read_; ++k) take_line(rest);
+    bytes_read_ = std::ssize(text) - std::ssize(rest);
+  }
+  records_.resize(n_kept);
+}
+
+void Records::drop_empty(const std::function<bool(Index)>& is_blank_line) {
+  Index n_kept = 0;
+  for (Index record = 0; record < size(); ++record) {
+    if (!is_blank_line(record) || !is_empty(record)) records_[n_kept++] = records_[record];
+  }
+  records_.resize(n_kept);
 }
 
 void Records::read_in_order(std::string_view text, char separator, Extent extent) {
   Parser parser(*this, separator, extent.lines_before);
   lines_read_ = extent.lines_before;
   for (std::string_view rest = text; !rest.empty() && size() != extent.most;) {
-    parser.feed(take_line(rest));
+    parser.feed(rest);
+    if (extent.most >= 0 && size() > 0 && is_empty(size() - 1)) records_.pop_back();
     if (parser.is_open()) continue;
     bytes_read_ = std::ssize(text) - std::ssize(rest);
     lines_read_ = parser.line();
@@ -228,7 +247,8 @@ Index Records::filled_length(Index record) const {
 
 Index Records::usual_length() const {
   std::map<Index, Index> counts;
-  for (Index record = 0; record < size(); ++record) ++counts[length(record)];
+  for (Index record = 0; record < size(); ++record)
+    counts[length(record)] += is_empty(record) ? 0 : 1;
   std::pair<Index, Index> best{0, 0};
   for (const auto& [cells, count] : counts) best = std::max(best, {count, cells});
   return best.second;

@@ -1,6 +1,7 @@
 // Delimited text cut into cells, before any of them has a meaning.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +13,7 @@ namespace ulmus {
 
 // Which of a text's records to take, and where the text is in its file.
 struct Extent {
-  Index most = -1;
+  Index most = -1;  // A sample of so many, with no empty one.
   Index lines_before = 0;
   // More text follows, so the last record may be cut short, and is then left for later.
   bool continues = false;
@@ -28,7 +29,8 @@ struct PaddedCells {
   }
 };
 
-// The records of a text that are not blank. They may differ in length.
+// The records of a text, without blank lines or empty records at its end. They may differ in
+// length.
 class Records {
  public:
   Records() = default;
@@ -39,18 +41,29 @@ class Records {
   Index length(Index record) const { return records_[record].length; }
   // The length without trailing empty cells.
   Index filled_length(Index record) const;
+  bool is_empty(Index record) const {
+    return cell(record, 0).empty() && filled_length(record) == 0;
+  }
+  // Removes the empty records that are to count as blank lines.
+  void drop_empty(const std::function<bool(Index)>& is_blank_line);
   // The line on which a record starts, from 1.
   Index line(Index record) const { return records_[record].line; }
   // Without its quotes and padding. Empty beyond the record's end.
   std::string_view cell(Index record, Index column) const {
     return column < length(record) ? trimmed(padded_cells(record)[column]) : std::string_view();
   }
+  // With the padding that its quotes held.
+  std::string_view padded_cell(Index record, Index column) const {
+    const bool has_quotes = records_[record].text == nullptr;
+    return has_quotes && column < length(record) ? padded_cells(record)[column]
+                                                 : cell(record, column);
+  }
   PaddedCells padded_cells(Index record) const {
     const Record& at = records_[record];
     const Block& block = blocks_[at.block];
     return {at.text != nullptr ? at.text : block.unquoted.data(), &block.starts[at.first_cell]};
   }
-  // The most common length.
+  // The most common length of a filled record.
   Index usual_length() const;
   // How much of the text the records took, and the file's lines up to there.
   Index bytes_read() const { return bytes_read_; }

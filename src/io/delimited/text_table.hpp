@@ -7,6 +7,7 @@
 
 #include "io/cells.hpp"
 #include "io/delimited/records.hpp"
+#include "io/headers.hpp"
 #include "io/table.hpp"
 #include "ulmus/data_file.hpp"
 
@@ -18,13 +19,16 @@ class TextTable final : public TextCells {
   TextTable(std::string text, Dialect dialect, const ReadOptions& options,
             const std::vector<std::string>& known_names = {}, Extent extent = {});
   // Further rows of the file that starts with `head`.
-  TextTable(std::string text, Extent extent, const TextTable& head, const ReadOptions& options);
+  TextTable(std::string text, Extent extent, const TextTable& head);
 
   Index rows() const { return records_.size() - first_row_; }
   Index cols() const { return cols_; }
   std::string_view cell(Index row, Index column) const override {
     const std::string_view text = records_.cell(first_row_ + row, column);
-    return dialect_.verbatim || !text.starts_with('\'') ? text : unguarded(text);
+    return text.starts_with('\'') ? trimmed(plain(text)) : text;
+  }
+  std::string_view padded_cell(Index row, Index column) const override {
+    return plain(records_.padded_cell(first_row_ + row, column));
   }
   Index line(Index row) const override { return records_.line(first_row_ + row); }
   bool read_short_decimals(Index row, std::span<const Index> columns,
@@ -32,21 +36,28 @@ class TextTable final : public TextCells {
 
   const Records& records() const { return records_; }
   const Dialect& dialect() const { return dialect_; }
+  void set_decimal(char mark) { dialect_.decimal = mark; }
+  // The first row of data, and those below it.
+  TopRows top_rows() const { return top_rows(first_row_); }
   // The lines above the header, cut into cells.
   const std::vector<std::vector<std::string>>& title() const { return title_; }
   // As the file has it; empty if there is none.
   const std::vector<std::string>& header() const { return header_; }
+  // The rows below the header that describe the columns further.
+  const std::vector<std::vector<std::string>>& subheaders() const { return subheaders_; }
   // A different name for each column, or all empty if there is no header.
   const std::vector<std::string>& names() const { return names_; }
 
  private:
+  std::string_view plain(std::string_view text) const {
+    return dialect_.verbatim ? text : unguarded(text);
+  }
   std::vector<std::string> record_cells(Index record, Index count) const;
   bool is_title(Index record) const;
-  bool is_header(Index record, const std::vector<std::string>& known_names) const;
+  TopRows top_rows(Index record) const;
   bool has_empty_column(Index column, Index first_record) const;
   void find_header(const ReadOptions& options, const std::vector<std::string>& known_names);
   void check_lengths() const;
-  std::optional<char> likeliest_decimal(bool must_settle = true) const;
 
   std::shared_ptr<const std::string> text_;
   Dialect dialect_;
@@ -55,6 +66,7 @@ class TextTable final : public TextCells {
   Index first_row_ = 0;
   std::vector<std::vector<std::string>> title_;
   std::vector<std::string> header_;
+  std::vector<std::vector<std::string>> subheaders_;
   std::vector<std::string> names_;
 };
 

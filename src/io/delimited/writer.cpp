@@ -11,6 +11,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
+#include "io/headers.hpp"
 #include "io/recoding.hpp"
 
 namespace ulmus {
@@ -43,10 +44,10 @@ class TableWriter {
     if (!dialect_.verbatim && is_formula(cell)) cell.insert(0, "'");
     if (row_is_open_) text_ += dialect_.separator;
     row_is_open_ = true;
-    const char special[] = {dialect_.separator, '"', '\n', dialect_.separator == ' ' ? '\t' : '\r',
-                            0};
-    const bool vanishes = cell.empty() && dialect_.separator == ' ';
-    if (!vanishes && cell.find_first_of(special) == std::string::npos) {
+    const char special[] = {
+        dialect_.separator, '"', '\n', '\r', dialect_.separator == ' ' ? '\t' : '\0', 0};
+    const bool loses_blanks = cell.empty() ? dialect_.separator == ' ' : trimmed(cell) != cell;
+    if (!loses_blanks && cell.find_first_of(special) == std::string::npos) {
       text_ += cell;
       return;
     }
@@ -57,6 +58,10 @@ class TableWriter {
 
   void add_number(std::string text) { add(with_decimal(std::move(text), dialect_.decimal)); }
 
+  void add_class(const std::string& name) {
+    add(dialect_.classes_keep_points ? name : with_decimal(name, dialect_.decimal));
+  }
+
   void add_title() {
     for (const std::vector<std::string>& line : table_.title) {
       for (const std::string& cell : line) add(cell);
@@ -66,12 +71,20 @@ class TableWriter {
 
   void add_input_names() {
     for (const Index j : kept_) {
-      add(table_.header.empty() ? fmt::format("column_{}", j + 1) : table_.header[j]);
+      add(table_.header.empty() ? numbered_column(j) : table_.header[j]);
+    }
+  }
+
+  void add_subheaders(Index n_added_columns) {
+    for (const std::vector<std::string>& line : table_.subheaders) {
+      for (const Index j : kept_) add(line[j]);
+      for (Index k = 0; k < n_added_columns; ++k) add("");
+      end_row();
     }
   }
 
   void add_input(Index row) {
-    for (const Index j : kept_) add(table_.text->cell(row, j));
+    for (const Index j : kept_) add(table_.text->padded_cell(row, j));
   }
 
   void end_row() {
@@ -109,7 +122,7 @@ void add_result(const Results& results, Index row, TableWriter& writer) {
     return;
   }
   const auto add_share = [&](double share) { writer.add_number(fmt::format("{:.6f}", share)); };
-  writer.add_number(results.classes[argmax(values)]);
+  writer.add_class(results.classes[argmax(values)]);
   add_share(values[argmax(values)]);
   if (results.probabilities) std::ranges::for_each(values, add_share);
 }
@@ -140,8 +153,10 @@ std::string results_text(const Table& table, const Results& results, const fs::p
     writer.add_title();
     if (writer.is_array()) writer.add("ulmus_row");
     writer.add_input_names();
-    for (const std::string& name : result_names(results)) writer.add(name);
+    const std::vector<std::string> names = result_names(results);
+    for (const std::string& name : names) writer.add(name);
     writer.end_row();
+    writer.add_subheaders(std::ssize(names));
   }
   for (Index row = 0; row < results.values.rows(); ++row) {
     if (writer.is_array()) writer.add(std::to_string(table.first_row + row + 1));

@@ -1,0 +1,75 @@
+#include "outputs.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <optional>
+
+namespace ulmus::cli {
+namespace {
+
+// "-" is the given descriptor. Empty if there is no such file.
+std::optional<struct stat> status_of(const std::string& path, int descriptor) {
+  struct stat status {};
+  const int result = path == "-" ? fstat(descriptor, &status) : stat(path.c_str(), &status);
+  return result == 0 ? std::optional(status) : std::nullopt;
+}
+
+bool is_same_file(const std::optional<struct stat>& a, const std::optional<struct stat>& b) {
+  return a && b && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+// Where a file that does not exist yet would be made.
+std::filesystem::path future_path(std::filesystem::path path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  for (int k = 0; k < most_links && is_symlink(path, error); ++k)
+    path = path.parent_path() / read_symlink(path, error);
+  return weakly_canonical(absolute(path, error), error);
+}
+
+void mask_broken_pipe(int action) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGPIPE);
+  pthread_sigmask(action, &signals, nullptr);
+}
+
+}  // namespace
+
+bool is_one_output(const std::string& a, const std::string& b) {
+  const auto first = status_of(a, STDOUT_FILENO);
+  if (!first) return future_path(a) == future_path(b);
+  return a == b || (is_same_file(first, status_of(b, STDOUT_FILENO)) && !S_ISCHR(first->st_mode));
+}
+
+void check_output(const std::string& path, const Arguments& arguments, bool may_be_data) {
+  check_writable(path);
+  const auto output = status_of(path, STDOUT_FILENO);
+  if (!output || !S_ISREG(output->st_mode)) return;
+  std::vector<std::string> inputs = arguments.read.label_files;
+  inputs.insert(inputs.end(), {arguments.model, arguments.graph_file});
+  // Rows that are added to their own file would be read again.
+  if (!may_be_data || path == "-") inputs.push_back(arguments.data);
+  for (const std::string& input : inputs) {
+    auto status = status_of(input, STDIN_FILENO);
+    if (!status) status = status_of(input.substr(0, input.rfind(':')), STDIN_FILENO);  // FILE:PART
+    if (is_same_file(output, status)) {
+      throw OptionError(fmt::format("{} is an input, and would be lost; name another output",
+                                    path == "-" ? "standard output" : path));
+    }
+  }
+}
+
+DeferredBrokenPipe::DeferredBrokenPipe() { mask_broken_pipe(SIG_BLOCK); }
+DeferredBrokenPipe::~DeferredBrokenPipe() { mask_broken_pipe(SIG_UNBLOCK); }
+
+bool DeferredBrokenPipe::happened() {
+  sigset_t pending;
+  return sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
+}
+
+}  // namespace ulmus::cli

@@ -1,0 +1,54 @@
+#include "core/machine.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <string>
+
+#include "core/arrays.hpp"
+#include "core/text.hpp"
+
+namespace ulmus {
+namespace {
+
+// The file's kth word. "max", -1 and an absent file all mean no limit.
+double limit_in(const std::filesystem::path& path, int k = 0) {
+  std::ifstream file(path);
+  std::string word;
+  while (k-- >= 0) file >> word;
+  const double value = parse_double(word).value_or(0);
+  return value > 0 ? value : infinity;
+}
+
+void tighten(const std::filesystem::path& group, ResourceLimits& limits) {
+  limits.bytes = std::min(
+      {limits.bytes, limit_in(group / "memory.max"), limit_in(group / "memory.limit_in_bytes")});
+  const double quota = std::min(limit_in(group / "cpu.max"), limit_in(group / "cpu.cfs_quota_us"));
+  const double period =
+      std::min(limit_in(group / "cpu.max", 1), limit_in(group / "cpu.cfs_period_us"));
+  if (period < infinity) limits.cores = std::min(limits.cores, quota / period);
+}
+
+}  // namespace
+
+ResourceLimits read_cgroup_limits(const std::filesystem::path& root) {
+  ResourceLimits limits;
+  std::ifstream groups(root / "proc/self/cgroup");
+  // Each line is ID:CONTROLLERS:PATH, with no controllers in version 2.
+  for (std::string id, controllers, path; std::getline(groups, id, ':') &&
+                                          std::getline(groups, controllers, ':') &&
+                                          std::getline(groups, path);) {
+    // A container may see its own group at the top, and none of the folders of PATH.
+    std::filesystem::path group = root / "sys/fs/cgroup" / controllers;
+    tighten(group, limits);
+    for (const auto& folder : std::filesystem::path(path).relative_path())
+      tighten(group /= folder, limits);
+  }
+  return limits;
+}
+
+const ResourceLimits& process_limits() {
+  static const ResourceLimits limits = read_cgroup_limits("/");
+  return limits;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+
+namespace ulmus {
+
+// A random name for a temporary file. Whatever has that name is removed with this object, or when
+// SIGINT, SIGTERM or SIGHUP ends the process. A signal that the program handles is left to it.
+class TemporaryName {
+ public:
+  explicit TemporaryName(const std::filesystem::path& folder);
+  TemporaryName(const TemporaryName&) = delete;
+  TemporaryName& operator=(const TemporaryName&) = delete;
+  ~TemporaryName();
+
+  const char* c_str() const { return path_.c_str(); }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace ulmus

@@ -1,0 +1,42 @@
+// Tables of labels for another table's rows, such as the sheets that `suggest` writes.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+
+#include "io/format.hpp"
+#include "schema/labels.hpp"
+
+namespace ulmus {
+
+// Reads the sheets for one table, in turn.
+class SheetReader {
+ public:
+  // Both must outlive the reader.
+  SheetReader(const Table& table, const ReadRequest& request) : table_(table), request_(request) {}
+
+  // A cell for each of the table's rows. `earlier_name` is that of the labels before these.
+  TargetCells read(const Table& sheet, const std::string& earlier_name, Summary& summary);
+
+ private:
+  Index answer_column(const Table& sheet, const std::string& earlier_name, Summary& summary) const;
+  std::vector<Index> find_rows(const Table& sheet, Index answers, const std::vector<Index>& rows,
+                               Summary& summary);
+  Index choose_copy(const std::vector<Index>& copies, Index stated, std::optional<Index> target);
+
+  const Table& table_;
+  const ReadRequest& request_;
+  // Among rows that are copies, the one that was chosen for the first of them and a stated row.
+  std::map<std::pair<Index, Index>, Index> chosen_;
+  std::set<Index> taken_;
+};
+
+// Whether its rows are numbered, or else too few or too many to be the table's in turn.
+bool is_sheet(const Table& labels, Index n_rows);
+
+// Throws if `path` holds anything that a person may have typed into a sheet like this one.
+void refuse_to_erase_answers(const std::filesystem::path& path, const Sheet& sheet);
+
+}  // namespace ulmus
