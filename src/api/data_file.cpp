@@ -11,7 +11,7 @@
 #include "core/messages.hpp"
 #include "io/registry.hpp"
 #include "schema/dataset.hpp"
-#include "schema/sheets.hpp"
+#include "schema/sheet_columns.hpp"
 
 namespace ulmus {
 

@@ -84,7 +84,7 @@ TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_s
 
 LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
                        const ReadRequest& request, Summary& summary)
-    : n_rows_(table.rows()), are_scored_(request.layout.has_value()) {
+    : n_rows_(table.rows()), task_(request.options.task), are_scored_(request.layout.has_value()) {
   SheetReader sheets(table, request);
   for (std::size_t k = 0; k < files.size(); ++k) {
     const std::string& source = request.options.label_files[k];
@@ -107,20 +107,29 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
   }
 }
 
+bool LabelFiles::fill_gaps_of(const TargetCells& column) const {
+  std::set<std::string> answers;
+  for (Index row = 0; row < n_rows_; ++row) {
+    if (merged_.cells[row].empty()) continue;
+    if (!column.cells[row].empty()) return false;
+    answers.insert(label_key(merged_.cells[row]));
+  }
+  const auto is_answer = [&](const std::string& cell) { return answers.contains(label_key(cell)); };
+  const Index n_blank = std::ranges::count(column.cells, "");
+  // Quantities need not recur.
+  return n_blank == n_rows_ || std::ranges::any_of(column.cells, is_answer) ||
+         (task_ == Task::regress && !answers.empty());
+}
+
 bool LabelFiles::agree_with(const TargetCells& column) const {
-  std::set<std::string> classes;
-  for (const std::string& cell : merged_.cells) classes.insert(label_key(cell));
   Index n_both = 0;
   Index n_same = 0;
-  bool all_known = true;
   for (Index row = 0; row < n_rows_; ++row) {
-    const std::string own = label_key(column.cells[row]);
-    all_known = all_known && (own.empty() || classes.contains(own));
-    if (own.empty() || merged_.cells[row].empty()) continue;
+    if (column.cells[row].empty() || merged_.cells[row].empty()) continue;
     ++n_both;
-    n_same += own == label_key(merged_.cells[row]) ? 1 : 0;
+    n_same += label_key(column.cells[row]) == label_key(merged_.cells[row]) ? 1 : 0;
   }
-  return n_both == 0 ? all_known : ratio(n_same, n_both) >= 0.9;
+  return n_both == 0 ? fill_gaps_of(column) : ratio(n_same, n_both) >= 0.9;
 }
 
 TargetCells LabelFiles::merged_into(TargetCells own, Summary& summary) const {

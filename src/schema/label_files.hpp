@@ -22,6 +22,9 @@ class LabelFiles {
   bool empty() const { return merged_.cells.empty(); }
   // The header of their labels, if they have one.
   const std::string& target_name() const { return merged_.name; }
+  // Whether they answer only rows that a column of the data leaves blank, and share a class with it
+  // if it has any.
+  bool fill_gaps_of(const TargetCells& column) const;
   // Whether a column of the data holds the same labels, and so is no feature.
   bool agree_with(const TargetCells& column) const;
   // The data's own labels, which may be absent, with these added. A file with a line for each row
@@ -30,6 +33,7 @@ class LabelFiles {
 
  private:
   Index n_rows_;
+  Task task_;
   bool are_scored_;
   TargetCells merged_;
   bool covers_rows_ = false;

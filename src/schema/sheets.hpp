@@ -1,7 +1,6 @@
 // Tables of labels for another table's rows, such as the sheets that `suggest` writes.
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <set>
 #include <string>
@@ -21,7 +20,6 @@ class SheetReader {
   TargetCells read(const Table& sheet, const std::string& earlier_name, Summary& summary);
 
  private:
-  Index answer_column(const Table& sheet, const std::string& earlier_name, Summary& summary) const;
   std::vector<Index> find_rows(const Table& sheet, Index answers, const std::vector<Index>& rows,
                                Summary& summary);
   Index choose_copy(const std::vector<Index>& copies, Index stated, std::optional<Index> target);
@@ -35,8 +33,5 @@ class SheetReader {
 
 // Whether its rows are numbered, or else too few or too many to be the table's in turn.
 bool is_sheet(const Table& labels, Index n_rows);
-
-// Throws if `path` holds anything that a person may have typed into a sheet like this one.
-void refuse_to_erase_answers(const std::filesystem::path& path, const Sheet& sheet);
 
 }  // namespace ulmus

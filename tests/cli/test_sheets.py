@@ -162,6 +162,15 @@ def test_an_arrays_sheet_with_notes_and_its_audit(command, refused, iris):
     assert scores["accuracy"] == (np.load("out.npy") == truth)[rows].mean()
 
 
+@pytest.mark.parametrize("source", ["x.npy", "x.csv"])
+def test_a_sheet_adds_to_a_nameless_last_column(command, iris, source):
+    x = np.c_[iris[list("abcd")], np.where(iris.kind.isna(), np.nan, iris.index // 50)]
+    np.save("x.npy", x)
+    np.savetxt("x.csv", x, delimiter=",")
+    Path("sheet.csv").write_text("ulmus_row,label\n2,0\n53,1\n")
+    assert "17 of 150 rows have a label" in command("label", source, "--labels", "sheet.csv").stderr
+
+
 def test_target_names_a_column_that_only_the_sheet_has(command, iris):
     np.save("x.npy", iris[list("abcd")])
     Path("sheet.csv").write_text("ulmus_row,plant,by\n1,p,me\n150,q,you\n")

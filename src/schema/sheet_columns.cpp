@@ -1,0 +1,164 @@
+#include "schema/sheet_columns.hpp"
+
+#include <map>
+
+#include "core/arrays.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "io/cells.hpp"
+#include "io/headers.hpp"
+#include "io/registry.hpp"
+#include "schema/columns.hpp"
+#include "schema/target_cells.hpp"
+
+namespace ulmus {
+namespace {
+
+std::vector<Index> filled_rows(const Table& table, Index column) {
+  std::vector<Index> rows = all_indices(table.rows());
+  std::erase_if(rows, [&](Index row) { return table.text->cell(row, column).empty(); });
+  return rows;
+}
+
+// Whether a column that a sheet shares with its table is where the answers go, or else a feature
+// that it repeats.
+bool takes_answers(const Table& sheet, const Table& table, std::vector<SharedColumn> shared,
+                   SharedColumn column) {
+  std::erase_if(shared, [&](SharedColumn other) { return other.in_sheet == column.in_sheet; });
+  const std::vector<Index> rows = filled_rows(sheet, column.in_sheet);
+  const RowMatches matches = match_rows(
+      sheet, rows, stated_rows(sheet, rows, table.rows(), !shared.empty()), table, shared);
+  const std::vector<std::string> names = table.names();
+  const bool is_usual_target =
+      std::all_of(names.begin() + column.in_table + 1, names.end(), is_own_column);
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const std::string answer =
+        label_key(sheet.text->cell(rows[k], column.in_sheet), sheet.dialect.decimal);
+    const auto is_changed = [&](Index row) {
+      const std::string_view own = table.text->cell(row, column.in_table);
+      return label_key(own, table.dialect.decimal) != answer &&
+             (is_usual_target || is_missing(own));
+    };
+    if (std::ranges::any_of(matches.rows[k], is_changed)) return true;
+  }
+  return rows.empty();
+}
+
+bool is_for_notes(const std::string& name) {
+  const std::string lower = folded(name);
+  return std::ranges::any_of(std::array{"note", "comment", "remark", "unnamed: "},
+                             [&](const char* start) { return lower.starts_with(start); });
+}
+
+}  // namespace
+
+std::optional<Index> row_number_column(const Table& sheet) {
+  return find_named(sheet.names(), "ulmus_row");
+}
+
+SheetColumns sheet_columns(const Table& sheet, const Table& table) {
+  // A name that is used twice, or is empty, matches in order.
+  std::multimap<std::string, Index> unmatched;
+  for (Index j = 0; j < table.cols() && table.origin != Origin::array; ++j)
+    unmatched.emplace(table.header.empty() ? numbered_column(j) : trimmed(table.header[j]), j);
+  SheetColumns columns;
+  for (Index j = 0; j < sheet.cols(); ++j) {
+    if (is_own_column(sheet.fields[j].name)) continue;
+    const std::string name(sheet.header.empty() ? "" : trimmed(sheet.header[j]));
+    const auto found = unmatched.lower_bound(name);
+    if (sheet.header.empty() || found == unmatched.end() || found->first != name) {
+      columns.added.push_back(j);
+    } else {
+      columns.shared.push_back({j, found->second});
+      unmatched.erase(found);
+    }
+  }
+  return columns;
+}
+
+std::vector<Index> stated_rows(const Table& sheet, const std::vector<Index>& rows, Index n_rows,
+                               bool has_cells) {
+  const std::optional<Index> numbers = row_number_column(sheet);
+  if (!numbers && !has_cells) require_label_count(sheet.rows(), n_rows);
+  if (!numbers) return sheet.rows() == n_rows ? rows : std::vector<Index>(rows.size(), -1);
+  std::vector<Index> stated;
+  for (const Index i : rows) {
+    const std::string_view cell = sheet.text->cell(i, *numbers);
+    const Index row = parse_index(canonical(cell, sheet.dialect.decimal)).value_or(0);
+    const bool exists = row >= 1 && row <= n_rows;
+    if (!exists && !has_cells)
+      fail_at(sheet.place(i, *numbers), "{} is not a row from 1 to {}", shown(cell), n_rows);
+    stated.push_back(exists ? row - 1 : -1);
+  }
+  return stated;
+}
+
+Index answer_column(const Table& sheet, const Table& table, const ReadRequest& request,
+                    const std::string& earlier_name, Summary& summary) {
+  const std::vector<std::string> names = sheet.names();
+  const std::optional<std::string>& given = request.options.target;
+  const Index position = parse_index(given.value_or("")).value_or(0);
+  const bool is_position = position >= 1 && position <= table.cols();
+  for (const std::string& name :
+       {given.value_or(""), is_position ? table.fields[position - 1].name : "",
+        request.layout ? request.layout->target : "", earlier_name}) {
+    if (const auto named = find_named(names, name)) return *named;
+  }
+  auto [shared, added] = sheet_columns(sheet, table);
+  if (added.empty() && shared.empty()) fail("it has no column of labels");
+  const auto usual = std::ranges::find(added, "label", [&](Index j) { return names[j]; });
+  if (usual != added.end() && !filled_rows(sheet, *usual).empty()) return *usual;
+  // The target is written last; if the columns were moved, it is likely the table's last.
+  const bool may_share = !shared.empty() && !given;
+  if (may_share) {
+    const SharedColumn last_in_table = std::ranges::max(shared, {}, &SharedColumn::in_table);
+    if (added.empty() && last_in_table.in_sheet == shared.back().in_sheet)
+      return last_in_table.in_sheet;
+    for (const SharedColumn column : {shared.back(), last_in_table}) {
+      if (takes_answers(sheet, table, shared, column)) return column.in_sheet;
+    }
+  }
+  if (added.empty()) return shared.back().in_sheet;
+  if (usual != added.end()) return *usual;
+  const auto for_notes = [&](Index j) { return is_for_notes(names[j]); };
+  if (may_share && std::ranges::all_of(added, for_notes)) return shared.back().in_sheet;
+  if (!std::ranges::all_of(added, for_notes)) std::erase_if(added, for_notes);
+  if (added.size() > 1 && !sheet.header.empty() && row_number_column(sheet)) {
+    warn(summary, {.column_name = names[added.back()]},
+         phrase("of several columns, this one is taken for the labels"),
+         {phrase("name the right one with {}", option("target"))});
+  }
+  return added.back();
+}
+
+void refuse_to_erase_answers(const std::filesystem::path& path, const Sheet& sheet) {
+  std::error_code missing;
+  if (is_stream(path) || !exists(path, missing) || file_size(path, missing) == 0) return;
+  const auto refuse_as = [&](const Phrase& cause) {
+    fail({.code = MessageCode::bad_option,
+          .place = Place{.file = path.string()},
+          .cause = cause,
+          .advice = {phrase("name another output"), phrase("remove the file first")}});
+  };
+  LabelFile earlier;
+  try {
+    earlier = read_label_file(path.string(), {.encoding = sheet.table.dialect.encoding});
+  } catch (const Error&) {
+    refuse_as(phrase("it cannot be read, so it may hold answers, which would be lost"));
+  }
+  const Table* old = std::get_if<Table>(&earlier);
+  if (old == nullptr) return;
+  const auto [shared, added] = sheet_columns(*old, sheet.table);
+  // In a sheet of other data, any column but the last may be a feature.
+  const bool is_of_this_data = !shared.empty() || sheet.table.origin == Origin::array;
+  for (Index j = 0; j < old->cols(); ++j) {
+    const std::string& name = old->fields[j].name;
+    const bool is_typed_in =
+        row_number_column(*old) && !is_own_column(name) &&
+        (j + 1 == old->cols() || (is_of_this_data && std::ranges::count(added, j) > 0));
+    if ((is_typed_in || folded(name) == folded(sheet.target_name)) && !filled_rows(*old, j).empty())
+      refuse_as(phrase("it holds answers under {}, which would be lost", shown(name)));
+  }
+}
+
+}  // namespace ulmus

@@ -1,0 +1,132 @@
+#include "schema/target_choice.hpp"
+
+#include "core/arrays.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "io/array.hpp"
+#include "schema/columns.hpp"
+#include "schema/label_files.hpp"
+
+namespace ulmus {
+namespace {
+
+// Three axes are a cube of pixels or a stack of images. The model or the labels tell which, or else
+// the shape: images are often square.
+bool is_stack(const Table& table, const std::vector<LabelFile>& files, const ReadRequest& request,
+              Summary& summary) {
+  if (table.row_shape.size() != 2) return false;
+  if (request.layout) return std::ssize(request.layout->columns) != table.cols();
+  const Index first = table.row_shape[0];
+  const Index second = table.row_shape[1];
+  if (table.labels) return table.labels->size() == first;
+  if (!files.empty()) {
+    try {
+      Summary unreported;
+      const Table stack{.origin = Origin::array, .row_shape = {first}};
+      return !LabelFiles(files, stack, request, unreported).empty();
+    } catch (const FileError&) {
+      return false;  // Tried again for the cube, any real fault shows.
+    }
+  }
+  if (first != second && second == table.cols()) {
+    note(summary, "Took the array for {} of {} x {}.", counted(first, "image"), second, second);
+    return true;
+  }
+  if (first != second || second == table.cols()) {
+    warn(summary, {},
+         phrase("the array is taken for one image of {} x {} pixels in {}", first, second,
+                counted(table.cols(), "band")),
+         {phrase("if it is {}, save it as {} x {}", counted(first, "image"), first,
+                 second * table.cols())});
+  }
+  return false;
+}
+
+// Where no option names the target, it is the last column, unless something shows that to be a
+// feature.
+std::optional<Index> likeliest_target(const Table& table, const ReadRequest& request,
+                                      const LabelFiles& files) {
+  const std::vector<Index> inputs = input_fields(table);
+  const std::string& name = request.layout ? request.layout->target : files.target_name();
+  if (const auto named = find_named(table.names(), name)) return named;
+  bool is_last = true;
+  if (request.layout) {
+    const std::vector<Column>& wanted = request.layout->columns;
+    const bool by_name = !table.header.empty() && !wanted.empty() && !wanted[0].name.empty();
+    is_last = !by_name && inputs.size() == wanted.size() + 1;
+  } else if (table.origin == Origin::array) {
+    is_last = table.n_axes == 2 && !table.labels &&
+              (files.empty() || files.fill_gaps_of(column_targets(table, inputs.back(), request)));
+  } else if (!files.empty()) {
+    is_last = files.agree_with(column_targets(table, inputs.back(), request));
+  }
+  return is_last ? std::optional(inputs.back()) : std::nullopt;
+}
+
+bool has_no_target(const Table& table, const ReadOptions& options) {
+  return options.target == "none" && std::ranges::count(table.fields, "none", &Field::name) == 0;
+}
+
+std::optional<Index> choose_target(const Table& table, const ReadRequest& request,
+                                   const LabelFiles& files) {
+  std::optional<std::string> given = request.options.target;
+  const std::vector<std::string> names = table.names();
+  const bool is_none = has_no_target(table, request.options);
+  // A model's columns show which is no feature, even if its labels are not wanted.
+  if (is_none && !request.layout) return std::nullopt;
+  const bool is_in_files =
+      given == files.target_name() && !find_named(names, *given) && !files.empty();
+  if (is_none || is_in_files) given.reset();
+  if (std::holds_alternative<SparseMatrix>(table.numbers)) {
+    if (given) fail("{} does not work on sparse data", option("target"));
+    return std::nullopt;
+  }
+  return given ? find_column(names, *given, "target") : likeliest_target(table, request, files);
+}
+
+// Whether a target such as 2.1 stands beside decimal commas, and so is a code.
+bool has_codes_with_points(const Table& table, std::optional<Index> column) {
+  for (Index row = 0; column && table.dialect.decimal == ',' && row < table.rows(); ++row) {
+    const std::string_view cell = table.text->cell(row, *column);
+    if (cell.find('.') != std::string_view::npos && parse_double(cell)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<Index> input_fields(const Table& table) {
+  std::vector<Index> fields = all_indices(table.cols());
+  if (table.origin != Origin::file) return fields;
+  std::erase_if(fields, [&](Index j) { return is_own_column(table.fields[j].name); });
+  if (fields.empty()) fail("it holds only columns that Ulmus wrote, and no features");
+  return fields;
+}
+
+TargetCells own_targets(const Table& table, std::optional<Index> column, const ReadRequest& request,
+                        Summary& summary) {
+  if (!request.wants_labels() || has_no_target(table, request.options)) return {};
+  if (column) {
+    TargetCells target = column_targets(table, *column, request);
+    warn_of_markers(target, request.options, summary);
+    return target;
+  }
+  if (!table.labels) return {};
+  if (table.labels->size() != table.rows()) {
+    fail("there are {} but {}; samples must be in rows", counted(table.labels->size(), "label"),
+         counted(table.rows(), "row"));
+  }
+  return array_targets(*table.labels, table.row_shape, request, summary);
+}
+
+std::pair<std::optional<Index>, TargetCells> find_target(Table& table, const ReadRequest& request,
+                                                         Summary& summary) {
+  const std::vector<LabelFile> sources = read_label_files(request.options);
+  if (is_stack(table, sources, request, summary)) restack(table);
+  const LabelFiles files(sources, table, request, summary);
+  const std::optional<Index> column = choose_target(table, request, files);
+  table.dialect.classes_keep_points = has_codes_with_points(table, column);
+  return {column, files.merged_into(own_targets(table, column, request, summary), summary)};
+}
+
+}  // namespace ulmus

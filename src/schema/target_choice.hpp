@@ -1,0 +1,24 @@
+// Where a table's labels are: in one of its columns, beside it, or in files of their own.
+#pragma once
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "schema/target_cells.hpp"
+
+namespace ulmus {
+
+// The columns that Ulmus did not write.
+std::vector<Index> input_fields(const Table& table);
+
+// The table's own labels: a column, or a list beside it. Empty if they are not wanted.
+TargetCells own_targets(const Table& table, std::optional<Index> column, const ReadRequest& request,
+                        Summary& summary);
+
+// The target's column, if it has one, and a cell for each row. The labels may show an array to be a
+// stack of images, which it then becomes.
+std::pair<std::optional<Index>, TargetCells> find_target(Table& table, const ReadRequest& request,
+                                                         Summary& summary);
+
+}  // namespace ulmus
