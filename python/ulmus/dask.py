@@ -46,6 +46,10 @@ def _sizes(X: Any) -> Sequence[float]:
 
 def _paired(X: Any, y: Any) -> list[tuple[Delayed, Delayed]]:
     xs, sizes = _parts(X), _sizes(X)
+    if np.isnan(sum(sizes)) and not dask.is_dask_collection(y):
+        raise ValueError(
+            "the sizes of X's partitions are unknown, so y must be partitioned as X is"
+        )
     if np.isnan(sum(sizes)) or hasattr(y, "divisions"):
         ys = _parts(y)
     elif len(y) != sum(sizes):

@@ -106,7 +106,7 @@ std::vector<Index> label_classes(const std::vector<std::string>& labels,
     target.markers.emplace("-1");
   }
   Summary own;
-  warn_of_markers(target, options, own);
+  warn_of_doubts(target, options, own);
   const std::vector<Index> usual = usual_spellings(target.cells, counts, own);
   for (Index& k : classes) k = may_be_absent || usual[k] >= 0 ? usual[k] : k;
   for (Message& message : own.messages) {
@@ -122,7 +122,9 @@ Matrix<double> label_values(std::vector<std::optional<std::string>> texts, Summa
   const Table table = frame_table(n_rows, {{"", CellType::text, {}, std::move(texts)}}, false);
   append(table.summary, summary);
   const ReadOptions options{.task = Task::regress};
-  return labels_like({}, column_targets(table, 0, {options, {}}), Task::regress).values;
+  const TargetCells target = column_targets(table, 0, {options, {}});
+  warn_of_doubts(target, options, summary);
+  return labels_like({}, target, Task::regress).values;
 }
 
 }  // namespace ulmus

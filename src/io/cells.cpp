@@ -42,6 +42,14 @@ std::optional<double> plain_number(std::string_view cell, char decimal) {
   return parse_double(text);
 }
 
+// A whole price may be written 100,- and is then not negative.
+std::string_view without_dash_for_cents(std::string_view cell, char decimal) {
+  const std::size_t mark = cell.rfind(decimal);
+  if (mark == std::string_view::npos) return cell;
+  const std::string_view cents = cell.substr(mark + 1);
+  return cents == "-" || cents == "--" || cents == "–" ? cell.substr(0, mark) : cell;
+}
+
 // Takes off a minus sign, also in the accountants' forms (1) and 1-.
 bool remove_minus(std::string_view& cell) {
   if (cell.starts_with('(') && cell.ends_with(')')) {
@@ -55,8 +63,9 @@ bool remove_minus(std::string_view& cell) {
 }
 
 std::optional<double> formatted_number(std::string_view cell, char decimal) {
+  cell = without_dash_for_cents(cell, decimal);
   bool negative = remove_minus(cell);
-  cell = without_unit(cell);
+  cell = without_dash_for_cents(without_unit(cell), decimal);
   negative = negative || remove_minus(cell);
   std::string digits(take_digits(cell));
   if (digits.empty()) return std::nullopt;

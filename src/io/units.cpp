@@ -41,7 +41,8 @@ std::string usual_unit(std::string_view text) {
   if (is_currency(text)) return std::string(text);
   std::string unit = folded(text);
   if (unit.size() > 2 && unit.ends_with('s')) unit.pop_back();
-  if (text.starts_with('M') && unit.size() <= 3) unit[0] = 'M';  // Mega is not milli.
+  if (text.starts_with('M') && unit.size() <= 3) unit[0] = 'M';             // Mega is not milli.
+  if (unit.size() == 2 && text[1] == 'B' && unit[0] != 'l') unit[1] = 'B';  // Nor is a byte a bit.
   return unit;
 }
 

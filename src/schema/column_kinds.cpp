@@ -127,6 +127,8 @@ void refuse_words(const Table& table, const ColumnChoice& choice, const Matrix<d
         .cause = phrase("{} is not a number, unlike the rest of the column", shown(cell))};
     if (row == 0 && table.header.empty()) {
       message.advice = {phrase("if this line is a header, use {}", option("header", "yes"))};
+    } else if (row + 1 == values.rows() && spelling_key(cell).find("total") != std::string::npos) {
+      message.advice = {phrase("if this is a row of totals, remove it")};
     } else if (choice.kind) {
       // A model, or the first of several batches, took it for numbers.
       message.advice = {phrase("correct it"),
@@ -170,6 +172,7 @@ void read_text_columns(const Table& table, const std::vector<ColumnChoice>& choi
     Column& column = features.columns[j];
     if (!choices[j].kind) choose_kind(table, choices[j], values, j, words, column, summary);
     if (column.kind == ColumnKind::number && !column.unit.empty()) {
+      check_unit(table, choices[j], summary);
       read_in_unit(table, fields[j], column.unit, own, summary);
     } else if (column.kind == ColumnKind::number && words) {
       refuse_words(table, choices[j], values, j);

@@ -156,12 +156,6 @@ void describe_reading(const Dataset& data, Index n_rows, const std::vector<Colum
   const Index n_numbers = std::ranges::count(columns, ColumnKind::number, &Column::kind);
   std::string text =
       fmt::format("Read {} with {}", counted(n_rows, "row"), counted(n_numbers, "numeric column"));
-  std::vector<std::string> units;
-  for (const Column& column : columns) {
-    if (!column.unit.empty() && std::ranges::count(units, column.unit) == 0)
-      units.push_back(column.unit);
-  }
-  if (!units.empty()) text += fmt::format(" (some in {})", shown_list(units));
   for (const auto& [kind, noun] : {std::pair(ColumnKind::category, "categorical column"),
                                    std::pair(ColumnKind::date, "date column"),
                                    std::pair(ColumnKind::duration, "duration column")}) {
@@ -173,6 +167,12 @@ void describe_reading(const Dataset& data, Index n_rows, const std::vector<Colum
     if (!names.empty())
       text += fmt::format(" and {} ({})", counted(std::ssize(names), noun), shown_list(names));
   }
+  std::vector<std::string> units;
+  for (const Column& column : columns) {
+    if (!column.unit.empty() && std::ranges::count(units, column.unit) == 0)
+      units.push_back(column.unit);
+  }
+  if (!units.empty()) text += ", with numbers in " + shown_list(units);
   if (data.table.dialect.decimal == ',') text += ", with decimal commas";
   if (const std::optional<Index> j = data.target_column) {
     text += "; the target is " +

@@ -35,9 +35,27 @@ TargetCells line_targets(LabelList list, const ReadRequest& request, Index n_row
   while (std::ssize(lines) > n_rows && lines.back().empty()) lines.pop_back();
   require_label_count(std::ssize(lines), n_rows);
   TargetCells target = list_targets(list, request);
-  warn_of_markers(target, request.options, summary);
+  warn_of_doubts(target, request.options, summary);
   target.name = name;
   return target;
+}
+
+// One option names the encoding of both files, so changing it for this one would garble the data.
+LabelFile read_beside_data(const std::string& source, const ReadOptions& options) {
+  try {
+    return read_label_file(source, options);
+  } catch (const Error& error) {
+    const auto is_encoding = [](const auto& part) {
+      const auto* mention = std::get_if<OptionMention>(&part);
+      return mention != nullptr && mention->name == "encoding";
+    };
+    Message message = error.message();
+    if (message.advice.empty() || std::ranges::none_of(message.advice[0], is_encoding)) throw;
+    message.advice = {
+        phrase("save it as {}", printable(options.encoding)),
+        phrase("if the data has the same encoding, name that with {}", option("encoding"))};
+    fail(std::move(message));
+  }
 }
 
 void overlay(const TargetCells& upper, TargetCells& lower) {
@@ -54,7 +72,7 @@ std::vector<LabelFile> read_label_files(const ReadOptions& options) {
   std::vector<LabelFile> files;
   files.reserve(options.label_files.size());
   for (const std::string& source : options.label_files)
-    files.push_back(in_file(source, [&] { return read_label_file(source, options); }));
+    files.push_back(in_file(source, [&] { return read_beside_data(source, options); }));
   return files;
 }
 
@@ -78,7 +96,7 @@ TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_s
          {phrase("save both in one shape")});
   }
   TargetCells target = list_targets(list, request);
-  warn_of_markers(target, request.options, summary);
+  warn_of_doubts(target, request.options, summary);
   return target;
 }
 

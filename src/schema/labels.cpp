@@ -78,16 +78,19 @@ void check_looks_like_classes(const Labels& labels, Summary& summary) {
          .advice = numeric ? std::vector<Phrase>{regress, rename} : std::vector<Phrase>{rename}},
         summary);
   }
-  if (!is_full) return;
+  // One such class among words or numbers; beside a + it is a sign.
+  const auto is_sign = [](const std::string& name) {
+    return name.find_first_not_of("-.?_*/+") == std::string::npos || spelling_key(name) == "n.a";
+  };
+  const bool has_lone_sign = std::ranges::count_if(labels.classes, is_sign) == 1;
   for (Index k = 0; k < n_classes && n_classes >= 3; ++k) {
     const std::string& name = labels.classes[k];
     const bool lone_negative = name == "-1" && k == 0 && n_classes > 3;
-    if (lone_negative ||
-        ((name == "-1" || name == "0" || is_missing(name)) && 2 * sizes[k] > n_labeled)) {
-      add({.code = MessageCode::warning,
-           .cause = phrase("the class {} has {} of the {} rows", name, sizes[k], n_labeled),
-           .advice = {phrase("if it means \"no label\", use {}", option("unlabeled", name))}},
-          summary);
+    const bool has_most_rows =
+        (name == "-1" || name == "0" || is_missing(name)) && 2 * sizes[k] > n_labeled;
+    if ((has_lone_sign && is_sign(name)) || (is_full && (lone_negative || has_most_rows))) {
+      warn(summary, {}, phrase("the class {} has {} of the {} rows", name, sizes[k], labels.rows()),
+           {phrase("if it means \"no label\", use {}", option("unlabeled", name))});
     }
   }
 }
@@ -101,7 +104,7 @@ std::vector<Index> usual_spellings(const std::vector<std::string>& cells,
     if (!cells[k].empty()) classes[spelling_key(cells[k])].push_back(k);
   }
   std::vector<Index> usual(cells.size(), -1);
-  std::map<std::string, std::string> numbers;
+  std::map<double, std::string> numbers;
   for (auto& [key, members] : classes) {
     std::ranges::stable_sort(members, {}, [&](Index k) -> const std::string& { return cells[k]; });
     const Index most_common = std::ranges::max(members, {}, [&](Index k) { return counts[k]; });
@@ -115,7 +118,9 @@ std::vector<Index> usual_spellings(const std::vector<std::string>& cells,
            phrase("the labels {} are taken for one class",
                   shown_list(std::vector(forms.begin(), forms.end()))));
     }
-    if (const auto [other, is_first] = numbers.emplace(canonical(key, '.'), key); !is_first) {
+    const std::optional<double> value = parse_double(key);
+    if (!value || !(std::abs(*value) < 0x1p53)) continue;
+    if (const auto [other, is_first] = numbers.emplace(*value, key); !is_first) {
       warn(summary, {},
            phrase("the labels {} and {} are taken for two classes", shown(other->second),
                   shown(key)),

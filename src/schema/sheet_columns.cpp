@@ -20,28 +20,44 @@ std::vector<Index> filled_rows(const Table& table, Index column) {
   return rows;
 }
 
-// Whether a column that a sheet shares with its table is where the answers go, or else a feature
-// that it repeats.
-bool takes_answers(const Table& sheet, const Table& table, std::vector<SharedColumn> shared,
-                   SharedColumn column) {
+// What a sheet does with a column that it shares with its table, from the weakest sign that the
+// answers are there to the strongest.
+enum class SharedUse { repeats, leaves_empty, corrects, fills_gaps };
+
+SharedUse use_of(const Table& sheet, const Table& table, std::vector<SharedColumn> shared,
+                 SharedColumn column) {
   std::erase_if(shared, [&](SharedColumn other) { return other.in_sheet == column.in_sheet; });
   const std::vector<Index> rows = filled_rows(sheet, column.in_sheet);
+  if (rows.empty()) return SharedUse::leaves_empty;
   const RowMatches matches = match_rows(
       sheet, rows, stated_rows(sheet, rows, table.rows(), !shared.empty()), table, shared);
   const std::vector<std::string> names = table.names();
   const bool is_usual_target =
       std::all_of(names.begin() + column.in_table + 1, names.end(), is_own_column);
+  SharedUse use = SharedUse::repeats;
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    const std::string answer =
-        label_key(sheet.text->cell(rows[k], column.in_sheet), sheet.dialect.decimal);
-    const auto is_changed = [&](Index row) {
+    const std::string_view answer = sheet.text->cell(rows[k], column.in_sheet);
+    for (const Index row : matches.rows[k]) {
       const std::string_view own = table.text->cell(row, column.in_table);
-      return label_key(own, table.dialect.decimal) != answer &&
-             (is_usual_target || is_missing(own));
-    };
-    if (std::ranges::any_of(matches.rows[k], is_changed)) return true;
+      if (is_missing(own) && !is_missing(answer)) return SharedUse::fills_gaps;
+      if (is_usual_target &&
+          label_key(own, table.dialect.decimal) != label_key(answer, sheet.dialect.decimal)) {
+        use = SharedUse::corrects;
+      }
+    }
   }
-  return rows.empty();
+  return use;
+}
+
+// The shared column that is likeliest to hold answers. The target is written last; if the sheet's
+// columns were moved, it is likely the table's last.
+std::pair<Index, SharedUse> likeliest_shared(const Table& sheet, const Table& table,
+                                             const std::vector<SharedColumn>& shared) {
+  std::pair best(shared.back().in_sheet, use_of(sheet, table, shared, shared.back()));
+  const SharedColumn other = std::ranges::max(shared, {}, &SharedColumn::in_table);
+  if (other.in_sheet == best.first || best.second == SharedUse::fills_gaps) return best;
+  const SharedUse use = use_of(sheet, table, shared, other);
+  return use > best.second ? std::pair(other.in_sheet, use) : best;
 }
 
 bool is_for_notes(const std::string& name) {
@@ -106,23 +122,25 @@ Index answer_column(const Table& sheet, const Table& table, const ReadRequest& r
   }
   auto [shared, added] = sheet_columns(sheet, table);
   if (added.empty() && shared.empty()) fail("it has no column of labels");
-  const auto usual = std::ranges::find(added, "label", [&](Index j) { return names[j]; });
-  if (usual != added.end() && !filled_rows(sheet, *usual).empty()) return *usual;
-  // The target is written last; if the columns were moved, it is likely the table's last.
+  if (added.empty() && (given || std::ranges::is_sorted(shared, {}, &SharedColumn::in_table)))
+    return shared.back().in_sheet;
   const bool may_share = !shared.empty() && !given;
-  if (may_share) {
-    const SharedColumn last_in_table = std::ranges::max(shared, {}, &SharedColumn::in_table);
-    if (added.empty() && last_in_table.in_sheet == shared.back().in_sheet)
-      return last_in_table.in_sheet;
-    for (const SharedColumn column : {shared.back(), last_in_table}) {
-      if (takes_answers(sheet, table, shared, column)) return column.in_sheet;
-    }
-  }
-  if (added.empty()) return shared.back().in_sheet;
-  if (usual != added.end()) return *usual;
+  const auto [own, use] =
+      may_share ? likeliest_shared(sheet, table, shared) : std::pair(Index{-1}, SharedUse::repeats);
+  if (added.empty() || use == SharedUse::fills_gaps) return own;
+  const auto usual = std::ranges::find(added, "label", [&](Index j) { return names[j]; });
+  if (usual != added.end() && (use == SharedUse::repeats || !filled_rows(sheet, *usual).empty()))
+    return *usual;
   const auto for_notes = [&](Index j) { return is_for_notes(names[j]); };
-  if (may_share && std::ranges::all_of(added, for_notes)) return shared.back().in_sheet;
-  if (!std::ranges::all_of(added, for_notes)) std::erase_if(added, for_notes);
+  const bool only_notes = std::ranges::all_of(added, for_notes);
+  if (!only_notes) std::erase_if(added, for_notes);
+  if (use == SharedUse::leaves_empty && !only_notes && !filled_rows(sheet, added.back()).empty()) {
+    fail({.cause = phrase("it has no answers under {}, but some text under {}", shown(names[own]),
+                          shown(names[added.back()])),
+          .advice = {phrase("fill in the first"),
+                     phrase("if the second holds the labels, name it with {}", option("target"))}});
+  }
+  if (use != SharedUse::repeats || (may_share && only_notes)) return own;
   if (added.size() > 1 && !sheet.header.empty() && row_number_column(sheet)) {
     warn(summary, {.column_name = names[added.back()]},
          phrase("of several columns, this one is taken for the labels"),

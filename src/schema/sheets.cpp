@@ -105,7 +105,7 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
   const Index answers = answer_column(sheet, table_, request_, earlier_name, summary);
   TargetCells given = column_targets(sheet, answers, request_);
   if (row_number_column(sheet)) given.markers.emplace();  // Each row was blank at first.
-  warn_of_markers(given, request_.options, summary);
+  warn_of_doubts(given, request_.options, summary);
   std::vector<Index> rows = all_indices(sheet.rows());
   std::erase_if(rows, [&](Index i) { return given.cells[i].empty(); });
   const std::vector<Index> found = find_rows(sheet, answers, rows, summary);

@@ -58,6 +58,8 @@ std::string TargetReader::operator()(std::string_view cell) const {
   if (is_marker || is_missing(cell)) return "";
   const std::optional<double> value =
       unit_.empty() ? cell_number(cell, decimal_) : number_in(unit_, cell, decimal_);
+  if (!value && unit_.empty() && cell_quantity(cell, decimal_))
+    fail("the target {} has a unit that other cells lack; write all in one", shown(cell));
   if (!value || std::isinf(*value)) {
     fail({.cause = phrase("the target {} is not a finite number{}", shown(cell),
                           unit_.empty() ? "" : " of " + shown(unit_)),
@@ -81,10 +83,10 @@ void collect_markers(TargetCells& target, CellAt cell_at) {
 
 TargetCells column_targets(const Table& table, Index column, const ReadRequest& request) {
   const bool is_text = table.fields[column].type != CellType::number;
-  Summary unreported;  // Mixed units fail below, with their line.
+  Summary on_units;
   const bool may_have_unit = is_text && request.options.task == Task::regress;
   const TargetReader read(request, is_text ? table.dialect.decimal : '.',
-                          may_have_unit ? shared_unit(table, {column}, false, unreported) : "");
+                          may_have_unit ? shared_unit(table, {column}, false, on_units) : "");
   TargetCells target{std::vector<std::string>(table.rows()), table.fields[column].name};
   parallel_chunks(table.rows(), 1024, [&](Index first, Index count) {
     // In a loop of their own, the waits for these scattered cells overlap.
@@ -98,6 +100,7 @@ TargetCells column_targets(const Table& table, Index column, const ReadRequest& 
                                           });
     }
   });
+  target.warnings = std::move(on_units.messages);
   if (is_text) collect_markers(target, [&](Index row) { return table.text->cell(row, column); });
   return target;
 }
@@ -127,7 +130,8 @@ void require_label_count(Index n_labels, Index n_rows) {
       counted(n_labels, "label"), counted(n_rows, "row"));
 }
 
-void warn_of_markers(const TargetCells& target, const ReadOptions& options, Summary& summary) {
+void warn_of_doubts(const TargetCells& target, const ReadOptions& options, Summary& summary) {
+  for (const Message& message : target.warnings) add_once(message, summary);
   if (options.task == Task::regress || options.unlabeled != ReadOptions().unlabeled) return;
   const auto is_blank_or_initials = [](const std::string& cell) {
     const auto is_capital = [](char c) { return c >= 'A' && c <= 'Z'; };

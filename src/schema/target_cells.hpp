@@ -16,6 +16,7 @@ struct TargetCells {
   std::string name{};
   // The different cells that were taken for no label.
   std::set<std::string> markers{};
+  std::vector<Message> warnings{};
 };
 
 TargetCells column_targets(const Table& table, Index column, const ReadRequest& request);
@@ -24,8 +25,9 @@ TargetCells list_targets(const LabelList& list, const ReadRequest& request);
 // For a file that should have a label, or a blank, for each row.
 void require_label_count(Index n_labels, Index n_rows);
 
-// Warns of a word such as NA that was taken for no label, but may be a class.
-void warn_of_markers(const TargetCells& target, const ReadOptions& options, Summary& summary);
+// Passes on the target's warnings, and adds one for a word such as NA that was taken for no label,
+// but may be a class.
+void warn_of_doubts(const TargetCells& target, const ReadOptions& options, Summary& summary);
 
 // The same for all cells that may spell one class.
 std::string label_key(std::string_view cell, char decimal = '.');

@@ -108,7 +108,7 @@ TargetCells own_targets(const Table& table, std::optional<Index> column, const R
   if (!request.wants_labels() || has_no_target(table, request.options)) return {};
   if (column) {
     TargetCells target = column_targets(table, *column, request);
-    warn_of_markers(target, request.options, summary);
+    warn_of_doubts(target, request.options, summary);
     return target;
   }
   if (!table.labels) return {};

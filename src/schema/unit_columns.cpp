@@ -20,7 +20,8 @@ struct UnitCounts {
   Index n_plain = 0;
   std::map<std::string, Index> by_unit{};
   std::set<double> some_values{};
-  bool needs_unit = false;  // Some cell is a number only with its unit.
+  bool has_fractions = false;  // Some plain number is between 0 and 1.
+  bool needs_unit = false;     // Some cell is a number only with its unit.
 };
 
 constexpr std::size_t many_values = 10;
@@ -36,16 +37,22 @@ UnitCounts count_units(const Table& table, const ColumnChoice& choice) {
     ++counts.n_filled;
     const auto quantity =
         std::isnan(short_decimal(cell, decimal)) ? cell_quantity(cell, decimal) : std::nullopt;
-    const bool is_number = cell_number(cell, decimal).has_value();
+    const std::optional<double> number = cell_number(cell, decimal);
     if (!quantity || quantity->unit.empty()) {
-      counts.n_plain += is_number ? 1 : 0;
+      counts.n_plain += number ? 1 : 0;
+      counts.has_fractions = counts.has_fractions || (number > 0 && number < 1);
       continue;
     }
     ++counts.by_unit[quantity->unit];
-    counts.needs_unit = counts.needs_unit || !is_number;
+    counts.needs_unit = counts.needs_unit || !number;
     if (counts.some_values.size() < many_values) counts.some_values.insert(quantity->value);
   }
   return counts;
+}
+
+void warn_of_fractions(const Place& place, Summary& summary) {
+  warn(summary, place, phrase("it mixes per cents with fractions, which are not converted"),
+       {phrase("write 0.25 as 25%")});
 }
 
 }  // namespace
@@ -65,6 +72,7 @@ std::string shared_unit(const Table& table, const ColumnChoice& choice, bool may
   if (counts.by_unit.empty()) return "";
   const auto& [unit, count] =
       *std::ranges::max_element(counts.by_unit, {}, [](const auto& entry) { return entry.second; });
+  const Place place{.column = choice.field + 1, .column_name = table.fields[choice.field].name};
   const Index n_read = count + counts.n_plain;
   const bool is_varied = counts.some_values.size() == many_values;
   // A few letters among plain numbers are typing errors, unless they scale them.
@@ -72,10 +80,9 @@ std::string shared_unit(const Table& table, const ColumnChoice& choice, bool may
   if (may_be_durations) {
     return n_read == counts.n_filled && (unit == "m" || unit == abbreviated_count) ? unit : "";
   }
-  if (counts.needs_unit && is_usual &&
-      (n_read == counts.n_filled || (is_varied && 10 * n_read >= 9 * counts.n_filled))) {
-    return unit;
-  }
+  if (unit == "%" && counts.has_fractions) warn_of_fractions(place, summary);
+  const bool may_skip_others = counts.needs_unit && is_varied && 10 * n_read >= 9 * counts.n_filled;
+  if (is_usual && (n_read == counts.n_filled || may_skip_others)) return unit;
   std::vector<std::string> units;
   Index n_numbers = counts.n_plain;
   for (const auto& [name, n_cells] : counts.by_unit) {
@@ -87,12 +94,19 @@ std::string shared_unit(const Table& table, const ColumnChoice& choice, bool may
     return name == abbreviated_count || (name.size() == 1 && name[0] >= 'A');
   };
   const bool are_codes = units.size() > 4 || std::ranges::all_of(units, is_letter);
-  if (units.size() > 1 && !are_codes && is_varied && 10 * n_numbers >= 9 * counts.n_filled) {
-    warn(summary, {.column = choice.field + 1, .column_name = table.fields[choice.field].name},
+  if (units.size() > 1 && !are_codes && (is_varied || !counts.needs_unit) &&
+      10 * n_numbers >= 9 * counts.n_filled) {
+    warn(summary, place,
          phrase("it mixes the units {}, which are not converted", shown_list(units)),
          {phrase("write all its numbers in one")});
   }
   return "";
+}
+
+void check_unit(const Table& table, const ColumnChoice& choice, Summary& summary) {
+  if (choice.unit == "%" && count_units(table, choice).has_fractions)
+    warn_of_fractions({.column = choice.field + 1, .column_name = table.fields[choice.field].name},
+                      summary);
 }
 
 void read_in_unit(const Table& table, Index field, const std::string& unit,

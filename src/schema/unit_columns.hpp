@@ -16,6 +16,9 @@ bool starts_with_signs(const Table& table, Index field);
 std::string shared_unit(const Table& table, const ColumnChoice& choice, bool may_be_durations,
                         Summary& summary);
 
+// Warns of fractions in a column that a model, or an earlier batch, has in per cents.
+void check_unit(const Table& table, const ColumnChoice& choice, Summary& summary);
+
 // Replaces each cell of `values` that is not missing by its number of `unit`. One that has no such
 // number becomes missing, with a warning.
 void read_in_unit(const Table& table, Index field, const std::string& unit,

@@ -60,11 +60,42 @@ def test_another_unit_is_never_taken_for_the_columns_own(command, iris):
         np.testing.assert_array_equal(found, shares(command, *line, "gap.csv")[0])
 
 
-@pytest.mark.parametrize("units", [("{} kg", "{} lb"), ("${}", "€{}"), ("{} mW", "{} MW")])
+@pytest.mark.parametrize(
+    "units", [("{} kg", "{} lb"), ("${}", "€{}"), ("{} mW", "{} MW"), ("{} Mb", "{} MB")]
+)
 def test_mixed_units_get_a_warning(command, iris, units):
     iris["c"] = [units[row % 2].format(value) for row, value in enumerate(iris.c)]
     iris.to_csv("t.csv", index=False)
     assert "column 'c': it mixes the units" in shares(command, "label", "t.csv")[1]
+
+
+@pytest.mark.parametrize("units", [("${}", "¥{}"), ("{}%", "0.{:.0f}1")])
+@pytest.mark.parametrize("target", "cd")
+def test_mixed_signs_get_a_warning_in_a_target_too(command, iris, units, target):
+    iris["c"] = [units[row % 3 // 2].format(value) for row, value in enumerate(iris.c)]
+    iris.to_csv("t.csv", index=False)
+    run = command("label", "t.csv", "--task", "regress", "--target", target, "-q")
+    assert "column 'c': it mixes" in run.stderr
+
+
+def test_a_model_of_dollars_does_not_take_euros(command, iris):
+    iris.assign(c=iris.c.map("${}".format)).to_csv("t.csv", index=False)
+    command("train", "t.csv", "-o", "m")
+    iris.assign(c=iris.c.map("€{}".format)).to_csv("new.csv", index=False)
+    assert "is not a number of '$'" in shares(command, "predict", "m", "new.csv")[1]
+
+
+def test_a_model_of_per_cents_warns_of_fractions(command, iris):
+    iris.assign(c=iris.c.map("{}%".format)).to_csv("t.csv", index=False)
+    command("train", "t.csv", "-o", "m")
+    iris.assign(c=iris.c / 100).to_csv("new.csv", index=False)
+    assert "per cents with fractions" in shares(command, "predict", "m", "new.csv")[1]
+
+
+def test_a_dash_for_cents_is_no_minus(command):
+    Path("t.csv").write_text("x;y\n1;100,-\n2;€ 1.200,--\n4;3,- €\n8;5-\n")
+    command("label", "t.csv", "--task", "regress", "-o", "out.npy")
+    assert np.load("out.npy").tolist() == [100, 1200, 3, -5]
 
 
 @pytest.mark.parametrize("name", ["Q{}", "Store {}", "USD-{}", "{}-9 years"])

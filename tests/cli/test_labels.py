@@ -32,7 +32,10 @@ def classes(command, *flags, source="t.csv"):
         (["ΟΔΟΣ", "οδος", "x"], ["x", "ΟΔΟΣ"], "one class"),
         (["Việt", "VIỆT", "x"], ["VIỆT", "x"], "one class"),
         (["oak", "ｏａｋ.", "x"], ["oak", "x"], "one class"),
-        (["Na", "None", "-"], ["-", "Na", "None"], ""),
+        (["Na", "None", "x"], ["Na", "None", "x"], ""),
+        (["+", "-", "0"], ["+", "-", "0"], ""),
+        (["ash", "elm", "-"], ["-", "ash", "elm"], "use --unlabeled=-"),
+        (["01", "1", "2"], ["01", "1", "2"], "'01' and '1' are taken for two classes"),
     ],
 )
 def test_which_labels_are_one_class(command, iris, names, expected, warning):

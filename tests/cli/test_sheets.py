@@ -60,6 +60,7 @@ SHEETS = {
     "sorted": lambda sheet: sheet.sort_values("size").to_csv(index=False),
     "in another locale": as_a_spreadsheet_saves,
     "with notes": lambda sheet: sheet.assign(why="not sure").to_csv(index=False),
+    "with notes called label": lambda sheet: sheet.assign(label="check").to_csv(index=False),
     "with notes first": lambda sheet: (
         sheet.assign(why="hm").iloc[:, [0, -1, 1, 2, 3, 4, 5]].to_csv(index=False)
     ),
@@ -105,7 +106,22 @@ def test_a_full_table_of_labels_is_matched_too(command, table):
 
 def test_notes_alone_are_no_answers(command, refused, table):
     answered(command).assign(kind=None, why=["a", "b"] * 6).to_csv("sheet.csv", index=False)
-    assert "no row has a label" in refused("label", "t.csv", "--labels", "sheet.csv")
+    line = refused("label", "t.csv", "--labels", "sheet.csv")
+    assert "sheet.csv: it has no answers under 'kind', but some text under 'why'" in line
+    said = command("label", "t.csv", "--labels", "sheet.csv", "--target", "why").stderr
+    assert "12 of 120 rows have a label" in said
+
+
+def test_a_sheet_in_another_encoding_is_to_be_saved_again(command, refused, table):
+    answered(command).assign(why="é").to_csv("sheet.csv", index=False, encoding="cp1252")
+    assert "not UTF-8; save it as UTF-8" in refused("label", "t.csv", "--labels", "sheet.csv")
+
+
+def test_an_empty_last_column_without_a_header_may_be_the_target(command, table):
+    table.assign(size=(table["size"] > 0.5) * 1).to_csv("t.csv", index=False, header=False)
+    assert "use --target 5" in command("label", "t.csv", "-q").stderr
+    sheet = answered(command, "--target", 5)
+    assert given(command, "--target", 5) == (set(sheet.column_1), "")
 
 
 def test_a_deleted_row_loses_its_answer_with_a_warning(command, table):

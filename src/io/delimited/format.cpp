@@ -52,7 +52,8 @@ Table later_table(const std::shared_ptr<const TextTable>& text, const ReadOption
 }
 
 // Says what was taken for the title and the header.
-Table described(const std::shared_ptr<TextTable>& text, const ReadOptions& options) {
+Table described(const std::shared_ptr<TextTable>& text, const ReadRequest& request) {
+  const ReadOptions& options = request.options;
   Table table = first_table(text, options);
   if (!table.title.empty())
     note(table.summary, "Took {} at the top for a title.",
@@ -63,6 +64,12 @@ Table described(const std::shared_ptr<TextTable>& text, const ReadOptions& optio
          {phrase("if it is data, use {}", option("header", "yes"))});
   }
   if (!table.header.empty()) return table;
+  if (text->has_trailing_separators() && !options.target && !request.layout) {
+    warn(table.summary, {},
+         phrase("each row ends with a separator, and no column is taken to follow it"),
+         {phrase("if that is an empty target, use {}",
+                 option("target", std::to_string(table.cols() + 1)))});
+  }
   if (!options.header && has_stray_words(text->top_rows())) {
     warn(table.summary, table.place(0),
          phrase("this is taken for data, though no other row has its words"),
@@ -89,7 +96,7 @@ Table read_delimited(Source& source, const ReadRequest& request) {
   const Dialect dialect = take_dialect(text, request.options);
   return described(
       std::make_shared<TextTable>(std::move(text), dialect, request.options, known_names(request)),
-      request.options);
+      request);
 }
 
 // A table, or else one label on each line, where a blank line is a row without one.
@@ -151,8 +158,7 @@ void read_delimited_batches(Source& source, const ReadRequest& request, Index ba
       first = batch =
           std::make_shared<TextTable>(text, dialect, request.options, known_names(request), extent);
     }
-    Table table =
-        batch == first ? described(batch, request.options) : later_table(batch, request.options);
+    Table table = batch == first ? described(batch, request) : later_table(batch, request.options);
     table.first_row = n_rows;
     table.continues = extent.continues;
     text.erase(0, batch->records().bytes_read());

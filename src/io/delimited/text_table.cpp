@@ -29,9 +29,11 @@ TextTable::TextTable(std::string text, Dialect dialect, const ReadOptions& optio
   }
   if (rows() == 0) fail("there is a header but no rows");
   check_lengths();
-  while (cols_ > 1 && (header_.empty() || header_[cols_ - 1].empty()) &&
+  const Index target = parse_index(options.target.value_or("")).value_or(0);
+  while (cols_ > 1 && cols_ != target && (header_.empty() || header_[cols_ - 1].empty()) &&
          has_empty_column(cols_ - 1, first_row_)) {
-    --cols_;  // Trailing separators.
+    --cols_;
+    has_trailing_separators_ = true;
   }
   if (!header_.empty()) header_.resize(cols_);
   names_ = header_.empty() ? std::vector<std::string>(cols_) : distinct_names(header_);

@@ -36,6 +36,7 @@ class TextTable final : public TextCells {
 
   const Records& records() const { return records_; }
   const Dialect& dialect() const { return dialect_; }
+  bool has_trailing_separators() const { return has_trailing_separators_; }
   void set_decimal(char mark) { dialect_.decimal = mark; }
   // The first row of data, and those below it.
   TopRows top_rows() const { return top_rows(first_row_); }
@@ -64,6 +65,7 @@ class TextTable final : public TextCells {
   Records records_;
   Index cols_ = 0;
   Index first_row_ = 0;
+  bool has_trailing_separators_ = false;
   std::vector<std::vector<std::string>> title_;
   std::vector<std::string> header_;
   std::vector<std::vector<std::string>> subheaders_;
