@@ -24,6 +24,9 @@ class FrameCells final : public TextCells {
     return is_null(row, column) ? "" : trimmed(*columns_[column].texts[row]);
   }
   bool is_null(Index row, Index column) const override { return !columns_[column].texts[row]; }
+  bool may_have_decimals() const override {
+    return std::ranges::count(columns_, CellType::text, &FrameColumn::type) > 0;
+  }
 
  private:
   std::vector<FrameColumn> columns_;

@@ -30,6 +30,7 @@ bool has_whole_number(const Table& table, Index column) {
 
 DecimalEvidence decimal_evidence(const Table& table) {
   constexpr Index enough_votes = 1000;
+  if (!table.text->may_have_decimals()) return {};
   Index votes = 0;
   std::optional<std::pair<Index, Index>> with_comma;
   std::vector<Index> with_point(table.cols(), -1);  // Each column's first such row.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <map>
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
@@ -120,16 +121,17 @@ class ColumnIndex {
   Index n_unknown_ = 0;
 };
 
-std::vector<Index> fitting_rows(const std::vector<ColumnIndex>& indices, Index k, Index stated) {
-  const auto fits = [&](Index row) {
-    return std::ranges::all_of(indices, [&](const auto& index) { return index.fits(k, row); });
-  };
+bool fits_all(const std::vector<ColumnIndex>& indices, Index k, Index row) {
+  return std::ranges::all_of(indices, [&](const ColumnIndex& index) { return index.fits(k, row); });
+}
+
+std::vector<Index> fitting_rows(const std::vector<ColumnIndex>& indices, Index k) {
   if (indices.empty()) return {};
-  if (stated >= 0 && fits(stated)) return {stated};
   const auto narrowest = std::ranges::min_element(
       indices, {}, [k](const ColumnIndex& index) { return index.rows_for(k).size(); });
   std::vector<Index> rows;
-  std::ranges::copy_if(narrowest->rows_for(k), std::back_inserter(rows), fits);
+  std::ranges::copy_if(narrowest->rows_for(k), std::back_inserter(rows),
+                       [&](Index row) { return fits_all(indices, k, row); });
   std::ranges::sort(rows);
   return rows;
 }
@@ -148,7 +150,7 @@ RowMatches match_rows(const Table& sheet, std::span<const Index> sheet_rows,
            });
   };
   if (std::ranges::all_of(all_indices(n), is_unchanged)) {
-    for (const Index row : stated) matches.rows.push_back({row});
+    for (const Index row : stated) matches.rows.emplace_back(matches.groups.emplace_back(1, row));
     return matches;
   }
 
@@ -160,8 +162,18 @@ RowMatches match_rows(const Table& sheet, std::span<const Index> sheet_rows,
     if (indices[j].is_rewritten()) matches.rewritten.push_back(columns[j]);
   }
   std::erase_if(indices, std::mem_fn(&ColumnIndex::is_rewritten));
+  std::map<std::vector<std::string_view>, std::span<const Index>> by_cells;
   for (Index k = 0; k < n; ++k) {
-    matches.rows.push_back(fitting_rows(indices, k, stated[k]));
+    if (stated[k] >= 0 && !indices.empty() && fits_all(indices, k, stated[k])) {
+      matches.rows.emplace_back(matches.groups.emplace_back(1, stated[k]));
+      continue;
+    }
+    std::vector<std::string_view> cells;
+    for (const SharedColumn column : columns)
+      cells.push_back(sheet.text->cell(sheet_rows[k], column.in_sheet));
+    const auto [entry, is_new] = by_cells.try_emplace(std::move(cells));
+    if (is_new) entry->second = matches.groups.emplace_back(fitting_rows(indices, k));
+    matches.rows.push_back(entry->second);
     const auto fits_stated = [&](const ColumnIndex& index) { return index.fits(k, stated[k]); };
     matches.resembles_stated[k] =
         stated[k] >= 0 && 2 * std::ranges::count_if(indices, fits_stated) > std::ssize(indices);

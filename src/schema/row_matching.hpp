@@ -2,6 +2,7 @@
 // saved by a spreadsheet in its own spelling.
 #pragma once
 
+#include <list>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,9 @@ struct SharedColumn {
 struct RowMatches {
   // For each of the sheet's rows that was asked for: the table's rows that fit it, in order. It is
   // the stated row alone if that fits.
-  std::vector<std::vector<Index>> rows{};
+  std::vector<std::span<const Index>> rows{};
+  // What they view. Sheet rows with the same cells share one.
+  std::list<std::vector<Index>> groups{};
   // Columns most of whose cells the table does not have. They were passed over.
   std::vector<SharedColumn> rewritten{};
   // Whether each stated row fits in most columns.

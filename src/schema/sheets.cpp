@@ -9,7 +9,7 @@
 namespace ulmus {
 namespace {
 
-bool are_copies(const Table& table, const std::vector<Index>& rows, std::optional<Index> target) {
+bool are_copies(const Table& table, std::span<const Index> rows, std::optional<Index> target) {
   for (Index j = 0; j < table.cols(); ++j) {
     if (j == target || is_own_column(table.fields[j].name)) continue;
     const auto differs = [&](Index row) {
@@ -50,13 +50,19 @@ void settle_unmatched(const Table& sheet, const std::vector<Index>& rows,
 }  // namespace
 
 // A label is not to replace another on a copy while some copy has none.
-Index SheetReader::choose_copy(const std::vector<Index>& copies, Index stated,
+Index SheetReader::choose_copy(std::span<const Index> copies, Index stated,
                                std::optional<Index> target) {
   const auto [entry, is_new] = chosen_.try_emplace({copies[0], stated}, copies[0]);
   if (!is_new && stated >= 0) return entry->second;
-  return entry->second = std::ranges::min(copies, {}, [&](Index row) {
-           return taken_.contains(row) || (target && !is_missing(table_.text->cell(row, *target)));
-         });
+  const auto is_labeled = [&](Index row) {
+    return taken_.contains(row) || (target && !is_missing(table_.text->cell(row, *target)));
+  };
+  // Copies are used in order, so the search goes on from the last one.
+  Index& last = last_copy_[copies[0]];
+  const auto free =
+      std::find_if_not(std::ranges::lower_bound(copies, last), copies.end(), is_labeled);
+  last = free == copies.end() ? copies.back() : *free;
+  return entry->second = free == copies.end() ? copies[0] : *free;
 }
 
 std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
@@ -86,9 +92,11 @@ std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
   for (std::size_t k = 0; k < rows.size(); ++k) {
     if (matches.rows[k].size() == 1) taken_.insert(found[k] = matches.rows[k][0]);
   }
+  std::set<const Index*> checked;
   for (std::size_t k = 0; k < rows.size(); ++k) {
     if (matches.rows[k].size() < 2) continue;
-    if (!are_copies(table_, matches.rows[k], target)) {
+    if (checked.insert(matches.rows[k].data()).second &&
+        !are_copies(table_, matches.rows[k], target)) {
       fail({.place = sheet.place(rows[k]),
             .cause = phrase("{} of the data have these cells, and differ in others",
                             counted(std::ssize(matches.rows[k]), "row")),

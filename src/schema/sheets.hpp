@@ -22,12 +22,13 @@ class SheetReader {
  private:
   std::vector<Index> find_rows(const Table& sheet, Index answers, const std::vector<Index>& rows,
                                Summary& summary);
-  Index choose_copy(const std::vector<Index>& copies, Index stated, std::optional<Index> target);
+  Index choose_copy(std::span<const Index> copies, Index stated, std::optional<Index> target);
 
   const Table& table_;
   const ReadRequest& request_;
   // Among rows that are copies, the one that was chosen for the first of them and a stated row.
   std::map<std::pair<Index, Index>, Index> chosen_;
+  std::map<Index, Index> last_copy_;
   std::set<Index> taken_;
 };
 

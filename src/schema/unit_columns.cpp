@@ -114,8 +114,10 @@ void read_in_unit(const Table& table, Index field, const std::string& unit,
   parallel_chunks(values.rows(), 4096, [&](Index first, Index count) {
     for (Index row = first; row < first + count; ++row) {
       if (std::isnan(values(row, 0))) continue;
-      values(row, 0) =
-          number_in(unit, table.text->cell(row, field), table.dialect.decimal).value_or(infinity);
+      const std::string_view cell = table.text->cell(row, field);
+      // A sign such as $ has been read already.
+      if (std::isfinite(values(row, 0)) && cell.find(unit) != std::string_view::npos) continue;
+      values(row, 0) = number_in(unit, cell, table.dialect.decimal).value_or(infinity);
     }
   });
   std::vector<Index> unread;

@@ -122,6 +122,15 @@ def test_a_failed_write_leaves_the_earlier_file(refused, iris):
     )
 
 
+def test_components_are_found_among_equal_eigenvalues(command):
+    for n in range(24, 34):
+        np.save("x.npy", np.c_[np.vstack([np.eye(n)] * 2), np.arange(2 * n) % n % 2])
+        command(
+            "train", "x.npy", "--method", "elm", "--n-hidden", 5, "--n-components", 2, "-o", "m"
+        )
+        assert safetensors.numpy.load_file("m")["projection.directions"].any(axis=0).all()
+
+
 def test_demo_labels_the_digits(root, executable, tmp_path):
     line = [root / "examples/demo.sh", executable, tmp_path]
     printed = re.search(r"1747 hidden labels: (.*)%", subprocess.check_output(line, text=True))

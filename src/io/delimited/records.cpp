@@ -143,6 +143,7 @@ class Records::Parser {
     records.records_.push_back({self.plain_line_, self.first_line_,
                                 static_cast<std::int32_t>(records.blocks_.size() - 1),
                                 self.first_cell_, static_cast<std::int32_t>(self.n_cells())});
+    records.records_.back().is_empty = records.filled_length(records.size() - 1) == 0;
   }
 
   Records& records_;

@@ -41,9 +41,7 @@ class Records {
   Index length(Index record) const { return records_[record].length; }
   // The length without trailing empty cells.
   Index filled_length(Index record) const;
-  bool is_empty(Index record) const {
-    return cell(record, 0).empty() && filled_length(record) == 0;
-  }
+  bool is_empty(Index record) const { return records_[record].is_empty; }
   // Removes the empty records that are to count as blank lines.
   void drop_empty(const std::function<bool(Index)>& is_blank_line);
   // The line on which a record starts, from 1.
@@ -83,6 +81,7 @@ class Records {
     std::int32_t block;
     std::uint32_t first_cell;
     std::int32_t length;
+    bool is_empty = false;
   };
 
   void read_in_order(std::string_view text, char separator, Extent extent);

@@ -50,6 +50,12 @@ TextTable::TextTable(std::string text, Extent extent, const TextTable& head)
   check_lengths();
 }
 
+bool TextTable::may_have_decimals() const {
+  // A cell can hold the separator only within quotes.
+  return text_->find('.') != std::string::npos ||
+         text_->find(dialect_.separator == ',' ? '"' : ',') != std::string::npos;
+}
+
 bool TextTable::read_short_decimals(Index row, std::span<const Index> columns,
                                     std::span<double> out) const {
   const PaddedCells cells = records_.padded_cells(first_row_ + row);

@@ -31,6 +31,7 @@ class TextTable final : public TextCells {
     return plain(records_.padded_cell(first_row_ + row, column));
   }
   Index line(Index row) const override { return records_.line(first_row_ + row); }
+  bool may_have_decimals() const override;
   bool read_short_decimals(Index row, std::span<const Index> columns,
                            std::span<double> out) const override;
 
