@@ -95,8 +95,10 @@ def own_schema(
     if len(y) == 0:
         return first
     if is_frame(x):
-        columns = _samples(x, first, keywords).columns
-        first = replace(first, categories=[set(column.categories) for column in columns])
+        samples, remarks = read_samples(checked(x), keywords, first.columns())
+        own = [(f"in a partition: {r[0]}", r[1]) for r in remarks if r not in first.remarks]
+        categories = [set(column.categories) for column in samples.columns]
+        first = replace(first, categories=categories, remarks=first.remarks + own)
     if not classifies:
         return first
     known = known_labels(y, partly=partly)

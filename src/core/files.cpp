@@ -108,6 +108,11 @@ bool is_stream(const fs::path& path) {
   return named_descriptor(path) || fs::is_other(path, missing);
 }
 
+bool is_terminal(const fs::path& path) {
+  const std::optional<int> descriptor = named_descriptor(path);
+  return descriptor ? isatty(*descriptor) == 1 : path == "/dev/tty";
+}
+
 void check_writable(const fs::path& path) {
   if (is_stream(path)) return;
   const fs::path target = resolved(path);

@@ -36,6 +36,8 @@ std::string read_file(const std::filesystem::path& path);
 // replaced.
 bool is_stream(const std::filesystem::path& path);
 
+bool is_terminal(const std::filesystem::path& path);
+
 // Writes a temporary file, flushes it and renames it, so that `path` is whole at every moment.
 // A name that ends in .gz is zipped.
 class OutputFile {

@@ -72,7 +72,9 @@ std::vector<Index> match_categories(std::span<const std::string> known,
   std::map<std::string, Index> loose;  // Filled when first needed.
   std::vector<Index> positions;
   for (const std::string& name : given) {
-    if (const auto same = exact.find(name); same != exact.end()) {
+    auto same = exact.find(name);
+    if (same == exact.end()) same = exact.find(canonical(name, '.'));
+    if (same != exact.end()) {
       positions.push_back(same->second);
       continue;
     }
@@ -94,7 +96,7 @@ void warn_of_new_categories(std::span<const std::string> known, const std::vecto
   for (std::size_t k = 0; k < given.size(); ++k) {
     if (positions[k] < 0) unseen.push_back(given[k]);
   }
-  if (unseen.empty()) return;
+  if (unseen.empty() || known.empty()) return;  // Partitions are read before any is known.
   warn(summary, column_place(columns, j),
        phrase("the training rows had no {}; such a value counts as missing", shown_list(unseen)));
 }

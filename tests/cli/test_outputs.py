@@ -53,6 +53,17 @@ def test_a_named_descriptor_is_appended_to(command, executable, iris, output):
     assert Path("log").read_text() == "earlier\n" + command("label", "iris.csv").stdout
 
 
+@pytest.mark.parametrize("output", ["-", "/dev/stdout"])
+def test_a_terminal_gets_no_control_character_by_any_name(command, executable, output):
+    Path("t.csv").write_text("x,y\n1,\x1b[2J\n2,b\n")
+    screen, terminal = os.openpty()
+    subprocess.run([executable, "label", "t.csv", "-o", output], stdout=terminal, check=True)
+    shown = os.read(screen, 9999)
+    os.close(screen)
+    os.close(terminal)
+    assert b"\\x1b[2J" in shown and b"\x1b" not in shown
+
+
 def test_a_link_to_a_file_to_come_survives(command, iris):
     Path("link").symlink_to("out.csv")
     command("label", "iris.csv", "-o", "link")

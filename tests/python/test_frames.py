@@ -216,6 +216,17 @@ def test_partitions_may_each_spell_a_class_their_own_way(table):
     assert whole.score(*split(table)) == np.mean(whole.predict(table) == table.kind.str.lower())
 
 
+def test_a_later_partition_keeps_the_unit_and_its_warnings(wine):
+    x, y, _ = wine
+    frame = pd.DataFrame({"a": [f"{value} kg" for value in x[:, 0]], "b": x[:, 6], "kind": y})
+    frame.loc[150, "a"] = "30 lb"
+    with pytest.warns(
+        UserWarning, match="in a partition: .*'30 lb' is not a number of 'kg'"
+    ) as said:
+        model = ulmus.dask.ELMClassifier(n_hidden=20).fit(*split(dd.from_pandas(frame, 3)))
+    assert len(said) == 1 and model._model.columns[0].unit == "kg"
+
+
 def test_a_word_after_a_partition_of_numbers_names_the_remedy(table):
     x, y = split(dd.from_pandas(table.sort_values("doors", ignore_index=True), npartitions=4))
     with pytest.raises(ValueError, match="'more' is not a number.*with the dtype \"category\""):

@@ -1,7 +1,5 @@
 #include "io/delimited/writer.hpp"
 
-#include <unistd.h>
-
 #include <optional>
 #include <span>
 #include <string_view>
@@ -18,8 +16,6 @@ namespace ulmus {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_terminal(const fs::path& path) { return path == "-" && isatty(STDOUT_FILENO) == 1; }
 
 std::string output_encoding(const Table& table, const fs::path& path) {
   return is_terminal(path) ? "UTF-8" : table.dialect.encoding;
