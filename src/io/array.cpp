@@ -72,7 +72,7 @@ Array decode(std::string_view bytes, bool swapped, std::vector<Index> shape, boo
   bool fits_float = true;
   const Index count = element_count(shape);
   for (Index k = 0; k < count && fits_float && sizeof(Stored) > 2; ++k) {
-    const double value = element<Stored>(bytes, k, swapped);
+    const auto value = element<Stored>(bytes, k, swapped);
     fits_float =
         !std::isfinite(value) || (std::abs(value) < 1e38 && static_cast<float>(value) == value);
   }

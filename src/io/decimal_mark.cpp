@@ -1,5 +1,6 @@
 #include "io/decimal_mark.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/messages.hpp"
@@ -26,35 +27,44 @@ bool has_whole_number(const Table& table, Index column) {
   return false;
 }
 
+// The cells with a point or a comma, so far.
+struct MarkTally {
+  Index votes = 0;  // For a point, less those for a comma.
+  // The first cell that can be read both ways: with a comma, and in each column with a point.
+  std::optional<std::pair<Index, Index>> with_comma{};
+  std::vector<Index> with_point{};
+};
+
+void tally_cell(const Table& table, Index row, Index column, MarkTally& tally) {
+  if (table.fields[column].type == CellType::number) {
+    const double value = std::get<Matrix<double>>(table.numbers)(row, column);
+    tally.votes += value > std::floor(value) ? 1 : 0;
+  }
+  if (table.fields[column].type != CellType::text) return;
+  const std::string_view cell = table.text->cell(row, column);
+  if (std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) return;
+  const std::optional<double> as_point = number_with('.', cell);
+  const std::optional<double> as_comma = number_with(',', cell);
+  tally.votes += (as_point ? 1 : 0) - (as_comma ? 1 : 0);
+  // The mark may be the unit's, as in "5 lb.".
+  if (!as_point || !as_comma || *as_point == *as_comma) return;
+  if (cell.find(',') != std::string_view::npos) {
+    tally.with_comma = tally.with_comma.value_or(std::pair(row, column));
+  } else if (tally.with_point[column] < 0) {
+    tally.with_point[column] = row;
+  }
+}
+
 }  // namespace
 
 DecimalEvidence decimal_evidence(const Table& table) {
   constexpr Index enough_votes = 1000;
   if (!table.text->may_have_decimals()) return {};
-  Index votes = 0;
-  std::optional<std::pair<Index, Index>> with_comma;
-  std::vector<Index> with_point(table.cols(), -1);  // Each column's first such row.
-  for (Index row = 0; row < table.rows() && std::abs(votes) < enough_votes; ++row) {
-    for (Index column = 0; column < table.cols(); ++column) {
-      if (table.fields[column].type == CellType::number) {
-        const double value = std::get<Matrix<double>>(table.numbers)(row, column);
-        votes += value > std::floor(value) ? 1 : 0;
-      }
-      if (table.fields[column].type != CellType::text) continue;
-      const std::string_view cell = table.text->cell(row, column);
-      if (std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) continue;
-      const std::optional<double> as_point = number_with('.', cell);
-      const std::optional<double> as_comma = number_with(',', cell);
-      votes += (as_point ? 1 : 0) - (as_comma ? 1 : 0);
-      // The mark may be the unit's, as in "5 lb.".
-      if (!as_point || !as_comma || *as_point == *as_comma) continue;
-      if (cell.find(',') != std::string_view::npos) {
-        with_comma = with_comma.value_or(std::pair(row, column));
-      } else if (with_point[column] < 0) {
-        with_point[column] = row;
-      }
-    }
+  MarkTally tally{.with_point = std::vector<Index>(table.cols(), -1)};
+  for (Index row = 0; row < table.rows() && std::abs(tally.votes) < enough_votes; ++row) {
+    for (Index column = 0; column < table.cols(); ++column) tally_cell(table, row, column, tally);
   }
+  const auto& [votes, with_comma, with_point] = tally;
   if (votes != 0) return {.mark = votes < 0 ? ',' : '.'};
   if (with_comma) return {.doubt = with_comma, .must_ask = true};
   DecimalEvidence evidence;

@@ -127,8 +127,8 @@ ModelData read_model(const TensorReader& file) {
   model.at("classes").get_to(data.classes);
   data.label_type = enumerator<LabelType>(model.at("label_type"));
   data.target_name = model.at("target");
-  data.n_samples = model.at("n_samples");
-  data.n_labeled = model.at("n_labeled");
+  data.n_samples = stored_count(model.at("n_samples"));
+  data.n_labeled = stored_count(model.at("n_labeled"));
   data.options = stored_options(model.at("options"));
   data.options.task = data.classes.empty() ? Task::regress : Task::classify;
   const Index n_features = std::ssize(data.input.scaling.factor);

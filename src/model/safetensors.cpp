@@ -31,6 +31,12 @@ const char* type_name(std::size_t element_size) { return element_size == 4 ? "F3
 
 void fail_damaged_model(std::string_view cause) { fail("the model is damaged: {}", cause); }
 
+Index stored_count(const Json& value) {
+  if (!value.is_number_integer() || value.get<Index>() < 0)
+    fail_damaged_model("one of its sizes is no count");
+  return value.get<Index>();
+}
+
 // Parsing needs no stack, but copying and printing recurse.
 Json parse_shallow_json(std::string_view text) {
   constexpr int deepest = 16;
@@ -93,8 +99,10 @@ TensorReader::TensorReader(std::string_view bytes) {
 template <class T>
 Matrix<T> TensorReader::matrix(const std::string& name, Index rows) const {
   const Json& entry = header_.at(name);
-  const auto [begin, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
-  const auto shape = entry.at("shape").get<std::vector<Index>>();
+  const auto begin = static_cast<std::size_t>(stored_count(entry.at("data_offsets").at(0)));
+  const auto end = static_cast<std::size_t>(stored_count(entry.at("data_offsets").at(1)));
+  std::vector<Index> shape;
+  for (const Json& side : entry.at("shape")) shape.push_back(stored_count(side));
   const Index cols = shape.size() == 2 ? shape[1] : 1;
   const bool fits = begin < end && end <= data_.size() && !shape.empty() && shape[0] == rows &&
                     rows > 0 && entry.at("dtype") == type_name(sizeof(T)) &&

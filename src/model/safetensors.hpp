@@ -12,6 +12,9 @@ using Json = nlohmann::ordered_json;
 
 [[noreturn]] void fail_damaged_model(std::string_view cause);
 
+// A size or a position. Converting a huge fraction to one would be undefined.
+Index stored_count(const Json& value);
+
 // Refuses JSON that nests more deeply than any model does.
 Json parse_shallow_json(std::string_view text);
 

@@ -45,10 +45,10 @@ void write_trees(const Trees& trees, const std::string& prefix, Json& entry, Ten
 
 Trees read_trees(const Json& entry, const std::string& prefix, Index n_inputs, Index n_outputs,
                  const TensorReader& file) {
-  Trees trees{.leaves =
-                  sized_matrix<float>(file, prefix + ".leaves", entry.at("leaves"), n_outputs)};
+  Trees trees{.leaves = sized_matrix<float>(file, prefix + ".leaves",
+                                            stored_count(entry.at("leaves")), n_outputs)};
   const std::string name = prefix + ".nodes";
-  const Matrix<float> nodes = sized_matrix<float>(file, name, entry.at("nodes"), 3);
+  const Matrix<float> nodes = sized_matrix<float>(file, name, stored_count(entry.at("nodes")), 3);
   for (Index i = 0; i < nodes.rows(); ++i) {
     const std::int32_t feature = index_in(nodes(i, 0), TreeNode::leaf, n_inputs, name);
     // A child comes after its parent, so every descent ends.
@@ -57,7 +57,7 @@ Trees read_trees(const Json& entry, const std::string& prefix, Index n_inputs, I
                                   : index_in(nodes(i, 2), i + 1, nodes.rows() - 1, name);
     trees.nodes.push_back({feature, nodes(i, 1), next});
   }
-  for (const double root : file.vector(prefix + ".roots", entry.at("trees")))
+  for (const double root : file.vector(prefix + ".roots", stored_count(entry.at("trees"))))
     trees.roots.push_back(index_in(root, 0, nodes.rows(), prefix + ".roots"));
   return trees;
 }
@@ -129,7 +129,7 @@ std::vector<Term> read_terms(const Json& entries, Index n_inputs, const TensorRe
   std::vector<Term> terms;
   for (const Json& entry : entries) {
     const std::string prefix = fmt::format("term.{}", terms.size());
-    const Index n_outputs = entries.front().at("outputs");
+    const Index n_outputs = stored_count(entries.front().at("outputs"));
     Term& term = terms.emplace_back();
     term.name = entry.at("name");
     term.squared = entry.at("squared");
@@ -140,7 +140,8 @@ std::vector<Term> read_terms(const Json& entries, Index n_inputs, const TensorRe
     if (entry.contains("neurons")) {
       MaternLayer& layer = term.layer.emplace();
       layer.scale = file.vector(prefix + ".scale", n_inputs);
-      layer.centers = sized_matrix<float>(file, prefix + ".centers", entry.at("neurons"), n_inputs);
+      layer.centers = sized_matrix<float>(file, prefix + ".centers",
+                                          stored_count(entry.at("neurons")), n_inputs);
       term.output = sized_matrix<double>(file, prefix + ".output", layer.centers.rows(), n_outputs);
     }
     if (entry.contains("trees")) term.trees = read_trees(entry, prefix, n_inputs, n_outputs, file);

@@ -77,7 +77,7 @@ std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
              std::ssize(shared) + 1 == table_.cols()) {
     target = table_.cols() - 1;
   }
-  const std::vector<Index> stated = stated_rows(sheet, rows, table_.rows(), !shared.empty());
+  std::vector<Index> stated = stated_rows(sheet, rows, table_.rows(), !shared.empty());
   const RowMatches matches = match_rows(sheet, rows, stated, table_, shared);
   if (!matches.rewritten.empty()) {
     std::vector<std::string> names;

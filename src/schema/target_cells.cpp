@@ -1,5 +1,6 @@
 #include "schema/target_cells.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 

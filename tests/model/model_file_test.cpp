@@ -105,6 +105,12 @@ TEST(ModelFile, RefusesDeepNestingButNotBracketsInAName) {
   EXPECT_EQ(parse_shallow_json(Json(name).dump()), name);
 }
 
+TEST(ModelFile, RefusesASizeThatIsNoCount) {
+  EXPECT_EQ(stored_count(Json::parse("12")), 12);
+  for (const char* text : {"1e108", "-1", "18446744073709551615", "\"1\""})
+    EXPECT_ERROR(stored_count(Json::parse(text)), "no count");
+}
+
 TEST(Model, PredictsTheSameFromManyThreadsAtOnce) {
   const Model model = small_model({});
   const Dense x = noise(1500, 4);
