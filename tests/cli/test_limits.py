@@ -15,11 +15,20 @@ def test_an_array_that_claims_a_huge_size_is_refused(refused):
     assert "huge.npy: the array" in refused("label", "huge.npy", timeout=10)
 
 
-def test_a_matlab_file_that_claims_a_huge_size_is_refused(refused):
+@pytest.mark.parametrize("claim", [[2**30, 2**16], [7000, 9]])
+def test_a_matlab_file_that_claims_a_huge_size_is_refused(refused, claim):
     scipy.io.savemat("huge.mat", {"X": np.ones((7, 9))})
-    true, claimed = (np.array(shape, "<i4").tobytes() for shape in ([7, 9], [2**30, 2**16]))
+    true, claimed = (np.array(shape, "<i4").tobytes() for shape in ([7, 9], claim))
     Path("huge.mat").write_bytes(Path("huge.mat").read_bytes().replace(true, claimed))
-    assert "huge.mat: " in refused("label", "huge.mat", timeout=10)
+    line = refused("label", "huge.mat", timeout=10)
+    assert "huge.mat: the MATLAB file is damaged" in line or "huge.mat: the array would" in line
+
+
+def test_a_matlab_file_may_be_packed_as_tightly_as_deflate_can(command):
+    scipy.io.savemat("zeros.mat", {"X": np.zeros((2000, 1000), "u1")}, do_compression=True)
+    assert (
+        "Read 2000 rows" in command("suggest", "zeros.mat", "--target", "none", "--random").stderr
+    )
 
 
 def test_an_endless_record_is_refused_before_it_is_unpacked(refused):
