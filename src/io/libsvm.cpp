@@ -84,7 +84,8 @@ int base_for_model(const std::vector<Column>& columns, Index lowest, Index highe
                           option("index_base", "0"), option("index_base", "1"))}});
 }
 
-Table sparse_table(EntryRows rows, std::optional<int> given_base, const ReadRequest& request) {
+Table sparse_table(EntryRows rows, const ReadRequest& request) {
+  const std::optional<int> given_base = request.options.index_base;
   const auto [lowest, highest] = index_range(rows);
   const bool has_model = request.layout && !request.layout->columns.empty();
   if (lowest < given_base.value_or(0))
@@ -112,12 +113,12 @@ Table sparse_table(EntryRows rows, std::optional<int> given_base, const ReadRequ
 
 // Whole numbers between commas.
 bool is_label_set(std::string_view token) {
-  const std::vector<std::string_view> labels = split(token, ',');
   const auto is_whole = [](std::string_view label) {
     const std::optional<double> value = parse_double(label);
     return value && *value == std::floor(*value);
   };
-  return labels.size() > 1 && std::ranges::all_of(labels, is_whole);
+  return token.find(',') != std::string_view::npos &&
+         std::ranges::all_of(split(token, ','), is_whole);
 }
 
 // Whether the first row with any features is a label and then index:value pairs. Empty if the text
@@ -172,7 +173,7 @@ Table read_libsvm(Source& source, const ReadRequest& request) {
         [line](Place& place) { place.line = line; },
         [&] { return parse_entries(std::span(tokens).subspan(has_label ? 1 : 0)); }));
   }
-  Table table = sparse_table(std::move(rows), request.options.index_base, request);
+  Table table = sparse_table(std::move(rows), request);
   table.labels = std::move(labels);
   return table;
 }

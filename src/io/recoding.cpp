@@ -30,10 +30,7 @@ bool is_ascii(std::string_view text) {
 }  // namespace
 
 Recoder::Recoder(const std::string& from, const std::string& to)
-    : converter_(open_converter(from, to), iconv_close),
-      from_(from),
-      to_(to),
-      is_identity_(from == "UTF-8" && to == "UTF-8") {}
+    : converter_(open_converter(from, to), iconv_close), from_(from), to_(to) {}
 
 std::string Recoder::convert(std::string piece, bool is_last) {
   constexpr std::size_t most_room = std::size_t{1} << 20U;
@@ -42,7 +39,7 @@ std::string Recoder::convert(std::string piece, bool is_last) {
   char* input = piece.data();
   std::size_t input_left = piece.size();
   // iconv would only check such a text, at the cost of reading its numbers.
-  if (is_identity_ && is_ascii(piece)) {
+  if (from_ == "UTF-8" && to_ == "UTF-8" && is_ascii(piece)) {
     result = std::move(piece);
     input_left = 0;
   }

@@ -20,7 +20,6 @@ class Recoder {
   std::unique_ptr<void, int (*)(void*)> converter_;
   std::string from_;
   std::string to_;
-  bool is_identity_;
   std::string unfinished_;
   std::int64_t n_lines_ = 0;
 };

@@ -25,7 +25,7 @@ void BatchSchema::add(const Dataset& batch) {
   for (const Message& message : batch.summary.messages) {
     if (first_.summary.warnings.size() < most_warnings) add_once(message, first_.summary);
   }
-  if (options_.task == Task::regress) return;
+  if (request_.options.task == Task::regress) return;
   for (const std::string& cell : batch.target.cells) ++counts_[cell];
   if (std::ssize(counts_) > max_classes + 1) {
     fail({.cause = phrase("the target has more than {} classes", max_classes),
@@ -48,25 +48,26 @@ Summary BatchSchema::finish() {
   describe_reading(first_, n_rows_, columns_, summary);
   note(summary, "It was read in batches, to stay within the memory limit.");
   append(first_.summary, summary);
-  if (!options_.label_files.empty()) {
+  if (!request_.options.label_files.empty()) {
     const Table rows{.origin = Origin::array, .row_shape = {n_rows_}};
-    const LabelFiles files(read_label_files(options_), rows, request_, summary);
+    const LabelFiles files(read_label_files(request_.options), rows, request_, summary);
     from_files_ = make_labels(files.merged_into({}, summary), request_, summary);
     kind_ = {.classes = from_files_.classes, .name = from_files_.name, .type = from_files_.type};
-  } else if (options_.task == Task::classify) {
+  } else if (request_.options.task == Task::classify) {
     name_classes(counts_, {}, kind_, summary);
   }
   return summary;
 }
 
 Labels BatchSchema::labels_of(const Dataset& batch) const {
-  if (options_.label_files.empty()) return labels_like(kind_, batch.target, options_.task);
+  if (request_.options.label_files.empty())
+    return labels_like(kind_, batch.target, request_.options.task);
   std::vector<Index> rows(batch.table.rows());
   std::iota(rows.begin(), rows.end(), batch.table.first_row);
   if (rows.back() >= n_rows_) fail("the file changed while it was read");
   Labels labels = kind_;
-  if (options_.task == Task::classify) labels.indices = take(from_files_.indices, rows);
-  if (options_.task == Task::regress) labels.values = take(from_files_.values, rows);
+  if (request_.options.task == Task::classify) labels.indices = take(from_files_.indices, rows);
+  if (request_.options.task == Task::regress) labels.values = take(from_files_.values, rows);
   return labels;
 }
 

@@ -10,7 +10,7 @@ namespace ulmus {
 // What a file's batches hold together: its rows, categories and classes.
 class BatchSchema {
  public:
-  explicit BatchSchema(const ReadRequest& request) : request_(request), options_(request.options) {}
+  explicit BatchSchema(const ReadRequest& request) : request_(request) {}
 
   void add(const Dataset& batch);
   // Call after the last batch. Reads the label files, if there are any, and says how all was read.
@@ -26,7 +26,6 @@ class BatchSchema {
   void add_categories(const std::vector<Column>& columns);
 
   ReadRequest request_;
-  const ReadOptions& options_;
   Dataset first_;  // Without cells.
   Index n_rows_ = 0;
   std::vector<Column> columns_;

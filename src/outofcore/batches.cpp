@@ -44,7 +44,7 @@ std::optional<Index> batch_bytes(const Context& context, const std::string& sour
     return std::clamp<Index>(std::llround(budget / 48), Source::head_size, 32 << 20);
   Phrase cause = phrase("the file is read whole, which may pass the memory limit, as ");
   cause.insert(cause.end(), obstacle.begin(), obstacle.end());
-  add({.code = MessageCode::warning, .cause = std::move(cause)}, summary);
+  warn(summary, {}, std::move(cause));
   return std::nullopt;
 }
 

@@ -32,6 +32,16 @@ std::string loose_key(std::string_view name) {
   return value && std::abs(*value) < 0x1p53 ? number_text(*value) : spelling_key(name);
 }
 
+// Each key's position among `names`, or -1 if several have it.
+std::map<std::string, Index> by_loose_key(std::span<const std::string> names) {
+  std::map<std::string, Index> positions;
+  for (Index k = 0; k < std::ssize(names); ++k) {
+    const auto [entry, is_first] = positions.emplace(loose_key(names[k]), k);
+    if (!is_first) entry->second = -1;
+  }
+  return positions;
+}
+
 }  // namespace
 
 template <class T>
@@ -78,10 +88,7 @@ std::vector<Index> match_categories(std::span<const std::string> known,
       positions.push_back(same->second);
       continue;
     }
-    for (Index k = loose.empty() ? 0 : std::ssize(known); k < std::ssize(known); ++k) {
-      const auto [entry, is_first] = loose.emplace(loose_key(known[k]), k);
-      if (!is_first) entry->second = -1;
-    }
+    if (loose.empty()) loose = by_loose_key(known);
     const auto alike = loose.find(loose_key(name));
     positions.push_back(alike == loose.end() ? -1 : alike->second);
   }

@@ -72,11 +72,10 @@ void check_looks_like_classes(const Labels& labels, Summary& summary) {
   const bool numeric = labels.type == LabelType::real || labels.type == LabelType::integer;
   if ((is_full && n_classes > 20 && 2 * n_classes > n_labeled) ||
       (numeric && n_classes > 10 && 20 * n_classes > n_labeled && !are_codes(labels.classes))) {
-    add({.code = MessageCode::warning,
-         .cause = phrase("the target has {} classes in {} {}rows", n_classes, n_labeled,
-                         is_full ? "" : "labelled "),
-         .advice = numeric ? std::vector<Phrase>{regress, rename} : std::vector<Phrase>{rename}},
-        summary);
+    warn(summary, {},
+         phrase("the target has {} classes in {} {}rows", n_classes, n_labeled,
+                is_full ? "" : "labelled "),
+         numeric ? std::vector<Phrase>{regress, rename} : std::vector<Phrase>{rename});
   }
   // One such class among words or numbers; beside a + it is a sign.
   const auto is_sign = [](const std::string& name) {

@@ -133,11 +133,9 @@ void read_times(const Table& table, const ColumnChoice& choice, Column& column,
   if (n_unread == std::ssize(cells) && !choice.day_first)
     fail_at(table.place(rows[0], choice.field),
             "{} is not a date, nor is any other cell of the column", shown(cells[0]));
-  add({.code = MessageCode::warning,
-       .place = table.place(rows[first], choice.field),
-       .cause = phrase("{} is not a {}; the column has {}, taken for missing", shown(cells[first]),
-                       is_date ? "date" : "duration", counted(n_unread, "such cell"))},
-      summary);
+  warn(summary, table.place(rows[first], choice.field),
+       phrase("{} is not a {}; the column has {}, taken for missing", shown(cells[first]),
+              is_date ? "date" : "duration", counted(n_unread, "such cell")));
 }
 
 }  // namespace ulmus

@@ -35,11 +35,9 @@ void warn_of_totals(const Table& table, const Features& features, Summary& summa
     n_sums += ends_in_its_sum(values, j) ? 1 : 0;
   }
   if (n_sums == 0 || 2 * n_sums < n_filled) return;
-  add({.code = MessageCode::warning,
-       .cause = phrase("{} holds the sums of the rows above it",
-                       place_text(table.place(values.rows() - 1))),
-       .advice = {phrase("if it is a row of totals, remove it")}},
-      summary);
+  warn(summary, {},
+       phrase("{} holds the sums of the rows above it", place_text(table.place(values.rows() - 1))),
+       {phrase("if it is a row of totals, remove it")});
 }
 
 }  // namespace ulmus

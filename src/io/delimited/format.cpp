@@ -116,7 +116,6 @@ LabelFile read_delimited_labels(Source& source) {
     if (options.task == Task::regress) return first_table(cells, options);
     Table table = table_of(cells);
     table.dialect.decimal = options.decimal.value_or(decimal_evidence(table).mark.value_or('.'));
-    cells->set_decimal(table.dialect.decimal);
     return table;
   }
   LabelList labels{.decimal = options.decimal.value_or('.')};
