@@ -52,11 +52,16 @@ target_compile_features(ulmus PUBLIC cxx_std_20)
 target_include_directories(ulmus PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
+# The Python module runs the same command.
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(ulmus_command ${command_sources})
-set_target_properties(ulmus_command PROPERTIES OUTPUT_NAME ulmus UNITY_BUILD ON)
-target_link_libraries(ulmus_command PRIVATE ulmus CLI11::CLI11 fmt::fmt
-                                            nlohmann_json::nlohmann_json)
+list(FILTER command_sources EXCLUDE REGEX /main.cpp$)
+add_library(ulmus_cli OBJECT ${command_sources})
+set_target_properties(ulmus_cli PROPERTIES UNITY_BUILD ON)
+target_include_directories(ulmus_cli PUBLIC cli)
+target_link_libraries(ulmus_cli PUBLIC ulmus CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+add_executable(ulmus_command cli/main.cpp)
+set_target_properties(ulmus_command PROPERTIES OUTPUT_NAME ulmus)
+target_link_libraries(ulmus_command PRIVATE ulmus_cli)
 
 if(ULMUS_BUILD_PYTHON)
   add_subdirectory(python)

@@ -24,7 +24,7 @@ demo: build
 	@examples/demo.sh $(ULMUS) build/demo
 
 python: build/release/build.ninja $(VENV)/requirements
-	$(PIP) install --no-build-isolation --config-settings=build-dir=build/python .
+	$(PIP) install --no-build-isolation --config-settings=build-dir=build/python '.[all]'
 
 # A wheel in dist/ that needs none of the build's libraries.
 wheel: build/release/build.ninja $(VENV)/requirements

@@ -41,7 +41,9 @@ void add_reading(CLI::App& command, Arguments& arguments) {
   ReadOptions& read = arguments.read;
   command
       .add_option("DATA", arguments.data,
-                  "CSV or TSV (also .gz, or - for standard input), .npy, .mat or LIBSVM text")
+                  "CSV or TSV (also .gz, or - for standard input), a workbook (FILE.xlsx or "
+                  "FILE.xlsx:SHEET), .parquet, .jsonl, .arff, .npy, .mat, LIBSVM text, or a "
+                  "folder of images")
       ->required()
       ->type_name("");
   command
@@ -61,6 +63,16 @@ void add_reading(CLI::App& command, Arguments& arguments) {
   add_list(command, "--ignore", read.ignore, "COLUMN", "Columns to leave out");
   add_list(command, "--categorical", read.categorical, "COLUMN", "Columns to read as categories");
   add_list(command, "--date", read.date, "COLUMN", "Columns to read as dates");
+  add_list(command, "--text", read.text, "COLUMN", "Columns to read as free text");
+  add_list(command, "--image", read.image, "COLUMN", "Columns to read as the paths of images");
+  command
+      .add_option("--encoder", read.encoder,
+                  "A pretrained model for text or images, from the model hub or a folder. By "
+                  "default text gets all-MiniLM-L6-v2, and images get none")
+      ->type_name("NAME|FOLDER|none")
+      ->group(reading);
+  add_list(command, "--classes", read.classes, "NAME",
+           "The only classes allowed. On text, their names also count as labels");
   add_list(command, "--missing", read.missing, "VALUE",
            "Cells that mean a missing feature, besides an empty one, ?, NA and their like");
   add_text(command, "--separator", "The character between cells, or tab or space",
@@ -143,8 +155,9 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 
 void add_result_options(CLI::App& command, Arguments& arguments) {
   command
-      .add_option("-o,--output", arguments.output,
-                  "Where the rows go: text, or .npy; by default standard output")
+      .add_option(
+          "-o,--output", arguments.output,
+          "Where the rows go: .csv, .xlsx, .parquet, .jsonl or .npy; by default standard output")
       ->type_name("FILE");
   command.add_flag("--probabilities", arguments.probabilities, "Add each class's probability");
 }
@@ -197,7 +210,9 @@ void add_suggest(CLI::App& app, Arguments& arguments) {
                   "  ulmus suggest table.csv -o first.csv\n"
                   "  ulmus suggest table.csv --labels first.csv -n 10 -o second.csv\n"
                   "  ulmus suggest table.csv --labels first.csv --random -o audit.csv");
-  command.add_option("-o,--output", arguments.output, "The sheet; by default standard output")
+  command
+      .add_option("-o,--output", arguments.output,
+                  "The sheet, such as .csv or .xlsx; by default standard output")
       ->type_name("FILE");
   command.add_option("-n", arguments.n_suggestions, "How many rows [20]")->type_name("N");
   command.add_flag("--random", arguments.random, "Draw a fair sample, to measure accuracy on");
@@ -210,9 +225,12 @@ void add_suggest(CLI::App& app, Arguments& arguments) {
 }
 
 void add_commands(CLI::App& app, Arguments& arguments) {
-  CLI::App& label = add_command(app, "label", "Fill in the missing labels",
-                                "  ulmus label table.csv -o labelled.csv\n"
-                                "  ulmus label images.npy --labels few.csv --save model.ulmus");
+  CLI::App& label =
+      add_command(app, "label", "Fill in the missing labels",
+                  "  ulmus label table.csv -o labelled.csv\n"
+                  "  ulmus label tickets.xlsx --classes billing,delivery,login -o done.xlsx\n"
+                  "  ulmus label photos/ --encoder facebook/dinov2-small -o labelled.csv\n"
+                  "  ulmus label images.npy --labels few.csv --save model.ulmus");
   add_result_options(label, arguments);
   label.add_option("--save", arguments.save, "Also save the model")->type_name("MODEL");
 
@@ -236,7 +254,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   predict.add_option("MODEL", arguments.model, "A saved model")->required()->type_name("");
   add_result_options(predict, arguments);
   add_reading(predict, arguments);
-  for (const char* flag : {"--labels", "--unlabeled", "--categorical", "--date"}) {
+  for (const char* flag :
+       {"--labels", "--unlabeled", "--categorical", "--date", "--text", "--image", "--classes"}) {
     predict.remove_option(predict.get_option(flag));
   }
   add_running(predict, arguments);

@@ -44,11 +44,13 @@ void check_probabilities(const Arguments& arguments, Task task) {
   }
 }
 
-std::string labelling_note(const Labels& labels, const Labeling& result) {
+std::string labelling_note(const DataFile& data, const Labeling& result) {
+  const Labels& labels = data.labels();
+  const std::vector<Index> unreadable = data.unreadable_rows();
   Index n_filled = 0;
   Index n_sure = 0;
   for (Index row = 0; row < labels.rows(); ++row) {
-    if (labels.is_labeled(row)) continue;
+    if (labels.is_labeled(row) || std::ranges::binary_search(unreadable, row)) continue;
     ++n_filled;
     if (std::ranges::max(result.transduction.row(row)) >= 0.9) ++n_sure;
   }
@@ -79,7 +81,7 @@ void label_rows(const Arguments& arguments, Console& console) {
                                 given_graph(arguments).get());
   console.add(result.summary);
   if (!result.contradicted.empty()) console.note(contradiction_note(result.contradicted));
-  console.note(labelling_note(data.labels(), result));
+  console.note(labelling_note(data, result));
   console.clear_bar();
   // First, as a reader of the rows may stop early.
   if (!arguments.save.empty()) result.model.save(arguments.save);
@@ -90,10 +92,13 @@ void label_rows(const Arguments& arguments, Console& console) {
 void suggest_rows(const Arguments& arguments, Console& console) {
   check_output(arguments.output, arguments, false);
   const DataFile data = read(arguments, console);
-  const Suggestions result =
+  Suggestions result =
       suggest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
               arguments.random ? Selection::random : Selection::informative, arguments.options);
   console.add(result.summary);
+  const std::vector<Index> unreadable = data.unreadable_rows();
+  std::erase_if(result.rows,
+                [&](Index row) { return std::ranges::binary_search(unreadable, row); });
   console.note("Fill in the sheet's last column, and pass the sheet back with --labels.");
   console.clear_bar();
   data.write_sheet(arguments.output, result.rows);

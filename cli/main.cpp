@@ -1,29 +1,3 @@
-#include <csignal>
-#include <iostream>
+#include "program.hpp"
 
-#include "commands.hpp"
-
-namespace {
-
-int report(std::string_view message, int status) {
-  std::cerr << "ulmus: " << ulmus::printable(message) << '\n';
-  return status;
-}
-
-}  // namespace
-
-int main(int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails the write, which cleans up.
-  try {
-    if (auto arguments = ulmus::cli::parse_arguments(argc, argv)) {
-      ulmus::cli::run(*std::move(arguments));
-    }
-    return 0;
-  } catch (const ulmus::OptionError& error) {
-    return report(error.what(), 2);
-  } catch (const std::bad_alloc&) {
-    return report("out of memory; lower --n-hidden, or set --max-memory", 1);
-  } catch (const std::exception& error) {
-    return report(error.what(), 1);
-  }
-}
+int main(int argc, char** argv) { return ulmus::cli::run_program(argc, argv); }

@@ -65,6 +65,10 @@ const char* kind_name(ColumnKind kind) {
       return "date";
     case ColumnKind::duration:
       return "duration";
+    case ColumnKind::text:
+      return "text";
+    case ColumnKind::image:
+      return "image";
     case ColumnKind::ignored:
       break;
   }
@@ -89,6 +93,9 @@ Json model_json(const Model& model) {
     json["columns"].push_back({{"name", column.name},
                                {"kind", kind_name(column.kind)},
                                {"categories", column.categories}});
+    if (column.encoder.empty()) continue;
+    json["columns"].back().update(
+        {{"encoder", column.encoder}, {"fingerprint", column.fingerprint}});
   }
   for (const OptionField& field : option_fields()) {
     json["options"][std::string(field.name)] = field.get(model.options());
@@ -154,6 +161,10 @@ std::string model_report(const Model& model, bool as_json) {
   if (!model.classes().empty()) text += line("Classes", listing(model.classes()));
   text += line("Columns", listing(used));
   if (!ignored.empty()) text += line("Left out", listing(ignored));
+  for (const Column& column : model.columns()) {
+    if (!column.encoder.empty())
+      text += line("Encoder", fmt::format("{} for {}", column.encoder, column.name));
+  }
   if (info.n_components > 0) text += line("Components", std::to_string(info.n_components));
   if (info.n_trees > 0) text += line("Trees", std::to_string(info.n_trees));
   if (info.n_networks > 0)

@@ -1,14 +1,14 @@
-# The extension module. In a wheel it sits beside the library and the command, which it shares.
+# The extension module. In a wheel it sits beside the library.
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS bindings.cpp)
-target_link_libraries(_core PRIVATE ulmus)
+target_link_libraries(_core PRIVATE ulmus_cli)
 target_include_directories(_core PRIVATE ../src)  # For the headers that check_layers.py allows.
 
-set_target_properties(_core ulmus_command PROPERTIES INSTALL_RPATH $ORIGIN)
-install(TARGETS _core ulmus ulmus_command DESTINATION ulmus)
+set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
+install(TARGETS _core ulmus DESTINATION ulmus)
 
 # The terms of what is compiled in, and of what auditwheel adds.
 set(licenses ulmus/licenses)

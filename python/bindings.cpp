@@ -3,6 +3,7 @@
 #include "conversions.hpp"
 #include "core/execution.hpp"
 #include "frames_bindings.hpp"
+#include "host_bindings.hpp"
 #include "messages_bindings.hpp"
 #include "parts_bindings.hpp"
 
@@ -41,7 +42,9 @@ void bind_data(nb::module_& module) {
       .value("category", ColumnKind::category)
       .value("ignored", ColumnKind::ignored)
       .value("date", ColumnKind::date)
-      .value("duration", ColumnKind::duration);
+      .value("duration", ColumnKind::duration)
+      .value("text", ColumnKind::text)
+      .value("image", ColumnKind::image);
   nb::enum_<LabelType>(module, "LabelType")
       .value("text", LabelType::text)
       .value("integer", LabelType::integer)
@@ -204,6 +207,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   module.def("default_settings", [] { return ulmus::settings_of({}); });
   ulmus::bind_data(module);
   ulmus::bind_frames(module);
+  ulmus::bind_host(module);
   ulmus::bind_model(module);
   ulmus::bind_fits(module);
   ulmus::bind_parts(module);

@@ -31,19 +31,28 @@ inline void bind_frames(nb::module_& module) {
         new (self) FrameColumn{std::move(name), type, {}, std::move(texts)};
       });
 
+  nb::class_<ReadOptions>(module, "ReadOptions")
+      .def(nb::init<>())
+      .def_rw("text", &ReadOptions::text)
+      .def_rw("image", &ReadOptions::image)
+      .def_rw("encoder", &ReadOptions::encoder)
+      .def_rw("classes", &ReadOptions::classes);
+
   nb::class_<Features>(module, "Features")
       .def("samples", &Features::samples, nb::keep_alive<0, 1>());
 
   module.def(
       "read_frame",
       [](const Run& run, Index n_rows, std::vector<FrameColumn> columns, bool has_header,
-         bool continues, const std::optional<std::vector<Column>>& fitted) {
+         bool continues, const ReadOptions& options,
+         const std::optional<std::vector<Column>>& fitted) {
         Summary summary;
         Features features = read_frame(run.context, n_rows, std::move(columns), has_header,
-                                       continues, fitted, summary);
+                                       continues, options, fitted, summary);
         return std::pair(std::move(features), std::move(summary));
       },
-      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+      WithoutGil());
   module.def(
       "label_classes", [](const std::vector<std::string>& labels, const std::vector<Index>& counts,
                           CellType type, bool may_be_absent) {

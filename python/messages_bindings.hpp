@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "conversions.hpp"
@@ -18,7 +19,9 @@ inline std::optional<std::string> as_keyword(const OptionMention& option) {
   // The estimator's class decides the task.
   if (option.name == "task") return std::nullopt;
   const auto fields = option_fields();
-  if (std::ranges::find(fields, option.name, &OptionField::name) == fields.end())
+  const std::set<std::string_view> of_reading{"text", "image", "encoder", "classes"};
+  if (std::ranges::find(fields, option.name, &OptionField::name) == fields.end() &&
+      !of_reading.contains(option.name))
     return std::nullopt;
   if (option.value.empty()) return option.name;
   const bool is_word = std::isalpha(static_cast<unsigned char>(option.value[0])) != 0;

@@ -31,7 +31,13 @@ USES = {
 FRONT_ENDS = {
     "include": [],
     "cli": [],
-    "python": ["api/ablation.hpp", "api/frames.hpp", "core/execution.hpp", "outofcore/parts.hpp"],
+    "python": [
+        "api/ablation.hpp",
+        "api/frames.hpp",
+        "core/execution.hpp",
+        "io/host.hpp",
+        "outofcore/parts.hpp",
+    ],
 }
 
 

@@ -1,10 +1,15 @@
 """Rewrites the results in docs/accuracy.md."""
 
 from ..report import rewrite_page
-from . import ablation, book, calibration, large, suggestions, suite, tables
+from . import ablation, book, calibration, contents, large, suggestions, suite, tables
 
 PARTS = {
     "tables": tables.run,
+    "texts": contents.run_texts,
+    "setfit": contents.run_setfit,
+    "names": contents.run_names,
+    "mixed": contents.run_mixed,
+    "photos": contents.run_photos,
     "suite": suite.run,
     "calibration": calibration.run,
     "suggestions": suggestions.run,

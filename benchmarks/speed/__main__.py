@@ -1,12 +1,13 @@
 """Rewrites the results in docs/performance.md."""
 
 from ..report import rewrite_page
-from . import beyond_memory, core, races
+from . import beyond_memory, core, encoding, races
 
 PARTS = {
     "peers": races.run_peers,
     "scaling": races.run_scaling,
     "core": core.run,
+    "encoding": encoding.run,
     "beyond": beyond_memory.run,
 }
 

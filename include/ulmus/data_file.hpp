@@ -1,4 +1,4 @@
-// Tables, arrays and LIBSVM text on disk. docs/data.md has the rules.
+// Tables, arrays, LIBSVM text and folders of images on disk. docs/data.md has the rules.
 #pragma once
 
 #include <filesystem>
@@ -35,6 +35,13 @@ struct ReadOptions {
   std::vector<std::string> missing{};
   // The first index of LIBSVM text: 0 or 1.
   std::optional<int> index_base{};
+  // Columns to read as free text, and as the paths of images.
+  std::vector<std::string> text{};
+  std::vector<std::string> image{};
+  // A pretrained encoder's name or folder, or "none". Only the Python package has encoders.
+  std::string encoder{};
+  // The only classes allowed. Beside a column of text, their names also count as labels.
+  std::vector<std::string> classes{};
 };
 
 // The columns and target that a model or a training file has, for reading further rows like them.
@@ -66,6 +73,8 @@ class ULMUS_API DataFile {
   // A view of memory that this object owns.
   Samples samples() const;
   const Labels& labels() const;
+  // The rows whose image could not be read. They are written without a result.
+  std::vector<Index> unreadable_rows() const;
   // How the file was read.
   const Summary& summary() const;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <utility>
 #include <variant>
@@ -18,7 +19,12 @@ enum class ColumnKind {
   ignored,   // Values are never read.
   date,      // Values are seconds since 1970-01-01 00:00, on the local clock.
   duration,  // Values are seconds.
+  text,      // Values are positions in Column::content. Only a DataFile makes these two.
+  image,
 };
+
+struct Content;
+struct ContentMap;
 
 struct Column {
   std::string name{};  // Empty where the table has no header.
@@ -30,6 +36,12 @@ struct Column {
   bool day_first = false;
   // Of numbers: the unit that their cells may spell, such as "kg".
   std::string unit{};
+  // Of texts and images: the name of the encoder that embeds them, if any, and a hash of its files.
+  std::string encoder{};
+  std::string fingerprint{};
+  // For the library's own use: the texts or images, and how a model makes features of them.
+  std::shared_ptr<const Content> content{};
+  std::shared_ptr<const ContentMap> content_map{};
 
   bool operator==(const Column&) const = default;
 };
@@ -62,7 +74,7 @@ class ULMUS_API Samples {
 };
 
 // Marks as ignored the columns that name rows instead of describing them: ids, row counters, free
-// text, and dates that are given as categories. Returns a note on each. DataFile does this itself.
+// text and dates that are given as categories. Returns a note on each. DataFile does this itself.
 ULMUS_API std::vector<std::string> leave_out_identifiers(const Samples& samples,
                                                          std::vector<Column>& columns);
 

@@ -20,6 +20,10 @@ class Estimator(BaseEstimator):
     _fixed: dict[str, str] = {}  # The core's options that the class itself decides.
     _model: _core.Model
     verbose: bool
+    # For an estimator that an earlier release pickled.
+    text: Any = None
+    image: Any = None
+    encoder: str | None = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

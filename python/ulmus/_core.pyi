@@ -23,6 +23,8 @@ class ColumnKind(Enum):
     ignored = 2
     date = 3
     duration = 4
+    text = 5
+    image = 6
 
 class LabelType(Enum):
     text = 0
@@ -50,6 +52,12 @@ class FrameColumn:
     def __init__(self, name: str, numbers: ndarray, /) -> None: ...
     @overload
     def __init__(self, name: str, type: CellType, texts: list[str | None], /) -> None: ...
+
+class ReadOptions:
+    text: list[str]
+    image: list[str]
+    encoder: str
+    classes: list[str]
 
 class Features:
     def samples(self) -> Samples: ...
@@ -104,6 +112,7 @@ class Request: ...
 class Reply:
     def merge(self, later: Reply, /) -> None: ...
 
+def run_command(line: list[bytes], /) -> int: ...
 def default_threads() -> int: ...
 def label_values(texts: list[str | None], /) -> tuple[ndarray, Summary]: ...
 def read_frame(
@@ -112,6 +121,7 @@ def read_frame(
     columns: list[FrameColumn],
     has_header: bool,
     continues: bool,
+    options: ReadOptions,
     fitted: list[Column] | None,
     /,
 ) -> tuple[Features, Summary]: ...

@@ -120,7 +120,7 @@ def spell_numbers(classes: np.ndarray) -> bool:
     return all(isinstance(name, str) and re.fullmatch(r"-?\d+(\.\d+)?", name) for name in classes)
 
 
-def _in_the_commands_order(classes: np.ndarray) -> np.ndarray:
+def in_the_commands_order(classes: np.ndarray) -> np.ndarray:
     """A fit's random draws follow the order of the classes."""
     return (
         classes[np.argsort(classes.astype(float), kind="stable")]
@@ -146,7 +146,7 @@ def class_labels(
         raise ValueError("Input y contains NaN or None; use SemiSupervisedELMClassifier")
     if len(known):
         check_classification_targets(known)
-    classes = _in_the_commands_order(np.unique(known)) if classes is None else classes
+    classes = in_the_commands_order(np.unique(known)) if classes is None else classes
     if not np.isin(known, classes).all():
         raise ValueError(f"y has a class that is not in classes={classes}")
     indices = np.full(len(labeled), -1, np.int32)

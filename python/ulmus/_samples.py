@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from numbers import Real
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from sklearn.utils import check_array
 
 from . import _core
 from ._calling import Remark, call, remarks_of
-from ._values import cell_type, column_values, is_null, name_of
+from ._values import cell_type, column_values, is_column, is_null, name_of
+
+CONTENT_KINDS = {_core.ColumnKind.text, _core.ColumnKind.image}
 
 
 def is_frame(x: Any) -> bool:
@@ -66,10 +69,55 @@ def _frame_column(name: str, series: Any, fitted: _core.Column | None) -> _core.
     return _core.FrameColumn(name, cells, texts)
 
 
+class _Texts:
+    """A sequence of texts or paths, as a frame of one column without a name."""
+
+    columns = [0]
+
+    def __init__(self, values: Any) -> None:
+        self.values = np.array(
+            values.to_pylist() if hasattr(values, "to_pylist") else values, object
+        )
+        self.shape = (len(self.values), 1)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def get_columns(self) -> list[Any]:
+        return [self]
+
+    # What a frame's column has.
+    dtype = "object"
+
+    def to_numpy(self) -> np.ndarray:
+        return self.values
+
+
+def _holds_texts(x: Any) -> bool:
+    is_flat = isinstance(x, list | tuple) or getattr(x, "ndim", 0) == 1 or is_column(x)
+    if not is_flat or getattr(getattr(x, "dtype", None), "kind", "O") not in "OUT":
+        return False
+    return any(isinstance(v.as_py() if hasattr(v, "as_py") else v, str | PathLike) for v in x)
+
+
+def _read_options(keywords: Mapping[str, Any]) -> _core.ReadOptions:
+    options = _core.ReadOptions()
+    options.encoder = str(keywords.get("encoder") or "")
+    for name in ("text", "image"):
+        given = keywords.get(name)
+        columns = [] if given is None else [given] if np.ndim(given) == 0 else list(given)
+        setattr(options, name, [c if isinstance(c, str) else str(c + 1) for c in columns])
+    classes = keywords.get("classes")
+    options.classes = [] if classes is None else [name_of(name) for name in classes]
+    return options
+
+
 def checked(x: Any) -> Any:
     """A frame as it is, and anything else as an array or sparse matrix that the core can view."""
     if is_frame(x):
         return x
+    if _holds_texts(x):
+        return _Texts(x)
     # The core finds infinite values itself, and names their place.
     return check_array(
         x, accept_sparse="csr", dtype=[np.float64, np.float32], order="C", ensure_all_finite=False
@@ -98,9 +146,11 @@ def read_samples(
         for j, (name, column) in enumerate(named)
     ]
     has_header = all(isinstance(name, str) for name, _ in named)
+    options = _read_options(keywords if fitted is None else {"encoder": keywords.get("encoder")})
+    kinds = {column.kind for column in fitted or []}
     features, summary = call(
-        lambda run: _core.read_frame(run, len(x), columns, has_header, continues, fitted),
+        lambda run: _core.read_frame(run, len(x), columns, has_header, continues, options, fitted),
         keywords,
-        long=False,
+        long=fitted is None or bool(kinds & CONTENT_KINDS),  # An encoder may take minutes.
     )
     return features.samples(), remarks_of(summary)

@@ -8,8 +8,15 @@ from sklearn.metrics import accuracy_score, r2_score
 
 from . import _core
 from ._base import Classifier, Estimator
-from ._calling import call
-from ._labels import as_vector, class_labels, known_labels, value_labels, values_of
+from ._calling import Remark, call
+from ._labels import (
+    as_vector,
+    class_labels,
+    in_the_commands_order,
+    known_labels,
+    value_labels,
+    values_of,
+)
 from ._samples import checked, csr_arrays, read_samples
 from ._supervised import Regressor
 
@@ -62,6 +69,9 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
         "selm" is the method of Zhao, Liu, Liu and Feng (2018).
     class_prior : "uniform" or dict, optional
         The classes' sizes among all rows, if you know them, as counts or shares.
+    classes : list, optional
+        The only classes allowed. Beside free text their names count as labels too, so `y` needs
+        none.
     graph : {"fused", "l1", "knn", "lle"}, optional
         How rows are joined: "fused" for "auto", and "l1" for "selm".
     n_neighbors, kernel_width
@@ -89,6 +99,8 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
     ELMClassifier : The other parameters and attributes.
     """
 
+    classes: Any = None
+
     def __init__(
         self,
         *,
@@ -100,6 +112,7 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
         n_components: int | None = None,
         class_weight: str | dict[Any, float] | None = "none",
         class_prior: str | dict[Any, float] | None = None,
+        classes: Any = None,
         graph: str | None = None,
         n_neighbors: int | None = None,
         kernel_width: float | None = None,
@@ -113,6 +126,9 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
         pretrain: bool = False,
         rescale_hidden: bool = False,
         precision: str = "auto",
+        text: Any = None,
+        image: Any = None,
+        encoder: str | None = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
         max_memory: int | None = None,
@@ -120,7 +136,7 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
     ) -> None:
         self._keep(locals())
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, graph: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, graph: Any = None) -> Self:
         """Label the unlabelled rows, and fit a model for new ones.
 
         Until two classes have a label, it warns and fits nothing, and only `suggest` works.
@@ -130,13 +146,15 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
         X : array, sparse matrix or frame of shape (n_samples, n_features)
             Missing values are filled in, and a frame is read as the command reads a table.
         y : array-like of shape (n_samples,)
-            Classes, with -1, None or NaN where a row has none.
+            Classes, with -1, None or NaN where a row has none. With `classes`, it may be left out.
         sample_weight : array-like of shape (n_samples,), optional
             How much each row's label counts.
         graph : sparse matrix of shape (n_samples, n_samples), optional
             Weights to use in place of the graph that the parameters describe.
         """
-        labels, classes, on_labels = class_labels(y, sample_weight, self.class_weight, partly=True)
+        if y is None and self._declared() is not None:
+            y = np.full(len(X), -1)
+        labels, classes, on_labels = self._class_labels(y, sample_weight)
         if not len(classes) and as_vector(y).dtype.kind == "f" and np.isnan(as_vector(y)).all():
             raise ValueError("Input y contains NaN only; to start from no labels, fill it with -1")
         samples, remarks = self._training_samples(X)
@@ -159,7 +177,16 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
         return self
 
     def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
-        return class_labels(y, sample_weight, self.class_weight, partly=True)[0]
+        return self._class_labels(y, sample_weight)[0]
+
+    def _declared(self) -> np.ndarray | None:
+        classes = self.classes
+        if classes is not None and (np.ndim(classes) != 1 or len(set(classes)) < 2):
+            raise ValueError("classes must be a list of two classes or more")
+        return None if classes is None else in_the_commands_order(np.unique(classes))
+
+    def _class_labels(self, y: Any, weights: Any) -> tuple[_core.Labels, np.ndarray, list[Remark]]:
+        return class_labels(y, weights, self.class_weight, partly=True, classes=self._declared())
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy on the rows that have a label."""
@@ -180,7 +207,7 @@ class SemiSupervisedELMRegressor(Regressor, _Suggesting):
 
     Parameters
     ----------
-    scale, n_components, random_state, n_jobs, max_memory, verbose
+    scale, n_components, text, image, encoder, random_state, n_jobs, max_memory, verbose
         See `ELMClassifier`.
 
     Attributes
@@ -198,6 +225,9 @@ class SemiSupervisedELMRegressor(Regressor, _Suggesting):
         *,
         scale: str = "auto",
         n_components: int | None = None,
+        text: Any = None,
+        image: Any = None,
+        encoder: str | None = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
         max_memory: int | None = None,

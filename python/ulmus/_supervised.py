@@ -127,6 +127,12 @@ class ELMClassifier(_SupervisedClassifier):
         Networks that an ensemble draws.
     precision : {"auto", "float64"}, default="auto"
         "auto" uses float32 where that is faster and checked to be safe.
+    text, image : str, int or list of them, optional
+        Columns of a frame to read as free text, or as the paths of images, by name or by position
+        from 0. Most are recognised without this.
+    encoder : str or path-like, optional
+        A pretrained model for those: a name on the model hub, a folder, or "none". By default
+        text gets all-MiniLM-L6-v2, and images get none.
     random_state : int, RandomState or None, default=0
         Seed of every random draw.
     n_jobs : int, optional
@@ -159,6 +165,9 @@ class ELMClassifier(_SupervisedClassifier):
         ensemble: str = "none",
         n_members: int | None = None,
         precision: str = "auto",
+        text: Any = None,
+        image: Any = None,
+        encoder: str | None = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
         max_memory: int | None = None,
@@ -204,6 +213,9 @@ class ELMRegressor(Regressor):
         ensemble: str = "none",
         n_members: int | None = None,
         precision: str = "auto",
+        text: Any = None,
+        image: Any = None,
+        encoder: str | None = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
         max_memory: int | None = None,
@@ -245,6 +257,9 @@ class PretrainedELMClassifier(_SupervisedClassifier):
         ensemble: str = "none",
         n_members: int | None = None,
         precision: str = "auto",
+        text: Any = None,
+        image: Any = None,
+        encoder: str | None = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
         max_memory: int | None = None,
@@ -270,6 +285,9 @@ class PretrainedELMRegressor(Regressor):
         ensemble: str = "none",
         n_members: int | None = None,
         precision: str = "auto",
+        text: Any = None,
+        image: Any = None,
+        encoder: str | None = None,
         random_state: Any = 0,
         n_jobs: int | None = None,
         max_memory: int | None = None,

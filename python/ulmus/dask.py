@@ -116,6 +116,10 @@ class _OnPartitions(Estimator):
             raise ValueError("on Dask, fit takes no sample_weight or graph")
         if not isinstance(getattr(self, "class_weight", None), str | None):
             raise ValueError('on Dask, class_weight must be "none", "balanced" or "golden"')
+        if any(
+            vars(self).get(name) is not None for name in ("text", "image", "encoder", "classes")
+        ):
+            raise ValueError("on Dask, fit takes no text, image, encoder or classes")
         self.__dict__.pop("_model", None)
         settings = self._settings()
         pairs = _paired(X, y)

@@ -1,5 +1,6 @@
 #include "ulmus/data_file.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -7,10 +8,12 @@
 #include <string>
 #include <utility>
 
+#include "core/content.hpp"
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "io/registry.hpp"
 #include "schema/dataset.hpp"
+#include "schema/embeddings.hpp"
 #include "schema/sheet_columns.hpp"
 
 namespace ulmus {
@@ -23,14 +26,24 @@ struct DataFileContents {
 
 namespace {
 
-DataFileContents read_contents(const std::string& source, const ReadRequest& request) {
+DataFileContents read_contents(const Context& context, const std::string& source,
+                               const ReadRequest& request) {
   DataFileContents contents{
       interpret(read_table(open_file(source, request.options), request), request)};
   Dataset& data = contents.data;
   describe_reading(data, data.table.rows(), data.features.columns, contents.summary);
+  const auto read_labels = [&](Summary& summary) {
+    return make_labels(data.target, request, summary);
+  };
+  if (std::ranges::any_of(data.features.columns, has_content)) {
+    Summary unreported;
+    read_labels(unreported);  // Refuses bad labels before the long work.
+  }
+  embed_contents(context, request, data);
   append(data.summary, contents.summary);
   if (data.target.name.empty() && request.layout) data.target.name = request.layout->target;
-  contents.labels = make_labels(std::exchange(data.target, {}), request, contents.summary);
+  contents.labels = read_labels(contents.summary);
+  data.target = {};
   data.features.samples();  // Checks the limits.
   return contents;
 }
@@ -41,11 +54,15 @@ DataFile::DataFile(const std::string& source, const ReadOptions& options,
                    const std::optional<Layout>& layout, const Context& context)
     : data_(std::make_shared<const DataFileContents>(in_file(source, [&] {
         const ThreadScope threads(context);
-        return read_contents(source, {options, layout});
+        return read_contents(context, source, {options, layout});
       }))) {}
 
 Samples DataFile::samples() const { return data_->data.features.samples(); }
 const Labels& DataFile::labels() const { return data_->labels; }
+std::vector<Index> DataFile::unreadable_rows() const {
+  const std::set<Index>& rows = data_->data.table.unreadable_rows;
+  return {rows.begin(), rows.end()};
+}
 const Summary& DataFile::summary() const { return data_->summary; }
 
 void DataFile::write(const std::filesystem::path& path, const Results& results) const {
@@ -56,8 +73,7 @@ void DataFile::write(const std::filesystem::path& path, const Results& results) 
 
 void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const {
   const std::string& name = data_->labels.name;
-  const Sheet sheet{data_->data.table, rows, data_->data.target_column,
-                    name.empty() ? "label" : name};
+  const Sheet sheet{data_->data.table, rows, name.empty() ? "label" : name, data_->labels.classes};
   refuse_to_erase_answers(path, sheet);
   ulmus::write_sheet(sheet, path);
 }

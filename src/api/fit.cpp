@@ -16,10 +16,12 @@ Labeling checked_train(const Context& context, const Samples& samples, const Lab
                        const Options& options, const SparseMatrix* graph, bool labels_rows) {
   validate(options);
   Call call(context, options);
-  const Targets targets = usable_targets(targets_of(labels, options.task, samples.rows()));
+  const Targets targets = targets_of(labels, options.task, samples.rows());
   check_graph(graph, options, samples.rows());
-  warn_of_leaks(samples, targets, call.job().summary);
-  Labeling result = train(call.job(), without_leaking_dates(samples, targets, call.job().summary),
+  if (targets.rows() == 0) fail("there are no rows");
+  const Targets known = without_weightless(targets);
+  warn_of_leaks(samples, known, call.job().summary);
+  Labeling result = train(call.job(), without_leaking_dates(samples, known, call.job().summary),
                           targets, graph, labels_rows);
   result.summary = call.finish();
   return result;
@@ -47,9 +49,9 @@ Fit fit_autoencoder(const Context& context, const Samples& samples, const Option
   validate(model->options);
   refuse(options.ensemble != Ensemble::none, "an autoencoder takes no {}", option("ensemble"));
   Call call(context, model->options);
-  model->input = fit_input_map(call.job(), samples, {}, {});
-  const MappedRows rows(samples, model->input);
-  model->support = fit_support(rows.features());
+  const InputMap map = fit_input_map(call.job(), samples, {}, {});
+  const MappedRows rows(samples, map);
+  set_input(rows, *model);
   set_predictor(call.job(), autoencoder_predictor(call.job(), rows.inputs()), *model);
   return {Model(model), call.finish()};
 }

@@ -12,6 +12,7 @@
 #include "io/decimal_mark.hpp"
 #include "io/headers.hpp"
 #include "schema/dataset.hpp"
+#include "schema/embeddings.hpp"
 
 namespace ulmus {
 namespace {
@@ -78,7 +79,7 @@ void blank_subheader(Index n_rows, std::vector<FrameColumn>& columns, Summary& s
 }  // namespace
 
 Features read_frame(const Context& context, Index n_rows, std::vector<FrameColumn> columns,
-                    bool has_header, bool continues,
+                    bool has_header, bool continues, const ReadOptions& options,
                     const std::optional<std::vector<Column>>& fitted, Summary& summary) {
   const ThreadScope threads(context);
   std::optional<Layout> layout;
@@ -86,7 +87,8 @@ Features read_frame(const Context& context, Index n_rows, std::vector<FrameColum
   if (has_header) blank_subheader(n_rows, columns, summary);
   Table table = frame_table(n_rows, std::move(columns), has_header);
   table.continues = continues;
-  Dataset data = interpret(std::move(table), {{}, layout});
+  Dataset data = interpret(std::move(table), {options, layout});
+  embed_contents(context, {options, layout}, data);
   append(data.summary, summary);
   return std::move(data.features);
 }

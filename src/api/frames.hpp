@@ -9,6 +9,7 @@
 #include "io/table.hpp"
 #include "schema/column_kinds.hpp"
 #include "ulmus/context.hpp"
+#include "ulmus/data_file.hpp"
 
 namespace ulmus {
 
@@ -24,6 +25,7 @@ struct FrameColumn {
 // count only if the frame `has_header`. It `continues` if it is the first of several partitions.
 ULMUS_API Features read_frame(const Context& context, Index n_rows,
                               std::vector<FrameColumn> columns, bool has_header, bool continues,
+                              const ReadOptions& options,
                               const std::optional<std::vector<Column>>& fitted, Summary& summary);
 
 // For each distinct label of a frame or an array, the position of the one that names its class, or

@@ -1,9 +1,13 @@
 #include "api/split_scorer.hpp"
 
+#include <algorithm>
+
+#include "api/group_fit.hpp"
 #include "api/training.hpp"
 #include "auto/copies.hpp"
 #include "auto/infer.hpp"
 #include "core/arrays.hpp"
+#include "core/content.hpp"
 #include "core/subset.hpp"
 #include "learners/elm/shared_folds.hpp"
 #include "model/model_data.hpp"
@@ -20,7 +24,7 @@ void require_rows(const std::vector<Index>& rows) {
 Model SplitScorer::fit(const Samples& samples, const Targets& targets, const Options& options,
                        const SparseMatrix* graph) {
   Call call(context_, options);
-  Model model = train(call.job(), samples, usable_targets(targets), graph, false).model;
+  Model model = train(call.job(), samples, targets, graph, false).model;
   add_fit(call.finish());
   return model;
 }
@@ -41,7 +45,7 @@ void SplitScorer::score_transduction(const Samples& samples, const Targets& targ
   require_rows(hidden);
   Call call(context_, options);
   const Targets known = usable_targets(hiding(targets, hidden));
-  if (infers_classes(options, known)) {
+  if (infers_classes(options, known) && std::ranges::none_of(samples.columns(), has_content)) {
     if (!workspace_)
       workspace_.emplace(call.job(), samples, known.weights, graph, known.n_outputs());
     const Matrix<double> probabilities = infer(call.job(), *workspace_, known).probabilities;

@@ -1,13 +1,37 @@
 #include "ulmus/suggest.hpp"
 
+#include <algorithm>
 #include <vector>
 
+#include "api/training.hpp"
+#include "auto/class_names.hpp"
 #include "auto/suggestions.hpp"
 #include "core/arrays.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "features/column_groups.hpp"
+#include "model/model_data.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
+namespace {
+
+// The group of columns that the labels favour, or else the most promising one.
+Samples leading_group(const Job& job, const Samples& samples, const Targets& targets,
+                      const SparseMatrix* graph) {
+  const std::vector<Samples> groups = column_groups(samples);
+  const bool has_one_class =
+      job.options.task == Task::classify && classes_to_cover(targets).n_outputs() < 2;
+  if (groups.size() == 1 || has_one_class || testable_rows(targets).empty()) return groups[0];
+  Summary unreported;
+  const Model model =
+      train({job.context, job.options, unreported}, samples, targets, graph, false).model;
+  const std::string name = group_name(model.data().input.columns);
+  return *std::ranges::find(groups, name,
+                            [](const Samples& own) { return group_name(own.columns()); });
+}
+
+}  // namespace
 
 Suggestions suggest(const Context& context, const Samples& samples, const Labels& labels,
                     Index count, Selection selection, const Options& options,
@@ -27,8 +51,11 @@ Suggestions suggest(const Context& context, const Samples& samples, const Labels
   if (selection == Selection::random) {
     rows = take(rows, Random(options.seed, Stream::audit).sample(std::ssize(rows), count));
   } else {
-    const Targets classes = classes_to_cover(targets);
-    const Workspace workspace(call.job(), samples, classes.weights, graph, classes.n_outputs());
+    const Samples group = leading_group(call.job(), samples, targets, graph);
+    const NamedRows named(group, targets, graph == nullptr);
+    const Targets classes = classes_to_cover(named.targets());
+    const Workspace workspace(call.job(), named.samples(), classes.weights, graph,
+                              classes.n_outputs());
     rows = informative_rows(call.job(), workspace, classes, count);
   }
   if (std::ssize(rows) < count)

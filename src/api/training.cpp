@@ -1,90 +1,142 @@
 #include "api/training.hpp"
 
+#include <algorithm>
+#include <deque>
 #include <memory>
 #include <vector>
 
-#include "auto/automatic.hpp"
-#include "auto/class_priors.hpp"
-#include "auto/regression.hpp"
+#include "api/group_fit.hpp"
+#include "auto/class_names.hpp"
 #include "core/arrays.hpp"
-#include "core/options.hpp"
-#include "features/views.hpp"
-#include "model/model_data.hpp"
-#include "papers/pretrained_elm.hpp"
-#include "papers/propagated_elm.hpp"
-#include "papers/selm.hpp"
+#include "core/content.hpp"
+#include "core/text.hpp"
+#include "features/column_groups.hpp"
+#include "learners/fused_results.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
 #include "trust/label_review.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
 namespace {
 
-NetworkPlan plan_without_workspace(const Options& options, Index n_rows) {
-  if (classifies_automatically(options)) return automatic_plan(options, n_rows, false);
-  return {{layer_shape(options, usual_layer)}};
+struct Candidate {
+  GroupFit fit;
+  Summary summary;
+};
+
+// The rows that `named` had before any name was added to them.
+Targets real_targets(const Targets& named) {
+  return take(named, all_indices(named.rows() - named.n_names));
 }
 
-Trained fit_without_workspace(const Job& job, const NetworkPlan& plan, const MappedRows& rows,
-                              const Targets& targets, const SparseMatrix* graph) {
-  const Options& options = job.options;
-  if (options.method == Method::selm) {
-    if (options.formulation == Formulation::propagate)
-      return fit_propagated_elm(job, rows, targets, graph);
-    return fit_selm(job, rows.inputs(), targets, graph_weights(job, rows, graph));
+void count_real_rows(const Job& job, const Targets& named, ModelData& model) {
+  count_rows(job, named.rows() - named.n_names, std::ssize(labeled_rows(named)) - named.n_names,
+             model);
+  if (named.n_names > 0)
+    job.note("The names of {} count as a label each.", counted(named.n_names, "class"));
+}
+
+// The groups that labels can tell apart. Names may give classes that only the texts know.
+std::deque<NamedRows> comparable_groups(const Job& job, const std::vector<Samples>& groups,
+                                        const Targets& targets, bool uses_names) {
+  std::deque<NamedRows> named;
+  Index most_classes = 0;
+  const auto n_classes = [&](const Samples& group) {
+    return without_weightless(NamedRows(group, targets, uses_names).targets()).n_outputs();
+  };
+  const bool has_choice = groups.size() > 1;
+  for (const Samples& group : groups)
+    most_classes = std::max(most_classes, has_choice ? n_classes(group) : 0);
+  const bool can_test = has_choice && !testable_rows(targets).empty();
+  for (const Samples& group : groups) {
+    if (!has_choice || (n_classes(group) == most_classes && (can_test || named.empty()))) {
+      named.emplace_back(group, targets, uses_names);
+    } else {
+      job.note("Left out {}: that needs a label in each class, and two in some.",
+               group_name(group.columns()));
+    }
   }
-  if (!unlabeled_rows(targets).empty())
-    job.note("The outputs are fitted to the labelled rows only.");
-  return elm_learner(options, {rows.inputs()}, plan.shapes)->fit(job, targets);
+  return named;
+}
+
+// One model of the groups that have a weight, the heaviest first.
+GroupFit fused(const Job& job, std::vector<Candidate> candidates, FusionWeights fusion) {
+  if (fusion.weights.empty()) fusion.weights = {1};
+  fusion.weights.resize(candidates.size());
+  std::vector<Index> order = all_indices(std::ssize(candidates));
+  std::ranges::stable_sort(order, std::greater(), [&](Index k) { return fusion.weights[k]; });
+  for (const Index k : order) {
+    const std::string name = group_name(candidates[k].fit.model.input.columns);
+    if (fusion.weights[k] == 0) {
+      job.note("Left out {}: the held-out labels show no gain.", name);
+      continue;
+    }
+    job.note("From {}, with {:.0f}% of the weight:", name,
+             100 * fusion.weights[k] / sum(fusion.weights));
+    append(candidates[k].summary, job.summary);
+  }
+  std::erase_if(order, [&](Index k) { return fusion.weights[k] == 0; });
+  GroupFit first = std::move(candidates[order[0]].fit);
+  if (order.size() == 1) return first;
+
+  const bool classifies = !first.model.classes.empty();
+  Fusion parts{take(fusion.weights, order), fusion.bias};
+  ScoreList results{std::move(first.results)};
+  for (const Index k : std::span(order).subspan(1)) {
+    auto& [model, own, held_out] = candidates[k].fit;
+    parts.others.push_back({model.input, std::move(model.predictor), std::move(model.support)});
+    results.push_back(std::move(own));
+  }
+  if (!results[0].empty()) {
+    first.results = fused_scores(parts, std::move(results), classifies);
+    if (classifies) softmax_rows(1, first.results);
+  }
+  set_fusion(std::move(parts), first.model);
+  return first;
 }
 
 void keep_given_labels(const Targets& targets, Matrix<double>& results) {
   const std::vector<Index> rows = labeled_rows(targets);
-  put_rows(match(
-               targets.kind, [&](const ClassTargets& own) { return one_hot(own, rows); },
-               [&](const ValueTargets& own) { return take(own.values, rows); }),
-           rows, results);
+  put_rows(given_results(targets, rows), rows, results);
 }
 
 }  // namespace
 
-bool infers_classes(const Options& options, const Targets& targets) {
-  return classifies_automatically(options) && !unlabeled_rows(targets).empty();
-}
-
 Labeling train(const Job& job, const Samples& samples, const Targets& targets,
                const SparseMatrix* graph, bool labels_rows, const Omitted& omitted) {
-  const auto model = std::make_shared<ModelData>(blank_model(job.options, targets));
-  prior_shares(job.options, model->classes);  // Refuses a wrong name before the long work.
-  count_rows(job, samples.rows(), std::ssize(labeled_rows(targets)), *model);
+  const std::vector<Samples> groups =
+      job.options.method == Method::automatic ? column_groups(samples) : std::vector{samples};
+  // A given graph has no nodes for names.
+  const std::deque<NamedRows> named = comparable_groups(job, groups, targets, graph == nullptr);
+  const Targets leading = usable_targets(named[0].targets());
+  ModelData counts = blank_model(job.options, leading);
+  count_real_rows(job, leading, counts);
 
-  const auto finish = [&](const MappedRows& rows, Trained trained) -> Labeling {
-    model->input = rows.map();
-    model->support = fit_support(rows.features());
-    set_predictor(job, std::move(trained.predictor), *model);
-    if (!labels_rows) return {Model(model), {}, {}, {}};
-    Matrix<double> results = trained.transduction.empty() ? model_results(job.context, *model, rows)
-                                                          : std::move(trained.transduction);
-    put_rows(trained.held_out, trained.held_out_rows, results);
-    std::vector<Index> contradicted = contradicted_rows(targets, results);
-    keep_given_labels(targets, results);
-    return {Model(model), {}, std::move(results), std::move(contradicted)};
-  };
-
-  if (infers_classes(job.options, targets)) {
-    const Workspace workspace(job, samples, targets.weights, graph, targets.n_outputs());
-    return finish(workspace.rows(), fit_automatic(job, workspace, targets, omitted));
+  const Wanted wanted{labels_rows, named.size() > 1};
+  std::vector<Candidate> candidates(named.size());
+  std::vector<HeldOut> held_out;
+  for (std::size_t k = 0; k < named.size(); ++k) {
+    auto& [fit, summary] = candidates[k];
+    fit = fit_group({job.context, job.options, wanted.held_out ? summary : job.summary},
+                    named[k].samples(), k == 0 ? leading : usable_targets(named[k].targets()),
+                    graph, wanted, omitted);
+    if (labels_rows) fit.results.reshape(samples.rows(), fit.results.cols());
+    held_out.push_back(std::move(fit.held_out));
   }
-  const NetworkPlan plan = plan_without_workspace(job.options, samples.rows());
-  if (job.options.class_prior)
-    job.warn("every row has a label, so {} has no effect", option("class_prior"));
-  const bool may_stack = job.options.method == Method::automatic && !shapes_network(job.options);
-  const bool stacks_values = may_stack && job.options.task == Task::regress;
-  const InputMap map = may_stack ? fit_automatic_map(job, samples, targets.weights,
-                                                     plan.components.value_or(kept_components))
-                                 : fit_input_map(job, samples, targets.weights, plan.components);
-  const MappedRows rows(samples, map);
-  if (stacks_values) return finish(rows, fit_values(job, rows, targets, omitted));
-  if (map.table) return finish(rows, fit_labeled_table(job, rows, targets, omitted));
-  return finish(rows, fit_without_workspace(job, plan, rows, targets, graph));
+  const Targets given = real_targets(leading);
+  std::optional<std::size_t> table;
+  if (std::ranges::none_of(named.back().samples().columns(), has_content)) table = named.size() - 1;
+  GroupFit fit = wanted.held_out
+                     ? fused(job, std::move(candidates), fit_fusion(held_out, table, given))
+                     : std::move(candidates[0].fit);
+  fit.model.n_samples = counts.n_samples;
+  fit.model.n_labeled = counts.n_labeled;
+  const Model model(std::make_shared<const ModelData>(std::move(fit.model)));
+  if (!labels_rows) return {model, {}, {}, {}};
+  std::vector<Index> contradicted = contradicted_rows(given, fit.results);
+  keep_given_labels(given, fit.results);
+  return {model, {}, std::move(fit.results), std::move(contradicted)};
 }
 
 }  // namespace ulmus

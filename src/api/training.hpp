@@ -1,4 +1,4 @@
-// Picks the method that the options name, and makes a model of its result.
+// From samples and labels to a model, by way of each group of columns.
 #pragma once
 
 #include "auto/stages.hpp"
@@ -8,11 +8,8 @@
 
 namespace ulmus {
 
-// Whether `auto` has classes to infer, and so needs a Workspace.
-bool infers_classes(const Options& options, const Targets& targets);
-
-// label() on usable targets, without its summary, which goes to the job. Unless `labels_rows` is
-// set, only the model is filled in.
+// label() without its summary, which goes to the job. Unless `labels_rows` is set, only the model
+// is filled in.
 Labeling train(const Job& job, const Samples& samples, const Targets& targets,
                const SparseMatrix* graph, bool labels_rows, const Omitted& omitted = {});
 

@@ -77,7 +77,9 @@ NetworkPlan automatic_plan(const Options& options, Index n_rows, bool inferred) 
 Trained fit_automatic(const Job& job, const Workspace& workspace, const Targets& targets,
                       const Omitted& omitted) {
   Inference inference = infer(job, workspace, targets, omitted);
-  Trained trained;
+  Trained trained{
+      .held_out_rows = take(workspace.graph().nodes.first_row, inference.held_out_nodes),
+      .held_out = take(inference.probabilities, inference.held_out_nodes)};
   if (workspace.rows().map().table && !shapes_network(job.options)) {
     if (!inference.remainder.empty()) complete_terms(job, workspace, inference);
     trained.predictor.terms = std::move(inference.terms);

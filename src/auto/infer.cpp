@@ -25,6 +25,10 @@ ScoreList held_out_scores(const Job& job, const Workspace& workspace, const Targ
   return out_of_fold(job, stack.learners, take(given, nodes), fold_positions(folds, nodes)).scores;
 }
 
+std::vector<Index> name_nodes(const RowGroups& nodes, const Targets& targets) {
+  return {nodes.group_of.end() - targets.n_names, nodes.group_of.end()};
+}
+
 void add_to_rows(const std::vector<double>& shift, Matrix<double>& logits) {
   for (Index i = 0; i < logits.rows(); ++i) axpy<double>(1, shift, logits.row(i));
 }
@@ -63,7 +67,7 @@ Inference infer(const Job& job, const Workspace& workspace, const Targets& targe
   const std::vector<Index> all = all_indices(given.rows());
   const GraphNodes whole{graph, all, workspace.points()};
   const Stack stack = make_stack(rows.map(), &whole, given, omitted);
-  const Folds folds = stacking_folds(job, given);
+  const Folds folds = stacking_folds(job, hiding(given, name_nodes(graph.nodes, targets)));
   StackedClasses stacked =
       stack_classes(job, stack, rows.inputs(), {graph.nodes, targets, given}, folds,
                     held_out_scores(job, workspace, given, folds, omitted));
@@ -110,7 +114,7 @@ Inference infer(const Job& job, const Workspace& workspace, const Targets& targe
   }
   if (trusts_graph) flatten(unreached_nodes(job, given, scores[laplace_position]), logits);
 
-  Inference inference{given, logits};
+  Inference inference{given, logits, stacked.held_out_nodes};
   put_rows(stacked.held_out, stacked.held_out_nodes, inference.probabilities);
   softmax_rows(1, inference.probabilities);
   if (!is_table) return inference;

@@ -12,8 +12,9 @@ namespace ulmus {
 // For each node of the workspace's graph.
 struct Inference {
   Targets given;
-  // A labelled node has the probabilities that the other labels give it.
+  // A labelled node that was held out has the probabilities that the other labels give it.
   Matrix<double> probabilities;
+  std::vector<Index> held_out_nodes;
   // For a table. The nodes' logits, with no label held out, are the outputs of the terms plus a
   // remainder that rests on the graph. That is empty where the graph has no say.
   std::vector<Term> terms{};

@@ -104,7 +104,15 @@ Trained fit_values(const Job& job, const MappedRows& rows, const Targets& target
     for (Term& term : terms) term.factor[j] *= standard.unit[j];
   }
   terms.push_back(std::move(constant));
-  return {{.terms = std::move(terms)}};
+  Matrix<double> held_out = weighted_sum(fits.held_out, weights);
+  for (Index i = 0; i < held_out.rows(); ++i) {
+    for (Index j = 0; j < held_out.cols(); ++j)
+      held_out(i, j) = standard.mean[j] + standard.unit[j] * held_out(i, j);
+  }
+  Trained trained{.held_out_rows = take(given, take(nodes.first_row, held)),
+                  .held_out = std::move(held_out)};
+  trained.predictor.terms = std::move(terms);
+  return trained;
 }
 
 }  // namespace ulmus

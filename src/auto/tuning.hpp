@@ -209,6 +209,18 @@ inline constexpr double least_kept_share = 0.25;
 inline constexpr double least_concentration = 0.05;
 inline constexpr double concentration_penalty = 0.2;
 
+// Groups of columns.
+
+// Both are gains in held-out log-likelihood, over the root of the number of labels. A further group
+// must gain the first, which chance seldom does. A text or an image must beat the other columns by
+// the second to come first: where nothing predicts well, their learners keep to the class sizes.
+inline constexpr double group_cost = 0.7;
+inline constexpr double table_lead = 0.2;
+// The prior's deviation for the logarithm of a group's weight, whose median is 1.
+inline constexpr double group_weight_deviation = 0.7;
+// A held-out row's prediction counts for this many of its copies' labels.
+inline constexpr double held_out_copies = 2;
+
 // The model.
 
 // From inferred labels: neurons in each of its two networks, few enough for a small, fast model.

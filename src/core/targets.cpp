@@ -189,6 +189,12 @@ Matrix<double> one_hot(const ClassTargets& classes, std::span<const Index> rows)
   return shares;
 }
 
+Matrix<double> given_results(const Targets& targets, std::span<const Index> rows) {
+  return match(
+      targets.kind, [&](const ClassTargets& own) { return one_hot(own, rows); },
+      [&](const ValueTargets& own) { return take(own.values, rows); });
+}
+
 Matrix<double> soft_labels(const ClassTargets& classes, std::span<const Index> rows) {
   return classes.soft.empty() ? one_hot(classes, rows) : take(classes.soft, rows);
 }

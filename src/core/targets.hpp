@@ -33,6 +33,8 @@ struct Targets {
   std::vector<double> weights{};
   // The target column's name.
   std::string name{};
+  // So many of the last rows stand for class names. Their labels test nothing.
+  Index n_names = 0;
 
   Index rows() const;
   Index n_outputs() const;
@@ -66,7 +68,9 @@ std::vector<double> class_sizes(const Targets& targets);
 
 // For each of `rows`, probability 1 for its class.
 Matrix<double> one_hot(const ClassTargets& classes, std::span<const Index> rows);
-// The soft labels of `rows`, or else those.
+// That, or the values of `rows`.
+Matrix<double> given_results(const Targets& targets, std::span<const Index> rows);
+// The soft labels of `rows`, or else one_hot().
 Matrix<double> soft_labels(const ClassTargets& classes, std::span<const Index> rows);
 
 // Each row's class of highest score, with the classes of `like`. A row of zeros has none.

@@ -15,9 +15,9 @@ class FeatureBlock {
 
   virtual Index n_columns() const { return 1; }
   virtual Index n_features() const = 0;
-  // The block's scaling: one-hot features keep their proportions and are only centred, and others
-  // are standardised.
-  virtual bool is_one_hot() const { return false; }
+  // The block's scaling: one-hot features and embeddings are only centred, and others are
+  // standardised.
+  virtual bool keeps_proportions() const { return false; }
 
   // A missing feature is NaN, which the scaling fills in.
   virtual void encode(std::span<const double> cells, std::span<double> features) const = 0;
@@ -40,5 +40,8 @@ std::unique_ptr<FeatureBlock> category_block(const Column& fitted, const Column&
 
 // The weekday from 0 for Monday, the hour, the month, and the time itself for a trend.
 std::unique_ptr<FeatureBlock> date_block();
+
+// The features of a text or an image, as content_map.hpp has them.
+std::unique_ptr<FeatureBlock> content_block(const Column& fitted, const Column& given);
 
 }  // namespace ulmus

@@ -66,7 +66,7 @@ class CategoryBlock final : public FeatureBlock {
       : n_categories_(std::ssize(fitted.categories)), offsets_(category_offsets(fitted, given)) {}
 
   Index n_features() const override { return n_categories_; }
-  bool is_one_hot() const override { return true; }
+  bool keeps_proportions() const override { return true; }
 
   void encode(std::span<const double> cells, std::span<double> features) const override {
     std::ranges::fill(features, 0);

@@ -23,6 +23,9 @@ std::unique_ptr<FeatureBlock> make_block(const Column& fitted, const Column& giv
       return category_block(fitted, given, coding);
     case ColumnKind::date:
       return date_block();
+    case ColumnKind::text:
+    case ColumnKind::image:
+      return content_block(fitted, given);
     case ColumnKind::ignored:
       break;
   }
@@ -91,11 +94,11 @@ bool copy_row(const SparseView<T>& values, Index row, std::span<double> out) {
 
 }  // namespace
 
-std::vector<bool> one_hot_mask(const std::vector<Column>& columns) {
+std::vector<bool> proportion_mask(const std::vector<Column>& columns) {
   std::vector<bool> mask;
   for (const auto& placed :
        place_blocks(columns, columns, all_indices(std::ssize(columns)), Categories::one_hot)) {
-    mask.insert(mask.end(), placed.block->n_features(), placed.block->is_one_hot());
+    mask.insert(mask.end(), placed.block->n_features(), placed.block->keeps_proportions());
   }
   if (std::ssize(mask) > max_columns) {
     fail({.cause = phrase("with their categories the columns number more than {}", max_columns),

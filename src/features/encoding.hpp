@@ -10,8 +10,9 @@
 
 namespace ulmus {
 
-// For each feature of these columns, whether it is one-hot. Throws past the limit on columns.
-std::vector<bool> one_hot_mask(const std::vector<Column>& columns);
+// For each feature of these columns, whether its block keeps its proportions. Throws past the limit
+// on columns.
+std::vector<bool> proportion_mask(const std::vector<Column>& columns);
 
 // The number of features of these columns.
 Index count_features(const std::vector<Column>& columns, Categories coding);

@@ -8,6 +8,7 @@
 #include "core/names.hpp"
 #include "core/options.hpp"
 #include "core/text.hpp"
+#include "features/content_map.hpp"
 
 namespace ulmus {
 namespace {
@@ -19,6 +20,10 @@ std::string scaling_text(Scale scale, const InputMap& map) {
                          : "centred, as they appear to share a unit";
 }
 
+bool has_only_contents(const std::vector<Column>& columns) {
+  return std::ranges::count_if(columns, has_content) == std::ranges::count_if(columns, is_used);
+}
+
 // The encoded columns' statistics, and the scaling that they lead to.
 struct Scaled {
   InputMap map;
@@ -27,9 +32,9 @@ struct Scaled {
 
 Scaled fit_scaled(const Job& job, const Samples& samples, std::span<const double> weights,
                   WholeStatistics whole) {
-  InputMap map{samples.columns()};
-  const std::vector<bool> is_one_hot = one_hot_mask(map.columns);
-  if (is_one_hot.empty()) fail("there is no feature column to learn from");
+  InputMap map{with_content_maps(job, samples)};
+  const std::vector<bool> keeps_proportions = proportion_mask(map.columns);
+  if (keeps_proportions.empty()) fail("there is no feature column to learn from");
   if (samples.rows() == 0) fail("there are no rows");
   const EncodedRows encoded(samples, map.columns);
   if (!whole.columns) {
@@ -40,11 +45,14 @@ Scaled fit_scaled(const Job& job, const Samples& samples, std::span<const double
     };
   }
   std::vector<ColumnStatistics> statistics = whole.columns(false);
-  if (job.options.scale == Scale::automatic) map.units = units_of(statistics, is_one_hot);
+  if (job.options.scale == Scale::automatic) {
+    map.units =
+        has_only_contents(map.columns) ? Units::shared : units_of(statistics, keeps_proportions);
+  }
   map.takes_roots = classifies_automatically(job.options) && map.units == Units::shared &&
                     std::ranges::min(statistics, {}, &ColumnStatistics::min).min >= 0;
   if (map.takes_roots) statistics = whole.columns(true);
-  map.scaling = fit_scaling(job.options.scale, map.units, statistics, is_one_hot);
+  map.scaling = fit_scaling(job.options.scale, map.units, statistics, keeps_proportions);
   const Index n_gappy = std::ranges::count_if(statistics, [&](const ColumnStatistics& column) {
     return column.weight < whole.weight * (1 - 1e-9);
   });
@@ -58,7 +66,7 @@ InputMap projected(const Job& job, const Samples& samples, std::span<const doubl
                    std::optional<Index> usual_components, Scaled scaled) {
   InputMap& map = scaled.map;
   job.note("Features are {}.", scaling_text(job.options.scale, map));
-  if (scaled.n_gappy > 0)
+  if (scaled.n_gappy > 0 && !has_only_contents(map.columns))
     job.note("Gaps in {} are filled with the mean.", counted(scaled.n_gappy, "column"));
   const Index width = map.n_inputs();
   const Index count = job.options.n_components.value_or(usual_components.value_or(width));
@@ -78,6 +86,7 @@ bool is_table(const InputMap& map) {
   // Each column's relevance is learned, which takes more labels than wider data usually have.
   constexpr Index most_columns = 500;
   constexpr Index most_like_columns = 128;
+  if (std::ranges::any_of(map.columns, has_content)) return false;
   const bool is_mixed = std::ranges::any_of(map.columns, [](const Column& column) {
     return column.kind != ColumnKind::number && column.kind != ColumnKind::ignored;
   });

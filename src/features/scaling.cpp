@@ -24,10 +24,10 @@ double total_deviation(std::span<const ColumnStatistics> columns, std::span<cons
 }
 
 std::vector<ColumnStatistics> varying_numbers(const std::vector<ColumnStatistics>& columns,
-                                              const std::vector<bool>& is_one_hot) {
+                                              const std::vector<bool>& keeps_proportions) {
   std::vector<ColumnStatistics> numbers;
   for (std::size_t j = 0; j < columns.size(); ++j) {
-    if (!is_one_hot[j] && columns[j].deviation > 0) numbers.push_back(columns[j]);
+    if (!keeps_proportions[j] && columns[j].deviation > 0) numbers.push_back(columns[j]);
   }
   return numbers;
 }
@@ -36,11 +36,11 @@ std::vector<ColumnStatistics> varying_numbers(const std::vector<ColumnStatistics
 // length of 12, which gives a neuron with weights uniform on [-1, 1] an input of deviation 2.
 Scaling automatic_scaling(Scaling scaling, bool shared,
                           const std::vector<ColumnStatistics>& columns,
-                          const std::vector<bool>& is_one_hot) {
-  const std::vector<ColumnStatistics> numbers = varying_numbers(columns, is_one_hot);
+                          const std::vector<bool>& keeps_proportions) {
+  const std::vector<ColumnStatistics> numbers = varying_numbers(columns, keeps_proportions);
   const double unit = total_deviation(numbers, {}) / std::sqrt(std::ssize(numbers));
   for (std::size_t j = 0; j < columns.size(); ++j) {
-    const double spread = is_one_hot[j] ? 1 : shared ? unit : columns[j].deviation;
+    const double spread = keeps_proportions[j] ? 1 : shared ? unit : columns[j].deviation;
     scaling.offset[j] = columns[j].mean;
     scaling.factor[j] = columns[j].deviation > 0 ? inverse_or_zero(spread) : 0;
   }
@@ -65,9 +65,10 @@ void check_reach(Scale scale, const Scaling& scaling, std::span<const ColumnStat
 
 }  // namespace
 
-Units units_of(const std::vector<ColumnStatistics>& columns, const std::vector<bool>& is_one_hot) {
+Units units_of(const std::vector<ColumnStatistics>& columns,
+               const std::vector<bool>& keeps_proportions) {
   constexpr std::size_t many_columns = 32;
-  const std::vector<ColumnStatistics> numbers = varying_numbers(columns, is_one_hot);
+  const std::vector<ColumnStatistics> numbers = varying_numbers(columns, keeps_proportions);
   if (numbers.size() < many_columns) return Units::separate;
   std::vector<double> ranges;
   double zero_share = 0;
@@ -83,7 +84,7 @@ Units units_of(const std::vector<ColumnStatistics>& columns, const std::vector<b
 }
 
 Scaling fit_scaling(Scale scale, Units units, const std::vector<ColumnStatistics>& columns,
-                    const std::vector<bool>& is_one_hot) {
+                    const std::vector<bool>& keeps_proportions) {
   const std::size_t n = columns.size();
   Scaling scaling{.offset = std::vector(n, 0.0),
                   .factor = std::vector(n, 1.0),
@@ -95,7 +96,8 @@ Scaling fit_scaling(Scale scale, Units units, const std::vector<ColumnStatistics
     all.max = std::max(all.max, column.max);
   }
   if (scale == Scale::automatic)
-    return automatic_scaling(std::move(scaling), units == Units::shared, columns, is_one_hot);
+    return automatic_scaling(std::move(scaling), units == Units::shared, columns,
+                             keeps_proportions);
   for (std::size_t j = 0; j < n; ++j) {
     const auto map = [&](double offset, double spread) {
       scaling.offset[j] = offset;

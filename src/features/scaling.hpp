@@ -23,12 +23,13 @@ enum class Units { unknown, separate, shared };
 
 // Whether the numeric columns look like readings in one unit: pixels, an embedding, word counts.
 // Standardising those would blow up their quiet columns.
-Units units_of(const std::vector<ColumnStatistics>& columns, const std::vector<bool>& is_one_hot);
+Units units_of(const std::vector<ColumnStatistics>& columns,
+               const std::vector<bool>& keeps_proportions);
 
-// Scale::automatic only centres the columns of `is_one_hot`, and those that share a unit. Throws if
-// the scaled values would be out of float32's reach.
+// Scale::automatic only centres the columns of `keeps_proportions`, and those that share a unit.
+// Throws if the scaled values would be out of float32's reach.
 Scaling fit_scaling(Scale scale, Units units, const std::vector<ColumnStatistics>& columns,
-                    const std::vector<bool>& is_one_hot);
+                    const std::vector<bool>& keeps_proportions);
 
 class ScaledRows final : public RowSource {
  public:

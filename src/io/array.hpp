@@ -28,8 +28,8 @@ struct ElementType {
 };
 
 // Throws unless `bytes` holds exactly the elements of `shape`.
-Array dense_array(std::string_view bytes, ElementType type, std::vector<Index> shape,
-                  bool column_major);
+ULMUS_API Array dense_array(std::string_view bytes, ElementType type, std::vector<Index> shape,
+                            bool column_major);
 
 // The first axis numbers the rows. Three axes are a cube of pixels, whose first two do.
 Table array_table(Array array);

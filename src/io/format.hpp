@@ -22,7 +22,7 @@ struct ReadRequest {
 
   bool wants_labels() const { return !layout || layout->with_labels; }
   std::span<const std::string> known_classes() const {
-    return layout ? layout->classes : std::span<const std::string>();
+    return layout ? layout->classes : options.classes;
   }
 };
 
@@ -44,8 +44,9 @@ class ResultWriter {
 struct Sheet {
   const Table& table;
   std::span<const Index> rows;
-  std::optional<Index> target_column;  // It is left out, and comes last and empty instead.
+  // The target's column is left out, and comes last and empty under this name instead.
   std::string target_name;
+  std::span<const std::string> classes;
 };
 
 // One file format. Each function after `read` may be null, for something that the format cannot do.
@@ -72,10 +73,14 @@ struct Format {
 };
 
 // Each is defined in a file or folder of its own, and listed in registry.cpp.
+Format arff_format();
 Format delimited_format();
+Format folder_format();
 Format libsvm_format();
 Format mat_format();
 Format npy_format();
+// Those that only a host can read and write.
+std::vector<Format> hosted_formats();
 // Those that are often given, and get a message of what to do instead.
 std::vector<Format> unsupported_formats();
 

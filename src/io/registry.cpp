@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 
@@ -14,36 +15,39 @@ namespace {
 // written where a name's ending is no format's.
 const std::vector<Format>& formats() {
   static const std::vector<Format> all = [] {
-    std::vector<Format> list{npy_format(), mat_format()};
+    std::vector<Format> list{folder_format(), npy_format(), mat_format()};
     std::ranges::move(unsupported_formats(), std::back_inserter(list));
-    list.insert(list.end(), {libsvm_format(), delimited_format()});
+    std::ranges::move(hosted_formats(), std::back_inserter(list));
+    list.insert(list.end(), {arff_format(), libsvm_format(), delimited_format()});
     return list;
   }();
   return all;
 }
 
-enum class Content { rows, labels };
+enum class Purpose { rows, labels };
 
-OpenFile recognized(Source source, Content content) {
+OpenFile recognized(Source source, Purpose purpose) {
   const auto format = std::ranges::find_if(formats(), [&](const Format& candidate) {
-    return (content == Content::rows || candidate.read_labels != nullptr) &&
+    return (purpose == Purpose::rows || candidate.read_labels != nullptr) &&
            candidate.recognizes(source);
   });
   return {std::move(source), *format};
 }
 
-OpenFile open_for(Content content, const std::string& name, const ReadOptions& options) {
+OpenFile open_for(Purpose purpose, const std::string& name, const ReadOptions& options) {
   std::error_code missing;
+  std::string lower = name;  // Of the same length, unlike folded().
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   for (const Format& format : formats()) {
     if (!format.has_parts || std::filesystem::exists(name, missing)) continue;
     for (const std::string_view extension : format.extensions) {
-      const std::size_t found = name.rfind(std::string(extension) + ':');
+      const std::size_t found = lower.rfind(std::string(extension) + ':');
       if (found == std::string::npos) continue;
       const std::size_t colon = found + extension.size();
       return {Source(name.substr(0, colon), name.substr(colon + 1), options), format};
     }
   }
-  return recognized(Source(name, "", options), content);
+  return recognized(Source(name, "", options), purpose);
 }
 
 Table with_source(Table table, const Source& source) {
@@ -69,15 +73,23 @@ Function output_function(const std::filesystem::path& path, Function Format::*me
 class CheckedWriter final : public ResultWriter {
  public:
   explicit CheckedWriter(std::filesystem::path path)
-      : path_(std::move(path)), writer_(output_function(path_, &Format::open_writer)(path_)) {}
+      : path_(std::move(path)), writer_(in_file(path_.string(), [&] {
+          return output_function(path_, &Format::open_writer)(path_);
+        })) {}
 
   void add(const Table& table, const Results& results) override {
     in_file(path_.string(), [&] {
       check(table, results);
-      writer_->add(table, results);
+      if (table.unreadable_rows.empty()) return writer_->add(table, results);
+      Matrix<double> values = converted<double>(results.values);
+      for (const Index row : table.unreadable_rows)
+        std::ranges::fill(values.row(row), not_a_number);
+      writer_->add(table, {values, results.classes, results.probabilities});
     });
   }
-  void commit() override { writer_->commit(); }
+  void commit() override {
+    in_file(path_.string(), [&] { writer_->commit(); });
+  }
 
  private:
   void check(const Table& table, const Results& results) const {
@@ -104,11 +116,11 @@ std::string extension_of(const std::filesystem::path& path) {
 }
 
 OpenFile open_file(const std::string& name, const ReadOptions& options) {
-  return open_for(Content::rows, name, options);
+  return open_for(Purpose::rows, name, options);
 }
 
 OpenFile open_bytes(std::string bytes, const ReadOptions& options) {
-  return recognized(Source::of_bytes(std::move(bytes), options), Content::rows);
+  return recognized(Source::of_bytes(std::move(bytes), options), Purpose::rows);
 }
 
 Table read_table(OpenFile file, const ReadRequest& request) {
@@ -116,7 +128,7 @@ Table read_table(OpenFile file, const ReadRequest& request) {
 }
 
 LabelFile read_label_file(const std::string& name, const ReadOptions& options) {
-  OpenFile file = open_for(Content::labels, name, options);
+  OpenFile file = open_for(Purpose::labels, name, options);
   return file.format.read_labels(file.source);
 }
 

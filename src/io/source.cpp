@@ -11,12 +11,14 @@
 namespace ulmus {
 
 Source::Source(std::string path, std::string part, const ReadOptions& options)
-    : path_(std::move(path)), part_(std::move(part)), options_(options), file_(path_) {
+    : path_(std::move(path)), part_(std::move(part)), options_(options) {
   refuse(options.decimal && options.decimal != '.' && options.decimal != ',',
          "{} must be a point or a comma", option("decimal"));
   refuse(options.index_base && options.index_base != 0 && options.index_base != 1,
          "{} must be 0 or 1", option("index_base"));
-  head_is_all_ = !file_->read(head_size, bytes_);
+  std::error_code unknown;
+  is_folder_ = path_ != "-" && std::filesystem::is_directory(path_, unknown);
+  if (!is_folder_) head_is_all_ = !file_.emplace(path_).read(head_size, bytes_);
 }
 
 Source Source::of_bytes(std::string bytes, const ReadOptions& options) {

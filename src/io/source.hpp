@@ -22,6 +22,8 @@ class Source {
 
   const std::string& path() const { return path_; }
   const std::string& part() const { return part_; }
+  // A folder has no bytes.
+  bool is_folder() const { return is_folder_; }
   const ReadOptions& options() const { return options_; }
 
   // The bytes read so far: at first `head_size`, or all if there are fewer. They last until
@@ -48,6 +50,7 @@ class Source {
   std::optional<InputFile> file_;
   std::string bytes_;
   bool head_is_all_ = true;
+  bool is_folder_ = false;
 };
 
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options);

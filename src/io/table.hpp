@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,7 @@ enum class CellType {
   number,
   text,      // Still to be understood: it may spell numbers, categories or missing values.
   category,  // Text that the source declares to be categories, as it stands.
+  image,     // Text that the source knows to be the paths of images.
 };
 
 struct Field {
@@ -61,6 +63,8 @@ struct Dialect {
   bool verbatim = false;
   // Whether a class such as 2.1 is a code, which keeps its point beside decimal commas.
   bool classes_keep_points = false;
+  // False if the source is no delimited text. An output's name then chooses the separator.
+  bool has_separator = true;
 };
 
 // Labels that a file holds apart from any table, as it spells them.
@@ -111,6 +115,10 @@ struct Table {
   std::vector<std::string> header{};              // As the source has it; empty if there is none.
   std::vector<std::vector<std::string>> subheaders{};  // Rows of units and the like below it.
   Dialect dialect{};
+  std::shared_ptr<void> original{};  // What a host keeps of a file that it read.
+  // These two are set with the columns' meaning.
+  std::optional<Index> target_column{};
+  std::set<Index> unreadable_rows{};
 
   // What the reader has to say.
   Summary summary{};

@@ -30,7 +30,7 @@ using Learners = std::vector<std::unique_ptr<const Learner>>;
 // What a fit gives.
 struct Trained {
   Predictor predictor{};
-  // Some labelled rows, and their class probabilities from fits that left them out.
+  // Some labelled rows, and their probabilities or values from fits that left them out.
   std::vector<Index> held_out_rows{};
   Matrix<double> held_out{};
   // All rows' class probabilities, where the fit knows better than its predictor.

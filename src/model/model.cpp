@@ -30,7 +30,7 @@ std::vector<std::byte> Model::to_bytes() const {
 const std::vector<std::string>& Model::classes() const { return data_->classes; }
 LabelType Model::label_type() const { return data_->label_type; }
 const std::string& Model::target_name() const { return data_->target_name; }
-const std::vector<Column>& Model::columns() const { return data_->input.columns; }
+const std::vector<Column>& Model::columns() const { return data_->columns(); }
 const Options& Model::options() const { return data_->options; }
 
 ModelInfo Model::info() const {
@@ -66,6 +66,7 @@ Matrix<double> Model::predict_proba(const Samples& samples, const Context& conte
 
 Matrix<double> Model::predict_values(const Samples& samples, const Context& context) const {
   const ThreadScope threads(context);
+  if (data_->fusion) return fused_scores(context, *data_, samples);
   return combined_outputs(context, data_->predictor, MappedRows(samples, data_->input).inputs());
 }
 

@@ -1,9 +1,24 @@
 #include "model/model_data.hpp"
 
 #include "core/text.hpp"
+#include "features/content_map.hpp"
+#include "learners/fused_results.hpp"
+#include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
 
 namespace ulmus {
+namespace {
+
+Matrix<double> group_results(const Context& context, const Predictor& predictor,
+                             const Support& support, const MappedRows& rows, bool classifies) {
+  Matrix<double> results = combined_outputs(context, predictor, rows.inputs());
+  if (!classifies) return results;
+  if (!predictor.votes) softmax_rows(predictor.inverse_temperature, results);
+  shrink_outliers(support, rows.features(), results);
+  return results;
+}
+
+}  // namespace
 
 ModelData blank_model(const Options& options, const Targets& targets) {
   ModelData model{.options = options, .target_name = targets.name};
@@ -22,6 +37,22 @@ void count_rows(const Job& job, Index n_rows, Index n_labeled, ModelData& model)
            model.classes.empty() ? "" : ", in " + counted(std::ssize(model.classes), "class"));
 }
 
+void set_input(const MappedRows& rows, ModelData& model) {
+  model.input = rows.map();
+  model.input.columns = without_contents(std::move(model.input.columns));
+  model.support = fit_support(rows.features());
+}
+
+void set_fusion(Fusion fusion, ModelData& model) {
+  fusion.columns = model.input.columns;
+  for (const GroupModel& other : fusion.others) {
+    for (std::size_t j = 0; j < fusion.columns.size(); ++j) {
+      if (is_used(other.input.columns[j])) fusion.columns[j] = other.input.columns[j];
+    }
+  }
+  model.fusion = std::move(fusion);
+}
+
 void set_predictor(const Job& job, Predictor predictor, ModelData& model) {
   for (const Term& term : predictor.terms) predictor.c = predictor.c ? predictor.c : term.c;
   if (predictor.terms.empty()) {
@@ -32,18 +63,43 @@ void set_predictor(const Job& job, Predictor predictor, ModelData& model) {
   model.predictor = std::move(predictor);
 }
 
+Matrix<double> fused_scores(const Fusion& fusion, std::vector<Matrix<double>> results,
+                            bool classifies) {
+  Matrix<double> scores(results[0].rows(), results[0].cols());
+  for (Index i = 0; i < scores.rows(); ++i) axpy<double>(1, fusion.bias, scores.row(i));
+  for (std::size_t k = 0; k < results.size(); ++k) {
+    axpy<double>(fusion.weights[k], fusion_scores(std::move(results[k]), classifies).flat(),
+                 scores.flat());
+  }
+  return scores;
+}
+
+Matrix<double> fused_scores(const Context& context, const ModelData& model,
+                            const Samples& samples) {
+  const bool classifies = !model.classes.empty();
+  const Fusion& fusion = model.fusion.value();
+  const auto results_of = [&](const InputMap& input, const Predictor& predictor,
+                              const Support& support) {
+    return group_results(context, predictor, support, MappedRows(samples, input), classifies);
+  };
+  std::vector<Matrix<double>> results{results_of(model.input, model.predictor, model.support)};
+  for (const GroupModel& other : fusion.others)
+    results.push_back(results_of(other.input, other.predictor, other.support));
+  return fused_scores(fusion, std::move(results), classifies);
+}
+
 Matrix<double> model_results(const Context& context, const ModelData& model,
                              const MappedRows& rows) {
-  Matrix<double> results = combined_outputs(context, model.predictor, rows.inputs());
-  if (model.classes.empty()) return results;
-  if (!model.predictor.votes) softmax_rows(model.predictor.inverse_temperature, results);
-  shrink_outliers(model.support, rows.features(), results);
-  return results;
+  return group_results(context, model.predictor, model.support, rows, !model.classes.empty());
 }
 
 Matrix<double> model_results(const Context& context, const Model& model, const Samples& samples) {
   const ThreadScope threads(context);
-  return model_results(context, model.data(), MappedRows(samples, model.data().input));
+  const ModelData& data = model.data();
+  if (!data.fusion) return model_results(context, data, MappedRows(samples, data.input));
+  Matrix<double> results = fused_scores(context, data, samples);
+  if (!data.classes.empty()) softmax_rows(1, results);
+  return results;
 }
 
 }  // namespace ulmus

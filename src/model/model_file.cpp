@@ -1,8 +1,12 @@
 #include "model/model_file.hpp"
 
+#include <algorithm>
+
+#include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "model/safetensors.hpp"
+#include "model/stored_contents.hpp"
 #include "model/stored_names.hpp"
 #include "model/stored_options.hpp"
 #include "model/stored_terms.hpp"
@@ -41,6 +45,9 @@ void write_input(const InputMap& input, Json& model, TensorWriter& file) {
     if (column.kind == ColumnKind::date) entry["day_first"] = column.day_first;
     if (!column.missing.empty()) entry["missing"] = column.missing;
     if (!column.unit.empty()) entry["unit"] = column.unit;
+    if (has_content(column))
+      write_content_map(column, fmt::format("ngrams.{}", &column - input.columns.data()), entry,
+                        file);
   }
   model["roots"] = input.takes_roots;
   model["unit_norm"] = input.scaling.unit_norm;
@@ -60,8 +67,10 @@ InputMap read_input(const Json& model, const TensorReader& file) {
                              entry.value("categories", std::vector<std::string>()),
                              entry.value("missing", std::vector<std::string>()),
                              entry.value("day_first", false), entry.value("unit", "")});
+    if (Column& column = input.columns.back(); has_content(column))
+      read_content_map(entry, fmt::format("ngrams.{}", input.columns.size() - 1), file, column);
   }
-  const Index n = std::ssize(one_hot_mask(input.columns));
+  const Index n = std::ssize(proportion_mask(input.columns));
   input.scaling = {file.vector("scaling.fill", n), file.vector("scaling.offset", n),
                    file.vector("scaling.factor", n), model.at("unit_norm")};
   if (model.contains("table")) {
@@ -115,6 +124,47 @@ Predictor read_predictor(const Json& model, Index n_inputs, const TensorReader& 
   return predictor;
 }
 
+void write_group(const InputMap& input, const Predictor& predictor, const Support& support,
+                 Json& model, TensorWriter& file) {
+  model["support_radius"] = support.radius;
+  write_input(input, model, file);
+  write_predictor(predictor, model, file);
+  file.add("support.center", support.center);
+}
+
+GroupModel read_group(const Json& model, const TensorReader& file) {
+  GroupModel group;
+  group.input = read_input(model, file);
+  group.predictor = read_predictor(model, group.input.n_inputs(), file);
+  group.support.center = file.vector("support.center", std::ssize(group.input.scaling.factor));
+  group.support.radius = model.at("support_radius");
+  return group;
+}
+
+void write_fusion(const Fusion& fusion, Json& model, TensorWriter& file) {
+  file.add("fusion.weights", fusion.weights);
+  file.add("fusion.bias", fusion.bias);
+  for (const GroupModel& other : fusion.others) {
+    Json& entry = model["groups"].emplace_back();
+    file.set_prefix(fmt::format("group.{}.", model["groups"].size()));
+    write_group(other.input, other.predictor, other.support, entry, file);
+  }
+}
+
+void read_fusion(const Json& groups, const TensorReader& file, ModelData& model) {
+  Fusion fusion{file.vector("fusion.weights", std::ssize(groups) + 1),
+                file.vector("fusion.bias", model.predictor.n_outputs())};
+  for (const Json& entry : groups) {
+    const GroupModel& other = fusion.others.emplace_back(
+        read_group(entry, file.within(fmt::format("group.{}.", fusion.others.size() + 1))));
+    if (other.input.columns.size() != model.input.columns.size() ||
+        other.predictor.n_outputs() != model.predictor.n_outputs()) {
+      fail_damaged_model("its groups differ in their columns or outputs");
+    }
+  }
+  set_fusion(std::move(fusion), model);
+}
+
 ModelData read_model(const TensorReader& file) {
   const Index version = parse_index(file.text("format_version")).value_or(0);
   if (version > model_format_version) {
@@ -123,7 +173,11 @@ ModelData read_model(const TensorReader& file) {
   }
   const Json model = parse_shallow_json(file.text("model"));
   ModelData data;
-  data.input = read_input(model, file);
+  GroupModel first = read_group(model, file);
+  data.input = std::move(first.input);
+  data.predictor = std::move(first.predictor);
+  data.support = std::move(first.support);
+  if (model.contains("groups")) read_fusion(model.at("groups"), file, data);
   model.at("classes").get_to(data.classes);
   data.label_type = enumerator<LabelType>(model.at("label_type"));
   data.target_name = model.at("target");
@@ -131,9 +185,6 @@ ModelData read_model(const TensorReader& file) {
   data.n_labeled = stored_count(model.at("n_labeled"));
   data.options = stored_options(model.at("options"));
   data.options.task = data.classes.empty() ? Task::regress : Task::classify;
-  const Index n_features = std::ssize(data.input.scaling.factor);
-  data.predictor = read_predictor(model, data.input.n_inputs(), file);
-  data.support = {file.vector("support.center", n_features), model.at("support_radius")};
   if (!data.classes.empty() && std::ssize(data.classes) != data.predictor.n_outputs()) {
     fail_damaged_model("its classes do not match its outputs");
   }
@@ -145,23 +196,24 @@ ModelData read_model(const TensorReader& file) {
 int format_version_of(const ModelData& model) {
   const auto is_new = [](const Column& column) {
     return column.kind == ColumnKind::date || column.kind == ColumnKind::duration ||
-           !column.missing.empty() || !column.unit.empty();
+           has_content(column) || !column.missing.empty() || !column.unit.empty();
   };
   return model.input.table || !model.predictor.terms.empty() ||
-                 std::ranges::any_of(model.input.columns, is_new)
+                 std::ranges::any_of(model.columns(), is_new)
              ? 2
              : 1;
 }
 
 std::string model_bytes(const ModelData& model) {
   TensorWriter file;
-  Json description{{"classes", model.classes},     {"label_type", stored_name(model.label_type)},
-                   {"target", model.target_name},  {"n_samples", model.n_samples},
-                   {"n_labeled", model.n_labeled}, {"support_radius", model.support.radius}};
+  Json description{{"classes", model.classes},
+                   {"label_type", stored_name(model.label_type)},
+                   {"target", model.target_name},
+                   {"n_samples", model.n_samples},
+                   {"n_labeled", model.n_labeled}};
   description["options"] = store_options(model.options);
-  write_input(model.input, description, file);
-  write_predictor(model.predictor, description, file);
-  file.add("support.center", model.support.center);
+  write_group(model.input, model.predictor, model.support, description, file);
+  if (model.fusion) write_fusion(*model.fusion, description, file);
   file.set("format_version", std::to_string(format_version_of(model)));
   try {
     file.set("model", description.dump());

@@ -63,9 +63,9 @@ std::string with_checksum(std::string file) {
 
 void TensorWriter::add_bytes(const std::string& name, std::size_t element_size,
                              const std::vector<Index>& shape, std::span<const std::byte> bytes) {
-  tensors_[name] = {{"dtype", type_name(element_size)},
-                    {"shape", shape},
-                    {"data_offsets", {data_.size(), data_.size() + bytes.size()}}};
+  tensors_[prefix_ + name] = {{"dtype", type_name(element_size)},
+                              {"shape", shape},
+                              {"data_offsets", {data_.size(), data_.size() + bytes.size()}}};
   data_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
 }
 
@@ -96,9 +96,15 @@ TensorReader::TensorReader(std::string_view bytes) {
   data_ = bytes.substr(length_size + length);
 }
 
+TensorReader TensorReader::within(std::string prefix) const {
+  TensorReader part = *this;
+  part.prefix_ = std::move(prefix);
+  return part;
+}
+
 template <class T>
 Matrix<T> TensorReader::matrix(const std::string& name, Index rows) const {
-  const Json& entry = header_.at(name);
+  const Json& entry = header_.at(prefix_ + name);
   const auto begin = static_cast<std::size_t>(stored_count(entry.at("data_offsets").at(0)));
   const auto end = static_cast<std::size_t>(stored_count(entry.at("data_offsets").at(1)));
   std::vector<Index> shape;

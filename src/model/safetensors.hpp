@@ -24,6 +24,8 @@ std::string with_checksum(std::string file);
 class TensorWriter {
  public:
   void set(const std::string& key, const std::string& text) { metadata_[key] = text; }
+  // What the names of the tensors that follow start with.
+  void set_prefix(std::string prefix) { prefix_ = std::move(prefix); }
   template <class T>
   void add(const std::string& name, const Matrix<T>& matrix) {
     add_bytes(name, sizeof(T), {matrix.rows(), matrix.cols()}, std::as_bytes(matrix.flat()));
@@ -40,6 +42,7 @@ class TensorWriter {
   Json metadata_ = Json::object();
   Json tensors_ = Json::object();
   std::string data_;
+  std::string prefix_;
 };
 
 // Throws Error, or Json::exception for a header of the wrong shape.
@@ -49,7 +52,9 @@ class TensorReader {
   explicit TensorReader(std::string_view bytes);
 
   std::string text(const std::string& key) const { return header_.at("__metadata__").at(key); }
-  bool has(const std::string& name) const { return header_.contains(name); }
+  bool has(const std::string& name) const { return header_.contains(prefix_ + name); }
+  // The tensors whose names start with `prefix`, under the rest of their names.
+  TensorReader within(std::string prefix) const;
   // Finite values in `rows` rows.
   template <class T>
   Matrix<T> matrix(const std::string& name, Index rows) const;
@@ -58,6 +63,7 @@ class TensorReader {
  private:
   Json header_;
   std::string_view data_;
+  std::string prefix_;
 };
 
 }  // namespace ulmus

@@ -66,11 +66,8 @@ inline StoredNames<Precision> stored_names(Precision /*tag*/) {
 }
 inline StoredNames<ColumnKind> stored_names(ColumnKind /*tag*/) {
   using enum ColumnKind;
-  return {{number, "number"},
-          {category, "category"},
-          {ignored, "ignored"},
-          {date, "date"},
-          {duration, "duration"}};
+  return {{number, "number"},     {category, "category"}, {ignored, "ignored"}, {date, "date"},
+          {duration, "duration"}, {text, "text"},         {image, "image"}};
 }
 inline StoredNames<LabelType> stored_names(LabelType /*tag*/) {
   using enum LabelType;

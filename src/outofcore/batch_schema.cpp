@@ -13,8 +13,9 @@ namespace ulmus {
 void BatchSchema::add(const Dataset& batch) {
   constexpr std::size_t most_warnings = 5;
   if (batch.table.first_row == 0) {
-    first_ = {.table = {.fields = batch.table.fields, .dialect = batch.table.dialect},
-              .target_column = batch.target_column,
+    first_ = {.table = {.fields = batch.table.fields,
+                        .dialect = batch.table.dialect,
+                        .target_column = batch.table.target_column},
               .summary = batch.summary};
     columns_ = batch.features.columns;
     kind_.name = batch.target.name;
@@ -39,7 +40,7 @@ void BatchSchema::add_categories(const std::vector<Column>& columns) {
     std::ranges::set_union(columns_[j].categories, columns[j].categories, std::back_inserter(all));
     columns_[j].categories = std::move(all);
   }
-  one_hot_mask(columns_);  // Checks the limit.
+  proportion_mask(columns_);  // Checks the limit.
 }
 
 Summary BatchSchema::finish() {
@@ -54,6 +55,7 @@ Summary BatchSchema::finish() {
     from_files_ = make_labels(files.merged_into({}, summary), request_, summary);
     kind_ = {.classes = from_files_.classes, .name = from_files_.name, .type = from_files_.type};
   } else if (request_.options.task == Task::classify) {
+    declare_classes(request_.options.classes, counts_);
     name_classes(counts_, {}, kind_, summary);
   }
   return summary;

@@ -6,25 +6,27 @@
 #include "model/model_data.hpp"
 #include "outofcore/batch_schema.hpp"
 #include "outofcore/parts.hpp"
+#include "schema/embeddings.hpp"
 
 namespace ulmus {
 namespace {
 
 // The first batch decides the kinds of the columns; each has its own categories. An error's row is
 // counted from the start of the file.
-void for_each_batch(const std::string& source, const ReadRequest& request, Index bytes,
-                    const std::function<void(const Dataset&)>& visit) {
+void for_each_batch(const Context& context, const std::string& source, const ReadRequest& request,
+                    Index bytes, const std::function<void(const Dataset&)>& visit) {
   std::optional<Dataset> first;
   read_batches(open_file(source, request.options), request, bytes, [&](Table table) {
     const Index first_row = table.first_row;
-    const Dataset batch = first ? interpret_like(std::move(table), *first, request)
-                                : interpret(std::move(table), request);
+    Dataset batch = first ? interpret_like(std::move(table), *first, request)
+                          : interpret(std::move(table), request);
+    embed_contents(context, request, batch);
     const auto locate = [first_row](Place& place) { place.row += place.row > 0 ? first_row : 0; };
     locating_errors(locate, [&] { visit(batch); });
     if (first) return;
     first.emplace().table.dialect = batch.table.dialect;
     first->features.columns = batch.features.columns;
-    first->target_column = batch.target_column;
+    first->table.target_column = batch.table.target_column;
   });
 }
 
@@ -57,7 +59,7 @@ Fit fit_batches(const Context& context, const std::string& source, const ReadOpt
   if (!reading.label_files.empty()) own.target = "none";
   const ReadRequest reading_request{own, no_layout};
   BatchSchema schema({reading, no_layout});
-  for_each_batch(source, reading_request, bytes, [&](const Dataset& batch) {
+  for_each_batch(context, source, reading_request, bytes, [&](const Dataset& batch) {
     check_cancelled(context);
     schema.add(batch);
   });
@@ -69,7 +71,7 @@ Fit fit_batches(const Context& context, const std::string& source, const ReadOpt
         schema.rows());
     Reply total;
     Index number = 0;
-    for_each_batch(source, reading_request, bytes, [&](const Dataset& batch) {
+    for_each_batch(context, source, reading_request, bytes, [&](const Dataset& batch) {
       const Labels labels = schema.labels_of(batch);
       const Part part{number++, batch.features.samples(), labels, options.task};
       merge(reply_of(without_progress(context), request, schema.columns(), part), total);
@@ -90,7 +92,7 @@ Summary predict_batches(const Context& context, const Model& model, const std::s
   without_labels.label_files.clear();
   BatchSchema schema({without_labels, layout});
   const auto writer = open_writer(output);
-  for_each_batch(source, {without_labels, layout}, bytes, [&](const Dataset& batch) {
+  for_each_batch(context, source, {without_labels, layout}, bytes, [&](const Dataset& batch) {
     schema.add(batch);
     writer->add(batch.table, {model_results(context, model, batch.features.samples()),
                               model.classes(), probabilities});

@@ -22,9 +22,9 @@ ModelData first_model(const Job& job, const Samples& samples, const Targets& tar
          "partial_fit needs {}, with no {} or {}", option("method", "elm"), option("ensemble"),
          option("class_weight"));
   ModelData model = blank_model(options, targets);
-  model.input = fit_input_map(job, samples, targets.weights, {});
-  const MappedRows rows(samples, model.input);
-  model.support = fit_support(rows.features());
+  const InputMap map = fit_input_map(job, samples, targets.weights, {});
+  const MappedRows rows(samples, map);
+  set_input(rows, model);
   Random random(options.seed, Stream::neurons);
   HiddenLayer layer = draw_layer(job, layer_shape(options, usual_layer), {rows.inputs()},
                                  targets.n_outputs(), random);

@@ -7,12 +7,14 @@
 #include <utility>
 
 #include "core/arrays.hpp"
+#include "core/content.hpp"
 #include "core/execution.hpp"
 #include "core/match.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "schema/categories.hpp"
+#include "schema/contents.hpp"
 #include "schema/time_columns.hpp"
 #include "schema/unit_columns.hpp"
 
@@ -207,6 +209,7 @@ Features read_features(Table& table, const std::vector<ColumnChoice>& choices, S
   blank_marked_numbers(choices, features.values);
   for (Index j = 0; j < std::ssize(choices); ++j) {
     Column& column = features.columns[j];
+    if (has_content(column)) read_content(table, choices[j], features, j);
     if (column.kind != ColumnKind::category) continue;
     match(
         features.values,

@@ -5,6 +5,7 @@
 #include <set>
 #include <string_view>
 
+#include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 
@@ -12,7 +13,6 @@ namespace ulmus {
 namespace {
 
 std::vector<Index> match_by_position(const std::vector<Column>& wanted, Index n_given) {
-  const auto is_used = [](const Column& column) { return column.kind != ColumnKind::ignored; };
   const Index n_used = std::ranges::count_if(wanted, is_used);
   if (n_given != std::ssize(wanted) && n_given != n_used) {
     fail("there are {}, but the model was trained on {}", counted(n_given, "feature column"),

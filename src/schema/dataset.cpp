@@ -5,12 +5,14 @@
 #include <tuple>
 
 #include "core/arrays.hpp"
+#include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/headers.hpp"
 #include "schema/categories.hpp"
 #include "schema/columns.hpp"
+#include "schema/contents.hpp"
 #include "schema/empty_columns.hpp"
 #include "schema/identifiers.hpp"
 #include "schema/row_order.hpp"
@@ -49,9 +51,9 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
     if (matches[j] < 0) continue;
     ColumnChoice& choice = choices[matches[j]];
     // An array's numbers are left as they are; category_block() matches them.
-    const bool is_number =
-        table.fields[choice.field].type == CellType::number &&
-        (wanted[j].kind != ColumnKind::category || table.origin == Origin::array);
+    const bool is_number = table.fields[choice.field].type == CellType::number &&
+                           ((wanted[j].kind != ColumnKind::category && !has_content(wanted[j])) ||
+                            table.origin == Origin::array);
     choice.kind = is_number ? ColumnKind::number : wanted[j].kind;
     choice.unit = wanted[j].unit;
     choice.known_categories = wanted[j].categories;
@@ -64,14 +66,29 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
                                          std::optional<Index> target) {
   const std::vector<std::string> names = table.names();
   std::vector<std::optional<ColumnKind>> kinds(names.size());
-  for (const std::string& name : request.options.categorical)
-    kinds[find_column(names, name, "categorical")] = ColumnKind::category;
-  for (const std::string& name : request.options.date) {
-    const Index j = find_column(names, name, "date");
-    refuse(table.fields[j].type == CellType::number, "{} needs a column of text", option("date"));
-    refuse(kinds[j] == ColumnKind::category, "{} and {} both name {}", option("date"),
-           option("categorical"), shown(name));
-    kinds[j] = ColumnKind::date;
+  std::vector<const char*> named_by(names.size());
+  const ReadOptions& options = request.options;
+  for (const auto& [flag, list, kind] :
+       {std::tuple("categorical", &options.categorical, ColumnKind::category),
+        std::tuple("date", &options.date, ColumnKind::date),
+        std::tuple("text", &options.text, ColumnKind::text),
+        std::tuple("image", &options.image, ColumnKind::image)}) {
+    for (const std::string& name : *list) {
+      const Index j = find_column(names, name, flag);
+      refuse(kind != ColumnKind::category && table.fields[j].type == CellType::number,
+             "{} needs a column of text", option(flag));
+      if (kinds[j] && kinds[j] != kind)
+        fail_option("{} and {} both name {}", option(flag), option(named_by[j]), shown(name));
+      if (is_content(kind) && table.continues && !request.layout) {
+        fail({.code = MessageCode::needs_all_rows,
+              .cause = phrase("{} needs all rows in memory", option(flag))});
+      }
+      kinds[j] = kind;
+      named_by[j] = flag;
+    }
+  }
+  for (Index j = 0; j < table.cols(); ++j) {
+    if (table.fields[j].type == CellType::image) kinds[j] = kinds[j].value_or(ColumnKind::image);
   }
   for (const std::string& name : request.options.ignore)
     kinds[find_column(names, name, "ignore")] = ColumnKind::ignored;
@@ -85,6 +102,23 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
   }
   if (request.layout) follow_layout(table, request.layout->columns, choices);
   return choices;
+}
+
+// Finds free text and images among the categories. A fit in parts cannot use them.
+void find_contents(const std::vector<ColumnChoice>& choices, Dataset& data) {
+  const auto is_open = [](const ColumnChoice& choice) {
+    return choice.kind != ColumnKind::ignored;
+  };
+  const bool is_alone = std::ranges::count_if(choices, is_open) == 1;
+  for (Index j = 0; j < std::ssize(choices) && !data.table.continues; ++j) {
+    Column& column = data.features.columns[j];
+    if (choices[j].kind || column.kind != ColumnKind::category ||
+        data.table.fields[choices[j].field].type != CellType::text) {
+      continue;
+    }
+    column.kind = content_kind(data.table, data.features, j, is_alone).value_or(column.kind);
+    if (has_content(column)) read_content(data.table, choices[j], data.features, j);
+  }
 }
 
 // Leaves out ids and their like, among the columns whose kind nobody chose.
@@ -118,28 +152,32 @@ void check_categories(const std::vector<ColumnChoice>& choices, Dataset& data) {
 
 Dataset interpret(Table table, const ReadRequest& request) {
   Dataset data{.summary = table.summary};
+  refuse(!request.options.classes.empty() && request.options.task != Task::classify,
+         "{} does not go with {}", option("classes"), option("task", "regress"));
   if (table.origin != Origin::frame)
-    std::tie(data.target_column, data.target) = find_target(table, request, data.summary);
-  const std::vector<ColumnChoice> choices = choose_columns(table, request, data.target_column);
+    std::tie(table.target_column, data.target) = find_target(table, request, data.summary);
+  const std::vector<ColumnChoice> choices = choose_columns(table, request, table.target_column);
   data.features = read_features(table, choices, data.summary);
   data.table = std::move(table);
   if (data.table.origin != Origin::array) {
+    find_contents(choices, data);
     screen_columns(choices, data);
     if (!data.table.continues) warn_of_totals(data.table, data.features, data.summary);
     if (!data.table.continues && !request.layout)
       EmptyColumns(data.features).leave_out(data.features.columns, data.summary);
   }
   if (request.layout) check_categories(choices, data);
+  if (!request.layout) add_class_names(request.options.classes, data.features.columns);
   return data;
 }
 
 Dataset interpret_like(Table table, const Dataset& first, const ReadRequest& request) {
   Dataset data;
-  data.target_column = first.target_column;
-  data.target = own_targets(table, first.target_column, request, data.summary);
+  table.target_column = first.table.target_column;
+  data.target = own_targets(table, table.target_column, request, data.summary);
   table.dialect.classes_keep_points = first.table.dialect.classes_keep_points;
   data.target.cells.resize(table.rows());
-  std::vector<ColumnChoice> choices = choose_columns(table, request, first.target_column);
+  std::vector<ColumnChoice> choices = choose_columns(table, request, table.target_column);
   for (std::size_t j = 0; j < choices.size(); ++j) {
     choices[j].kind = first.features.columns[j].kind;
     choices[j].day_first = first.features.columns[j].day_first;
@@ -154,19 +192,24 @@ Dataset interpret_like(Table table, const Dataset& first, const ReadRequest& req
 void describe_reading(const Dataset& data, Index n_rows, const std::vector<Column>& columns,
                       Summary& summary) {
   const Index n_numbers = std::ranges::count(columns, ColumnKind::number, &Column::kind);
-  std::string text =
-      fmt::format("Read {} with {}", counted(n_rows, "row"), counted(n_numbers, "numeric column"));
-  for (const auto& [kind, noun] : {std::pair(ColumnKind::category, "categorical column"),
-                                   std::pair(ColumnKind::date, "date column"),
-                                   std::pair(ColumnKind::duration, "duration column")}) {
+  std::vector<std::string> parts;
+  if (n_numbers > 0 || std::ranges::none_of(columns, has_content))
+    parts.push_back(counted(n_numbers, "numeric column"));
+  for (const auto& [kind, noun] :
+       {std::pair(ColumnKind::category, "categorical column"),
+        std::pair(ColumnKind::date, "date column"),
+        std::pair(ColumnKind::duration, "duration column"),
+        std::pair(ColumnKind::text, "text column"), std::pair(ColumnKind::image, "image column")}) {
     std::vector<std::string> names;
     for (Index j = 0; j < std::ssize(columns); ++j) {
       if (columns[j].kind == kind)
         names.push_back(columns[j].name.empty() ? std::to_string(j + 1) : columns[j].name);
     }
     if (!names.empty())
-      text += fmt::format(" and {} ({})", counted(std::ssize(names), noun), shown_list(names));
+      parts.push_back(fmt::format("{} ({})", counted(std::ssize(names), noun), shown_list(names)));
   }
+  std::string text =
+      fmt::format("Read {} with {}", counted(n_rows, "row"), fmt::join(parts, " and "));
   std::vector<std::string> units;
   for (const Column& column : columns) {
     if (!column.unit.empty() && std::ranges::count(units, column.unit) == 0)
@@ -174,7 +217,7 @@ void describe_reading(const Dataset& data, Index n_rows, const std::vector<Colum
   }
   if (!units.empty()) text += ", with numbers in " + shown_list(units);
   if (data.table.dialect.decimal == ',') text += ", with decimal commas";
-  if (const std::optional<Index> j = data.target_column) {
+  if (const std::optional<Index> j = data.table.target_column) {
     text += "; the target is " +
             place_text({.column = *j + 1, .column_name = data.table.fields[*j].name});
   }

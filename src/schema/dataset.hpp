@@ -13,7 +13,6 @@ namespace ulmus {
 struct Dataset {
   Table table{};  // Without its numbers, for writing the rows again.
   Features features{};
-  std::optional<Index> target_column{};  // In `table`.
   // With those of the label files. Each row has a cell, unless it is a frame's.
   TargetCells target{};
   Summary summary{};

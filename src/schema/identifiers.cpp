@@ -7,8 +7,10 @@
 #include <variant>
 
 #include "core/arrays.hpp"
+#include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/image_files.hpp"
 #include "io/units.hpp"
 #include "schema/columns.hpp"
 #include "schema/row_order.hpp"
@@ -27,9 +29,10 @@ bool is_date(std::string_view text) {
   });
 }
 
-// Whether a text is more than an id: words, a date, or a number in a form that was not read.
+// Whether a text is more than an id: words, a date, an image, or a number in a form that was not
+// read.
 bool may_inform(const std::string& text) {
-  return text.find_first_of(" ,") != std::string::npos || is_date(text) ||
+  return text.find_first_of(" ,") != std::string::npos || is_date(text) || is_image_name(text) ||
          (text.find('.') != std::string::npos && cell_quantity(text, '.'));
 }
 
@@ -45,6 +48,9 @@ std::string_view category_verdict(MatrixView<const T> values, Index j, const Col
   const Index n_values = std::ssize(column.categories);
   Index n_filled = 0;
   for (Index i = 0; i < values.rows(); ++i) n_filled += std::isnan(values(i, j)) ? 0 : 1;
+  if (2 * std::ranges::count_if(column.categories, is_image_name) > n_values &&
+      2 * n_values > n_filled)
+    return "it names images that were not found";
   if (2 * std::ranges::count_if(column.categories, is_date) > n_values)
     return "it holds text like dates, which was not read as dates";
   if ((n_values == n_filled && n_values >= 5) || (2 * n_values > n_filled && n_values > 20)) {
@@ -96,7 +102,6 @@ void leave_out_identifiers(const Samples& samples, std::vector<Column>& columns,
   if (std::ssize(columns) != samples.cols()) {
     fail("{} columns are described but the samples have {}", columns.size(), samples.cols());
   }
-  const auto is_used = [](const Column& column) { return column.kind != ColumnKind::ignored; };
 
   for (Index j = 0; j < samples.cols(); ++j) {
     const std::string_view reason = std::visit(
@@ -108,7 +113,7 @@ void leave_out_identifiers(const Samples& samples, std::vector<Column>& columns,
     if (2 * std::ranges::count_if(columns[j].categories, may_inform) >
         std::ssize(columns[j].categories)) {
       warn(summary, column_place(columns, j), phrase("it is left out, as {}", reason),
-           {phrase("keep it with {}", option("categorical")),
+           {phrase("keep it with {} or {}", option("categorical"), option("text")),
             phrase("confirm this with {}", option("ignore"))});
     } else {
       note(summary, "Left out {}: {}.", place_text(column_place(columns, j)), reason);

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "io/array.hpp"
 #include "io/registry.hpp"
+#include "schema/sheet_paths.hpp"
 #include "schema/sheets.hpp"
 
 namespace ulmus {
@@ -112,7 +113,7 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
                                       : array_targets(list, table.row_shape, request, own);
     };
     const auto from_table = [&](const Table& sheet) {
-      return sheets.read(sheet, merged_.name, own);
+      return sheets.read(with_paths_from(table, sheet), merged_.name, own);
     };
     overlay(in_file(source, [&] { return match(files[k], from_list, from_table); }), merged_);
     const Table* sheet = std::get_if<Table>(&files[k]);

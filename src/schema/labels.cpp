@@ -129,6 +129,26 @@ std::vector<Index> usual_spellings(const std::vector<std::string>& cells,
   return usual;
 }
 
+void declare_classes(const std::vector<std::string>& classes, LabelCounts& counts) {
+  if (classes.empty()) return;
+  std::set<std::string> keys;
+  for (const std::string& name : classes) {
+    refuse(trimmed(name).empty(), "{} has an empty name", option("classes"));
+    keys.insert(label_key(trimmed(name)));
+  }
+  refuse(keys.size() < 2, "{} needs two classes or more, parted by commas", option("classes"));
+  std::vector<std::string> others;
+  for (const auto& [cell, count] : counts) {
+    if (!cell.empty() && !keys.contains(label_key(cell))) others.push_back(cell);
+  }
+  if (!others.empty()) {
+    fail({.cause = phrase("some rows are labelled {}, which {} lacks", shown_list(others),
+                          option("classes")),
+          .advice = {phrase("correct them"), phrase("add that to the classes")}});
+  }
+  for (const std::string& name : classes) counts[code_text(trimmed(name), '.')] += max_rows;
+}
+
 void name_classes(const LabelCounts& counts, std::span<const std::string> known, Labels& labels,
                   Summary& summary) {
   std::vector<std::string> cells;
@@ -179,9 +199,11 @@ Labels make_labels(const TargetCells& target, const ReadRequest& request, Summar
   if (task == Task::regress) return labels_like(labels, target, task);
   std::unordered_map<std::string, Index> counts;
   for (const std::string& cell : target.cells) ++counts[cell];
-  name_classes({counts.begin(), counts.end()}, request.known_classes(), labels, summary);
+  LabelCounts sorted(counts.begin(), counts.end());
+  declare_classes(request.options.classes, sorted);
+  name_classes(sorted, request.known_classes(), labels, summary);
   labels = labels_like(labels, target, task);
-  check_looks_like_classes(labels, summary);
+  if (request.options.classes.empty()) check_looks_like_classes(labels, summary);
   return labels;
 }
 

@@ -19,6 +19,10 @@ std::vector<Index> usual_spellings(const std::vector<std::string>& cells,
 // How often each cell occurs.
 using LabelCounts = std::map<std::string, Index>;
 
+// Adds the classes of ReadOptions::classes, whose spellings then win. Throws if a cell is none of
+// them.
+void declare_classes(const std::vector<std::string>& classes, LabelCounts& counts);
+
 // Sets the classes and their type. Classes are sorted, numbers by their value. Those that a model
 // knows keep their spelling.
 void name_classes(const LabelCounts& counts, std::span<const std::string> known, Labels& labels,

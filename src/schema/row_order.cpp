@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/arrays.hpp"
+#include "core/content.hpp"
 #include "core/messages.hpp"
 #include "schema/columns.hpp"
 
@@ -54,7 +55,6 @@ ColumnOrder order_of(const Samples::Values& values, Index column) {
 
 void leave_out_sorted_dates(const Samples& samples, std::vector<Column>& columns,
                             Summary& summary) {
-  const auto is_used = [](const Column& column) { return column.kind != ColumnKind::ignored; };
   for (Index j = 0; j < samples.cols(); ++j) {
     if (columns[j].kind != ColumnKind::date || !order_of(samples.values(), j).is_sorted() ||
         std::ranges::count_if(columns, is_used) == 1) {

@@ -1,10 +1,14 @@
 #include "schema/target_choice.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/array.hpp"
 #include "schema/columns.hpp"
+#include "schema/contents.hpp"
 #include "schema/label_files.hpp"
 
 namespace ulmus {
@@ -42,6 +46,15 @@ bool is_stack(const Table& table, const std::vector<LabelFile>& files, const Rea
   return false;
 }
 
+// Whether a column is empty, or names one of the classes somewhere.
+bool may_hold(const std::vector<std::string>& classes, const TargetCells& column) {
+  std::set<std::string> keys;
+  for (const std::string& name : classes) keys.insert(label_key(name));
+  return std::ranges::all_of(column.cells, &std::string::empty) ||
+         std::ranges::any_of(
+             column.cells, [&](const std::string& cell) { return keys.contains(label_key(cell)); });
+}
+
 // Where no option names the target, it is the last column, unless something shows that to be a
 // feature.
 std::optional<Index> likeliest_target(const Table& table, const ReadRequest& request,
@@ -49,6 +62,14 @@ std::optional<Index> likeliest_target(const Table& table, const ReadRequest& req
   const std::vector<Index> inputs = input_fields(table);
   const std::string& name = request.layout ? request.layout->target : files.target_name();
   if (const auto named = find_named(table.names(), name)) return named;
+  const auto is_last_among = [&](const std::vector<std::string>& named) {
+    return std::ranges::any_of(named, [&](const std::string& feature) {
+      return find_named(table.names(), feature) == inputs.back() ||
+             parse_index(feature) == inputs.back() + 1;
+    });
+  };
+  if (is_last_among(request.options.text) || is_last_among(request.options.image))
+    return std::nullopt;
   bool is_last = true;
   if (request.layout) {
     const std::vector<Column>& wanted = request.layout->columns;
@@ -57,8 +78,12 @@ std::optional<Index> likeliest_target(const Table& table, const ReadRequest& req
   } else if (table.origin == Origin::array) {
     is_last = table.n_axes == 2 && !table.labels &&
               (files.empty() || files.fill_gaps_of(column_targets(table, inputs.back(), request)));
+  } else if (table.labels || is_free_text(table, inputs.back())) {
+    is_last = false;
   } else if (!files.empty()) {
     is_last = files.agree_with(column_targets(table, inputs.back(), request));
+  } else if (!request.options.classes.empty()) {
+    is_last = may_hold(request.options.classes, column_targets(table, inputs.back(), request));
   }
   return is_last ? std::optional(inputs.back()) : std::nullopt;
 }

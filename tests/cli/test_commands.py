@@ -86,7 +86,7 @@ def test_exact_graph_reaches_the_linear_programmes_optimum(command, shape):
         ("x;y\n1,234;a\n2,345;b\n", "--decimal"),
         ("x,y\n1,a\n2,a\n\x1b[2J,b\n", "'\\x1b[2J' is not a number"),
         ("x,y\n" + "".join(f"{i},{i}.5\n" for i in range(30)), "--task regress"),
-        ("PK\x03\x04", "save the sheet as CSV"),
+        ("PK\x03\x04", "pip install 'ulmus[files]'"),
         ("PAR1....PAR1", "Parquet"),
         ("", "empty"),
     ],

@@ -23,7 +23,7 @@ TEST(Blocks, EncodeColumnsInTheFittedOrderWhereverTheyLie) {
   const EncodedRows encoded(samples, fitted);
   EXPECT_TRUE(std::ranges::equal(materialize<double>(encoded).flat(),
                                  std::vector{1, 2, 0, 1, 3, 4, 5, 6, 0, 0, 7, 8}));
-  EXPECT_EQ(one_hot_mask(fitted), (std::vector{false, false, true, true, false, false}));
+  EXPECT_EQ(proportion_mask(fitted), (std::vector{false, false, true, true, false, false}));
 
   std::vector<double> row(6);
   encoded.read_cells(0, row);

@@ -53,6 +53,7 @@ def test_keywords_are_the_cores_options_with_their_defaults(estimator):
     keywords = estimator.get_params()
     usual = _core.default_settings()
     wanted = set(usual) - ABSENT[type(estimator).__name__] - {"task", "seed"}
+    wanted |= {"text", "image", "encoder"} | ({"classes"} if "class_prior" in wanted else set())
     assert set(keywords) == wanted | {"random_state", "n_jobs", "max_memory", "verbose"}
     assert _calling.settings_of(keywords).items() <= usual.items()
 

@@ -7,6 +7,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._base import Estimator
 from .._labels import classes_of, spell_numbers
+from .._samples import CONTENT_KINDS
 from . import features, predictor
 from .graph import Graph
 
@@ -35,6 +36,8 @@ def to_onnx(model: Estimator, *, dtype: Any = np.float32) -> Any:
 
     check_is_fitted(model)
     core = model._model
+    if any(column.kind in CONTENT_KINDS for column in core.columns):
+        raise ValueError("a model of texts or images cannot be exported; fit one to embeddings")
     graph = Graph(onnx, core.__getstate__())
     cells = features.add_cells(graph, dtype)
     scaled = features.scaled(graph, cells)

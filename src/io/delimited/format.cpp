@@ -9,6 +9,7 @@
 #include "core/limits.hpp"
 #include "core/messages.hpp"
 #include "io/decimal_mark.hpp"
+#include "io/delimited/reader.hpp"
 #include "io/delimited/text_table.hpp"
 #include "io/delimited/writer.hpp"
 #include "io/recoding.hpp"
@@ -82,8 +83,10 @@ Table described(const std::shared_ptr<TextTable>& text, const ReadRequest& reque
 
 // Names that a header would hold.
 std::vector<std::string> known_names(const ReadRequest& request) {
-  std::vector<std::string> names = request.options.ignore;
-  names.insert(names.end(), request.options.categorical.begin(), request.options.categorical.end());
+  const ReadOptions& options = request.options;
+  std::vector<std::string> names;
+  for (const auto* list : {&options.ignore, &options.categorical, &options.text, &options.image})
+    names.insert(names.end(), list->begin(), list->end());
   if (request.options.target != "none") names.push_back(request.options.target.value_or(""));
   if (request.layout) {
     for (const Column& column : request.layout->columns) names.push_back(column.name);
@@ -94,9 +97,7 @@ std::vector<std::string> known_names(const ReadRequest& request) {
 Table read_delimited(Source& source, const ReadRequest& request) {
   std::string text = source.take_text();
   const Dialect dialect = take_dialect(text, request.options);
-  return described(
-      std::make_shared<TextTable>(std::move(text), dialect, request.options, known_names(request)),
-      request);
+  return delimited_table(std::move(text), dialect, request);
 }
 
 // A table, or else one label on each line, where a blank line is a row without one.
@@ -168,6 +169,13 @@ void read_delimited_batches(Source& source, const ReadRequest& request, Index ba
 }
 
 }  // namespace
+
+Table delimited_table(std::string text, const Dialect& dialect, const ReadRequest& request,
+                      Extent extent) {
+  return described(std::make_shared<TextTable>(std::move(text), dialect, request.options,
+                                               known_names(request), extent),
+                   request);
+}
 
 Format delimited_format() {
   return {.description = "delimited text",

@@ -37,8 +37,11 @@ std::uint64_t matches(const char* bytes, char wanted) {
 // Takes one line at a time, which gives each record its line number. libcsv gets those with quotes.
 class Records::Parser {
  public:
-  Parser(Records& records, char separator, Index lines_before)
-      : records_(records), separator_(separator), line_(lines_before) {
+  Parser(Records& records, char separator, Extent extent)
+      : records_(records),
+        separator_(separator),
+        counts_records_(extent.counts_records),
+        line_(extent.lines_before) {
     csv_init(&csv_, 0);
     csv_set_delim(&csv_, static_cast<unsigned char>(separator));
     csv_set_blk_size(&csv_, std::size_t{1} << 16U);
@@ -50,7 +53,7 @@ class Records::Parser {
   // Takes the first line off `text`.
   void feed(std::string_view& text) {
     const std::string_view line = take_line(text);
-    ++line_;
+    if (!open_ || !counts_records_) ++line_;
     if (!open_) {
       if (trimmed(line).empty() && (separator_ != '\t' || line.find('\t') == line.npos)) return;
       begin_record();
@@ -148,6 +151,7 @@ class Records::Parser {
 
   Records& records_;
   char separator_;
+  bool counts_records_;
   csv_parser csv_{};
   std::string buffer_;
   const char* plain_line_ = nullptr;
@@ -167,7 +171,7 @@ Records::Records(std::string_view text, char separator, Extent extent) {
     if (last_end != std::string_view::npos) text = text.substr(0, last_end + 1);
   }
   const bool is_long = extent.most < 0 && text.size() > shortest_piece;
-  if (!is_long || !read_in_pieces(text, separator, extent.lines_before)) {
+  if (!is_long || !read_in_pieces(text, separator, extent)) {
     read_in_order(text, separator, extent);
   }
   // Empty records are rows only if a filled one follows, which may be in the text to come.
@@ -191,7 +195,7 @@ void Records::drop_empty(const std::function<bool(Index)>& is_blank_line) {
 }
 
 void Records::read_in_order(std::string_view text, char separator, Extent extent) {
-  Parser parser(*this, separator, extent.lines_before);
+  Parser parser(*this, separator, extent);
   lines_read_ = extent.lines_before;
   for (std::string_view rest = text; !rest.empty() && size() != extent.most;) {
     parser.feed(rest);
@@ -205,7 +209,7 @@ void Records::read_in_order(std::string_view text, char separator, Extent extent
 
 // Reads runs of lines side by side. That is right if none ends within quotes; if one does, or has
 // any other fault, it returns false and has changed nothing.
-bool Records::read_in_pieces(std::string_view text, char separator, Index lines_before) {
+bool Records::read_in_pieces(std::string_view text, char separator, Extent extent) {
   const std::size_t piece_bytes =
       std::clamp(text.size() / 8 / thread_count(), shortest_piece, longest_piece);
   std::vector<std::string_view> texts;
@@ -218,13 +222,13 @@ bool Records::read_in_pieces(std::string_view text, char separator, Index lines_
       std::vector<std::uint32_t>& starts = pieces[k].blocks_.emplace_back().starts;
       starts.reserve(texts[k].size() / 4);
       prefer_large_pages(starts.data(), starts.capacity() * sizeof(std::uint32_t));
-      pieces[k].read_in_order(texts[k], separator, {});
+      pieces[k].read_in_order(texts[k], separator, {.counts_records = extent.counts_records});
     });
   } catch (const Error&) {
     return false;
   }
   bytes_read_ = std::ssize(text);
-  lines_read_ = lines_before;
+  lines_read_ = extent.lines_before;
   Index n_records = 0;
   for (const Records& piece : pieces) n_records += piece.size();
   records_.reserve(n_records);

@@ -17,6 +17,8 @@ struct Extent {
   Index lines_before = 0;
   // More text follows, so the last record may be cut short, and is then left for later.
   bool continues = false;
+  // A line break within quotes starts no new line, as in a sheet's cell.
+  bool counts_records = false;
 };
 
 // One record's cells, with their padding.
@@ -85,7 +87,7 @@ class Records {
   };
 
   void read_in_order(std::string_view text, char separator, Extent extent);
-  bool read_in_pieces(std::string_view text, char separator, Index lines_before);
+  bool read_in_pieces(std::string_view text, char separator, Extent extent);
 
   std::vector<Block> blocks_;
   std::vector<Record> records_;

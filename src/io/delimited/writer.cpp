@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/headers.hpp"
+#include "io/output_columns.hpp"
 #include "io/recoding.hpp"
 
 namespace ulmus {
@@ -25,12 +26,13 @@ std::string output_encoding(const Table& table, const fs::path& path) {
 class TableWriter {
  public:
   TableWriter(const Table& table, const fs::path& path, std::optional<Index> left_out = {})
-      : table_(table), on_terminal_(is_terminal(path)), dialect_(table.dialect) {
-    if (is_array() && extension_of(path) == ".tsv") dialect_.separator = '\t';
+      : table_(table),
+        on_terminal_(is_terminal(path)),
+        dialect_(table.dialect),
+        kept_(kept_fields(table, left_out)) {
+    if ((is_array() || !dialect_.has_separator) && extension_of(path) == ".tsv")
+      dialect_.separator = '\t';
     if (dialect_.byte_order_mark && table.first_row == 0) text_ = "\xEF\xBB\xBF";
-    for (Index j = 0; !is_array() && j < table.cols(); ++j) {
-      if (j != left_out && !is_own_column(table.fields[j].name)) kept_.push_back(j);
-    }
   }
 
   bool is_array() const { return table_.origin == Origin::array; }
@@ -99,18 +101,6 @@ class TableWriter {
   bool row_is_open_ = false;
 };
 
-std::vector<std::string> result_names(const Results& results) {
-  std::vector<std::string> names{"ulmus_predicted"};
-  for (Index j = 1; j < results.values.cols() && results.classes.empty(); ++j) {
-    names.push_back(fmt::format("ulmus_predicted_{}", j + 1));
-  }
-  if (!results.classes.empty()) names.emplace_back("ulmus_confidence");
-  for (const std::string& name : results.classes) {
-    if (results.probabilities) names.push_back("ulmus_probability_" + name);
-  }
-  return names;
-}
-
 void add_result(const Results& results, Index row, TableWriter& writer) {
   const std::span<const double> values = results.values.row(row);
   if (results.classes.empty()) {
@@ -145,11 +135,11 @@ class DelimitedWriter final : public ResultWriter {
 
 std::string results_text(const Table& table, const Results& results, const fs::path& path) {
   TableWriter writer(table, path);
+  const std::vector<std::string> names = result_names(results);
   if (table.first_row == 0) {
     writer.add_title();
     if (writer.is_array()) writer.add("ulmus_row");
     writer.add_input_names();
-    const std::vector<std::string> names = result_names(results);
     for (const std::string& name : names) writer.add(name);
     writer.end_row();
     writer.add_subheaders(std::ssize(names));
@@ -157,7 +147,11 @@ std::string results_text(const Table& table, const Results& results, const fs::p
   for (Index row = 0; row < results.values.rows(); ++row) {
     if (writer.is_array()) writer.add(std::to_string(table.first_row + row + 1));
     writer.add_input(row);
-    add_result(results, row, writer);
+    if (is_blank(results, row)) {
+      for (std::size_t k = 0; k < names.size(); ++k) writer.add("");
+    } else {
+      add_result(results, row, writer);
+    }
     writer.end_row();
   }
   return writer.take_text();
@@ -168,7 +162,7 @@ std::unique_ptr<ResultWriter> open_delimited_writer(const fs::path& path) {
 }
 
 std::string delimited_sheet(const Sheet& sheet, const fs::path& path) {
-  TableWriter writer(sheet.table, path, sheet.target_column);
+  TableWriter writer(sheet.table, path, sheet.table.target_column);
   writer.add("ulmus_row");
   writer.add_input_names();
   writer.add(sheet.target_name);

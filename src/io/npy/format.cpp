@@ -12,6 +12,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/npy/npy.hpp"
+#include "io/output_columns.hpp"
 
 namespace ulmus {
 namespace {
@@ -48,15 +49,16 @@ void read_npy_batches(Source& source, const ReadRequest& /*request*/, Index batc
   });
 }
 
-// Whole numbers if all classes are, else text.
-std::string classes_array(const std::vector<Index>& shape, const std::vector<std::string>& classes,
-                          std::span<const std::int32_t> winners) {
+// Whole numbers if all classes are, else text. The position after the last class gives -1 or "".
+std::string classes_array(const std::vector<Index>& shape, std::vector<std::string> classes,
+                          std::span<const Index> positions) {
   std::vector<std::int64_t> numbers;
   for (const std::string& name : classes) {
     const Index number = parse_index(name).value_or(0);
     if (std::to_string(number) == name) numbers.push_back(number);
   }
-  const std::vector<Index> positions(winners.begin(), winners.end());
+  numbers.push_back(-1);
+  classes.emplace_back();
   return numbers.size() == classes.size() ? npy_bytes(shape, take(numbers, positions))
                                           : npy_bytes(shape, take(classes, positions));
 }
@@ -75,7 +77,9 @@ class NpyWriter final : public ResultWriter {
       values_.insert(values_.end(), values.flat().begin(), values.flat().end());
     } else {
       classes_ = results.classes;
-      std::ranges::copy(most_probable(results.values), std::back_inserter(winners_));
+      const std::vector<std::int32_t> best = most_probable(results.values);
+      for (Index row = 0; row < std::ssize(best); ++row)
+        winners_.push_back(is_blank(results, row) ? std::ssize(classes_) : best[row]);
     }
   }
 
@@ -88,7 +92,7 @@ class NpyWriter final : public ResultWriter {
   std::filesystem::path path_;
   std::vector<Index> shape_;
   std::vector<double> values_;
-  std::vector<std::int32_t> winners_;
+  std::vector<Index> winners_;
   std::vector<std::string> classes_;
 };
 

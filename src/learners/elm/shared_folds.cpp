@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "core/arrays.hpp"
+#include "core/content.hpp"
 #include "core/execution.hpp"
 #include "core/options.hpp"
 #include "features/input_map.hpp"
@@ -86,7 +87,7 @@ bool can_share_folds(const Job& job, const Samples& samples, const Targets& targ
          std::ranges::none_of(strata(targets), is_tiny) &&
          bytes_of<double>((2 * n_folds + 4 * thread_count()) * shape.n_hidden, shape.n_hidden) <
              memory_budget(job.context) / 2 &&
-         !has_gaps(samples);
+         std::ranges::none_of(samples.columns(), has_content) && !has_gaps(samples);
 }
 
 std::vector<Matrix<double>> shared_fold_scores(const Job& job, const Samples& samples,

@@ -11,20 +11,15 @@
 #include "core/messages.hpp"
 #include "core/sparse.hpp"
 #include "core/text.hpp"
-#include "io/array.hpp"
-#include "io/format.hpp"
+#include "io/host.hpp"
+#include "io/mat/file.hpp"
 
 namespace ulmus {
-namespace {
-
-struct MatArrays {
-  Array first{};
-  std::optional<Array> labels{};
-};
 
 #ifdef ULMUS_WITH_MATIO
 
-using File = std::unique_ptr<mat_t, decltype(&Mat_Close)>;
+namespace {
+
 using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 
 // libmatio reports a damaged stream only to its log, and returns what it got.
@@ -95,17 +90,15 @@ Array read_variable(mat_t* file, const std::string& name) {
                      element_type(variable->data_type), std::move(shape), true);
 }
 
-// The variable that the source names, or else a usual pair (fea/gnd, X/Y, X/y) or the file's only
-// array. Unless it `wants_features`, a pair's labels come first, and alone.
-MatArrays read_arrays(const Source& source, bool wants_features) {
+}  // namespace
+
+MatFile open_mat_file(const std::string& path) {
   static const int log_is_ours = Mat_LogInitFunc("ulmus", note_complaint);
   complained = log_is_ours != 0;
-  // libmatio opens the file anew, and on a pipe would wait for ever.
-  std::error_code unknown;
-  const bool on_disk =
-      source.path() != "-" && std::filesystem::is_regular_file(source.path(), unknown);
-  const File file(on_disk ? Mat_Open(source.path().c_str(), MAT_ACC_RDONLY) : nullptr, Mat_Close);
-  if (!file) fail("cannot open it as a MATLAB file; it must be a whole, unzipped file on disk");
+  mat_t* const opened = Mat_Open(path.c_str(), MAT_ACC_RDONLY);
+  if (opened == nullptr)
+    fail("cannot open it as a MATLAB file; it must be a whole, unzipped file on disk");
+  const std::shared_ptr<mat_t> file(opened, Mat_Close);
   std::size_t count = 0;
   char* const* directory = Mat_GetDir(file.get(), &count);
   std::vector<std::string> names;
@@ -114,72 +107,17 @@ MatArrays read_arrays(const Source& source, bool wants_features) {
   }
   if (complained) fail_damaged();
   // libmatio gives no name to an object, nor to the block of bytes in which MATLAB keeps them.
-  const bool has_objects = names.size() < count;
-  const std::string& variable = source.part();
-  const auto has = [&](const std::string& name) { return std::ranges::count(names, name) > 0; };
-  if (has(variable)) return {read_variable(file.get(), variable)};
-  if (!variable.empty() && !has_objects) {
-    fail("there is no variable {}; there are {}", shown(variable), shown_list(names));
-  }
-  for (const auto& [features, labels] : {std::pair{"fea", "gnd"}, {"X", "Y"}, {"X", "y"}}) {
-    if (!variable.empty() || !has(features) || !has(labels)) continue;
-    if (!wants_features) return {read_variable(file.get(), labels)};
-    return {read_variable(file.get(), features), read_variable(file.get(), labels)};
-  }
-  if (has_objects) {
-    Message message{
-        .cause = phrase("it holds a MATLAB string, table or other object, which cannot be read"),
-        .advice = {phrase("save that as an array of numbers")}};
-    if (!names.empty())
-      message.advice.push_back(
-          phrase("name one of the other variables, {}, as FILE.mat:VARIABLE", shown_list(names)));
-    fail(std::move(message));
-  }
-  if (names.empty()) fail("the MATLAB file holds no variables");
-  if (names.size() == 1) return {read_variable(file.get(), names[0])};
-  fail("name one of its variables, {}, as FILE.mat:VARIABLE", shown_list(names));
+  return {names, names.size() < count,
+          [file](const std::string& name) { return read_variable(file.get(), name); }};
 }
 
 #else
 
-MatArrays read_arrays(const Source& /*source*/, bool /*wants_features*/) {
-  fail("this build cannot read MATLAB files; load it with scipy.io.loadmat and save it as .npy");
+MatFile open_mat_file(const std::string& path) {
+  if (host() == nullptr) fail("this build cannot read MATLAB files; save the array as .npy");
+  return host()->open_mat(path);
 }
 
 #endif
-
-bool is_mat(Source& source) {
-  const std::string_view start = source.head().substr(0, 24);
-  return start.starts_with("MATLAB ") && start.find("MAT-file") != std::string_view::npos;
-}
-
-LabelList mat_labels(const Array& array) {
-  LabelList labels = array_labels(array);
-  labels.from_matlab = true;
-  return labels;
-}
-
-Table read_mat(Source& source, const ReadRequest& request) {
-  MatArrays arrays = read_arrays(source, true);
-  Table table = array_table(std::move(arrays.first));
-  // A cube's labels tell it from a stack of images, even where they are not wanted for themselves.
-  const bool wanted =
-      request.wants_labels() && (request.options.target != "none" || table.n_axes == 3);
-  if (arrays.labels && wanted) table.labels = mat_labels(*arrays.labels);
-  return table;
-}
-
-}  // namespace
-
-Format mat_format() {
-  return {.description = "a MATLAB file",
-          .extensions = {".mat"},
-          .has_parts = true,
-          .recognizes = is_mat,
-          .read = read_mat,
-          .read_labels = [](Source& source) -> LabelFile {
-            return mat_labels(read_arrays(source, false).first);
-          }};
-}
 
 }  // namespace ulmus

@@ -1,0 +1,168 @@
+"""Texts and photos, from their raw files through the command."""
+
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..report import frame_table
+from .content_peers import HAS_SETFIT, embeddings, logistic, setfit, tf_idf
+from .draws import MOST_ROWS, Variant, keep_labels
+from .mixed import draw_table
+from .scores import percent
+
+DRAWS = 5
+MINILM = "Xenova/all-MiniLM-L6-v2"
+DINOV2 = "facebook/dinov2-small"
+# From the given classes, counted from 0, to those of all rows.
+Method = Callable[[np.ndarray], np.ndarray]
+
+
+def _texts(folder: Path) -> dict[str, tuple[pd.DataFrame, np.ndarray, np.ndarray]]:
+    """Each set's column of text, its classes from 0, and their names."""
+    frames = {
+        path.name.split(".")[0]: pd.read_csv(path, dtype=str, nrows=MOST_ROWS)
+        for path in sorted(folder.glob("texts/*"))
+    }
+    return {
+        name: (frame.iloc[:, :1], *pd.factorize(frame.iloc[:, 1].to_numpy(), sort=True))
+        for name, frame in frames.items()
+    }
+
+
+def _label(x: pd.DataFrame, names: np.ndarray, options: list[str], given: np.ndarray) -> np.ndarray:
+    with tempfile.TemporaryDirectory() as folder:
+        data, output = Path(folder, "data.csv"), Path(folder, "labelled.csv")
+        x.assign(label=np.where(given < 0, "", names[given])).to_csv(data, index=False)
+        line = [sys.executable, "-m", "ulmus", "label", "-q", str(data), "-o", str(output)]
+        subprocess.run([*line, *options], check=True)
+        return pd.Index(names).get_indexer(pd.read_csv(output, dtype=str)["ulmus_predicted"])
+
+
+def _accuracy(method: Method, y: np.ndarray, per_class: int, draws: int = DRAWS) -> float:
+    scores = []
+    for seed in range(draws):
+        given = np.full(len(y), -1)
+        if per_class:
+            given = keep_labels(y, Variant(per_class), np.random.default_rng(seed))
+        scores.append(percent(method(given)[given < 0], y[given < 0]))
+    return float(np.mean(scores))
+
+
+def _table(columns: dict[str, dict[str, float]], corner: str, *, mean: bool = False) -> str:
+    frame = pd.DataFrame(columns).rename_axis(corner)
+    return frame_table(frame.assign(Mean=frame.mean(axis=1)) if mean else frame)
+
+
+def run_texts(folder: Path) -> str:
+    results = {}
+    for name, (x, y, names) in _texts(folder).items():
+        texts = x.iloc[:, 0].tolist()
+        methods: dict[str, Method] = {
+            "Ulmus": partial(_label, x, names, []),
+            "Ulmus, int8 encoder": partial(
+                _label, x, names, ["--encoder", f"{MINILM}:onnx/model_quantized.onnx"]
+            ),
+            "Ulmus, `--encoder none`": partial(_label, x, names, ["--encoder", "none"]),
+            "MiniLM, logistic": partial(logistic, embeddings(texts, MINILM)),
+            "TF-IDF, logistic": partial(logistic, tf_idf(texts)),
+        }
+        results[name] = {title: _accuracy(method, y, 5) for title, method in methods.items()}
+    return _table(results, "Method", mean=True)
+
+
+def run_setfit(folder: Path) -> str:
+    if not HAS_SETFIT:
+        return "SetFit is not installed."
+    results: dict[str, dict[str, float]] = {}
+    for name, (x, y, names) in _texts(folder).items():
+        methods = {
+            "Ulmus": partial(_label, x, names, []),
+            "SetFit": partial(setfit, list(x.iloc[:, 0])),
+        }
+        results[name] = {}
+        for title, method in methods.items():
+            start = time.perf_counter()
+            results[name][title] = _accuracy(method, y, 5, 1)
+            results[name][f"{title}, seconds"] = time.perf_counter() - start
+    return _table(results, "Method", mean=True)
+
+
+def run_names(folder: Path) -> str:
+    results = {}
+    for name, (x, y, names) in _texts(folder).items():
+        if names[0].isdigit():
+            continue
+        named = partial(_label, x, names, ["--classes", ",".join(names)])
+        words = embeddings([name.replace("_", " ") for name in names], MINILM)
+        nearest = (embeddings(list(x.iloc[:, 0]), MINILM) @ words.T).argmax(axis=1)
+        results[name] = {
+            "The nearest name, by MiniLM": percent(nearest, y),
+            "Names alone": _accuracy(named, y, 0, 1),
+            "1 label per class": _accuracy(partial(_label, x, names, []), y, 1, 2),
+            "Names and 1 label per class": _accuracy(named, y, 1, 2),
+            "Names and 5 labels per class": _accuracy(named, y, 5, 2),
+        }
+    return _table(results, "Given")
+
+
+def run_mixed(folder: Path) -> str:
+    """What a useless column costs, and what a useful one gains."""
+    random = np.random.default_rng(0)
+    sets = _texts(folder)
+    changes: dict[str, list[float]] = {}
+    for path in sorted(folder.glob("tables/*")):
+        draws = [draw_table(path, 50, seed) for seed in range(2)]
+        x, y = draws[0].x, draws[0].truth
+        noted = x.assign(note=random.permutation(sets["banking77"][0].iloc[:, 0])[: len(y)])
+        names = np.arange(y.max() + 1).astype(str)
+        scores = [
+            [percent(_label(own, names, [], d.given)[~d.labeled], y[~d.labeled]) for d in draws]
+            for own in (x, noted)
+        ]
+        changes.setdefault("An unrelated text, to each table", []).append(
+            float(np.mean(scores[1]) - np.mean(scores[0]))
+        )
+    for x, y, names in sets.values():
+        noise = {f"noise_{k}": random.normal(size=len(y)) for k in range(5)}
+        hint = np.where(random.random(len(y)) < 0.8, y, random.permutation(y)) // 2
+        alone = _accuracy(partial(_label, x, names, []), y, 5, 2)
+        for title, more in {
+            "Five columns of noise, to each text": noise,
+            "A category that names a pair of classes, 80% right, to each text": {
+                "hint": [f"pair {k}" for k in hint]
+            },
+        }.items():
+            together = _accuracy(partial(_label, x.assign(**more), names, []), y, 5, 2)
+            changes.setdefault(title, []).append(together - alone)
+    rows = {title: [np.mean(own), min(own), max(own)] for title, own in changes.items()}
+    frame = pd.DataFrame(rows, ["Mean", "Worst set", "Best set"]).T
+    return frame_table(frame.rename_axis("Added"))
+
+
+def run_photos(folder: Path) -> str:
+    with (
+        tempfile.TemporaryDirectory() as unpacked,
+        zipfile.ZipFile(folder / "photos.zip") as zipped,
+    ):
+        zipped.extractall(unpacked)
+        truth = pd.read_csv(Path(unpacked, "truth.csv"))
+        x = pd.DataFrame({"file": [str(Path(unpacked, name)) for name in truth["file"]]})
+        y, names = pd.factorize(truth["class"].to_numpy(), sort=True)
+        methods: dict[str, Method] = {
+            "Ulmus, DINOv2": partial(_label, x, names, ["--encoder", DINOV2]),
+            "DINOv2, logistic": partial(logistic, embeddings(list(x["file"]), DINOV2)),
+            "Ulmus, pixels": partial(_label, x, names, []),
+        }
+        results = {
+            f"{count} per class": {t: _accuracy(m, y, count) for t, m in methods.items()}
+            for count in (1, 5)
+        }
+    return _table(results, "Method")

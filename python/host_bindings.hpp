@@ -1,0 +1,171 @@
+// Lends the core the formats and encoders of ulmus._host, which is imported when one is needed.
+#pragma once
+
+#include <nanobind/stl/map.h>
+
+#include <iostream>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "conversions.hpp"
+#include "core/execution.hpp"
+#include "io/host.hpp"
+#include "program.hpp"
+
+namespace ulmus {
+
+// Runs Python for the core. A ValueError becomes the core's error.
+template <class Work>
+auto in_python(Work work) {
+  const nb::gil_scoped_acquire acquired;
+  try {
+    return work(nb::module_::import_("ulmus._host"));
+  } catch (const nb::python_error& error) {
+    if (!error.matches(PyExc_ValueError)) throw;
+    const nb::object text = nb::str(error.value()).attr("encode")("utf-8", "replace");
+    const auto bytes = nb::cast<nb::bytes>(text);
+    throw Error(printable({bytes.c_str(), bytes.size()}));
+  }
+}
+
+// A reference that any thread may drop.
+inline std::shared_ptr<nb::object> shared_object(nb::object object) {
+  return {new nb::object(std::move(object)), [](nb::object* own) {
+            const nb::gil_scoped_acquire acquired;
+            delete own;
+          }};
+}
+
+// Paths need not be UTF-8.
+inline nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
+
+inline std::string from_bytes(const nb::handle& object) {
+  const auto bytes = nb::cast<nb::bytes>(object);
+  return {bytes.c_str(), bytes.size()};
+}
+
+inline nb::list byte_list(std::span<const std::string> texts) {
+  nb::list list;
+  for (const std::string& text : texts) list.append(as_bytes(text));
+  return list;
+}
+
+inline void add_remarks(const nb::handle& texts, MessageCode code, Summary& summary) {
+  for (const nb::handle text : texts) {
+    const Message message{.code = code, .cause = {printable(nb::cast<std::string>(text))}};
+    summary.messages.push_back(message);
+    (code == MessageCode::note ? summary.notes : summary.warnings).push_back(to_text(message));
+  }
+}
+
+inline Embeddings run_encoder(const nb::object& encoder, const Context& context,
+                              std::span<const std::string> cells, Summary& summary) {
+  const auto progress = nb::cpp_function([&context](double share) {
+    if (context.cancelled && context.cancelled()) throw Cancelled();
+    if (context.progress) context.progress("Encoding", share);
+  });
+  const nb::object result = encoder.attr("encode")(
+      byte_list(cells), context.threads.value_or(default_threads()), progress);
+  const auto values = nb::cast<Input<float, 2>>(result.attr("values"));
+  Embeddings embeddings{Matrix<float>(values.shape(0), values.shape(1)),
+                        nb::cast<std::map<Index, std::string>>(result.attr("faults")),
+                        nb::cast<Index>(result.attr("n_cached"))};
+  std::ranges::copy(span_of(values), embeddings.values.data());
+  add_remarks(result.attr("warnings"), MessageCode::warning, summary);
+  return embeddings;
+}
+
+inline Array mat_array(const nb::object& read) {
+  const auto shape = nb::cast<std::vector<Index>>(read[0]);
+  if (nb::len(read) == 4) {
+    return {shape, SparseMatrix{shape[1], vector_of(nb::cast<Input<Index, 1>>(read[3])),
+                                vector_of(nb::cast<Input<std::int32_t, 1>>(read[2])),
+                                vector_of(nb::cast<Input<double, 1>>(read[1]))}};
+  }
+  const nb::object type = read[1].attr("dtype");
+  const auto bytes = nb::cast<nb::bytes>(read[1].attr("tobytes")());
+  return dense_array({bytes.c_str(), bytes.size()},
+                     {nb::cast<char>(type.attr("kind")), nb::cast<Index>(type.attr("itemsize"))},
+                     shape, false);
+}
+
+class PythonHost final : public Host {
+ public:
+  std::optional<Encoder> open_encoder(ColumnKind kind, const std::string& name) const override {
+    return in_python([&](const nb::module_& python) -> std::optional<Encoder> {
+      const nb::object found =
+          python.attr("open_encoder")(kind == ColumnKind::text, as_bytes(name));
+      if (found.is_none()) return std::nullopt;
+      const auto encode = [own = shared_object(found)](const Context& context,
+                                                       std::span<const std::string> cells,
+                                                       Summary& summary) {
+        return in_python([&](const nb::module_& /*python*/) {
+          return run_encoder(*own, context, cells, summary);
+        });
+      };
+      return Encoder{nb::cast<bool>(found.attr("is_text")) ? ColumnKind::text : ColumnKind::image,
+                     nb::cast<std::string>(found.attr("name")),
+                     nb::cast<std::string>(found.attr("fingerprint")), encode};
+    });
+  }
+
+  HostTable read_table(const std::string& format, const std::string& bytes, const std::string& part,
+                       char decimal, Summary& summary) const override {
+    return in_python([&](const nb::module_& python) {
+      const nb::object table =
+          python.attr("read_table")(format, as_bytes(bytes), as_bytes(part), decimal);
+      add_remarks(table.attr("notes"), MessageCode::note, summary);
+      add_remarks(table.attr("warnings"), MessageCode::warning, summary);
+      return HostTable{from_bytes(table.attr("records")()), nb::cast<bool>(table.attr("has_names")),
+                       nb::cast<std::vector<Index>>(table.attr("categorical")),
+                       shared_object(table)};
+    });
+  }
+
+  std::string write_table(const std::string& extension, const OutputTable& table) const override {
+    return in_python([&](const nb::module_& python) {
+      nb::list columns;
+      for (const OutputColumn& column : table.columns) {
+        columns.append(nb::make_tuple(column.name, byte_list(column.texts), column.numbers,
+                                      column.field, column.holds_classes));
+      }
+      const nb::object original =
+          table.original ? *static_cast<const nb::object*>(table.original.get()) : nb::none();
+      return from_bytes(python.attr("write_table")(extension, columns, original, table.header_line,
+                                                   table.lines, table.target, table.choices));
+    });
+  }
+
+  MatFile open_mat(const std::string& path) const override {
+    MatFile file;
+    std::tie(file.names, file.has_objects) = in_python([&](const nb::module_& python) {
+      return nb::cast<std::pair<std::vector<std::string>, bool>>(
+          python.attr("mat_names")(as_bytes(path)));
+    });
+    file.read = [path](const std::string& name) {
+      return in_python([&](const nb::module_& python) {
+        return mat_array(python.attr("mat_array")(as_bytes(path), name));
+      });
+    };
+    return file;
+  }
+};
+
+inline void bind_host(nb::module_& module) {
+  static const PythonHost python_host;
+  set_host(python_host);
+  module.def("run_command", [](const nb::list& line) {
+    std::vector<std::string> words;
+    std::vector<const char*> pointers;
+    for (const nb::handle word : line) words.push_back(from_bytes(word));
+    pointers.reserve(words.size());
+    for (const std::string& word : words) pointers.push_back(word.c_str());
+    const nb::gil_scoped_release released;
+    const int status = cli::run_program(static_cast<int>(pointers.size()), pointers.data());
+    std::cout.flush();
+    return status;
+  });
+}
+
+}  // namespace ulmus

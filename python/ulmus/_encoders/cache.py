@@ -1,0 +1,76 @@
+"""Embeddings on disk: a database for each encoder, whose keys are hashes of the content."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from .._extras import first_line
+
+SECONDS_PER_COMMIT = 0.5
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("ULMUS_CACHE"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "ulmus"
+
+
+class Cache:
+    """One that fails adds a warning, and then holds nothing."""
+
+    def __init__(self, fingerprint: str, warnings: list[str]) -> None:
+        self._path = cache_folder() / f"{fingerprint}.sqlite"
+        self._warnings = warnings
+        self._pending: list[tuple[bytes, bytes]] = []
+        self._committed = 0.0
+        self._database: sqlite3.Connection | None = None
+        with self._tolerating():
+            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            self._database = sqlite3.connect(self._path, timeout=60)
+            self._database.execute(
+                "CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, vector BLOB)"
+            )
+
+    @contextmanager
+    def _tolerating(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            self._warnings.append(
+                f"the cache {self._path} cannot be used ({first_line(error)}); remove it, or name "
+                "another folder in ULMUS_CACHE"
+            )
+            if self._database:
+                self._database.close()
+            self._database = None
+
+    def get(self, key: bytes) -> np.ndarray | None:
+        with self._tolerating():
+            query = "SELECT vector FROM embeddings WHERE key = ?"
+            if self._database and (row := self._database.execute(query, (key,)).fetchone()):
+                return np.frombuffer(row[0], "<f4")
+        return None
+
+    def add(self, key: bytes, vector: np.ndarray) -> None:
+        self._pending.append((key, vector.astype("<f4").tobytes()))
+
+    def commit(self, *, only_if_due: bool = False) -> None:
+        if only_if_due and time.monotonic() < self._committed + SECONDS_PER_COMMIT:
+            return
+        with self._tolerating():
+            if self._database and self._pending:
+                with self._database:
+                    query = "INSERT OR REPLACE INTO embeddings VALUES (?, ?)"
+                    self._database.executemany(query, self._pending)
+        self._pending.clear()
+        self._committed = time.monotonic()
+
+    def close(self) -> None:
+        self.commit()
+        if self._database:
+            self._database.close()

@@ -1,0 +1,143 @@
+"""Images as their pixels, or as a pretrained network's embedding."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from .._extras import RefusalError, require
+from .encoder import Batch, Encoder
+from .image_files import content_key, open_image
+from .model_files import ModelFiles
+from .networks import Network, load_network
+
+PIXELS = "pixels"
+IMAGES_PER_BATCH = 4
+BILINEAR, BICUBIC = 2, 3  # As Pillow and the hub's files number them.
+
+
+@dataclass(frozen=True)
+class Preprocessing:
+    """By default, that of most networks for ImageNet."""
+
+    width: int = 224
+    height: int = 224
+    # The part of the shorter side that is kept, around the centre. None stretches the whole.
+    crop_share: float | None = 0.875
+    resample: int = BILINEAR
+    scale: float = 1 / 255
+    mean: tuple[float, ...] = (0.485, 0.456, 0.406)
+    deviation: tuple[float, ...] = (0.229, 0.224, 0.225)
+
+    def __call__(self, image: Any) -> np.ndarray:
+        """Channels x height x width."""
+        box = None
+        if self.crop_share:
+            zoom = self.crop_share * min(image.width / self.width, image.height / self.height)
+            x, y = (image.width - zoom * self.width) / 2, (image.height - zoom * self.height) / 2
+            box = (max(x, 0), max(y, 0), image.width - max(x, 0), image.height - max(y, 0))
+        values = np.asarray(image.resize((self.width, self.height), self.resample, box))
+        standard = (values * self.scale - self.mean) / self.deviation
+        return np.ascontiguousarray(standard.transpose(2, 0, 1), np.float32)
+
+
+def _sides(size: Any) -> tuple[int, int]:
+    if isinstance(size, int):
+        return size, size
+    return (size["width"], size["height"]) if "width" in size else _sides(size["shortest_edge"])
+
+
+def _stated_preprocessing(files: ModelFiles) -> Preprocessing:
+    usual = Preprocessing()
+    if own := files.settings("config.json").get("pretrained_cfg"):  # As timm states it.
+        return Preprocessing(
+            *own["input_size"][:0:-1],
+            own.get("crop_pct", usual.crop_share),
+            BICUBIC if own.get("interpolation") == "bicubic" else BILINEAR,
+            mean=tuple(own["mean"]),
+            deviation=tuple(own["std"]),
+        )
+    if not (own := files.settings("preprocessor_config.json")):
+        return usual
+    sides = _sides(own.get("size", 224))
+    crop_share = own.get("crop_pct")
+    if own.get("do_center_crop") and "crop_size" in own:
+        crop_share, sides = min(_sides(own["crop_size"])) / min(sides), _sides(own["crop_size"])
+    normalizes = own.get("do_normalize", True)
+    return Preprocessing(
+        *sides,
+        crop_share,
+        own.get("resample", BILINEAR),
+        own.get("rescale_factor", usual.scale) if own.get("do_rescale", True) else 1,
+        tuple(own.get("image_mean", usual.mean)) if normalizes else (0,),
+        tuple(own.get("image_std", usual.deviation)) if normalizes else (1,),
+    )
+
+
+def _embed(
+    paths: list[bytes], prepare: Preprocessing, network: Callable[[np.ndarray], np.ndarray]
+) -> list[np.ndarray | str]:
+    opened = (open_image(path, max(prepare.width, prepare.height)) for path in paths)
+    inputs = [image if isinstance(image, str) else prepare(image) for image in opened]
+    readable = [values for values in inputs if not isinstance(values, str)]
+    vectors = iter(network(np.stack(readable)).astype(np.float32) if readable else [])
+    return [values if isinstance(values, str) else next(vectors) for values in inputs]
+
+
+class _ImageFiles(Encoder):
+    is_text = False
+
+    def key(self, cell: bytes) -> bytes | str:
+        return content_key(cell)
+
+    @contextmanager
+    def _batches_of(self, cells: dict[int, bytes], size: int, *steps: Any) -> Iterator[list[Batch]]:
+        require("PIL.Image", "images")
+        positions = list(cells)
+        groups = [positions[k : k + size] for k in range(0, len(positions), size)]
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="PIL")  # Of odd metadata, and of size.
+            yield [(own, partial(_embed, [cells[k] for k in own], *steps)) for own in groups]
+
+
+class PixelEncoder(_ImageFiles):
+    name = PIXELS
+    fingerprint = "pixels-32x32"
+
+    def batches(self, cells: dict[int, bytes]) -> Any:
+        prepare = Preprocessing(32, 32, None, mean=(0,), deviation=(1,))
+        return self._batches_of(cells, 16, prepare, lambda x: x.reshape(len(x), -1))
+
+
+def _features(network: Network, pixels: np.ndarray) -> np.ndarray:
+    outputs = network.run({next(iter(network.inputs)): pixels})
+    names = [name for name in ("image_embeds", "pooler_output") if name in outputs] or list(outputs)
+    values = outputs[names[0]]
+    if values.ndim == 3:  # A transformer's tokens, of which the first stands for the image.
+        return values[:, 0]
+    return values.mean(axis=(2, 3)) if values.ndim == 4 else values
+
+
+class ImageEncoder(_ImageFiles):
+    def __init__(self, files: ModelFiles) -> None:
+        self.name, self.files = files.name, files
+        self.prepare = _stated_preprocessing(files)
+        self.fingerprint = files.fingerprint(asdict(self.prepare))
+
+    @contextmanager
+    def batches(self, cells: dict[int, bytes]) -> Iterator[list[Batch]]:
+        with load_network(self.files, "images") as network:
+            if "input_ids" in network.inputs:
+                raise RefusalError(f"the encoder {self.name!r} lacks its tokenizer.json")
+            prepare, size = self.prepare, IMAGES_PER_BATCH
+            # An ONNX graph may fix the sizes of its input.
+            if len(shape := next(iter(network.inputs.values()))) == 4:
+                size = 1 if isinstance(shape[0], int) else size
+                if isinstance(shape[2], int) and isinstance(shape[3], int):
+                    prepare = replace(prepare, height=shape[2], width=shape[3])
+            with self._batches_of(cells, size, prepare, partial(_features, network)) as batches:
+                yield batches

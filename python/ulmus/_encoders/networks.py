@@ -1,0 +1,74 @@
+"""A pretrained network that runs on the calling thread: ONNX, or safetensors through PyTorch."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .._extras import require
+from .model_files import ModelFiles
+
+
+@dataclass
+class Network:
+    inputs: dict[str, list[Any]]  # Each one's shape, where the network states it.
+    run: Callable[[dict[str, np.ndarray]], dict[str, np.ndarray]]
+
+
+@contextmanager
+def _onnx_network(files: ModelFiles, extra: str) -> Iterator[Network]:
+    runtime = require("onnxruntime", extra)
+    runtime.disable_telemetry_events()
+    options = runtime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    session = runtime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
+    types = {
+        own.name: {"tensor(int32)": np.int32, "tensor(float16)": np.float16}.get(own.type)
+        for own in session.get_inputs()
+    }
+    names = [output.name for output in session.get_outputs()]
+
+    def run(inputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        typed = {name: np.asarray(values, types[name]) for name, values in inputs.items()}
+        return dict(zip(names, session.run(None, typed), strict=True))
+
+    yield Network({own.name: own.shape for own in session.get_inputs()}, run)
+
+
+@contextmanager
+def _torch_network(files: ModelFiles) -> Iterator[Network]:
+    torch, transformers = require("torch", "torch"), require("transformers", "torch")
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    model, loading = transformers.AutoModel.from_pretrained(
+        files.folder,
+        use_safetensors=True,
+        trust_remote_code=False,
+        local_files_only=True,
+        output_loading_info=True,
+    )
+    model.float().eval()
+    # A classifier's checkpoint may lack the pooler, which would then be random.
+    unfit = {"pooler_output"} if any("pooler" in key for key in loading["missing_keys"]) else set()
+
+    def run(inputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        with torch.inference_mode():
+            outputs = model(**{name: torch.from_numpy(values) for name, values in inputs.items()})
+        return {n: v.numpy() for n, v in outputs.items() if n not in unfit and torch.is_tensor(v)}
+
+    usual = ("pixel_values", "input_ids", "attention_mask")
+    taken = inspect.signature(model.forward).parameters
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield Network({name: [] for name in usual if name in taken}, run)
+    finally:
+        torch.set_num_threads(threads)
+
+
+def load_network(files: ModelFiles, extra: str) -> AbstractContextManager[Network]:
+    return _onnx_network(files, extra) if files.weights.suffix == ".onnx" else _torch_network(files)

@@ -1,0 +1,97 @@
+"""JSON Lines: an object on each line. Python's parser takes the mixed types that pyarrow refuses."""
+
+import json
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from .._extras import RefusalError
+from .tables import Output, Source, comma_separated
+
+Record = dict[str, Any]
+
+
+def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A nested object's values, and a list's numbers, each get a column."""
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        elif isinstance(value, list) and all(type(item) in (int, float) for item in value):
+            yield from ((f"{prefix}{key}[{k}]", item) for k, item in enumerate(value))
+        else:
+            yield prefix + key, value
+
+
+class Lines(Source):
+    def __init__(self, objects: list[Record | None], decimal: str) -> None:
+        super().__init__()
+        self.objects, self.decimal = objects, decimal
+        self.rows = [dict(_flattened(record or {})) for record in objects]
+        names = dict.fromkeys(name for row in self.rows for name in row)
+        # A null in place of an object or a list is no further column.
+        nested = {name.rpartition(mark)[0] for name in names for mark in ".["}
+        self.names = [
+            name
+            for name in names
+            if name not in nested or any(row.get(name) is not None for row in self.rows)
+        ]
+        if len(self.names) * len(self.rows) > max(100 * sum(map(len, self.rows)), 10**6):
+            raise RefusalError("its objects share too few keys to be a table")
+
+    def records(self) -> bytes:
+        rows = ([row.get(name) for name in self.names] for row in self.rows)
+        return comma_separated([self.names], ".") + comma_separated(rows, self.decimal)
+
+    def values(self, field: int, lines: list[int]) -> list[Any]:
+        return [self.rows[line - 1].get(self.names[field]) for line in lines]
+
+
+def _parsed(line: str, number: int) -> Record | None:
+    try:
+        record = json.loads(line) if line.strip() else None
+    except json.JSONDecodeError as error:
+        raise RefusalError(
+            f"line {number} is no whole JSON object ({error.msg}); put one on each line"
+        ) from error
+    if line.strip() and not isinstance(record, dict):
+        raise RefusalError(f"line {number} is no JSON object; put one on each line")
+    return record
+
+
+def read(data: bytes, _part: str, decimal: str) -> Lines:
+    lines = data.removeprefix(b"\xef\xbb\xbf").splitlines()
+    return Lines([_parsed(line.decode(), k) for k, line in enumerate(lines, 1)], decimal)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return float(value)
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)
+
+
+def write(output: Output) -> bytes:
+    objects: list[Record | None]
+    if isinstance(output.source, Lines) and not output.is_sheet:
+        objects = [
+            record and {key: v for key, v in record.items() if not key.startswith("ulmus_")}
+            for record in output.source.objects
+        ]
+        for name, values in output.results().items():
+            for line, value in zip(output.lines, values, strict=True):
+                objects[line - 1] = (objects[line - 1] or {}) | {name: value}
+    else:
+        names = [column.name for column in output.columns]
+        rows = zip(*map(output.values, output.columns), strict=True)
+        objects = [
+            {
+                name: value if value == value else None
+                for name, value in zip(names, row, strict=True)
+            }
+            for row in rows
+        ]
+    lines = (
+        json.dumps(record, ensure_ascii=False, default=_plain) + "\n"
+        for record in objects
+        if record is not None
+    )
+    return "".join(lines).encode(errors="backslashreplace")

@@ -1,0 +1,84 @@
+"""A new workbook, through openpyxl."""
+
+import datetime
+import io
+import math
+from decimal import Decimal
+from typing import Any
+
+from .._extras import RefusalError, require
+from .tables import Output, cell_text
+from .xlsx_package import MOST_COLUMNS, MOST_ROWS, column_letters, escaped
+
+MOST_CHARACTERS = 32_767
+WIDEST = 70
+
+
+def _has_own_type(value: Any) -> bool:
+    """A sheet has 15 digits, and no infinity or time zone."""
+    if isinstance(value, int):
+        return abs(value) < 10**15
+    if isinstance(value, float | Decimal):
+        return math.isfinite(value)
+    is_time = isinstance(value, datetime.date | datetime.time | datetime.timedelta)
+    return is_time and getattr(value, "tzinfo", None) is None
+
+
+def _cell(sheet: Any, value: Any) -> Any:
+    cell = require("openpyxl.cell", "files").WriteOnlyCell(sheet)
+    if _has_own_type(value):
+        cell.value = value
+    elif text := escaped(cell_text(value)):
+        if len(text) > MOST_CHARACTERS:
+            raise RefusalError(
+                f"a cell holds only {MOST_CHARACTERS:,} characters, and the text that starts "
+                f"{text[:30]!r} has more; name a .csv file"
+            )
+        cell.value = text
+        cell.data_type = "s"  # Never a formula, or an error such as #N/A.
+    return cell
+
+
+def _offer(book: Any, sheet: Any, choices: list[str], cells: str) -> None:
+    """A drop-down of the classes, beside which a new one may still be typed."""
+    listed = book.create_sheet("classes")
+    listed.sheet_state = "hidden"
+    for name in choices:
+        listed.append([_cell(listed, name)])
+    validation = require("openpyxl.worksheet.datavalidation", "files").DataValidation(
+        type="list", formula1=f"classes!$A$1:$A${len(choices)}", allow_blank=True, sqref=cells
+    )
+    sheet.data_validations.append(validation)
+
+
+def new_workbook(output: Output) -> bytes:
+    styles = require("openpyxl.styles", "files")
+    columns = [[column.name, *output.values(column)] for column in output.columns]
+    if len(columns[0]) > MOST_ROWS or len(columns) > MOST_COLUMNS:
+        raise RefusalError(
+            f"a sheet holds only {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns; name a .csv file"
+        )
+    book = require("openpyxl", "files").Workbook(write_only=True)
+    sheet = book.create_sheet("to label" if output.is_sheet else "labelled")
+    sheet.freeze_panes = "A2"
+    for number, values in enumerate(columns, 1):
+        shown = values[:200] + ((output.choices or []) if number == len(columns) else [])
+        width = max(len(cell_text(value)) for value in shown) + 3
+        sheet.column_dimensions[column_letters(number)].width = min(max(width, 14), WIDEST)
+    if output.choices:
+        last = column_letters(len(columns))
+        _offer(book, sheet, output.choices, f"{last}2:{last}{max(len(columns[0]), 2)}")
+    bold, wrapped = styles.Font(bold=True), styles.Alignment(wrap_text=True, vertical="top")
+    # All cells are made first: an error would leave openpyxl's stream half written.
+    rows = [[_cell(sheet, value) for value in row] for row in zip(*columns, strict=True)]
+    for cell in rows[0]:
+        cell.font = bold
+    for row in rows[1:] if output.is_sheet else []:
+        for cell in row:
+            cell.alignment = wrapped
+        row[-1].number_format = "@"  # So that an answer such as 1-2 does not become a date.
+    for row in rows:
+        sheet.append(row)
+    result = io.BytesIO()
+    book.save(result)
+    return result.getvalue()

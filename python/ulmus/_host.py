@@ -1,0 +1,43 @@
+"""What the core asks of Python; see src/io/host.hpp. Each library is imported when it is needed.
+
+A ValueError here becomes the core's message.
+"""
+
+import os
+from importlib import import_module
+from typing import Any
+
+from ._extras import failing_as
+from ._formats.tables import Output, OutputColumn, Source
+
+
+def open_encoder(is_text: bool, name: bytes) -> Any:
+    from . import _encoders
+
+    return _encoders.open_encoder(is_text, os.fsdecode(name))
+
+
+def read_table(kind: str, data: bytes, part: bytes, decimal: str) -> Source:
+    with failing_as("it is damaged, or not of this format"):
+        return import_module(f"._formats.{kind}", __package__).read(
+            data, os.fsdecode(part), decimal
+        )
+
+
+def write_table(extension: str, columns: list[tuple[Any, ...]], *rest: Any) -> bytes:
+    kind = {".xlsx": "workbook", ".xlsm": "workbook", ".parquet": "parquet"}.get(extension, "jsonl")
+    output = Output(extension, [OutputColumn(*column) for column in columns], *rest)
+    with failing_as("cannot write it"):
+        return import_module(f"._formats.{kind}", __package__).write(output)
+
+
+def mat_names(path: bytes) -> tuple[list[str], bool]:
+    from ._formats import mat
+
+    return mat.names(os.fsdecode(path))
+
+
+def mat_array(path: bytes, name: str) -> tuple[Any, ...]:
+    from ._formats import mat
+
+    return mat.array(os.fsdecode(path), name)

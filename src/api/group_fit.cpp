@@ -1,0 +1,77 @@
+#include "api/group_fit.hpp"
+
+#include <vector>
+
+#include "auto/automatic.hpp"
+#include "auto/class_priors.hpp"
+#include "auto/regression.hpp"
+#include "core/arrays.hpp"
+#include "core/options.hpp"
+#include "features/views.hpp"
+#include "papers/pretrained_elm.hpp"
+#include "papers/propagated_elm.hpp"
+#include "papers/selm.hpp"
+
+namespace ulmus {
+namespace {
+
+NetworkPlan plan_without_workspace(const Options& options, Index n_rows) {
+  if (classifies_automatically(options)) return automatic_plan(options, n_rows, false);
+  return {{layer_shape(options, usual_layer)}};
+}
+
+Trained fit_without_workspace(const Job& job, const NetworkPlan& plan, const MappedRows& rows,
+                              const Targets& targets, const SparseMatrix* graph) {
+  const Options& options = job.options;
+  if (options.method == Method::selm) {
+    if (options.formulation == Formulation::propagate)
+      return fit_propagated_elm(job, rows, targets, graph);
+    return fit_selm(job, rows.inputs(), targets, graph_weights(job, rows, graph));
+  }
+  if (!unlabeled_rows(targets).empty())
+    job.note("The outputs are fitted to the labelled rows only.");
+  return elm_learner(options, {rows.inputs()}, plan.shapes)->fit(job, targets);
+}
+
+}  // namespace
+
+bool infers_classes(const Options& options, const Targets& targets) {
+  return classifies_automatically(options) && !unlabeled_rows(targets).empty();
+}
+
+GroupFit fit_group(const Job& job, const Samples& samples, const Targets& targets,
+                   const SparseMatrix* graph, Wanted wanted, const Omitted& omitted) {
+  GroupFit fit{blank_model(job.options, targets)};
+  prior_shares(job.options, fit.model.classes);  // Refuses a wrong name before the long work.
+
+  const auto finish = [&](const MappedRows& rows, Trained trained) {
+    set_input(rows, fit.model);
+    set_predictor(job, std::move(trained.predictor), fit.model);
+    if (wanted.held_out) fit.held_out = held_out_rows(rows.features(), targets, trained);
+    if (wanted.results) fit.results = std::move(trained.transduction);
+    if (wanted.results && fit.results.empty()) {
+      fit.results = model_results(job.context, fit.model, rows);
+      put_rows(trained.held_out, trained.held_out_rows, fit.results);
+    }
+    return std::move(fit);
+  };
+
+  if (infers_classes(job.options, targets)) {
+    const Workspace workspace(job, samples, targets.weights, graph, targets.n_outputs());
+    return finish(workspace.rows(), fit_automatic(job, workspace, targets, omitted));
+  }
+  const NetworkPlan plan = plan_without_workspace(job.options, samples.rows());
+  if (job.options.class_prior)
+    job.warn("every row has a label, so {} has no effect", option("class_prior"));
+  const bool may_stack = job.options.method == Method::automatic && !shapes_network(job.options);
+  const bool stacks_values = may_stack && job.options.task == Task::regress;
+  const InputMap map = may_stack ? fit_automatic_map(job, samples, targets.weights,
+                                                     plan.components.value_or(kept_components))
+                                 : fit_input_map(job, samples, targets.weights, plan.components);
+  const MappedRows rows(samples, map);
+  if (stacks_values) return finish(rows, fit_values(job, rows, targets, omitted));
+  if (map.table) return finish(rows, fit_labeled_table(job, rows, targets, omitted));
+  return finish(rows, fit_without_workspace(job, plan, rows, targets, graph));
+}
+
+}  // namespace ulmus

@@ -1,0 +1,45 @@
+#include "auto/class_names.hpp"
+
+#include <algorithm>
+
+#include "core/arrays.hpp"
+#include "core/content.hpp"
+
+namespace ulmus {
+namespace {
+
+bool knows_names(const Column& column) {
+  return column.kind == ColumnKind::text && column.content &&
+         !column.content->named_classes.empty();
+}
+
+}  // namespace
+
+NamedRows::NamedRows(const Samples& samples, Targets targets, bool uses_names)
+    : samples_(samples), targets_(std::move(targets)) {
+  const std::vector<Column>& columns = samples.columns();
+  const auto first = std::ranges::find_if(columns, knows_names);
+  auto* classes = std::get_if<ClassTargets>(&targets_.kind);
+  if (!uses_names || first == columns.end() || classes == nullptr) return;
+
+  // A name counts as one of its class's labels, so it fades as they arrive.
+  const double weight = positive_median(targets_.weights);
+  values_ = converted<double>(std::get<MatrixView<const double>>(samples.values()));
+  const std::vector<std::string>& names = first->content->named_classes;
+  for (Index k = 0; k < std::ssize(names); ++k) {
+    const auto own = std::ranges::find(classes->names, names[k]);
+    if (own == classes->names.end()) continue;
+    Matrix<double> row(1, samples.cols(), not_a_number);
+    for (Index j = 0; j < samples.cols(); ++j) {
+      if (knows_names(columns[j]))
+        row(0, j) = static_cast<double>(columns[j].content->first_name() + k);
+    }
+    append_rows(row, values_);
+    classes->indices.push_back(static_cast<std::int32_t>(own - classes->names.begin()));
+    if (!targets_.weights.empty()) targets_.weights.push_back(weight);
+    ++targets_.n_names;
+  }
+  samples_ = Samples(std::as_const(values_).view(), columns);
+}
+
+}  // namespace ulmus

@@ -1,0 +1,165 @@
+#include "auto/fusion.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "auto/stacking.hpp"
+#include "auto/term_fits.hpp"
+#include "auto/tuning.hpp"
+#include "core/arrays.hpp"
+#include "features/duplicates.hpp"
+#include "learners/fused_results.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
+#include "linalg/tile.hpp"
+
+namespace ulmus {
+namespace {
+
+// Scores less those of the labels' mean, which is what a group without information would give.
+struct Departures {
+  bool classifies;
+  Matrix<double> truth;
+  std::vector<double> base;
+  ScoreList of_groups{};
+
+  Matrix<double> scores(std::span<const double> weights) const {
+    Matrix<double> total = weighted_sum(of_groups, weights);
+    for (Index i = 0; i < total.rows(); ++i) axpy<double>(1, base, total.row(i));
+    return total;
+  }
+
+  // What chance adds to a log-likelihood grows with this.
+  double root_of_labels() const { return std::sqrt(truth.rows()); }
+
+  // The labels' negative log-likelihood, up to a constant.
+  double loss(std::span<const double> weights) const {
+    Matrix<double> results = scores(weights);
+    if (!classifies) {
+      const auto error = squared_distance<double>(results.flat(), truth.flat());
+      return static_cast<double>(truth.rows()) / 2 * std::log(error + 1e-300);
+    }
+    softmax_rows(1, results);
+    for (double& share : results.flat()) share = std::log(std::max(share, 1e-300));
+    return -dot<double>(results.flat(), truth.flat());
+  }
+};
+
+Departures departures_of(std::span<const HeldOut> groups, const Targets& targets,
+                         const std::vector<Index>& rows) {
+  const bool classifies = std::holds_alternative<ClassTargets>(targets.kind);
+  Matrix<double> mean(1, targets.n_outputs());
+  std::ranges::copy(mean_row(MatrixRows<double>(given_results(targets, labeled_rows(targets)))),
+                    mean.data());
+  mean = fusion_scores(std::move(mean), classifies);
+  Departures own{
+      classifies, given_results(targets, rows), {mean.flat().begin(), mean.flat().end()}};
+  for (const HeldOut& group : groups) {
+    Matrix<double>& scores = own.of_groups.emplace_back(
+        fusion_scores(take(group.results, fold_positions({rows}, group.rows)[0]), classifies));
+    for (Index i = 0; i < scores.rows(); ++i) axpy<double>(-1, own.base, scores.row(i));
+  }
+  return own;
+}
+
+// The loss with the prior, under which a group that is used has a weight near 1.
+double penalized_loss(const Departures& departures, std::span<const double> weights) {
+  double loss = departures.loss(weights);
+  for (const double weight : weights) {
+    if (weight > 0)
+      loss += tuning::group_cost * departures.root_of_labels() +
+              square(std::log(weight) / tuning::group_weight_deviation) / 2;
+  }
+  return loss;
+}
+
+// Coordinate descent on the positive weights, by factors that shrink. The loss is smooth, and few
+// weights need no gradient.
+double refine(const Departures& departures, std::vector<double>& weights) {
+  double best = penalized_loss(departures, weights);
+  for (const double step : {1.5, 1.5, 1.2, 1.2, 1.1, 1.05}) {
+    for (double& weight : weights) {
+      for (const double factor : {step, 1 / step}) {
+        const double before = weight;
+        weight *= factor;
+        const double loss = before > 0 ? penalized_loss(departures, weights) : best;
+        if (loss >= best) weight = before;
+        best = std::min(best, loss);
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+HeldOut held_out_rows(const RowSource& features, const Targets& targets, const Trained& trained) {
+  const RowGroups nodes = group_identical_rows(features);
+  std::vector<Index> labeled = labeled_rows(targets);
+  labeled.resize(labeled.size() - targets.n_names);
+  const Matrix<double> truth = given_results(targets, labeled);
+  const std::vector<double> mean = mean_row(MatrixRows<double>(truth));
+  std::map<Index, std::span<const double>> of_node;
+  for (Index i = 0; i < trained.held_out.rows(); ++i)
+    of_node[nodes.group_of[trained.held_out_rows[i]]] = trained.held_out.row(i);
+  std::map<Index, std::pair<double, std::vector<double>>> copies;  // Their count and sum.
+  for (Index i = 0; i < truth.rows(); ++i) {
+    auto& [count, total] = copies[nodes.group_of[labeled[i]]];
+    total.resize(truth.cols());
+    axpy<double>(1, truth.row(i), total);
+    ++count;
+  }
+
+  HeldOut held;
+  for (Index i = 0; i < truth.rows(); ++i) {
+    const Index node = nodes.group_of[labeled[i]];
+    const auto& [count, total] = copies[node];
+    if (count == 1 && !of_node.contains(node)) continue;
+    const double share = 1 / (count - 1 + tuning::held_out_copies);
+    Matrix<double> result(1, truth.cols());
+    axpy<double>(share * tuning::held_out_copies, of_node.contains(node) ? of_node[node] : mean,
+                 result.flat());
+    axpy<double>(share, total, result.flat());
+    axpy<double>(-share, truth.row(i), result.flat());
+    held.rows.push_back(labeled[i]);
+    append_rows(result, held.results);
+  }
+  return held;
+}
+
+FusionWeights fit_fusion(std::span<const HeldOut> groups, std::optional<std::size_t> usual,
+                         const Targets& targets) {
+  std::vector<Index> rows = groups[0].rows;
+  for (const HeldOut& group : groups) rows = without(rows, without(rows, group.rows));
+  if (rows.empty()) return {};
+  const Departures departures = departures_of(groups, targets, rows);
+
+  // A group by itself is used as it is.
+  std::vector<double> gains;
+  std::vector<double> weights(groups.size());
+  for (std::size_t k = 0; k < groups.size(); ++k) {
+    weights[k] = 1;
+    gains.push_back(-departures.loss(weights) +
+                    (k == usual ? tuning::table_lead * departures.root_of_labels() : 0));
+    weights[k] = 0;
+  }
+  weights[argmax(gains)] = 1;
+  double best = penalized_loss(departures, weights);
+  for (std::size_t n_used = 1; n_used < groups.size(); ++n_used) {
+    const std::vector<double> start = weights;
+    for (std::size_t k = 0; k < groups.size(); ++k) {
+      if (start[k] > 0) continue;
+      std::vector<double> trial = start;
+      trial[k] = 1;
+      const double loss = refine(departures, trial);
+      if (loss < best) weights = trial;
+      best = std::min(best, loss);
+    }
+  }
+  FusionWeights fusion{weights, departures.base};
+  scale_by(1 - sum(weights), fusion.bias);
+  return fusion;
+}
+
+}  // namespace ulmus

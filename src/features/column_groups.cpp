@@ -1,0 +1,53 @@
+#include "features/column_groups.hpp"
+
+#include <algorithm>
+
+#include "core/arrays.hpp"
+#include "core/content.hpp"
+#include "core/messages.hpp"
+#include "schema/columns.hpp"
+
+namespace ulmus {
+namespace {
+
+// A guess at how much a column says, for when no label can tell.
+double promise(const Column& column) {
+  if (column.kind == ColumnKind::image || !column.content) return infinity;
+  double bytes = 0;
+  for (const std::string& cell : column.content->cells) bytes += static_cast<double>(cell.size());
+  return bytes;
+}
+
+template <class Test>
+Samples keeping(const Samples& samples, Test is_kept) {
+  std::vector<Column> columns = samples.columns();
+  for (Index j = 0; j < samples.cols(); ++j) {
+    if (!is_kept(j)) columns[j] = {columns[j].name, ColumnKind::ignored};
+  }
+  return {samples.values(), std::move(columns)};
+}
+
+}  // namespace
+
+std::vector<Samples> column_groups(const Samples& samples) {
+  const std::vector<Column>& columns = samples.columns();
+  std::vector<Index> contents = all_indices(samples.cols());
+  std::erase_if(contents, [&](Index j) { return !has_content(columns[j]); });
+  if (contents.empty()) return {samples};
+  std::ranges::stable_sort(contents, std::greater(), [&](Index j) { return promise(columns[j]); });
+  std::vector<Samples> groups;
+  groups.reserve(contents.size() + 1);
+  for (const Index own : contents)
+    groups.push_back(keeping(samples, [own](Index j) { return j == own; }));
+  if (std::ranges::count_if(columns, is_used) > std::ssize(contents))
+    groups.push_back(keeping(samples, [&](Index j) { return !has_content(columns[j]); }));
+  return groups;
+}
+
+std::string group_name(const std::vector<Column>& group) {
+  const auto found = std::ranges::find_if(group, has_content);
+  return found == group.end() ? "the other columns"
+                              : place_text(column_place(group, found - group.begin()));
+}
+
+}  // namespace ulmus

@@ -1,0 +1,180 @@
+#include "features/ngrams.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "features/components.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
+
+namespace ulmus {
+namespace {
+
+// The start of a long text tells its topic.
+constexpr std::size_t most_text_bytes = 16'384;
+// The commonest n-grams are kept. Each takes a row of the saved model.
+constexpr Index most_ngrams = 16'384;
+constexpr Index ngram_components = 128;
+// The fit takes about this much text, and at least this many texts.
+constexpr Index sampled_bytes = 2'000'000;
+constexpr Index fewest_sampled_texts = 1000;
+
+bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+// From U+3000, where East Asian scripts begin, the first byte in UTF-8 is 0xE3 or more.
+Index character_width(char first_byte) {
+  return static_cast<unsigned char>(first_byte) >= 0xE3U ? 2 : 1;
+}
+
+void add_word_ngrams(std::string_view word, std::vector<std::int32_t>& buckets) {
+  for (std::size_t start = 0; start < word.size(); ++start) {
+    if (continues_character(word[start])) continue;
+    std::uint64_t hash = 0;
+    Index width = 0;
+    for (std::size_t end = start; end < word.size();) {
+      const Index own = character_width(word[end]);
+      if ((width += own) > 4) break;
+      do {
+        hash = hash * 257 + static_cast<unsigned char>(word[end]);
+      } while (++end < word.size() && continues_character(word[end]));
+      if (width >= 3 || own == 2)
+        buckets.push_back(static_cast<std::int32_t>(mix_bits(hash) % ngram_buckets));
+    }
+  }
+}
+
+// For each bucket, its position among `buckets`, or -1.
+std::vector<std::int32_t> bucket_positions(const std::vector<std::int32_t>& buckets) {
+  std::vector<std::int32_t> positions(ngram_buckets, -1);
+  for (std::int32_t k = 0; k < std::ssize(buckets); ++k) positions[buckets[k]] = k;
+  return positions;
+}
+
+// 1 + log(count) for each bucket that occurs. `counts` has a zero for each, and is left so.
+std::vector<Entry> log_counts(std::span<const std::int32_t> buckets,
+                              std::span<std::int32_t> counts) {
+  std::vector<Entry> entries;
+  for (const std::int32_t bucket : buckets) {
+    if (counts[bucket]++ == 0) entries.push_back({bucket, 1});
+  }
+  for (Entry& entry : entries) {
+    if (counts[entry.column] > 1) entry.value += std::log(counts[entry.column]);
+    counts[entry.column] = 0;
+  }
+  return entries;
+}
+
+std::vector<Entry> known_counts(std::string_view text, std::span<const std::int32_t> positions,
+                                std::span<std::int32_t> counts) {
+  std::vector<std::int32_t> known = hashed_ngrams(text);
+  for (std::int32_t& bucket : known) bucket = positions[bucket];
+  std::erase(known, -1);
+  return log_counts(known, counts);
+}
+
+class SparseTexts final : public RowSource {
+ public:
+  SparseTexts(const std::vector<std::vector<Entry>>& rows, Index cols) : rows_(rows), cols_(cols) {}
+  Index rows() const override { return std::ssize(rows_); }
+  Index cols() const override { return cols_; }
+  bool is_sparse() const override { return true; }
+  void read_entries(Index row, std::vector<Entry>& out) const override { out = rows_[row]; }
+  void read(Index row, std::span<double> out) const override {
+    std::ranges::fill(out, 0);
+    for (const auto [column, value] : rows_[row]) out[column] = value;
+  }
+
+ private:
+  const std::vector<std::vector<Entry>>& rows_;
+  Index cols_;
+};
+
+std::vector<Index> sampled_texts(std::span<const std::string_view> texts, std::uint64_t seed) {
+  Index bytes = 1;
+  for (const std::string_view text : texts) bytes += std::ssize(text.substr(0, most_text_bytes));
+  const Index count = std::max(std::ssize(texts) * sampled_bytes / bytes, fewest_sampled_texts);
+  return Random(seed, Stream::samples).sample(std::ssize(texts), count);
+}
+
+// The commonest buckets. One that a single text has relates it to no other.
+std::vector<std::int32_t> commonest_buckets(const std::vector<std::int32_t>& n_texts) {
+  const std::int32_t least = std::clamp(std::ranges::max(n_texts), 1, 2);
+  std::vector<std::int32_t> buckets;
+  for (std::int32_t bucket = 0; bucket < ngram_buckets; ++bucket) {
+    if (n_texts[bucket] >= least) buckets.push_back(bucket);
+  }
+  std::ranges::stable_sort(buckets, std::greater(), [&](std::int32_t k) { return n_texts[k]; });
+  buckets.resize(std::min(std::ssize(buckets), most_ngrams));
+  return buckets;
+}
+
+}  // namespace
+
+std::vector<std::int32_t> hashed_ngrams(std::string_view text) {
+  std::size_t end = std::min(text.size(), most_text_bytes);
+  while (end > 0 && end < text.size() && continues_character(text[end])) --end;
+  const std::string lower = folded(text.substr(0, end));
+  std::vector<std::int32_t> buckets;
+  buckets.reserve(2 * lower.size());
+  std::string padded;
+  for (const std::string_view word : words(lower))
+    add_word_ngrams(padded.assign(" ").append(word).append(" "), buckets);
+  return buckets;
+}
+
+Ngrams fit_ngrams(const Context& context, std::span<const std::string_view> texts,
+                  std::uint64_t seed) {
+  const std::vector<Index> sample = sampled_texts(texts, seed);
+  std::vector<std::vector<Entry>> rows;
+  std::vector<std::int32_t> counts(ngram_buckets);
+  std::vector<std::int32_t> n_texts(ngram_buckets);
+  for (const Index k : sample) {
+    for (const Entry& entry : rows.emplace_back(log_counts(hashed_ngrams(texts[k]), counts)))
+      ++n_texts[entry.column];
+  }
+  Ngrams ngrams{commonest_buckets(n_texts)};
+  const Index width = std::ssize(ngrams.buckets);
+  if (width == 0) return ngrams;
+
+  std::vector<double> rarity;
+  for (const std::int32_t bucket : ngrams.buckets)
+    rarity.push_back(1 + std::log(ratio(std::ssize(rows) + 1, n_texts[bucket] + 1)));
+  const std::vector<std::int32_t> positions = bucket_positions(ngrams.buckets);
+  for (std::vector<Entry>& row : rows) {
+    std::erase_if(row, [&](const Entry& entry) { return positions[entry.column] < 0; });
+    double squares = 0;
+    for (Entry& entry : row) {
+      entry.column = positions[entry.column];
+      squares += square(entry.value *= rarity[entry.column]);
+    }
+    for (Entry& entry : row) entry.value /= std::sqrt(squares);
+  }
+  const Index count = std::min({ngram_components, width, std::ssize(rows)});
+  ngrams.directions = fit_components(context, SparseTexts(rows, width), {}, count, seed).directions;
+  for (Index k = 0; k < width; ++k) {
+    for (float& value : ngrams.directions.row(k)) value *= static_cast<float>(rarity[k]);
+  }
+  return ngrams;
+}
+
+void embed_ngrams(const Ngrams& ngrams, std::span<const std::string> texts, MatrixView<float> out) {
+  const std::vector<std::int32_t> positions = bucket_positions(ngrams.buckets);
+  parallel_chunks(std::ssize(texts), 256, [&](Index first, Index count) {
+    std::vector<std::int32_t> counts(ngrams.buckets.size());
+    std::vector<double> unit(out.cols());
+    for (Index i = first; i < first + count; ++i) {
+      std::ranges::fill(out.row(i), 0);
+      for (const auto [k, weight] : known_counts(texts[i], positions, counts))
+        axpy<float>(weight, ngrams.directions.row(k), out.row(i));
+      std::ranges::copy(out.row(i), unit.begin());
+      normalize(unit);
+      std::ranges::copy(unit, out.row(i).begin());
+    }
+  });
+}
+
+}  // namespace ulmus

@@ -1,0 +1,130 @@
+#include "io/output_columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arrays.hpp"
+#include "core/text.hpp"
+#include "io/cells.hpp"
+#include "io/headers.hpp"
+
+namespace ulmus {
+namespace {
+
+// Adds to the columns in turn, which the first batch makes.
+class ColumnCursor {
+ public:
+  explicit ColumnCursor(OutputTable& output) : columns_(output.columns) {}
+
+  OutputColumn& next(const std::string& name) {
+    if (position_ == columns_.size()) columns_.push_back({name});
+    return columns_[position_++];
+  }
+
+ private:
+  std::vector<OutputColumn>& columns_;
+  std::size_t position_ = 0;
+};
+
+void add_row_numbers(const Table& table, std::span<const Index> rows, ColumnCursor& cursor) {
+  OutputColumn& column = cursor.next("ulmus_row");
+  for (const Index row : rows)
+    column.numbers.push_back(static_cast<double>(table.first_row + row + 1));
+}
+
+void add_inputs(const Table& table, std::span<const Index> rows, std::optional<Index> left_out,
+                ColumnCursor& cursor, OutputTable& output) {
+  output.n_rows += std::ssize(rows);
+  output.original = table.original;
+  output.target = table.target_column;
+  if (table.original) {
+    if (!table.header.empty())
+      output.header_line = table.text->line(-1 - std::ssize(table.subheaders));
+    for (const Index row : rows) output.lines.push_back(table.text->line(row));
+  }
+  for (const Index j : kept_fields(table, left_out)) {
+    OutputColumn& column =
+        cursor.next(table.header.empty() ? numbered_column(j) : table.fields[j].name);
+    if (table.original) {
+      column.field = j;
+      continue;
+    }
+    for (const Index row : rows) column.texts.emplace_back(table.text->padded_cell(row, j));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> result_names(const Results& results) {
+  std::vector<std::string> names{"ulmus_predicted"};
+  for (Index j = 1; j < results.values.cols() && results.classes.empty(); ++j) {
+    names.push_back(fmt::format("ulmus_predicted_{}", j + 1));
+  }
+  if (!results.classes.empty()) names.emplace_back("ulmus_confidence");
+  for (const std::string& name : results.classes) {
+    if (results.probabilities) names.push_back("ulmus_probability_" + name);
+  }
+  return names;
+}
+
+bool is_blank(const Results& results, Index row) { return std::isnan(results.values(row, 0)); }
+
+std::vector<Index> kept_fields(const Table& table, std::optional<Index> left_out) {
+  std::vector<Index> fields = all_indices(table.origin == Origin::array ? 0 : table.cols());
+  std::erase_if(fields,
+                [&](Index j) { return j == left_out || is_own_column(table.fields[j].name); });
+  return fields;
+}
+
+void add_results(const Table& table, const Results& results, OutputTable& output) {
+  const std::vector<Index> rows = all_indices(table.rows());
+  ColumnCursor cursor(output);
+  if (table.origin == Origin::array) add_row_numbers(table, rows, cursor);
+  add_inputs(table, rows, {}, cursor, output);
+  const std::vector<std::string> names = result_names(results);
+  const bool classifies = !results.classes.empty();
+  for (Index k = 0; k < std::ssize(names); ++k) {
+    OutputColumn& column = cursor.next(names[k]);
+    column.holds_classes = classifies && k == 0;
+    for (const Index row : rows) {
+      const std::span<const double> values = results.values.row(row);
+      if (column.holds_classes) {
+        column.texts.push_back(is_blank(results, row) ? "" : results.classes[argmax(values)]);
+      } else if (classifies) {
+        column.numbers.push_back(std::round(1e6 * values[k == 1 ? argmax(values) : k - 2]) / 1e6);
+      } else {
+        column.numbers.push_back(values[k]);
+      }
+    }
+  }
+}
+
+OutputTable sheet_table(const Sheet& sheet) {
+  OutputTable output;
+  ColumnCursor cursor(output);
+  add_row_numbers(sheet.table, sheet.rows, cursor);
+  add_inputs(sheet.table, sheet.rows, sheet.table.target_column, cursor, output);
+  cursor.next(sheet.target_name).texts.resize(sheet.rows.size());
+  output.choices.emplace(sheet.classes.begin(), sheet.classes.end());
+  return output;
+}
+
+void find_numbers(char decimal, OutputTable& output) {
+  for (OutputColumn& column : output.columns) {
+    if (column.holds_classes || std::ranges::all_of(column.texts, &std::string::empty)) continue;
+    std::vector<double> numbers;
+    for (const std::string& cell : column.texts) {
+      const std::string plain = canonical(cell, decimal);
+      const double value = parse_double(plain).value_or(not_a_number);
+      if (!cell.empty() && (!std::isfinite(value) || number_text(value) != plain)) break;
+      numbers.push_back(value);
+    }
+    if (numbers.size() < column.texts.size()) continue;
+    column.numbers = std::move(numbers);
+    column.texts.clear();
+  }
+}
+
+}  // namespace ulmus

@@ -1,0 +1,184 @@
+#include "schema/embeddings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include "core/arrays.hpp"
+#include "core/content.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "io/host.hpp"
+#include "schema/columns.hpp"
+
+namespace ulmus {
+namespace {
+
+// What the host calls the encoder that images have by default.
+constexpr std::string_view pixel_encoder = "pixels";
+
+std::optional<Encoder> default_encoder(ColumnKind kind) {
+  return host() != nullptr ? host()->open_encoder(kind, "") : std::nullopt;
+}
+
+Phrase installing(ColumnKind kind) {
+  return phrase("use the command from pip install 'ulmus[{}]'",
+                kind == ColumnKind::text ? "text" : "images");
+}
+
+Encoder named_encoder(ColumnKind kind, const std::string& name) {
+  std::optional<Encoder> encoder;
+  if (host() != nullptr) encoder = host()->open_encoder(kind, name);
+  if (encoder) return *std::move(encoder);
+  fail({.cause = phrase("the encoder {} needs Python's libraries", shown(name)),
+        .advice = {installing(kind)}});
+}
+
+std::optional<Encoder> default_text_encoder(Summary& summary) {
+  try {
+    std::optional<Encoder> encoder = default_encoder(ColumnKind::text);
+    if (!encoder) {
+      add_once({.code = MessageCode::note,
+                .cause = phrase("Text is read as character n-grams, and an encoder does better"),
+                .advice = {installing(ColumnKind::text)}},
+               summary);
+    }
+    return encoder;
+  } catch (const Error& error) {
+    Phrase cause = error.message().cause;
+    cause.emplace_back("; text is read as character n-grams alone, which is less accurate");
+    add_once({MessageCode::warning,
+              {},
+              cause,
+              {phrase("confirm this with {}", option("encoder", "none"))}},
+             summary);
+    return std::nullopt;
+  }
+}
+
+// The encoder that a model's column had, which the options may find under another name.
+std::optional<Encoder> encoder_like(const Column& fitted, const std::optional<Encoder>& named,
+                                    const ReadOptions& options) {
+  const bool is_named = named && named->kind == fitted.kind;
+  const bool has_none = fitted.encoder.empty() || fitted.encoder == pixel_encoder;
+  if (has_none ? is_named : options.encoder == "none") {
+    fail("the model was fitted with {}, so it cannot take {}",
+         has_none ? "no encoder" : "the encoder " + shown(fitted.encoder),
+         option("encoder", printable(options.encoder)));
+  }
+  if (fitted.encoder.empty()) return std::nullopt;
+  const Encoder encoder = is_named ? *named : named_encoder(fitted.kind, fitted.encoder);
+  if (encoder.fingerprint == fitted.fingerprint) return encoder;
+  fail({.cause = phrase("the encoder {} is not the one that the model was fitted with, {}: their "
+                        "fingerprints differ",
+                        shown(encoder.name), shown(fitted.encoder)),
+        .advice = {phrase("name a copy of that one with {}", option("encoder")),
+                   phrase("fit the model again")}});
+}
+
+void drop_unreadable(const Embeddings& embeddings, Index j, Dataset& data) {
+  constexpr Index most_named = 10;
+  const std::vector<std::string>& paths = data.features.columns[j].content->cells;
+  if (embeddings.faults.size() == paths.size() && !paths.empty() && !data.table.continues) {
+    fail("no image can be read; the first, {}: {}", printable(paths[0]),
+         printable(embeddings.faults.at(0)));
+  }
+  Index n_named = 0;
+  for (const auto& [cell, cause] : embeddings.faults) {
+    if (++n_named > most_named) break;
+    warn(data.summary, {.file = printable(paths[cell])},
+         phrase("{}, so it is not labelled", printable(cause)));
+  }
+  if (const Index more = std::ssize(embeddings.faults) - most_named; more > 0)
+    warn(data.summary, {}, phrase("{} more cannot be read either", counted(more, "image")));
+  auto& values = std::get<Matrix<double>>(data.features.values);
+  for (Index row = 0; row < values.rows(); ++row) {
+    if (std::isnan(values(row, j)) || !embeddings.faults.contains(std::lround(values(row, j))))
+      continue;
+    values(row, j) = not_a_number;
+    if (!data.target.cells.empty()) data.target.cells[row].clear();
+    data.table.unreadable_rows.insert(row);
+  }
+}
+
+void embed(const Context& context, const Encoder& encoder, Index j, Dataset& data) {
+  Column& column = data.features.columns[j];
+  Content content = *column.content;
+  Embeddings embeddings = encoder.encode(context, content.cells, data.summary);
+  if (!all_finite(embeddings.values.flat()))
+    fail("the encoder {} gives values that are not finite", shown(encoder.name));
+  drop_unreadable(embeddings, j, data);
+  const Index n_read = std::ssize(content.cells) - std::ssize(embeddings.faults);
+  if (encoder.name == pixel_encoder) {
+    add_once(
+        {.code = MessageCode::note,
+         .cause = phrase("Images are compared by their pixels, which suits digits and scans"),
+         .advice = {phrase("for photos, fit with {}", option("encoder", "facebook/dinov2-small"))}},
+        data.summary);
+  } else {
+    note(data.summary, "Encoded {} with {}, and took {} from the cache.",
+         counted(n_read - embeddings.n_cached, column.kind == ColumnKind::text ? "text" : "image"),
+         encoder.name, embeddings.n_cached);
+  }
+  content.embeddings = std::move(embeddings.values);
+  column.content = std::make_shared<const Content>(std::move(content));
+  column.encoder = encoder.name;
+  column.fingerprint = encoder.fingerprint;
+}
+
+// Images that nobody asked for are only left out, as long as something else remains.
+void do_without_images(const ReadOptions& options, Index j, Dataset& data) {
+  std::vector<Column>& columns = data.features.columns;
+  const Message lack{.cause = phrase("images need Python's libraries"),
+                     .advice = {installing(ColumnKind::image)}};
+  if (!options.image.empty() || std::ranges::count_if(columns, is_used) == 1) fail(lack);
+  warn(data.summary, column_place(columns, j),
+       phrase("it is left out, as images need Python's libraries"), lack.advice);
+  columns[j] = {columns[j].name, ColumnKind::ignored};
+}
+
+// The encoder that the options name, which must suit some column.
+std::optional<Encoder> chosen_encoder(const ReadOptions& options, Dataset& data) {
+  const std::vector<Column>& columns = data.features.columns;
+  if (options.encoder.empty() || options.encoder == "none") return std::nullopt;
+  const auto first = std::ranges::find_if(columns, has_content);
+  if (first == columns.end()) {
+    fail({.cause = phrase("{} needs a column of free text or of images, and none is in use",
+                          option("encoder")),
+          .advice = {phrase("name one with {} or {}", option("text"), option("image"))}});
+  }
+  Encoder encoder = named_encoder(first->kind, options.encoder);
+  if (std::ranges::count(columns, encoder.kind, &Column::kind) > 0) return encoder;
+  fail("the encoder {} is for {}, and there are none", shown(encoder.name),
+       encoder.kind == ColumnKind::text ? "texts" : "images");
+}
+
+}  // namespace
+
+void embed_contents(const Context& context, const ReadRequest& request, Dataset& data) {
+  const ReadOptions& options = request.options;
+  const std::vector<Column>& columns = data.features.columns;
+  // A model may have left out the column that its encoder was for.
+  if (request.layout && std::ranges::none_of(columns, has_content)) return;
+  const std::optional<Encoder> named = chosen_encoder(options, data);
+  for (Index j = 0; j < std::ssize(columns); ++j) {
+    const ColumnKind kind = columns[j].kind;
+    if (!is_content(kind)) continue;
+    std::optional<Encoder> encoder;
+    if (request.layout) {
+      const std::vector<Index> places = match_columns(request.layout->columns, names_of(columns));
+      encoder = encoder_like(request.layout->columns[std::ranges::find(places, j) - places.begin()],
+                             named, options);
+    } else if (named && named->kind == kind) {
+      encoder = named;
+    } else if (kind == ColumnKind::image) {
+      encoder = default_encoder(kind);
+      if (!encoder) do_without_images(options, j, data);
+    } else if (options.encoder != "none") {
+      encoder = default_text_encoder(data.summary);
+    }
+    if (encoder) embed(context, *encoder, j, data);
+  }
+}
+
+}  // namespace ulmus
