@@ -1,7 +1,10 @@
+import os
 import signal
 import subprocess
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -40,3 +43,28 @@ def command(executable, tmp_path, monkeypatch):
 def _hear_ctrl_c():
     """A shell's background job ignores SIGINT, and so would the commands that it starts."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_cache(tmp_path_factory):
+    os.environ["ULMUS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture
+def topics():
+    """150 texts, their topics, and three labels of each. A text has three words of its topic."""
+    words = {
+        "billing": "billing invoice refund payment charged receipt price",
+        "delivery": "delivery parcel courier shipping tracking package driver",
+        "login": "login password username locked account reset verify",
+    }
+    filler = ["please", "today", "again", "help", "hello", "thanks", "urgent", "still"]
+    random = np.random.default_rng(0)
+    truth = np.array(list(words) * 50)
+    drawn = (
+        [*random.choice(words[topic].split(), 3), *random.choice(filler, random.integers(1, 4))]
+        for topic in truth
+    )
+    texts = [" ".join(random.permutation(own)) for own in drawn]
+    labels = [str(topic) if row < 9 else None for row, topic in enumerate(truth)]
+    return pd.DataFrame({"message": texts, "topic": labels}), truth

@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -134,12 +135,13 @@ def run_mixed(folder: Path) -> str:
         noise = {f"noise_{k}": random.normal(size=len(y)) for k in range(5)}
         hint = np.where(random.random(len(y)) < 0.8, y, random.permutation(y)) // 2
         alone = _accuracy(partial(_label, x, names, []), y, 5, 2)
-        for title, more in {
+        additions: dict[str, dict[str, Any]] = {
             "Five columns of noise, to each text": noise,
             "A category that names a pair of classes, 80% right, to each text": {
                 "hint": [f"pair {k}" for k in hint]
             },
-        }.items():
+        }
+        for title, more in additions.items():
             together = _accuracy(partial(_label, x.assign(**more), names, []), y, 5, 2)
             changes.setdefault(title, []).append(together - alone)
     rows = {title: [np.mean(own), min(own), max(own)] for title, own in changes.items()}

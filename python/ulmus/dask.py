@@ -100,7 +100,7 @@ class _OnPartitions(Estimator):
     n_jobs: int | None
     _takes_unlabeled = False
 
-    def fit(self, X: Any, y: Any, sample_weight: None = None, graph: None = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: None = None, graph: None = None) -> Self:
         """Fit to all partitions.
 
         Parameters
@@ -112,6 +112,8 @@ class _OnPartitions(Estimator):
         sample_weight, graph : None
             Not supported on partitions.
         """
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None")
         if sample_weight is not None or graph is not None:
             raise ValueError("on Dask, fit takes no sample_weight or graph")
         if not isinstance(getattr(self, "class_weight", None), str | None):

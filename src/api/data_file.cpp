@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -11,6 +12,7 @@
 #include "core/content.hpp"
 #include "core/execution.hpp"
 #include "core/messages.hpp"
+#include "core/text.hpp"
 #include "io/registry.hpp"
 #include "schema/dataset.hpp"
 #include "schema/embeddings.hpp"
@@ -25,6 +27,23 @@ struct DataFileContents {
 };
 
 namespace {
+
+// Only ReadOptions::classes can give such a class.
+void warn_of_unused_classes(const Labels& labels, const std::vector<Column>& columns,
+                            Summary& summary) {
+  std::set<std::string> unused(labels.classes.begin(), labels.classes.end());
+  for (const std::int32_t index : std::set(labels.indices.begin(), labels.indices.end())) {
+    if (index != unlabeled) unused.erase(labels.classes[index]);
+  }
+  for (const Column& column : columns) {
+    if (!column.content) continue;
+    for (const std::string& name : column.content->named_classes) unused.erase(name);
+  }
+  if (unused.empty() || unused.size() == labels.classes.size()) return;
+  warn(summary, {},
+       phrase("no row is labelled {}, so none can be predicted so",
+              shown_list(std::vector(unused.begin(), unused.end()))));
+}
 
 DataFileContents read_contents(const Context& context, const std::string& source,
                                const ReadRequest& request) {
@@ -44,6 +63,8 @@ DataFileContents read_contents(const Context& context, const std::string& source
   if (data.target.name.empty() && request.layout) data.target.name = request.layout->target;
   contents.labels = read_labels(contents.summary);
   data.target = {};
+  if (!request.layout)
+    warn_of_unused_classes(contents.labels, data.features.columns, contents.summary);
   data.features.samples();  // Checks the limits.
   return contents;
 }

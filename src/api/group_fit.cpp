@@ -49,6 +49,7 @@ GroupFit fit_group(const Job& job, const Samples& samples, const Targets& target
     set_predictor(job, std::move(trained.predictor), fit.model);
     if (wanted.held_out) fit.held_out = held_out_rows(rows.features(), targets, trained);
     if (wanted.results) fit.results = std::move(trained.transduction);
+    if (!fit.results.empty()) flatten_rows(rows.blank_rows(), fit.results);
     if (wanted.results && fit.results.empty()) {
       fit.results = model_results(job.context, fit.model, rows);
       put_rows(trained.held_out, trained.held_out_rows, fit.results);

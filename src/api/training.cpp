@@ -37,27 +37,50 @@ void count_real_rows(const Job& job, const Targets& named, ModelData& model) {
     job.note("The names of {} count as a label each.", counted(named.n_names, "class"));
 }
 
-// The groups that labels can tell apart. Names may give classes that only the texts know.
+// The groups that labels can choose among. Names may give classes that only the texts know.
 std::deque<NamedRows> comparable_groups(const Job& job, const std::vector<Samples>& groups,
                                         const Targets& targets, bool uses_names) {
   std::deque<NamedRows> named;
-  Index most_classes = 0;
-  const auto n_classes = [&](const Samples& group) {
+  if (groups.size() == 1) {
+    named.emplace_back(groups[0], targets, uses_names);
+    return named;
+  }
+  std::vector<Index> n_classes(groups.size());
+  std::ranges::transform(groups, n_classes.begin(), [&](const Samples& group) {
     return without_weightless(NamedRows(group, targets, uses_names).targets()).n_outputs();
-  };
-  const bool has_choice = groups.size() > 1;
-  for (const Samples& group : groups)
-    most_classes = std::max(most_classes, has_choice ? n_classes(group) : 0);
-  const bool can_test = has_choice && !testable_rows(targets).empty();
-  for (const Samples& group : groups) {
-    if (!has_choice || (n_classes(group) == most_classes && (can_test || named.empty()))) {
-      named.emplace_back(group, targets, uses_names);
-    } else {
-      job.note("Left out {}: that needs a label in each class, and two in some.",
-               group_name(group.columns()));
-    }
+  });
+  const bool can_test = !testable_rows(targets).empty();
+  for (std::size_t k = 0; k < groups.size(); ++k) {
+    if (n_classes[k] == std::ranges::max(n_classes) && (can_test || named.empty()))
+      named.emplace_back(groups[k], targets, uses_names);
+  }
+  if (!can_test) {
+    job.note("Only {} is used: it takes two labels of a class to test the others.",
+             group_name(named[0].samples().columns()));
   }
   return named;
+}
+
+// Says which columns the fit went without, and then what it did with each group.
+void report_groups(const Job& job, const std::vector<Candidate>& candidates,
+                   const std::vector<Index>& used, const std::vector<double>& weights) {
+  std::vector<std::string> unused;
+  for (std::size_t j = 0; j < candidates[0].fit.model.input.columns.size(); ++j) {
+    const auto has_it = [&](Index k) { return is_used(candidates[k].fit.model.input.columns[j]); };
+    if (std::ranges::none_of(used, has_it) && has_it(std::ssize(candidates) - 1)) {
+      const std::string& name = candidates.back().fit.model.input.columns[j].name;
+      unused.push_back(name.empty() ? std::to_string(j + 1) : name);
+    }
+  }
+  if (!unused.empty())
+    job.note("Left out {}: the held-out labels show no gain.", shown_list(unused));
+  for (const Index k : used) {
+    if (used.size() > 1) {
+      job.note("From {}, with {:.0f}% of the weight:",
+               group_name(candidates[k].fit.model.input.columns), 100 * weights[k] / sum(weights));
+    }
+    append(candidates[k].summary, job.summary);
+  }
 }
 
 // One model of the groups that have a weight, the heaviest first.
@@ -66,17 +89,8 @@ GroupFit fused(const Job& job, std::vector<Candidate> candidates, FusionWeights 
   fusion.weights.resize(candidates.size());
   std::vector<Index> order = all_indices(std::ssize(candidates));
   std::ranges::stable_sort(order, std::greater(), [&](Index k) { return fusion.weights[k]; });
-  for (const Index k : order) {
-    const std::string name = group_name(candidates[k].fit.model.input.columns);
-    if (fusion.weights[k] == 0) {
-      job.note("Left out {}: the held-out labels show no gain.", name);
-      continue;
-    }
-    job.note("From {}, with {:.0f}% of the weight:", name,
-             100 * fusion.weights[k] / sum(fusion.weights));
-    append(candidates[k].summary, job.summary);
-  }
   std::erase_if(order, [&](Index k) { return fusion.weights[k] == 0; });
+  report_groups(job, candidates, order, fusion.weights);
   GroupFit first = std::move(candidates[order[0]].fit);
   if (order.size() == 1) return first;
 
@@ -116,6 +130,7 @@ Labeling train(const Job& job, const Samples& samples, const Targets& targets,
   const Wanted wanted{labels_rows, named.size() > 1};
   std::vector<Candidate> candidates(named.size());
   std::vector<HeldOut> held_out;
+  std::vector<GroupKind> kinds;
   for (std::size_t k = 0; k < named.size(); ++k) {
     auto& [fit, summary] = candidates[k];
     fit = fit_group({job.context, job.options, wanted.held_out ? summary : job.summary},
@@ -123,12 +138,11 @@ Labeling train(const Job& job, const Samples& samples, const Targets& targets,
                     graph, wanted, omitted);
     if (labels_rows) fit.results.reshape(samples.rows(), fit.results.cols());
     held_out.push_back(std::move(fit.held_out));
+    kinds.push_back(group_kind(fit.model.input.columns));
   }
   const Targets given = real_targets(leading);
-  std::optional<std::size_t> table;
-  if (std::ranges::none_of(named.back().samples().columns(), has_content)) table = named.size() - 1;
   GroupFit fit = wanted.held_out
-                     ? fused(job, std::move(candidates), fit_fusion(held_out, table, given))
+                     ? fused(job, std::move(candidates), fit_fusion(held_out, kinds, given))
                      : std::move(candidates[0].fit);
   fit.model.n_samples = counts.n_samples;
   fit.model.n_labeled = counts.n_labeled;

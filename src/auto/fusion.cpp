@@ -128,7 +128,7 @@ HeldOut held_out_rows(const RowSource& features, const Targets& targets, const T
   return held;
 }
 
-FusionWeights fit_fusion(std::span<const HeldOut> groups, std::optional<std::size_t> usual,
+FusionWeights fit_fusion(std::span<const HeldOut> groups, std::span<const GroupKind> kinds,
                          const Targets& targets) {
   std::vector<Index> rows = groups[0].rows;
   for (const HeldOut& group : groups) rows = without(rows, without(rows, group.rows));
@@ -140,8 +140,10 @@ FusionWeights fit_fusion(std::span<const HeldOut> groups, std::optional<std::siz
   std::vector<double> weights(groups.size());
   for (std::size_t k = 0; k < groups.size(); ++k) {
     weights[k] = 1;
-    gains.push_back(-departures.loss(weights) +
-                    (k == usual ? tuning::table_lead * departures.root_of_labels() : 0));
+    const double lead = kinds[k] == GroupKind::table   ? tuning::table_lead
+                        : kinds[k] == GroupKind::joint ? -tuning::group_cost
+                                                       : 0;
+    gains.push_back(lead * departures.root_of_labels() - departures.loss(weights));
     weights[k] = 0;
   }
   weights[argmax(gains)] = 1;

@@ -1,11 +1,11 @@
 // Late fusion: how much each group of columns counts, from its predictions of held-out labels.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/row_source.hpp"
+#include "features/column_groups.hpp"
 #include "learners/learner.hpp"
 
 namespace ulmus {
@@ -28,9 +28,8 @@ struct FusionWeights {
 };
 
 // Starts from the best group, and adds those that gain more than chance would. The others get 0.
-// The `usual` group comes first unless another beats it clearly. Empty if no label is held out in
-// all groups.
-FusionWeights fit_fusion(std::span<const HeldOut> groups, std::optional<std::size_t> usual,
+// Empty if no label is held out in all groups.
+FusionWeights fit_fusion(std::span<const HeldOut> groups, std::span<const GroupKind> kinds,
                          const Targets& targets);
 
 }  // namespace ulmus

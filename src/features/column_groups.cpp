@@ -36,18 +36,24 @@ std::vector<Samples> column_groups(const Samples& samples) {
   if (contents.empty()) return {samples};
   std::ranges::stable_sort(contents, std::greater(), [&](Index j) { return promise(columns[j]); });
   std::vector<Samples> groups;
-  groups.reserve(contents.size() + 1);
+  groups.reserve(contents.size() + 2);
   for (const Index own : contents)
     groups.push_back(keeping(samples, [own](Index j) { return j == own; }));
   if (std::ranges::count_if(columns, is_used) > std::ssize(contents))
     groups.push_back(keeping(samples, [&](Index j) { return !has_content(columns[j]); }));
+  if (groups.size() > 1) groups.push_back(samples);
   return groups;
 }
 
+GroupKind group_kind(const std::vector<Column>& group) {
+  if (std::ranges::none_of(group, has_content)) return GroupKind::table;
+  return std::ranges::count_if(group, is_used) == 1 ? GroupKind::content : GroupKind::joint;
+}
+
 std::string group_name(const std::vector<Column>& group) {
-  const auto found = std::ranges::find_if(group, has_content);
-  return found == group.end() ? "the other columns"
-                              : place_text(column_place(group, found - group.begin()));
+  if (group_kind(group) == GroupKind::table) return "the other columns";
+  if (group_kind(group) == GroupKind::joint) return "all columns together";
+  return place_text(column_place(group, std::ranges::find_if(group, has_content) - group.begin()));
 }
 
 }  // namespace ulmus

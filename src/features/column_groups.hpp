@@ -9,10 +9,14 @@
 namespace ulmus {
 
 // The samples with all but some of their columns ignored: each column of images, then each of text,
-// the longest first, and last all other columns together. There is always at least one.
+// the longest first, and then the other columns together. If that makes several, the last group has
+// all columns, for targets that depend on two at once.
 std::vector<Samples> column_groups(const Samples& samples);
 
-// "column 'body'", or "the other columns".
+enum class GroupKind { content, table, joint };
+GroupKind group_kind(const std::vector<Column>& group);
+
+// "column 'body'", "the other columns", or "all columns together".
 std::string group_name(const std::vector<Column>& group);
 
 }  // namespace ulmus

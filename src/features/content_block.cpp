@@ -44,6 +44,7 @@ class ContentBlock final : public FeatureBlock {
 }  // namespace
 
 std::unique_ptr<FeatureBlock> content_block(const Column& fitted, const Column& given) {
+  if (!fitted.content_map) fail("the column {} has not been fitted", shown(fitted.name));
   const ContentMap& map = *fitted.content_map;
   const bool has_cells = given.content && !given.content->cells.empty();
   if (given.kind != fitted.kind ||

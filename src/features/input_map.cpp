@@ -1,5 +1,7 @@
 #include "features/input_map.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <span>
 #include <string>
 #include <vector>
@@ -107,6 +109,17 @@ std::vector<Index> MappedRows::coordinate_columns() const {
   std::vector<Index> sources = map_.table->sources();
   sources.resize(coordinates().cols());
   return sources;
+}
+
+std::vector<Index> MappedRows::blank_rows() const {
+  if (!has_only_contents(map_.columns)) return {};
+  std::vector<Index> rows = all_indices(encoded_.rows());
+  std::vector<double> features(encoded_.cols());
+  std::erase_if(rows, [&](Index row) {
+    encoded_.read(row, features);
+    return std::ranges::any_of(features, [](double value) { return std::abs(value) > 0; });
+  });
+  return rows;
 }
 
 InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,

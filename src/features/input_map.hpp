@@ -57,6 +57,8 @@ class MappedRows {
   }
   // What distances are measured on: the inputs, with each of a table's numbers only once.
   const RowSource& coordinates() const { return unranked_ ? *unranked_ : inputs(); }
+  // Where the map uses only texts or images: the rows that have none, or none that it knows.
+  std::vector<Index> blank_rows() const;
   // For each coordinate, the column or the part of a date that it comes from. Not with a
   // projection.
   std::vector<Index> coordinate_columns() const;

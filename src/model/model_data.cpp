@@ -15,6 +15,7 @@ Matrix<double> group_results(const Context& context, const Predictor& predictor,
   if (!classifies) return results;
   if (!predictor.votes) softmax_rows(predictor.inverse_temperature, results);
   shrink_outliers(support, rows.features(), results);
+  flatten_rows(rows.blank_rows(), results);
   return results;
 }
 

@@ -40,7 +40,7 @@ void BatchSchema::add_categories(const std::vector<Column>& columns) {
     std::ranges::set_union(columns_[j].categories, columns[j].categories, std::back_inserter(all));
     columns_[j].categories = std::move(all);
   }
-  proportion_mask(columns_);  // Checks the limit.
+  if (!request_.layout) proportion_mask(columns_);  // Checks the limit.
 }
 
 Summary BatchSchema::finish() {

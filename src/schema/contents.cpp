@@ -77,9 +77,9 @@ std::optional<ColumnKind> content_kind(const Table& table, const Features& featu
   for (Index row = 0; row < values.rows(); ++row) n_filled += std::isnan(values(row, j)) ? 0 : 1;
   const bool varies = std::ssize(cells) > most_wordy_categories ||
                       (2 * std::ssize(cells) > n_filled && n_filled >= 5);
-  return varies && mean_words(cells) >= (is_alone ? 1 : fewest_words)
-             ? std::optional(ColumnKind::text)
-             : std::nullopt;
+  const double n_words = varies || is_alone ? mean_words(cells) : 0;
+  if (n_words >= (varies && is_alone ? 1 : fewest_words)) return ColumnKind::text;
+  return std::nullopt;
 }
 
 bool is_free_text(const Table& table, Index field) {

@@ -8,7 +8,7 @@
 namespace ulmus {
 
 // ColumnKind::text or ColumnKind::image, if that is what a column of categories holds. A table's
-// only column needs fewer words to be text.
+// only column needs only to vary, or to have several words.
 std::optional<ColumnKind> content_kind(const Table& table, const Features& features, Index j,
                                        bool is_alone);
 

@@ -29,6 +29,9 @@ SharedUse use_of(const Table& sheet, const Table& table, std::vector<SharedColum
   std::erase_if(shared, [&](SharedColumn other) { return other.in_sheet == column.in_sheet; });
   const std::vector<Index> rows = filled_rows(sheet, column.in_sheet);
   if (rows.empty()) return SharedUse::leaves_empty;
+  // It is all that the rows can be found by.
+  if (shared.empty() && !row_number_column(sheet) && sheet.rows() != table.rows())
+    return SharedUse::repeats;
   const RowMatches matches = match_rows(
       sheet, rows, stated_rows(sheet, rows, table.rows(), !shared.empty()), table, shared);
   const std::vector<std::string> names = table.names();

@@ -1,5 +1,6 @@
 #include "trust/support.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/arrays.hpp"
@@ -26,6 +27,11 @@ void shrink_outliers(const Support& support, const RowSource& features,
     const double shrinkage = std::max(square(square(support.radius) / distances[i]), 1e-6);
     for (double& share : probabilities.row(i)) share = uniform + shrinkage * (share - uniform);
   }
+}
+
+void flatten_rows(std::span<const Index> rows, MatrixView<double> probabilities) {
+  for (const Index row : rows)
+    std::ranges::fill(probabilities.row(row), ratio(1, probabilities.cols()));
 }
 
 }  // namespace ulmus

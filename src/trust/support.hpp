@@ -23,4 +23,7 @@ double farthest_distance(const RowSource& features, std::span<const double> cent
 void shrink_outliers(const Support& support, const RowSource& features,
                      MatrixView<double> probabilities);
 
+// Makes the probabilities of these rows uniform.
+void flatten_rows(std::span<const Index> rows, MatrixView<double> probabilities);
+
 }  // namespace ulmus

@@ -70,11 +70,8 @@ inline void model(std::string_view bytes) {
 // Returns the Error's message, or nothing if the input was accepted.
 inline std::string run(const std::string& target, std::string_view bytes) {
   static const std::map<std::string, void (*)(std::string_view)> targets{
-      {"table", data_file},
-      {"sheet", sheet},
-      {"npy", npy},
-      {"libsvm", data_file},
-      {"matrix_market", matrix_market},
+      {"table", data_file},  {"sheet", sheet},    {"npy", npy},
+      {"libsvm", data_file}, {"arff", data_file}, {"matrix_market", matrix_market},
       {"model", model}};
   try {
     targets.at(target)(bytes);

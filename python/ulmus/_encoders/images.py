@@ -55,7 +55,8 @@ def _stated_preprocessing(files: ModelFiles) -> Preprocessing:
     usual = Preprocessing()
     if own := files.settings("config.json").get("pretrained_cfg"):  # As timm states it.
         return Preprocessing(
-            *own["input_size"][:0:-1],
+            own["input_size"][2],
+            own["input_size"][1],
             own.get("crop_pct", usual.crop_share),
             BICUBIC if own.get("interpolation") == "bicubic" else BILINEAR,
             mean=tuple(own["mean"]),
@@ -84,7 +85,9 @@ def _embed(
     opened = (open_image(path, max(prepare.width, prepare.height)) for path in paths)
     inputs = [image if isinstance(image, str) else prepare(image) for image in opened]
     readable = [values for values in inputs if not isinstance(values, str)]
-    vectors = iter(network(np.stack(readable)).astype(np.float32) if readable else [])
+    vectors: Iterator[np.ndarray] = iter(
+        network(np.stack(readable)).astype(np.float32) if readable else []
+    )
     return [values if isinstance(values, str) else next(vectors) for values in inputs]
 
 
@@ -115,8 +118,7 @@ class PixelEncoder(_ImageFiles):
 
 def _features(network: Network, pixels: np.ndarray) -> np.ndarray:
     outputs = network.run({next(iter(network.inputs)): pixels})
-    names = [name for name in ("image_embeds", "pooler_output") if name in outputs] or list(outputs)
-    values = outputs[names[0]]
+    values = next(outputs[n] for n in ["image_embeds", "pooler_output", *outputs] if n in outputs)
     if values.ndim == 3:  # A transformer's tokens, of which the first stands for the image.
         return values[:, 0]
     return values.mean(axis=(2, 3)) if values.ndim == 4 else values

@@ -1,4 +1,4 @@
-"""JSON Lines: an object on each line. Python's parser takes the mixed types that pyarrow refuses."""
+"""JSON Lines: an object on each line. Python's parser takes mixed types, unlike pyarrow's."""
 
 import json
 from collections.abc import Iterator

@@ -1,6 +1,7 @@
 """Workbooks: choosing a sheet and reading its values, through python-calamine."""
 
 import io
+from itertools import takewhile
 from typing import Any
 
 from .._extras import RefusalError, require, say
@@ -25,16 +26,11 @@ class Worksheet(Source):
                 row[left - self.left] = rows[0][left - self.left]
 
     def records(self) -> bytes:
-        rows = [[]] * self.top + self.rows
-        # A title may stand in any column.
-        for k, row in enumerate(rows):
-            filled = [value for value in row if value != ""]
-            if len(filled) > 1:
-                break
-            rows[k] = filled + [""] * (len(row) - len(filled)) if row and row[0] == "" else row
-        else:
-            rows = [[]] * self.top + self.rows
-        return comma_separated(rows, self.decimal)
+        # A title may stand in any column, so lone cells above the table move to the first.
+        filled = ([value for value in row if value != ""] for row in self.rows)
+        titles = list(takewhile(lambda values: len(values) < 2, filled))
+        titles = titles if len(titles) < len(self.rows) else []
+        return b"\n" * self.top + comma_separated(titles + self.rows[len(titles) :], self.decimal)
 
     def values(self, field: int, lines: list[int]) -> list[Any]:
         cells = [self.rows[line - 1 - self.top][field] for line in lines]

@@ -12,7 +12,7 @@ from .tables import Output
 from .xlsx_package import MOST_COLUMNS, Package, column_letters, column_number, escaped
 
 
-def _add(parent: Any, name: str, **attributes: Any) -> Any:
+def _add(parent: Any, name: str, /, **attributes: Any) -> Any:
     """A last child, in its parent's namespace."""
     tag = parent.tag[: parent.tag.rfind("}") + 1] + name
     parent.append(parent.makeelement(tag, {key: str(v) for key, v in attributes.items()}))

@@ -261,7 +261,7 @@ Index Records::usual_length() const {
 
 namespace {
 
-double separator_score(const Records& records) {
+double separator_score(const Records& records, char separator) {
   const Index width = records.usual_length();
   if (width < 2) return 0;
   Index even = 0;
@@ -274,6 +274,8 @@ double separator_score(const Records& records) {
       if (cell_number(cell, '.') || cell_number(cell, ',')) ++numbers;
     }
   }
+  // Lines of words that differ in length are sentences.
+  if (separator == ' ' && 4 * numbers < even * width && 4 * even < 3 * records.size()) return 0;
   return ratio(even, records.size()) + ratio(numbers, even * width) / 2;
 }
 
@@ -284,7 +286,7 @@ char likeliest_separator(std::string_view text) {
   double best_score = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     try {
-      const double score = separator_score(Records(text, separator, {.most = 100}));
+      const double score = separator_score(Records(text, separator, {.most = 100}), separator);
       // Blanks also pad cells and part words, so they must win clearly.
       if (score > best_score + (separator == ' ' && best_score > 0 ? 0.2 : 0)) {
         best = separator;

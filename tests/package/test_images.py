@@ -1,0 +1,147 @@
+import io
+import shutil
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pandas as pd
+import pytest
+from onnx import helper
+from PIL import Image
+
+import ulmus
+from ulmus._encoders import open_encoder
+
+SIDES = ["left", "top"]
+
+
+def picture(side, seed=0, size=(48, 48)):
+    """Grey noise, brighter on one side."""
+    values = np.random.default_rng(seed).integers(0, 90, (12, 12), np.uint8)
+    (values[:, :6] if side == "left" else values[:6])[:] += 150
+    return Image.fromarray(values).resize(size, Image.NEAREST).convert("RGB")
+
+
+def table(result):
+    return pd.read_csv(io.StringIO(result.stdout), index_col="file")
+
+
+def pixels(*paths):
+    return open_encoder(False, "").encode([path.encode() for path in paths], 1, lambda _: None)
+
+
+@pytest.fixture
+def photos(run):
+    """Two images of each class in subfolders, and twenty at the top. Returns those twenty's."""
+    truth = {}
+    for k in range(24):
+        side = SIDES[k % 2]
+        name = (
+            f"{side}/{k}.png" if k < 4 else f"{k}.{['JPG', 'png', 'webp', 'tiff', 'jpeg'][k % 5]}"
+        )
+        Path("photos", name).parent.mkdir(parents=True, exist_ok=True)
+        picture(side, k, (30 + 7 * k, 90 - k)).save(Path("photos", name))
+        truth |= {name: side} if k >= 4 else {}
+    for clutter in (".DS_Store", "._4.jpeg", "notes.txt"):
+        Path("photos", clutter).write_text("not a photo")
+    return pd.Series(truth)
+
+
+def test_a_folder_is_labelled_from_its_subfolders(run, photos):
+    result = run("label", "photos/", "--save=m")
+    rows = table(result)
+    assert "warning" not in result.stderr
+    assert list(rows.index) == sorted(rows.index)
+    assert (len(rows), list(rows.columns)) == (24, ["ulmus_predicted", "ulmus_confidence"])
+    assert (rows["ulmus_predicted"][photos.index] == photos).all()
+    assert (table(run("predict", "m", "photos"))["ulmus_predicted"][photos.index] == photos).all()
+    assert "100.00%" in run("evaluate", "photos", "--model=m").stdout
+
+
+def test_bad_images_are_named_and_left_without_a_prediction(run, photos):
+    Path("photos/left/empty.jpg").touch()
+    Path("photos/cut.png").write_bytes(Path("photos/6.png").read_bytes()[:90])
+    Path("photos/gone.jpg").symlink_to("nowhere")
+    Image.new("1", (12_000, 12_000)).save("photos/huge.png")
+    Path("photos/phone.heic").touch()
+    bad = ["cut.png", "gone.jpg", "huge.png", "left/empty.jpg"]
+    for line in (["label", "photos", "--save=m"], ["predict", "m", "photos"]):
+        result = run(*line, "-q")
+        rows = table(result)
+        assert list(rows.index[rows.isna().all(axis=1)]) == bad
+        assert all(name in result.stderr for name in [*bad, "phone.heic", "megapixels"])
+        assert (rows["ulmus_predicted"][photos.index] == photos).all()
+    assert not set(table(run("suggest", "photos", "-n99", "--random")).index) & set(bad)
+    run("label", "photos", "-o", "out.xlsx")
+    assert pd.read_excel("out.xlsx", engine="openpyxl")["ulmus_confidence"].isna().sum() == len(bad)
+
+
+@pytest.mark.usefixtures("run")
+def test_rotation_depth_and_transparency_give_the_plain_image():
+    plain = picture("left")
+    plain.save("plain.png")
+    exif = Image.Exif()
+    exif[0x0112] = 6  # The viewer is to turn it clockwise.
+    plain.rotate(90).save("turned.png", exif=exif)
+    plain.rotate(90).save("turned.tif", exif=exif)
+    plain.rotate(90).save("turned.jpg", exif=exif, quality=100)
+    Image.fromarray(np.asarray(plain.convert("L"), np.uint16) * 257).save("deep.png")
+    ink = Image.new("RGBA", plain.size)
+    ink.putalpha(plain.convert("L").point(lambda value: 255 - value))
+    ink.save("ink.png")
+    plain.convert("CMYK").save("print.tif")
+    first, *others = pixels(
+        "plain.png", "turned.png", "turned.tif", "turned.jpg", "deep.png", "ink.png", "print.tif"
+    ).values
+    np.testing.assert_allclose(others, [first] * len(others), atol=0.02)
+
+
+@pytest.mark.usefixtures("run")
+def test_the_cache_goes_by_content():
+    picture("left").save("a.png")
+    first = pixels("a.png")
+    shutil.copy("a.png", "b.png")
+    picture("top").save("a.png")
+    second = pixels("a.png", "b.png")
+    assert second.n_cached == 1
+    assert [np.array_equal(first.values[0], row) for row in second.values] == [False, True]
+
+
+@pytest.mark.parametrize("prefix", ["", "photos/", "C:\\pictures\\photos\\"])
+def test_a_sheet_labels_a_folder(run, photos, prefix):
+    for side in SIDES:
+        shutil.rmtree(f"photos/{side}")
+    sheet = table(run("suggest", "photos", "-n6"))
+    assert list(sheet.columns) == ["ulmus_row", "label"]
+    answers = pd.DataFrame({"file": prefix + sheet.index, "side": photos[sheet.index]})
+    answers.to_csv("answers.csv", index=False)
+    rows = table(run("label", "photos", "--labels=answers.csv"))
+    assert (rows["ulmus_predicted"][photos.index] == photos).all()
+
+
+def test_a_column_of_paths_starts_from_its_tables_folder(run, photos):
+    frame = pd.DataFrame({"file": photos.index, "side": photos.where(np.arange(20) < 4)})
+    frame.to_csv("photos/list.csv", index=False)
+    assert (table(run("label", "photos/list.csv"))["ulmus_predicted"] == photos).all()
+    paths = [Path("photos", name) for name in photos.index]
+    model = ulmus.SemiSupervisedELMClassifier().fit(paths, frame["side"])
+    assert (model.predict(paths) == photos).all()
+
+
+def test_an_onnx_encoder_with_fixed_sizes_gets_its_own_preprocessing(run, photos):
+    value = helper.make_tensor_value_info
+    graph = helper.make_graph(
+        [helper.make_node("Flatten", ["pixels"], ["features"])],
+        "flat",
+        [value("pixels", onnx.TensorProto.FLOAT, [1, 3, 4, 6])],
+        [value("features", onnx.TensorProto.FLOAT, [1, 72])],
+    )
+    Path("e").mkdir()
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    onnx.save(model, "e/model.onnx")
+    Path("e/preprocessor_config.json").write_text('{"image_mean": [1,0,0], "image_std": [1,1,4]}')
+    Image.new("RGB", (9, 9), "white").save("white.png")
+    values = open_encoder(False, "e").encode([b"white.png"], 1, lambda _: None).values
+    np.testing.assert_allclose(values[0], np.repeat([0, 1, 0.25], 24), atol=1e-6)
+    rows = table(run("label", "photos", "--encoder=e"))
+    assert (rows["ulmus_predicted"][photos.index] == photos).all()
