@@ -118,6 +118,7 @@ class PythonHost final : public Host {
       add_remarks(table.attr("notes"), MessageCode::note, summary);
       add_remarks(table.attr("warnings"), MessageCode::warning, summary);
       return HostTable{from_bytes(table.attr("records")()), nb::cast<bool>(table.attr("has_names")),
+                       nb::cast<bool>(table.attr("has_fractions")()),
                        nb::cast<std::vector<Index>>(table.attr("categorical")),
                        shared_object(table)};
     });

@@ -67,8 +67,11 @@ Scaled fit_scaled(const Job& job, const Samples& samples, std::span<const double
 InputMap projected(const Job& job, const Samples& samples, std::span<const double> weights,
                    std::optional<Index> usual_components, Scaled scaled) {
   InputMap& map = scaled.map;
-  job.note("Features are {}.", scaling_text(job.options.scale, map));
-  if (scaled.n_gappy > 0 && !has_only_contents(map.columns))
+  const bool is_embedded = has_only_contents(map.columns);
+  job.note("Features are {}.", is_embedded && map.units == Units::shared
+                                   ? "the embeddings, centred"
+                                   : scaling_text(job.options.scale, map));
+  if (scaled.n_gappy > 0 && !is_embedded)
     job.note("Gaps in {} are filled with the mean.", counted(scaled.n_gappy, "column"));
   const Index width = map.n_inputs();
   const Index count = job.options.n_components.value_or(usual_components.value_or(width));

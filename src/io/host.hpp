@@ -36,6 +36,8 @@ struct HostTable {
   std::string text{};
   // If set, the first record is a header that the file holds apart from its lines.
   bool has_names = false;
+  // Whether any number has a decimal mark. If none has, its texts may have either.
+  bool has_fractions = true;
   std::vector<Index> categorical{};  // The columns that the file declares to be categories.
   std::shared_ptr<void> original{};  // For write_table().
 };

@@ -58,10 +58,11 @@ Table read_hosted(Source& source, ReadOptions options, const std::optional<Layou
   const Host& reader = host_for(Kind::description);
   const bool is_text = std::is_same_v<Kind, JsonLinesKind>;
   Summary summary;
-  options.decimal = options.decimal.value_or('.');
+  const char decimal = options.decimal.value_or('.');
   HostTable read = reader.read_table(Kind::name, is_text ? source.take_text() : source.take_bytes(),
-                                     source.part(), *options.decimal, summary);
+                                     source.part(), decimal, summary);
   options.separator = ',';
+  if (read.has_fractions) options.decimal = decimal;
   if (read.has_names) options.header = true;
   Table table = delimited_table(std::move(read.text), {.verbatim = true}, {options, layout},
                                 {.lines_before = read.has_names ? -1 : 0, .counts_records = true});
@@ -128,7 +129,7 @@ std::vector<Format> hosted_formats() {
   unwritable.open_writer = nullptr;
   unwritable.sheet_bytes = nullptr;
   return {hosted<WorkbookKind>({".xlsx", ".xlsm"}), unwritable, hosted<ParquetKind>({".parquet"}),
-          hosted<JsonLinesKind>({".jsonl", ".ndjson"})};
+          hosted<JsonLinesKind>({".jsonl", ".ndjson", ".json"})};
 }
 
 }  // namespace ulmus

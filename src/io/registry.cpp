@@ -56,16 +56,21 @@ Table with_source(Table table, const Source& source) {
   return table;
 }
 
-// The function of the name's format that writes something.
+// Delimited text, unless the name's ending is another format's.
+const Format& output_format(const std::filesystem::path& path) {
+  const auto found = std::ranges::find_if(formats(), [&](const Format& format) {
+    return std::ranges::count(format.extensions, extension_of(path)) > 0;
+  });
+  return found == formats().end() ? formats().back() : *found;
+}
+
+// The function of that format that writes something.
 template <class Function>
 Function output_function(const std::filesystem::path& path, Function Format::*member) {
-  const std::string extension = extension_of(path);
-  const auto found = std::ranges::find_if(formats(), [&](const Format& format) {
-    return std::ranges::count(format.extensions, extension) > 0;
-  });
-  const Function function = (found == formats().end() ? formats().back() : *found).*member;
+  const Function function = output_format(path).*member;
   if (function == nullptr)
-    fail_at({.file = path.string()}, "cannot write this as {}; name a .csv file", extension);
+    fail_at({.file = path.string()}, "cannot write this as {}; name a .csv file",
+            extension_of(path));
   return function;
 }
 
@@ -100,9 +105,11 @@ class CheckedWriter final : public ResultWriter {
     }
     std::error_code unknown;
     const std::string input = table.path == "-" ? "/dev/stdin" : table.path;
-    if (table.origin == Origin::array && std::filesystem::equivalent(path_, input, unknown)) {
+    if (!std::filesystem::equivalent(path_, input, unknown)) return;
+    if (table.origin == Origin::array)
       fail("it is the input, whose features the results would replace; name another output");
-    }
+    if (!table.dialect.has_separator && &output_format(path_) == &formats().back())
+      fail("it is the input, which delimited text would replace; name another output");
   }
 
   std::filesystem::path path_;

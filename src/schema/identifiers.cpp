@@ -54,7 +54,7 @@ std::string_view category_verdict(MatrixView<const T> values, Index j, const Col
   if (2 * std::ranges::count_if(column.categories, is_date) > n_values)
     return "it holds text like dates, which was not read as dates";
   if ((n_values == n_filled && n_values >= 5) || (2 * n_values > n_filled && n_values > 20)) {
-    return "its text is different in most rows, like an id or free text";
+    return "its text is different in most rows, like an id or a name";
   }
   return n_values > most_categories ? "it has more than 1000 different texts" : "";
 }

@@ -79,6 +79,7 @@ def test_two_witnesses_are_fused_and_the_saved_model_keeps_both(command):
     truth = np.arange(600) % 2
     said = random.random((600, 4)) < 0.3 + 0.4 * truth[:, None]
     texts = [" ".join(np.where(row, "splendid", "dreadful")) for row in said]
+    texts = [f"{text} {random.integers(1000)}" for text in texts]
     frame = pd.DataFrame(random.normal(size=(600, 12))).add_prefix("x")
     # Its sign says nothing, so all columns together do badly.
     size = (frame["x0"] + 2 + 1.6 * truth) * random.choice([-1, 1], 600)
@@ -90,7 +91,7 @@ def test_two_witnesses_are_fused_and_the_saved_model_keeps_both(command):
         "both": frame.columns,
     }.items():
         frame[columns].to_csv("t.csv", index=False)
-        result = command("label", "t.csv", "--save=m", *["--text=text"] * ("text" in columns))
+        result = command("label", "t.csv", "--save=m")
         accuracy[name] = (table(result)["ulmus_predicted"] == truth)[300:].mean()
     assert result.stderr.count("of the weight") == 2
     saved = (table(command("predict", "m", "t.csv"))["ulmus_predicted"] == truth)[300:].mean()

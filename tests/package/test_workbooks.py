@@ -123,6 +123,20 @@ def test_a_csv_keeps_its_texts_in_a_workbook(run):
     assert [line.split(",")[1] for line in again.splitlines()[1:]] == texts
 
 
+def test_numbers_that_were_typed_as_text_may_have_decimal_commas(run):
+    frame = pd.DataFrame({"x": [1.5, 2.25, 8.5, 9.125, 2], "y": ["a", None, "b", None, None]})
+    frame.to_excel("plain.xlsx", index=False)
+    frame.assign(x=frame["x"].astype(str).str.replace(".", ",")).to_excel("typed.xlsx", index=False)
+    for name in ("plain", "typed"):
+        run("label", f"{name}.xlsx", "--probabilities", "-o", f"{name}.npy")
+    np.testing.assert_array_equal(np.load("typed.npy"), np.load("plain.npy"))
+
+
+def test_a_workbook_under_another_name_is_not_replaced_by_text(run, book):
+    Path("book.xlsx").rename("export")
+    assert "it is the input" in run("label", "export", "-o", "export", status=1).stderr
+
+
 def test_blank_rows_and_merged_cells_keep_results_on_their_rows(run):
     made = openpyxl.Workbook()
     for row in (["x", "y"], [1, "a"], [1.5], [], [9, "b"], [], [], [8.5], [1.2], ["=A2"]):

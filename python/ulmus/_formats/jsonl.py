@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from .._extras import RefusalError
-from .tables import Output, Source, comma_separated
+from .tables import Output, Source, comma_separated, is_fraction
 
 Record = dict[str, Any]
 
@@ -41,6 +41,9 @@ class Lines(Source):
     def records(self) -> bytes:
         rows = ([row.get(name) for name in self.names] for row in self.rows)
         return comma_separated([self.names], ".") + comma_separated(rows, self.decimal)
+
+    def has_fractions(self) -> bool:
+        return any(is_fraction(value) for row in self.rows for value in row.values())
 
     def values(self, field: int, lines: list[int]) -> list[Any]:
         return [self.rows[line - 1].get(self.names[field]) for line in lines]

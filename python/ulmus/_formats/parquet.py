@@ -73,6 +73,10 @@ class Columns(Source):
         pcsv.write_csv(pa.table(cells, names=[name for name, _ in self.fields]), sink)
         return sink.getvalue().to_pybytes()
 
+    def has_fractions(self) -> bool:
+        kinds = [column.type for _, column in self.fields]
+        return any(pa.types.is_floating(kind) or pa.types.is_decimal(kind) for kind in kinds)
+
     def column(self, field: int, lines: list[int]) -> Any:
         return self.fields[field][1].take(pa.array([line - 1 for line in lines], pa.int64()))
 

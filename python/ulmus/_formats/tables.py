@@ -36,6 +36,10 @@ def comma_separated(rows: Iterable[Sequence[Any]], decimal: str) -> bytes:
     return text.getvalue().encode(errors="replace")
 
 
+def is_fraction(value: Any) -> bool:
+    return isinstance(value, float) and not value.is_integer()
+
+
 class Source:
     """A table that has been read. Its lines count from 1, as the core's messages give them."""
 
@@ -47,6 +51,9 @@ class Source:
         self.warnings: list[str] = []
 
     def records(self) -> bytes:
+        raise NotImplementedError
+
+    def has_fractions(self) -> bool:
         raise NotImplementedError
 
     def values(self, field: int, lines: list[int]) -> list[Any]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any
 
 from .._extras import RefusalError, require, say
-from .tables import Output, Source, comma_separated
+from .tables import Output, Source, comma_separated, is_fraction
 from .xlsx_package import Package
 
 MOST_CELLS = 100_000_000
@@ -31,6 +31,9 @@ class Worksheet(Source):
         titles = list(takewhile(lambda values: len(values) < 2, filled))
         titles = titles if len(titles) < len(self.rows) else []
         return b"\n" * self.top + comma_separated(titles + self.rows[len(titles) :], self.decimal)
+
+    def has_fractions(self) -> bool:
+        return any(is_fraction(value) for row in self.rows for value in row)
 
     def values(self, field: int, lines: list[int]) -> list[Any]:
         cells = [self.rows[line - 1 - self.top][field] for line in lines]

@@ -68,7 +68,10 @@ def new_workbook(output: Output) -> bytes:
     if output.choices:
         last = column_letters(len(columns))
         _offer(book, sheet, output.choices, f"{last}2:{last}{max(len(columns[0]), 2)}")
-    bold, wrapped = styles.Font(bold=True), styles.Alignment(wrap_text=True, vertical="top")
+    bold, wrapped = (
+        styles.Font("Calibri", 11, bold=True),
+        styles.Alignment(wrap_text=True, vertical="top"),
+    )
     # All cells are made first: an error would leave openpyxl's stream half written.
     rows = [[_cell(sheet, value) for value in row] for row in zip(*columns, strict=True)]
     for cell in rows[0]:
