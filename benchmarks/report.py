@@ -22,7 +22,7 @@ def frame_table(frame: pd.DataFrame, digits: int | Sequence[int] = 1) -> str:
     rows = [
         [
             str(name),
-            *("" if pd.isna(v) else f"{v:.{d}f}" for v, d in zip(row, decimals, strict=True)),
+            *("" if pd.isna(v) else f"{v:z.{d}f}" for v, d in zip(row, decimals, strict=True)),
         ]
         for name, row in frame.iterrows()
     ]
