@@ -92,13 +92,10 @@ void label_rows(const Arguments& arguments, Console& console) {
 void suggest_rows(const Arguments& arguments, Console& console) {
   check_output(arguments.output, arguments, false);
   const DataFile data = read(arguments, console);
-  Suggestions result =
+  const Suggestions result =
       suggest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
               arguments.random ? Selection::random : Selection::informative, arguments.options);
   console.add(result.summary);
-  const std::vector<Index> unreadable = data.unreadable_rows();
-  std::erase_if(result.rows,
-                [&](Index row) { return std::ranges::binary_search(unreadable, row); });
   console.note("Fill in the sheet's last column, and pass the sheet back with --labels.");
   console.clear_bar();
   data.write_sheet(arguments.output, result.rows);

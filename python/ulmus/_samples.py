@@ -97,7 +97,8 @@ def _holds_texts(x: Any) -> bool:
     is_flat = isinstance(x, list | tuple) or getattr(x, "ndim", 0) == 1 or is_column(x)
     if not is_flat or getattr(getattr(x, "dtype", None), "kind", "O") not in "OUT":
         return False
-    return any(isinstance(v.as_py() if hasattr(v, "as_py") else v, str | PathLike) for v in x)
+    values = (value.as_py() if hasattr(value, "as_py") else value for value in x)
+    return any(value is None or isinstance(value, str | PathLike) for value in values)
 
 
 def _read_options(keywords: Mapping[str, Any]) -> _core.ReadOptions:
@@ -113,7 +114,9 @@ def _read_options(keywords: Mapping[str, Any]) -> _core.ReadOptions:
 
 
 def checked(x: Any) -> Any:
-    """A frame as it is, and anything else as an array or sparse matrix that the core can view."""
+    """A frame as it is, texts as one, and anything else as an array or a sparse matrix."""
+    if isinstance(x, str | PathLike):
+        raise ValueError("X is one text or path; give a list of them")
     if is_frame(x):
         return x
     if _holds_texts(x):
@@ -147,6 +150,8 @@ def read_samples(
     ]
     has_header = all(isinstance(name, str) for name, _ in named)
     options = _read_options(keywords if fitted is None else {"encoder": keywords.get("encoder")})
+    if isinstance(x, _Texts) and options.classes and not options.image:
+        options.text = ["1"]
     kinds = {column.kind for column in fitted or []}
     features, summary = call(
         lambda run: _core.read_frame(run, len(x), columns, has_header, continues, options, fitted),

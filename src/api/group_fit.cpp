@@ -1,5 +1,6 @@
 #include "api/group_fit.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "auto/automatic.hpp"
@@ -7,6 +8,7 @@
 #include "auto/regression.hpp"
 #include "core/arrays.hpp"
 #include "core/options.hpp"
+#include "core/text.hpp"
 #include "features/views.hpp"
 #include "papers/pretrained_elm.hpp"
 #include "papers/propagated_elm.hpp"
@@ -33,6 +35,20 @@ Trained fit_without_workspace(const Job& job, const NetworkPlan& plan, const Map
   return elm_learner(options, {rows.inputs()}, plan.shapes)->fit(job, targets);
 }
 
+// `results` may be empty, where the model is to give them.
+void flatten_blank_rows(const Job& job, const MappedRows& rows, const Targets& targets,
+                        Matrix<double>& results) {
+  const std::vector<Index> blank = rows.blank_rows();
+  if (!results.empty()) flatten_rows(blank, results);
+  const Index n_open = std::ssize(without(blank, labeled_rows(targets)));
+  const std::vector<Column>& columns = rows.map().columns;
+  // An image that is missing has had its warning.
+  if (n_open > 0 && std::ranges::count(columns, ColumnKind::text, &Column::kind) > 0) {
+    job.warn("in {}, {} no known text, so what it says of them is a guess", group_name(columns),
+             counted(n_open, "unlabelled row") + (n_open == 1 ? " has" : " have"));
+  }
+}
+
 }  // namespace
 
 bool infers_classes(const Options& options, const Targets& targets) {
@@ -49,7 +65,7 @@ GroupFit fit_group(const Job& job, const Samples& samples, const Targets& target
     set_predictor(job, std::move(trained.predictor), fit.model);
     if (wanted.held_out) fit.held_out = held_out_rows(rows.features(), targets, trained);
     if (wanted.results) fit.results = std::move(trained.transduction);
-    if (!fit.results.empty()) flatten_rows(rows.blank_rows(), fit.results);
+    if (wanted.results) flatten_blank_rows(job, rows, targets, fit.results);
     if (wanted.results && fit.results.empty()) {
       fit.results = model_results(job.context, fit.model, rows);
       put_rows(trained.held_out, trained.held_out_rows, fit.results);

@@ -1,6 +1,7 @@
 #include "ulmus/suggest.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "api/training.hpp"
@@ -15,6 +16,18 @@
 
 namespace ulmus {
 namespace {
+
+// Nobody could label these.
+std::vector<Index> rows_without_image(const Samples& samples) {
+  std::vector<Index> rows;
+  const auto* values = std::get_if<MatrixView<const double>>(&samples.values());
+  const auto image = std::ranges::find(samples.columns(), ColumnKind::image, &Column::kind);
+  for (Index row = 0; values != nullptr && image != samples.columns().end() && row < samples.rows();
+       ++row) {
+    if (std::isnan((*values)(row, image - samples.columns().begin()))) rows.push_back(row);
+  }
+  return rows;
+}
 
 // The group of columns that the labels favour, or else the most promising one.
 Samples leading_group(const Job& job, const Samples& samples, const Targets& targets,
@@ -48,7 +61,9 @@ Suggestions suggest(const Context& context, const Samples& samples, const Labels
                      phrase("say what marks a missing label with {}", option("unlabeled"))}});
   }
 
+  const std::vector<Index> unseen = rows_without_image(samples);
   if (selection == Selection::random) {
+    rows = without(rows, unseen);
     rows = take(rows, Random(options.seed, Stream::audit).sample(std::ssize(rows), count));
   } else {
     const Samples group = leading_group(call.job(), samples, targets, graph);
@@ -56,7 +71,11 @@ Suggestions suggest(const Context& context, const Samples& samples, const Labels
     const Targets classes = classes_to_cover(named.targets());
     const Workspace workspace(call.job(), named.samples(), classes.weights, graph,
                               classes.n_outputs());
-    rows = informative_rows(call.job(), workspace, classes, count);
+    // Those without an image are copies of each other, so one more makes up for them.
+    rows = informative_rows(call.job(), workspace, classes,
+                            std::min(count, samples.rows()) + (unseen.empty() ? 0 : 1));
+    std::erase_if(rows, [&](Index row) { return std::ranges::binary_search(unseen, row); });
+    rows.resize(std::min(std::ssize(rows), count));
   }
   if (std::ssize(rows) < count)
     call.job().note("Only {} can be suggested.", counted(std::ssize(rows), "unlabelled row"));

@@ -4,6 +4,7 @@
 
 #include "core/arrays.hpp"
 #include "core/content.hpp"
+#include "core/text.hpp"
 
 namespace ulmus {
 namespace {
@@ -27,7 +28,7 @@ NamedRows::NamedRows(const Samples& samples, Targets targets, bool uses_names)
   values_ = converted<double>(std::get<MatrixView<const double>>(samples.values()));
   const std::vector<std::string>& names = first->content->named_classes;
   for (Index k = 0; k < std::ssize(names); ++k) {
-    const auto own = std::ranges::find(classes->names, names[k]);
+    const auto own = std::ranges::find(classes->names, names[k], trimmed);
     if (own == classes->names.end()) continue;
     Matrix<double> row(1, samples.cols(), not_a_number);
     for (Index j = 0; j < samples.cols(); ++j) {

@@ -131,8 +131,10 @@ void require_labels(const Targets& targets, Index n_labeled) {
   if (n_labeled == 0) {
     fail({.place = place,
           .cause = phrase("no row has a label"),
-          .advice = {phrase("label a few rows"), phrase("say where the labels are with {} or {}",
-                                                        option("target"), option("labels"))}});
+          .advice = {
+              phrase("label a few rows"),
+              phrase("say where the labels are with {} or {}", option("target"), option("labels")),
+              phrase("give {} for a column of {}", option("classes"), option("text"))}});
   }
   const auto require_two = [&](const ClassTargets& own) {
     if (own.names.size() != 1) return;

@@ -69,7 +69,7 @@ template <class Function>
 Function output_function(const std::filesystem::path& path, Function Format::*member) {
   const Function function = output_format(path).*member;
   if (function == nullptr)
-    fail_at({.file = path.string()}, "cannot write this as {}; name a .csv file",
+    fail_at({.file = path.string()}, "cannot write this as {}; name a .csv or .xlsx file",
             extension_of(path));
   return function;
 }

@@ -68,15 +68,17 @@ std::string words_of(const std::string& name) {
 
 }  // namespace
 
-std::optional<ColumnKind> content_kind(const Table& table, const Features& features, Index j,
-                                       bool is_alone) {
+std::optional<ColumnKind> content_kind(const Table& table, Index field, const Features& features,
+                                       Index j, bool is_alone) {
   const std::vector<std::string>& cells = features.columns[j].categories;
   if (names_images(table, cells)) return ColumnKind::image;
   const auto& values = std::get<Matrix<double>>(features.values);
   Index n_filled = 0;
   for (Index row = 0; row < values.rows(); ++row) n_filled += std::isnan(values(row, j)) ? 0 : 1;
-  const bool varies = std::ssize(cells) > most_wordy_categories ||
-                      (2 * std::ssize(cells) > n_filled && n_filled >= 5);
+  const bool mostly_differ = 2 * std::ssize(cells) > n_filled && n_filled >= 5;
+  // Declared categories stay so, unless they would be left out.
+  if (table.fields[field].type != CellType::text && !mostly_differ) return std::nullopt;
+  const bool varies = mostly_differ || std::ssize(cells) > most_wordy_categories;
   const double n_words = varies || is_alone ? mean_words(cells) : 0;
   if (n_words >= (varies && is_alone ? 1 : fewest_words)) return ColumnKind::text;
   return std::nullopt;
@@ -89,7 +91,9 @@ bool is_free_text(const Table& table, Index field) {
   Index n_sampled = 0;
   for (Index row = 0; row < table.rows(); row += table.rows() / sample_size + 1, ++n_sampled)
     cells.insert(table.text->cell(row, field));
-  return std::ssize(cells) > most_wordy_categories && 2 * std::ssize(cells) > n_sampled &&
+  // A few classes may have a row each.
+  constexpr Index few_classes = 20;
+  return std::ssize(cells) > few_classes && 2 * std::ssize(cells) > n_sampled &&
          mean_words(cells) >= fewest_words;
 }
 
@@ -118,9 +122,10 @@ void read_content(const Table& table, const ColumnChoice& choice, Features& feat
 void add_class_names(std::span<const std::string> classes, std::vector<Column>& columns) {
   // Codes such as 3 or B say nothing of their texts.
   std::vector<std::string> named;
-  std::ranges::copy_if(classes, std::back_inserter(named), [](const std::string& name) {
-    return std::ranges::count_if(name, is_letter) > 1 || count_words(name) > 1;
-  });
+  for (const std::string& name : classes) {
+    if (std::ranges::count_if(name, is_letter) > 1 || count_words(name) > 1)
+      named.emplace_back(trimmed(name));
+  }
   for (Column& column : columns) {
     if (column.kind != ColumnKind::text || named.size() < 2) continue;
     Content content = *column.content;

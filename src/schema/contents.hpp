@@ -9,8 +9,8 @@ namespace ulmus {
 
 // ColumnKind::text or ColumnKind::image, if that is what a column of categories holds. A table's
 // only column needs only to vary, or to have several words.
-std::optional<ColumnKind> content_kind(const Table& table, const Features& features, Index j,
-                                       bool is_alone);
+std::optional<ColumnKind> content_kind(const Table& table, Index field, const Features& features,
+                                       Index j, bool is_alone);
 
 // Whether a column is too varied and too wordy to be the target.
 bool is_free_text(const Table& table, Index field);

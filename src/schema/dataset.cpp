@@ -113,10 +113,11 @@ void find_contents(const std::vector<ColumnChoice>& choices, Dataset& data) {
   for (Index j = 0; j < std::ssize(choices) && !data.table.continues; ++j) {
     Column& column = data.features.columns[j];
     if (choices[j].kind || column.kind != ColumnKind::category ||
-        data.table.fields[choices[j].field].type != CellType::text) {
+        data.table.fields[choices[j].field].type == CellType::number) {
       continue;
     }
-    column.kind = content_kind(data.table, data.features, j, is_alone).value_or(column.kind);
+    column.kind = content_kind(data.table, choices[j].field, data.features, j, is_alone)
+                      .value_or(column.kind);
     if (has_content(column)) read_content(data.table, choices[j], data.features, j);
   }
 }

@@ -87,7 +87,8 @@ void drop_unreadable(const Embeddings& embeddings, Index j, Dataset& data) {
   for (const auto& [cell, cause] : embeddings.faults) {
     if (++n_named > most_named) break;
     warn(data.summary, {.file = printable(paths[cell])},
-         phrase("{}, so it is not labelled", printable(cause)));
+         phrase("{}, so it {}", printable(cause),
+                data.table.origin == Origin::frame ? "counts as missing" : "is not labelled"));
   }
   if (const Index more = std::ssize(embeddings.faults) - most_named; more > 0)
     warn(data.summary, {}, phrase("{} more cannot be read either", counted(more, "image")));

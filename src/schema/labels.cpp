@@ -144,7 +144,8 @@ void declare_classes(const std::vector<std::string>& classes, LabelCounts& count
   if (!others.empty()) {
     fail({.cause = phrase("some rows are labelled {}, which {} lacks", shown_list(others),
                           option("classes")),
-          .advice = {phrase("correct them"), phrase("add that to the classes")}});
+          .advice = {phrase("correct them"), phrase("add that to the classes"),
+                     phrase("name another column, or none, with {}", option("target"))}});
   }
   for (const std::string& name : classes) counts[code_text(trimmed(name), '.')] += max_rows;
 }

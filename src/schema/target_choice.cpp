@@ -7,6 +7,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/array.hpp"
+#include "io/headers.hpp"
 #include "schema/columns.hpp"
 #include "schema/contents.hpp"
 #include "schema/label_files.hpp"
@@ -46,13 +47,28 @@ bool is_stack(const Table& table, const std::vector<LabelFile>& files, const Rea
   return false;
 }
 
-// Whether a column is empty, or names one of the classes somewhere.
-bool may_hold(const std::vector<std::string>& classes, const TargetCells& column) {
+bool holds_any(const std::vector<std::string>& classes, const TargetCells& column) {
   std::set<std::string> keys;
   for (const std::string& name : classes) keys.insert(label_key(name));
-  return std::ranges::all_of(column.cells, &std::string::empty) ||
-         std::ranges::any_of(
-             column.cells, [&](const std::string& cell) { return keys.contains(label_key(cell)); });
+  return std::ranges::any_of(
+      column.cells, [&](const std::string& cell) { return keys.contains(label_key(cell)); });
+}
+
+// The last column if it is mostly blank, or else the last that holds one of the declared classes.
+// Numbers are in any column by chance, so for those only the last counts.
+std::optional<Index> column_of_classes(const Table& table, const std::vector<Index>& inputs,
+                                       const ReadRequest& request) {
+  const std::vector<std::string>& classes = request.options.classes;
+  for (auto j = inputs.rbegin(); j != inputs.rend(); ++j) {
+    const TargetCells column = column_targets(table, *j, request);
+    if (!is_free_text(table, *j) && inputs.size() > 1 &&
+        (holds_any(classes, column) ||
+         (*j == inputs.back() && 2 * std::ranges::count(column.cells, "") > table.rows()))) {
+      return *j;
+    }
+    if (!std::ranges::all_of(classes, is_word)) break;
+  }
+  return std::nullopt;
 }
 
 // Where no option names the target, it is the last column, unless something shows that to be a
@@ -78,12 +94,12 @@ std::optional<Index> likeliest_target(const Table& table, const ReadRequest& req
   } else if (table.origin == Origin::array) {
     is_last = table.n_axes == 2 && !table.labels &&
               (files.empty() || files.fill_gaps_of(column_targets(table, inputs.back(), request)));
+  } else if (!table.labels && files.empty() && !request.options.classes.empty()) {
+    return column_of_classes(table, inputs, request);
   } else if (table.labels || is_free_text(table, inputs.back())) {
     is_last = false;
   } else if (!files.empty()) {
     is_last = files.agree_with(column_targets(table, inputs.back(), request));
-  } else if (!request.options.classes.empty()) {
-    is_last = may_hold(request.options.classes, column_targets(table, inputs.back(), request));
   }
   return is_last ? std::optional(inputs.back()) : std::nullopt;
 }

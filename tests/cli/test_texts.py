@@ -132,7 +132,9 @@ def test_an_empty_text_gets_no_confidence(command, topics):
     frame.insert(0, "id", frame.index)
     frame.loc[140:, "message"] = None
     frame.to_csv("gaps.csv", index=False)
-    for result in command("label", "gaps.csv", "--save=m"), command("predict", "m", "gaps.csv"):
+    labelled = command("label", "gaps.csv", "--save=m")
+    assert "10 unlabelled rows have no known text" in labelled.stderr
+    for result in labelled, command("predict", "m", "gaps.csv"):
         np.testing.assert_allclose(table(result)["ulmus_confidence"][140:], 1 / 3, atol=1e-6)
 
 
@@ -140,6 +142,20 @@ def test_free_text_is_not_the_target_by_default(command, refused, topics):
     topics[0][["topic", "message"]].to_csv("turned.csv", index=False)
     assert "--target" in refused("label", "turned.csv")
     assert "1 text column" in command("label", "turned.csv", "--target=topic").stderr
+    assert "9 of 150 rows" in command("label", "turned.csv", CLASSES).stderr
+
+
+def test_class_names_may_be_padded_and_other_spellings_are_not_passed_over(
+    command, refused, topics
+):
+    frame, _ = topics
+    frame.to_csv("t.csv", index=False)
+    padded = command("label", "t.csv", CLASSES.replace(",", ", "))
+    assert (padded.stdout, "3 classes count" in padded.stderr) == (
+        command("label", "t.csv", CLASSES).stdout,
+        True,
+    )
+    assert "which --classes lacks" in refused("label", "t.csv", "--classes=money,post,access")
 
 
 def test_short_texts_need_the_option(command, topics):

@@ -107,6 +107,14 @@ def test_an_estimator_labels_from_class_names(topics):
     model = ulmus.SemiSupervisedELMClassifier(classes=sorted(set(truth)), encoder="none")
     assert (model.fit(frame[["message"]]).transduction_ == truth).mean() > 0.95
     assert len(model.suggest(3)) == 3
+    as_categories = frame[["message"]].astype("category")
+    assert (model.fit(as_categories).transduction_ == truth).mean() > 0.95
+    np.testing.assert_allclose(model.predict_proba([None]), 1 / 3)
+    assert list(model.fit(["billed", "logins", "deliver"]).transduction_) == [
+        "billing",
+        "login",
+        "delivery",
+    ]
     with pytest.raises(ValueError, match="not in classes"):
         model.fit(frame[["message"]], frame["topic"].replace("login", "other"))
 

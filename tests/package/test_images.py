@@ -71,7 +71,8 @@ def test_bad_images_are_named_and_left_without_a_prediction(run, photos):
         assert list(rows.index[rows.isna().all(axis=1)]) == bad
         assert all(name in result.stderr for name in [*bad, "phone.heic", "megapixels"])
         assert (rows["ulmus_predicted"][photos.index] == photos).all()
-    assert not set(table(run("suggest", "photos", "-n99", "--random")).index) & set(bad)
+    for options in (["-n20"], ["-n20", "--random"]):
+        assert set(table(run("suggest", "photos", *options)).index) == set(photos.index)
     run("label", "photos", "-o", "out.xlsx")
     assert pd.read_excel("out.xlsx", engine="openpyxl")["ulmus_confidence"].isna().sum() == len(bad)
 

@@ -90,6 +90,13 @@ def test_json_lines_keep_their_objects(run):
     assert written == objects
 
 
+def test_a_key_that_the_first_lines_lack_keeps_its_place(run):
+    rows = [{"size": 1, "tags": [], "more": None, "y": "a"}, {"size": 2, "y": None}]
+    rows += [{"late": 0, "size": 9, "tags": ["x"], "more": {"k": 1}, "y": "b"}]
+    Path("t.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert run("label", "t.jsonl").stdout.startswith("late,size,tags,more.k,y,ulmus_predicted")
+
+
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [

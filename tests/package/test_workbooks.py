@@ -150,6 +150,18 @@ def test_blank_rows_and_merged_cells_keep_results_on_their_rows(run):
     assert predicted == ["a", "a", None, "b", None, None, "b", "a", None]
 
 
+def test_a_tables_total_row_is_no_row(run):
+    columns = [{"header": "x", "total_string": "Total"}, {"header": "y"}]
+    with xlsxwriter.Workbook("t.xlsx") as made:
+        rows = [[1, "a"], [2.5], [9, "b"]]
+        made.add_worksheet().add_table(
+            "A1:B5", {"columns": columns, "data": rows, "total_row": True}
+        )
+    run("label", "t.xlsx", "-o", "t.xlsx")
+    predicted = [cell.value for cell in openpyxl.load_workbook("t.xlsx").active["C"][1:]]
+    assert predicted == ["a", "a", "b", None]
+
+
 def test_bad_workbooks_are_refused(run, book):
     made = openpyxl.Workbook()
     made.active["A1"] = made.active["XFD1048576"] = 1

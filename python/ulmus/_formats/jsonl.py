@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 from .._extras import RefusalError
@@ -22,12 +23,26 @@ def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield prefix + key, value
 
 
+def _merged(rows: list[Record]) -> list[str]:
+    """All keys. One that earlier rows lack goes after the key that it follows in its own."""
+    after: dict[str | None, str | None] = {None: None}
+    for row in rows:
+        for before, name in pairwise([None, *row]) if row.keys() - after.keys() else []:
+            if name not in after:
+                after[name], after[before] = after[before], name
+    names, name = [], after[None]
+    while name is not None:
+        names.append(name)
+        name = after[name]
+    return names
+
+
 class Lines(Source):
     def __init__(self, objects: list[Record | None], decimal: str) -> None:
         super().__init__()
         self.objects, self.decimal = objects, decimal
         self.rows = [dict(_flattened(record or {})) for record in objects]
-        names = dict.fromkeys(name for row in self.rows for name in row)
+        names = _merged(self.rows)
         # A null in place of an object or a list is no further column.
         nested = {name.rpartition(mark)[0] for name in names for mark in ".["}
         self.names = [

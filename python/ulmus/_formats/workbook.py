@@ -19,6 +19,10 @@ class Worksheet(Source):
         self.package, self.name, self.decimal = package, sheet.name, decimal
         self.top, self.left = sheet.start  # From 0.
         self.rows: list[list[Any]] = sheet.to_python()
+        for line in package.totals_lines(self.name) if package else []:
+            if self.top < line <= self.top + len(self.rows):
+                self.rows[line - 1 - self.top] = [""] * sheet.width
+                self.notes.append(f"Left out line {line}: it is a table's row of totals.")
         for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
             # A cell that is merged down a column is each row's.
             rows = self.rows[top - self.top : bottom - self.top + 1] if top >= self.top else []

@@ -69,13 +69,13 @@ def _extend(element: Any, header_line: int, first: int, last: int) -> bool:
 
 
 def _extend_tables(
-    package: Package, part: str, header_line: int, added: dict[str, int]
+    package: Package, sheet: str, header_line: int, added: dict[str, int]
 ) -> dict[str, Any]:
     """A sort in a table moves only its own columns, and would part ours from their rows."""
     span = header_line, min(added.values()), max(added.values())
     changed = {}
-    for name in package.related(part).values():
-        if "/tables/" not in name or not _extend(table := package.parse(name), *span):
+    for name, table in package.tables(sheet).items():
+        if not _extend(table, *span):
             continue
         _extend(table.find("{*}autoFilter"), *span)
         columns = table.find("{*}tableColumns")
@@ -126,5 +126,5 @@ def with_results(package: Package, name: str, header: dict[Any, int], output: Ou
         longest = {t: max(len(str(value)) for value in [t, *results[t]]) for t in added}
         _widen(sheet, {column: min(longest[title] + 3, 40) for title, column in added.items()})
         _extend(sheet.find("{*}autoFilter"), output.header_line, last + 1, end)
-        changed |= _extend_tables(package, part, output.header_line, added)
+        changed |= _extend_tables(package, name, output.header_line, added)
     return package.with_parts(changed)

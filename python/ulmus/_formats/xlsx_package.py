@@ -73,6 +73,15 @@ class Package:
             for link in self.parse(links).iter("{*}Relationship")
         }
 
+    def tables(self, sheet: str) -> dict[str, Any]:
+        parts = self.related(self.sheet_parts[sheet]).values()
+        return {part: self.parse(part) for part in parts if "/tables/" in part}
+
+    def totals_lines(self, sheet: str) -> list[int]:
+        """The rows that the sheet's tables declare to be totals."""
+        totalled = [t for t in self.tables(sheet).values() if t.get("totalsRowCount") == "1"]
+        return [int(re.findall(r"\d+", table.get("ref"))[-1]) for table in totalled]
+
     def extent(self, sheet: str) -> tuple[int, int]:
         """The last row and column with a value. A sheet's own `dimension` is often wrong."""
         rows, columns = 0, {b""}

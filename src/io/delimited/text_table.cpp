@@ -140,9 +140,14 @@ void TextTable::check_lengths() const {
   for (Index record = first_row_; record < records_.size(); ++record) {
     const Index length = records_.length(record);
     if (length < needed || (length > cols_ && records_.filled_length(record) > cols_)) {
-      fail_at({.line = records_.line(record)}, "the row has {}, but the table has {}{}",
-              counted(length, "cell"), counted(needed, "column"),
-              length > cols_ ? "; quote any cell that holds the separator" : "");
+      Message message{.place = Place{.line = records_.line(record)},
+                      .cause = phrase("the row has {}, but the table has {}",
+                                      counted(length, "cell"), counted(needed, "column"))};
+      if (length > cols_) message.advice = {phrase("quote any cell that holds the separator")};
+      if (std::min(length, cols_) == 1 && is_word(records_.cell(record, 0)))
+        message.advice.push_back(
+            phrase("if each line is one text, use {}", option("separator", "tab")));
+      fail(std::move(message));
     }
     Index j = 0;
     while (j < std::ssize(header_) && records_.cell(record, j) == trimmed(header_[j])) ++j;
