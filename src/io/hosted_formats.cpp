@@ -99,9 +99,9 @@ class HostedWriter final : public ResultWriter {
 };
 
 template <class Kind>
-Format hosted(std::vector<std::string_view> extensions) {
+Format hosted(const std::vector<std::string_view>& extensions) {
   return {.description = Kind::description,
-          .extensions = std::move(extensions),
+          .extensions = extensions,
           .has_parts = std::is_same_v<Kind, WorkbookKind>,
           .recognizes = Kind::recognizes,
           .read =
