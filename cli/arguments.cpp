@@ -144,7 +144,11 @@ void add_running(CLI::App& command, Arguments& arguments) {
       ->transform(CLI::AsSizeValue(true).description(""))
       ->type_name("SIZE")
       ->group("Run");
-  command.add_flag("-q,--quiet", arguments.quiet, "Print only results, warnings and errors")
+  CLI::Option* quiet =
+      command.add_flag("-q,--quiet", arguments.quiet, "Print only results, warnings and errors")
+          ->group("Run");
+  command.add_flag("-v,--verbose", arguments.verbose, "Also print the method's steps")
+      ->excludes(quiet)
       ->group("Run");
 }
 
@@ -159,7 +163,19 @@ void add_result_options(CLI::App& command, Arguments& arguments) {
           "-o,--output", arguments.output,
           "Where the rows go: .csv, .xlsx, .parquet, .jsonl or .npy; by default standard output")
       ->type_name("FILE");
-  command.add_flag("--probabilities", arguments.probabilities, "Add each class's probability");
+  Extras& extras = arguments.extras;
+  command.add_flag("--probabilities", extras.probabilities, "Add each class's probability");
+  command
+      .add_option("--accept", extras.accept,
+                  "Mark the rows to take unseen: in each class, they should be right at this rate, "
+                  "such as 0.95")
+      ->type_name("P");
+  command.add_flag("--explain", extras.explain, "Add the columns or words that count most");
+  command
+      .add_option(
+          "--interval", extras.interval,
+          "For a regression, add bounds that hold this share of the true values, such as 0.9")
+      ->type_name("P");
 }
 
 void add_evaluate(CLI::App& app, Arguments& arguments) {
@@ -204,16 +220,20 @@ bool shapes_the_graph(const OptionField& field) {
          (field.group != "Model" && field.name != "formulation" && field.name != "smoothness");
 }
 
+void add_sheet_output(CLI::App& command, Arguments& arguments) {
+  command
+      .add_option("-o,--output", arguments.output,
+                  "The sheet, such as .csv or .xlsx; by default standard output")
+      ->type_name("FILE");
+}
+
 void add_suggest(CLI::App& app, Arguments& arguments) {
   CLI::App& command =
       add_command(app, "suggest", "Write a sheet of the rows most worth labelling next",
                   "  ulmus suggest table.csv -o first.csv\n"
                   "  ulmus suggest table.csv --labels first.csv -n 10 -o second.csv\n"
                   "  ulmus suggest table.csv --labels first.csv --random -o audit.csv");
-  command
-      .add_option("-o,--output", arguments.output,
-                  "The sheet, such as .csv or .xlsx; by default standard output")
-      ->type_name("FILE");
+  add_sheet_output(command, arguments);
   command.add_option("-n", arguments.n_suggestions, "How many rows [20]")->type_name("N");
   command.add_flag("--random", arguments.random, "Draw a fair sample, to measure accuracy on");
   add_reading(command, arguments);
@@ -225,16 +245,26 @@ void add_suggest(CLI::App& app, Arguments& arguments) {
 }
 
 void add_commands(CLI::App& app, Arguments& arguments) {
-  CLI::App& label =
-      add_command(app, "label", "Fill in the missing labels",
-                  "  ulmus label table.csv -o labelled.csv\n"
-                  "  ulmus label tickets.xlsx --classes billing,delivery,login -o done.xlsx\n"
-                  "  ulmus label photos/ --encoder facebook/dinov2-small -o labelled.csv\n"
-                  "  ulmus label images.npy --labels few.csv --save model.ulmus");
+  CLI::App& label = add_command(
+      app, "label", "Fill in the missing labels",
+      "  ulmus label table.csv -o labelled.csv\n"
+      "  ulmus label table.csv --accept 0.95 --explain --report report.html -o done.csv\n"
+      "  ulmus label tickets.xlsx --classes billing,delivery,login -o done.xlsx\n"
+      "  ulmus label photos/ --encoder facebook/dinov2-small -o labelled.csv\n"
+      "  ulmus label images.npy --labels few.csv --save model.ulmus");
   add_result_options(label, arguments);
   label.add_option("--save", arguments.save, "Also save the model")->type_name("MODEL");
+  label
+      .add_option("--report", arguments.report, "Also write a page on how far to trust the result")
+      ->type_name("FILE.html");
 
   add_suggest(app, arguments);
+
+  CLI::App& review = add_command(
+      app, "review", "Write a sheet of the given labels, the likeliest to be wrong first",
+      "  ulmus review table.csv -o review.csv\n"
+      "  ulmus label table.csv --labels review.csv -o labelled.csv");
+  add_sheet_output(review, arguments);
 
   CLI::App& train =
       add_command(app, "train", "Fit a model and save it",
@@ -243,7 +273,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   train.add_option("-o,--output", arguments.output, "The model file")
       ->required()
       ->type_name("MODEL");
-  for (CLI::App* command : {&label, &train}) {
+  for (CLI::App* command : {&label, &review, &train}) {
     add_reading(*command, arguments);
     add_fitting(*command, arguments);
     add_running(*command, arguments);

@@ -14,13 +14,15 @@ struct Arguments {
   std::string model;
   std::string output = "-";
   std::string save;
+  std::string report;
   std::string test;
   std::string graph_file;
   Index n_suggestions = 20;
   bool random = false;
-  bool probabilities = false;
   bool json = false;
   bool quiet = false;
+  bool verbose = false;
+  Extras extras;
   Options options;
   ReadOptions read;
   Protocol protocol;

@@ -38,55 +38,82 @@ std::unique_ptr<SparseMatrix> given_graph(const Arguments& arguments) {
   return std::make_unique<SparseMatrix>(read_graph(arguments.graph_file));
 }
 
-void check_probabilities(const Arguments& arguments, Task task) {
-  if (arguments.probabilities && task == Task::regress) {
-    throw OptionError("--probabilities needs classes, and a regression has none");
-  }
+bool prints_rows(const Arguments& arguments) {
+  return arguments.output == "-" && isatty(STDOUT_FILENO) == 1;
 }
 
 std::string labelling_note(const DataFile& data, const Labeling& result) {
   const Labels& labels = data.labels();
   const std::vector<Index> unreadable = data.unreadable_rows();
   Index n_filled = 0;
-  Index n_sure = 0;
   for (Index row = 0; row < labels.rows(); ++row) {
-    if (labels.is_labeled(row) || std::ranges::binary_search(unreadable, row)) continue;
-    ++n_filled;
-    if (std::ranges::max(result.transduction.row(row)) >= 0.9) ++n_sure;
+    if (!labels.is_labeled(row) && !std::ranges::binary_search(unreadable, row)) ++n_filled;
   }
   if (n_filled == 0)
     return "Every row has a label already; --unlabeled says what marks a missing one.";
-  const std::string sure = fmt::format(", {} with a confidence of 0.9 or more", n_sure);
-  return fmt::format("Filled in {} label{} in {:.2f} s{}.", n_filled, n_filled == 1 ? "" : "s",
-                     result.summary.seconds, result.model.classes().empty() ? "" : sure);
+  return fmt::format("Filled in {} label{} in {:.2f} s.", n_filled, n_filled == 1 ? "" : "s",
+                     result.summary.seconds);
 }
 
-std::string contradiction_note(std::vector<Index> rows) {
-  for (Index& row : rows) ++row;
-  const bool one = rows.size() == 1;
-  return fmt::format("The rest of the data contradict the given {} {}; check {}.",
-                     one ? "label of row" : "labels of rows", fmt::join(rows, ", "),
-                     one ? "it" : "them");
+std::string contradiction_note(const std::vector<Index>& rows) {
+  const std::string which = rows.size() == 1 ? fmt::format("label of row {}", rows[0] + 1)
+                                             : fmt::format("labels of {} rows", rows.size());
+  return fmt::format("The rest of the data contradict the given {}; see ulmus review.", which);
+}
+
+void check_label_outputs(const Arguments& arguments) {
+  check_output(arguments.output, arguments, true);
+  std::map<std::string, std::string> earlier{{"-o", arguments.output}};
+  for (const auto& [flag, path] :
+       {std::pair("--save", arguments.save), std::pair("--report", arguments.report)}) {
+    if (path.empty()) continue;
+    check_output(path, arguments, false);
+    for (const auto& [other_flag, other] : earlier) {
+      if (is_one_output(path, other))
+        throw OptionError(fmt::format("{} and {} name one file", other_flag, flag));
+    }
+    earlier.emplace(flag, path);
+  }
+}
+
+Labeling label_and_report(const Arguments& arguments, const DataFile& data) {
+  const std::unique_ptr<SparseMatrix> graph = given_graph(arguments);
+  if (arguments.report.empty())
+    return label(arguments.context, data.samples(), data.labels(), arguments.options, graph.get());
+  const std::filesystem::path path = arguments.data == "-" ? "Standard input" : arguments.data;
+  Report page =
+      report(arguments.context, (path.has_filename() ? path : path.parent_path()).filename(),
+             data.samples(), data.labels(), arguments.options, graph.get());
+  page.save(arguments.report);
+  return std::move(page.labeling);
 }
 
 void label_rows(const Arguments& arguments, Console& console) {
   validate(arguments.options);
-  check_probabilities(arguments, arguments.options.task);
-  check_output(arguments.output, arguments, true);
-  if (!arguments.save.empty()) check_output(arguments.save, arguments, false);
-  if (!arguments.save.empty() && is_one_output(arguments.save, arguments.output))
-    throw OptionError("-o and --save name one file");
+  check_extras(arguments.extras, arguments.options.task, arguments.output);
+  check_label_outputs(arguments);
   const DataFile data = read(arguments, console);
-  const Labeling result = label(arguments.context, data.samples(), data.labels(), arguments.options,
-                                given_graph(arguments).get());
+  const Labeling result = label_and_report(arguments, data);
   console.add(result.summary);
   if (!result.contradicted.empty()) console.note(contradiction_note(result.contradicted));
   console.note(labelling_note(data, result));
   console.clear_bar();
   // First, as a reader of the rows may stop early.
   if (!arguments.save.empty()) result.model.save(arguments.save);
-  data.write(arguments.output,
-             {result.transduction, result.model.classes(), arguments.probabilities});
+  if (prints_rows(arguments)) console.stop_bar();
+  console.add(data.write(arguments.context, arguments.output, result, arguments.extras));
+}
+
+void review_labels(const Arguments& arguments, Console& console) {
+  validate(arguments.options);
+  check_output(arguments.output, arguments, false);
+  const DataFile data = read(arguments, console);
+  const Review result = review(arguments.context, data.samples(), data.labels(), arguments.options,
+                               given_graph(arguments).get());
+  console.add(result.summary);
+  console.note("Correct the sheet's last column, and pass the sheet back with --labels.");
+  console.clear_bar();
+  data.write_review(arguments.output, result);
 }
 
 void suggest_rows(const Arguments& arguments, Console& console) {
@@ -114,10 +141,9 @@ void train(const Arguments& arguments, Console& console) {
 void predict(const Arguments& arguments, Console& console) {
   check_output(arguments.output, arguments, true);
   const Model model = Model::load(arguments.model);
-  check_probabilities(arguments, model.options().task);
-  if (arguments.output == "-" && isatty(STDOUT_FILENO) == 1) console.stop_bar();
+  if (prints_rows(arguments)) console.stop_bar();
   console.add(predict_file(arguments.context, model, arguments.data, arguments.read,
-                           arguments.output, arguments.probabilities));
+                           arguments.output, arguments.extras));
 }
 
 Evaluation score_model(const Arguments& arguments, Console& console) {
@@ -183,11 +209,11 @@ void info(const Arguments& arguments, Console& console) {
 
 void run(Arguments arguments) {
   const std::map<std::string, void (*)(const Arguments&, Console&)> commands{
-      {"label", label_rows},       {"train", train}, {"predict", predict},
-      {"evaluate", evaluate_rows}, {"graph", graph}, {"info", info},
-      {"suggest", suggest_rows}};
+      {"label", label_rows},       {"train", train},         {"predict", predict},
+      {"evaluate", evaluate_rows}, {"graph", graph},         {"info", info},
+      {"suggest", suggest_rows},   {"review", review_labels}};
   const DeferredBrokenPipe broken_pipe;
-  Console console(arguments.quiet);
+  Console console(arguments.quiet, arguments.verbose);
   arguments.context.progress = [&](std::string_view stage, double share) {
     console.progress(stage, share);
   };

@@ -10,7 +10,8 @@
 
 namespace ulmus::cli {
 
-Console::Console(bool quiet) : quiet_(quiet), draws_bar_(isatty(STDERR_FILENO) == 1) {}
+Console::Console(bool quiet, bool verbose)
+    : quiet_(quiet), verbose_(verbose), draws_bar_(isatty(STDERR_FILENO) == 1) {}
 
 void Console::progress(std::string_view stage, double share) {
   const auto now = std::chrono::steady_clock::now();
@@ -33,7 +34,10 @@ void Console::note(std::string_view text) {
 void Console::warn(std::string_view text) { pending_ += "warning: " + printable(text) + '\n'; }
 
 void Console::add(const Summary& summary) {
-  for (const std::string& text : summary.notes) note(text);
+  for (const Message& message : summary.messages) {
+    if (message.code == MessageCode::note || (message.code == MessageCode::detail && verbose_))
+      note(to_text(message));
+  }
   for (const std::string& text : summary.warnings) warn(text);
 }
 

@@ -10,7 +10,7 @@ namespace ulmus::cli {
 
 class Console {
  public:
-  explicit Console(bool quiet);
+  Console(bool quiet, bool verbose);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console() { clear_bar(); }
@@ -29,6 +29,7 @@ class Console {
 
  private:
   bool quiet_;
+  bool verbose_;
   bool draws_bar_;
   bool bar_is_drawn_ = false;
   std::chrono::steady_clock::time_point last_drawn_ = std::chrono::steady_clock::now();

@@ -8,7 +8,7 @@
 namespace ulmus::cli {
 namespace {
 
-int report(std::string_view message, int status) {
+int failure(std::string_view message, int status) {
   std::cerr << "ulmus: " << printable(message) << '\n';
   return status;
 }
@@ -23,11 +23,11 @@ int run_program(int argc, const char* const* argv) {
     }
     return 0;
   } catch (const OptionError& error) {
-    return report(error.what(), 2);
+    return failure(error.what(), 2);
   } catch (const std::bad_alloc&) {
-    return report("out of memory; lower --n-hidden, or set --max-memory", 1);
+    return failure("out of memory; lower --n-hidden, or set --max-memory", 1);
   } catch (const std::exception& error) {
-    return report(error.what(), 1);
+    return failure(error.what(), 1);
   }
 }
 

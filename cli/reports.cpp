@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ulmus/error.hpp"
+#include "ulmus/trust.hpp"
 
 namespace ulmus::cli {
 namespace {
@@ -21,13 +22,21 @@ std::string line(std::string_view name, std::string_view value) {
 }
 
 Json evaluation_json(const Evaluation& result) {
-  Json json{{"rmse", result.rmse}, {"r2", result.r2}};
+  Json json{{"rmse", result.rmse},
+            {"r2", result.r2},
+            {"rmse_interval", result.rmse_interval},
+            {"r2_interval", result.r2_interval},
+            {"baseline_rmse", result.baseline_rmse}};
   if (!result.classes.empty()) {
     json = {{"accuracy", result.accuracy},
             {"accuracy_std", result.accuracy_std},
             {"accuracy_interval", result.accuracy_interval},
             {"balanced_accuracy", result.balanced_accuracy},
             {"kappa", result.kappa},
+            {"auc", result.auc},
+            {"log_loss", result.log_loss},
+            {"f1_macro", result.f1_macro},
+            {"baseline_accuracy", result.baseline_accuracy},
             {"classes", result.classes}};
   }
   for (Index k = 0; k < std::ssize(result.classes); ++k) {
@@ -121,8 +130,12 @@ std::string evaluation_report(const Evaluation& evaluation, bool as_json) {
   if (as_json) return json_text(evaluation_json(evaluation));
   std::string text;
   if (evaluation.classes.empty()) {
-    text += line("RMSE", fmt::format("{:.6g}", evaluation.rmse));
-    text += line("R squared", fmt::format("{:.4f}", evaluation.r2));
+    text += line("RMSE", fmt::format("{:.6g} (95% interval {:.6g} to {:.6g})", evaluation.rmse,
+                                     evaluation.rmse_interval[0], evaluation.rmse_interval[1]));
+    text += line("Baseline",
+                 fmt::format("{:.6g}, by always answering the mean", evaluation.baseline_rmse));
+    text += line("R squared", fmt::format("{:.4f} (95% interval {:.3f} to {:.3f})", evaluation.r2,
+                                          evaluation.r2_interval[0], evaluation.r2_interval[1]));
   } else {
     const auto [low, high] = evaluation.accuracy_interval;
     text += line("Accuracy", fmt::format("{:.2f}% (95% interval {:.1f} to {:.1f})",
@@ -131,8 +144,13 @@ std::string evaluation_report(const Evaluation& evaluation, bool as_json) {
       text += line("Deviation", fmt::format("{:.2f} points between {} splits",
                                             100 * evaluation.accuracy_std, evaluation.n_splits));
     }
+    text += line("Baseline", fmt::format("{:.2f}%, by always answering the commonest class",
+                                         100 * evaluation.baseline_accuracy));
     text += line("Balanced accuracy", fmt::format("{:.2f}%", 100 * evaluation.balanced_accuracy));
     text += line("Kappa", fmt::format("{:.4f}", evaluation.kappa));
+    text += line("Macro F1", fmt::format("{:.4f}", evaluation.f1_macro));
+    text += line("AUC", fmt::format("{:.4f}", evaluation.auc));
+    text += line("Log loss", fmt::format("{:.4f}", evaluation.log_loss));
   }
   text += line("Rows scored", std::to_string(evaluation.n_scored));
   text += line("Time per split", fmt::format("{:.3f} s to fit, {:.3f} s to predict",
@@ -157,6 +175,14 @@ std::string model_report(const Model& model, bool as_json) {
   }
   std::string text = line("Format", std::to_string(info.format_version));
   text += line("Trained on", fmt::format("{} rows, {} labelled", info.n_samples, info.n_labeled));
+  if (const std::optional<Estimate> own = estimate(model)) {
+    const auto [low, high] = own->interval;
+    text += model.classes().empty()
+                ? line("Expected RMSE",
+                       fmt::format("{:.6g} (95% interval {:.6g} to {:.6g})", own->score, low, high))
+                : line("Expected accuracy", fmt::format("{:.1f}% (95% interval {:.1f} to {:.1f})",
+                                                        100 * own->score, 100 * low, 100 * high));
+  }
   if (!model.target_name().empty()) text += line("Target", model.target_name());
   if (!model.classes().empty()) text += line("Classes", listing(model.classes()));
   text += line("Columns", listing(used));

@@ -6,6 +6,7 @@
 #include "host_bindings.hpp"
 #include "messages_bindings.hpp"
 #include "parts_bindings.hpp"
+#include "trust_bindings.hpp"
 
 namespace ulmus {
 namespace {
@@ -210,5 +211,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   ulmus::bind_host(module);
   ulmus::bind_model(module);
   ulmus::bind_fits(module);
+  ulmus::bind_assessment(module);
+  ulmus::bind_inspection(module);
   ulmus::bind_parts(module);
 }

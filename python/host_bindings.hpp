@@ -15,6 +15,14 @@
 
 namespace ulmus {
 
+// Paths need not be UTF-8.
+inline nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
+
+inline std::string from_bytes(const nb::handle& object) {
+  const auto bytes = nb::cast<nb::bytes>(object);
+  return {bytes.c_str(), bytes.size()};
+}
+
 // Runs Python for the core. A ValueError becomes the core's error.
 template <class Work>
 auto in_python(Work work) {
@@ -24,8 +32,7 @@ auto in_python(Work work) {
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_ValueError)) throw;
     const nb::object text = nb::str(error.value()).attr("encode")("utf-8", "replace");
-    const auto bytes = nb::cast<nb::bytes>(text);
-    throw Error(printable({bytes.c_str(), bytes.size()}));
+    throw Error(printable(from_bytes(text)));
   }
 }
 
@@ -35,14 +42,6 @@ inline std::shared_ptr<nb::object> shared_object(nb::object object) {
             const nb::gil_scoped_acquire acquired;
             delete own;
           }};
-}
-
-// Paths need not be UTF-8.
-inline nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
-
-inline std::string from_bytes(const nb::handle& object) {
-  const auto bytes = nb::cast<nb::bytes>(object);
-  return {bytes.c_str(), bytes.size()};
 }
 
 inline nb::list byte_list(std::span<const std::string> texts) {
@@ -150,6 +149,15 @@ class PythonHost final : public Host {
       });
     };
     return file;
+  }
+
+  DrawReport open_report() const override {
+    return in_python([](const nb::module_& python) -> DrawReport {
+      return [draw = shared_object(python.attr("open_report")())](const std::string& facts) {
+        return in_python(
+            [&](const nb::module_& /*python*/) { return nb::cast<std::string>((*draw)(facts)); });
+      };
+    });
   }
 };
 

@@ -19,9 +19,10 @@ inline std::optional<std::string> as_keyword(const OptionMention& option) {
   // The estimator's class decides the task.
   if (option.name == "task") return std::nullopt;
   const auto fields = option_fields();
-  const std::set<std::string_view> of_reading{"text", "image", "encoder", "classes"};
+  const std::set<std::string_view> others{"text",    "image",  "encoder",
+                                          "classes", "accept", "interval"};
   if (std::ranges::find(fields, option.name, &OptionField::name) == fields.end() &&
-      !of_reading.contains(option.name))
+      !others.contains(option.name))
     return std::nullopt;
   if (option.value.empty()) return option.name;
   const bool is_word = std::isalpha(static_cast<unsigned char>(option.value[0])) != 0;
@@ -31,6 +32,7 @@ inline std::optional<std::string> as_keyword(const OptionMention& option) {
 inline void bind_messages(nb::module_& module) {
   nb::enum_<MessageCode>(module, "MessageCode")
       .value("note", MessageCode::note)
+      .value("detail", MessageCode::detail)
       .value("warning", MessageCode::warning)
       .value("not_converged", MessageCode::not_converged);
   nb::class_<Message>(module, "Message")

@@ -25,7 +25,8 @@ USES = {
     "papers": ["learners"],
     "auto": ["learners"],
     "outofcore": ["auto", "model", "papers"],
-    "api": ["outofcore"],
+    "explain": ["model"],
+    "api": ["explain", "outofcore"],
 }
 # What each front end may include besides the public headers and its own.
 FRONT_ENDS = {

@@ -1,7 +1,19 @@
 """Rewrites the results in docs/accuracy.md."""
 
 from ..report import rewrite_page
-from . import ablation, book, calibration, contents, large, suggestions, suite, tables
+from . import (
+    ablation,
+    book,
+    calibration,
+    contents,
+    large,
+    reasons,
+    review,
+    suggestions,
+    suite,
+    tables,
+    trust,
+)
 
 PARTS = {
     "tables": tables.run,
@@ -12,6 +24,10 @@ PARTS = {
     "photos": contents.run_photos,
     "suite": suite.run,
     "calibration": calibration.run,
+    "estimate": trust.run_estimate,
+    "intervals": trust.run_intervals,
+    "review": review.run,
+    "reasons": reasons.run,
     "suggestions": suggestions.run,
     "book": book.run,
     "few": large.run_few,

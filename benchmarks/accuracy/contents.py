@@ -26,7 +26,7 @@ DINOV2 = "facebook/dinov2-small"
 Method = Callable[[np.ndarray], np.ndarray]
 
 
-def _texts(folder: Path) -> dict[str, tuple[pd.DataFrame, np.ndarray, np.ndarray]]:
+def text_sets(folder: Path) -> dict[str, tuple[pd.DataFrame, np.ndarray, np.ndarray]]:
     """Each set's column of text, its classes from 0, and their names."""
     frames = {
         path.name.split(".")[0]: pd.read_csv(path, dtype=str, nrows=MOST_ROWS)
@@ -64,7 +64,7 @@ def _table(columns: dict[str, dict[str, float]], corner: str, *, mean: bool = Fa
 
 def run_texts(folder: Path) -> str:
     results = {}
-    for name, (x, y, names) in _texts(folder).items():
+    for name, (x, y, names) in text_sets(folder).items():
         texts = x.iloc[:, 0].tolist()
         methods: dict[str, Method] = {
             "Ulmus": partial(_label, x, names, []),
@@ -83,7 +83,7 @@ def run_setfit(folder: Path) -> str:
     if not HAS_SETFIT:
         return "SetFit is not installed."
     results: dict[str, dict[str, float]] = {}
-    for name, (x, y, names) in _texts(folder).items():
+    for name, (x, y, names) in text_sets(folder).items():
         methods = {
             "Ulmus": partial(_label, x, names, []),
             "SetFit": partial(setfit, list(x.iloc[:, 0])),
@@ -98,7 +98,7 @@ def run_setfit(folder: Path) -> str:
 
 def run_names(folder: Path) -> str:
     results = {}
-    for name, (x, y, names) in _texts(folder).items():
+    for name, (x, y, names) in text_sets(folder).items():
         if names[0].isdigit():
             continue
         named = partial(_label, x, names, ["--classes", ",".join(names)])
@@ -117,7 +117,7 @@ def run_names(folder: Path) -> str:
 def run_mixed(folder: Path) -> str:
     """What a useless column costs, and what a useful one gains."""
     random = np.random.default_rng(0)
-    sets = _texts(folder)
+    sets = text_sets(folder)
     changes: dict[str, list[float]] = {}
     for path in sorted(folder.glob("tables/*")):
         draws = [draw_table(path, 50, seed) for seed in range(2)]

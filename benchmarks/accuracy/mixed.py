@@ -35,7 +35,7 @@ def files(folder: Path) -> list[Path]:
 
 
 @cache
-def _read(path: Path) -> tuple[pd.DataFrame, np.ndarray]:
+def read_table(path: Path) -> tuple[pd.DataFrame, np.ndarray]:
     frame = pd.read_csv(path, keep_default_na=False, na_values=[""], nrows=MOST_ROWS)
     x, y = frame.iloc[:, :-1], frame.iloc[:, -1]
     if path.parent.name == "regression":
@@ -45,7 +45,7 @@ def _read(path: Path) -> tuple[pd.DataFrame, np.ndarray]:
 
 def draw_table(path: Path, labels: float, seed: int) -> TableDraw:
     """`labels` is a count or a share. Each class gets one, and the rest are drawn at random."""
-    x, y = _read(path)
+    x, y = read_table(path)
     draw = TableDraw(x, y, np.zeros(len(y), bool))
     order = np.random.default_rng(seed).permutation(len(y))
     if draw.classifies:

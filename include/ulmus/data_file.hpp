@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "ulmus/fit.hpp"
+#include "ulmus/trust.hpp"
 
 namespace ulmus {
 
@@ -62,6 +62,18 @@ struct Results {
   bool probabilities = false;
 };
 
+// Further columns to write beside a model's results. docs/trust.md describes them.
+struct Extras {
+  bool probabilities = false;
+  std::optional<double> accept{};
+  bool explain = false;
+  std::optional<double> interval{};
+};
+
+// Throws OptionError if they do not suit the task, or the format of the `output`.
+ULMUS_API void check_extras(const Extras& extras, Task task,
+                            const std::filesystem::path& output = {});
+
 struct DataFileContents;
 
 class ULMUS_API DataFile {
@@ -81,10 +93,15 @@ class ULMUS_API DataFile {
   // Writes the rows with their results; "-" is standard output. The file is replaced whole, or
   // left as it was.
   void write(const std::filesystem::path& path, const Results& results) const;
+  // The same for what label() gave these rows.
+  Summary write(const Context& context, const std::filesystem::path& path, const Labeling& labeling,
+                const Extras& extras) const;
 
   // Writes some rows as a sheet whose target column is to be filled in; see
   // ReadOptions::label_files. Throws OptionError rather than replace a sheet that holds answers.
   void write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const;
+  // The same for a review of these rows, with their labels filled in, to be corrected.
+  void write_review(const std::filesystem::path& path, const Review& review) const;
 
  private:
   std::shared_ptr<const DataFileContents> data_;

@@ -53,6 +53,17 @@ struct Evaluation {
   double r2 = 0;
 
   std::vector<std::string> warnings{};
+
+  // Each class against the rest, and then the mean over the classes that were scored.
+  double auc = 0;
+  double f1_macro = 0;
+  double log_loss = 0;  // With no probability below 0.001.
+  // Of always answering the scored rows' commonest class, or their mean.
+  double baseline_accuracy = 0;
+  double baseline_rmse = 0;
+  // 95% intervals, which count each scored row once.
+  std::array<double, 2> rmse_interval{};
+  std::array<double, 2> r2_interval{};
 };
 
 struct TestSet {

@@ -23,7 +23,7 @@ struct Labeling {
   // For each row, its class probabilities or its regression values. They come from the graph
   // where labels were propagated, else from the model. A given label is kept, with probability 1.
   Matrix<double> transduction;
-  // The labelled rows that the rest of the data put in another class.
+  // The labelled rows whose class is more likely wrong than right; review() ranks them all.
   std::vector<Index> contradicted;
 };
 

@@ -20,6 +20,7 @@ enum class MessageCode {
   bad_option,
   needs_all_rows,  // A bad option, because the rows come in parts.
   cancelled,
+  detail,  // A note on the method's own steps, which few readers need.
 };
 
 // Numbers count from 1; 0 or an empty name does not apply.
@@ -65,7 +66,7 @@ ULMUS_API std::string to_text(const Message& message, const OptionSpelling& spel
 
 // What a run did.
 struct Summary {
-  // The messages, as the command spells them.
+  // The messages but the details, as the command spells them.
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};
   // False if a solver stopped at its iteration limit; a warning says which.

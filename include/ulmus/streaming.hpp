@@ -11,9 +11,12 @@ ULMUS_API Fit fit_file(const Context& context, const std::string& source,
                        const ReadOptions& reading, const Options& options,
                        const SparseMatrix* graph = nullptr);
 
-// Writes the rows with the model's predictions, as DataFile::write does.
+// Writes the rows with the model's predictions, as DataFile::write does, and warns of drift.
 ULMUS_API Summary predict_file(const Context& context, const Model& model,
                                const std::string& source, ReadOptions reading,
                                const std::filesystem::path& output, bool probabilities = false);
+ULMUS_API Summary predict_file(const Context& context, const Model& model,
+                               const std::string& source, ReadOptions reading,
+                               const std::filesystem::path& output, const Extras& extras);
 
 }  // namespace ulmus

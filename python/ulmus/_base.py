@@ -13,6 +13,7 @@ from . import _core
 from ._calling import Remark, call, remarks_of, report, settings_of
 from ._labels import spell_numbers
 from ._samples import checked, is_frame, read_samples
+from ._trust import Estimate, Explanation, explanation_of
 from ._values import name_of
 
 
@@ -81,6 +82,8 @@ class Estimator(BaseEstimator):
         self._model = model
         self.C_ = model.c
         self.n_hidden_ = model.n_hidden
+        estimate = _core.estimate(model)
+        self.estimate_ = Estimate(*estimate) if estimate else None
 
     def _name_features(self, names: list[str]) -> None:
         self.n_features_in_ = len(names)
@@ -90,14 +93,53 @@ class Estimator(BaseEstimator):
 
     def _finish(self, model: _core.Model, summary: _core.Summary, remarks: list[Remark]) -> None:
         self._adopt(model)
-        self.summary_ = report(remarks + remarks_of(summary), self.verbose)
+        self.summary_ = report(remarks + remarks_of(summary, self.verbose), self.verbose)
 
     def _apply(self, method: Callable[..., np.ndarray], X: Any) -> np.ndarray:
         samples = self._new_samples(X)
         return call(lambda run: method(self._model, samples, run), vars(self), long=False)
 
 
-class Classifier(ClassifierMixin, Estimator):
+class Predictor(Estimator):
+    """One that was fitted to labels."""
+
+    def _predict(self, method: Callable[..., np.ndarray], X: Any) -> np.ndarray:
+        samples = self._new_samples(X)
+        results, drift = call(
+            lambda run: (
+                method(self._model, samples, run),
+                _core.check_drift(self._model, samples, run),
+            ),
+            vars(self),
+            long=False,
+        )
+        report(remarks_of(drift))
+        return results
+
+    def explain(self, X: Any) -> Explanation:
+        """Find the columns or words that count most for each row's prediction.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features)
+
+        Returns
+        -------
+        Explanation
+            With each row's `reasons`, the same as `texts`, and each column's `importance`.
+        """
+        return self._explain(self._new_samples(X), np.empty((0, 0)), None)
+
+    def _explain(
+        self, samples: _core.Samples, probabilities: np.ndarray, like: list[list[int]] | None
+    ) -> Explanation:
+        parts = call(
+            lambda run: _core.explain(run, self._model, samples, probabilities), vars(self)
+        )
+        return explanation_of([column.name for column in self._model.columns], parts, like)
+
+
+class Classifier(ClassifierMixin, Predictor):
     classes_: np.ndarray
     class_weight: str | dict[Any, float] | None
 
@@ -119,7 +161,7 @@ class Classifier(ClassifierMixin, Estimator):
         ndarray of shape (n_samples, n_classes)
             In the order of `classes_`; each row sums to 1.
         """
-        return self._in_class_order(self._apply(_core.Model.predict_proba, X))
+        return self._in_class_order(self._predict(_core.Model.predict_proba, X))
 
     def _in_class_order(self, probabilities: np.ndarray) -> np.ndarray:
         """From the model's order to scikit-learn's, which sorts "10" before "2"."""
@@ -131,6 +173,26 @@ class Classifier(ClassifierMixin, Estimator):
         """Return each row's most probable class; see `predict_proba`."""
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+    def accepted(self, X: Any, accept: float = 0.95) -> np.ndarray:
+        """Tell which predictions can be taken unseen. With too few labels none can, and it warns.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features)
+        accept : float, default=0.95
+            In each predicted class, the accepted rows should be right at this rate.
+
+        Returns
+        -------
+        ndarray of bool, of shape (n_samples,)
+        """
+        return self._accepted(self._predict(_core.Model.predict_proba, X), accept)
+
+    def _accepted(self, probabilities: np.ndarray, rate: float) -> np.ndarray:
+        mask, summary = _core.accept(self._model, probabilities, rate)
+        report(remarks_of(summary))
+        return mask.astype(bool)
 
     def _keep_classes(self, classes: np.ndarray) -> None:
         """The model lacks those whose rows all had weight 0."""

@@ -82,10 +82,14 @@ def call(work: Callable[[_core.Run], T], keywords: Mapping[str, Any], *, long: b
 Remark = tuple[str, type[Warning] | None]
 
 
-def remarks_of(summary: _core.Summary) -> list[Remark]:
+def remarks_of(summary: _core.Summary, verbose: bool = False) -> list[Remark]:
     codes = _core.MessageCode
     categories = {codes.warning: UserWarning, codes.not_converged: ConvergenceWarning}
-    return [(str(message), categories.get(message.code)) for message in summary.messages]
+    return [
+        (str(message), categories.get(message.code))
+        for message in summary.messages
+        if verbose or message.code != codes.detail
+    ]
 
 
 def report(remarks: Sequence[Remark], verbose: bool = False) -> str:

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from enum import Enum
 from os import PathLike
-from typing import overload
+from typing import Any, overload
 
 from numpy import ndarray
 
@@ -9,6 +9,7 @@ class MessageCode(Enum):
     note = 0
     warning = 1
     not_converged = 2
+    detail = 7
 
 class Message:
     code: MessageCode
@@ -112,6 +113,30 @@ class Request: ...
 class Reply:
     def merge(self, later: Reply, /) -> None: ...
 
+def estimate(
+    model: Model, /
+) -> tuple[float, tuple[float, float], float, int, bool, bool] | None: ...
+def accept(model: Model, probabilities: ndarray, rate: float, /) -> tuple[ndarray, Summary]: ...
+def intervals(model: Model, values: ndarray, coverage: float, /) -> tuple[ndarray, ndarray]: ...
+def check_drift(model: Model, samples: Samples, run: Run, /) -> Summary: ...
+def review(
+    run: Run, samples: Samples, labels: Labels, settings: dict[str, str], graph: Graph | None, /
+) -> tuple[ndarray, ndarray, ndarray, Summary]: ...
+def explain(
+    run: Run, model: Model, samples: Samples, probabilities: ndarray, /
+) -> tuple[list[str], list[Any], list[float]]: ...
+def nearest_labeled(
+    run: Run, model: Model, samples: Samples, labels: Labels, /
+) -> list[list[int]]: ...
+def report(
+    run: Run,
+    samples: Samples,
+    labels: Labels,
+    settings: dict[str, str],
+    graph: Graph | None,
+    title: str,
+    /,
+) -> str: ...
 def run_command(line: list[bytes], /) -> int: ...
 def default_threads() -> int: ...
 def label_values(texts: list[str | None], /) -> tuple[ndarray, Summary]: ...

@@ -4,6 +4,7 @@ A ValueError here becomes the core's message.
 """
 
 import os
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -29,6 +30,12 @@ def write_table(extension: str, columns: list[tuple[Any, ...]], *rest: Any) -> b
     output = Output(extension, [OutputColumn(*column) for column in columns], *rest)
     with failing_as("cannot write it"):
         return import_module(f"._formats.{kind}", __package__).write(output)
+
+
+def open_report() -> Callable[[str], str]:
+    from . import _report
+
+    return _report.open_report()
 
 
 def mat_names(path: bytes) -> tuple[list[str], bool]:

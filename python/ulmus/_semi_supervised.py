@@ -2,12 +2,11 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
-import scipy.sparse
-from sklearn.exceptions import NotFittedError
 from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._base import Classifier, Estimator
+from ._base import Classifier
 from ._calling import Remark, call
 from ._labels import (
     as_vector,
@@ -17,50 +16,11 @@ from ._labels import (
     value_labels,
     values_of,
 )
-from ._samples import checked, csr_arrays, read_samples
 from ._supervised import Regressor
+from ._training_rows import KeepsTrainingRows, given_graph
 
 
-def _given_graph(graph: Any) -> _core.Graph | None:
-    if graph is None:
-        return None
-    return _core.Graph(*csr_arrays(scipy.sparse.csr_array(graph, dtype=float)))
-
-
-class _Suggesting(Estimator):
-    _training: tuple[Any, Any, Any, Any]  # The arguments of fit.
-
-    def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
-        raise NotImplementedError
-
-    def suggest(self, n: int = 20, *, random: bool = False) -> np.ndarray:
-        """Choose the unlabelled training rows that are most worth labelling next.
-
-        Parameters
-        ----------
-        n : int, default=20
-            How many, at most.
-        random : bool, default=False
-            Draw a fair sample instead, to measure accuracy on.
-
-        Returns
-        -------
-        ndarray of int
-            Positions in the `X` of `fit`, to which the estimator keeps a reference.
-        """
-        if not hasattr(self, "_training"):
-            raise NotFittedError("suggest() needs the rows; call fit, even if none has a label")
-        X, y, sample_weight, graph = self._training
-        labels = self._labels_of(y, sample_weight)
-        samples, _ = read_samples(checked(X), vars(self))
-        settings, given = self._settings(), _given_graph(graph)
-        rows = call(
-            lambda run: _core.suggest(run, samples, labels, n, random, settings, given), vars(self)
-        )
-        return np.array(rows, dtype=np.intp)
-
-
-class SemiSupervisedELMClassifier(Classifier, _Suggesting):
+class SemiSupervisedELMClassifier(Classifier, KeepsTrainingRows):
     """Learns from a few labelled rows and many unlabelled ones, over a graph that joins them.
 
     Parameters
@@ -92,7 +52,7 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
     label_distributions_ : ndarray of shape (n_samples, n_classes)
         Each training row's class probabilities.
     contradicted_ : ndarray of int
-        The positions of labelled rows that the rest of the data put in another class.
+        The positions of labels that are more likely wrong than right; `review` ranks them all.
 
     See Also
     --------
@@ -160,12 +120,18 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
         samples, remarks = self._training_samples(X)
         self._training = X, y, sample_weight, graph
         if len(classes) < 2 and not known_labels(y).rows.all():
-            for stale in ("classes_", "transduction_", "label_distributions_", "contradicted_"):
+            for stale in (
+                "classes_",
+                "transduction_",
+                "label_distributions_",
+                "contradicted_",
+                "estimate_",
+            ):
                 self.__dict__.pop(stale, None)
             cause = "only one class has a label" if len(classes) else "no row has a label"
             warnings.warn(f"{cause}, so nothing is fitted; only suggest() works", stacklevel=2)
             return self
-        settings, given = self._settings(), _given_graph(graph)
+        settings, given = self._settings(), given_graph(graph)
         model, summary, probabilities, contradicted = call(
             lambda run: _core.label(run, samples, labels, settings, given), vars(self)
         )
@@ -178,6 +144,38 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
 
     def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
         return self._class_labels(y, sample_weight)[0]
+
+    def _model_order(self) -> np.ndarray:
+        """For each of the model's classes, its position in `classes_`."""
+        return np.argsort(self._in_class_order(np.arange(len(self.classes_))[None])[0])
+
+    def _training_results(self) -> np.ndarray:
+        return np.ascontiguousarray(self.label_distributions_[:, self._model_order()])
+
+    def _answers(self, results: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """A label that nothing can test stands."""
+        best = self.classes_[self._in_class_order(results).argmax(axis=1)]
+        return np.where(np.isnan(results[:, 0]), self.transduction_[rows], best)
+
+    def accepted(self, X: Any = None, accept: float = 0.95) -> np.ndarray:
+        """Tell which results can be taken unseen. With too few labels none can, and it warns.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features), optional
+            By default the rows of `fit`, of which those with a label are accepted.
+        accept : float, default=0.95
+            In each predicted class, the accepted rows should be right at this rate.
+
+        Returns
+        -------
+        ndarray of bool, of shape (n_samples,)
+        """
+        if X is not None:
+            return super().accepted(X, accept)
+        check_is_fitted(self)
+        given = known_labels(self._training_arguments("accepted")[1]).rows
+        return self._accepted(self._training_results(), accept) | given
 
     def _declared(self) -> np.ndarray | None:
         classes = self.classes
@@ -200,7 +198,7 @@ class SemiSupervisedELMClassifier(Classifier, _Suggesting):
         return accuracy_score(known, predicted[labeled], sample_weight=weights)
 
 
-class SemiSupervisedELMRegressor(Regressor, _Suggesting):
+class SemiSupervisedELMRegressor(Regressor, KeepsTrainingRows):
     """Fills in one or more quantities from a few labelled rows, by a kernel ELM and trees.
 
     All rows, labelled or not, give the columns their ranks and scales.
@@ -214,8 +212,8 @@ class SemiSupervisedELMRegressor(Regressor, _Suggesting):
     ----------
     transduction_ : ndarray of shape (n_samples,) or (n_samples, n_outputs)
         Each training row's value. Given ones are kept.
-    summary_ : str
-        What the fit did and chose.
+    estimate_, summary_
+        See `ELMClassifier`.
     """
 
     _fixed = {"task": "regress"}
@@ -237,6 +235,9 @@ class SemiSupervisedELMRegressor(Regressor, _Suggesting):
 
     def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
         return value_labels(y, sample_weight, partly=True)
+
+    def _answers(self, results: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        return results[:, 0] if results.shape[1] == 1 else results
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fill in the missing values, and fit a model for new rows.

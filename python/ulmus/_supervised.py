@@ -10,7 +10,7 @@ from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils import Tags
 
 from . import _core
-from ._base import Classifier, Estimator
+from ._base import Classifier, Estimator, Predictor
 from ._calling import Remark, call
 from ._labels import class_labels, known_labels, value_labels, values_of
 
@@ -70,7 +70,7 @@ class _SupervisedClassifier(Classifier, _Supervised):
         return accuracy_score(truth, predicted, sample_weight=sample_weight)
 
 
-class Regressor(RegressorMixin, _Supervised):
+class Regressor(RegressorMixin, _Supervised, Predictor):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.multi_output = True
@@ -93,8 +93,26 @@ class Regressor(RegressorMixin, _Supervised):
 
     def predict(self, X: Any) -> np.ndarray:
         """Return each row's value, or its values if there are several outputs."""
-        values = self._apply(_core.Model.predict_values, X)
+        values = self._predict(_core.Model.predict_values, X)
         return values[:, 0] if values.shape[1] == 1 else values
+
+    def predict_interval(self, X: Any, interval: float = 0.9) -> np.ndarray:
+        """Bound each row's value, by conformal prediction from the held-out labels.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features)
+        interval : float, default=0.9
+            The share of the true values that should lie within their bounds.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, 2) or (n_samples, n_outputs, 2)
+            The lower and the upper bound.
+        """
+        values = self._predict(_core.Model.predict_values, X)
+        bounds = np.stack(_core.intervals(self._model, values, interval), axis=-1)
+        return bounds[:, 0] if values.shape[1] == 1 else bounds
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return R², with the values read as `fit` reads them."""
@@ -140,15 +158,17 @@ class ELMClassifier(_SupervisedClassifier):
     max_memory : int, optional
         Bytes of working memory.
     verbose : bool, default=False
-        Show progress and the summary on standard error.
+        Show progress and the summary on standard error, with the method's steps.
 
     Attributes
     ----------
     classes_ : ndarray
     C_ : float
     n_hidden_ : int
+    estimate_ : Estimate or None
+        The expected accuracy or error, with its interval, from labels that were held out.
     summary_ : str
-        What the fit did and chose.
+        What the fit found, in a few lines.
     """
 
     _fixed = {"method": "elm"}

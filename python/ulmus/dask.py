@@ -255,7 +255,8 @@ class SemiSupervisedELMClassifier(_Classifier, _semi_supervised.SemiSupervisedEL
 
     Each partition gets a graph of its own, with the labelled rows of the others added, so it should
     be a fair sample of the rows. Small partitions share a graph. `transduction_` and
-    `label_distributions_` are Dask arrays. There is no `suggest` or `contradicted_`.
+    `label_distributions_` are Dask arrays. There is no `suggest`, `review`, `report` or
+    `contradicted_`, and `estimate_` is None.
     """
 
     _takes_unlabeled = True

@@ -8,7 +8,8 @@ Matrix<double> label_without(const Context& context, const Samples& samples, con
                              const Options& options, const std::vector<std::string>& stages) {
   Call call(context, options);
   const Targets targets = targets_of(labels, options.task, samples.rows());
-  return train(call.job(), samples, targets, nullptr, true, {stages.begin(), stages.end()})
+  return labeling_of(
+             train(call.job(), samples, targets, nullptr, true, {stages.begin(), stages.end()}))
       .transduction;
 }
 

@@ -2,42 +2,37 @@
 
 #include <memory>
 
-#include "api/training.hpp"
-#include "graph/row_graph.hpp"
+#include "api/fit_summary.hpp"
 #include "model/model_data.hpp"
 #include "papers/autoencoder.hpp"
-#include "schema/leaks.hpp"
-#include "schema/row_order.hpp"
 
 namespace ulmus {
 namespace {
 
-Labeling checked_train(const Context& context, const Samples& samples, const Labels& labels,
-                       const Options& options, const SparseMatrix* graph, bool labels_rows) {
-  validate(options);
-  Call call(context, options);
-  const Targets targets = targets_of(labels, options.task, samples.rows());
-  check_graph(graph, options, samples.rows());
-  if (targets.rows() == 0) fail("there are no rows");
-  const Targets known = without_weightless(targets);
-  warn_of_leaks(samples, known, call.job().summary);
-  Labeling result = train(call.job(), without_leaking_dates(samples, known, call.job().summary),
-                          targets, graph, labels_rows);
-  result.summary = call.finish();
-  return result;
+Training checked_train(const Job& job, const Samples& samples, const Labels& labels,
+                       const SparseMatrix* graph, bool labels_rows) {
+  const Checked inputs = checked_inputs(job, samples, labels, graph);
+  Training training = train(job, inputs.samples, inputs.targets, graph, labels_rows);
+  summarize_fit(job, training);
+  return training;
 }
 
 }  // namespace
 
 Fit fit(const Context& context, const Samples& samples, const Labels& labels,
         const Options& options, const SparseMatrix* graph) {
-  Labeling result = checked_train(context, samples, labels, options, graph, false);
-  return {std::move(result.model), std::move(result.summary)};
+  validate(options);
+  Call call(context, options);
+  return {checked_train(call.job(), samples, labels, graph, false).model, call.finish()};
 }
 
 Labeling label(const Context& context, const Samples& samples, const Labels& labels,
                const Options& options, const SparseMatrix* graph) {
-  return checked_train(context, samples, labels, options, graph, true);
+  validate(options);
+  Call call(context, options);
+  Labeling result = labeling_of(checked_train(call.job(), samples, labels, graph, true));
+  result.summary = call.finish();
+  return result;
 }
 
 Fit fit_autoencoder(const Context& context, const Samples& samples, const Options& options) {

@@ -13,6 +13,7 @@
 #include "io/headers.hpp"
 #include "schema/dataset.hpp"
 #include "schema/embeddings.hpp"
+#include "schema/misspellings.hpp"
 
 namespace ulmus {
 namespace {
@@ -76,6 +77,15 @@ void blank_subheader(Index n_rows, std::vector<FrameColumn>& columns, Summary& s
        {phrase("drop the row, and its label")});
 }
 
+void warn_of_misspellings(const std::vector<std::string>& labels, const std::vector<Index>& counts,
+                          const std::vector<Index>& classes, Summary& summary) {
+  std::vector<Index> sizes(labels.size());
+  for (std::size_t k = 0; k < labels.size(); ++k) {
+    if (classes[k] >= 0) sizes[classes[k]] += counts[k];
+  }
+  warn_of_misspelt_classes(labels, sizes, summary);
+}
+
 }  // namespace
 
 Features read_frame(const Context& context, Index n_rows, std::vector<FrameColumn> columns,
@@ -101,6 +111,7 @@ std::vector<Index> label_classes(const std::vector<std::string>& labels,
     // What NumPy makes of -1, NaN and nothing among texts.
     const std::set<std::string_view> markers{"-1", "-1.0", "nan", ""};
     for (Index& k : classes) k = may_be_absent && markers.contains(labels[k]) ? -1 : k;
+    warn_of_misspellings(labels, counts, classes, summary);
     return classes;
   }
   ReadOptions options;
@@ -119,6 +130,7 @@ std::vector<Index> label_classes(const std::vector<std::string>& labels,
         phrase("to take labels as they stand, give them {}", option("categorical")));
     add(std::move(message), summary);
   }
+  warn_of_misspellings(labels, counts, classes, summary);
   return classes;
 }
 

@@ -5,10 +5,12 @@
 
 #include "auto/automatic.hpp"
 #include "auto/class_priors.hpp"
+#include "auto/copies.hpp"
 #include "auto/regression.hpp"
 #include "core/arrays.hpp"
 #include "core/options.hpp"
 #include "core/text.hpp"
+#include "features/column_groups.hpp"
 #include "features/views.hpp"
 #include "papers/pretrained_elm.hpp"
 #include "papers/propagated_elm.hpp"
@@ -35,12 +37,8 @@ Trained fit_without_workspace(const Job& job, const NetworkPlan& plan, const Map
   return elm_learner(options, {rows.inputs()}, plan.shapes)->fit(job, targets);
 }
 
-// `results` may be empty, where the model is to give them.
-void flatten_blank_rows(const Job& job, const MappedRows& rows, const Targets& targets,
-                        Matrix<double>& results) {
-  const std::vector<Index> blank = rows.blank_rows();
-  if (!results.empty()) flatten_rows(blank, results);
-  const Index n_open = std::ssize(without(blank, labeled_rows(targets)));
+void warn_of_blank_rows(const Job& job, const MappedRows& rows, const Targets& targets) {
+  const Index n_open = std::ssize(without(rows.blank_rows(), labeled_rows(targets)));
   const std::vector<Column>& columns = rows.map().columns;
   // An image that is missing has had its warning.
   if (n_open > 0 && std::ranges::count(columns, ColumnKind::text, &Column::kind) > 0) {
@@ -56,19 +54,26 @@ bool infers_classes(const Options& options, const Targets& targets) {
 }
 
 GroupFit fit_group(const Job& job, const Samples& samples, const Targets& targets,
-                   const SparseMatrix* graph, Wanted wanted, const Omitted& omitted) {
+                   const SparseMatrix* graph, bool labels_rows, const Omitted& omitted) {
   GroupFit fit{blank_model(job.options, targets)};
   prior_shares(job.options, fit.model.classes);  // Refuses a wrong name before the long work.
 
   const auto finish = [&](const MappedRows& rows, Trained trained) {
     set_input(rows, fit.model);
     set_predictor(job, std::move(trained.predictor), fit.model);
-    if (wanted.held_out) fit.held_out = held_out_rows(rows.features(), targets, trained);
-    if (wanted.results) fit.results = std::move(trained.transduction);
-    if (wanted.results) flatten_blank_rows(job, rows, targets, fit.results);
-    if (wanted.results && fit.results.empty()) {
+    const Method method = job.options.method;
+    // A plain ELM learns little from a row's copies, and is too quick to wait for their search.
+    fit.held_out = method == Method::elm || method == Method::pelm
+                       ? trained.held_out
+                       : with_copies(trained.held_out, rows.features(), targets);
+    fit.graph_helps = trained.graph_helps;
+    fit.results = std::move(trained.transduction);
+    fit.is_inferred = !fit.results.empty();
+    if (fit.is_inferred) flatten_rows(rows.blank_rows(), fit.results);
+    if (labels_rows) warn_of_blank_rows(job, rows, targets);
+    if (labels_rows && !fit.is_inferred) {
       fit.results = model_results(job.context, fit.model, rows);
-      put_rows(trained.held_out, trained.held_out_rows, fit.results);
+      put_rows(trained.held_out.results, trained.held_out.rows, fit.results);
     }
     return std::move(fit);
   };

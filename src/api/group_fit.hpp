@@ -1,7 +1,6 @@
 // Picks the method that the options name, and makes a model of its result.
 #pragma once
 
-#include "auto/fusion.hpp"
 #include "auto/stages.hpp"
 #include "model/model_data.hpp"
 
@@ -10,21 +9,18 @@ namespace ulmus {
 // Whether `auto` has classes to infer, and so needs a Workspace.
 bool infers_classes(const Options& options, const Targets& targets);
 
-// What a fit is to give besides its model.
-struct Wanted {
-  bool results = false;
-  bool held_out = false;
-};
-
 struct GroupFit {
   ModelData model;
-  // Each row's probabilities or values. A labelled row's are from the other labels, if known.
+  // Each row's probabilities, where the fit inferred them, or else the model's results if those
+  // were asked for. A labelled row's are from the other labels, if known.
   Matrix<double> results{};
+  bool is_inferred = false;
   HeldOut held_out{};
+  bool graph_helps = false;
 };
 
 // Fits all the columns of `samples` together, to usable targets.
 GroupFit fit_group(const Job& job, const Samples& samples, const Targets& targets,
-                   const SparseMatrix* graph, Wanted wanted, const Omitted& omitted);
+                   const SparseMatrix* graph, bool labels_rows, const Omitted& omitted);
 
 }  // namespace ulmus

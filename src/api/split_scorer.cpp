@@ -53,8 +53,8 @@ void SplitScorer::score_transduction(const Samples& samples, const Targets& targ
               take(row_probabilities(probabilities, workspace_->graph().nodes, known), hidden),
               known.classes().names);
   } else {
-    const Labeling result = train(call.job(), samples, known, graph, true);
-    add_split(hidden, take(result.transduction, hidden), result.model.classes());
+    const Training result = train(call.job(), samples, known, graph, true);
+    add_split(hidden, take(result.results, hidden), result.model.classes());
   }
   add_fit(call.finish());
 }

@@ -4,7 +4,11 @@
 #include <optional>
 #include <string>
 
+#include "api/extra_columns.hpp"
+#include "api/file_contents.hpp"
 #include "core/job.hpp"
+#include "explain/drift.hpp"
+#include "io/registry.hpp"
 #include "model/model_data.hpp"
 #include "outofcore/batches.hpp"
 
@@ -29,20 +33,40 @@ Fit fit_file(const Context& context, const std::string& source, const ReadOption
 
 Summary predict_file(const Context& context, const Model& model, const std::string& source,
                      ReadOptions reading, const std::filesystem::path& output, bool probabilities) {
+  return predict_file(context, model, source, std::move(reading), output,
+                      Extras{.probabilities = probabilities && !model.classes().empty()});
+}
+
+Summary predict_file(const Context& context, const Model& model, const std::string& source,
+                     ReadOptions reading, const std::filesystem::path& output,
+                     const Extras& extras) {
+  check_extras(extras, model.options().task, output);
   Call call(context, model.options());
   Summary& summary = call.job().summary;
   reading.task = model.options().task;
+  ExtraColumns more(context, model, extras);
+  Drift drift(model.data());
+  const auto writer = open_writer(output);
+  const auto add_rows = [&](const Dataset& data) {
+    const Samples samples = data.features.samples();
+    const Matrix<double> results = model_results(context, model, samples);
+    drift.add(samples);
+    writer->add(data.table, {results, model.classes(), extras.probabilities},
+                more.of(samples, results, nullptr));
+  };
   in_file(source, [&] {
+    const Layout layout{model.columns(), model.target_name()};
     if (const std::optional<Index> bytes = batch_bytes(context, source, reading, summary)) {
-      append(predict_batches(context, model, source, reading, *bytes, output, probabilities),
-             summary);
+      append(visit_batches(context, source, reading, layout, *bytes, add_rows), summary);
       return;
     }
-    const DataFile data(source, reading, Layout{model.columns(), model.target_name()}, context);
-    append(data.summary(), summary);
-    data.write(output,
-               {model_results(context, model, data.samples()), model.classes(), probabilities});
+    const DataFileContents contents = read_contents(context, source, {reading, layout});
+    append(contents.summary, summary);
+    add_rows(contents.data);
   });
+  writer->commit();
+  drift.warn_of_columns(summary);
+  more.summarize(summary);
   return call.finish();
 }
 

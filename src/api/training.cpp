@@ -7,13 +7,18 @@
 
 #include "api/group_fit.hpp"
 #include "auto/class_names.hpp"
+#include "auto/fusion.hpp"
+#include "auto/term_fits.hpp"
 #include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/text.hpp"
 #include "features/column_groups.hpp"
+#include "graph/row_graph.hpp"
 #include "learners/fused_results.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
+#include "schema/leaks.hpp"
+#include "schema/row_order.hpp"
 #include "trust/label_review.hpp"
 #include "trust/splits.hpp"
 
@@ -76,8 +81,9 @@ void report_groups(const Job& job, const std::vector<Candidate>& candidates,
     job.note("Left out {}: the held-out labels show no gain.", shown_list(unused));
   for (const Index k : used) {
     if (used.size() > 1) {
-      job.note("From {}, with {:.0f}% of the weight:",
-               group_name(candidates[k].fit.model.input.columns), 100 * weights[k] / sum(weights));
+      job.detail(
+          "From {}, with {:.0f}% of the weight:", group_name(candidates[k].fit.model.input.columns),
+          100 * weights[k] / sum(weights));
     }
     append(candidates[k].summary, job.summary);
   }
@@ -92,17 +98,27 @@ GroupFit fused(const Job& job, std::vector<Candidate> candidates, FusionWeights 
   std::erase_if(order, [&](Index k) { return fusion.weights[k] == 0; });
   report_groups(job, candidates, order, fusion.weights);
   GroupFit first = std::move(candidates[order[0]].fit);
-  if (order.size() == 1) return first;
+  if (order.size() == 1) {
+    // Labels that only this group held out had no part in choosing it.
+    const HeldOut& tested = fusion.held_out;
+    put_rows(tested.results, fold_positions({tested.rows}, first.held_out.rows)[0],
+             first.held_out.results);
+    return first;
+  }
+  first.held_out = std::move(fusion.held_out);
 
   const bool classifies = !first.model.classes.empty();
   Fusion parts{take(fusion.weights, order), fusion.bias};
   ScoreList results{std::move(first.results)};
   for (const Index k : std::span(order).subspan(1)) {
-    auto& [model, own, held_out] = candidates[k].fit;
+    ModelData& model = candidates[k].fit.model;
     parts.others.push_back({model.input, std::move(model.predictor), std::move(model.support)});
-    results.push_back(std::move(own));
+    results.push_back(std::move(candidates[k].fit.results));
   }
-  if (!results[0].empty()) {
+  if (std::ranges::any_of(results, &Matrix<double>::empty)) {
+    first.results = {};
+    first.is_inferred = false;
+  } else {
     first.results = fused_scores(parts, std::move(results), classifies);
     if (classifies) softmax_rows(1, first.results);
   }
@@ -110,14 +126,16 @@ GroupFit fused(const Job& job, std::vector<Candidate> candidates, FusionWeights 
   return first;
 }
 
-void keep_given_labels(const Targets& targets, Matrix<double>& results) {
-  const std::vector<Index> rows = labeled_rows(targets);
-  put_rows(given_results(targets, rows), rows, results);
+Matrix<double> inferred_rows(const Matrix<double>& results, bool is_inferred,
+                             const Targets& given) {
+  return is_inferred ? take(results, unlabeled_rows(given)) : Matrix<double>();
 }
 
 }  // namespace
 
-Labeling train(const Job& job, const Samples& samples, const Targets& targets,
+Matrix<double> Training::inferred() const { return inferred_rows(results, is_inferred, given); }
+
+Training train(const Job& job, const Samples& samples, const Targets& targets,
                const SparseMatrix* graph, bool labels_rows, const Omitted& omitted) {
   const std::vector<Samples> groups =
       job.options.method == Method::automatic ? column_groups(samples) : std::vector{samples};
@@ -127,30 +145,49 @@ Labeling train(const Job& job, const Samples& samples, const Targets& targets,
   ModelData counts = blank_model(job.options, leading);
   count_real_rows(job, leading, counts);
 
-  const Wanted wanted{labels_rows, named.size() > 1};
+  const bool fuses = named.size() > 1;
   std::vector<Candidate> candidates(named.size());
   std::vector<HeldOut> held_out;
   std::vector<GroupKind> kinds;
   for (std::size_t k = 0; k < named.size(); ++k) {
     auto& [fit, summary] = candidates[k];
-    fit = fit_group({job.context, job.options, wanted.held_out ? summary : job.summary},
-                    named[k].samples(), k == 0 ? leading : usable_targets(named[k].targets()),
-                    graph, wanted, omitted);
-    if (labels_rows) fit.results.reshape(samples.rows(), fit.results.cols());
-    held_out.push_back(std::move(fit.held_out));
+    fit = fit_group({job.context, job.options, fuses ? summary : job.summary}, named[k].samples(),
+                    k == 0 ? leading : usable_targets(named[k].targets()), graph, labels_rows,
+                    omitted);
+    if (!fit.results.empty()) fit.results.reshape(samples.rows(), fit.results.cols());
+    held_out.push_back(fit.held_out);
     kinds.push_back(group_kind(fit.model.input.columns));
   }
   const Targets given = real_targets(leading);
-  GroupFit fit = wanted.held_out
-                     ? fused(job, std::move(candidates), fit_fusion(held_out, kinds, given))
-                     : std::move(candidates[0].fit);
+  GroupFit fit = fuses ? fused(job, std::move(candidates), fit_fusion(held_out, kinds, given))
+                       : std::move(candidates[0].fit);
   fit.model.n_samples = counts.n_samples;
   fit.model.n_labeled = counts.n_labeled;
-  const Model model(std::make_shared<const ModelData>(std::move(fit.model)));
-  if (!labels_rows) return {model, {}, {}, {}};
-  std::vector<Index> contradicted = contradicted_rows(given, fit.results);
-  keep_given_labels(given, fit.results);
-  return {model, {}, std::move(fit.results), std::move(contradicted)};
+  std::optional<Assessment>& assessment = fit.model.assessment;
+  assessment = assess(fit.held_out, given, inferred_rows(fit.results, fit.is_inferred, given));
+  if (assessment)
+    assessment->estimate.unlabeled_rows_help =
+        fit.graph_helps && assessment->estimate.beats_guessing;
+  fit.model.profile = fit_profile(samples, fit.model.columns(), job.options.seed);
+  return {Model(std::make_shared<const ModelData>(std::move(fit.model))), given,
+          std::move(fit.results), fit.is_inferred, std::move(fit.held_out)};
+}
+
+Labeling labeling_of(Training training) {
+  std::vector<Index> contradicted = contradicted_rows(training.given, training.results);
+  const std::vector<Index> rows = labeled_rows(training.given);
+  put_rows(given_results(training.given, rows), rows, training.results);
+  return {training.model, {}, std::move(training.results), std::move(contradicted)};
+}
+
+Checked checked_inputs(const Job& job, const Samples& samples, const Labels& labels,
+                       const SparseMatrix* graph) {
+  Targets targets = targets_of(labels, job.options.task, samples.rows());
+  check_graph(graph, job.options, samples.rows());
+  if (targets.rows() == 0) fail("there are no rows");
+  const Targets known = without_weightless(targets);
+  warn_of_leaks(samples, known, job.summary);
+  return {without_leaking_dates(samples, known, job.summary), std::move(targets)};
 }
 
 }  // namespace ulmus

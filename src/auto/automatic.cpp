@@ -12,7 +12,6 @@
 #include "learners/elm/elm_learner.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
-#include "trust/label_review.hpp"
 
 namespace ulmus {
 namespace {
@@ -21,11 +20,15 @@ Predictor distilled_networks(const Job& job, const Workspace& workspace,
                              const Inference& inference) {
   const Targets& given = inference.given;
   const Matrix<double>& probabilities = inference.probabilities;
-  // The networks learn the inferred classes, and the given labels that nothing contradicts.
+  // The networks learn the inferred classes, and the given labels that nothing overrules.
   ClassTargets inferred = highest_classes(probabilities, given.classes());
   inferred.soft = probabilities;
-  const std::vector<Index> kept =
-      without(labeled_rows(given), contradicted_rows(given, probabilities));
+  std::vector<Index> kept = labeled_rows(given);
+  std::erase_if(kept, [&](Index node) {
+    const double own = probabilities(node, given.classes().indices[node]);
+    return std::ranges::max(probabilities.row(node)) >=
+           std::max(0.5, tuning::overruling_odds * own);
+  });
   for (const Index node : kept) inferred.indices[node] = given.classes().indices[node];
   put_rows(one_hot(inferred, kept), kept, inferred.soft);
 
@@ -77,9 +80,9 @@ NetworkPlan automatic_plan(const Options& options, Index n_rows, bool inferred) 
 Trained fit_automatic(const Job& job, const Workspace& workspace, const Targets& targets,
                       const Omitted& omitted) {
   Inference inference = infer(job, workspace, targets, omitted);
-  Trained trained{
-      .held_out_rows = take(workspace.graph().nodes.first_row, inference.held_out_nodes),
-      .held_out = take(inference.probabilities, inference.held_out_nodes)};
+  Trained trained{.graph_helps = inference.graph_helps};
+  trained.held_out = {take(workspace.graph().nodes.first_row, inference.held_out_nodes),
+                      take(inference.probabilities, inference.held_out_nodes)};
   if (workspace.rows().map().table && !shapes_network(job.options)) {
     if (!inference.remainder.empty()) complete_terms(job, workspace, inference);
     trained.predictor.terms = std::move(inference.terms);
@@ -100,9 +103,8 @@ Trained fit_labeled_table(const Job& job, const MappedRows& rows, const Targets&
   StackedClasses stacked =
       stack_classes(job, make_stack(rows.map(), nullptr, given, omitted), rows.inputs(),
                     {nodes, targets, given}, stacking_folds(job, given), {});
-  softmax_rows(1, stacked.held_out);
-  Trained trained{.held_out_rows = take(nodes.first_row, stacked.held_out_nodes),
-                  .held_out = std::move(stacked.held_out)};
+  Trained trained;
+  trained.held_out = {take(nodes.first_row, stacked.held_out_nodes), std::move(stacked.tested)};
   trained.predictor.terms = std::move(stacked.terms);
   return trained;
 }

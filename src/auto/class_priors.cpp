@@ -40,7 +40,7 @@ std::optional<Partition> with_known_sizes(const Job& job, const Mbo& mbo,
                                           std::span<const double> shares) {
   Partition known = mbo.with_shares(shares);
   if (!finds_gaps(known.cut)) return std::nullopt;
-  job.note("MBO refined the class boundaries, at those sizes.");
+  job.detail("MBO refined the class boundaries, at those sizes.");
   return known;
 }
 
@@ -55,12 +55,12 @@ std::optional<Partition> with_unknown_sizes(const Job& job, const Mbo& mbo, cons
       finds_gaps(equal.cut) && imbalance(nodes, equal.scores) < tuning::equal_size_tolerance;
   if (constrained.normalized <= tuning::equal_normalized_cut_factor * free.cut.normalized &&
       (stay_equal || constrained.overall <= tuning::equal_cut_factor * free.cut.overall)) {
-    job.note("MBO refined the class boundaries, with classes of equal size; {} sets others.",
-             option("class_prior"));
+    job.detail("MBO refined the class boundaries, with classes of equal size.");
+    job.note("The classes appear to be of equal size; {} sets others.", option("class_prior"));
     return equal;
   }
   if (!finds_gaps(free.cut) || collapses_a_class(logits, free.scores)) return std::nullopt;
-  job.note("MBO refined the class boundaries, with no constraint on the class sizes.");
+  job.detail("MBO refined the class boundaries, with no constraint on the class sizes.");
   return free;
 }
 
@@ -108,7 +108,7 @@ bool refine_classes(const Job& job, const NodeGraph& graph, const Targets& given
                              : with_known_sizes(job, mbo, shares);
   }
   if (!refined) {
-    if (shares.empty()) job.note("The stacked scores stand as they are, without MBO refinement.");
+    if (shares.empty()) job.detail("The stacked scores stand as they are, without MBO refinement.");
     return false;
   }
   const double error = tuning::mbo_error_share * (1 - mean_confidence(1, logits));

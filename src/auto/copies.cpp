@@ -6,6 +6,8 @@
 
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/tile.hpp"
 
 namespace ulmus {
 namespace {
@@ -58,6 +60,43 @@ Matrix<double> row_probabilities(const Matrix<double>& of_nodes, const RowGroups
   const std::vector<Index> open = unlabeled_rows(targets);
   put_rows(take(posterior, take(nodes.group_of, open)), open, probabilities);
   return probabilities;
+}
+
+HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Targets& targets) {
+  std::vector<Index> rows = labeled_rows(targets);
+  rows.resize(rows.size() - targets.n_names);
+  if (rows.empty()) return {};
+  const Matrix<double> truth = given_results(targets, rows);
+  const std::vector<double> mean = mean_row(MatrixRows<double>(truth));
+  // The row that stands for a node may have no label itself.
+  rows.insert(rows.end(), of_nodes.rows.begin(), of_nodes.rows.end());
+  const RowGroups nodes = group_identical_rows(SelectedRows(features, rows));
+  std::map<Index, std::span<const double>> of_node;
+  for (Index i = 0; i < of_nodes.results.rows(); ++i)
+    of_node[nodes.group_of[truth.rows() + i]] = of_nodes.results.row(i);
+  std::vector<double> counts(nodes.first_row.size());
+  Matrix<double> totals(std::ssize(counts), truth.cols());
+  for (Index i = 0; i < truth.rows(); ++i) {
+    axpy<double>(1, truth.row(i), totals.row(nodes.group_of[i]));
+    ++counts[nodes.group_of[i]];
+  }
+
+  // Copies can test a class's only node. Among a sample of the nodes they would count too often.
+  const bool is_sample = std::ssize(of_nodes.rows) >= tuning::enough_held_out;
+  HeldOut held;
+  for (Index i = 0; i < truth.rows(); ++i) {
+    const Index node = nodes.group_of[i];
+    if (!of_node.contains(node) && (counts[node] == 1 || is_sample)) continue;
+    const double share = 1 / (counts[node] - 1 + tuning::held_out_copies);
+    Matrix<double> result(1, truth.cols());
+    axpy<double>(share, totals.row(node), result.flat());
+    axpy<double>(-share, truth.row(i), result.flat());
+    axpy<double>(share * tuning::held_out_copies, of_node.contains(node) ? of_node[node] : mean,
+                 result.flat());
+    held.rows.push_back(rows[i]);
+    append_rows(result, held.results);
+  }
+  return held;
 }
 
 }  // namespace ulmus

@@ -1,8 +1,9 @@
-// Unlabelled rows that are copies of labelled ones.
+// Rows that are copies of labelled ones.
 #pragma once
 
 #include "core/targets.hpp"
 #include "features/duplicates.hpp"
+#include "trust/held_out.hpp"
 
 namespace ulmus {
 
@@ -14,5 +15,10 @@ namespace ulmus {
 // concentration a is small, unless labelled copies are seen to disagree. `targets` are the rows'.
 Matrix<double> row_probabilities(const Matrix<double>& of_nodes, const RowGroups& nodes,
                                  const Targets& targets);
+
+// A fit holds out all copies of a row together. But an unlabelled row does learn from its copies'
+// labels, and in a group of a few categories those are all there is. This adds them back, and gives
+// each labelled row of the held-out nodes, in rising order.
+HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Targets& targets);
 
 }  // namespace ulmus

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "auto/stacking.hpp"
 #include "auto/term_fits.hpp"
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
-#include "features/duplicates.hpp"
 #include "learners/fused_results.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
@@ -46,6 +44,10 @@ struct Departures {
   }
 };
 
+Matrix<double> results_of(const HeldOut& group, const std::vector<Index>& rows) {
+  return take(group.results, fold_positions({rows}, group.rows)[0]);
+}
+
 Departures departures_of(std::span<const HeldOut> groups, const Targets& targets,
                          const std::vector<Index>& rows) {
   const bool classifies = std::holds_alternative<ClassTargets>(targets.kind);
@@ -56,8 +58,8 @@ Departures departures_of(std::span<const HeldOut> groups, const Targets& targets
   Departures own{
       classifies, given_results(targets, rows), {mean.flat().begin(), mean.flat().end()}};
   for (const HeldOut& group : groups) {
-    Matrix<double>& scores = own.of_groups.emplace_back(
-        fusion_scores(take(group.results, fold_positions({rows}, group.rows)[0]), classifies));
+    Matrix<double>& scores =
+        own.of_groups.emplace_back(fusion_scores(results_of(group, rows), classifies));
     for (Index i = 0; i < scores.rows(); ++i) axpy<double>(-1, own.base, scores.row(i));
   }
   return own;
@@ -92,49 +94,8 @@ double refine(const Departures& departures, std::vector<double>& weights) {
   return best;
 }
 
-}  // namespace
-
-HeldOut held_out_rows(const RowSource& features, const Targets& targets, const Trained& trained) {
-  const RowGroups nodes = group_identical_rows(features);
-  std::vector<Index> labeled = labeled_rows(targets);
-  labeled.resize(labeled.size() - targets.n_names);
-  const Matrix<double> truth = given_results(targets, labeled);
-  const std::vector<double> mean = mean_row(MatrixRows<double>(truth));
-  std::map<Index, std::span<const double>> of_node;
-  for (Index i = 0; i < trained.held_out.rows(); ++i)
-    of_node[nodes.group_of[trained.held_out_rows[i]]] = trained.held_out.row(i);
-  std::map<Index, std::pair<double, std::vector<double>>> copies;  // Their count and sum.
-  for (Index i = 0; i < truth.rows(); ++i) {
-    auto& [count, total] = copies[nodes.group_of[labeled[i]]];
-    total.resize(truth.cols());
-    axpy<double>(1, truth.row(i), total);
-    ++count;
-  }
-
-  HeldOut held;
-  for (Index i = 0; i < truth.rows(); ++i) {
-    const Index node = nodes.group_of[labeled[i]];
-    const auto& [count, total] = copies[node];
-    if (count == 1 && !of_node.contains(node)) continue;
-    const double share = 1 / (count - 1 + tuning::held_out_copies);
-    Matrix<double> result(1, truth.cols());
-    axpy<double>(share * tuning::held_out_copies, of_node.contains(node) ? of_node[node] : mean,
-                 result.flat());
-    axpy<double>(share, total, result.flat());
-    axpy<double>(-share, truth.row(i), result.flat());
-    held.rows.push_back(labeled[i]);
-    append_rows(result, held.results);
-  }
-  return held;
-}
-
-FusionWeights fit_fusion(std::span<const HeldOut> groups, std::span<const GroupKind> kinds,
-                         const Targets& targets) {
-  std::vector<Index> rows = groups[0].rows;
-  for (const HeldOut& group : groups) rows = without(rows, without(rows, group.rows));
-  if (rows.empty()) return {};
-  const Departures departures = departures_of(groups, targets, rows);
-
+std::vector<double> group_weights(const Departures& departures, std::span<const GroupKind> kinds) {
+  const ScoreList& groups = departures.of_groups;
   // A group by itself is used as it is.
   std::vector<double> gains;
   std::vector<double> weights(groups.size());
@@ -159,8 +120,30 @@ FusionWeights fit_fusion(std::span<const HeldOut> groups, std::span<const GroupK
       best = std::min(best, loss);
     }
   }
-  FusionWeights fusion{weights, departures.base};
-  scale_by(1 - sum(weights), fusion.bias);
+  return weights;
+}
+
+}  // namespace
+
+FusionWeights fit_fusion(std::span<const HeldOut> groups, std::span<const GroupKind> kinds,
+                         const Targets& targets) {
+  std::vector<Index> rows = groups[0].rows;
+  for (const HeldOut& group : groups) rows = without(rows, without(rows, group.rows));
+  if (rows.empty()) return {};
+  const Departures departures = departures_of(groups, targets, rows);
+  FusionWeights fusion{group_weights(departures, kinds), departures.base};
+  scale_by(1 - sum(fusion.weights), fusion.bias);
+
+  const auto results_from = [&](const std::vector<Index>& part) {
+    const std::vector<double> weights =
+        group_weights(departures_of(groups, targets, take(rows, part)), kinds);
+    if (std::ranges::count(weights, 0) + 1 == std::ssize(weights))
+      return results_of(groups[argmax(weights)], rows);
+    Matrix<double> results = departures.scores(weights);
+    if (departures.classifies) softmax_rows(1, results);
+    return results;
+  };
+  fusion.held_out = {rows, cross_fitted(std::ssize(rows), targets.n_outputs(), results_from)};
   return fusion;
 }
 

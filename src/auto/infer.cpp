@@ -114,9 +114,9 @@ Inference infer(const Job& job, const Workspace& workspace, const Targets& targe
   }
   if (trusts_graph) flatten(unreached_nodes(job, given, scores[laplace_position]), logits);
 
-  Inference inference{given, logits, stacked.held_out_nodes};
-  put_rows(stacked.held_out, stacked.held_out_nodes, inference.probabilities);
+  Inference inference{given, logits, stacked.held_out_nodes, stacked.graph_helps};
   softmax_rows(1, inference.probabilities);
+  put_rows(stacked.tested, stacked.held_out_nodes, inference.probabilities);
   if (!is_table) return inference;
   axpy<double>(-1, term_logits.flat(), logits.flat());
   if (on_graph > 0) inference.remainder = std::move(logits);

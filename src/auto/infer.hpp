@@ -15,6 +15,7 @@ struct Inference {
   // A labelled node that was held out has the probabilities that the other labels give it.
   Matrix<double> probabilities;
   std::vector<Index> held_out_nodes;
+  bool graph_helps = false;
   // For a table. The nodes' logits, with no label held out, are the outputs of the terms plus a
   // remainder that rests on the graph. That is empty where the graph has no say.
   std::vector<Term> terms{};

@@ -92,9 +92,12 @@ Trained fit_values(const Job& job, const MappedRows& rows, const Targets& target
     for (Index i = 0; i < truth.targets.rows(); ++i)
       axpy<double>(1, offsets.row(k), fits.held_out[k].row(i));
   }
-  const std::vector<double> weights = fit_mean_weights(fits.held_out, truth.targets, truth.weights,
-                                                       prior, tuning::value_weight_deviation);
-  job.note("Stacking weights: {}.", weights_text(names, weights));
+  const auto weights_from = [&](const std::vector<Index>& part) {
+    return fit_mean_weights(take_rows(fits.held_out, part), take(truth.targets, part),
+                            take(truth.weights, part), prior, tuning::value_weight_deviation);
+  };
+  const std::vector<double> weights = weights_from(all_indices(std::ssize(held)));
+  job.detail("Stacking weights: {}.", weights_text(names, weights));
 
   Term constant{.name = "mean", .bias = standard.mean};
   std::vector<Term> terms = weighted_terms(std::move(fits.terms), weights);
@@ -104,13 +107,16 @@ Trained fit_values(const Job& job, const MappedRows& rows, const Targets& target
     for (Term& term : terms) term.factor[j] *= standard.unit[j];
   }
   terms.push_back(std::move(constant));
-  Matrix<double> held_out = weighted_sum(fits.held_out, weights);
+  Matrix<double> held_out =
+      cross_fitted(std::ssize(held), targets.n_outputs(), [&](const std::vector<Index>& part) {
+        return weighted_sum(fits.held_out, weights_from(part));
+      });
   for (Index i = 0; i < held_out.rows(); ++i) {
     for (Index j = 0; j < held_out.cols(); ++j)
       held_out(i, j) = standard.mean[j] + standard.unit[j] * held_out(i, j);
   }
-  Trained trained{.held_out_rows = take(given, take(nodes.first_row, held)),
-                  .held_out = std::move(held_out)};
+  Trained trained;
+  trained.held_out = {take(given, take(nodes.first_row, held)), std::move(held_out)};
   trained.predictor.terms = std::move(terms);
   return trained;
 }

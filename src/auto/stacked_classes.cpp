@@ -7,6 +7,7 @@
 #include "core/class_weights.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
+#include "trust/significance.hpp"
 
 namespace ulmus {
 namespace {
@@ -46,41 +47,49 @@ bool beats_guessing(Matrix<double> logits, const Matrix<double>& truth) {
   return gain > by_chance;
 }
 
-void report_stacking(const Job& job, const Targets& given, const Stack& stack,
-                     const ScoreList& scores, const StackedClasses& stacked) {
-  const std::vector<Index>& nodes = stacked.held_out_nodes;
-  if (nodes.empty()) {
-    job.note("With one label in each class, none can be held out to test the learners.");
-    return;
-  }
-  std::vector<double> of_learners = stacked.weights;
-  std::vector<double> supervised = stacked.weights;
-  const auto n_right = [&](const Matrix<double>& own) {
-    return own.rows() - count_errors(given, nodes, own);
-  };
-  Index without_graph = 0;
-  for (std::size_t k = 0; k < scores.size(); ++k) {
-    if (stack.evidence[k] == Evidence::class_sizes) of_learners[k] = 0;
-    if (stack.evidence[k] == Evidence::graph) supervised[k] = 0;
-    if (stack.evidence[k] == Evidence::labeled_rows)
-      without_graph = std::max(without_graph, n_right(scores[k]));
-  }
-  without_graph = std::max(without_graph, n_right(weighted_sum(scores, supervised)));
-  job.note("Stacking weights: {}.", weights_text(stack.names, of_learners));
+// Logits under weights that were fitted without each row.
+Matrix<double> cross_fitted_logits(const Stack& stack, const ScoreList& scores,
+                                   const Matrix<double>& truth) {
+  return cross_fitted(truth.rows(), truth.cols(), [&](const std::vector<Index>& rows) {
+    return weighted_sum(scores, stack_weights(stack, take_rows(scores, rows), take(truth, rows)));
+  });
+}
 
-  const Index with_graph = n_right(stacked.held_out);
-  if (!stacked.beats_guessing) {
-    job.note(
-        "Nothing beats guessing: the {} held-out labels are predicted no better than by the "
-        "classes' shares alone.",
-        nodes.size());
-  } else if (stack.learners.empty()) {
-    job.note("Of {} held-out labels, {} are correct.", nodes.size(), with_graph);
-  } else {
-    job.note("The unlabelled rows {}: of {} held-out labels, {} are correct with them, {} without.",
-             with_graph > without_graph ? "appear to help" : "show no gain", nodes.size(),
-             with_graph, without_graph);
+// Whether the stack is clearly right more often than the best that the labelled rows give alone:
+// any one such learner, or their part of the stack.
+bool graph_helps(const Job& job, const Targets& given, const Stack& stack, const ScoreList& scores,
+                 const StackedClasses& stacked) {
+  const std::vector<Index>& nodes = stacked.held_out_nodes;
+  if (stack.learners.empty() || nodes.empty()) return false;
+  std::vector<double> supervised = stacked.weights;
+  ScoreList rivals(1);
+  for (std::size_t k = 0; k < scores.size(); ++k) {
+    if (stack.evidence[k] == Evidence::graph) {
+      supervised[k] = 0;
+    } else {
+      rivals.push_back(scores[k]);
+    }
   }
+  rivals[0] = weighted_sum(scores, supervised);
+  const Matrix<double> best = std::ranges::min(
+      rivals, {}, [&](const Matrix<double>& own) { return count_errors(given, nodes, own); });
+  Index n_gained = 0;
+  Index n_lost = 0;
+  for (Index i = 0; i < std::ssize(nodes); ++i) {
+    const std::int32_t label = given.classes().indices[nodes[i]];
+    const bool with = argmax(stacked.tested.row(i)) == label;
+    if (with != (argmax(best.row(i)) == label)) ++(with ? n_gained : n_lost);
+  }
+  job.detail("Of {} held-out labels, the graph gains {} and loses {}.", nodes.size(), n_gained,
+             n_lost);
+  return stacked.beats_guessing && wins_clearly(n_gained, n_lost);
+}
+
+void report_weights(const Job& job, const Stack& stack, std::vector<double> weights) {
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    if (stack.evidence[k] == Evidence::class_sizes) weights[k] = 0;
+  }
+  job.detail("Stacking weights: {}.", weights_text(stack.names, weights));
 }
 
 }  // namespace
@@ -104,7 +113,10 @@ StackedClasses stack_classes(const Job& job, const Stack& stack, const RowSource
       weighted_terms(std::move(fits.terms), std::span(weights).subspan(stack.learners.size())),
       std::move(nodes), weighted_sum(scores, weights)};
   stacked.beats_guessing = beats_guessing(stacked.held_out, truth);
-  report_stacking(job, labels.given, stack, scores, stacked);
+  stacked.tested = cross_fitted_logits(stack, scores, truth);
+  softmax_rows(1, stacked.tested);
+  report_weights(job, stack, weights);
+  stacked.graph_helps = graph_helps(job, labels.given, stack, scores, stacked);
   return stacked;
 }
 

@@ -15,6 +15,9 @@ struct StackedClasses {
   std::vector<Index> held_out_nodes;
   Matrix<double> held_out;
   bool beats_guessing = false;
+  // Their probabilities, with stacking weights that left them out too.
+  Matrix<double> tested{};
+  bool graph_helps = false;
 };
 
 // The rows' classes, and those of the `nodes` that they make.

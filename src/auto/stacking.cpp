@@ -55,6 +55,13 @@ Matrix<double> weighted_sum(std::span<const Matrix<double>> scores,
   return total;
 }
 
+std::vector<Matrix<double>> take_rows(std::span<const Matrix<double>> scores,
+                                      std::span<const Index> rows) {
+  std::vector<Matrix<double>> taken;
+  for (const Matrix<double>& own : scores) taken.push_back(take(own, rows));
+  return taken;
+}
+
 std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
                                          const Matrix<double>& truth, std::span<const double> prior,
                                          double deviation) {

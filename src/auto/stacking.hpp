@@ -11,6 +11,10 @@ namespace ulmus {
 Matrix<double> weighted_sum(std::span<const Matrix<double>> scores,
                             std::span<const double> weights);
 
+// The same rows of each learner's scores.
+std::vector<Matrix<double>> take_rows(std::span<const Matrix<double>> scores,
+                                      std::span<const Index> rows);
+
 // Stacking: the weights w >= 0 that minimise
 //
 //   cross-entropy(truth, softmax(weighted_sum(scores, w))) + |w - prior|^2 / (2 deviation^2).

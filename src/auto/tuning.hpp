@@ -223,6 +223,8 @@ inline constexpr double held_out_copies = 2;
 
 // The model.
 
+// A given label yields to a class that is more likely than not, and this many times as likely.
+inline constexpr double overruling_odds = 20;
 // From inferred labels: neurons in each of its two networks, few enough for a small, fast model.
 inline constexpr Index distilled_neurons = 1000;
 // With every row labelled: a neuron for every ten rows, within limits that bound the fit's time.

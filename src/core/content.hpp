@@ -1,9 +1,12 @@
 // What a column of texts or images holds. The column's values are positions in `cells`.
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "ulmus/context.hpp"
 #include "ulmus/samples.hpp"
 
 namespace ulmus {
@@ -15,6 +18,8 @@ struct Content {
   Matrix<float> embeddings{};
   // Classes whose names act as labels. Their words are the last of `cells`, and no row has those.
   std::vector<std::string> named_classes{};
+  // Embeds further texts in the same way. Null if there is no encoder.
+  std::function<Matrix<float>(const Context&, std::span<const std::string>)> encode{};
 
   Index first_name() const { return std::ssize(cells) - std::ssize(named_classes); }
 };

@@ -17,6 +17,10 @@ struct Job {
     add_once(plain_message(MessageCode::note, phrase(format, arguments...)), summary);
   }
   template <class... Args>
+  void detail(fmt::format_string<const Args&...> format, const Args&... arguments) const {
+    add_once(plain_message(MessageCode::detail, phrase(format, arguments...)), summary);
+  }
+  template <class... Args>
   void warn(fmt::format_string<const Args&...> format, const Args&... arguments) const {
     add_once(plain_message(MessageCode::warning, phrase(format, arguments...)), summary);
   }

@@ -106,8 +106,10 @@ void fail(Message message) {
 }
 
 void add(Message message, Summary& summary) {
-  (message.code == MessageCode::note ? summary.notes : summary.warnings)
-      .push_back(to_text(message));
+  if (message.code != MessageCode::detail) {
+    (message.code == MessageCode::note ? summary.notes : summary.warnings)
+        .push_back(to_text(message));
+  }
   if (message.code == MessageCode::not_converged) summary.converged = false;
   summary.messages.push_back(std::move(message));
 }
@@ -118,7 +120,9 @@ void add_once(Message message, Summary& summary) {
 
 void append(const Summary& later, Summary& summary) {
   for (const Message& message : later.messages) {
-    (message.code == MessageCode::note ? add : add_once)(message, summary);
+    const bool may_repeat =
+        message.code == MessageCode::note || message.code == MessageCode::detail;
+    (may_repeat ? add : add_once)(message, summary);
   }
 }
 

@@ -68,11 +68,11 @@ InputMap projected(const Job& job, const Samples& samples, std::span<const doubl
                    std::optional<Index> usual_components, Scaled scaled) {
   InputMap& map = scaled.map;
   const bool is_embedded = has_only_contents(map.columns);
-  job.note("Features are {}.", is_embedded && map.units == Units::shared
-                                   ? "the embeddings, centred"
-                                   : scaling_text(job.options.scale, map));
+  job.detail("Features are {}.", is_embedded && map.units == Units::shared
+                                     ? "the embeddings, centred"
+                                     : scaling_text(job.options.scale, map));
   if (scaled.n_gappy > 0 && !is_embedded)
-    job.note("Gaps in {} are filled with the mean.", counted(scaled.n_gappy, "column"));
+    job.detail("Gaps in {} are filled with the mean.", counted(scaled.n_gappy, "column"));
   const Index width = map.n_inputs();
   const Index count = job.options.n_components.value_or(usual_components.value_or(width));
   if (count < width) {
@@ -80,8 +80,8 @@ InputMap projected(const Job& job, const Samples& samples, std::span<const doubl
         fit_components(job.context, MappedRows(samples, map).features(), weights,
                        std::min(count, samples.rows()), job.options.seed);
     map.projection = std::move(projection);
-    job.note("They are projected on {}.",
-             counted(map.projection->directions.cols(), "principal component"));
+    job.detail("They are projected on {}.",
+               counted(map.projection->directions.cols(), "principal component"));
   }
   return std::move(map);
 }
@@ -139,7 +139,7 @@ InputMap fit_automatic_map(const Job& job, const Samples& samples, std::span<con
     TableMap table = fit_table_map(job, EncodedRows(samples, map.columns, Categories::coded),
                                    map.columns, weights);
     if (!table.features.empty()) {
-      job.note(
+      job.detail(
           "The columns give {}: ranks, clipped z-scores, and indicators of categories and gaps.",
           counted(std::ssize(table.features), "feature"));
       map.table = std::move(table);

@@ -56,8 +56,8 @@ SparseMatrix directed_weights(const Job& job, const MappedRows& rows,
 }
 
 SparseMatrix described(const Job& job, SparseMatrix weights, bool given) {
-  job.note("The {} graph has {} on {}.", given ? "given" : name_of(graph_kind(job.options)),
-           counted(std::ssize(weights.values), "weight"), counted(weights.rows(), "row"));
+  job.detail("The {} graph has {} on {}.", given ? "given" : name_of(graph_kind(job.options)),
+             counted(std::ssize(weights.values), "weight"), counted(weights.rows(), "row"));
   return weights;
 }
 

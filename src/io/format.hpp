@@ -31,12 +31,25 @@ using LabelFile = std::variant<LabelList, Table>;
 
 using VisitBatch = std::function<void(Table)>;
 
+struct OutputColumn {
+  std::string name{};
+  // One or the other. An empty text and NaN are empty cells.
+  std::vector<std::string> texts{};
+  std::vector<double> numbers{};
+  // Or neither, for this column of the original file.
+  std::optional<Index> field{};
+  // Whether `texts` are classes.
+  bool holds_classes = false;
+};
+
 // Takes the results of a file's rows, a batch at a time. Until commit(), an earlier file stays as
 // it was.
 class ResultWriter {
  public:
   virtual ~ResultWriter() = default;
-  virtual void add(const Table& table, const Results& results) = 0;
+  // `more` columns follow the results.
+  virtual void add(const Table& table, const Results& results,
+                   std::span<const OutputColumn> more) = 0;
   virtual void commit() = 0;
 };
 
@@ -44,8 +57,8 @@ class ResultWriter {
 struct Sheet {
   const Table& table;
   std::span<const Index> rows;
-  // The target's column is left out, and comes last and empty under this name instead.
-  std::string target_name;
+  // These follow the table's columns but its target. The last is for the answers.
+  std::vector<OutputColumn> added;
   std::span<const std::string> classes;
 };
 

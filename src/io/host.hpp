@@ -42,6 +42,9 @@ struct HostTable {
   std::shared_ptr<void> original{};  // For write_table().
 };
 
+// From the report's facts, as JSON, to its HTML.
+using DrawReport = std::function<std::string(const std::string& facts)>;
+
 class Host {
  public:
   virtual ~Host() = default;
@@ -57,6 +60,9 @@ class Host {
   virtual std::string write_table(const std::string& extension, const OutputTable& table) const = 0;
 
   virtual MatFile open_mat(const std::string& path) const = 0;
+
+  // Throws at once if its libraries are not installed.
+  virtual DrawReport open_report() const = 0;
 };
 
 // Null unless one was set.

@@ -82,9 +82,10 @@ class HostedWriter final : public ResultWriter {
   HostedWriter(std::filesystem::path path, const Host& writer)
       : path_(std::move(path)), writer_(writer) {}
 
-  void add(const Table& table, const Results& results) override {
+  void add(const Table& table, const Results& results,
+           std::span<const OutputColumn> more) override {
     decimal_ = table.dialect.decimal;
-    add_results(table, results, output_);
+    add_results(table, results, more, output_);
   }
   void commit() override {
     find_numbers(decimal_, output_);

@@ -36,7 +36,6 @@ void add_row_numbers(const Table& table, std::span<const Index> rows, ColumnCurs
 
 void add_inputs(const Table& table, std::span<const Index> rows, std::optional<Index> left_out,
                 ColumnCursor& cursor, OutputTable& output) {
-  output.n_rows += std::ssize(rows);
   output.original = table.original;
   output.target = table.target_column;
   if (table.original) {
@@ -55,12 +54,23 @@ void add_inputs(const Table& table, std::span<const Index> rows, std::optional<I
   }
 }
 
+void add_beside(const OutputColumn& batch, const Results& results, OutputColumn& column) {
+  for (Index row = 0; row < std::ssize(batch.texts); ++row)
+    column.texts.push_back(is_blank(results, row) ? "" : batch.texts[row]);
+  for (Index row = 0; row < std::ssize(batch.numbers); ++row)
+    column.numbers.push_back(is_blank(results, row) ? not_a_number : batch.numbers[row]);
+}
+
 }  // namespace
+
+std::string output_name(const std::string& name, Index output) {
+  return output == 0 ? name : fmt::format("{}_{}", name, output + 1);
+}
 
 std::vector<std::string> result_names(const Results& results) {
   std::vector<std::string> names{"ulmus_predicted"};
   for (Index j = 1; j < results.values.cols() && results.classes.empty(); ++j) {
-    names.push_back(fmt::format("ulmus_predicted_{}", j + 1));
+    names.push_back(output_name(names[0], j));
   }
   if (!results.classes.empty()) names.emplace_back("ulmus_confidence");
   for (const std::string& name : results.classes) {
@@ -78,7 +88,8 @@ std::vector<Index> kept_fields(const Table& table, std::optional<Index> left_out
   return fields;
 }
 
-void add_results(const Table& table, const Results& results, OutputTable& output) {
+void add_results(const Table& table, const Results& results, std::span<const OutputColumn> more,
+                 OutputTable& output) {
   const std::vector<Index> rows = all_indices(table.rows());
   ColumnCursor cursor(output);
   if (table.origin == Origin::array) add_row_numbers(table, rows, cursor);
@@ -99,6 +110,7 @@ void add_results(const Table& table, const Results& results, OutputTable& output
       }
     }
   }
+  for (const OutputColumn& own : more) add_beside(own, results, cursor.next(own.name));
 }
 
 OutputTable sheet_table(const Sheet& sheet) {
@@ -106,14 +118,17 @@ OutputTable sheet_table(const Sheet& sheet) {
   ColumnCursor cursor(output);
   add_row_numbers(sheet.table, sheet.rows, cursor);
   add_inputs(sheet.table, sheet.rows, sheet.table.target_column, cursor, output);
-  cursor.next(sheet.target_name).texts.resize(sheet.rows.size());
+  output.columns.insert(output.columns.end(), sheet.added.begin(), sheet.added.end());
   output.choices.emplace(sheet.classes.begin(), sheet.classes.end());
   return output;
 }
 
 void find_numbers(char decimal, OutputTable& output) {
   for (OutputColumn& column : output.columns) {
-    if (column.holds_classes || std::ranges::all_of(column.texts, &std::string::empty)) continue;
+    if (column.holds_classes || is_own_column(column.name) ||
+        std::ranges::all_of(column.texts, &std::string::empty)) {
+      continue;
+    }
     std::vector<double> numbers;
     for (const std::string& cell : column.texts) {
       const std::string plain = canonical(cell, decimal);

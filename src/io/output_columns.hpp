@@ -11,20 +11,8 @@
 
 namespace ulmus {
 
-struct OutputColumn {
-  std::string name{};
-  // One or the other. An empty text and NaN are empty cells.
-  std::vector<std::string> texts{};
-  std::vector<double> numbers{};
-  // Or neither, for this column of the original file.
-  std::optional<Index> field{};
-  // Whether `texts` are classes.
-  bool holds_classes = false;
-};
-
 struct OutputTable {
   std::vector<OutputColumn> columns{};
-  Index n_rows = 0;
   // Where the host read the table: what it kept, the lines of the header and of the rows, and the
   // column of labels.
   std::shared_ptr<void> original{};
@@ -35,6 +23,9 @@ struct OutputTable {
   std::optional<std::vector<std::string>> choices{};
 };
 
+// The name for a regression's first output, and then with _2, _3 and so on.
+std::string output_name(const std::string& name, Index output);
+
 std::vector<std::string> result_names(const Results& results);
 
 // Whether the row was left without a result.
@@ -44,7 +35,8 @@ bool is_blank(const Results& results, Index row);
 std::vector<Index> kept_fields(const Table& table, std::optional<Index> left_out = {});
 
 // Adds the rows of a table, which may be a batch, and their results.
-void add_results(const Table& table, const Results& results, OutputTable& output);
+void add_results(const Table& table, const Results& results, std::span<const OutputColumn> more,
+                 OutputTable& output);
 
 OutputTable sheet_table(const Sheet& sheet);
 

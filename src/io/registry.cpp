@@ -82,14 +82,15 @@ class CheckedWriter final : public ResultWriter {
           return output_function(path_, &Format::open_writer)(path_);
         })) {}
 
-  void add(const Table& table, const Results& results) override {
+  void add(const Table& table, const Results& results,
+           std::span<const OutputColumn> more) override {
     in_file(path_.string(), [&] {
       check(table, results);
-      if (table.unreadable_rows.empty()) return writer_->add(table, results);
+      if (table.unreadable_rows.empty()) return writer_->add(table, results, more);
       Matrix<double> values = converted<double>(results.values);
       for (const Index row : table.unreadable_rows)
         std::ranges::fill(values.row(row), not_a_number);
-      writer_->add(table, {values, results.classes, results.probabilities});
+      writer_->add(table, {values, results.classes, results.probabilities}, more);
     });
   }
   void commit() override {

@@ -8,6 +8,7 @@
 #include "core/job.hpp"
 #include "core/targets.hpp"
 #include "learners/predictor.hpp"
+#include "trust/held_out.hpp"
 
 namespace ulmus {
 
@@ -30,11 +31,11 @@ using Learners = std::vector<std::unique_ptr<const Learner>>;
 // What a fit gives.
 struct Trained {
   Predictor predictor{};
-  // Some labelled rows, and their probabilities or values from fits that left them out.
-  std::vector<Index> held_out_rows{};
-  Matrix<double> held_out{};
+  HeldOut held_out{};
   // All rows' class probabilities, where the fit knows better than its predictor.
   Matrix<double> transduction{};
+  // Whether the held-out labels show clearly that the unlabelled rows help.
+  bool graph_helps = false;
 };
 
 // One that also yields a predictor for new rows.

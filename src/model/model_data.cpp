@@ -57,9 +57,9 @@ void set_fusion(Fusion fusion, ModelData& model) {
 void set_predictor(const Job& job, Predictor predictor, ModelData& model) {
   for (const Term& term : predictor.terms) predictor.c = predictor.c ? predictor.c : term.c;
   if (predictor.terms.empty()) {
-    job.note("Fitted {} of {} {} neurons{}.", counted(std::ssize(predictor.networks), "network"),
-             predictor.networks[0].layer.size(), activation_names(predictor),
-             predictor.c ? fmt::format(", with C = {:g}", *predictor.c) : "");
+    job.detail("Fitted {} of {} {} neurons{}.", counted(std::ssize(predictor.networks), "network"),
+               predictor.networks[0].layer.size(), activation_names(predictor),
+               predictor.c ? fmt::format(", with C = {:g}", *predictor.c) : "");
   }
   model.predictor = std::move(predictor);
 }

@@ -8,7 +8,9 @@
 #include "core/job.hpp"
 #include "core/targets.hpp"
 #include "features/input_map.hpp"
+#include "features/profile.hpp"
 #include "learners/predictor.hpp"
+#include "trust/assessment.hpp"
 #include "trust/support.hpp"
 #include "ulmus/model.hpp"
 
@@ -41,6 +43,8 @@ struct ModelData {
   Index n_samples = 0;
   Index n_labeled = 0;
   std::optional<Fusion> fusion{};
+  std::optional<Assessment> assessment{};
+  Profile profile{};
 
   const std::vector<Column>& columns() const { return fusion ? fusion->columns : input.columns; }
 };

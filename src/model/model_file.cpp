@@ -10,6 +10,7 @@
 #include "model/stored_names.hpp"
 #include "model/stored_options.hpp"
 #include "model/stored_terms.hpp"
+#include "model/stored_trust.hpp"
 
 namespace ulmus {
 namespace {
@@ -188,6 +189,7 @@ ModelData read_model(const TensorReader& file) {
   if (!data.classes.empty() && std::ssize(data.classes) != data.predictor.n_outputs()) {
     fail_damaged_model("its classes do not match its outputs");
   }
+  read_trust(model, file, data);
   return data;
 }
 
@@ -213,6 +215,7 @@ std::string model_bytes(const ModelData& model) {
                    {"n_labeled", model.n_labeled}};
   description["options"] = store_options(model.options);
   write_group(model.input, model.predictor, model.support, description, file);
+  write_trust(model, description, file);
   if (model.fusion) write_fusion(*model.fusion, description, file);
   file.set("format_version", std::to_string(format_version_of(model)));
   try {

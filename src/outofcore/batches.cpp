@@ -3,7 +3,6 @@
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "io/registry.hpp"
-#include "model/model_data.hpp"
 #include "outofcore/batch_schema.hpp"
 #include "outofcore/parts.hpp"
 #include "schema/embeddings.hpp"
@@ -84,20 +83,15 @@ Fit fit_batches(const Context& context, const std::string& source, const ReadOpt
   return {std::move(result.model), std::move(summary)};
 }
 
-Summary predict_batches(const Context& context, const Model& model, const std::string& source,
-                        const ReadOptions& reading, Index bytes,
-                        const std::filesystem::path& output, bool probabilities) {
-  const std::optional<Layout> layout = Layout{model.columns(), model.target_name()};
-  ReadOptions without_labels = reading;
-  without_labels.label_files.clear();
-  BatchSchema schema({without_labels, layout});
-  const auto writer = open_writer(output);
-  for_each_batch(context, source, {without_labels, layout}, bytes, [&](const Dataset& batch) {
+Summary visit_batches(const Context& context, const std::string& source, ReadOptions reading,
+                      const std::optional<Layout>& layout, Index bytes,
+                      const std::function<void(const Dataset&)>& visit) {
+  reading.label_files.clear();
+  BatchSchema schema({reading, layout});
+  for_each_batch(context, source, {reading, layout}, bytes, [&](const Dataset& batch) {
     schema.add(batch);
-    writer->add(batch.table, {model_results(context, model, batch.features.samples()),
-                              model.classes(), probabilities});
+    visit(batch);
   });
-  writer->commit();
   return schema.finish();
 }
 

@@ -1,12 +1,11 @@
 // A file that is too large for memory, read a batch of rows at a time.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 
-#include "ulmus/data_file.hpp"
+#include "schema/dataset.hpp"
 
 namespace ulmus {
 
@@ -19,8 +18,9 @@ std::optional<Index> batch_bytes(const Context& context, const std::string& sour
 Fit fit_batches(const Context& context, const std::string& source, const ReadOptions& reading,
                 const Options& options, Index bytes);
 
-Summary predict_batches(const Context& context, const Model& model, const std::string& source,
-                        const ReadOptions& reading, Index bytes,
-                        const std::filesystem::path& output, bool probabilities);
+// Calls `visit` for each batch of new rows. Returns how the file was read.
+Summary visit_batches(const Context& context, const std::string& source, ReadOptions reading,
+                      const std::optional<Layout>& layout, Index bytes,
+                      const std::function<void(const Dataset&)>& visit);
 
 }  // namespace ulmus

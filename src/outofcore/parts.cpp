@@ -129,8 +129,11 @@ Fit fit_in_parts(const Context& context, const MapReduce& ask, const std::vector
   unweighted.class_weight = ClassWeight::none;
   DataInParts whole(ask, statistics, *model);
   const auto learner = elm_learner(options, {rows.inputs(), &whole}, plan.shapes);
-  set_predictor(job, learner->fit({context, unweighted, job.summary}, drawn.targets).predictor,
-                *model);
+  Trained trained = learner->fit({context, unweighted, job.summary}, drawn.targets);
+  set_predictor(job, std::move(trained.predictor), *model);
+  // Inferred classes would only test the network against the graph.
+  if (!inferred) model->assessment = assess(trained.held_out, drawn.targets, {});
+  model->profile = fit_profile(sample, model->columns(), options.seed);
   return {Model(model), call.finish()};
 }
 

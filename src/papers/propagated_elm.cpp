@@ -24,18 +24,22 @@ struct PropagationTrial {
   double smoothness;
   Index n_errors;
   double inverse_temperature;
+  HeldOut held_out;
 };
 
 PropagationTrial best_smoothness(const Job& job, const NodeGraph& graph, const Targets& given) {
   const auto folds = inner_folds(given, job.options.seed);
   std::vector<PropagationTrial> trials;
   for (const double smoothness : job.options.smoothness) {
-    const auto [rows, scores] = out_of_fold(job, propagation_with(graph, smoothness), given, folds);
-    trials.push_back({smoothness, count_errors(given, rows, scores[0]),
-                      fit_inverse_temperature(scores[0], one_hot(given.classes(), rows),
-                                              laplace_inverse_temperature)});
+    auto [nodes, scores] = out_of_fold(job, propagation_with(graph, smoothness), given, folds);
+    const Index n_errors = count_errors(given, nodes, scores[0]);
+    const double inverse_temperature = fit_inverse_temperature(
+        scores[0], one_hot(given.classes(), nodes), laplace_inverse_temperature);
+    softmax_rows(inverse_temperature, scores[0]);
+    trials.push_back({smoothness, n_errors, inverse_temperature,
+                      HeldOut{take(graph.nodes.first_row, nodes), std::move(scores[0])}});
   }
-  const PropagationTrial best = std::ranges::min(trials, {}, &PropagationTrial::n_errors);
+  PropagationTrial best = std::ranges::min(trials, {}, &PropagationTrial::n_errors);
   if (trials.size() > 1) job.note("Chose {}.", option("smoothness", number_text(best.smoothness)));
   return best;
 }
@@ -70,6 +74,7 @@ Trained fit_propagated_elm(const Job& job, const MappedRows& rows, const Targets
   softmax_rows(guess_inverse_temperature, guesses);
   put_rows(guesses, unreached, probabilities);
   return {.predictor = std::move(predictor),
+          .held_out = trial.held_out,
           .transduction = take(probabilities, graph.nodes.group_of)};
 }
 

@@ -132,6 +132,7 @@ struct Trial {
   Setting setting;
   std::pair<Index, double> errors_then_loss;
   double inverse_temperature;
+  HeldOut held_out;
 };
 
 Trial cross_validate(const Job& job, const GraphSystem& system, Setting setting,
@@ -139,10 +140,12 @@ Trial cross_validate(const Job& job, const GraphSystem& system, Setting setting,
   const OutOfFold result = out_of_fold(job, std::make_unique<SelmLearner>(system, setting), targets,
                                        inner_folds(targets, job.options.seed));
   const Matrix<double>& scores = result.scores[0];
-  return {
-      setting,
-      {count_errors(targets, result.rows, scores), TargetRows(targets).loss(result.rows, scores)},
-      calibrate_outputs(targets, result.rows, scores)};
+  const TargetRows rows(targets);
+  const double inverse_temperature = calibrate_outputs(targets, result.rows, scores);
+  return {setting,
+          {count_errors(targets, result.rows, scores), rows.loss(result.rows, scores)},
+          inverse_temperature,
+          HeldOut{result.rows, rows.results(scores, inverse_temperature)}};
 }
 
 }  // namespace
@@ -169,7 +172,7 @@ Trained fit_selm(const Job& job, const RowSource& inputs, const Targets& targets
   predictor.networks.push_back(TargetRows(weighted).network(
       std::move(layer), system.solve(best.setting, labeled_rows(targets)), true));
   if (job.options.formulation == Formulation::objective) predictor.c = best.setting.c;
-  return {std::move(predictor)};
+  return {std::move(predictor), best.held_out};
 }
 
 }  // namespace ulmus

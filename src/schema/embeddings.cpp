@@ -122,6 +122,10 @@ void embed(const Context& context, const Encoder& encoder, Index j, Dataset& dat
          encoder.name, embeddings.n_cached);
   }
   content.embeddings = std::move(embeddings.values);
+  content.encode = [encoder](const Context& later, std::span<const std::string> cells) {
+    Summary unreported;
+    return encoder.encode(later, cells, unreported).values;
+  };
   column.content = std::make_shared<const Content>(std::move(content));
   column.encoder = encoder.name;
   column.fingerprint = encoder.fingerprint;

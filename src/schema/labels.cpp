@@ -9,6 +9,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
+#include "schema/misspellings.hpp"
 
 namespace ulmus {
 namespace {
@@ -59,6 +60,7 @@ void check_looks_like_classes(const Labels& labels, Summary& summary) {
   for (const std::int32_t index : labels.indices) {
     if (index != unlabeled) ++sizes[index];
   }
+  warn_of_misspelt_classes(labels.classes, sizes, summary);
   const Index n_labeled = labels.rows() - std::ranges::count(labels.indices, unlabeled);
   const Index n_classes = std::ssize(sizes);
   const Phrase regress = phrase("for a quantity use {}", option("task", "regress"));
@@ -142,8 +144,11 @@ void declare_classes(const std::vector<std::string>& classes, LabelCounts& count
     if (!cell.empty() && !keys.contains(label_key(cell))) others.push_back(cell);
   }
   if (!others.empty()) {
-    fail({.cause = phrase("some rows are labelled {}, which {} lacks", shown_list(others),
-                          option("classes")),
+    const auto meant = std::ranges::find_if(
+        classes, [&](const std::string& name) { return is_near_miss(others[0], name); });
+    fail({.cause = phrase("some rows are labelled {}, which {} lacks{}", shown_list(others),
+                          option("classes"),
+                          meant == classes.end() ? "" : " (did you mean " + shown(*meant) + "?)"),
           .advice = {phrase("correct them"), phrase("add that to the classes"),
                      phrase("name another column, or none, with {}", option("target"))}});
   }

@@ -177,7 +177,8 @@ void refuse_to_erase_answers(const std::filesystem::path& path, const Sheet& she
     const bool is_typed_in =
         row_number_column(*old) && !is_own_column(name) &&
         (j + 1 == old->cols() || (is_of_this_data && std::ranges::count(added, j) > 0));
-    if ((is_typed_in || folded(name) == folded(sheet.target_name)) && !filled_rows(*old, j).empty())
+    if ((is_typed_in || folded(name) == folded(sheet.added.back().name)) &&
+        !filled_rows(*old, j).empty())
       refuse_as(phrase("it holds answers under {}, which would be lost", shown(name)));
   }
 }

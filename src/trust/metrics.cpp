@@ -8,17 +8,14 @@
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "trust/significance.hpp"
+#include "trust/value_scores.hpp"
 
 namespace ulmus {
 namespace {
 
-std::array<double, 2> wilson_interval(double share, double count) {
-  constexpr double z = 1.959964;
-  const double middle = share + square(z) / (2 * count);
-  const double reach = z * std::sqrt(share * (1 - share) / count + square(z / (2 * count)));
-  const double scale = 1 + square(z) / count;
-  return {std::max(0.0, (middle - reach) / scale), std::min(1.0, (middle + reach) / scale)};
-}
+// Or one confident miss would be all of the log loss.
+constexpr double least_scored_probability = 0.001;
 
 double sample_deviation(const std::vector<double>& values) {
   const auto count = static_cast<double>(values.size());
@@ -26,6 +23,25 @@ double sample_deviation(const std::vector<double>& values) {
   double total = 0;
   for (const double value : values) total += square(value - mean);
   return count > 1 ? std::sqrt(total / (count - 1)) : 0;
+}
+
+// The chance that a row of a class scores above one of another, with ties counting half.
+double area_under_curve(std::vector<std::pair<float, bool>> scores) {
+  std::ranges::sort(scores);
+  double n_pairs_won = 0;
+  double n_own = 0;
+  double n_others = 0;
+  for (auto run = scores.begin(); run != scores.end();) {
+    const auto first_own = std::lower_bound(run, scores.end(), std::pair(run->first, true));
+    const auto end = std::upper_bound(run, scores.end(), std::pair(run->first, true));
+    const auto own = static_cast<double>(end - first_own);
+    const auto others = static_cast<double>(first_own - run);
+    n_pairs_won += own * (n_others + others / 2);
+    n_own += own;
+    n_others += others;
+    run = end;
+  }
+  return n_others > 0 ? n_pairs_won / (n_own * n_others) : 0.5;
 }
 
 class ClassMetrics final : public MetricAccumulator {
@@ -46,7 +62,15 @@ class ClassMetrics final : public MetricAccumulator {
       if (match == known.end()) classes_.push_back(name);
     }
     Index right = 0;
+    const Index first = log_odds_.rows();
+    const Index n_true = std::ssize(truth_.names);
+    log_odds_.reshape(first + predicted.rows(), n_true);
     for (Index i = 0; i < predicted.rows(); ++i) {
+      std::vector<double> own(classes_.size());
+      for (Index k = 0; k < predicted.cols(); ++k) own[position[k]] += predicted(i, k);
+      total_loss_ -= std::log(std::max(own[truth_.indices[rows[i]]], least_scored_probability));
+      for (Index k = 0; k < n_true; ++k)
+        log_odds_(first + i, k) = static_cast<float>(std::log(own[k] / std::max(1 - own[k], 0.0)));
       predicted_classes_.push_back(position[argmax(predicted.row(i))]);
       if (predicted_classes_.back() == truth_.indices[rows[i]]) ++right;
     }
@@ -73,9 +97,15 @@ class ClassMetrics final : public MetricAccumulator {
       right += hits;
       chance += ratio(support[k], n) * ratio(chosen[k], n);
       evaluation.per_class.push_back({ratio(hits, chosen[k]), ratio(hits, support[k]), support[k]});
+      if (support[k] == 0) continue;
       evaluation.balanced_accuracy += ratio(hits, support[k]);
+      evaluation.f1_macro += ratio(2 * hits, support[k] + chosen[k]);
+      evaluation.auc += auc_of(k);
     }
-    evaluation.balanced_accuracy /= static_cast<double>(n_classes - std::ranges::count(support, 0));
+    for (double* mean : {&evaluation.balanced_accuracy, &evaluation.f1_macro, &evaluation.auc})
+      *mean /= static_cast<double>(n_classes - std::ranges::count(support, 0));
+    evaluation.log_loss = total_loss_ / static_cast<double>(n);
+    evaluation.baseline_accuracy = ratio(std::ranges::max(support), n);
     evaluation.accuracy = ratio(right, n);
     evaluation.accuracy_std = sample_deviation(split_accuracies_);
     evaluation.kappa = chance < 1 ? (evaluation.accuracy - chance) / (1 - chance) : 0;
@@ -86,7 +116,17 @@ class ClassMetrics final : public MetricAccumulator {
   }
 
  private:
+  double auc_of(Index k) const {
+    std::vector<std::pair<float, bool>> scores(rows_.size());
+    for (Index i = 0; i < std::ssize(rows_); ++i)
+      scores[i] = {log_odds_(i, k), truth_.indices[rows_[i]] == k};
+    return area_under_curve(std::move(scores));
+  }
+
   const ClassTargets& truth_;
+  // Scored rows x true classes. Unlike probabilities near 1, they keep their order in a float.
+  Matrix<float> log_odds_;
+  double total_loss_ = 0;
   std::vector<Index> rows_;
   std::vector<std::string> classes_ = truth_.names;
   std::vector<Index> predicted_classes_;
@@ -104,38 +144,25 @@ class ValueMetrics final : public MetricAccumulator {
       fail("the model has {} outputs but the labels have {}", predicted.cols(),
            truth_.values.cols());
     }
-    for (Index i = 0; i < predicted.rows(); ++i) {
-      for (Index j = 0; j < predicted.cols(); ++j) {
-        errors_.push_back(predicted(i, j) - truth_.values(rows[i], j));
-      }
-    }
+    append_rows(predicted, predicted_);
   }
 
   Evaluation result() const override {
-    Evaluation evaluation{.n_scored = std::ssize(rows_)};
-    const Index n_outputs = truth_.values.cols();
-    const auto n = static_cast<double>(rows_.size());
-    for (Index j = 0; j < n_outputs; ++j) {
-      double mean = 0;
-      for (const Index row : rows_) mean += truth_.values(row, j) / n;
-      double error = 0;  // Both are roots of sums of squares, which hypot keeps from overflowing.
-      double spread = 0;
-      for (Index i = 0; i < std::ssize(rows_); ++i) {
-        error = std::hypot(error, errors_[i * n_outputs + j]);
-        spread = std::hypot(spread, truth_.values(rows_[i], j) - mean);
-      }
-      evaluation.rmse =
-          std::hypot(evaluation.rmse, error / std::sqrt(n * static_cast<double>(n_outputs)));
-      evaluation.r2 +=
-          (spread > 0 ? 1 - square(error / spread) : 0) / static_cast<double>(n_outputs);
-    }
-    return evaluation;
+    const std::set<Index> distinct(rows_.begin(), rows_.end());
+    const ValueScores scores =
+        value_scores(take(truth_.values, rows_), predicted_, static_cast<double>(distinct.size()));
+    return {.n_scored = std::ssize(rows_),
+            .rmse = scores.rmse,
+            .r2 = scores.r2,
+            .baseline_rmse = scores.baseline_rmse,
+            .rmse_interval = scores.rmse_interval,
+            .r2_interval = scores.r2_interval};
   }
 
  private:
   const ValueTargets& truth_;
   std::vector<Index> rows_;
-  std::vector<double> errors_;  // Scored rows x outputs.
+  Matrix<double> predicted_;
 };
 
 }  // namespace

@@ -87,7 +87,7 @@ TEST(Scale, SharedFoldsGiveTheScoresOfSeparateFits) {
     Labels others = data.labels;
     for (const Index row : folds[k]) others.indices[row] = unlabeled;
     const Model model = fit({}, data.x, others, options).model;
-    EXPECT_LT(gap(scores[k], model.predict_values(take(data.x, folds[k]))), 1e-6);
+    EXPECT_LT(gap(scores[k], model.predict_proba(take(data.x, folds[k]))), 1e-6);
   }
   Dense gappy = data.x;
   gappy(5, 2) = not_a_number;

@@ -31,8 +31,8 @@ TEST(Workspace, RefusesTooManyClassesBeforeItBuildsTheGraph) {
   const Dense x = noise(150, 4);
   const PlainJob job{.context = {.max_memory = 1'000'000}};
   EXPECT_ERROR(Workspace(job, x, {}, nullptr, 100), "fewer rows or classes");
-  ASSERT_EQ(job.summary.notes.size(), 1);
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "8 features", job.summary.notes[0]);
+  ASSERT_EQ(job.summary.messages.size(), 1);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "8 features", to_text(job.summary.messages[0]));
 }
 
 TEST(NodeTargets, AverageTheLabelsOfIdenticalRows) {

@@ -74,7 +74,8 @@ def test_a_marker_that_may_be_a_class_gets_a_warning(command, iris, names, blank
     relabel(iris, names, blank)
     found, said = classes(command)
     assert len(found) == 2 and "is taken for no label" in said and "--unlabeled" in said
-    assert classes(command, "--unlabeled", "?") == (sorted(names), "")
+    found, said = classes(command, "--unlabeled", "?")
+    assert found == sorted(names) and "no label" not in said
     scores = json.loads(command("evaluate", "t.csv", "--model", "m", "--json").stdout)
     assert len(scores["confusion"]) == 3 and all(map(sum, scores["confusion"]))
 

@@ -1,6 +1,7 @@
 """A sheet's answers reach the rows that they were given for, and are never erased."""
 
 import json
+import re
 from io import StringIO
 from pathlib import Path
 
@@ -40,7 +41,8 @@ def given(command, *flags, sheet="sheet.csv", **reading):
     out = pd.read_csv(StringIO(run.stdout), **reading)
     out = out[out.ulmus_confidence == 1]
     assert (out.ulmus_predicted == out.iloc[:, 0].str[0]).all()
-    return set(out.iloc[:, 0]), run.stderr
+    # No feature tells the class, and it says so.
+    return set(out.iloc[:, 0]), re.sub("warning: (nothing beats|no row is pre).*\n", "", run.stderr)
 
 
 def shuffle(table, **saving):

@@ -91,7 +91,7 @@ def test_two_witnesses_are_fused_and_the_saved_model_keeps_both(command):
         "both": frame.columns,
     }.items():
         frame[columns].to_csv("t.csv", index=False)
-        result = command("label", "t.csv", "--save=m")
+        result = command("label", "t.csv", "--save=m", "--verbose")
         accuracy[name] = (table(result)["ulmus_predicted"] == truth)[300:].mean()
     assert result.stderr.count("of the weight") == 2
     saved = (table(command("predict", "m", "t.csv"))["ulmus_predicted"] == truth)[300:].mean()
@@ -112,7 +112,7 @@ def test_labels_outweigh_names(command, topics):
     swapped = pd.Series(truth).replace({"billing": "login", "login": "billing"})
     frame.assign(topic=swapped[:15]).to_csv("swapped.csv", index=False)
     result = command("label", "swapped.csv", CLASSES)
-    assert "of 15 held-out labels" in result.stderr
+    assert "from 15 held-out labels" in result.stderr
     assert (table(result)["ulmus_predicted"] == swapped).mean() > 0.9
 
 

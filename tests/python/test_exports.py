@@ -40,7 +40,7 @@ def test_onnx_classifiers_agree(wine, model, dtype):
 
 def test_onnx_takes_the_roots_of_pixels():
     x, y = load_digits(return_X_y=True)
-    model = ulmus.SemiSupervisedELMClassifier().fit(
+    model = ulmus.SemiSupervisedELMClassifier(verbose=True).fit(
         x[:300], np.where(np.arange(300) < 30, y[:300], -1)
     )
     assert "square-rooted" in model.summary_
@@ -79,3 +79,9 @@ def test_examples_in_the_docs_run(root, command, page):
     names = {}
     exec("\n".join(blocks), names)
     assert np.mean(np.asarray(names["model"].transduction_) == names["digits"]) > 0.9
+
+
+def test_the_example_on_trust_runs(root, command):
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", (root / "docs/trust.md").read_text(), re.S)[1], names)
+    assert np.mean((names["lower"] <= names["y"]) & (names["y"] <= names["upper"])) > 0.85

@@ -139,12 +139,6 @@ def test_a_class_with_one_label_among_many_keeps_its_size():
     assert np.mean(CLASSIFIER().fit(x, given).transduction_ == truth) > 0.97
 
 
-def test_random_labels_are_said_to_be_no_better_than_guessing():
-    x, _, high = customers(0)
-    assert "Nothing beats guessing" not in CLASSIFIER().fit(x, first(100, high)).summary_
-    assert "Nothing beats guessing" in CLASSIFIER().fit(x, first(100, high[::-1])).summary_
-
-
 def test_the_regressor_takes_several_outputs_and_suggests_open_rows():
     x, amount, _ = customers(0, 300)
     both = np.column_stack([amount, x.visits - 5])

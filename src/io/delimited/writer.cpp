@@ -1,5 +1,6 @@
 #include "io/delimited/writer.hpp"
 
+#include <cmath>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -60,6 +61,18 @@ class TableWriter {
     add(dialect_.classes_keep_points ? name : with_decimal(name, dialect_.decimal));
   }
 
+  void add_cells(std::span<const OutputColumn> columns, Index row) {
+    for (const OutputColumn& column : columns) {
+      if (!column.numbers.empty()) {
+        add_number(std::isnan(column.numbers[row]) ? "" : number_text(column.numbers[row]));
+      } else if (column.holds_classes) {
+        add_class(column.texts[row]);
+      } else {
+        add(column.texts[row]);
+      }
+    }
+  }
+
   void add_title() {
     for (const std::vector<std::string>& line : table_.title) {
       for (const std::string& cell : line) add(cell);
@@ -117,9 +130,10 @@ class DelimitedWriter final : public ResultWriter {
  public:
   explicit DelimitedWriter(fs::path path) : path_(std::move(path)) {}
 
-  void add(const Table& table, const Results& results) override {
+  void add(const Table& table, const Results& results,
+           std::span<const OutputColumn> more) override {
     if (!recoder_) recoder_.emplace("UTF-8", output_encoding(table, path_));
-    const std::string bytes = recoder_->convert(results_text(table, results, path_), true);
+    const std::string bytes = recoder_->convert(results_text(table, results, path_, more), true);
     if (!file_) file_.emplace(path_);
     file_->write(bytes);
   }
@@ -133,9 +147,11 @@ class DelimitedWriter final : public ResultWriter {
 
 }  // namespace
 
-std::string results_text(const Table& table, const Results& results, const fs::path& path) {
+std::string results_text(const Table& table, const Results& results, const fs::path& path,
+                         std::span<const OutputColumn> more) {
   TableWriter writer(table, path);
-  const std::vector<std::string> names = result_names(results);
+  std::vector<std::string> names = result_names(results);
+  for (const OutputColumn& column : more) names.push_back(column.name);
   if (table.first_row == 0) {
     writer.add_title();
     if (writer.is_array()) writer.add("ulmus_row");
@@ -151,6 +167,7 @@ std::string results_text(const Table& table, const Results& results, const fs::p
       for (std::size_t k = 0; k < names.size(); ++k) writer.add("");
     } else {
       add_result(results, row, writer);
+      writer.add_cells(more, row);
     }
     writer.end_row();
   }
@@ -165,12 +182,12 @@ std::string delimited_sheet(const Sheet& sheet, const fs::path& path) {
   TableWriter writer(sheet.table, path, sheet.table.target_column);
   writer.add("ulmus_row");
   writer.add_input_names();
-  writer.add(sheet.target_name);
+  for (const OutputColumn& column : sheet.added) writer.add(column.name);
   writer.end_row();
-  for (const Index row : sheet.rows) {
-    writer.add(std::to_string(row + 1));
-    writer.add_input(row);
-    writer.add("");
+  for (Index i = 0; i < std::ssize(sheet.rows); ++i) {
+    writer.add(std::to_string(sheet.rows[i] + 1));
+    writer.add_input(sheet.rows[i]);
+    writer.add_cells(sheet.added, i);
     writer.end_row();
   }
   return recode(writer.take_text(), "UTF-8", output_encoding(sheet.table, path));

@@ -11,7 +11,8 @@ namespace ulmus {
 
 // Delimited text in UTF-8. A file's first rows come with its title and header.
 std::string results_text(const Table& table, const Results& results,
-                         const std::filesystem::path& path);
+                         const std::filesystem::path& path,
+                         std::span<const OutputColumn> more = {});
 
 std::unique_ptr<ResultWriter> open_delimited_writer(const std::filesystem::path& path);
 

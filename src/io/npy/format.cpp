@@ -68,7 +68,8 @@ class NpyWriter final : public ResultWriter {
  public:
   explicit NpyWriter(std::filesystem::path path) : path_(std::move(path)) {}
 
-  void add(const Table& table, const Results& results) override {
+  void add(const Table& table, const Results& results,
+           std::span<const OutputColumn> /*more*/) override {
     shape_ = table.row_shape;
     shape_[0] += table.first_row;
     if (results.classes.empty() || results.probabilities) {

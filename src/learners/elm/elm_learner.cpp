@@ -4,7 +4,6 @@
 #include "core/class_weights.hpp"
 #include "features/duplicates.hpp"
 #include "linalg/kernels.hpp"
-#include "linalg/normalization.hpp"
 #include "trust/splits.hpp"
 
 namespace ulmus {
@@ -89,15 +88,13 @@ Trained ElmLearner::fit(const Job& job, const Targets& targets) const {
     axpy<double>(ratio(1, std::ssize(shapes_)), members[0].held_out.flat(), held_out.flat());
     for (TrainedNetwork& member : members) predictor.networks.push_back(std::move(member.network));
   }
-  const auto calibrate = [&](const ClassTargets& /*own*/) {
-    predictor.votes = job.options.ensemble != Ensemble::none;
-    predictor.inverse_temperature =
-        calibrate_outputs(merged.targets, examples.validation_rows, held_out);
-    softmax_rows(predictor.inverse_temperature, held_out);
-    trained.held_out_rows = take(merged.rows, examples.validation_rows);
-    trained.held_out = std::move(held_out);
-  };
-  match(targets.kind, calibrate, [](const ValueTargets& /*own*/) {});
+  predictor.votes =
+      job.options.ensemble != Ensemble::none && std::holds_alternative<ClassTargets>(targets.kind);
+  predictor.inverse_temperature =
+      calibrate_outputs(merged.targets, examples.validation_rows, held_out);
+  trained.held_out = {
+      take(merged.rows, examples.validation_rows),
+      TargetRows(merged.targets).results(std::move(held_out), predictor.inverse_temperature)};
   return trained;
 }
 

@@ -68,7 +68,7 @@ TrainedNetwork fit_output(const Job& job, HiddenLayer layer, const Examples& exa
   };
   RidgeFit fit = iterated ? *std::move(iterated) : solve_directly();
   if (fit.minimum_norm && !std::isinf(fit.c)) {
-    job.note("C = {} is lost in rounding, so this is the minimum-norm solution.", fit.c);
+    job.detail("C = {} is lost in rounding, so this is the minimum-norm solution.", fit.c);
   }
   const double value = loss(fit.held_out);
   return {targets.network(std::move(layer), std::move(fit.output), fit.float64), fit.c,

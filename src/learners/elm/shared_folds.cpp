@@ -9,6 +9,7 @@
 #include "features/input_map.hpp"
 #include "learners/elm/elm_learner.hpp"
 #include "learners/elm/output_weights.hpp"
+#include "linalg/normalization.hpp"
 #include "linalg/tile.hpp"
 
 namespace ulmus {
@@ -119,6 +120,7 @@ std::vector<Matrix<double>> shared_fold_scores(const Job& job, const Samples& sa
   for (std::size_t fold = 0; fold < folds.size(); ++fold) {
     scores.push_back(
         combined_outputs(quiet, predictors[fold], SelectedRows(rows.inputs(), folds[fold])));
+    softmax_rows(predictors[fold].inverse_temperature, scores.back());
   }
   predict_seconds += stopwatch.seconds();
   return scores;

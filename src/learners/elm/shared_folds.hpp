@@ -11,7 +11,7 @@ namespace ulmus {
 // rule it out.
 bool can_share_folds(const Job& job, const Samples& samples, const Targets& targets, Index n_folds);
 
-// For each fold, the class scores of its rows, from a fit to the labelled rows of the others. A
+// For each fold, the probabilities of its rows, from a fit to the labelled rows of the others. A
 // fold's normal equations are those of all rows less its own. `folds` cover the labelled rows.
 std::vector<Matrix<double>> shared_fold_scores(const Job& job, const Samples& samples,
                                                const Targets& targets,

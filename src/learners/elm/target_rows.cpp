@@ -1,6 +1,7 @@
 #include "learners/elm/target_rows.hpp"
 
 #include "core/arrays.hpp"
+#include "linalg/normalization.hpp"
 #include "trust/calibration.hpp"
 
 namespace ulmus {
@@ -39,6 +40,17 @@ Network TargetRows::network(HiddenLayer layer, Matrix<double> output, bool float
     for (Index j = 0; j < cols(); ++j) output(i, j) *= deviation_[j];
   }
   return {std::move(layer), std::move(output), mean_, float64};
+}
+
+Matrix<double> TargetRows::results(Matrix<double> outputs, double inverse_temperature) const {
+  const auto in_units = [&](const ValueTargets& /*own*/) {
+    for (Index i = 0; i < outputs.rows(); ++i) {
+      for (Index j = 0; j < cols(); ++j) outputs(i, j) = mean_[j] + deviation_[j] * outputs(i, j);
+    }
+  };
+  match(targets_.kind, in_units,
+        [&](const ClassTargets& /*own*/) { softmax_rows(inverse_temperature, outputs); });
+  return outputs;
 }
 
 double TargetRows::loss(std::span<const Index> rows, const Matrix<double>& outputs) const {

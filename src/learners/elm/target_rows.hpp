@@ -25,6 +25,9 @@ class TargetRows final : public RowSource {
   // The network whose outputs are in the labels' own units.
   Network network(HiddenLayer layer, Matrix<double> output, bool float64) const;
 
+  // Outputs as probabilities, or in the labels' own units.
+  Matrix<double> results(Matrix<double> outputs, double inverse_temperature) const;
+
   // The mean squared error of `outputs` for `rows`. A class score beyond its target is no error.
   double loss(std::span<const Index> rows, const Matrix<double>& outputs) const;
 

@@ -1,0 +1,80 @@
+// The estimate, acceptance, intervals, drift, review, explanations and the report.
+#pragma once
+
+#include "conversions.hpp"
+
+namespace ulmus {
+
+inline MatrixView<const double> view_of(const Input<double, 2>& array) {
+  return {array.data(), static_cast<Index>(array.shape(0)), static_cast<Index>(array.shape(1))};
+}
+
+inline void bind_assessment(nb::module_& module) {
+  module.def("estimate", [](const Model& model) -> nb::object {
+    const std::optional<Estimate> own = estimate(model);
+    if (!own) return nb::none();
+    return nb::make_tuple(own->score, std::pair(own->interval[0], own->interval[1]), own->baseline,
+                          own->n_held_out, own->beats_guessing, own->unlabeled_rows_help);
+  });
+  module.def("accept", [](const Model& model, const Input<double, 2>& probabilities, double rate) {
+    const Acceptance own = accept(model, view_of(probabilities), rate);
+    return std::pair(to_array(std::vector<std::uint8_t>(own.accepted.begin(), own.accepted.end())),
+                     own.summary);
+  });
+  module.def("intervals", [](const Model& model, const Input<double, 2>& values, double coverage) {
+    Intervals own = prediction_intervals(model, view_of(values), coverage);
+    return std::pair(to_array(std::move(own.lower)), to_array(std::move(own.upper)));
+  });
+  module.def(
+      "check_drift",
+      [](const Model& model, const Samples& samples, const Run& run) {
+        return check_drift(run.context, model, samples);
+      },
+      WithoutGil());
+}
+
+inline void bind_inspection(nb::module_& module) {
+  module.def(
+      "review",
+      [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings,
+         const SparseMatrix* graph) {
+        Review own = [&] {
+          const nb::gil_scoped_release released;
+          return review(run.context, samples, labels, options_of(settings), graph);
+        }();
+        return std::tuple(to_array(own.rows), to_array(own.doubts), to_array(own.suggested),
+                          own.summary);
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def(
+      "explain",
+      [](const Run& run, const Model& model, const Samples& samples,
+         const Input<double, 2>& probabilities) {
+        const Explanation own = explain(run.context, model, samples, view_of(probabilities));
+        std::vector<std::string> texts;
+        std::vector<std::vector<std::tuple<Index, std::string, double>>> reasons;
+        for (const std::vector<Reason>& row : own.reasons) {
+          texts.push_back(to_text(model, row));
+          reasons.emplace_back();
+          for (const auto& [column, value, effect] : row)
+            reasons.back().emplace_back(column, value, effect);
+        }
+        return std::tuple(std::move(texts), std::move(reasons), own.importance);
+      },
+      WithoutGil());
+  module.def(
+      "nearest_labeled",
+      [](const Run& run, const Model& model, const Samples& samples, const Labels& labels) {
+        return nearest_labeled(run.context, model, samples, labels);
+      },
+      WithoutGil());
+  module.def(
+      "report",
+      [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings,
+         const SparseMatrix* graph, const std::string& title) {
+        return report(run.context, title, samples, labels, options_of(settings), graph).html;
+      },
+      nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), WithoutGil());
+}
+
+}  // namespace ulmus

@@ -1,0 +1,67 @@
+"""From the core's facts to what the page's template shows."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from . import charts
+
+MOST_BARS = 12
+MOST_CONFUSED_CLASSES = 12  # A larger matrix cannot be read; the commonest mistakes stand in.
+Facts = dict[str, Any]
+
+
+def _number(value: float, digits: int = 3) -> str:
+    return f"{float(f'{value:.{digits}g}'):,.12g}"
+
+
+FILTERS = {
+    "percent": lambda share, digits=0: f"{share:.{digits}%}",
+    "number": _number,
+    "count": "{:,}".format,
+    "color": charts.class_color,
+}
+
+
+def _mistakes(held_out: np.ndarray, n_classes: int) -> Facts:
+    pairs = Counter((int(label), int(predicted)) for label, predicted, _ in held_out)
+    shown = range(n_classes if n_classes <= MOST_CONFUSED_CLASSES else 0)
+    return {
+        "matrix": [[pairs[label, predicted] for predicted in shown] for label in shown],
+        "pairs": [(*pair, n) for pair, n in pairs.most_common() if pair[0] != pair[1]][:MOST_BARS],
+    }
+
+
+def _trend(curve: np.ndarray, classifies: bool) -> Facts:
+    """The last step's gain, beside about one standard error of it."""
+    (before, earlier, *_), (after, later, low, high) = curve[-2:]
+    unit = 1 if classifies else -max(earlier, 1e-300)
+    gain, noise = (later - earlier) / unit, (high - low) / 4 / abs(unit)
+    # A point of accuracy, or a hundredth of the error, is the least that is worth more labels.
+    verdict = "yes" if gain > max(noise, 0.01) else "no" if gain + noise < 0.01 else "unknown"
+    return {"verdict": verdict, "before": int(before), "after": int(after), "gain": gain}
+
+
+def of(facts: Facts) -> Facts:
+    classifies = bool(facts["classes"])
+    held_out, curve = np.array(facts["held_out"], float), np.array(facts["curve"], float)
+    mapped = np.array(facts["mapped"], float)
+    total = sum(importance for _, importance in facts["columns"])
+    page = facts | {
+        "names": [name for name, *_ in facts["classes"]],
+        "sizes": [given + filled for _, given, filled in facts["classes"]],
+        "bars": [(name, own / total) for name, own in facts["columns"][:MOST_BARS] if own > 0],
+        "mistakes": _mistakes(held_out, len(facts["classes"])) if classifies else None,
+        "trend": _trend(curve, classifies) if len(curve) > 1 else None,
+        "has_rings": mapped[:, 0].mean() <= 0.5,
+    }
+    with charts.styled():
+        page["map"] = charts.row_map(np.reshape(facts["positions"], (-1, 2)), mapped, classifies)
+        if page["trend"]:
+            page["curve"] = charts.learning_curve(curve, classifies)
+        if facts["estimate"] and classifies:
+            page["tested"] = charts.acceptance(held_out[:, 0] == held_out[:, 1], held_out[:, 2])
+        elif facts["estimate"]:
+            page["tested"] = charts.values(held_out[:, 0], held_out[:, 1])
+    return page

@@ -1,0 +1,124 @@
+"""The methods that go back to the rows of `fit`."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import check_is_fitted
+
+from . import _core
+from ._base import Predictor
+from ._calling import call, remarks_of, report
+from ._samples import checked, csr_arrays, read_samples
+from ._trust import Explanation, Report, Review
+
+
+def given_graph(graph: Any) -> _core.Graph | None:
+    if graph is None:
+        return None
+    return _core.Graph(*csr_arrays(scipy.sparse.csr_array(graph, dtype=float)))
+
+
+class KeepsTrainingRows(Predictor):
+    _training: tuple[Any, Any, Any, Any]  # The arguments of fit.
+
+    def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
+        raise NotImplementedError
+
+    def _training_results(self) -> np.ndarray:
+        """Their probabilities in the model's order of classes. A regression needs none."""
+        return np.empty((0, 0))
+
+    def _answers(self, results: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """The classes or values that the core's `results` give some labelled rows."""
+        raise NotImplementedError
+
+    def _training_arguments(self, method: str) -> tuple[Any, Any, Any, Any]:
+        if not hasattr(self, "_training"):
+            raise NotFittedError(f"{method}() needs the rows; call fit, even if none has a label")
+        return self._training
+
+    def _inputs(self, method: str) -> tuple[_core.Samples, _core.Labels, _core.Graph | None]:
+        X, y, sample_weight, graph = self._training_arguments(method)
+        labels = self._labels_of(y, sample_weight)
+        return read_samples(checked(X), vars(self))[0], labels, given_graph(graph)
+
+    def suggest(self, n: int = 20, *, random: bool = False) -> np.ndarray:
+        """Choose the unlabelled training rows that are most worth labelling next.
+
+        Parameters
+        ----------
+        n : int, default=20
+            How many, at most.
+        random : bool, default=False
+            Draw a fair sample instead, to measure accuracy on.
+
+        Returns
+        -------
+        ndarray of int
+            Positions in the `X` of `fit`, to which the estimator keeps a reference.
+        """
+        samples, labels, graph = self._inputs("suggest")
+        settings = self._settings()
+        rows = call(
+            lambda run: _core.suggest(run, samples, labels, n, random, settings, graph), vars(self)
+        )
+        return np.array(rows, dtype=np.intp)
+
+    def review(self) -> Review:
+        """Rank the given labels, the likeliest to be wrong first.
+
+        Returns
+        -------
+        Review
+            The `rows`' positions in the `X` of `fit`, a `suggested` label for each, and `doubts`.
+        """
+        check_is_fitted(self)
+        samples, labels, graph = self._inputs("review")
+        rows, doubts, results, summary = call(
+            lambda run: _core.review(run, samples, labels, self._model.settings, graph), vars(self)
+        )
+        report(remarks_of(summary))
+        return Review(rows, self._answers(results, rows), doubts)
+
+    def explain(self, X: Any = None) -> Explanation:
+        """Find the columns or words that count most for each row's result.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features), optional
+            By default the rows of `fit`, for which `like` lists the nearest labelled rows.
+
+        Returns
+        -------
+        Explanation
+            With each row's `reasons`, the same as `texts`, and each column's `importance`.
+        """
+        if X is not None:
+            return super().explain(X)
+        check_is_fitted(self)
+        samples, labels, _ = self._inputs("explain")
+        like = call(
+            lambda run: _core.nearest_labeled(run, self._model, samples, labels), vars(self)
+        )
+        return self._explain(samples, self._training_results(), like)
+
+    def report(self, title: str = "Labels from Ulmus") -> Report:
+        """Draw a page on how far to trust the fit. It needs `ulmus[page]`, and repeats the fit.
+
+        Parameters
+        ----------
+        title : str, optional
+
+        Returns
+        -------
+        Report
+            A notebook shows it, and its `save` writes one HTML file.
+        """
+        check_is_fitted(self)
+        samples, labels, graph = self._inputs("report")
+        settings = self._model.settings
+        return Report(
+            call(lambda run: _core.report(run, samples, labels, settings, graph, title), vars(self))
+        )

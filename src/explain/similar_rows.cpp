@@ -1,0 +1,73 @@
+#include "explain/similar_rows.hpp"
+
+#include <algorithm>
+
+#include "core/arrays.hpp"
+#include "core/random.hpp"
+#include "graph/neighbors/layout.hpp"
+#include "linalg/kernels.hpp"
+#include "linalg/tile.hpp"
+#include "model/model_data.hpp"
+
+namespace ulmus {
+namespace {
+
+std::vector<double> input_relevance(const ModelData& model) {
+  const std::vector<const MaternLayer*> kernels = model.predictor.kernel_layers();
+  return kernels.empty() ? std::vector<double>(model.input.n_inputs(), 1) : kernels[0]->scale;
+}
+
+}  // namespace
+
+Index most_held_rows(const Model& model, Index wanted) {
+  return tile_rows(model.data().input.n_inputs(), wanted);
+}
+
+Matrix<double> row_map(const Context& context, const Model& model, const Samples& samples) {
+  const Matrix<double> points =
+      scaled_columns(materialize<double>(MappedRows(samples, model.data().input).inputs()),
+                     input_relevance(model.data()));
+  return plane_layout(context, MatrixRows<double>(points), model.options().seed);
+}
+
+std::vector<std::vector<Index>> nearest_labeled(const Context& context, const Model& model,
+                                                const Samples& samples, const Labels& labels) {
+  constexpr Index n_nearest = 3;
+  if (labels.rows() != samples.rows())
+    fail("there are {} labels for {} rows", labels.rows(), samples.rows());
+  const ThreadScope threads(context);
+  std::vector<Index> labeled = all_indices(labels.rows());
+  std::erase_if(labeled, [&](Index row) { return !labels.is_labeled(row); });
+  labeled = take(labeled, Random(model.options().seed, Stream::samples)
+                              .sample(std::ssize(labeled), most_held_rows(model, 10'000)));
+  std::vector<std::vector<Index>> nearest(samples.rows());
+  if (labeled.empty()) return nearest;
+
+  // With relevance s, row x is nearest to the row l of the least |s l|^2 - 2 x (s^2 l).
+  const MappedRows rows(samples, model.data().input);
+  const std::vector<double> relevance = input_relevance(model.data());
+  const Matrix<double> points =
+      scaled_columns(materialize<double>(SelectedRows(rows.inputs(), labeled)), relevance);
+  const Matrix<double> weights = transposed<double>(scaled_columns(points, relevance).view());
+  std::vector<double> norms(labeled.size());
+  for (Index k = 0; k < points.rows(); ++k) norms[k] = squared_norm<double>(points.row(k));
+  Progress progress(context, "Finding like rows", samples.rows());
+  parallel_chunks(samples.rows(), tile_rows(points.cols(), 128), [&](Index first, Index count) {
+    Matrix<double> products(count, points.rows());
+    Tile<double>(rows.inputs(), first, count).multiply(weights, products);
+    for (Index i = 0; i < count; ++i) {
+      std::vector<std::pair<double, Index>> others;
+      for (Index k = 0; k < points.rows(); ++k) {
+        if (labeled[k] != first + i) others.emplace_back(norms[k] - 2 * products(i, k), labeled[k]);
+      }
+      const auto end = others.begin() + std::min(n_nearest, std::ssize(others));
+      std::ranges::partial_sort(others, end);
+      for (auto other = others.begin(); other != end; ++other)
+        nearest[first + i].push_back(other->second);
+    }
+    progress.advance(count);
+  });
+  return nearest;
+}
+
+}  // namespace ulmus

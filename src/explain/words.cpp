@@ -1,0 +1,73 @@
+#include "explain/words.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/arrays.hpp"
+#include "core/text.hpp"
+#include "linalg/kernels.hpp"
+
+namespace ulmus {
+namespace {
+
+// The start of a long text tells its topic.
+constexpr std::size_t most_explained_words = 100;
+
+// Signs such as those of C# and $5 belong to their word.
+std::string_view bare_word(std::string_view word) {
+  constexpr std::string_view marks = ".,;:!?\"'()[]{}<>*-";
+  word.remove_prefix(std::min(word.find_first_not_of(marks), word.size()));
+  return word.substr(0, word.find_last_not_of(marks) + 1);
+}
+
+}  // namespace
+
+double add_cell(std::string cell, std::span<const float> embedding, Content& content) {
+  const Index position = std::ssize(content.cells);
+  content.cells.push_back(std::move(cell));
+  content.embeddings.reshape(position + 1, std::ssize(embedding));
+  std::ranges::copy(embedding, content.embeddings.row(position).begin());
+  return static_cast<double>(position);
+}
+
+WordRemover::WordRemover(const Context& context, const Content& content,
+                         std::span<const Index> cells)
+    : content_(content) {
+  if (!content.encode) return;
+  std::vector<std::string> vocabulary;
+  for (const Index cell : cells) {
+    for (const std::string& word : words_of(cell)) {
+      if (positions_.emplace(word, vocabulary.size()).second) vocabulary.push_back(word);
+    }
+  }
+  if (!vocabulary.empty()) embeddings_ = content.encode(context, vocabulary);
+}
+
+std::vector<std::string> WordRemover::words_of(Index cell) const {
+  std::vector<std::string> found;
+  std::set<std::string> keys{""};
+  for (const std::string_view word : words(content_.cells[cell])) {
+    if (keys.insert(folded(bare_word(word))).second) found.emplace_back(bare_word(word));
+    if (found.size() == most_explained_words) break;
+  }
+  return found;
+}
+
+double WordRemover::add_without(Index cell, const std::string& word, Content& variants) const {
+  const std::string key = folded(word);
+  std::string rest;
+  for (const std::string_view other : words(content_.cells[cell])) {
+    if (folded(bare_word(other)) != key) rest.append(other).append(" ");
+  }
+  if (rest.empty()) return not_a_number;
+  std::vector<float> embedding(content_.embeddings.cols());
+  if (!embeddings_.empty()) {
+    std::ranges::copy(content_.embeddings.row(cell), embedding.begin());
+    const std::span<const float> own = embeddings_.row(positions_.at(word));
+    axpy<float>(-dot<float>(embedding, own) / std::max<double>(squared_norm<float>(own), 1e-30),
+                own, embedding);
+  }
+  return add_cell(std::move(rest), embedding, variants);
+}
+
+}  // namespace ulmus

@@ -1,0 +1,34 @@
+// What each column held in training: its range, for drift, and typical values, for explanations.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ulmus/samples.hpp"
+
+namespace ulmus {
+
+// Wider rows get no profile, which would outweigh their model.
+inline constexpr Index most_profiled_columns = 4096;
+inline constexpr Index n_typical_values = 4;
+
+// Each matrix has a row for each column.
+struct Profile {
+  // Of numbers: the range's two ends, the count of cells outside it, and that of all cells.
+  Matrix<double> ranges{};
+  // Numbers' quantiles, or the commonest categories, with the share of the rows that each stands
+  // for. Gaps, and rarer categories, have the rest.
+  Matrix<double> values{};
+  Matrix<double> shares{};
+
+  bool empty() const { return ranges.empty(); }
+};
+
+// From a sample of the rows, for the columns `fitted`.
+Profile fit_profile(const Samples& samples, const std::vector<Column>& fitted, std::uint64_t seed);
+
+// The cells of a sample of the rows, as columns x rows.
+Matrix<double> sampled_columns(const Samples& samples, const std::vector<Column>& fitted,
+                               std::uint64_t seed);
+
+}  // namespace ulmus

@@ -1,0 +1,28 @@
+// For each class, the confidence from which its predictions are right at a given rate.
+#pragma once
+
+#include <vector>
+
+#include "trust/correctness.hpp"
+
+namespace ulmus {
+
+// Thresholds are kept for the rates 0.5, 0.51, ..., 0.99, 0.991, ..., 0.999.
+inline constexpr Index n_accepted_rates = 59;
+
+// Throws OptionError for a rate outside those.
+void check_accepted_rate(double rate);
+
+// Classes x rates: the lowest confidence at which the `predictions` from there up have that mean
+// chance of being right, by a one-sided 90% bound. It is above 1 if there is none.
+Matrix<double> acceptance_thresholds(const Correctness& correctness,
+                                     std::vector<Prediction> predictions, Index n_classes);
+
+// The fewest held-out labels that, if all were right, would show `rate` at that level.
+Index labels_to_accept(double rate);
+
+// By the thresholds of the first rate that is at least `rate`.
+std::vector<bool> accepted_rows(const Matrix<double>& thresholds,
+                                MatrixView<const double> probabilities, double rate);
+
+}  // namespace ulmus
