@@ -1,4 +1,4 @@
-"""Draws the README's map of the digits. Usage: python draw_map.py PICTURE.png"""
+"""Draws a map of the digits. Usage: python draw_map.py PICTURE.png"""
 
 import sys
 from pathlib import Path

@@ -75,7 +75,7 @@ def records(measure: Callable[..., Record], runs: Iterable[tuple[Any, ...]]) -> 
     """`measure` on each run's arguments, of which the first is a Source."""
 
     def record(source: Source, *rest: Any) -> Record:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
+        with warnings.catch_warnings(action="ignore"):
             return {"Suite": source.suite, "Data": source.name} | measure(source, *rest)
 
     return pd.DataFrame(Parallel(-1)(delayed(record)(*run) for run in runs))

@@ -34,6 +34,7 @@ def _classes(source: Source, how: str, count: int, seed: int) -> Record:
     record = {
         "Labels": how,
         "Interval holds": low <= right.mean() <= high,
+        "Truth below it": right.mean() < low,
         "Its width": high - low,
         "Estimate less truth": estimate.score - right.mean(),
         "Says that unlabelled rows help": estimate.unlabeled_rows_help,
@@ -54,7 +55,7 @@ def _classes(source: Source, how: str, count: int, seed: int) -> Record:
 
 
 def _acceptance(means: pd.DataFrame) -> pd.DataFrame:
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for rate in RATES:
         columns |= {
             f"At {rate}: accepted": means[f"accepted {rate}"],
@@ -79,9 +80,9 @@ def run_estimate(folder: Path) -> str:
     groups = (results.pop("Labels") + ": " + results.pop("Suite").str.lower()).rename("Labels")
     grouped = results.drop(columns="Data").astype(float).groupby(groups, sort=False)
     means = 100 * grouped.mean()
-    estimate = means.iloc[:, :5].assign(Runs=grouped.size())
+    estimate = means.iloc[:, :6].assign(Runs=grouped.size())
     accepted = _acceptance(means[~means.index.str.startswith("Shuffled")])
-    return f"{frame_table(estimate, [1] * 5 + [0])}\n\n{frame_table(accepted)}"
+    return f"{frame_table(estimate, [1] * 6 + [0])}\n\n{frame_table(accepted)}"
 
 
 def _values(source: Source, count: int, seed: int) -> Record:

@@ -1,5 +1,6 @@
 #include "ulmus/streaming.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -7,12 +8,26 @@
 #include "api/extra_columns.hpp"
 #include "api/file_contents.hpp"
 #include "core/job.hpp"
+#include "core/text.hpp"
 #include "explain/drift.hpp"
 #include "io/registry.hpp"
 #include "model/model_data.hpp"
 #include "outofcore/batches.hpp"
 
 namespace ulmus {
+namespace {
+
+// Such as an empty text. An image that cannot be read has had its warning.
+Index count_guesses(const Model& model, const Table& table, const Matrix<double>& results) {
+  Index count = 0;
+  for (Index row = 0; row < results.rows() && !model.classes().empty(); ++row) {
+    const auto [least, most] = std::ranges::minmax(results.row(row));
+    count += least == most && !table.unreadable_rows.contains(row) ? 1 : 0;
+  }
+  return count;
+}
+
+}  // namespace
 
 Fit fit_file(const Context& context, const std::string& source, const ReadOptions& reading,
              const Options& options, const SparseMatrix* graph) {
@@ -46,11 +61,13 @@ Summary predict_file(const Context& context, const Model& model, const std::stri
   reading.task = model.options().task;
   ExtraColumns more(context, model, extras);
   Drift drift(model.data());
+  Index n_guessed = 0;
   const auto writer = open_writer(output);
   const auto add_rows = [&](const Dataset& data) {
     const Samples samples = data.features.samples();
     const Matrix<double> results = model_results(context, model, samples);
     drift.add(samples);
+    n_guessed += count_guesses(model, data.table, results);
     writer->add(data.table, {results, model.classes(), extras.probabilities},
                 more.of(samples, results, nullptr));
   };
@@ -66,6 +83,10 @@ Summary predict_file(const Context& context, const Model& model, const std::stri
   });
   writer->commit();
   drift.warn_of_columns(summary);
+  if (n_guessed > 0) {
+    call.job().warn("for {}, nothing known favours any class, so the first is a guess",
+                    counted(n_guessed, "row"));
+  }
   more.summarize(summary);
   return call.finish();
 }

@@ -73,11 +73,17 @@ Assessment assess_classes(const HeldOut& held_out, const Targets& targets,
   Index n_right = 0;
   for (Index i = 0; i < n; ++i) n_right += predictions[i].label == truth[i] ? 1 : 0;
 
+  const std::vector<Prediction> others = predictions_of(inferred);
+  predictions.insert(predictions.end(), others.begin(), others.end());
+
   // The unlabelled rows may be easier or harder than the labelled ones, and had all the labels.
-  double accuracy = inferred.empty() ? ratio(n_right, n) : 0;
-  for (const Prediction prediction : predictions_of(inferred)) {
-    accuracy += correctness.chance(prediction) / static_cast<double>(inferred.rows());
-    predictions.push_back(prediction);
+  // Their confidence tells that, unless it tells nothing at all.
+  const bool is_informative = follows_classes(held_out.results, truth);
+  double accuracy = ratio(n_right, n);
+  if (is_informative && !others.empty()) {
+    accuracy = 0;
+    for (const Prediction own : others)
+      accuracy += correctness.chance(own) * ratio(1, inferred.rows());
   }
   // Rows of an unseen class are all wrong, and low confidence allows for about half of that.
   accuracy *= 1 - unseen_share(targets) / 2;
@@ -87,10 +93,9 @@ Assessment assess_classes(const HeldOut& held_out, const Targets& targets,
   assessment.estimate = {n,
                          accuracy,
                          {std::min(low, ratio(n_right, n)), std::max(high, ratio(n_right, n))},
-                         std::ranges::max(expected_shares(targets, inferred)),
-                         follows_classes(held_out.results, truth)};
+                         std::ranges::max(expected_shares(targets, inferred))};
   Estimate& estimate = assessment.estimate;
-  estimate.beats_guessing = estimate.beats_guessing || estimate.interval[0] > estimate.baseline;
+  estimate.beats_guessing = is_informative || estimate.interval[0] > estimate.baseline;
   assessment.thresholds =
       acceptance_thresholds(correctness, std::move(predictions), targets.n_outputs());
   return assessment;

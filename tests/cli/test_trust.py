@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
+from sklearn.datasets import load_digits
 
 
 def table(result):
@@ -20,7 +21,7 @@ def save(frame, labels, count, name="t.csv"):
 
 @pytest.fixture
 def customers(command):
-    """1,500 rows, of which about one in six leaves: more often if `calls` is high or `plan` is free."""
+    """1,500 rows. One in six leaves, more often if `calls` is high or `plan` is free."""
     random = np.random.default_rng(0)
     frame = pd.DataFrame(
         {
@@ -61,6 +62,12 @@ def test_shuffled_labels_get_a_warning_and_no_claim(command, customers, seed):
     save(frame[:500], np.random.default_rng(seed).permutation(truth), 100)
     said = command("label", "t.csv").stderr
     assert "warning: nothing beats guessing" in said and "unlabelled rows help" not in said
+
+
+def test_the_estimate_stays_at_chance_on_clusters_with_shuffled_labels(command):
+    x, y = load_digits(return_X_y=True)
+    save(pd.DataFrame(x).add_prefix("x"), np.random.default_rng(0).permutation(y), 50)
+    assert float(re.search(r"interval ([\d.]+) to", command("label", "t.csv").stderr)[1]) < 10
 
 
 def test_a_class_that_is_never_predicted_gets_a_warning(command, customers):
@@ -161,6 +168,14 @@ def test_a_texts_reasons_are_its_words(command, topics):
     first = table(command("label", "t.csv", "--explain")).ulmus_reason.str.split("; ").str[0]
     filler = first.str.contains("please|today|again|help|hello|thanks|urgent|still")
     assert filler.mean() < 0.05 and not first.str.contains("!").any()
+
+
+def test_predict_warns_of_rows_without_a_text(command, topics):
+    topics[0].to_csv("t.csv", index=False)
+    command("train", "t.csv", "-o", "m")
+    result = command("predict", "m", "-", "--explain", input="id,message\n1,refund\n2,\n")
+    assert "for 1 row, nothing known favours any class" in result.stderr
+    assert table(result).ulmus_reason.fillna("").tolist() == ["refund", ""]
 
 
 def test_a_date_and_a_gap_are_spelt_in_a_reason(command):
