@@ -174,7 +174,8 @@ class SemiSupervisedELMClassifier(Classifier, KeepsTrainingRows):
         if X is not None:
             return super().accepted(X, accept)
         check_is_fitted(self)
-        given = known_labels(self._training_arguments("accepted")[1]).rows
+        _, y, weights, _ = self._training_arguments("accepted")
+        given = known_labels(y).rows & (True if weights is None else np.asarray(weights) > 0)
         return self._accepted(self._training_results(), accept) | given
 
     def _declared(self) -> np.ndarray | None:

@@ -36,7 +36,12 @@ class KeepsTrainingRows(Predictor):
 
     def _training_arguments(self, method: str) -> tuple[Any, Any, Any, Any]:
         if not hasattr(self, "_training"):
-            raise NotFittedError(f"{method}() needs the rows; call fit, even if none has a label")
+            advice = (
+                "pass X"
+                if method in ("accepted", "explain")
+                else "call fit, even if none has a label"
+            )
+            raise NotFittedError(f"{method}() needs the rows, which this estimator lacks; {advice}")
         return self._training
 
     def _inputs(self, method: str) -> tuple[_core.Samples, _core.Labels, _core.Graph | None]:

@@ -9,6 +9,7 @@
 #include "schema/leaks.hpp"
 #include "schema/row_order.hpp"
 #include "trust/protocol.hpp"
+#include "ulmus/trust.hpp"
 
 namespace ulmus {
 namespace {
@@ -73,7 +74,9 @@ Evaluation evaluate(const Context& context, const Model& model, const TestSet& t
   const Targets truth = targets_of(test.labels, model.options().task, test.samples.rows());
   SplitScorer scorer(context, truth);
   scorer.score(model, test.samples, labeled_rows(truth));
-  return scorer.result();
+  Evaluation evaluation = scorer.result();
+  evaluation.warnings = check_drift(context, model, test.samples).warnings;
+  return evaluation;
 }
 
 }  // namespace ulmus

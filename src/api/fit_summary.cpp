@@ -15,7 +15,8 @@ void note_accuracy(const Job& job, const Training& training, const Estimate& own
   job.note("Expected accuracy on {}: {:.1f}% (95% interval {:.1f} to {:.1f}), from {}.", rows,
            100 * own.score, 100 * own.interval[0], 100 * own.interval[1],
            counted(own.n_held_out, "held-out label"));
-  const Index commonest = argmax(expected_shares(training.given, training.inferred()));
+  const Index commonest =
+      argmax(expected_shares(training.given, training.inferred(), job.options.class_weight));
   job.note("Always answering {} would score about {:.1f}%.",
            shown(training.model.classes()[commonest]), 100 * own.baseline);
 }

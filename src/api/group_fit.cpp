@@ -37,6 +37,17 @@ Trained fit_without_workspace(const Job& job, const NetworkPlan& plan, const Map
   return elm_learner(options, {rows.inputs()}, plan.shapes)->fit(job, targets);
 }
 
+// The held-out rows, without any that stand for class names.
+HeldOut tested_rows(const Options& options, HeldOut held_out, const MappedRows& rows,
+                    const Targets& targets) {
+  // A plain ELM learns little from a row's copies, and is too quick to wait for their search.
+  if (options.method != Method::elm && options.method != Method::pelm)
+    return with_copies(held_out, rows.features(), targets);
+  std::erase_if(held_out.rows, [&](Index row) { return row >= targets.rows() - targets.n_names; });
+  held_out.results.reshape(std::ssize(held_out.rows), held_out.results.cols());  // They came last.
+  return held_out;
+}
+
 void warn_of_blank_rows(const Job& job, const MappedRows& rows, const Targets& targets) {
   const Index n_open = std::ssize(without(rows.blank_rows(), labeled_rows(targets)));
   const std::vector<Column>& columns = rows.map().columns;
@@ -61,11 +72,7 @@ GroupFit fit_group(const Job& job, const Samples& samples, const Targets& target
   const auto finish = [&](const MappedRows& rows, Trained trained) {
     set_input(rows, fit.model);
     set_predictor(job, std::move(trained.predictor), fit.model);
-    const Method method = job.options.method;
-    // A plain ELM learns little from a row's copies, and is too quick to wait for their search.
-    fit.held_out = method == Method::elm || method == Method::pelm
-                       ? trained.held_out
-                       : with_copies(trained.held_out, rows.features(), targets);
+    fit.held_out = tested_rows(job.options, trained.held_out, rows, targets);
     fit.graph_helps = trained.graph_helps;
     fit.results = std::move(trained.transduction);
     fit.is_inferred = !fit.results.empty();

@@ -7,7 +7,8 @@
 
 namespace ulmus {
 
-// Without a summary. A label that misspells another class comes first, with a doubt of 1.
+// Without a summary. A label that misspells another class comes first, with a doubt of 1,
+// unless it is predicted.
 Review rank_labels(const Targets& given, const HeldOut& held_out);
 
 }  // namespace ulmus

@@ -11,6 +11,7 @@
 #include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/files.hpp"
+#include "core/random.hpp"
 #include "core/subset.hpp"
 #include "explain/reasons.hpp"
 #include "explain/similar_rows.hpp"
@@ -97,7 +98,8 @@ std::vector<std::pair<double, Index>> ranked_columns(const Job& job, const Model
   }
   std::vector<std::pair<double, Index>> ranked;
   for (Index j = 0; j < std::ssize(importance); ++j) {
-    if (is_used(model.columns()[j])) ranked.emplace_back(importance[j], j);
+    if (is_used(model.columns()[j]))
+      ranked.emplace_back(std::isfinite(importance[j]) ? importance[j] : 0, j);
   }
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, Index>::first);
   return ranked;

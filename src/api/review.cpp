@@ -46,6 +46,8 @@ void mark_misspellings(const Targets& given, std::vector<double>& doubts,
   std::ranges::transform(classes, sizes.begin(), [](const auto& own) { return std::ssize(own); });
   for (const auto& [rare, common] : misspelt_classes(given.classes().names, sizes)) {
     for (const Index row : classes[rare]) {
+      // The other labels may show that it is a class of its own.
+      if (!std::isnan(doubts[row]) && argmax(suggested.row(row)) == rare) continue;
       doubts[row] = 1;
       std::ranges::fill(suggested.row(row), 0);
       suggested(row, common) = 1;
@@ -81,13 +83,16 @@ Review review(const Context& context, const Samples& samples, const Labels& labe
   const Job& job = call.job();
   const auto [given, held_out] =
       hold_out_all(job, checked_inputs(job, samples, labels, graph), graph);
-  if (held_out.rows.empty()) fail("no label can be tested, as that takes two labels of a class");
+  if (held_out.rows.empty()) {
+    fail("no label can be tested, as that takes two labels{}",
+         options.task == Task::classify ? " of a class" : "");
+  }
   Review ranked = rank_labels(given, held_out);
   const Index n_doubted =
       std::ranges::count_if(ranked.doubts, [](double own) { return own > 0.5; });
   job.note("{} of {} {} more likely wrong than right.", n_doubted,
            counted(std::ssize(ranked.rows), "label"), n_doubted == 1 ? "is" : "are");
-  const std::optional<Assessment> assessment = assess(held_out, given, {});
+  const std::optional<Assessment> assessment = assess(held_out, given, {}, options.class_weight);
   if (!assessment || only_guesses(assessment->estimate))
     job.warn("nothing beats guessing at these labels, so their order says little");
   ranked.summary = call.finish();

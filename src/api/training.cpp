@@ -164,7 +164,8 @@ Training train(const Job& job, const Samples& samples, const Targets& targets,
   fit.model.n_samples = counts.n_samples;
   fit.model.n_labeled = counts.n_labeled;
   std::optional<Assessment>& assessment = fit.model.assessment;
-  assessment = assess(fit.held_out, given, inferred_rows(fit.results, fit.is_inferred, given));
+  assessment = assess(fit.held_out, given, inferred_rows(fit.results, fit.is_inferred, given),
+                      job.options.class_weight);
   if (assessment)
     assessment->estimate.unlabeled_rows_help =
         fit.graph_helps && assessment->estimate.beats_guessing;

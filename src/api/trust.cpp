@@ -27,11 +27,11 @@ std::optional<Message> lack_of_labels(const Model& model, Index needed,
     return Message{.cause = phrase("{} needs held-out labels, and this model keeps none", purpose),
                    .advice = {phrase("fit it again, in one piece")}};
   }
-  Message lack{.cause = phrase("{} needs at least {} held-out labels, and there are {}", purpose,
-                               needed, n_held_out)};
+  Message lack{.cause = phrase("{} needs at least {}, and has {}", purpose,
+                               counted(needed, "held-out label"), n_held_out)};
   if (n_labeled < needed || n_labeled - n_held_out <= std::ssize(model.classes()))
     lack.advice.push_back(phrase("label {}", counted(needed - n_held_out, "more row")));
-  lack.advice.push_back(phrase("ask for less"));
+  if (own) lack.advice.push_back(phrase("ask for less"));
   return lack;
 }
 

@@ -1,6 +1,7 @@
 #include "explain/drift.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/arrays.hpp"
@@ -11,9 +12,22 @@
 namespace ulmus {
 namespace {
 
-// A column must have this much more of its cells outside than it had in training.
-constexpr double least_drifted_share = 0.05;
+// How much more of a column's cells than in training must be far outside its range, or else in the
+// tails of that range or missing.
+constexpr double least_outside_share = 0.05;
+constexpr double least_shifted_share = 0.25;
+// Beyond the first and the last typical value.
+constexpr double tail_share = 0.1;
+// Of each batch. Few enough to take no time beside a prediction.
+constexpr Index checked_cells = 20'000;
 constexpr std::size_t most_drift_warnings = 5;
+
+// The training values' 5% and 95% quantiles.
+std::array<double, 2> usual_range(const Profile& profile, Index j) {
+  Index last = n_typical_values - 1;
+  while (last > 0 && profile.shares(j, last) == 0) --last;
+  return {profile.values(j, 0), profile.values(j, last)};
+}
 
 }  // namespace
 
@@ -22,48 +36,71 @@ Drift::Drift(const ModelData& model) : model_(model), counts_(model.profile.rang
 void Drift::add(const Samples& samples) {
   const std::vector<Column>& fitted = model_.columns();
   if (model_.profile.empty() || samples.rows() == 0) return;
-  const Matrix<double> columns = sampled_columns(samples, fitted, 0);
+  const Matrix<double> columns = sampled_columns(samples, fitted, checked_cells, 0);
   for (Index j = 0; j < columns.rows(); ++j) {
     // New dates are expected to be later, and the reader warns of new categories.
-    if (fitted[j].kind != ColumnKind::number && fitted[j].kind != ColumnKind::duration) continue;
+    const bool has_range =
+        fitted[j].kind == ColumnKind::number || fitted[j].kind == ColumnKind::duration;
     const std::span<const double> range = model_.profile.ranges.row(j);
+    const auto [low, high] = usual_range(model_.profile, j);
     Counts& counts = counts_[j];
     for (const double cell : columns.row(j)) {
-      counts.n_cells += std::isnan(cell) ? 0 : 1;
+      ++(std::isnan(cell) ? counts.n_gaps : counts.n_values);
+      if (!has_range) continue;
+      counts.n_in_tails += cell < low || cell > high ? 1 : 0;
       if ((cell < range[0] || cell > range[1]) && counts.n_outside++ == 0) counts.example = cell;
     }
   }
 }
 
-void Drift::warn_of_columns(Summary& summary) const {
-  const Profile& profile = model_.profile;
-  const auto share = [&](Index j) { return counts_[j].n_outside / counts_[j].n_cells; };
-  // Odds of 100 to 1, over all the columns that might have drifted by chance.
-  const double least_evidence = std::log(100 * static_cast<double>(counts_.size()));
-  std::vector<Index> drifted = all_indices(std::ssize(counts_));
-  std::erase_if(drifted, [&](Index j) {
-    const double n_outside = profile.ranges(j, 2);
-    const double n_cells = profile.ranges(j, 3);
-    return !(share(j) >= n_outside / n_cells + least_drifted_share) ||
-           log_likelihood_ratio({counts_[j].n_outside, counts_[j].n_cells}, {n_outside, n_cells}) <
-               least_evidence;
-  });
-  std::ranges::stable_sort(drifted, std::greater(), share);
-  for (const Index j : std::span(drifted).first(std::min(drifted.size(), most_drift_warnings))) {
-    // The profile's range is half as wide again as that of nearly all training rows.
-    const double low = profile.ranges(j, 0);
-    const double high = profile.ranges(j, 1);
-    const double margin = high / 6 - low / 6;
-    const auto rounded = [&](double value) { return std::abs(value) < 1e-9 * margin ? 0 : value; };
-    warn(summary, column_place(model_.columns(), j),
-         phrase("{:.0f}% of its values, such as {:g}, lie far outside the training rows' {:g} to "
-                "{:g}, so those results are guesses",
-                100 * share(j), counts_[j].example, rounded(low + margin), rounded(high - margin)),
-         {phrase("check its unit"), phrase("fit again with such rows")});
+std::pair<double, Message> Drift::verdict(Index column) const {
+  // With odds of 100 to 1, over all the columns that might have drifted by chance.
+  const auto has_risen = [&](Trials now, Trials before, double margin) {
+    return now.n_hits / now.count >= before.n_hits / before.count + margin &&
+           log_likelihood_ratio(now, before) >= std::log(100 * static_cast<double>(counts_.size()));
+  };
+  const auto [n_values, n_gaps, n_outside, n_in_tails, example] = counts_[column];
+  const std::span<const double> trained = model_.profile.ranges.row(column);
+  const auto [low, high] = usual_range(model_.profile, column);
+  Message message{.code = MessageCode::warning, .place = column_place(model_.columns(), column)};
+  message.advice = {phrase("check its unit"), phrase("fit again with such rows")};
+  double share = 0;
+  if (has_risen({n_outside, n_values}, {trained[2], trained[3]}, least_outside_share)) {
+    share = n_outside / n_values;
+    message.cause = phrase(
+        "{:.0f}% of its values, such as {:g}, lie far outside the training "
+        "rows' usual {:g} to {:g}",
+        100 * share, example, low, high);
+  } else if (has_risen({n_in_tails, n_values}, {tail_share * trained[3], trained[3]},
+                       least_shifted_share)) {
+    share = n_in_tails / n_values;
+    message.cause =
+        phrase("{:.0f}% of its values lie outside the training rows' usual {:g} to {:g}",
+               100 * share, low, high);
+  } else if (has_risen({n_gaps, n_gaps + n_values}, {trained[4], trained[4] + trained[3]},
+                       least_shifted_share)) {
+    share = n_gaps / (n_gaps + n_values);
+    message.cause = phrase("{:.0f}% of its cells are missing or new, against {:.0f}% in training",
+                           100 * share, 100 * trained[4] / (trained[4] + trained[3]));
+    message.advice[0] = phrase("fill them in");
   }
+  message.cause.emplace_back(", so the stated confidence may not hold");
+  return {share, std::move(message)};
+}
+
+void Drift::warn_of_columns(Summary& summary) const {
+  std::vector<std::pair<double, Message>> drifted;
+  for (Index j = 0; j < std::ssize(counts_); ++j) {
+    const Counts& counts = counts_[j];
+    if (counts.n_outside + counts.n_in_tails + counts.n_gaps == 0) continue;
+    if (auto own = verdict(j); own.first > 0) drifted.push_back(std::move(own));
+  }
+  std::ranges::stable_sort(drifted, std::greater(), &std::pair<double, Message>::first);
+  for (std::size_t k = 0; k < std::min(drifted.size(), most_drift_warnings); ++k)
+    ulmus::add(drifted[k].second, summary);
   if (drifted.size() <= most_drift_warnings) return;
   warn(summary, {},
-       phrase("the same holds for {}",
+       phrase("the rows also differ in {}",
               counted(static_cast<Index>(drifted.size() - most_drift_warnings), "more column")));
 }
 

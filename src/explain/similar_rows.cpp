@@ -33,11 +33,12 @@ Matrix<double> row_map(const Context& context, const Model& model, const Samples
 std::vector<std::vector<Index>> nearest_labeled(const Context& context, const Model& model,
                                                 const Samples& samples, const Labels& labels) {
   constexpr Index n_nearest = 3;
-  if (labels.rows() != samples.rows())
-    fail("there are {} labels for {} rows", labels.rows(), samples.rows());
+  targets_of(labels, model.options().task, samples.rows());  // Checks them.
   const ThreadScope threads(context);
   std::vector<Index> labeled = all_indices(labels.rows());
-  std::erase_if(labeled, [&](Index row) { return !labels.is_labeled(row); });
+  std::erase_if(labeled, [&](Index row) {
+    return !labels.is_labeled(row) || weight_of(labels.weights, row) == 0;
+  });
   labeled = take(labeled, Random(model.options().seed, Stream::samples)
                               .sample(std::ssize(labeled), most_held_rows(model, 10'000)));
   std::vector<std::vector<Index>> nearest(samples.rows());

@@ -14,6 +14,8 @@
 namespace ulmus {
 namespace {
 
+// Few enough to take no time beside a fit.
+constexpr Index profiled_cells = 200'000;
 // The tails count for more than their share of the rows, so they have values of their own.
 constexpr std::array<double, n_typical_values> typical_quantiles{0.05, 0.3, 0.7, 0.95};
 constexpr std::array<double, n_typical_values> typical_shares{0.1, 0.4, 0.4, 0.1};
@@ -34,7 +36,7 @@ void profile_numbers(const std::vector<double>& sorted, double each, Index j, Pr
   const double high = std::min(at(0.995) + margin, std::numeric_limits<double>::max());
   const Index n_inside =
       std::ranges::upper_bound(sorted, high) - std::ranges::lower_bound(sorted, low);
-  std::ranges::copy(std::array{low, high, n - static_cast<double>(n_inside), n},
+  std::ranges::copy(std::array{low, high, n - static_cast<double>(n_inside)},
                     profile.ranges.row(j).begin());
 }
 
@@ -51,9 +53,8 @@ void profile_categories(const std::vector<double>& codes, double each, Index j, 
 }  // namespace
 
 Matrix<double> sampled_columns(const Samples& samples, const std::vector<Column>& fitted,
-                               std::uint64_t seed) {
-  // Wide rows are sampled less, so that this stays small beside a fit or a prediction.
-  const Index count = std::clamp<Index>(200'000 / std::ssize(fitted), 200, 4000);
+                               Index n_cells, std::uint64_t seed) {
+  const Index count = std::clamp<Index>(n_cells / std::ssize(fitted), 200, 4000);
   const FittedCells cells(samples, fitted);
   const SelectedRows sample(cells, Random(seed, Stream::samples).sample(samples.rows(), count));
   return transposed<double>(materialize<double>(sample).view());
@@ -62,13 +63,16 @@ Matrix<double> sampled_columns(const Samples& samples, const std::vector<Column>
 Profile fit_profile(const Samples& samples, const std::vector<Column>& fitted, std::uint64_t seed) {
   const Index n_columns = std::ssize(fitted);
   if (n_columns > most_profiled_columns) return {};
-  const Matrix<double> columns = sampled_columns(samples, fitted, seed);
-  Profile profile{Matrix<double>(n_columns, 4), Matrix<double>(n_columns, n_typical_values),
+  const Matrix<double> columns = sampled_columns(samples, fitted, profiled_cells, seed);
+  Profile profile{Matrix<double>(n_columns, n_range_entries),
+                  Matrix<double>(n_columns, n_typical_values),
                   Matrix<double>(n_columns, n_typical_values)};
   parallel_chunks(n_columns, 64, [&](Index first, Index count) {
     for (Index j = first; j < first + count; ++j) {
       std::vector<double> cells(columns.row(j).begin(), columns.row(j).end());
       std::erase_if(cells, [](double cell) { return std::isnan(cell); });
+      profile.ranges(j, 3) = static_cast<double>(cells.size());
+      profile.ranges(j, 4) = static_cast<double>(columns.cols() - std::ssize(cells));
       if (cells.empty() || has_content(fitted[j])) continue;
       std::ranges::sort(cells);
       (fitted[j].kind == ColumnKind::category ? profile_categories : profile_numbers)(

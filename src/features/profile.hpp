@@ -11,10 +11,12 @@ namespace ulmus {
 // Wider rows get no profile, which would outweigh their model.
 inline constexpr Index most_profiled_columns = 4096;
 inline constexpr Index n_typical_values = 4;
+inline constexpr Index n_range_entries = 5;
 
 // Each matrix has a row for each column.
 struct Profile {
-  // Of numbers: the range's two ends, the count of cells outside it, and that of all cells.
+  // The two ends of the numbers' range; then, among the sampled cells, the count outside it, the
+  // count of those with a value, and that of the gaps.
   Matrix<double> ranges{};
   // Numbers' quantiles, or the commonest categories, with the share of the rows that each stands
   // for. Gaps, and rarer categories, have the rest.
@@ -27,8 +29,8 @@ struct Profile {
 // From a sample of the rows, for the columns `fitted`.
 Profile fit_profile(const Samples& samples, const std::vector<Column>& fitted, std::uint64_t seed);
 
-// The cells of a sample of the rows, as columns x rows.
+// About `n_cells` cells, of 200 to 4,000 sampled rows, as columns x rows.
 Matrix<double> sampled_columns(const Samples& samples, const std::vector<Column>& fitted,
-                               std::uint64_t seed);
+                               Index n_cells, std::uint64_t seed);
 
 }  // namespace ulmus

@@ -30,17 +30,16 @@ std::string activation_names(const Predictor& predictor) {
   return first == last ? std::string(first) : fmt::format("{} and {}", first, last);
 }
 
-Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
-                                const RowSource& inputs) {
-  if (!predictor.terms.empty()) return term_outputs(context, predictor.terms, inputs);
-  if (predictor.networks.size() == 1 && !predictor.votes) {
-    return network_outputs(context, predictor.networks[0], inputs);
-  }
-  const auto n_networks = static_cast<double>(predictor.networks.size());
-  Matrix<double> mean(inputs.rows(), predictor.networks[0].output.cols());
-  Matrix<double> votes(mean.rows(), mean.cols());
-  for (const Network& network : predictor.networks) {
-    const Matrix<double> outputs = network_outputs(context, network, inputs);
+Matrix<double> joined_outputs(const Predictor& predictor,
+                              const std::function<Matrix<double>(Index)>& outputs_of) {
+  const Index count = std::ssize(predictor.networks);
+  if (count == 1 && !predictor.votes) return outputs_of(0);
+  const auto n_networks = static_cast<double>(count);
+  Matrix<double> mean;
+  Matrix<double> votes;
+  for (Index k = 0; k < count; ++k) {
+    const Matrix<double> outputs = outputs_of(k);
+    if (k == 0) mean = votes = Matrix<double>(outputs.rows(), outputs.cols());
     axpy<double>(1 / n_networks, outputs.flat(), mean.flat());
     for (Index i = 0; i < votes.rows(); ++i) ++votes(i, argmax(outputs.row(i)));
   }
@@ -50,6 +49,13 @@ Matrix<double> combined_outputs(const Context& context, const Predictor& predict
   axpy<double>(0.99, mean.flat(), votes.flat());
   for (double& share : votes.flat()) share /= n_networks + 0.99;
   return votes;
+}
+
+Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
+                                const RowSource& inputs) {
+  if (!predictor.terms.empty()) return term_outputs(context, predictor.terms, inputs);
+  return joined_outputs(
+      predictor, [&](Index k) { return network_outputs(context, predictor.networks[k], inputs); });
 }
 
 }  // namespace ulmus

@@ -1,6 +1,7 @@
 // What a learner leaves for new rows, in the form that the model file holds.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,7 +32,11 @@ struct Predictor {
 // "sigmoid", "normalized-rbf and rbf", or "matern".
 std::string activation_names(const Predictor& predictor);
 
-// The networks' mean output, or their shares of the vote, or the sum of the terms.
+// The mean of each network's outputs, or their shares of the vote.
+Matrix<double> joined_outputs(const Predictor& predictor,
+                              const std::function<Matrix<double>(Index)>& outputs_of);
+
+// That for some inputs, or the sum of the terms.
 Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
                                 const RowSource& inputs);
 

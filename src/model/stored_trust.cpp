@@ -74,7 +74,7 @@ void read_trust(const Json& description, const TensorReader& file, ModelData& mo
     model.assessment = read_assessment(description.at("estimate"), file, model);
   if (!file.has("profile.ranges")) return;
   const Index n = std::ssize(model.columns());
-  model.profile.ranges = read_shaped(file, "profile.ranges", n, 4);
+  model.profile.ranges = read_shaped(file, "profile.ranges", n, n_range_entries);
   model.profile.values = read_shaped(file, "profile.values", n, n_typical_values);
   model.profile.shares = read_shaped(file, "profile.shares", n, n_typical_values);
 }

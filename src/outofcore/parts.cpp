@@ -132,7 +132,8 @@ Fit fit_in_parts(const Context& context, const MapReduce& ask, const std::vector
   Trained trained = learner->fit({context, unweighted, job.summary}, drawn.targets);
   set_predictor(job, std::move(trained.predictor), *model);
   // Inferred classes would only test the network against the graph.
-  if (!inferred) model->assessment = assess(trained.held_out, drawn.targets, {});
+  if (!inferred)
+    model->assessment = assess(trained.held_out, drawn.targets, {}, options.class_weight);
   model->profile = fit_profile(sample, model->columns(), options.seed);
   return {Model(model), call.finish()};
 }

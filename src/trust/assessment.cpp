@@ -65,7 +65,7 @@ double unseen_share(const Targets& targets) {
 }
 
 Assessment assess_classes(const HeldOut& held_out, const Targets& targets,
-                          const Matrix<double>& inferred) {
+                          const Matrix<double>& inferred, ClassWeight weighting) {
   const std::vector<std::int32_t> truth = take(targets.classes().indices, held_out.rows);
   std::vector<Prediction> predictions = predictions_of(held_out.results);
   const Correctness correctness(predictions, truth, targets.n_outputs());
@@ -93,7 +93,7 @@ Assessment assess_classes(const HeldOut& held_out, const Targets& targets,
   assessment.estimate = {n,
                          accuracy,
                          {std::min(low, ratio(n_right, n)), std::max(high, ratio(n_right, n))},
-                         std::ranges::max(expected_shares(targets, inferred))};
+                         std::ranges::max(expected_shares(targets, inferred, weighting))};
   Estimate& estimate = assessment.estimate;
   estimate.beats_guessing = is_informative || estimate.interval[0] > estimate.baseline;
   assessment.thresholds =
@@ -124,18 +124,20 @@ std::optional<Assessment> assess_values(const HeldOut& held_out, const Targets& 
 }  // namespace
 
 std::optional<Assessment> assess(const HeldOut& held_out, const Targets& targets,
-                                 const Matrix<double>& inferred) {
+                                 const Matrix<double>& inferred, ClassWeight weighting) {
   if (held_out.rows.size() < 2 || !all_finite(held_out.results.flat())) return std::nullopt;
   return match(
       targets.kind,
       [&](const ClassTargets& /*own*/) {
-        return std::optional(assess_classes(held_out, targets, inferred));
+        return std::optional(assess_classes(held_out, targets, inferred, weighting));
       },
       [&](const ValueTargets& /*own*/) { return assess_values(held_out, targets); });
 }
 
-std::vector<double> expected_shares(const Targets& targets, const Matrix<double>& inferred) {
-  if (!inferred.empty()) return mean_row(MatrixRows<double>(inferred));
+std::vector<double> expected_shares(const Targets& targets, const Matrix<double>& inferred,
+                                    ClassWeight weighting) {
+  if (!inferred.empty() && targets.weights.empty() && weighting == ClassWeight::none)
+    return mean_row(MatrixRows<double>(inferred));
   std::vector<double> shares;
   for (const std::vector<Index>& own : strata(targets))
     shares.push_back(static_cast<double>(own.size()));

@@ -20,14 +20,16 @@ struct Assessment {
 // `inferred` has the probabilities of the unlabelled rows, if the fit gave any. Empty if fewer than
 // two labels were held out, or their errors overflow.
 std::optional<Assessment> assess(const HeldOut& held_out, const Targets& targets,
-                                 const Matrix<double>& inferred);
+                                 const Matrix<double>& inferred, ClassWeight weighting);
 
 // Whether nothing beats guessing, although there are labels enough to show it.
 inline bool only_guesses(const Estimate& estimate) {
   return !estimate.beats_guessing && estimate.n_held_out >= 10;
 }
 
-// The mean probability of each class among the `inferred` rows, or else its share of the labels.
-std::vector<double> expected_shares(const Targets& targets, const Matrix<double>& inferred);
+// The mean probability of each class among the `inferred` rows. Without those, or if weights
+// have skewed them, it is the class's share of the labels.
+std::vector<double> expected_shares(const Targets& targets, const Matrix<double>& inferred,
+                                    ClassWeight weighting);
 
 }  // namespace ulmus

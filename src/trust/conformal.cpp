@@ -69,7 +69,7 @@ Errors fit_errors(std::span<const double> labels, std::span<const double> predic
 }
 
 Index labels_to_cover(double coverage) {
-  return std::max(std::lround(std::ceil(coverage / (1 - coverage) - 1e-9)), 1L);
+  return std::max(std::lround(std::ceil(coverage / (1 - coverage) - 1e-9)), 2L);
 }
 
 std::array<double, 2> conformal_interval(const Errors& errors, double prediction, double coverage) {

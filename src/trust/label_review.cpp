@@ -82,7 +82,8 @@ std::vector<double> label_doubts(const Targets& targets, const HeldOut& held_out
     const Matrix<double> predictions = transposed<double>(held_out.results.view());
     for (Index j = 0; j < labels.rows(); ++j) {
       std::ranges::transform(doubts, value_doubts(labels.row(j), predictions.row(j)),
-                             doubts.begin(), [](double a, double b) { return std::max(a, b); });
+                             doubts.begin(),
+                             [](double a, double b) { return std::isnan(b) ? b : std::max(a, b); });
     }
   };
   if (!doubts.empty()) match(targets.kind, of_classes, of_values);

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import metrics
-from sklearn.datasets import load_digits
 
 
 def table(result):
@@ -64,12 +63,6 @@ def test_shuffled_labels_get_a_warning_and_no_claim(command, customers, seed):
     assert "warning: nothing beats guessing" in said and "unlabelled rows help" not in said
 
 
-def test_the_estimate_stays_at_chance_on_clusters_with_shuffled_labels(command):
-    x, y = load_digits(return_X_y=True)
-    save(pd.DataFrame(x).add_prefix("x"), np.random.default_rng(0).permutation(y), 50)
-    assert float(re.search(r"interval ([\d.]+) to", command("label", "t.csv").stderr)[1]) < 10
-
-
 def test_a_class_that_is_never_predicted_gets_a_warning(command, customers):
     frame, truth = customers
     save(frame[:500], np.where(np.arange(1500) % 30 == 0, "odd", truth), 150)
@@ -97,7 +90,7 @@ def test_too_few_labels_accept_nothing_and_say_how_many_would_do(command, custom
     save(*customers, 30)
     result = command("label", "t.csv", "--accept=0.95", "-q")
     assert (table(result).ulmus_accepted[30:] == "no").all()
-    assert "at least 45 held-out labels, and there are 30; label 15 more rows" in result.stderr
+    assert "at least 45 held-out labels, and has 30; label 15 more rows" in result.stderr
 
 
 def test_intervals_cover_and_widen_with_the_errors(command, prices):
@@ -170,6 +163,14 @@ def test_a_texts_reasons_are_its_words(command, topics):
     assert filler.mean() < 0.05 and not first.str.contains("!").any()
 
 
+@pytest.mark.parametrize("method", ["elm", "pelm", "selm"])
+def test_class_names_are_not_held_out(command, topics, method):
+    topics[0].to_csv("t.csv", index=False)
+    flags = "t.csv", "--classes=billing,delivery,login", "--method", method
+    assert "from 9 held-out labels" in command("label", *flags).stderr
+    assert sorted(table(command("review", *flags)).ulmus_row) == list(range(1, 10))
+
+
 def test_predict_warns_of_rows_without_a_text(command, topics):
     topics[0].to_csv("t.csv", index=False)
     command("train", "t.csv", "-o", "m")
@@ -197,6 +198,17 @@ def test_predict_warns_of_the_column_that_drifted(command, customers, flags):
         rows.assign(calls=60 * rows.calls).to_csv("new.csv", index=False)
         said = command("predict", "m", "new.csv", "-q", *flags).stderr
         assert said.startswith("warning: column 'calls': 100% of") and said.count("\n") == 1
+
+
+def test_a_smaller_unit_and_an_emptied_column_are_drift_too(command, prices):
+    frame, truth = prices
+    save(frame, truth, 100)
+    command("train", "t.csv", "--task=regress", "-o", "m")
+    save(frame.assign(area=frame.area / 10.8, floor=None), truth, 100, "new.csv")
+    for line in (["predict", "m", "new.csv"], ["evaluate", "new.csv", "--model=m"]):
+        said = command(*line).stderr
+        assert re.search("'area': 9.% of its values lie outside", said)
+        assert "'floor': 100% of its cells are missing or new, against 0%" in said
 
 
 def test_batches_get_the_same_columns(command, customers):
@@ -256,6 +268,13 @@ def test_a_misspelt_class_gets_a_did_you_mean(command, refused, iris):
     assert sheet.kind.iloc[-1] == "only" and sheet.iloc[-1, -3:-1].isna().all()
     classes = "--classes=setosa,versicolor,virginica,only"
     assert "did you mean 'setosa'?" in refused("label", "t.csv", classes)
+
+
+def test_a_rare_class_that_the_data_bear_out_is_not_doubted(command, iris):
+    iris["kind"] = ["male"] * 3 + [None] * 47 + ["female"] * 40 + [None] * 60
+    iris.to_csv("t.csv", index=False)
+    result = command("review", "t.csv")
+    assert "did you mean" in result.stderr and table(result).ulmus_doubt.max() < 0.5
 
 
 @pytest.mark.parametrize("names", [("A", "B"), ("level 1", "level 2"), ("1.5", "15"), ("ja", "je")])

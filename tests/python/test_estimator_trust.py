@@ -70,6 +70,25 @@ def test_classes_that_spell_numbers_keep_their_order():
     assert np.mean(review.suggested == names[review.rows]) > 0.85
 
 
+def test_an_ensemble_is_judged_by_its_votes():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(5000, 4))
+    y = x[:, 0] + 0.7 * random.normal(size=5000) > 0
+    model = ulmus.ELMClassifier(ensemble="voting").fit(x[:600], y[:600])
+    accepted, right = model.accepted(x[600:], 0.9), (model.predict(x) == y)[600:]
+    assert accepted.any() and right[accepted].mean() > 0.89
+
+
+def test_weights_do_not_hide_the_baseline_or_make_a_label_given():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(1000, 4))
+    y = (x[:, 0] + random.normal(size=1000) > 1.8).astype(int)
+    model = CLASSIFIER(class_weight="balanced").fit(x, first(300, y))
+    assert model.estimate_.baseline == pytest.approx(1 - y[:300].mean())
+    model = CLASSIFIER().fit(x, first(300, y), sample_weight=np.arange(1000) >= 100)
+    assert not model.accepted()[:100].all() and np.min(model.explain().like) >= 100
+
+
 def test_a_plain_regressor_bounds_each_output():
     random = np.random.default_rng(0)
     x = random.normal(size=(2000, 3))

@@ -8,7 +8,8 @@ import numpy as np
 from . import charts
 
 MOST_BARS = 12
-MOST_CONFUSED_CLASSES = 12  # A larger matrix cannot be read; the commonest mistakes stand in.
+# A larger matrix does not fit, and the commonest mistakes stand in for it.
+MOST_MATRIX_CHARACTERS = 64
 Facts = dict[str, Any]
 
 
@@ -24,9 +25,10 @@ FILTERS = {
 }
 
 
-def _mistakes(held_out: np.ndarray, n_classes: int) -> Facts:
+def _mistakes(held_out: np.ndarray, names: list[str]) -> Facts:
     pairs = Counter((int(label), int(predicted)) for label, predicted, _ in held_out)
-    shown = range(n_classes if n_classes <= MOST_CONFUSED_CLASSES else 0)
+    width = max(map(len, names)) + sum(4 + min(len(name), 9) for name in names)
+    shown = range(len(names) if width <= MOST_MATRIX_CHARACTERS else 0)
     return {
         "matrix": [[pairs[label, predicted] for predicted in shown] for label in shown],
         "pairs": [(*pair, n) for pair, n in pairs.most_common() if pair[0] != pair[1]][:MOST_BARS],
@@ -44,15 +46,16 @@ def _trend(curve: np.ndarray, classifies: bool) -> Facts:
 
 
 def of(facts: Facts) -> Facts:
-    classifies = bool(facts["classes"])
+    names = [name for name, *_ in facts["classes"]]
+    classifies = bool(names)
     held_out, curve = np.array(facts["held_out"], float), np.array(facts["curve"], float)
     mapped = np.array(facts["mapped"], float)
     total = sum(importance for _, importance in facts["columns"])
     page = facts | {
-        "names": [name for name, *_ in facts["classes"]],
+        "names": names,
         "sizes": [given + filled for _, given, filled in facts["classes"]],
         "bars": [(name, own / total) for name, own in facts["columns"][:MOST_BARS] if own > 0],
-        "mistakes": _mistakes(held_out, len(facts["classes"])) if classifies else None,
+        "mistakes": _mistakes(held_out, names) if classifies else None,
         "trend": _trend(curve, classifies) if len(curve) > 1 else None,
         "has_rings": mapped[:, 0].mean() <= 0.5,
     }

@@ -82,19 +82,25 @@ Trained ElmLearner::fit(const Job& job, const Targets& targets) const {
   Trained trained;
   Predictor& predictor = trained.predictor;
   Matrix<double> held_out(std::ssize(examples.validation_rows), targets.n_outputs());
+  ScoreList of_members;
   for (const LayerShape shape : shapes_) {
     std::vector<TrainedNetwork> members = fit_members(job, shape, examples, targets.weights);
     if (!predictor.c) predictor.c = members[0].c;
     axpy<double>(ratio(1, std::ssize(shapes_)), members[0].held_out.flat(), held_out.flat());
-    for (TrainedNetwork& member : members) predictor.networks.push_back(std::move(member.network));
+    for (TrainedNetwork& member : members) {
+      predictor.networks.push_back(std::move(member.network));
+      of_members.push_back(std::move(member.held_out));
+    }
   }
   predictor.votes =
       job.options.ensemble != Ensemble::none && std::holds_alternative<ClassTargets>(targets.kind);
   predictor.inverse_temperature =
       calibrate_outputs(merged.targets, examples.validation_rows, held_out);
-  trained.held_out = {
-      take(merged.rows, examples.validation_rows),
-      TargetRows(merged.targets).results(std::move(held_out), predictor.inverse_temperature)};
+  held_out = joined_outputs(predictor, [&](Index k) { return of_members[k]; });
+  if (!predictor.votes)
+    held_out =
+        TargetRows(merged.targets).results(std::move(held_out), predictor.inverse_temperature);
+  trained.held_out = {take(merged.rows, examples.validation_rows), std::move(held_out)};
   return trained;
 }
 
