@@ -62,37 +62,40 @@ std::pair<double, Message> Drift::verdict(Index column) const {
   const auto [n_values, n_gaps, n_outside, n_in_tails, example] = counts_[column];
   const std::span<const double> trained = model_.profile.ranges.row(column);
   const auto [low, high] = usual_range(model_.profile, column);
-  Message message{.code = MessageCode::warning, .place = column_place(model_.columns(), column)};
-  message.advice = {phrase("check its unit"), phrase("fit again with such rows")};
-  double share = 0;
+  const auto warning = [&](double share, const Phrase& cause, const Phrase& remedy) {
+    Message message{MessageCode::warning, column_place(model_.columns(), column)};
+    message.cause = {fmt::format("{:.0f}% of its ", 100 * share)};
+    message.cause.insert(message.cause.end(), cause.begin(), cause.end());
+    message.cause.emplace_back(", so the stated confidence may not hold");
+    message.advice = {remedy, phrase("fit again with such rows")};
+    return std::pair(share, std::move(message));
+  };
   if (has_risen({n_outside, n_values}, {trained[2], trained[3]}, least_outside_share)) {
-    share = n_outside / n_values;
-    message.cause = phrase(
-        "{:.0f}% of its values, such as {:g}, lie far outside the training "
-        "rows' usual {:g} to {:g}",
-        100 * share, example, low, high);
-  } else if (has_risen({n_in_tails, n_values}, {tail_share * trained[3], trained[3]},
-                       least_shifted_share)) {
-    share = n_in_tails / n_values;
-    message.cause =
-        phrase("{:.0f}% of its values lie outside the training rows' usual {:g} to {:g}",
-               100 * share, low, high);
-  } else if (has_risen({n_gaps, n_gaps + n_values}, {trained[4], trained[4] + trained[3]},
-                       least_shifted_share)) {
-    share = n_gaps / (n_gaps + n_values);
-    message.cause = phrase("{:.0f}% of its cells are missing or new, against {:.0f}% in training",
-                           100 * share, 100 * trained[4] / (trained[4] + trained[3]));
-    message.advice[0] = phrase("fill them in");
+    return warning(
+        n_outside / n_values,
+        phrase("values, such as {:g}, lie far outside the training rows' usual {:g} to {:g}",
+               example, low, high),
+        phrase("check its unit"));
   }
-  message.cause.emplace_back(", so the stated confidence may not hold");
-  return {share, std::move(message)};
+  if (has_risen({n_in_tails, n_values}, {tail_share * trained[3], trained[3]},
+                least_shifted_share)) {
+    return warning(n_in_tails / n_values,
+                   phrase("values lie outside the training rows' usual {:g} to {:g}", low, high),
+                   phrase("check its unit"));
+  }
+  if (has_risen({n_gaps, n_gaps + n_values}, {trained[4], trained[4] + trained[3]},
+                least_shifted_share)) {
+    return warning(n_gaps / (n_gaps + n_values),
+                   phrase("cells are missing or new, against {:.0f}% in training",
+                          100 * trained[4] / (trained[4] + trained[3])),
+                   phrase("fill them in"));
+  }
+  return {};
 }
 
 void Drift::warn_of_columns(Summary& summary) const {
   std::vector<std::pair<double, Message>> drifted;
   for (Index j = 0; j < std::ssize(counts_); ++j) {
-    const Counts& counts = counts_[j];
-    if (counts.n_outside + counts.n_in_tails + counts.n_gaps == 0) continue;
     if (auto own = verdict(j); own.first > 0) drifted.push_back(std::move(own));
   }
   std::ranges::stable_sort(drifted, std::greater(), &std::pair<double, Message>::first);
