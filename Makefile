@@ -5,7 +5,7 @@ ULMUS := build/release/ulmus
 VENV := .venv
 PIP := $(VENV)/bin/pip --quiet --disable-pip-version-check
 
-.PHONY: build demo python wheel test lint sanitize fuzz format bench papers accuracy clean
+.PHONY: build demo page python wheel test lint sanitize fuzz format bench papers accuracy clean
 
 build: build/release/build.ninja
 	cmake --build --preset release --target ulmus_command
@@ -26,6 +26,12 @@ demo: build
 python: build/release/build.ninja $(VENV)/requirements
 	$(PIP) install --no-build-isolation --config-settings=build-dir=build/python '.[all]'
 
+# The labelling page on the demo's digits, without their labels.
+page: python
+	mkdir -p build/demo
+	sed '2,$$s/[^,]*$$//' examples/digits.csv >build/demo/digits.csv
+	$(VENV)/bin/ulmus serve build/demo/digits.csv
+
 # A wheel in dist/ that needs none of the build's libraries.
 wheel: build/release/build.ninja $(VENV)/requirements
 	rm -rf build/wheel
@@ -33,6 +39,7 @@ wheel: build/release/build.ninja $(VENV)/requirements
 	$(VENV)/bin/auditwheel repair --wheel-dir dist build/wheel/*.whl
 
 test: python
+	scripts/install-deps.sh test
 	cmake --build --preset release
 	ctest --preset release
 	$(VENV)/bin/pytest

@@ -220,6 +220,10 @@ bool shapes_the_graph(const OptionField& field) {
          (field.group != "Model" && field.name != "formulation" && field.name != "smoothness");
 }
 
+bool shapes_the_workspace(const OptionField& field) {
+  return shapes_the_graph(field) && field.name != "method" && field.name != "graph_weights";
+}
+
 void add_sheet_output(CLI::App& command, Arguments& arguments) {
   command
       .add_option("-o,--output", arguments.output,
@@ -238,8 +242,36 @@ void add_suggest(CLI::App& app, Arguments& arguments) {
   command.add_flag("--random", arguments.random, "Draw a fair sample, to measure accuracy on");
   add_reading(command, arguments);
   add_fields(command, arguments.options, [](const OptionField& field) {
-    return field.name == "class_prior" ||
-           (shapes_the_graph(field) && field.name != "method" && field.name != "graph_weights");
+    return field.name == "class_prior" || shapes_the_workspace(field);
+  });
+  add_running(command, arguments);
+}
+
+void add_serve(CLI::App& app, Arguments& arguments) {
+  CLI::App& command =
+      add_command(app, "serve", "Label rows in the browser, and see the rest follow",
+                  "  ulmus serve tickets.xlsx\n"
+                  "  ulmus serve table.csv --target none --answers answers.csv\n"
+                  "  ulmus serve photos/ --encoder facebook/dinov2-small");
+  ServeOptions& serving = arguments.serving;
+  command
+      .add_option("--answers", serving.answers,
+                  "The sheet that holds the answers, and that a later run resumes from; by default "
+                  "NAME.answers.csv beside the data")
+      ->type_name("SHEET.csv");
+  command.add_option("--port", serving.port, "The port on 127.0.0.1; by default any free one")
+      ->check(CLI::Range(0, 65535).description(""))
+      ->type_name("N");
+  command.add_flag_callback(
+      "--no-browser", [&serving] { serving.opens_browser = false; },
+      "Only print the page's address");
+  command
+      .add_option("--accept", serving.accept,
+                  "The rate at which accepted rows should be right [0.9]")
+      ->type_name("P");
+  add_reading(command, arguments);
+  add_fields(command, arguments.options, [](const OptionField& field) {
+    return shapes_the_workspace(field) && field.name != "task";
   });
   add_running(command, arguments);
 }
@@ -258,6 +290,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       .add_option("--report", arguments.report, "Also write a page on how far to trust the result")
       ->type_name("FILE.html");
 
+  add_serve(app, arguments);
   add_suggest(app, arguments);
 
   CLI::App& review = add_command(

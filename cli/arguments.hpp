@@ -26,6 +26,7 @@ struct Arguments {
   Options options;
   ReadOptions read;
   Protocol protocol;
+  ServeOptions serving;
   Context context;
 };
 

@@ -76,14 +76,22 @@ void check_label_outputs(const Arguments& arguments) {
   }
 }
 
+// Absolute, so that a folder such as "." has its name.
+std::filesystem::path data_path(const Arguments& arguments) {
+  const std::filesystem::path path = std::filesystem::absolute(arguments.data).lexically_normal();
+  return path.has_filename() ? path : path.parent_path();
+}
+
+std::string data_title(const Arguments& arguments) {
+  return arguments.data == "-" ? "Standard input" : data_path(arguments).filename();
+}
+
 Labeling label_and_report(const Arguments& arguments, const DataFile& data) {
   const std::unique_ptr<SparseMatrix> graph = given_graph(arguments);
   if (arguments.report.empty())
     return label(arguments.context, data.samples(), data.labels(), arguments.options, graph.get());
-  const std::filesystem::path path = arguments.data == "-" ? "Standard input" : arguments.data;
-  Report page =
-      report(arguments.context, (path.has_filename() ? path : path.parent_path()).filename(),
-             data.samples(), data.labels(), arguments.options, graph.get());
+  Report page = report(arguments.context, data_title(arguments), data.samples(), data.labels(),
+                       arguments.options, graph.get());
   page.save(arguments.report);
   return std::move(page.labeling);
 }
@@ -126,6 +134,43 @@ void suggest_rows(const Arguments& arguments, Console& console) {
   console.note("Fill in the sheet's last column, and pass the sheet back with --labels.");
   console.clear_bar();
   data.write_sheet(arguments.output, result.rows);
+}
+
+// book.xlsx gives book.answers.csv, and book.xlsx:May gives book-May.answers.csv.
+std::filesystem::path usual_answers(const Arguments& arguments) {
+  if (arguments.data == "-") throw OptionError("name a sheet for the answers with --answers");
+  std::filesystem::path path = data_path(arguments);
+  if (!is_directory(path)) {
+    const std::string name = path.filename();
+    const std::size_t colon = exists(path) ? std::string::npos : name.find(':');
+    path.replace_filename(name.substr(0, colon));
+    if (path.extension() == ".gz") path.replace_extension();
+    path.replace_extension();
+    if (colon != std::string::npos) path += "-" + name.substr(colon + 1);
+  }
+  path += ".answers.csv";
+  const bool is_absolute = std::filesystem::path(arguments.data).is_absolute();
+  return is_absolute ? path : path.lexically_proximate(std::filesystem::current_path());
+}
+
+void serve_page(const Arguments& arguments, Console& console) {
+  ServeOptions serving = arguments.serving;
+  serving.title = data_title(arguments);
+  if (serving.answers.empty()) serving.answers = usual_answers(arguments);
+  check_output(serving.answers, arguments, false);
+  const std::string sheet = printable(serving.answers.string());
+  serving.on_ready = [&](const std::string& url, const Summary& summary) {
+    console.add(summary);
+    console.note(
+        fmt::format("Answers are saved in {}. Ctrl-C stops the page, which is at:", sheet));
+    console.flush();
+    print(url + "\n", console);
+  };
+  const Index count =
+      serve(arguments.context, arguments.data, arguments.read, arguments.options, serving);
+  if (count == 0) return;
+  console.note(fmt::format("{} holds {} answer{}. Serve again to go on, or pass it with --labels.",
+                           sheet, count, count == 1 ? "" : "s"));
 }
 
 void train(const Arguments& arguments, Console& console) {
@@ -209,9 +254,9 @@ void info(const Arguments& arguments, Console& console) {
 
 void run(Arguments arguments) {
   const std::map<std::string, void (*)(const Arguments&, Console&)> commands{
-      {"label", label_rows},       {"train", train},         {"predict", predict},
-      {"evaluate", evaluate_rows}, {"graph", graph},         {"info", info},
-      {"suggest", suggest_rows},   {"review", review_labels}};
+      {"label", label_rows},       {"train", train},          {"predict", predict},
+      {"evaluate", evaluate_rows}, {"graph", graph},          {"info", info},
+      {"suggest", suggest_rows},   {"review", review_labels}, {"serve", serve_page}};
   const DeferredBrokenPipe broken_pipe;
   Console console(arguments.quiet, arguments.verbose);
   arguments.context.progress = [&](std::string_view stage, double share) {

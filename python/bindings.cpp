@@ -5,7 +5,9 @@
 #include "frames_bindings.hpp"
 #include "host_bindings.hpp"
 #include "messages_bindings.hpp"
+#include "page_bindings.hpp"
 #include "parts_bindings.hpp"
+#include "session_bindings.hpp"
 #include "trust_bindings.hpp"
 
 namespace ulmus {
@@ -214,4 +216,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   ulmus::bind_assessment(module);
   ulmus::bind_inspection(module);
   ulmus::bind_parts(module);
+  ulmus::bind_session(module);
+  ulmus::bind_page(module);
 }

@@ -63,6 +63,14 @@ inline auto to_array(Matrix<double> values) {
   return to_array(std::move(values), {rows, cols});
 }
 
+// Paths need not be UTF-8.
+inline nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
+
+inline std::string from_bytes(const nb::handle& object) {
+  const auto bytes = nb::cast<nb::bytes>(object);
+  return {bytes.c_str(), bytes.size()};
+}
+
 inline Options options_of(const Settings& settings) {
   Options options;
   for (const auto& [name, value] : settings) set_option(options, name, value);

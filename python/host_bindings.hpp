@@ -15,14 +15,6 @@
 
 namespace ulmus {
 
-// Paths need not be UTF-8.
-inline nb::bytes as_bytes(const std::string& text) { return nb::bytes(text.data(), text.size()); }
-
-inline std::string from_bytes(const nb::handle& object) {
-  const auto bytes = nb::cast<nb::bytes>(object);
-  return {bytes.c_str(), bytes.size()};
-}
-
 // Runs Python for the core. A ValueError becomes the core's error.
 template <class Work>
 auto in_python(Work work) {
@@ -156,6 +148,14 @@ class PythonHost final : public Host {
       return [draw = shared_object(python.attr("open_report")())](const std::string& facts) {
         return in_python(
             [&](const nb::module_& /*python*/) { return nb::cast<std::string>((*draw)(facts)); });
+      };
+    });
+  }
+
+  ServePage open_page(int port) const override {
+    return in_python([&](const nb::module_& python) -> ServePage {
+      return [serve = shared_object(python.attr("open_page")(port))](const PageCalls& calls) {
+        in_python([&](const nb::module_& /*python*/) { (*serve)(calls); });
       };
     });
   }

@@ -27,6 +27,8 @@ USES = {
     "outofcore": ["auto", "model", "papers"],
     "explain": ["model"],
     "api": ["explain", "outofcore"],
+    "session": ["api"],
+    "page": ["session"],
 }
 # What each front end may include besides the public headers and its own.
 FRONT_ENDS = {

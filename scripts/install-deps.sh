@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing. Name the groups to cover: build (the default),
-# python, lint, fuzz, bench.
+# python, test, lint, fuzz, bench.
 set -euo pipefail
 
 declare -A groups=(
@@ -8,7 +8,8 @@ declare -A groups=(
            nlohmann-json3-dev libmatio-dev libcli11-dev libfmt-dev libgtest-dev librapidcheck-dev
            libbenchmark-dev libhowardhinnant-date-dev libutf8proc-dev"
   [python]="python3-dev python3-venv git patchelf locales"
-  [lint]="clang-format clang-tidy libomp-dev"
+  [test]="chromium"
+  [lint]="clang-format clang-tidy libomp-dev eslint"
   [fuzz]="clang libclang-rt-dev libomp-dev"
   [bench]="dataset-fashion-mnist time"
 )

@@ -15,6 +15,8 @@
 #include "ulmus/partial_fit.hpp"
 #include "ulmus/report.hpp"
 #include "ulmus/samples.hpp"
+#include "ulmus/serve.hpp"
+#include "ulmus/session.hpp"
 #include "ulmus/streaming.hpp"
 #include "ulmus/suggest.hpp"
 #include "ulmus/trust.hpp"

@@ -7,6 +7,7 @@ from ._graphs import knn_graph, l1_graph, lle_graph
 from ._loading import load
 from ._onnx import to_onnx
 from ._semi_supervised import SemiSupervisedELMClassifier, SemiSupervisedELMRegressor
+from ._session import Session
 from ._supervised import (
     ELMClassifier,
     ELMRegressor,
@@ -24,6 +25,7 @@ __all__ = [
     "PretrainedELMRegressor",
     "SemiSupervisedELMClassifier",
     "SemiSupervisedELMRegressor",
+    "Session",
     "knn_graph",
     "l1_graph",
     "lle_graph",

@@ -38,6 +38,12 @@ def open_report() -> Callable[[str], str]:
     return _report.open_report()
 
 
+def open_page(port: int) -> Callable[[Any], None]:
+    from . import _page
+
+    return _page.open_page(port)
+
+
 def mat_names(path: bytes) -> tuple[list[str], bool]:
     from ._formats import mat
 

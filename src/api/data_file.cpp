@@ -21,7 +21,7 @@ namespace {
 void write_rows_as_sheet(const DataFileContents& contents, const std::filesystem::path& path,
                          std::span<const Index> rows, std::vector<OutputColumn> added,
                          OutputColumn answers) {
-  answers.name = contents.labels.name.empty() ? "label" : contents.labels.name;
+  answers.name = answers_title(contents.labels);
   added.push_back(std::move(answers));
   const Sheet sheet{contents.data.table, rows, std::move(added), contents.labels.classes};
   refuse_to_erase_answers(path, sheet);
@@ -53,17 +53,7 @@ void DataFile::write(const std::filesystem::path& path, const Results& results) 
 
 Summary DataFile::write(const Context& context, const std::filesystem::path& path,
                         const Labeling& labeling, const Extras& extras) const {
-  const Model& model = labeling.model;
-  check_extras(extras, model.options().task, path);
-  if (labeling.transduction.rows() != labels().rows()) fail("the labelling is of other rows");
-  Call call(context, model.options());
-  ExtraColumns more(context, model, extras);
-  const auto writer = open_writer(path);
-  writer->add(data_->data.table, {labeling.transduction, model.classes(), extras.probabilities},
-              more.of(samples(), labeling.transduction, &labels()));
-  writer->commit();
-  more.summarize(call.job().summary);
-  return call.finish();
+  return write_labeling(context, data_->data, labels(), labeling, extras, path);
 }
 
 void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const {

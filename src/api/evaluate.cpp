@@ -43,6 +43,7 @@ Evaluation evaluate(const Context& context, const Samples& given, const Labels& 
       has_test ? targets_of(test->labels, options.task, test->samples.rows()) : targets;
 
   SplitScorer scorer(context, truth);
+  Workspaces workspaces;
   const Index n_parts = std::ssize(test_parts(targets, protocol, has_test, options.seed));
   Progress progress(context, "Evaluating", protocol.repeats * n_parts);
   for (Index repeat = 0; repeat < protocol.repeats; ++repeat) {
@@ -52,7 +53,7 @@ Evaluation evaluate(const Context& context, const Samples& given, const Labels& 
     const auto parts = test_parts(targets, protocol, has_test, run.seed);
     if (protocol.transductive) {
       scorer.score_transduction(samples, targets, run, graph,
-                                rows_to_hide(targets, protocol, random));
+                                rows_to_hide(targets, protocol, random), workspaces);
       progress.advance();
     } else if (n_parts > 1 && !hides_labels(protocol) &&
                scorer.score_shared_folds(samples, targets, run, parts)) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "api/extra_columns.hpp"
 #include "core/content.hpp"
+#include "core/job.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/registry.hpp"
@@ -53,6 +55,22 @@ DataFileContents read_contents(const Context& context, const std::string& source
     warn_of_unused_classes(contents.labels, data.features.columns, contents.summary);
   data.features.samples();  // Checks the limits.
   return contents;
+}
+
+Summary write_labeling(const Context& context, const Dataset& data, const Labels& labels,
+                       const Labeling& labeling, const Extras& extras,
+                       const std::filesystem::path& path) {
+  const Model& model = labeling.model;
+  check_extras(extras, model.options().task, path);
+  if (labeling.transduction.rows() != labels.rows()) fail("the labelling is of other rows");
+  Call call(context, model.options());
+  ExtraColumns more(context, model, extras);
+  const auto writer = open_writer(path);
+  writer->add(data.table, {labeling.transduction, model.classes(), extras.probabilities},
+              more.of(data.features.samples(), labeling.transduction, &labels));
+  writer->commit();
+  more.summarize(call.job().summary);
+  return call.finish();
 }
 
 }  // namespace ulmus

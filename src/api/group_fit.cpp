@@ -65,7 +65,8 @@ bool infers_classes(const Options& options, const Targets& targets) {
 }
 
 GroupFit fit_group(const Job& job, const Samples& samples, const Targets& targets,
-                   const SparseMatrix* graph, bool labels_rows, const Omitted& omitted) {
+                   const SparseMatrix* graph, bool labels_rows, const Omitted& omitted,
+                   Workspaces& workspaces) {
   GroupFit fit{blank_model(job.options, targets)};
   prior_shares(job.options, fit.model.classes);  // Refuses a wrong name before the long work.
 
@@ -86,7 +87,7 @@ GroupFit fit_group(const Job& job, const Samples& samples, const Targets& target
   };
 
   if (infers_classes(job.options, targets)) {
-    const Workspace workspace(job, samples, targets.weights, graph, targets.n_outputs());
+    const Workspace& workspace = workspaces.of(job, samples, targets, graph);
     return finish(workspace.rows(), fit_automatic(job, workspace, targets, omitted));
   }
   const NetworkPlan plan = plan_without_workspace(job.options, samples.rows());

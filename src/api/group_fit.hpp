@@ -2,6 +2,7 @@
 #pragma once
 
 #include "auto/stages.hpp"
+#include "auto/workspaces.hpp"
 #include "model/model_data.hpp"
 
 namespace ulmus {
@@ -21,6 +22,7 @@ struct GroupFit {
 
 // Fits all the columns of `samples` together, to usable targets.
 GroupFit fit_group(const Job& job, const Samples& samples, const Targets& targets,
-                   const SparseMatrix* graph, bool labels_rows, const Omitted& omitted);
+                   const SparseMatrix* graph, bool labels_rows, const Omitted& omitted,
+                   Workspaces& workspaces);
 
 }  // namespace ulmus

@@ -34,12 +34,13 @@ std::vector<CurvePoint> learning_curve(const Job& job, const Samples& samples, c
 
   Progress progress(job.context, "Trying fewer labels", std::ssize(steps));
   std::vector<CurvePoint> curve;
+  Workspaces workspaces;
   for (const std::vector<std::vector<Index>>& draws : steps) {
     const Index n_kept = n - std::ssize(draws[0]);
     if (!curve.empty() && n_kept <= curve.back().n_labels) continue;
     SplitScorer scorer(job.context, given);
     for (const std::vector<Index>& hidden : draws)
-      scorer.score_transduction(samples, given, job.options, graph, hidden);
+      scorer.score_transduction(samples, given, job.options, graph, hidden, workspaces);
     curve.push_back(curve_point(n_kept, scorer.result()));
     progress.advance();
   }

@@ -20,7 +20,7 @@ std::pair<Targets, HeldOut> hold_out_all(const Job& job, const Checked& inputs,
                                          const SparseMatrix* graph) {
   const Index n_labels = std::ssize(labeled_rows(inputs.targets));
   if (n_labels <= std::min(tuning::enough_held_out, validation_size(job.options))) {
-    Training training = train(job, inputs.samples, inputs.targets, graph, false);
+    Training training = train(job, inputs.samples, inputs.targets, graph, false, {"networks"});
     return {std::move(training.given), std::move(training.held_out)};
   }
   const Targets given = usable_targets(inputs.targets);
@@ -28,10 +28,11 @@ std::pair<Targets, HeldOut> hold_out_all(const Job& job, const Checked& inputs,
   Progress progress(job.context, "Reviewing", std::ssize(folds));
   const Context quiet = without_progress(job.context);
   HeldOut held_out;
+  Workspaces workspaces;
   for (const std::vector<Index>& fold : folds) {
     Summary unreported;
-    const Training training =
-        train({quiet, job.options, unreported}, inputs.samples, hiding(given, fold), graph, true);
+    const Training training = train({quiet, job.options, unreported}, inputs.samples,
+                                    hiding(given, fold), graph, true, {"networks"}, &workspaces);
     held_out.rows.insert(held_out.rows.end(), fold.begin(), fold.end());
     append_rows(take(training.results, fold), held_out.results);
     progress.advance();

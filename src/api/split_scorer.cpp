@@ -41,19 +41,19 @@ void SplitScorer::score(const Model& model, const Samples& samples,
 
 void SplitScorer::score_transduction(const Samples& samples, const Targets& targets,
                                      const Options& options, const SparseMatrix* graph,
-                                     const std::vector<Index>& hidden) {
+                                     const std::vector<Index>& hidden, Workspaces& workspaces) {
   require_rows(hidden);
   Call call(context_, options);
   const Targets known = usable_targets(hiding(targets, hidden));
   if (infers_classes(options, known) && std::ranges::none_of(samples.columns(), has_content)) {
-    if (!workspace_)
-      workspace_.emplace(call.job(), samples, known.weights, graph, known.n_outputs());
-    const Matrix<double> probabilities = infer(call.job(), *workspace_, known).probabilities;
+    const Workspace& workspace = workspaces.of(call.job(), samples, known, graph);
+    const Matrix<double> probabilities = infer(call.job(), workspace, known).probabilities;
     add_split(hidden,
-              take(row_probabilities(probabilities, workspace_->graph().nodes, known), hidden),
+              take(row_probabilities(probabilities, workspace.graph().nodes, known), hidden),
               known.classes().names);
   } else {
-    const Training result = train(call.job(), samples, known, graph, true);
+    const Training result =
+        train(call.job(), samples, known, graph, true, {"networks"}, &workspaces);
     add_split(hidden, take(result.results, hidden), result.model.classes());
   }
   add_fit(call.finish());

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "auto/workspace.hpp"
+#include "auto/workspaces.hpp"
 #include "trust/metrics.hpp"
 
 namespace ulmus {
@@ -23,10 +22,11 @@ class SplitScorer {
   // Scores the model on these rows of the truth.
   void score(const Model& model, const Samples& samples, const std::vector<Index>& rows);
 
-  // Labels the `hidden` rows from the others, and scores them. Every call has the same samples and
-  // graph, so `auto` builds its workspace in the first.
+  // Labels the `hidden` rows from the others, and scores them. The `workspaces` are for these
+  // samples and this graph.
   void score_transduction(const Samples& samples, const Targets& targets, const Options& options,
-                          const SparseMatrix* graph, const std::vector<Index>& hidden);
+                          const SparseMatrix* graph, const std::vector<Index>& hidden,
+                          Workspaces& workspaces);
 
   // Scores all folds in one pass over the rows. False if that is not possible.
   bool score_shared_folds(const Samples& samples, const Targets& targets, const Options& options,
@@ -41,7 +41,6 @@ class SplitScorer {
 
   Context context_;
   std::unique_ptr<MetricAccumulator> metrics_;
-  std::optional<Workspace> workspace_;
   Index n_splits_ = 0;
   Summary fits_;
   double predict_seconds_ = 0;

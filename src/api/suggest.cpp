@@ -1,7 +1,6 @@
 #include "ulmus/suggest.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "api/training.hpp"
@@ -17,18 +16,6 @@
 namespace ulmus {
 namespace {
 
-// Nobody could label these.
-std::vector<Index> rows_without_image(const Samples& samples) {
-  std::vector<Index> rows;
-  const auto* values = std::get_if<MatrixView<const double>>(&samples.values());
-  const auto image = std::ranges::find(samples.columns(), ColumnKind::image, &Column::kind);
-  for (Index row = 0; values != nullptr && image != samples.columns().end() && row < samples.rows();
-       ++row) {
-    if (std::isnan((*values)(row, image - samples.columns().begin()))) rows.push_back(row);
-  }
-  return rows;
-}
-
 // The group of columns that the labels favour, or else the most promising one.
 Samples leading_group(const Job& job, const Samples& samples, const Targets& targets,
                       const SparseMatrix* graph) {
@@ -38,10 +25,9 @@ Samples leading_group(const Job& job, const Samples& samples, const Targets& tar
   if (groups.size() == 1 || has_one_class || testable_rows(targets).empty()) return groups[0];
   Summary unreported;
   const Model model =
-      train({job.context, job.options, unreported}, samples, targets, graph, false).model;
-  const std::string name = group_name(model.data().input.columns);
-  return *std::ranges::find(groups, name,
-                            [](const Samples& own) { return group_name(own.columns()); });
+      train({job.context, job.options, unreported}, samples, targets, graph, false, {"networks"})
+          .model;
+  return groups[group_position(groups, model.data().input.columns)];
 }
 
 }  // namespace

@@ -136,7 +136,8 @@ Matrix<double> inferred_rows(const Matrix<double>& results, bool is_inferred,
 Matrix<double> Training::inferred() const { return inferred_rows(results, is_inferred, given); }
 
 Training train(const Job& job, const Samples& samples, const Targets& targets,
-               const SparseMatrix* graph, bool labels_rows, const Omitted& omitted) {
+               const SparseMatrix* graph, bool labels_rows, const Omitted& omitted,
+               Workspaces* workspaces) {
   const std::vector<Samples> groups =
       job.options.method == Method::automatic ? column_groups(samples) : std::vector{samples};
   // A given graph has no nodes for names.
@@ -151,9 +152,10 @@ Training train(const Job& job, const Samples& samples, const Targets& targets,
   std::vector<GroupKind> kinds;
   for (std::size_t k = 0; k < named.size(); ++k) {
     auto& [fit, summary] = candidates[k];
+    Workspaces own;
     fit = fit_group({job.context, job.options, fuses ? summary : job.summary}, named[k].samples(),
                     k == 0 ? leading : usable_targets(named[k].targets()), graph, labels_rows,
-                    omitted);
+                    omitted, workspaces != nullptr ? *workspaces : own);
     if (!fit.results.empty()) fit.results.reshape(samples.rows(), fit.results.cols());
     held_out.push_back(fit.held_out);
     kinds.push_back(group_kind(fit.model.input.columns));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "auto/stages.hpp"
+#include "auto/workspaces.hpp"
 #include "core/job.hpp"
 #include "core/targets.hpp"
 #include "trust/held_out.hpp"
@@ -21,9 +22,10 @@ struct Training {
   Matrix<double> inferred() const;
 };
 
-// With `labels_rows`, there are results for all rows.
+// With `labels_rows`, there are results for all rows. Fits to the same rows may share `workspaces`.
 Training train(const Job& job, const Samples& samples, const Targets& targets,
-               const SparseMatrix* graph, bool labels_rows, const Omitted& omitted = {});
+               const SparseMatrix* graph, bool labels_rows, const Omitted& omitted = {},
+               Workspaces* workspaces = nullptr);
 
 // The results with the given labels put back, and without a summary.
 Labeling labeling_of(Training training);

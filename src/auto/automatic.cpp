@@ -86,7 +86,7 @@ Trained fit_automatic(const Job& job, const Workspace& workspace, const Targets&
   if (workspace.rows().map().table && !shapes_network(job.options)) {
     if (!inference.remainder.empty()) complete_terms(job, workspace, inference);
     trained.predictor.terms = std::move(inference.terms);
-  } else {
+  } else if (!omitted.contains("networks")) {
     trained.predictor = distilled_networks(job, workspace, inference);
   }
   if (unlabeled_rows(inference.given).empty())

@@ -7,19 +7,16 @@
 #include "core/text.hpp"
 
 namespace ulmus {
-namespace {
 
-bool knows_names(const Column& column) {
+bool knows_class_names(const Column& column) {
   return column.kind == ColumnKind::text && column.content &&
          !column.content->named_classes.empty();
 }
 
-}  // namespace
-
 NamedRows::NamedRows(const Samples& samples, Targets targets, bool uses_names)
     : samples_(samples), targets_(std::move(targets)) {
   const std::vector<Column>& columns = samples.columns();
-  const auto first = std::ranges::find_if(columns, knows_names);
+  const auto first = std::ranges::find_if(columns, knows_class_names);
   auto* classes = std::get_if<ClassTargets>(&targets_.kind);
   if (!uses_names || first == columns.end() || classes == nullptr) return;
 
@@ -32,7 +29,7 @@ NamedRows::NamedRows(const Samples& samples, Targets targets, bool uses_names)
     if (own == classes->names.end()) continue;
     Matrix<double> row(1, samples.cols(), not_a_number);
     for (Index j = 0; j < samples.cols(); ++j) {
-      if (knows_names(columns[j]))
+      if (knows_class_names(columns[j]))
         row(0, j) = static_cast<double>(columns[j].content->first_name() + k);
     }
     append_rows(row, values_);

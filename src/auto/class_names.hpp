@@ -5,6 +5,8 @@
 
 namespace ulmus {
 
+bool knows_class_names(const Column& column);
+
 // The samples and targets with such rows at their end, if a text column knows the classes' names.
 // `samples` must outlive it.
 class NamedRows {

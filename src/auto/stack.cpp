@@ -8,18 +8,13 @@
 #include "features/views.hpp"
 
 namespace ulmus {
-namespace {
 
-// The graph's share of a table's prior weights. The other learners need several labels in every
-// class, so it falls with their harmonic mean.
 double prior_graph_share(const Targets& given) {
   double inverse = 0;
   for (const std::vector<Index>& own : strata(given))
     inverse += ratio(1, std::max<Index>(std::ssize(own), 1) * given.n_outputs());
   return 1 / (1 + 1 / square(inverse * tuning::even_labels_per_class));
 }
-
-}  // namespace
 
 Stack make_stack(const InputMap& map, const GraphNodes* graph, const Targets& given,
                  const Omitted& omitted) {

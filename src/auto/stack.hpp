@@ -37,6 +37,10 @@ struct GraphNodes {
   const Matrix<double>& points;
 };
 
+// The graph's share of a table's prior weights. The other learners need several labels in every
+// class, so it falls with their harmonic mean.
+double prior_graph_share(const Targets& given);
+
 // The learners for the labels `given` on rows of this `map`. Only a table's may lack the `graph`.
 Stack make_stack(const InputMap& map, const GraphNodes* graph, const Targets& given,
                  const Omitted& omitted);

@@ -24,6 +24,17 @@ Matrix<double> smoothed_view(const Job& job, const Workspace& workspace, Index n
 
 }  // namespace
 
+std::vector<Index> rows_without_image(const Samples& samples) {
+  std::vector<Index> rows;
+  const auto* values = std::get_if<MatrixView<const double>>(&samples.values());
+  const auto image = std::ranges::find(samples.columns(), ColumnKind::image, &Column::kind);
+  for (Index row = 0; values != nullptr && image != samples.columns().end() && row < samples.rows();
+       ++row) {
+    if (std::isnan((*values)(row, image - samples.columns().begin()))) rows.push_back(row);
+  }
+  return rows;
+}
+
 Targets classes_to_cover(const Targets& targets) {
   const auto as_one_class = [&](const ValueTargets& /*own*/) {
     ClassTargets covered{.names = {""}, .indices = std::vector(targets.rows(), unlabeled)};

@@ -7,6 +7,9 @@
 
 namespace ulmus {
 
+// Nobody could label these.
+std::vector<Index> rows_without_image(const Samples& samples);
+
 // The classes that suggestions go by. Values give no confidence to weigh rows by, so a regression's
 // labelled rows become one class, and only count as covered.
 Targets classes_to_cover(const Targets& targets);

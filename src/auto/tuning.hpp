@@ -248,4 +248,19 @@ inline constexpr double least_suggestion_weight = 0.01;
 inline constexpr int kmeans_candidates = 16;
 inline constexpr int kmeans_steps = 15;
 
+// Sessions.
+
+// An update's one column costs as much as this many of a solve for all classes.
+inline constexpr Index classes_per_update = 4;
+// A question is sought among this many nodes, at a cost that is quadratic in them.
+inline constexpr Index question_pool = 2500;
+// Beyond this many labels, a sample of them tells how near a label is.
+inline constexpr Index enough_covering_nodes = 5000;
+// Added to both sides of the ratio that corrects the quick fit, so that no class is ruled out.
+inline constexpr double least_corrected_probability = 0.001;
+// A full fit that is behind by no more than this many answers, or this share of the labels, still
+// brings the quick fit to within a point of its own accuracy.
+inline constexpr Index least_refit_lag = 5;
+inline constexpr double refit_lag_share = 0.1;
+
 }  // namespace ulmus::tuning

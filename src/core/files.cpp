@@ -25,27 +25,11 @@ constexpr std::size_t block_bytes = std::size_t{1} << 20U;
   fail_at({.file = path.string()}, "cannot {}: {}", action, std::generic_category().message(code));
 }
 
-// Where symbolic links lead, so that they survive. It stops at an open descriptor's.
-fs::path resolved(const fs::path& path) {
-  constexpr int most_links = 40;
-  std::error_code error;
-  const fs::path descriptors = fs::canonical("/proc/self/fd", error);
-  fs::path target = fs::absolute(path, error);
-  for (int k = 0; k < most_links; ++k) {
-    const fs::path folder = fs::canonical(target.parent_path(), error);
-    if (error) fail_system(path, "write", error.value());
-    target = folder / target.filename();
-    if (folder == descriptors || !fs::is_symlink(target, error)) return target;
-    target = folder / fs::read_symlink(target, error);
-  }
-  fail_system(path, "write", ELOOP);
-}
-
 // The descriptor that a name such as /dev/stdout stands for. Opening it anew would lose its place
 // in a file.
 std::optional<int> named_descriptor(const fs::path& path) {
   if (path == "-") return STDOUT_FILENO;
-  const fs::path target = resolved(path);
+  const fs::path target = link_target(path);
   std::error_code missing;
   if (!fs::equivalent(target.parent_path(), "/proc/self/fd", missing)) return std::nullopt;
   return static_cast<int>(parse_index(target.filename().string()).value_or(-1));
@@ -60,6 +44,21 @@ void flush_folder(const fs::path& folder) {
 }
 
 }  // namespace
+
+fs::path link_target(const fs::path& path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  const fs::path descriptors = fs::canonical("/proc/self/fd", error);
+  fs::path target = fs::absolute(path, error);
+  for (int k = 0; k < most_links; ++k) {
+    const fs::path folder = fs::canonical(target.parent_path(), error);
+    if (error) fail_system(path, "write", error.value());
+    target = folder / target.filename();
+    if (folder == descriptors || !fs::is_symlink(target, error)) return target;
+    target = folder / fs::read_symlink(target, error);
+  }
+  fail_system(path, "write", ELOOP);
+}
 
 InputFile::InputFile(fs::path path)
     : path_(std::move(path)),
@@ -115,7 +114,7 @@ bool is_terminal(const fs::path& path) {
 
 void check_writable(const fs::path& path) {
   if (is_stream(path)) return;
-  const fs::path target = resolved(path);
+  const fs::path target = link_target(path);
   std::error_code missing;
   if (fs::is_directory(target, missing)) fail_system(path, "write", EISDIR);
   if (access((target.parent_path() / "").c_str(), W_OK) != 0) fail_system(path, "write");
@@ -128,7 +127,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), stream_(nullptr,
     descriptor_ = named ? dup(*named) : open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     check_writable(path_);
-    const char* name = temporary_.emplace(resolved(path_).parent_path()).c_str();
+    const char* name = temporary_.emplace(link_target(path_).parent_path()).c_str();
     descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   }
   if (descriptor_ < 0) fail_writing();
@@ -155,7 +154,7 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::commit() {
   if (gzclose(stream_.release()) != Z_OK) fail_writing();
   if (!temporary_) return;
-  const fs::path target = resolved(path_);
+  const fs::path target = link_target(path_);
   if (fsync(descriptor_) != 0 || rename(temporary_->c_str(), target.c_str()) != 0) fail_writing();
   temporary_.reset();
   flush_folder(target.parent_path());

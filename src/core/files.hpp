@@ -32,6 +32,9 @@ class InputFile {
 
 std::string read_file(const std::filesystem::path& path);
 
+// Where an output's symbolic links lead, so that they survive. It stops at an open descriptor's.
+std::filesystem::path link_target(const std::filesystem::path& path);
+
 // Whether an output is a device, a pipe or an open descriptor, which is written to and not
 // replaced.
 bool is_stream(const std::filesystem::path& path);

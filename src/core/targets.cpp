@@ -1,6 +1,7 @@
 #include "core/targets.hpp"
 
 #include <cmath>
+#include <map>
 #include <set>
 #include <string_view>
 
@@ -208,6 +209,18 @@ ClassTargets highest_classes(const Matrix<double>& scores, const ClassTargets& l
     classes.indices[i] = static_cast<std::int32_t>(argmax(scores.row(i)));
   }
   return classes;
+}
+
+std::vector<Index> class_positions(const std::vector<std::string>& classes,
+                                   const std::vector<std::string>& others) {
+  std::map<std::string_view, Index> of_others;
+  for (Index k = 0; k < std::ssize(others); ++k) of_others.emplace(others[k], k);
+  std::vector<Index> positions;
+  for (const std::string& name : classes) {
+    const auto found = of_others.find(name);
+    positions.push_back(found == of_others.end() ? -1 : found->second);
+  }
+  return positions;
 }
 
 Targets take(const Targets& targets, std::span<const Index> rows) {

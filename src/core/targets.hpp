@@ -76,6 +76,10 @@ Matrix<double> soft_labels(const ClassTargets& classes, std::span<const Index> r
 // Each row's class of highest score, with the classes of `like`. A row of zeros has none.
 ClassTargets highest_classes(const Matrix<double>& scores, const ClassTargets& like);
 
+// For each of the `classes`, its position among the `others`, or -1.
+std::vector<Index> class_positions(const std::vector<std::string>& classes,
+                                   const std::vector<std::string>& others);
+
 Targets take(const Targets& targets, std::span<const Index> rows);
 // Adds rows of the same kind, and with weights if these have them.
 void append_rows(const Targets& later, Targets& targets);

@@ -45,6 +45,12 @@ std::vector<Samples> column_groups(const Samples& samples) {
   return groups;
 }
 
+Index group_position(const std::vector<Samples>& groups, const std::vector<Column>& columns) {
+  return std::ranges::find(groups, group_name(columns),
+                           [](const Samples& own) { return group_name(own.columns()); }) -
+         groups.begin();
+}
+
 GroupKind group_kind(const std::vector<Column>& group) {
   if (std::ranges::none_of(group, has_content)) return GroupKind::table;
   return std::ranges::count_if(group, is_used) == 1 ? GroupKind::content : GroupKind::joint;

@@ -13,6 +13,9 @@ namespace ulmus {
 // all columns, for targets that depend on two at once.
 std::vector<Samples> column_groups(const Samples& samples);
 
+// Which of the `groups` has these columns.
+Index group_position(const std::vector<Samples>& groups, const std::vector<Column>& columns);
+
 enum class GroupKind { content, table, joint };
 GroupKind group_kind(const std::vector<Column>& group);
 

@@ -1,4 +1,4 @@
-// What the Python package lends the library: its formats and its encoders. The native command has
+// What the Python package lends the library: formats, encoders and pages. The native command has
 // no host. Every function may throw Error.
 #pragma once
 
@@ -45,6 +45,23 @@ struct HostTable {
 // From the report's facts, as JSON, to its HTML.
 using DrawReport = std::function<std::string(const std::string& facts)>;
 
+// What the labelling page's server asks of the core. Texts are JSON, and any thread may call.
+struct PageCalls {
+  std::string about;
+  bool opens_browser;
+  std::function<void(const std::string& url)> on_ready;
+  std::function<std::string(const std::string& request)> reply;
+  std::function<std::string()> map;
+  std::function<std::string(Index row, Index column)> image_path;
+  // The report, the model or the labelled rows, as the name's ending calls for.
+  std::function<void(const std::string& path)> write;
+  // Makes the calls that are running throw.
+  std::function<void()> stop;
+};
+
+// Returns when the process is interrupted, and no call is running.
+using ServePage = std::function<void(const PageCalls&)>;
+
 class Host {
  public:
   virtual ~Host() = default;
@@ -63,6 +80,8 @@ class Host {
 
   // Throws at once if its libraries are not installed.
   virtual DrawReport open_report() const = 0;
+  // Also throws at once if the port is taken.
+  virtual ServePage open_page(int port) const = 0;
 };
 
 // Null unless one was set.

@@ -151,6 +151,10 @@ void read_batches(OpenFile file, const ReadRequest& request, Index bytes, const 
                            [&](Table table) { visit(with_source(std::move(table), file.source)); });
 }
 
+bool can_write(const std::filesystem::path& path) {
+  return output_format(path).open_writer != nullptr;
+}
+
 std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path) {
   return std::make_unique<CheckedWriter>(path);
 }

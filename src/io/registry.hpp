@@ -30,6 +30,9 @@ Phrase batch_obstacle(const OpenFile& file);
 // Calls `visit` with about `bytes` of the file at a time.
 void read_batches(OpenFile file, const ReadRequest& request, Index bytes, const VisitBatch& visit);
 
+// Whether results can be written in the format that the name's ending calls for.
+bool can_write(const std::filesystem::path& path);
+
 // In the format that the name's ending calls for. Its errors name the file.
 std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path);
 

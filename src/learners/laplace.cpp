@@ -11,26 +11,6 @@
 namespace ulmus {
 namespace {
 
-// The squared length s of a row of propagated scores mostly tells the distance to the nearest
-// label, not the doubt about its class. It becomes (1 + k) s / (s + k median(s)), which is 1 at the
-// median and stays low only for an unusually weak row.
-void compress_lengths(Matrix<double>& scores) {
-  // A row loses half its squared length only at a fifth of the median.
-  constexpr double k = 0.3;
-  // However far the labels are, the direction of a row still tells its class.
-  constexpr double least_length = 0.6;
-  std::vector<double> sizes(scores.rows());
-  for (Index i = 0; i < scores.rows(); ++i) sizes[i] = squared_norm<double>(scores.row(i));
-  const double median = positive_median(sizes);
-  parallel_chunks(scores.rows(), 4096, [&](Index first, Index count) {
-    for (Index i = first; i < first + count; ++i) {
-      const double length = std::sqrt((1 + k) * sizes[i] / (sizes[i] + k * median));
-      normalize(scores.row(i));
-      scale_by(std::max(length, least_length), scores.row(i));
-    }
-  });
-}
-
 class LaplaceLearner final : public Learner {
  public:
   LaplaceLearner(const NodeGraph& graph, std::vector<Index> nodes,
@@ -53,6 +33,23 @@ class LaplaceLearner final : public Learner {
 };
 
 }  // namespace
+
+void compress_lengths(Matrix<double>& scores) {
+  // A row loses half its squared length only at a fifth of the median.
+  constexpr double k = 0.3;
+  // However far the labels are, the direction of a row still tells its class.
+  constexpr double least_length = 0.6;
+  std::vector<double> sizes(scores.rows());
+  for (Index i = 0; i < scores.rows(); ++i) sizes[i] = squared_norm<double>(scores.row(i));
+  const double median = positive_median(sizes);
+  parallel_chunks(scores.rows(), 4096, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      const double length = std::sqrt((1 + k) * sizes[i] / (sizes[i] + k * median));
+      normalize(scores.row(i));
+      scale_by(std::max(length, least_length), scores.row(i));
+    }
+  });
+}
 
 std::unique_ptr<Learner> laplace_learner(const NodeGraph& graph, std::vector<Index> nodes,
                                          const PropagationOptions& options) {

@@ -56,7 +56,7 @@ void set_fusion(Fusion fusion, ModelData& model) {
 
 void set_predictor(const Job& job, Predictor predictor, ModelData& model) {
   for (const Term& term : predictor.terms) predictor.c = predictor.c ? predictor.c : term.c;
-  if (predictor.terms.empty()) {
+  if (predictor.terms.empty() && !predictor.networks.empty()) {
     job.detail("Fitted {} of {} {} neurons{}.", counted(std::ssize(predictor.networks), "network"),
                predictor.networks[0].layer.size(), activation_names(predictor),
                predictor.c ? fmt::format(", with C = {:g}", *predictor.c) : "");

@@ -169,7 +169,12 @@ void name_classes(const LabelCounts& counts, std::span<const std::string> known,
     if (usual[k] == k) labels.classes.push_back(cells[k]);
   }
   drop_padding_zeros(known, labels.classes);
+  sort_classes(labels);
+}
+
+void sort_classes(Labels& labels) {
   labels.type = type_of(labels.classes);
+  std::ranges::sort(labels.classes);
   if (labels.type == LabelType::integer) std::ranges::sort(labels.classes, {}, parse_index);
   if (labels.type == LabelType::real) std::ranges::sort(labels.classes, {}, parse_double);
 }

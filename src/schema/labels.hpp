@@ -23,8 +23,10 @@ using LabelCounts = std::map<std::string, Index>;
 // them.
 void declare_classes(const std::vector<std::string>& classes, LabelCounts& counts);
 
-// Sets the classes and their type. Classes are sorted, numbers by their value. Those that a model
-// knows keep their spelling.
+// Sets the classes' type, and sorts them, numbers by their value. The rows are left as they are.
+void sort_classes(Labels& labels);
+
+// Sets the classes, sorted. Those that a model knows keep their spelling.
 void name_classes(const LabelCounts& counts, std::span<const std::string> known, Labels& labels,
                   Summary& summary);
 

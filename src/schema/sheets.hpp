@@ -19,9 +19,11 @@ class SheetReader {
   // A cell for each of the table's rows. `earlier_name` is that of the labels before these.
   TargetCells read(const Table& sheet, const std::string& earlier_name, Summary& summary);
 
- private:
+  // The table's row for each of the sheet's `rows`, or -1. `answers` is its column of labels.
   std::vector<Index> find_rows(const Table& sheet, Index answers, const std::vector<Index>& rows,
                                Summary& summary);
+
+ private:
   Index choose_copy(std::span<const Index> copies, Index stated, std::optional<Index> target);
 
   const Table& table_;

@@ -6,6 +6,7 @@
 #include "core/execution.hpp"
 #include "core/random.hpp"
 #include "graph/neighbors/neighbors.hpp"
+#include "linalg/distances.hpp"
 
 namespace ulmus {
 namespace {
@@ -14,6 +15,9 @@ constexpr Index layout_neighbors = 10;
 constexpr Index layout_epochs = 300;
 // Random pairs for each pair of neighbours. The first epochs have one, so that clusters can form.
 constexpr Index layout_repulsions = 5;
+constexpr Index most_laid_out_rows = 4000;
+// About the distance between neighbours in the plane.
+constexpr double layout_scatter = 0.6;
 
 void layout_step(std::span<double> own, std::span<double> other, bool attracts, double rate) {
   const double x = own[0] - other[0];
@@ -48,6 +52,22 @@ Matrix<double> plane_layout(const Context& context, const RowSource& points, std
       }
     }
   }
+  return positions;
+}
+
+Matrix<double> sampled_layout(const Context& context, const Matrix<float>& points,
+                              std::uint64_t seed) {
+  Random random(seed, Stream::nodes);
+  const Matrix<float> sample = take(points, random.sample(points.rows(), most_laid_out_rows));
+  const Matrix<double> of_sample = plane_layout(context, MatrixRows<float>(sample), seed);
+  if (sample.rows() == points.rows()) return of_sample;
+  std::vector<Index> nearest(points.rows());
+  visit_distances(points, sample, [&](Index i, std::span<float> distances) {
+    nearest[i] = std::ranges::min_element(distances) - distances.begin();
+  });
+  Matrix<double> positions = take(of_sample, nearest);
+  for (double& position : positions.flat())
+    position += layout_scatter * (random.uniform() - random.uniform());
   return positions;
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "ulmus/context.hpp"
 #include "ulmus/matrix.hpp"
 #include "ulmus/options.hpp"
@@ -25,5 +28,31 @@ struct PropagationOptions {
 Matrix<double> propagate(const Context& context, const SparseMatrix& adjacency,
                          const Matrix<double>& seeds, const PropagationOptions& options,
                          Precision precision = Precision::automatic);
+
+// The same, kept so that a label can be added for the cost of one column. With A the matrix on the
+// left, it holds U = A^-1 label_weight seeds. A label at row i adds w to A's entry (i, i), and so
+//
+//   U += g w (y - U_i) / (1 + w g_i),  where g = A^-1 e_i  (Sherman and Morrison).
+class Propagation {
+ public:
+  // `adjacency` must outlive it.
+  Propagation(const Context& context, const SparseMatrix& adjacency, const Matrix<double>& seeds,
+              const PropagationOptions& options, Precision precision);
+
+  // Class k becomes the one that was at positions[k], or a new one if that is -1.
+  void take_classes(std::span<const Index> positions);
+  // For a row that has no label yet.
+  void add_label(const Context& context, Index row, std::span<const double> seed);
+
+  Matrix<double> scores() const;
+
+ private:
+  const SparseMatrix* adjacency_;
+  PropagationOptions options_;
+  Precision precision_;
+  std::vector<double> masses_;       // J.
+  std::vector<double> class_sizes_;  // The seeds' column sums.
+  Matrix<double> uncentered_;
+};
 
 }  // namespace ulmus

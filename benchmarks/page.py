@@ -1,0 +1,61 @@
+"""The labelling page, driven as its script drives it."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+import pandas as pd
+
+
+class Page:
+    def __init__(self, url: str) -> None:
+        self.url = urlsplit(url)
+        self.state = self._act(action="state")
+
+    def fetch(self, path: str, body: str | None = None) -> bytes:
+        connection = HTTPConnection(self.url.netloc)
+        connection.request("POST" if body else "GET", self.url.path + path, body)
+        reply = connection.getresponse()
+        if reply.status != 200:
+            raise RuntimeError(reply.read())
+        return reply.read()
+
+    def _act(self, **request: Any) -> Any:
+        return json.loads(self.fetch("action", json.dumps(request)))
+
+    def answer(self, truth: np.ndarray) -> int:
+        """Answers the question, and returns its row."""
+        row, revision = self.state["question"]["row"], self.state["revision"]
+        self.state = self._act(
+            action="answer", revision=revision, rows=[row], label=f"{truth[row]}"
+        )
+        return row
+
+    def wait_for_fit(self) -> None:
+        while self.state["can_fit"] and not self.state["is_fitted"]:
+            time.sleep(0.05)
+            self.state = self._act(action="state", version=self.state["version"]) or self.state
+
+
+@contextmanager
+def serving(x: Any, *options: str) -> Iterator[Page]:
+    """`x` is a frame or an array."""
+    with tempfile.TemporaryDirectory() as folder:
+        data = Path(folder, "data.csv" if isinstance(x, pd.DataFrame) else "data.npy")
+        x.to_csv(data, index=False) if isinstance(x, pd.DataFrame) else np.save(data, x)
+        line = [sys.executable, "-m", "ulmus", "serve", "-q", "--no-browser", "--target", "none"]
+        with subprocess.Popen([*line, data, *options], stdout=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stdout is not None
+                yield Page(server.stdout.readline().strip())
+            finally:
+                server.terminate()

@@ -1,0 +1,73 @@
+"""An answer and the next question, beside a cold fit to the same labels."""
+
+import statistics
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import ulmus
+
+from .. import data
+from ..page import serving
+from ..report import table
+
+ANSWERS = 100
+LARGE = 100_000
+
+
+def _cases(folder: Path) -> Iterator[tuple[str, Any, np.ndarray]]:
+    usps = data.load(folder, "USPS")
+    yield "USPS, 9,298 rows", usps.x, usps.y
+    texts = pd.read_csv(folder / "texts/banking77.csv.gz", nrows=10_000)
+    yield "10,000 banking texts", texts.iloc[:, :1], pd.factorize(texts.iloc[:, 1])[0]
+    digits, clothes = data.load(folder, "MNIST"), data.load(folder, "Fashion-MNIST")
+    yield (
+        "100,000 images of MNIST and Fashion-MNIST",
+        np.concatenate([digits.x, clothes.x])[:LARGE],
+        np.concatenate([digits.y, clothes.y + 10])[:LARGE],
+    )
+    random = np.random.default_rng(0)
+    rows = pd.read_csv(folder / "tables/churn.csv.gz").sample(LARGE, replace=True, random_state=0)
+    for name in rows.select_dtypes(float):
+        rows[name] *= random.normal(1, 0.05, LARGE)
+    yield (
+        "100,000 rows drawn from churn, with noise",
+        rows.iloc[:, :-1],
+        pd.factorize(rows.iloc[:, -1])[0],
+    )
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def _row(name: str, x: Any, y: np.ndarray) -> list[str]:
+    session = ulmus.Session(x)
+    rows = list(session.suggest())
+
+    def step() -> None:
+        session.answer(rows[-1], y[rows[-1]])
+        rows.extend(session.suggest())
+
+    in_session = statistics.mean(_seconds(step) for _ in range(ANSWERS))
+    session.cancel()
+    given = np.full(len(y), -1)
+    given[rows[:-1]] = y[rows[:-1]]
+    cold = _seconds(lambda: ulmus.SemiSupervisedELMClassifier().fit(x, given))
+    with serving(x) as page:
+        on_page = statistics.mean(_seconds(lambda: page.answer(y)) for _ in range(ANSWERS))
+    times = (f"{1000 * seconds:.0f} ms ({seconds / cold:.3f})" for seconds in (in_session, on_page))
+    return [name, f"{cold:.1f} s", *times]
+
+
+def run(folder: Path) -> str:
+    with warnings.catch_warnings(action="ignore"):
+        rows = [_row(*case) for case in _cases(folder)]
+    return table(["Data", "A cold fit", "`Session`", "The page"], rows)

@@ -1,0 +1,50 @@
+// Labelling one row at a time. docs/labelling.md has the method.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ulmus/suggest.hpp"
+
+namespace ulmus {
+
+class SessionState;
+
+// Builds the features and the graph once, and then follows each answer with a quick update. Unless
+// the context has one thread, the full fit is repeated in the background. For one thread at a time.
+class ULMUS_API Session {
+ public:
+  // The samples' values must outlive it. `labels` may be empty, or give only the classes. The
+  // options must be for `auto` and classes. The context serves every later call too.
+  Session(const Context& context, const Samples& samples, const Labels& labels = {},
+          const Options& options = {});
+  Session(Session&& other) noexcept;
+  Session& operator=(Session&& other) noexcept;
+  ~Session();
+
+  // Gives a row its class, which may be new, or takes its label back.
+  void answer(Index row, const std::optional<std::string>& label);
+
+  // At most `count` unlabelled rows to answer next, the most useful first.
+  std::vector<Index> suggest(Index count = 1, Selection selection = Selection::informative);
+
+  // Those of the first labels, and any other while it has an answer. New ones are sorted in.
+  std::vector<std::string> classes() const;
+
+  // Rows x classes(); a label has probability 1. Runs the full fit first if that is behind by more
+  // than five answers and a tenth of the labels.
+  Matrix<double> probabilities();
+
+  // The model that fit() gives for the present labels. probabilities() are then those of label().
+  Model model();
+
+  // Stops the background fit. The next answer starts another.
+  void cancel();
+
+ private:
+  std::unique_ptr<SessionState> state_;
+};
+
+}  // namespace ulmus

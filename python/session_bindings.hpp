@@ -1,0 +1,68 @@
+// A Session, whose every call has a Run of its own.
+#pragma once
+
+#include <mutex>
+
+#include "conversions.hpp"
+
+namespace ulmus {
+
+class BoundSession {
+ public:
+  BoundSession(const Run& run, const Samples& samples, const Labels& labels,
+               const Settings& settings)
+      : run_(&run),
+        session_({run.context.threads, run.context.max_memory,
+                  [this](std::string_view stage, double share) {
+                    if (run_->context.progress) run_->context.progress(stage, share);
+                  },
+                  [this] { return run_->cancelled.load(); }},
+                 samples, labels, options_of(settings)) {}
+
+  // A call that Ctrl-C has left behind may still be ending.
+  template <class Work>
+  auto during(const Run& run, Work work) {
+    const nb::gil_scoped_release released;
+    const std::scoped_lock lock(mutex_);
+    run_ = &run;
+    return work(session_);
+  }
+
+ private:
+  std::mutex mutex_;
+  const Run* run_;
+  Session session_;
+};
+
+inline void bind_session(nb::module_& module) {
+  nb::class_<BoundSession>(module, "Session")
+      .def(nb::init<const Run&, const Samples&, const Labels&, const Settings&>(),
+           nb::keep_alive<1, 3>(), WithoutGil())
+      .def(
+          "answer",
+          [](BoundSession& self, const Run& run, Index row,
+             const std::optional<std::string>& label) {
+            self.during(run, [&](Session& own) { own.answer(row, label); });
+          },
+          nb::arg(), nb::arg(), nb::arg().none())
+      .def("suggest",
+           [](BoundSession& self, const Run& run, Index count, bool random) {
+             const Selection selection = random ? Selection::random : Selection::informative;
+             return self.during(run, [&](Session& own) { return own.suggest(count, selection); });
+           })
+      .def("classes",
+           [](BoundSession& self, const Run& run) {
+             return self.during(run, std::mem_fn(&Session::classes));
+           })
+      .def("probabilities",
+           [](BoundSession& self, const Run& run) {
+             return to_array(self.during(run, std::mem_fn(&Session::probabilities)));
+           })
+      .def("model", [](BoundSession& self,
+                       const Run& run) { return self.during(run, std::mem_fn(&Session::model)); })
+      .def("cancel", [](BoundSession& self, const Run& run) {
+        self.during(run, std::mem_fn(&Session::cancel));
+      });
+}
+
+}  // namespace ulmus

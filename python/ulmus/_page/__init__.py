@@ -1,0 +1,66 @@
+"""Serves the labelling page. The core has its state and its rules; see src/page/."""
+
+import html
+import secrets
+import signal
+import socket
+import tempfile
+import threading
+import webbrowser
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from .. import _core
+from .._extras import RefusalError, require
+
+LOOPBACK = "127.0.0.1"
+
+
+def open_page(port: int) -> Callable[[_core.Page], None]:
+    require("starlette", "page")
+    uvicorn = require("uvicorn", "page")
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (")[0]
+        raise RefusalError(f"cannot use port {port}: {cause}; name another with --port") from error
+    # asyncio sets this only on sockets that it made. Without it, each reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return partial(_serve, uvicorn, listener)
+
+
+def _open_browser(url: str, folder: Path) -> None:
+    """By way of a private file, as other users can read a command's arguments."""
+    redirect = folder / "open.html"
+    redirect.write_text(f'<meta http-equiv="refresh" content="0; url={html.escape(url)}">')
+    threading.Thread(target=webbrowser.open, args=[redirect.as_uri()], daemon=True).start()
+
+
+def _serve(uvicorn: Any, listener: socket.socket, page: _core.Page) -> None:
+    from .guard import Guard
+    from .routes import Routes
+
+    token = secrets.token_urlsafe(24)
+    url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{token}/"
+    with listener, tempfile.TemporaryDirectory() as folder, Routes(page, Path(folder)) as routes:
+        server = uvicorn.Server(
+            uvicorn.Config(
+                Guard(routes.app(f"/{token}"), token),
+                log_level="critical",
+                lifespan="off",
+                ws="none",
+                proxy_headers=False,
+                timeout_graceful_shutdown=1,
+            )
+        )
+        # uvicorn raises a signal again once it has stopped, which is not to end the process. Nor
+        # is a tab that closes during a reply.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, server.handle_exit)
+        signal.signal(signal.SIGPIPE, signal.SIG_IGN)
+        page.on_ready(url)
+        if page.opens_browser:
+            _open_browser(url, Path(folder))
+        server.run([listener])

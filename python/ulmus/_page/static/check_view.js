@@ -1,0 +1,54 @@
+// The labels that the other labels cast doubt on.
+import { className } from "./classes.js";
+import { element, message } from "./dom.js";
+import { act } from "./server.js";
+import { Tiles } from "./tiles.js";
+
+export class CheckView {
+  constructor(page) {
+    this.page = page;
+    this.tiles = new Tiles([]);
+  }
+
+  async load() {
+    const rows = await act("doubts");
+    this.tiles = new Tiles(rows, (row) => this.caption(row), () => this.page.render());
+  }
+
+  caption({ label, guesses }) {
+    const { state } = this.page;
+    const [other] = guesses.find(([name]) => name !== label);
+    const or = element("span", { class: "muted" }, "or");
+    return element("div", { class: "doubt" }, className(state, label), or, className(state, other));
+  }
+
+  // A list that is being read stays as it is.
+  isStale() {
+    return !this.tiles.rows.length && this.page.state.n_doubts > 0;
+  }
+
+  describe() {
+    const row = this.tiles.current;
+    const heading = ["Labels to check"];
+    const none = "No label is in doubt.";
+    if (!row) return { heading, key: none, content: () => message(none), picker: {} };
+    return {
+      heading,
+      hint: "Its label, or the one that the others suggest. Keep it, or choose a class.",
+      key: this.tiles,
+      content: () => this.tiles.element,
+      picker: { guesses: row.guesses, marked: row.label },
+      primary: { text: "Keep label", run: () => this.choose(row.label) },
+      located: row.row,
+    };
+  }
+
+  async choose(label) {
+    const row = this.tiles.current;
+    return row !== undefined && this.page.answer({ rows: [row.row], label, checks: true });
+  }
+
+  onKey(key) {
+    return this.tiles.onKey(key);
+  }
+}

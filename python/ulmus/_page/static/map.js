@@ -1,0 +1,101 @@
+// All rows in the plane, each in the colour of its class.
+import { classColor } from "./classes.js";
+
+// A row's shade is its class x 5 + its level: a quarter of confidence, or else a label.
+const OPACITIES = [0.12, 0.2, 0.38, 0.8, 1];
+const LABELED = 4;
+const MARGIN = 10;
+
+// From 0 to 1. A few stray rows are drawn at the edge, and leave the room to the others.
+function spread(values) {
+  const sorted = Float32Array.from(values).sort();
+  const stray = Math.floor(sorted.length / 1000);
+  const [low, high] = [sorted[stray], sorted[sorted.length - 1 - stray]];
+  return values.map((value) => Math.max(0, Math.min(1, (value - low) / (high - low || 1))));
+}
+
+export class RowMap {
+  constructor(canvas, onClick) {
+    this.canvas = canvas;
+    this.xs = [];
+    this.ys = [];
+    this.shades = [];
+    this.located = null;
+    canvas.onclick = (event) => this.xs.length && onClick(this.nearest(event));
+    new ResizeObserver(() => this.draw()).observe(canvas);
+  }
+
+  place(positions) {
+    this.xs = spread(positions.filter((_, i) => i % 2 === 0));
+    this.ys = spread(positions.filter((_, i) => i % 2 === 1));
+    this.draw();
+  }
+
+  // After the next question has been painted, as many rows take a moment.
+  show(shades, located) {
+    if (shades === this.shades && located === this.located) return;
+    this.shades = shades;
+    this.located = located;
+    cancelAnimationFrame(this.frame);
+    this.frame = requestAnimationFrame(() => setTimeout(() => this.draw()));
+  }
+
+  x(row) {
+    return MARGIN + this.xs[row] * (this.width - 2 * MARGIN);
+  }
+
+  y(row) {
+    return MARGIN + this.ys[row] * (this.height - 2 * MARGIN);
+  }
+
+  nearest({ offsetX, offsetY }) {
+    const gap = (row) => Math.hypot(this.x(row) - offsetX, this.y(row) - offsetY);
+    return this.xs.reduce((best, _, row) => (gap(row) < gap(best) ? row : best), 0);
+  }
+
+  draw() {
+    const { canvas } = this;
+    [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
+    canvas.width = this.width * devicePixelRatio;
+    canvas.height = this.height * devicePixelRatio;
+    if (!this.xs.length) return;
+    const pen = canvas.getContext("2d");
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.strokeStyle = getComputedStyle(canvas).color;
+
+    const byShade = new Map();
+    this.shades.forEach((shade, row) => {
+      if (!byShade.has(shade)) byShade.set(shade, []);
+      byShade.get(shade).push(row);
+    });
+    const level = (shade) => shade % OPACITIES.length;
+    for (const shade of [...byShade.keys()].sort((a, b) => level(a) - level(b))) {
+      pen.fillStyle = shade < 0 ? "#8a96a3" : classColor(Math.floor(shade / OPACITIES.length));
+      pen.globalAlpha = shade < 0 ? 0.45 : OPACITIES[level(shade)];
+      this.drawRows(pen, byShade.get(shade), level(shade) === LABELED);
+    }
+    if (this.located === null) return;
+    pen.globalAlpha = 1;
+    pen.lineWidth = 2;
+    pen.beginPath();
+    pen.arc(this.x(this.located), this.y(this.located), 8, 0, 2 * Math.PI);
+    pen.stroke();
+  }
+
+  // A dot of a pixel or two may as well be a square, which is far quicker to draw.
+  drawRows(pen, rows, areLabeled) {
+    const usual = Math.max(0.5, Math.min(4, 85 / Math.sqrt(this.xs.length)));
+    const radius = areLabeled ? Math.max(usual, 2.4) : usual;
+    pen.lineWidth = 0.6;
+    for (const row of rows) {
+      if (radius < 1) {
+        pen.fillRect(this.x(row) - radius, this.y(row) - radius, 2 * radius, 2 * radius);
+        continue;
+      }
+      pen.beginPath();
+      pen.arc(this.x(row), this.y(row), radius, 0, 2 * Math.PI);
+      pen.fill();
+      if (areLabeled) pen.stroke();
+    }
+  }
+}

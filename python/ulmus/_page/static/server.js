@@ -1,0 +1,18 @@
+// Requests to the server. Each throws an Error whose message is for the user.
+
+const STOPPED =
+  "The server does not answer. The answers so far are saved: run ulmus serve again, and open " +
+  "the address that it prints.";
+
+export async function request(path, options = {}) {
+  const response = await fetch(path, options).catch(() => null);
+  if (response && response.ok) return response;
+  throw new Error(response && response.status === 400 ? (await response.json()).error : STOPPED);
+}
+
+export const read = async (path) => (await request(path)).json();
+
+export async function act(action, details = {}) {
+  const body = JSON.stringify({ action, ...details });
+  return (await request("action", { method: "POST", body })).json();
+}

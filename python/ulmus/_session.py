@@ -1,0 +1,141 @@
+import operator
+import weakref
+from collections.abc import Callable
+from copy import copy
+from typing import Any, TypeVar
+
+import numpy as np
+
+from . import _core
+from ._calling import call, report
+from ._semi_supervised import SemiSupervisedELMClassifier
+from ._values import is_null, name_of
+
+T = TypeVar("T")
+
+
+class Session:
+    """Takes labels one at a time, and relabels every other row after each.
+
+    The features and the graph are built once. An answer costs a quick update, and the full fit is
+    repeated in the background.
+
+    Parameters
+    ----------
+    X : array, sparse matrix or frame of shape (n_samples, n_features), or a list of texts or paths
+        The session keeps a reference to it, so leave it unchanged.
+    y : array-like of shape (n_samples,), optional
+        The labels so far, with -1, None or NaN where a row has none.
+    classes, scale, text, image, encoder, random_state, max_memory, verbose
+        See `SemiSupervisedELMClassifier`.
+    n_jobs : int, optional
+        Threads. With 1, nothing runs in the background.
+    """
+
+    def __init__(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        classes: Any = None,
+        scale: str = "auto",
+        text: Any = None,
+        image: Any = None,
+        encoder: str | None = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+        max_memory: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        keywords = {k: v for k, v in locals().items() if k not in ("self", "X", "y")}
+        self._estimator = estimator = SemiSupervisedELMClassifier(**keywords)
+        samples, remarks = estimator._training_samples(X)
+        n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+        labels, known, on_labels = estimator._class_labels(
+            np.full(n_rows, -1) if y is None else y, None
+        )
+        report(remarks + on_labels, verbose)
+        self._values = {name_of(value): value for value in known}
+        settings = estimator._settings()
+        self._session = self._call(lambda run: _core.Session(run, samples, labels, settings))
+        # No fit may run while the interpreter exits.
+        weakref.finalize(self, self._session.cancel, _core.Run(None, None, None))
+
+    def _call(self, work: Callable[[_core.Run], T], *, long: bool = True) -> T:
+        return call(work, vars(self._estimator), long=long)
+
+    def answer(self, row: int, label: Any) -> None:
+        """Give a row its class, or change it.
+
+        Parameters
+        ----------
+        row : int
+            A position in `X`.
+        label : str, number or None
+            The class, which may be a new one. None takes the row's label back.
+        """
+        if np.ndim(label) != 0:
+            raise ValueError("a label must be one value")
+        name = None if is_null(np.array([label], object))[0] else name_of(label)
+        allowed = self._estimator.classes
+        if name is not None and allowed is not None and name not in self._values:
+            raise ValueError(f"{label!r} is not in classes={allowed}")
+        self._call(lambda run: self._session.answer(run, operator.index(row), name), long=False)
+        if name is not None:
+            self._values.setdefault(name, label)
+
+    def suggest(self, n: int = 1, *, random: bool = False) -> np.ndarray:
+        """Choose the unlabelled rows that are most worth answering next.
+
+        Parameters
+        ----------
+        n : int, default=1
+            How many, at most.
+        random : bool, default=False
+            Draw a fair sample instead, to measure accuracy on.
+
+        Returns
+        -------
+        ndarray of int
+            Positions in `X`, the most useful first.
+        """
+        rows = self._call(lambda run: self._session.suggest(run, n, random), long=n > 1)
+        return np.array(rows, dtype=np.intp)
+
+    @property
+    def classes(self) -> np.ndarray:
+        """The classes so far, sorted. One that an answer added goes with its last answer."""
+        values = [self._values[name] for name in self._call(self._session.classes, long=False)]
+        return np.array(values, object if any(isinstance(v, str) for v in values) else None)
+
+    @property
+    def probabilities(self) -> np.ndarray:
+        """Each row's probability of each of the `classes`; a label has probability 1.
+
+        It runs the full fit first if that is behind by more than five answers and a tenth of the
+        labels.
+        """
+        return self._call(self._session.probabilities)
+
+    def model(self) -> SemiSupervisedELMClassifier:
+        """Fit the model for new rows to the labels so far.
+
+        Returns
+        -------
+        SemiSupervisedELMClassifier
+            As `fit` would leave it, but without the training rows. Later answers do not change it.
+        """
+        estimator, classes = copy(self._estimator), self.classes
+        estimator._adopt(self._call(self._session.model))
+        if len({isinstance(value, str) for value in classes}) > 1:  # These cannot be sorted.
+            classes = np.array([name_of(value) for value in classes], object)
+        estimator._keep_classes(classes)
+        names = list(map(name_of, classes))
+        columns = [names.index(name_of(value)) for value in estimator.classes_]
+        estimator.label_distributions_ = self.probabilities[:, columns]
+        estimator.transduction_ = estimator.classes_[estimator.label_distributions_.argmax(axis=1)]
+        return estimator
+
+    def cancel(self) -> None:
+        """Stop the fit that runs in the background. The next answer starts another."""
+        self._call(self._session.cancel, long=False)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+
+namespace ulmus {
+
+// Keeps other processes that take this lock from a file, by whatever name. The file itself may be
+// replaced, so the lock is on a hidden one beside it. It ends with the process at the latest.
+class FileLock {
+ public:
+  explicit FileLock(const std::filesystem::path& path);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+  // False if another process has it.
+  bool is_held() const { return descriptor_ >= 0; }
+
+ private:
+  std::filesystem::path hidden_;
+  int descriptor_ = -1;
+};
+
+}  // namespace ulmus

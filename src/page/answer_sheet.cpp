@@ -1,0 +1,142 @@
+#include "page/answer_sheet.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "core/arrays.hpp"
+#include "core/files.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "io/registry.hpp"
+#include "schema/columns.hpp"
+#include "schema/sheet_columns.hpp"
+#include "schema/sheets.hpp"
+
+namespace ulmus {
+namespace {
+
+constexpr std::array<std::string_view, 4> asked_names{"chosen", "random", "picked", "given"};
+constexpr std::size_t most_name_bytes = 1000;
+
+std::filesystem::path writable_sheet(std::filesystem::path path) {
+  refuse(path.empty() || is_stream(path), "{} must name a file", option("answers"));
+  check_writable(path);
+  return path;
+}
+
+[[noreturn]] void refuse_sheet(Phrase cause) {
+  fail({.cause = std::move(cause),
+        .advice = {phrase("give it with {} instead, and name a new sheet with {}", option("labels"),
+                          option("answers"))}});
+}
+
+// The sheet is written anew from the data's cells, so it may hold nothing else.
+void require_own_columns(const Table& sheet, const Table& table) {
+  if (!find_named(sheet.names(), "ulmus_asked")) refuse_sheet(phrase("the page did not write it"));
+  for (const Index j : sheet_columns(sheet, table).added) {
+    if (j + 1 < sheet.cols())
+      refuse_sheet(phrase("the data has no column {}", shown(sheet.fields[j].name)));
+  }
+  const std::vector<std::string> names = sheet.names();
+  if (names.size() < 4 || names[names.size() - 3] != "ulmus_asked")
+    refuse_sheet(phrase("its last columns are not those that the page wrote"));
+}
+
+std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& contents,
+                                  const ReadOptions& options, Summary& summary) {
+  const Table& table = contents.data.table;
+  require_own_columns(sheet, table);
+  const Index last = sheet.cols() - 1;
+  if (sheet.fields[last].name != answers_title(contents.labels))
+    refuse_sheet(phrase("its answers are for {}", shown(sheet.fields[last].name)));
+  const std::optional<Layout> no_layout;
+  const ReadRequest request{options, no_layout};
+  const std::vector<std::string> labels = column_targets(sheet, last, request).cells;
+  const std::vector<Index> rows =
+      SheetReader(table, request).find_rows(sheet, last, all_indices(sheet.rows()), summary);
+  std::vector<Answer> answers;
+  std::set<Index> seen;
+  for (Index i = 0; i < sheet.rows(); ++i) {
+    if (rows[i] < 0 && labels[i].empty()) continue;
+    if (rows[i] < 0) refuse_sheet(phrase("the data lacks some of its rows"));
+    if (!seen.insert(rows[i]).second)
+      fail_at(sheet.place(i), "row {} is answered twice", rows[i] + 1);
+    const auto* const asked = std::ranges::find(asked_names, sheet.text->cell(i, last - 2));
+    answers.push_back(
+        {rows[i], labels[i],
+         asked == asked_names.end() ? Asked::picked : Asked(asked - asked_names.begin()),
+         sheet.text->cell(i, last - 1) == "yes"});
+  }
+  return answers;
+}
+
+}  // namespace
+
+std::string class_name(const std::string& answer, const std::vector<std::string>& classes,
+                       const ReadOptions& options, const Dialect& dialect) {
+  if (std::ranges::count(classes, answer) > 0) return answer;
+  if (answer.size() > most_name_bytes || printable(answer) != answer)
+    fail("a class's name must be one line of at most {} bytes", most_name_bytes);
+  const std::optional<Layout> no_layout;
+  const std::string name =
+      list_targets({.cells = {answer}, .decimal = dialect.decimal}, {options, no_layout}).cells[0];
+  if (name.empty()) fail("{} means \"no label\"; give the class another name", shown(answer));
+  for (const std::string& own : classes) {
+    if (label_key(own) == label_key(name)) return own;
+  }
+  if (!options.classes.empty()) fail("{} is not among {}", shown(answer), option("classes"));
+  return name;
+}
+
+AnswerSheet::AnswerSheet(std::filesystem::path path)
+    : path_(writable_sheet(std::move(path))), lock_(path_) {
+  if (lock_.is_held()) return;
+  fail({.place = Place{.file = path_.string()},
+        .cause = phrase("another server is using this sheet"),
+        .advice = {phrase("stop that one"), phrase("name another with {}", option("answers"))}});
+}
+
+std::optional<std::filesystem::file_time_type> AnswerSheet::modified() const {
+  std::error_code missing;
+  const auto time = last_write_time(path_, missing);
+  return missing ? std::nullopt : std::optional(time);
+}
+
+std::vector<Answer> AnswerSheet::load(const DataFileContents& contents, const ReadOptions& options,
+                                      Summary& summary) {
+  last_modified_ = modified();
+  if (!last_modified_ || file_size(path_) == 0) return {};
+  return in_file(path_.string(), [&] {
+    const LabelFile file = read_label_file(path_.string(), options);
+    const auto* sheet = std::get_if<Table>(&file);
+    if (sheet == nullptr) refuse_sheet(phrase("the page did not write it"));
+    return sheet_answers(*sheet, contents, options, summary);
+  });
+}
+
+void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answer>& answers) {
+  if (modified() && modified() != last_modified_) {
+    fail({.place = Place{.file = path_.string()},
+          .cause = phrase("another program has changed it"),
+          .advice = {phrase("start the server again")}});
+  }
+  if (answers.empty()) {
+    std::filesystem::remove(link_target(path_));
+    return;
+  }
+  std::vector<Index> rows;
+  std::vector<OutputColumn> added{{.name = "ulmus_asked"},
+                                  {.name = "ulmus_checked"},
+                                  {.name = answers_title(contents.labels), .holds_classes = true}};
+  for (const Answer& answer : answers) {
+    rows.push_back(answer.row);
+    added[0].texts.emplace_back(asked_names[static_cast<std::size_t>(answer.asked)]);
+    added[1].texts.emplace_back(answer.is_checked ? "yes" : "");
+    added[2].texts.push_back(answer.label);
+  }
+  write_sheet({contents.data.table, rows, std::move(added), {}}, path_);
+  last_modified_ = modified();
+}
+
+}  // namespace ulmus

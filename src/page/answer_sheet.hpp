@@ -1,0 +1,59 @@
+// The page's answers on disk, as a sheet that ReadOptions::label_files can name.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/file_contents.hpp"
+#include "core/file_lock.hpp"
+
+namespace ulmus {
+
+// How a row came to be answered.
+enum class Asked {
+  chosen,  // By the session, for being informative.
+  random,  // Drawn at random, and shown without a guess.
+  picked,  // By the user, on the map or in the grid.
+  given,   // It had a label already.
+};
+
+struct Answer {
+  Index row = 0;
+  std::string label{};  // Empty if the row was skipped.
+  Asked asked = Asked::picked;
+  bool is_checked = false;  // Whether a doubt about it has been settled.
+};
+
+inline bool is_question(const Answer& answer) {
+  return answer.asked == Asked::chosen || answer.asked == Asked::random;
+}
+
+// An answer as the sheet would give it back, or as one of the `classes` spells that. Throws if it
+// would not come back as a label.
+std::string class_name(const std::string& answer, const std::vector<std::string>& classes,
+                       const ReadOptions& options, const Dialect& dialect);
+
+class AnswerSheet {
+ public:
+  // Throws if it cannot be written, or if another process has it.
+  explicit AnswerSheet(std::filesystem::path path);
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // In the order in which they were given. Throws if save() would lose anything that it holds.
+  std::vector<Answer> load(const DataFileContents& contents, const ReadOptions& options,
+                           Summary& summary);
+  // Returns once they are on disk. If it throws, the sheet is as it was.
+  void save(const DataFileContents& contents, const std::vector<Answer>& answers);
+
+ private:
+  std::optional<std::filesystem::file_time_type> modified() const;
+
+  std::filesystem::path path_;
+  FileLock lock_;
+  std::optional<std::filesystem::file_time_type> last_modified_;
+};
+
+}  // namespace ulmus

@@ -1,0 +1,108 @@
+#include "page/row_display.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arrays.hpp"
+#include "core/content.hpp"
+#include "core/match.hpp"
+#include "core/messages.hpp"
+#include "explain/reasons.hpp"
+#include "io/output_columns.hpp"
+
+namespace ulmus {
+namespace {
+
+constexpr std::size_t most_cells = 300;
+constexpr std::size_t most_cell_bytes = 20'000;
+constexpr Index least_picture_side = 8;
+
+std::string cut_short(std::string_view text) {
+  if (text.size() <= most_cell_bytes) return std::string(text);
+  return std::string(text.substr(0, most_cell_bytes)) + "…";
+}
+
+const char* kind_of_cell(const Column& column, double value) {
+  if (column.kind == ColumnKind::text) return "text";
+  return column.kind == ColumnKind::image && !std::isnan(value) ? "image" : "value";
+}
+
+}  // namespace
+
+RowDisplay::RowDisplay(const Dataset& data, const InputMap& map)
+    : data_(data), samples_(data.features.samples()), pixel_columns_(all_indices(samples_.cols())) {
+  if (data.table.origin != Origin::array)
+    fields_ = kept_fields(data.table, data.table.target_column);
+  const std::vector<Column>& columns = samples_.columns();
+  std::erase_if(pixel_columns_, [&](Index j) { return columns[j].kind != ColumnKind::number; });
+  const Index side = std::lround(std::sqrt(pixel_columns_.size()));
+  if (map.units != Units::shared || std::ranges::any_of(columns, has_content) ||
+      side < least_picture_side || side * side != std::ssize(pixel_columns_)) {
+    pixel_columns_.clear();
+  }
+}
+
+std::vector<double> RowDisplay::values(Index row) const {
+  std::vector<double> values(samples_.cols());
+  match(
+      samples_.values(),
+      [&]<class T>(const MatrixView<T>& dense) {
+        std::ranges::copy(dense.row(row), values.begin());
+      },
+      [&]<class T>(const SparseView<T>& sparse) {
+        for (Index k = sparse.row_starts[row]; k < sparse.row_starts[row + 1]; ++k)
+          values[sparse.columns[k]] = sparse.values[k];
+      });
+  return values;
+}
+
+// From 0 for the row's least value to 255 for its greatest.
+Json RowDisplay::pixels(const std::vector<double>& values) const {
+  if (pixel_columns_.empty()) return nullptr;
+  const std::vector<double> own = take(values, pixel_columns_);
+  double low = infinity;
+  double high = -infinity;
+  for (const double value : own) {
+    low = std::fmin(low, value);
+    high = std::fmax(high, value);
+  }
+  Json shades = Json::array();
+  for (const double value : own)
+    shades.push_back(value > low ? std::lround(255 * ((value - low) / (high - low))) : 0);
+  return shades;
+}
+
+Json RowDisplay::of(Index row) const {
+  const std::vector<double> own = values(row);
+  const std::vector<Column>& columns = samples_.columns();
+  const bool is_sparse = samples_.values().index() >= 2;
+  Json cells = Json::array();
+  Index n_more = 0;
+  for (Index j = 0; j < samples_.cols(); ++j) {
+    if (is_sparse && own[j] == 0) continue;
+    const char* kind = kind_of_cell(columns[j], own[j]);
+    if (cells.size() >= most_cells && !has_content(columns[j])) {
+      ++n_more;
+      continue;
+    }
+    cells.push_back(
+        {{"column", j},
+         {"name", cut_short(column_title(columns, j))},
+         {"kind", kind},
+         {"text", fields_.empty() ? value_text(columns[j], own[j])
+                                  : cut_short(data_.table.text->cell(row, fields_[j]))}});
+  }
+  return {{"row", row}, {"cells", std::move(cells)}, {"n_more", n_more}, {"pixels", pixels(own)}};
+}
+
+std::string RowDisplay::image_path(Index row, Index column) const {
+  if (row >= 0 && row < samples_.rows() && column >= 0 && column < samples_.cols()) {
+    const Column& own = samples_.columns()[column];
+    const double cell = values(row)[column];
+    if (own.kind == ColumnKind::image && !std::isnan(cell))
+      return own.content->cells[std::lround(cell)];
+  }
+  fail("there is no such image");
+}
+
+}  // namespace ulmus

@@ -1,0 +1,131 @@
+#include "ulmus/serve.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+#include "auto/questions.hpp"
+#include "core/arrays.hpp"
+#include "core/text.hpp"
+#include "graph/neighbors/layout.hpp"
+#include "io/host.hpp"
+#include "io/registry.hpp"
+#include "page/page.hpp"
+#include "trust/acceptance.hpp"
+#include "ulmus/report.hpp"
+
+namespace ulmus {
+namespace {
+
+std::string json_text(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// Each row's x and y in turn, in hundredths.
+Json map_positions(const Context& context, const SessionRows& rows) {
+  const Call call(context, rows.options());
+  const Workspace& workspace = rows.workspace(0);
+  const Matrix<double> of_nodes =
+      sampled_layout(context, node_view(call.job(), workspace), rows.options().seed);
+  Json positions = Json::array();
+  for (Index row = 0; row < rows.samples().rows(); ++row) {
+    for (const double value : of_nodes.row(workspace.graph().nodes.group_of[row]))
+      positions.push_back(std::lround(100 * value));
+  }
+  return positions;
+}
+
+// The data's own, if results can be written beside its rows in that format.
+std::string labelled_extension(const Table& table) {
+  const std::filesystem::path path = table.path;
+  const bool is_own = table.origin == Origin::file && !is_directory(path) && can_write(path);
+  return is_own && !extension_of(path).empty() ? extension_of(path) : ".csv";
+}
+
+// The downloads fit a copy of the labels, so that answers can go on meanwhile.
+void write_download(const Context& context, Page& page, const DataFileContents& contents,
+                    const Extras& extras, const std::string& title,
+                    const std::filesystem::path& path) {
+  const Labels labels = page.labels();
+  const SessionRows& rows = page.session().rows();
+  if (path.extension() == ".html")
+    return report(context, title, rows.samples(), labels, rows.options()).save(path);
+  const Labeling labeling = labeling_of(rows.train(context, labels, Predictors::fitted));
+  if (path.extension() == ".ulmus") return labeling.model.save(path);
+  write_labeling(context, contents.data, labels, labeling, extras, path);
+}
+
+Index n_answers(const AnswerLog& log) {
+  return std::ranges::count_if(log.answers(), [](const Answer& own) { return !own.label.empty(); });
+}
+
+}  // namespace
+
+Index serve(const Context& context, const std::string& source, const ReadOptions& read,
+            const Options& options, const ServeOptions& serving) {
+  validate(options);
+  check_accepted_rate(serving.accept);
+  if (host() == nullptr) {
+    fail_option("the page needs Python's libraries; use the command from pip install '{}'",
+                "ulmus[page]");
+  }
+  AnswerSheet sheet(serving.answers);
+  const ServePage serve_page = host()->open_page(serving.port);
+
+  std::atomic<bool> is_ready = false;
+  std::atomic<bool> has_stopped = false;
+  Context own = context;
+  own.progress = [&](std::string_view stage, double share) {
+    if (!is_ready && context.progress) context.progress(stage, share);
+  };
+  own.cancelled = [&] {
+    return has_stopped || (!is_ready && context.cancelled && context.cancelled());
+  };
+
+  const DataFileContents contents = in_file(source, [&] {
+    const ThreadScope threads(context);
+    return read_contents(context, source, {read, std::nullopt});
+  });
+  Summary summary = contents.summary;
+  AnswerLog log(sheet, contents, sheet.load(contents, read, summary));
+  Page page(own, contents, read, options, log, serving.accept);
+  append(page.session().summary(), summary);
+  if (n_answers(log) > 0) note(summary, "Resumed from {}.", counted(n_answers(log), "answer"));
+  if (std::ranges::count(contents.labels.indices, unlabeled) == 0) {
+    warn(summary, {}, phrase("every row has a label already"),
+         {phrase("use {} if the last column is a feature", option("target", "none"))});
+  }
+
+  const std::string about = json_text({{"title", serving.title},
+                                       {"target", contents.labels.name},
+                                       {"sheet", sheet.path().string()},
+                                       {"extension", labelled_extension(contents.data.table)},
+                                       {"warnings", summary.warnings}});
+  serve_page({
+      .about = about,
+      .opens_browser = serving.opens_browser,
+      .on_ready =
+          [&](const std::string& url) {
+            is_ready = true;
+            if (serving.on_ready) serving.on_ready(url, summary);
+          },
+      .reply =
+          [&](const std::string& request) {
+            try {
+              return json_text(page.reply(Json::parse(request)));
+            } catch (const Json::exception&) {
+              fail("the request is malformed");
+            }
+          },
+      .map = [&] { return json_text(map_positions(own, page.session().rows())); },
+      .image_path = [&](Index row, Index column) { return page.display().image_path(row, column); },
+      .write =
+          [&](const std::string& path) {
+            write_download(own, page, contents, {.accept = serving.accept}, serving.title, path);
+          },
+      .stop = [&] { has_stopped = true; },
+  });
+  return n_answers(log);
+}
+
+}  // namespace ulmus

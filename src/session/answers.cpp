@@ -1,0 +1,78 @@
+#include "session/answers.hpp"
+
+#include <algorithm>
+
+#include "core/arrays.hpp"
+#include "core/limits.hpp"
+#include "core/messages.hpp"
+#include "core/targets.hpp"
+#include "core/text.hpp"
+#include "schema/labels.hpp"
+
+namespace ulmus {
+
+Answers::Answers(Labels first)
+    : all_(std::move(first)), n_first_(std::ssize(all_.classes)), sizes_(n_first_) {
+  for (const std::int32_t k : all_.indices) {
+    if (k != unlabeled) ++sizes_[k];
+  }
+}
+
+std::int32_t Answers::position_of(const std::string& label) {
+  std::vector<std::string>& names = all_.classes;
+  Index k = std::ranges::find(names, label) - names.begin();
+  if (k < std::ssize(names) && is_present(k)) return static_cast<std::int32_t>(k);
+  const std::string key = spelling_key(label);
+  if (key.empty()) fail("a class needs a name");
+  for (k = 0; k < std::ssize(names); ++k) {
+    if (is_present(k) && spelling_key(names[k]) == key) return static_cast<std::int32_t>(k);
+  }
+  if (std::ssize(classes()) == max_classes) fail("the limit is {} classes", max_classes);
+  k = std::ranges::find(names, label) - names.begin();
+  if (k == std::ssize(names)) {
+    names.push_back(label);
+    sizes_.push_back(0);
+  }
+  return static_cast<std::int32_t>(k);
+}
+
+void Answers::set(Index row, const std::optional<std::string>& label) {
+  if (row < 0 || row >= all_.rows())
+    fail("there is no row {}; they are numbered from 0 to {}", row, all_.rows() - 1);
+  const std::int32_t k = label ? position_of(*label) : unlabeled;
+  if (all_.indices[row] != unlabeled) --sizes_[all_.indices[row]];
+  if (k != unlabeled) ++sizes_[k];
+  all_.indices[row] = k;
+}
+
+std::vector<std::string> Answers::classes() const {
+  std::vector<Index> present = all_indices(std::ssize(sizes_));
+  std::erase_if(present, [&](Index k) { return !is_present(k); });
+  return take(all_.classes, present);
+}
+
+Labels Answers::labels() const {
+  Labels labels = all_;
+  labels.classes = classes();
+  if (std::ssize(labels.classes) == n_first_) return labels;
+  sort_classes(labels);
+  const std::vector<Index> positions = class_positions(all_.classes, labels.classes);
+  for (std::int32_t& k : labels.indices) {
+    if (k != unlabeled) k = static_cast<std::int32_t>(positions[k]);
+  }
+  return labels;
+}
+
+Index Answers::n_labeled() const { return std::reduce(sizes_.begin(), sizes_.end()); }
+
+Index Answers::n_labeled_classes() const {
+  return std::ssize(sizes_) - std::ranges::count(sizes_, 0);
+}
+
+Index Answers::n_changed_since(const Answers& earlier) const {
+  return std::transform_reduce(all_.indices.begin(), all_.indices.end(),
+                               earlier.all_.indices.begin(), Index{0}, std::plus(),
+                               std::not_equal_to());
+}
+
+}  // namespace ulmus

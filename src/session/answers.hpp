@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ulmus/samples.hpp"
+
+namespace ulmus {
+
+// Labels that change a row at a time, in classes that come and go.
+class Answers {
+ public:
+  // The classes of the `first` labels always stay.
+  explicit Answers(Labels first);
+
+  // A name that is spelt like a class's is that class.
+  void set(Index row, const std::optional<std::string>& label);
+
+  // Without the classes that have gone, and sorted if there are new ones.
+  Labels labels() const;
+  // In the order in which they came.
+  std::vector<std::string> classes() const;
+  Index n_labeled() const;
+  Index n_labeled_classes() const;
+  // The rows whose label differs from that in an `earlier` copy of this.
+  Index n_changed_since(const Answers& earlier) const;
+
+ private:
+  bool is_present(Index k) const { return k < n_first_ || sizes_[k] > 0; }
+  std::int32_t position_of(const std::string& label);
+
+  Labels all_;  // A class keeps its position, even once it has gone.
+  Index n_first_;
+  std::vector<Index> sizes_;
+};
+
+}  // namespace ulmus

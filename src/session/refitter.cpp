@@ -1,0 +1,69 @@
+#include "session/refitter.hpp"
+
+#include <sys/resource.h>
+
+#include <utility>
+
+namespace ulmus {
+
+Refitter::Refitter(const Context& context, const SessionRows& rows)
+    : rows_(rows),
+      context_{std::max(1, context.threads.value_or(default_threads()) / 2),
+               context.max_memory,
+               {},
+               [this] { return cancelled_.load(); }} {}
+
+void Refitter::request(Answers answers) {
+  const std::scoped_lock lock(mutex_);
+  waiting_ = std::move(answers);
+  if (is_working_) return;
+  if (thread_.joinable()) thread_.join();
+  thread_ = std::thread([this] { work(); });
+  is_working_ = true;
+}
+
+void Refitter::cancel() {
+  cancelled_ = true;
+  if (thread_.joinable()) thread_.join();
+  cancelled_ = false;
+}
+
+std::optional<Answers> Refitter::take_request() {
+  const std::scoped_lock lock(mutex_);
+  if (cancelled_) waiting_.reset();
+  is_working_ = waiting_.has_value();
+  return std::exchange(waiting_, std::nullopt);
+}
+
+void Refitter::work() {
+  // The quick updates come first. On Linux this sets the calling thread alone.
+  constexpr int lowest_priority = 19;
+  setpriority(PRIO_PROCESS, 0, lowest_priority);
+  while (const std::optional<Answers> answers = take_request()) {
+    try {
+      set_latest(
+          std::make_shared<const Refit>(rows_.refit(context_, *answers, Predictors::omitted)));
+    } catch (const std::exception& error) {
+      const std::scoped_lock lock(mutex_);
+      if (!cancelled_) failure_ = error.what();
+    }
+  }
+}
+
+std::shared_ptr<const Refit> Refitter::latest() const {
+  const std::scoped_lock lock(mutex_);
+  return latest_;
+}
+
+void Refitter::set_latest(std::shared_ptr<const Refit> refit) {
+  const std::scoped_lock lock(mutex_);
+  latest_ = std::move(refit);
+  failure_.clear();
+}
+
+std::string Refitter::failure() const {
+  const std::scoped_lock lock(mutex_);
+  return failure_;
+}
+
+}  // namespace ulmus

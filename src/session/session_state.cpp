@@ -1,0 +1,164 @@
+#include "session/session_state.hpp"
+
+#include <algorithm>
+
+#include "auto/class_names.hpp"
+#include "auto/copies.hpp"
+#include "auto/questions.hpp"
+#include "auto/suggestions.hpp"
+#include "auto/tuning.hpp"
+#include "core/arrays.hpp"
+#include "core/content.hpp"
+#include "core/text.hpp"
+
+namespace ulmus {
+namespace {
+
+// With a label or none for each row, and every class that a text knows by name.
+Labels first_labels(const Samples& samples, Labels labels, const Options& options) {
+  validate(options);
+  refuse(options.method != Method::automatic || options.task != Task::classify,
+         "a session is for classes, and takes no {} or {}", option("method"), option("task"));
+  refuse(!labels.weights.empty(), "a session's labels have no weights");
+  if (labels.rows() == 0) labels.indices.assign(samples.rows(), unlabeled);
+  for (const Column& column : samples.columns()) {
+    if (!column.content) continue;
+    for (const std::string& name : column.content->named_classes) {
+      if (std::ranges::count(labels.classes, name, trimmed) == 0) labels.classes.push_back(name);
+    }
+  }
+  targets_of(labels, Task::classify, samples.rows());  // Checks them.
+  return labels;
+}
+
+// p + e, times the correction, for each class that the full fit knows.
+void correct(const Refit& refit, const std::vector<std::string>& classes,
+             Matrix<double>& probabilities) {
+  const std::vector<Index> known = class_positions(classes, refit.training.model.classes());
+  parallel_chunks(probabilities.rows(), 4096, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) {
+      const std::span<double> row = probabilities.row(i);
+      for (std::size_t k = 0; k < row.size(); ++k) {
+        row[k] += tuning::least_corrected_probability;
+        if (known[k] >= 0) row[k] *= refit.correction(i, known[k]);
+      }
+      scale_by(1 / sum(row), row);
+    }
+  });
+}
+
+// The probabilities `of_some` classes as those of all, with the labels put back.
+Matrix<double> with_labels(const Labels& labels, const std::vector<std::string>& classes,
+                           const Matrix<double>& of_some) {
+  const Index n_classes = std::ssize(labels.classes);
+  Matrix<double> all(labels.rows(), n_classes, of_some.empty() ? ratio(1, n_classes) : 0);
+  const std::vector<Index> positions = class_positions(classes, labels.classes);
+  for (Index i = 0; i < all.rows(); ++i) {
+    if (labels.is_labeled(i)) {
+      std::ranges::fill(all.row(i), 0);
+      all(i, labels.indices[i]) = 1;
+    } else {
+      for (Index k = 0; k < of_some.cols(); ++k) all(i, positions[k]) = of_some(i, k);
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+SessionState::SessionState(const Context& context, const Samples& samples, const Labels& labels,
+                           const Options& options)
+    : context_(context),
+      answers_(first_labels(samples, labels, options)),
+      rows_({context, options, summary_}, samples, answers_.labels()),
+      refitter_(context, rows_) {}
+
+void SessionState::answer(Index row, const std::optional<std::string>& label) {
+  answers_.set(row, label);
+  if (quick_) quick_->is_current = false;
+}
+
+const SessionState::Quick& SessionState::quick(const Job& job, const Refit* latest) {
+  const Index group = latest != nullptr ? latest->group : 0;
+  if (!quick_ || quick_->group != group) {
+    const Workspace& workspace = rows_.workspace(group);
+    quick_.emplace(Quick{group, QuickFit(workspace), node_view(job, workspace)});
+  }
+  if (!quick_->is_current) {
+    quick_->targets = rows_.targets(group, answers_.labels());
+    quick_->fit.follow(job, quick_->targets);
+    quick_->is_current = true;
+  }
+  return *quick_;
+}
+
+std::vector<Index> SessionState::suggest(Index count, Selection selection,
+                                         std::vector<Index> passed) {
+  const Call call(context_, rows_.options());
+  const Labels labels = answers_.labels();
+  std::ranges::copy(rows_without_image(rows_.samples()), std::back_inserter(passed));
+  std::ranges::sort(passed);
+  std::vector<Index> open = without(all_indices(labels.rows()), passed);
+  std::erase_if(open, [&](Index row) { return labels.is_labeled(row); });
+  Random random(rows_.options().seed, Stream::suggestions, labels.rows() - open.size());
+
+  std::vector<Index> rows;
+  if (selection == Selection::informative) {
+    const Quick& own = quick(call.job(), refitter_.latest().get());
+    const RowGroups& nodes = own.fit.workspace().graph().nodes;
+    std::vector<Index> passed_nodes = take(nodes.group_of, passed);
+    std::ranges::sort(passed_nodes);
+    rows = take(nodes.first_row,
+                next_questions(context_, own.fit, own.view, passed_nodes, count, random));
+    std::vector<Index> sorted = rows;
+    std::ranges::sort(sorted);
+    open = without(open, sorted);  // Copies of answered rows, if any are still needed.
+  }
+  open = take(open, random.sample(std::ssize(open), count - std::ssize(rows)));
+  random.shuffle(open);
+  rows.insert(rows.end(), open.begin(), open.end());
+  return rows;
+}
+
+Matrix<double> SessionState::probabilities() {
+  const Labels labels = answers_.labels();
+  const std::shared_ptr<const Refit> latest = refitter_.latest();
+  if (latest && answers_.n_changed_since(latest->answers) == 0)
+    return with_labels(labels, latest->training.model.classes(), latest->training.results);
+
+  const Call call(context_, rows_.options());
+  const Quick& own = quick(call.job(), latest.get());
+  if (own.fit.probabilities().empty()) return with_labels(labels, {}, {});
+  const std::vector<std::string>& classes = own.targets.classes().names;
+  Matrix<double> probabilities =
+      row_probabilities(own.fit.probabilities(), own.fit.workspace().graph().nodes, own.targets);
+  probabilities.reshape(labels.rows(), probabilities.cols());  // Without the rows for names.
+  if (latest) correct(*latest, classes, probabilities);
+  return with_labels(labels, classes, probabilities);
+}
+
+bool SessionState::can_fit() const {
+  return answers_.n_labeled_classes() >= 2 ||
+         std::ranges::any_of(rows_.samples().columns(), knows_class_names);
+}
+
+bool SessionState::needs_refit() const {
+  const std::shared_ptr<const Refit> latest = refitter_.latest();
+  const Index n_labeled = answers_.n_labeled();
+  const Index lag = latest ? answers_.n_changed_since(latest->answers) : n_labeled;
+  return can_fit() && lag > tuning::least_refit_lag &&
+         ratio(lag, n_labeled) > tuning::refit_lag_share;
+}
+
+std::shared_ptr<const Refit> SessionState::refit(Predictors predictors) {
+  refitter_.cancel();
+  auto refit = std::make_shared<const Refit>(rows_.refit(context_, answers_, predictors));
+  refitter_.set_latest(refit);
+  return refit;
+}
+
+void SessionState::refit_in_background() {
+  if (can_fit()) refitter_.request(answers_);
+}
+
+}  // namespace ulmus

@@ -1,0 +1,61 @@
+// What a Session and the labelling page are made of.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "session/refitter.hpp"
+#include "ulmus/suggest.hpp"
+
+namespace ulmus {
+
+// Answers are only noted. The quick fit follows them when something is asked of it.
+class SessionState {
+ public:
+  SessionState(const Context& context, const Samples& samples, const Labels& labels,
+               const Options& options);
+
+  const Context& context() const { return context_; }
+  const SessionRows& rows() const { return rows_; }
+  const Answers& answers() const { return answers_; }
+  const Refitter& refitter() const { return refitter_; }
+  // What building the workspaces had to say.
+  const Summary& summary() const { return summary_; }
+
+  void answer(Index row, const std::optional<std::string>& label);
+
+  // None of the rows `passed` over, and none like them while there are others.
+  std::vector<Index> suggest(Index count, Selection selection, std::vector<Index> passed);
+
+  // Rows x the classes of Answers::labels(): the quick fit's, corrected by the latest full one.
+  Matrix<double> probabilities();
+
+  // Whether two classes have a label or a name.
+  bool can_fit() const;
+  // Whether the latest full fit is too far behind to correct the quick one well.
+  bool needs_refit() const;
+  std::shared_ptr<const Refit> refit(Predictors predictors);
+  void refit_in_background();
+  void cancel() { refitter_.cancel(); }
+
+ private:
+  // Of the group of columns that the latest full fit weighs most.
+  struct Quick {
+    Index group;
+    QuickFit fit;
+    Matrix<float> view;
+    Targets targets{};
+    bool is_current = false;
+  };
+  const Quick& quick(const Job& job, const Refit* latest);
+
+  Context context_;
+  Answers answers_;
+  Summary summary_;
+  SessionRows rows_;
+  std::optional<Quick> quick_;
+  Refitter refitter_;
+};
+
+}  // namespace ulmus

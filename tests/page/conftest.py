@@ -1,0 +1,144 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 60  # Seconds. Only a failing test waits so long.
+SERVE = [sys.executable, "-m", "ulmus", "serve"]
+
+
+class Server:
+    """`ulmus serve` in a process of its own, and the requests that its page makes."""
+
+    def __init__(self, arguments, **options):
+        self.process = subprocess.Popen(
+            [*SERVE, *map(str, arguments)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            **options,
+        )
+        self.url = self.process.stdout.readline().strip()
+        assert self.url, self.process.communicate()[1]
+        self.port = int(re.search(r":(\d+)/", self.url)[1])
+
+    def request(self, path, body=None, **headers):
+        url = path if path.startswith("http") else self.url + path
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            with direct.open(urllib.request.Request(url, body, headers), timeout=PATIENCE) as reply:
+                return reply.status, reply.read()
+        except urllib.error.HTTPError as error:
+            with error:
+                return error.code, error.read()
+
+    def act(self, action, status=200, **details):
+        code, body = self.request("action", json.dumps({"action": action, **details}).encode())
+        assert code == status, body
+        return json.loads(body)
+
+    def change(self, action, status=200, **details):
+        return self.act(action, status, revision=self.act("state")["revision"], **details)
+
+    def answer(self, row, label, status=200):
+        return self.change("answer", status, rows=[row], label=label)
+
+    def answer_questions(self, truth, count):
+        rows = []
+        for _ in range(count):
+            rows.append(self.act("state")["question"]["row"])
+            self.answer(rows[-1], str(truth[rows[-1]]))
+        return rows
+
+    def fitted(self):
+        """The state, once the full fit has caught up."""
+        deadline = time.monotonic() + PATIENCE
+        while not (state := self.act("state"))["is_fitted"]:
+            assert time.monotonic() < deadline and not state["failure"]
+            time.sleep(0.02)
+        return state
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+
+@pytest.fixture
+def serve(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    servers = []
+
+    def start(*arguments, browser=False, **options):
+        servers.append(Server([*arguments, *([] if browser else ["--no-browser"])], **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        if server.process.returncode is None:
+            server.kill()
+
+
+@pytest.fixture
+def refused(serve):
+    """The message of a server that does not start."""
+
+    def run(*arguments):
+        line = [*SERVE, "--no-browser", *map(str, arguments)]
+        result = subprocess.run(line, capture_output=True, text=True, timeout=PATIENCE)
+        assert result.returncode in (1, 2) and "Traceback" not in result.stderr
+        return result.stderr
+
+    return run
+
+
+@pytest.fixture
+def birds(serve):
+    """Writes birds.csv, 240 rows of three kinds without a label, and returns their kinds."""
+    random = np.random.default_rng(0)
+    kinds = random.integers(3, size=240)
+    pd.DataFrame(
+        {
+            "wing": (60 + 20 * kinds + random.normal(0, 3, 240)).round(1),
+            "mass": (30 + 25 * (kinds == 1) + random.normal(0, 3, 240)).round(1),
+            "site": random.choice(["moor", "wood"], 240),
+            "kind": "",
+        }
+    ).to_csv("birds.csv", index=False)
+    return np.array(["wren", "lark", "dove"])[kinds]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def tab(browser):
+    """Opens a server's page. No script may fail, and nothing may be asked of another address."""
+    context = browser.new_context(viewport={"width": 1280, "height": 800})
+    faults = []
+
+    def open_page(server):
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("dialog", faults.append)
+        own = (server.url, "blob:")
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.goto(server.url)
+        expect(page.locator("#count")).to_contain_text("labelled")
+        return page
+
+    yield open_page
+    context.close()
+    assert not faults
