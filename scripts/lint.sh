@@ -8,7 +8,7 @@ scripts/install-deps.sh lint
 .venv/bin/ruff check
 .venv/bin/mypy
 .venv/bin/python scripts/check_layers.py
-NODE_PATH=/usr/share/nodejs eslint python  # Only Debian's own build of Node looks there.
+NODE_PATH=/usr/share/nodejs eslint --format unix python  # Only Debian's own build of Node looks there.
 find benchmarks cli examples include python src tests -name '*.[ch]pp' -print0 |
   xargs -0 clang-format --dry-run --Werror
 scripts/compile-alone.sh

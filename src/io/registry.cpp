@@ -159,6 +159,10 @@ std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path) {
   return std::make_unique<CheckedWriter>(path);
 }
 
+void check_sheet_format(const std::filesystem::path& path) {
+  output_function(path, &Format::sheet_bytes);
+}
+
 void write_sheet(const Sheet& sheet, const std::filesystem::path& path) {
   in_file(path.string(), [&] {
     for (const Index row : sheet.rows) {

@@ -36,6 +36,9 @@ bool can_write(const std::filesystem::path& path);
 // In the format that the name's ending calls for. Its errors name the file.
 std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path);
 
+// Throws unless a sheet can be written in that format.
+void check_sheet_format(const std::filesystem::path& path);
+
 void write_sheet(const Sheet& sheet, const std::filesystem::path& path);
 
 }  // namespace ulmus

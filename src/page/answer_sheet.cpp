@@ -22,6 +22,7 @@ constexpr std::size_t most_name_bytes = 1000;
 std::filesystem::path writable_sheet(std::filesystem::path path) {
   refuse(path.empty() || is_stream(path), "{} must name a file", option("answers"));
   check_writable(path);
+  check_sheet_format(path);
   return path;
 }
 
@@ -57,14 +58,16 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
       SheetReader(table, request).find_rows(sheet, last, all_indices(sheet.rows()), summary);
   std::vector<Answer> answers;
   std::set<Index> seen;
+  const std::vector<std::string>& classes = contents.labels.classes;
   for (Index i = 0; i < sheet.rows(); ++i) {
     if (rows[i] < 0 && labels[i].empty()) continue;
     if (rows[i] < 0) refuse_sheet(phrase("the data lacks some of its rows"));
     if (!seen.insert(rows[i]).second)
       fail_at(sheet.place(i), "row {} is answered twice", rows[i] + 1);
     const auto* const asked = std::ranges::find(asked_names, sheet.text->cell(i, last - 2));
+    const std::string label = labels[i].empty() ? "" : class_name(labels[i], classes, options, {});
     answers.push_back(
-        {rows[i], labels[i],
+        {rows[i], label,
          asked == asked_names.end() ? Asked::picked : Asked(asked - asked_names.begin()),
          sheet.text->cell(i, last - 1) == "yes"});
   }
@@ -83,7 +86,7 @@ std::string class_name(const std::string& answer, const std::vector<std::string>
       list_targets({.cells = {answer}, .decimal = dialect.decimal}, {options, no_layout}).cells[0];
   if (name.empty()) fail("{} means \"no label\"; give the class another name", shown(answer));
   for (const std::string& own : classes) {
-    if (label_key(own) == label_key(name)) return own;
+    if (spelling_key(own) == spelling_key(name)) return own;
   }
   if (!options.classes.empty()) fail("{} is not among {}", shown(answer), option("classes"));
   return name;

@@ -77,8 +77,7 @@ void Page::follow_log(const std::vector<Index>& rows) {
     const Answer* answer = log_.find(row);
     std::optional<std::string> label;
     if (first.is_labeled(row)) label = first.classes[first.indices[row]];
-    if (answer != nullptr && !answer->label.empty())
-      label = class_name(answer->label, session_.answers().classes(), read_, {});
+    if (answer != nullptr && !answer->label.empty()) label = answer->label;
     session_.answer(row, label);
   }
   ++revision_;

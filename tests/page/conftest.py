@@ -116,7 +116,7 @@ def birds(serve):
     return np.array(["wren", "lark", "dove"])[kinds]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:

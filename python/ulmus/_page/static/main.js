@@ -177,8 +177,6 @@ class Page {
     const { title, extension } = this.about;
     const kind = button.dataset.download;
     const ending = { rows: `.labelled${extension}`, model: ".ulmus", report: ".report.html" }[kind];
-    const text = button.textContent;
-    button.textContent = "Fitting…";
     button.setAttribute("aria-busy", true);
     this.render();
     try {
@@ -188,7 +186,6 @@ class Page {
     } catch (error) {
       showError(error.message);
     }
-    button.textContent = text;
     button.removeAttribute("aria-busy");
     this.render();
   }

@@ -11,7 +11,8 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 function keyedClasses(classes, guesses) {
   const names = classes.map(({ name }) => name);
   const sorted = [...names].sort(byName);
-  if (names.every((name) => KEYS.includes(name))) return sorted.map((name) => ({ name, key: name }));
+  const areKeys = names.every((name) => KEYS.includes(name));
+  if (areKeys) return sorted.map((name) => ({ name, key: name }));
   const commonest = [...classes].sort((a, b) => b.n_labeled - a.n_labeled).map(({ name }) => name);
   const likeliest = guesses.size ? [...guesses.keys()] : commonest.slice(0, KEYS.length - 1);
   const first = names.length <= KEYS.length ? names : likeliest.filter((n) => names.includes(n));
@@ -69,7 +70,8 @@ export class Picker {
     this.options = keyedClasses(this.state.classes, this.guesses);
     if (this.typed) {
       this.options = matches(this.options, this.typed);
-      const isNew = !this.options.some(({ name }) => name.toLowerCase() === this.typed.toLowerCase());
+      const lower = this.typed.toLowerCase();
+      const isNew = !this.options.some(({ name }) => name.toLowerCase() === lower);
       if (isNew && this.addsClasses) this.options.push({ name: this.typed, isNew });
     }
     // The field is not to move while it is typed in.

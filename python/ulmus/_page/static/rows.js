@@ -1,5 +1,5 @@
 // A row as a person would read it: its pictures, then its texts, then its other cells.
-import { counted, element } from "./dom.js";
+import { count, element } from "./dom.js";
 
 const LONG_TEXT = 300;
 const MOST_TILE_CELLS = 24;
@@ -27,7 +27,7 @@ function cellList(cells, nMore) {
       element("dd", { dir: "auto" }, text || "–"),
     ),
   );
-  const more = nMore ? element("div", { class: "muted" }, `${counted(nMore, "column")} more`) : null;
+  const more = nMore ? element("div", { class: "muted" }, `and ${count(nMore)} more`) : null;
   return pairs.length ? element("dl", { class: "cells" }, ...pairs, more) : null;
 }
 

@@ -57,7 +57,8 @@ export function showStanding(state) {
   const rate = `${+(100 * state.accept).toFixed(1)}%`;
   byId("accuracy").textContent = estimate ? percent(estimate.score) : "–";
   byId("interval").textContent = estimate
-    ? `95% interval ${estimate.interval.map(percent).join(" to ")}, from ${estimate.n_tested} tested rows`
+    ? `95% interval ${estimate.interval.map(percent).join(" to ")}, ` +
+      `from ${count(estimate.n_tested)} tested rows`
     : "Shown after about 20 answers";
   byId("accepted").textContent = accepted === null ? "–" : percent(accepted);
   byId("accepted-note").textContent =

@@ -1,0 +1,183 @@
+"""The page in Chromium, by the keyboard wherever a user could."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+from playwright.sync_api import expect
+
+import ulmus
+
+MARKUP = '<img src=x onerror=alert(1)><b id="bold">&amp;</b>'
+
+
+def shown_row(page):
+    return int(re.match(r"Row (\d+)", page.inner_text("#heading"))[1]) - 1
+
+
+def press(page, key, n_labeled):
+    page.keyboard.press(key)
+    expect(page.locator("#count")).to_contain_text(re.compile(rf"^{n_labeled} of"))
+
+
+def type_class(page, name, n_labeled):
+    page.keyboard.type(name)
+    press(page, "Enter", n_labeled)
+
+
+def sheet(path="birds.answers.csv"):
+    return pd.read_csv(path, keep_default_na=False)
+
+
+def test_labelling_from_nothing_through_a_kill(serve, tab, birds):
+    original = Path("birds.csv").read_bytes()
+    server = serve("birds.csv")
+    page = tab(server)
+    expect(page.locator("#content")).to_contain_text("wing")
+    rows, keys = [], {}
+    for count in range(1, 25):
+        rows.append(shown_row(page))
+        name = birds[rows[-1]]
+        is_random = count % 4 == 0
+        assert ("random" in page.inner_text("#hint")) == is_random
+        assert ("%" in page.inner_text("#options")) == (len(keys) > 1 and not is_random)
+        if name in keys:
+            press(page, keys[name], count)
+        else:
+            keys[name] = str(len(keys) + 1)
+            type_class(page, name, count)
+    expect(page.locator("#interval")).to_contain_text("from 6 tested rows")
+    expect(page.locator("#accepted")).to_contain_text("%")
+    expect(page.locator("#classes tbody tr").first).to_contain_text(f"{sum(birds == 'dove')}")
+
+    skipped = shown_row(page)
+    page.keyboard.press("Space")
+    expect(page.locator("#status")).to_have_text(f"Skipped row {skipped + 1}")
+    page.keyboard.press("Backspace")
+    expect(page.locator("#heading")).to_have_text(f"Row {skipped + 1}")
+    press(page, "Enter", 25)
+    rows.append(skipped)
+    following = shown_row(page)
+
+    server.kill()
+    page.keyboard.press("1")
+    expect(page.locator("#error")).to_contain_text("does not answer")
+    assert list(sheet()["ulmus_row"] - 1) == rows
+    assert list(sheet()["kind"]) == list(birds[rows])
+
+    page = tab(serve("birds.csv"))
+    expect(page.locator("#count")).to_have_text("25 of 240 labelled")
+    expect(page.locator("#interval")).to_contain_text("from 6 tested rows")
+    assert shown_row(page) == following
+    press(page, "Control+z", 24)
+    assert shown_row(page) == skipped
+
+    for button in ("Labelled file", "Model", "Report"):
+        with page.expect_download(timeout=0) as download:
+            page.get_by_role("button", name=button).click()
+        download.value.save_as(download.value.suggested_filename)
+    labelled = pd.read_csv("birds.labelled.csv")
+    assert (labelled["ulmus_predicted"] == birds).mean() > 0.98
+    assert (ulmus.load("birds.ulmus").predict(labelled.iloc[:, :3]) == birds).mean() > 0.98
+    assert "24 came with a label" in Path("birds.report.html").read_text()
+    assert Path("birds.csv").read_bytes() == original
+
+
+def test_confirming_and_checking_in_two_tabs(serve, tab, birds):
+    server = serve("birds.csv")
+    asked = server.answer_questions(birds, 24)
+    page, other = tab(server), tab(server)
+    colors = "document.getElementById('map').toDataURL()"
+    before = other.evaluate(colors)
+
+    page.keyboard.press("]")
+    expect(page.locator("#heading")).to_have_text("Surest to be dove")
+    page.keyboard.type("wr\n")
+    expect(page.locator("#heading")).to_have_text("Surest to be wren")
+    rows = [int(tile.get_attribute("data-row")) for tile in page.locator(".tile").all()]
+    assert set(birds[rows]) == {"wren"} and not set(rows) & set(asked)
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Space")
+    type_class(page, "lark", 25)
+    page.locator("#content").hover()
+    for tile in page.locator(".tile").all():  # Only rows that were seen are confirmed.
+        tile.scroll_into_view_if_needed()
+        expect(tile).to_be_in_viewport()
+    expect(page.locator("#primary")).to_contain_text("Confirm 23")
+    press(page, "Enter", 48)
+    expect(other.locator("#count")).to_have_text("48 of 240 labelled")
+    press(page, "Backspace", 25)
+
+    server.fitted()
+    other.keyboard.press("[")
+    expect(other.locator(".tile").first).to_have_attribute("data-row", str(rows[1]))
+    expect(other.locator(".doubt").first).to_have_text("larkorwren")
+    expect(other.locator("#count")).to_have_text("25 of 240 labelled")
+    other.keyboard.type("wren\n")
+    for own in (page, other):
+        expect(own.locator("#status")).to_have_text(f"✓ Saved row {rows[1] + 1} aswren")
+    assert sheet().iloc[-1].tolist()[-3:] == ["picked", "yes", "wren"]
+    assert other.evaluate(colors) != before
+
+    page.locator("#map").click(position={"x": 1, "y": 1})
+    expect(page.locator("#hint")).to_contain_text("Opened on the map")
+
+
+def test_markup_stays_text(serve, tab, topics):
+    frame = topics[0].assign(message=topics[0]["message"] + MARKUP).rename(columns=MARKUP.__add__)
+    frame[frame.columns[1]] = None
+    name = "<i>&.csv"
+    frame.insert(1, "extra", np.arange(150) % 7)
+    frame.to_csv(name, index=False)
+    page = tab(serve(name, "--encoder", "none"))
+    expect(page.locator("#content .text p")).to_contain_text(MARKUP)
+    expect(page.locator("#content .text bdi")).to_have_text(MARKUP + "message")
+    expect(page.locator("#title")).to_have_text(name)
+    type_class(page, MARKUP, 1)
+    type_class(page, "=1+1", 2)
+    for place in ("#options", "#classes"):
+        expect(page.locator(place)).to_contain_text(MARKUP)
+    page.keyboard.press("]")
+    expect(page.locator(".tile").first).to_contain_text(MARKUP)
+    assert page.locator("#bold, img[src=x]").count() == 0
+    assert sheet("<i>&.answers.csv").iloc[:, -1].tolist() == [MARKUP, "'=1+1"]
+
+
+def test_150_classes_in_a_narrow_window(serve, tab):
+    names = [f"a rather long name of class {k:03}" for k in range(150)]
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 5)), columns=list("abcde"))
+    frame.assign(kind=names + [None] * 150).to_csv("many.csv", index=False)
+    page = tab(serve("many.csv"))
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for part in ("#content dl", "#search", "#undo", "#option-0"):
+        expect(page.locator(part)).to_be_in_viewport()
+    second = page.inner_text("#option-1 bdi")
+    press(page, "2", 151)
+    page.keyboard.type("Long 14")
+    expect(page.locator(".option")).to_have_count(13)  # 014, 114, 140 to 149, and a new class.
+    page.keyboard.press("ArrowDown")
+    chosen = page.inner_text(".option[aria-selected=true] bdi")
+    press(page, "Enter", 152)
+    assert sheet("many.answers.csv")["kind"].tolist() == [second, chosen]
+
+
+def test_a_folder_of_images_and_an_array_of_pixels(serve, tab, root):
+    Path("photos").mkdir()
+    for k in range(12):
+        Image.new("RGB", (40, 30), (20 * k, 0, 0)).save(f"photos/{k} #%.tiff")
+    Path("photos/broken.png").write_text("a secret")
+    server = serve("photos")
+    page = tab(server)
+    expect(page.locator("#content img")).to_have_js_property("naturalWidth", 40)
+    type_class(page, "dark", 1)
+    assert sheet("photos.answers.csv").columns.tolist()[:2] == ["ulmus_row", "file"]
+    for path in ("image/12/0", "image/13/0", "image/0/1", f"image/{2**70}/0"):
+        assert server.request(path) == (400, b'{"error":"there is no such image"}')
+
+    page = tab(serve(root / "examples/digits.csv", "--answers", "digits.csv"))
+    expect(page.locator("#content canvas")).to_have_js_property("width", 8)
+    press(page, "7", 51)
+    assert sheet("digits.csv")["digit"].tolist() == [7]

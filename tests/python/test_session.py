@@ -1,0 +1,119 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse
+from sklearn.datasets import load_digits, make_blobs
+
+import ulmus
+
+
+def answer_questions(session, truth, count):
+    rows = []
+    for _ in range(count):
+        rows.extend(session.suggest(1))
+        session.answer(rows[-1], truth[rows[-1]])
+    return rows
+
+
+def predicted(session):
+    return session.classes[session.probabilities.argmax(axis=1)]
+
+
+def test_fifty_answers_on_the_digits_beat_a_hundred_random_labels():
+    x, y = load_digits(return_X_y=True)
+    session = ulmus.Session(x)
+    rows = answer_questions(session, y, 50)
+    own = (predicted(session) == y).mean()
+
+    def cold(labeled):
+        given = np.where(np.isin(np.arange(len(y)), labeled), y, -1)
+        return (ulmus.SemiSupervisedELMClassifier().fit(x, given).transduction_ == y).mean()
+
+    assert abs(own - cold(rows)) < 0.01
+    assert own > cold(np.random.default_rng(0).choice(len(y), 100, replace=False))
+
+
+def test_the_questions_do_not_depend_on_the_background_fit():
+    x, y = make_blobs(300, 5, centers=4, cluster_std=4, random_state=0)
+    asked = [answer_questions(ulmus.Session(x, n_jobs=n), y, 20) for n in (1, 2)]
+    assert asked[0] == asked[1]
+
+
+@pytest.mark.parametrize(
+    "classes", [[10, 2, -1], ["10", "2", "7"], ["b", "a", "é"], [0.5, 2.0, 1.5]]
+)
+def test_classes_keep_their_type_in_the_model(classes, tmp_path):
+    x, codes = make_blobs(90, 3, random_state=1)
+    truth = np.array(classes)[codes]
+    session = ulmus.Session(x)
+    answer_questions(session, truth, 7)
+    assert list(predicted(session)) == list(truth)
+    model = session.model()
+    assert list(model.predict(x)) == list(model.transduction_) == list(truth)
+    assert list(model.classes_[model.label_distributions_.argmax(axis=1)]) == list(truth)
+    model.save(tmp_path / "model.ulmus")
+    assert list(map(str, ulmus.load(tmp_path / "model.ulmus").predict(x))) == list(map(str, truth))
+
+
+def test_answers_can_be_changed_and_taken_back():
+    x, y = make_blobs(90, 3, random_state=1)
+    session = ulmus.Session(scipy.sparse.csr_array(x), np.where(np.arange(90) < 9, y, -1), n_jobs=1)
+    session.answer(20, 7)
+    assert list(session.classes) == [0, 1, 2, 7]
+    first = session.model()
+    session.answer(20, 1)
+    assert session.probabilities[20].tolist() == [0, 1, 0]
+    for nothing in (None, np.nan):
+        session.answer(20, nothing)
+        assert 20 in session.suggest(90)
+    assert list(first.classes_) == [0, 1, 2, 7]
+    assert list(session.model().classes_) == [0, 1, 2]
+
+
+def test_a_text_starts_from_the_names_of_its_classes(topics):
+    frame, truth = topics
+    session = ulmus.Session(list(frame["message"]), classes=sorted(set(truth)), encoder="none")
+    before = (predicted(session) == truth).mean()
+    answer_questions(session, truth, 6)
+    assert 0.5 < before <= (predicted(session) == truth).mean()
+    with pytest.raises(ValueError, match="'other' is not in classes"):
+        session.answer(0, "other")
+
+
+def test_it_turns_to_the_columns_that_the_answers_bear_out(topics):
+    random = np.random.default_rng(1)
+    truth = random.integers(2, size=150)
+    frame = pd.DataFrame({"note": topics[0]["message"], "size": truth + random.normal(0, 0.1, 150)})
+    session = ulmus.Session(frame, encoder="none", n_jobs=1)
+    answer_questions(session, truth, 24)
+    assert (predicted(session) == truth).mean() > 0.95
+    answer_questions(session, truth, 2)
+    assert (predicted(session) == truth).mean() > 0.95
+    assert (session.model().predict(frame[["size", "note"]]) == truth).mean() > 0.95
+
+
+def test_bad_answers_are_refused_and_change_nothing():
+    session = ulmus.Session(make_blobs(30, random_state=0)[0])
+    for row, label, cause in [(30, 1, "no row 30"), (-1, 1, "no row -1"), (0, [1], "one value")]:
+        with pytest.raises(ValueError, match=cause):
+            session.answer(row, label)
+    with pytest.raises(TypeError):
+        session.answer(0.5, 1)
+    assert session.probabilities.shape == (30, 0)
+    session.answer(0, "only")
+    assert (session.probabilities == 1).all()
+    with pytest.raises(ValueError, match="only one class"):
+        session.model()
+
+
+def test_the_interpreter_exits_while_a_fit_runs():
+    program = (
+        "import numpy, ulmus\n"
+        "session = ulmus.Session(numpy.random.default_rng(0).random((3000, 20)))\n"
+        "for row in range(300): session.answer(row, row % 30)"
+    )
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert (result.returncode, result.stderr) == (0, b"")

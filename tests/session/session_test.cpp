@@ -1,0 +1,190 @@
+#include <set>
+#include <thread>
+
+#include "auto/questions.hpp"
+#include "auto/tuning.hpp"
+#include "graph/neighbors/layout.hpp"
+#include "linalg/kernels.hpp"
+#include "plain.hpp"
+#include "session/session_state.hpp"
+
+namespace ulmus {
+namespace {
+
+using namespace plain;
+
+const Context one_thread{.threads = 1};
+
+std::string blob_class(Index row) { return {static_cast<char>('a' + row % 3)}; }
+
+TEST(Propagation, UpdatesGiveWhatOneSolveGives) {
+  const Dense x = blobs(120, 4, 0, 1.2).x;
+  const Samples samples(x);
+  const PlainJob job;
+  const Workspace workspace(job, samples, {}, nullptr, 3);
+  const SparseMatrix& adjacency = workspace.graph().adjacency;
+  Dense two(120, 2);
+  two(0, 0) = two(1, 1) = 1;
+  Propagation updated({}, adjacency, two, tuning::propagation, Precision::float64);
+
+  Dense three(120, 3);  // The first class stays first, and a new one comes second.
+  three(0, 0) = three(1, 2) = three(7, 1) = 1;
+  three(50, 0) = 0.5;
+  three(50, 1) = 1.5;
+  updated.take_classes(std::vector<Index>{0, -1, 1});
+  for (const Index row : {7, 50}) updated.add_label({}, row, three.row(row));
+  EXPECT_LT(gap(updated.scores(), propagate({}, adjacency, three, tuning::propagation)), 1e-4);
+}
+
+TEST(QuickFit, FollowsAnyAnswersAsAFitFromNothingWould) {
+  const Dense x = blobs(120, 4, 0, 1.2).x;
+  const Samples samples(x);
+  const PlainJob job;
+  const Workspace workspace(job, samples, {}, nullptr, 3);
+  QuickFit followed(workspace);
+  Answers answers({.indices = std::vector(120, unlabeled)});
+  Random random(0, Stream::samples);
+  for (Index step = 0; step < 60; ++step) {
+    const std::string label(1, static_cast<char>('a' + random.below(6)));
+    answers.set(random.below(25), step % 5 == 4 ? std::nullopt : std::optional(label));
+    const Targets targets = class_targets(answers.labels());
+    followed.follow(job, targets);
+    QuickFit fresh(workspace);
+    fresh.follow(job, targets);
+    ASSERT_EQ(followed.probabilities().cols(), fresh.probabilities().cols());
+    if (targets.n_outputs() < 2) continue;
+    EXPECT_LT(gap(followed.probabilities(), fresh.probabilities()), 1e-2) << step;
+  }
+}
+
+TEST(Questions, TheFirstIsTheNodeThatIsNearestToAllOthers) {
+  const Dense x = noise(80, 3);
+  const Samples samples(x);
+  const PlainJob job;
+  const Workspace workspace(job, samples, {}, nullptr, 0);
+  QuickFit fit(workspace);
+  fit.follow(job, class_targets({.indices = std::vector(80, unlabeled)}));
+  const Matrix<float> view = node_view(job, workspace);
+  std::vector<double> nearness(80);
+  for (Index i = 0; i < 80; ++i) {
+    for (Index j = 0; j < 80; ++j) nearness[i] -= squared_distance<float>(view.row(i), view.row(j));
+  }
+  Random random(0, Stream::suggestions);
+  EXPECT_EQ(next_questions({}, fit, view, {}, 1, random), std::vector{argmax(nearness)});
+}
+
+TEST(SampledLayout, KeepsGroupsApartBeyondItsSample) {
+  const Matrix<float> points = converted<float>(blobs(4200, 3, 0, 9).x.view());
+  const Dense positions = sampled_layout({}, points, 0);
+  Index n_with_their_own = 0;
+  for (Index i = 0; i < 300; ++i) {
+    std::vector<double> nearness(4200, -infinity);
+    for (Index j = 300; j < 4200; ++j)
+      nearness[j] = -squared_distance<double>(positions.row(i), positions.row(j));
+    n_with_their_own += argmax(nearness) % 3 == i % 3 ? 1 : 0;
+  }
+  EXPECT_GT(n_with_their_own, 290);
+}
+
+TEST(Session, FindsEveryClassFromNoLabel) {
+  const Dense x = blobs(150, 4, 0).x;
+  Session session(one_thread, x);
+  EXPECT_EQ(session.probabilities().cols(), 0);
+  EXPECT_ERROR(session.model(), "no row has a label");
+  for (Index step = 0; step < 3; ++step) {
+    const Index row = session.suggest()[0];
+    session.answer(row, blob_class(row));
+  }
+  EXPECT_EQ(session.classes(), (std::vector<std::string>{"a", "b", "c"}));
+  EXPECT_EQ(share_right(session.probabilities()), 1);
+}
+
+TEST(Session, TakingAnAnswerBackLeavesNoTraceOfIt) {
+  const Blobs data = blobs(150, 4, 3, 1.2);
+  Session session(one_thread, data.x, data.labels);
+  const Dense before = session.probabilities();
+  const std::vector<Index> questions = session.suggest(5);
+  session.answer(40, "Aardvark");
+  session.answer(41, " aardvark");
+  EXPECT_EQ(session.classes(), (std::vector<std::string>{"Aardvark", "a", "b", "c"}));
+  EXPECT_EQ(session.probabilities()(41, 0), 1);
+  for (const Index row : {40, 41}) session.answer(row, std::nullopt);
+  EXPECT_EQ(session.probabilities(), before);
+  EXPECT_EQ(session.suggest(5), questions);
+}
+
+TEST(Session, GivesWhatLabelGivesOnceItIsFarBehind) {
+  const Blobs data = blobs(150, 4, 12, 1.2);
+  Session session(one_thread, data.x);
+  for (Index row = 0; row < 12; ++row) session.answer(row, blob_class(row));
+  const Labeling cold = label(one_thread, data.x, data.labels);
+  EXPECT_EQ(session.probabilities(), cold.transduction);
+  EXPECT_EQ(session.model().to_bytes(), cold.model.to_bytes());
+}
+
+TEST(Session, AnAnswerAfterTheFullFitMovesTheRowsAroundIt) {
+  Blobs data = blobs(150, 4, 30);
+  data.labels.classes.pop_back();
+  std::ranges::replace(data.labels.indices, 2, unlabeled);
+  Session session(one_thread, data.x, data.labels);
+  session.model();
+  for (const Index row : {2, 5, 8}) session.answer(row, "c");
+  EXPECT_GT(share_right(session.probabilities()), 0.95);
+}
+
+TEST(Session, SuggestsEachUnlabelledRowOnceAndCopiesLast) {
+  Blobs data = blobs(30, 4, 3);
+  std::ranges::copy(data.x.row(0), data.x.row(3).begin());
+  Session session(one_thread, data.x, data.labels);
+  for (const Selection selection : {Selection::random, Selection::informative}) {
+    const std::vector<Index> rows = session.suggest(99, selection);
+    EXPECT_EQ(rows.size(), 27);
+    EXPECT_EQ(std::set(rows.begin(), rows.end()).size(), 27);
+    EXPECT_EQ(std::ranges::min(rows), 3);
+  }
+  EXPECT_EQ(session.suggest(99).back(), 3);
+}
+
+TEST(Session, RefusesWhatItCannotFollow) {
+  const Blobs data = blobs(30, 4, 3);
+  EXPECT_ERROR(Session({}, data.x, {}, {.task = Task::regress}), "for classes");
+  EXPECT_ERROR(Session({}, data.x, blobs(9, 4, 3).labels), "9 entries");
+  Session session({}, data.x, data.labels);
+  EXPECT_ERROR(session.answer(30, "a"), "no row 30");
+  EXPECT_ERROR(session.answer(4, " "), "needs a name");
+  EXPECT_ERROR(session.suggest(0), "at least 1");
+}
+
+TEST(Refitter, CatchesUpInTheBackgroundAfterItWasCancelled) {
+  const Blobs data = blobs(150, 4, 12, 1.2);
+  SessionState state({.threads = 2}, data.x, {}, {});
+  for (Index row = 0; row < 12; ++row) {
+    state.answer(row, blob_class(row));
+    state.refit_in_background();
+    if (row == 6) state.cancel();
+  }
+  const auto has_caught_up = [&] {
+    const auto latest = state.refitter().latest();
+    return latest && latest->answers.n_labeled() == 12;
+  };
+  while (!has_caught_up() && state.refitter().failure().empty())
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  EXPECT_LT(gap(state.probabilities(), label({}, data.x, data.labels).transduction), 1e-6);
+}
+
+TEST(Session, GoesOnAfterACallWasCancelled) {
+  const Blobs data = blobs(150, 4, 3, 1.2);
+  bool cancels = false;
+  Session session({.threads = 1, .cancelled = [&] { return cancels; }}, data.x, data.labels);
+  session.suggest();
+  session.answer(40, "b");
+  cancels = true;
+  EXPECT_THROW(session.suggest(), Cancelled);
+  cancels = false;
+  Session fresh(one_thread, data.x, data.labels);
+  fresh.answer(40, "b");
+  EXPECT_EQ(session.probabilities(), fresh.probabilities());
+}
+
+}  // namespace
+}  // namespace ulmus
