@@ -72,7 +72,7 @@ def _accuracy(session: ulmus.Session, y: np.ndarray) -> float:
 
 def _sessions(x: Any, y: np.ndarray, keywords: dict[str, Any]) -> Iterator[tuple[str, int, float]]:
     # A session is scored where its last full fit is as far behind as it may be.
-    refits = {count - max(5, count // 10) for count in COUNTS}
+    refits = {count - max(2, count // 10) for count in COUNTS}
     session = ulmus.Session(x, **keywords)
     given = np.full(len(y), -1)
     for count in range(1, COUNTS[-1] + 1):

@@ -34,7 +34,7 @@ class ULMUS_API Session {
   std::vector<std::string> classes() const;
 
   // Rows x classes(); a label has probability 1. Runs the full fit first if that is behind by more
-  // than five answers and a tenth of the labels.
+  // than two answers and a tenth of the labels.
   Matrix<double> probabilities();
 
   // The model that fit() gives for the present labels. probabilities() are then those of label().

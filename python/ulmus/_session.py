@@ -112,7 +112,7 @@ class Session:
     def probabilities(self) -> np.ndarray:
         """Each row's probability of each of the `classes`; a label has probability 1.
 
-        It runs the full fit first if that is behind by more than five answers and a tenth of the
+        It runs the full fit first if that is behind by more than two answers and a tenth of the
         labels.
         """
         return self._call(self._session.probabilities)

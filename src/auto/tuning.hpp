@@ -260,7 +260,7 @@ inline constexpr Index enough_covering_nodes = 5000;
 inline constexpr double least_corrected_probability = 0.001;
 // A full fit that is behind by no more than this many answers, or this share of the labels, still
 // brings the quick fit to within a point of its own accuracy.
-inline constexpr Index least_refit_lag = 5;
+inline constexpr Index least_refit_lag = 2;
 inline constexpr double refit_lag_share = 0.1;
 
 }  // namespace ulmus::tuning
