@@ -15,9 +15,13 @@ namespace {
 std::vector<double> doubts_of(const QuickFit& fit) {
   std::vector<double> doubts(fit.given().rows(), 1);
   for (Index node = 0; node < fit.probabilities().rows(); ++node) {
-    std::array<double, 2> best{};
-    std::ranges::partial_sort_copy(fit.probabilities().row(node), best, std::greater());
-    doubts[node] += tuning::least_suggestion_weight - best[0] + best[1];
+    double first = 0;
+    double second = 0;
+    for (const double own : fit.probabilities().row(node)) {
+      second = std::max(second, std::min(first, own));
+      first = std::max(first, own);
+    }
+    doubts[node] += tuning::least_suggestion_weight - (first - second);
   }
   return doubts;
 }

@@ -36,9 +36,10 @@ std::optional<Answers> Refitter::take_request() {
 }
 
 void Refitter::work() {
-  // The quick updates come first. On Linux this sets the calling thread alone.
-  constexpr int lowest_priority = 19;
-  setpriority(PRIO_PROCESS, 0, lowest_priority);
+  // The quick updates come first, but a busy machine is not to starve the fit. On Linux this sets
+  // the calling thread alone.
+  constexpr int added_niceness = 5;
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + added_niceness);
   while (const std::optional<Answers> answers = take_request()) {
     try {
       set_latest(

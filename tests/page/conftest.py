@@ -126,11 +126,10 @@ def browser():
 @pytest.fixture
 def tab(browser):
     """Opens a server's page. No script may fail, and nothing may be asked of another address."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800})
     faults = []
 
     def open_page(server):
-        page = context.new_page()
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
         own = (server.url, "blob:")
@@ -140,5 +139,6 @@ def tab(browser):
         return page
 
     yield open_page
-    context.close()
+    for context in browser.contexts:
+        context.close()
     assert not faults

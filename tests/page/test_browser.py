@@ -149,7 +149,7 @@ def test_150_classes_in_a_narrow_window(serve, tab):
     names = [f"a rather long name of class {k:03}" for k in range(150)]
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 5)), columns=list("abcde"))
     frame.assign(kind=names + [None] * 150).to_csv("many.csv", index=False)
-    page = tab(serve("many.csv"))
+    page = tab(serve("many.csv", "--target", "kind"))
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     for part in ("#content dl", "#search", "#undo", "#option-0"):

@@ -112,7 +112,9 @@ def test_a_workbook_with_labels_of_its_own(serve, birds):
     assert "not among --classes" in server.answer(20, "emu", 400)["error"]
     server.answer(0, "OWL")
     assert pd.read_csv("book-May.answers.csv").iloc[0].tolist()[-3::2] == ["given", "owl"]
-    labelled = pd.read_excel(io.BytesIO(server.request("download/rows")[1]), "May")
+    labelled = pd.read_excel(
+        io.BytesIO(server.request("download/rows")[1]), "May", engine="calamine"
+    )
     assert labelled["ulmus_predicted"][:2].tolist() == ["owl", birds[1]]
     assert server.change("undo")["last"] is None
     assert server.act("row", row=0)["label"] == birds[0]

@@ -73,7 +73,9 @@ def test_plots_draw_the_fits_own_numbers(wine):
     assert curve.get_ydata()[0] > 80
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/large-data.md", "docs/labelling.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/large-data.md", "docs/labelling.md"]
+)
 def test_examples_in_the_docs_run(root, command, page):
     blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(), re.S)
     names = {}

@@ -39,7 +39,6 @@ class Page {
     this.isBusy = false;
     this.picker = new Picker((name) => this.view.choose(name));
     this.map = new RowMap(byId("map"), (row) => this.open(row));
-    this.adopt(state);
     this.render();
   }
 
@@ -61,8 +60,8 @@ class Page {
     }
   }
 
-  adopt(state) {
-    this.state = state;
+  renderState() {
+    const state = (this.shownState = this.state);
     showStanding(state);
     byId("n-doubts").textContent = state.n_doubts;
     byId("n-doubts").hidden = !state.n_doubts;
@@ -72,7 +71,7 @@ class Page {
 
   change(action, details) {
     return this.perform(async () => {
-      this.adopt(await act(action, { revision: this.state.revision, ...details }));
+      this.state = await act(action, { revision: this.state.revision, ...details });
       await this.view.load();
     });
   }
@@ -108,7 +107,7 @@ class Page {
     try {
       const state = await act("state", { version: before.version });
       if (state && this.state === before && !this.isBusy) {
-        this.adopt(state);
+        this.state = state;
         if (state.failure) showError(state.failure);
         const isStale = this.view.isStale && this.view.isStale();
         if (isStale || state.revision !== before.revision) await this.view.load();
@@ -121,6 +120,8 @@ class Page {
   }
 
   render() {
+    if (this.isBusy) return;
+    if (this.shownState !== this.state) this.renderState();
     const shown = this.view.describe();
     byId("heading").replaceChildren(...shown.heading);
     byId("hint").textContent = shown.hint || "";
