@@ -18,7 +18,7 @@ auto for_page(Work work) {
 }
 
 inline void bind_page(nb::module_& module) {
-  nb::class_<PageCalls>(module, "Page")
+  nb::class_<PageCalls>(module, "PageCalls")
       .def_ro("about", &PageCalls::about)
       .def_ro("opens_browser", &PageCalls::opens_browser)
       .def("on_ready", [](const PageCalls& self, const std::string& url) { self.on_ready(url); })

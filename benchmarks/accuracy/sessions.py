@@ -83,8 +83,9 @@ def _sessions(x: Any, y: np.ndarray, keywords: dict[str, Any]) -> Iterator[tuple
             _accuracy(session, y)
         if count in COUNTS:
             yield "Session", count, _accuracy(session, y)
+        if count in COUNTS and len(session.classes) > 1:
             cold = ulmus.SemiSupervisedELMClassifier(**keywords).fit(x, given)
-            yield "A cold fit to its labels", count, percent(getattr(cold, "transduction_", 0), y)
+            yield "A cold fit to its labels", count, percent(cold.transduction_, y)
 
     session = ulmus.Session(x, **keywords)
     for row in range(COUNTS[-1]):  # The rows are shuffled.

@@ -72,7 +72,8 @@ class Session:
         row : int
             A position in `X`.
         label : str, number or None
-            The class, which may be a new one. None takes the row's label back.
+            The class, which may be a new one. None takes the row's label back; -1 is a class here.
+            Texts that differ only in case or spacing are one class.
         """
         if np.ndim(label) != 0:
             raise ValueError("a label must be one value")

@@ -20,7 +20,8 @@ std::pair<Targets, HeldOut> hold_out_all(const Job& job, const Checked& inputs,
                                          const SparseMatrix* graph) {
   const Index n_labels = std::ssize(labeled_rows(inputs.targets));
   if (n_labels <= std::min(tuning::enough_held_out, validation_size(job.options))) {
-    Training training = train(job, inputs.samples, inputs.targets, graph, false, {"networks"});
+    Training training =
+        train(job, inputs.samples, inputs.targets, graph, false, without_networks());
     return {std::move(training.given), std::move(training.held_out)};
   }
   const Targets given = usable_targets(inputs.targets);
@@ -31,8 +32,9 @@ std::pair<Targets, HeldOut> hold_out_all(const Job& job, const Checked& inputs,
   Workspaces workspaces;
   for (const std::vector<Index>& fold : folds) {
     Summary unreported;
-    const Training training = train({quiet, job.options, unreported}, inputs.samples,
-                                    hiding(given, fold), graph, true, {"networks"}, &workspaces);
+    const Training training =
+        train({quiet, job.options, unreported}, inputs.samples, hiding(given, fold), graph, true,
+              without_networks(), &workspaces);
     held_out.rows.insert(held_out.rows.end(), fold.begin(), fold.end());
     append_rows(take(training.results, fold), held_out.results);
     progress.advance();

@@ -53,7 +53,7 @@ void SplitScorer::score_transduction(const Samples& samples, const Targets& targ
               known.classes().names);
   } else {
     const Training result =
-        train(call.job(), samples, known, graph, true, {"networks"}, &workspaces);
+        train(call.job(), samples, known, graph, true, without_networks(), &workspaces);
     add_split(hidden, take(result.results, hidden), result.model.classes());
   }
   add_fit(call.finish());

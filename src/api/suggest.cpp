@@ -24,9 +24,9 @@ Samples leading_group(const Job& job, const Samples& samples, const Targets& tar
       job.options.task == Task::classify && classes_to_cover(targets).n_outputs() < 2;
   if (groups.size() == 1 || has_one_class || testable_rows(targets).empty()) return groups[0];
   Summary unreported;
-  const Model model =
-      train({job.context, job.options, unreported}, samples, targets, graph, false, {"networks"})
-          .model;
+  const Model model = train({job.context, job.options, unreported}, samples, targets, graph, false,
+                            without_networks())
+                          .model;
   return groups[group_position(groups, model.data().input.columns)];
 }
 

@@ -7,8 +7,10 @@
 namespace ulmus {
 
 // Of "graph", "discriminant", "kernel", "root kernel", "linear", "forest", "boosting",
-// "class sizes" and "mbo". A fit that a user asks for omits none. Without "networks", the rows get
-// the same results, but the model may serve only for its data().
+// "class sizes", "mbo" and "networks". A fit that a user asks for omits none.
 using Omitted = std::set<std::string, std::less<>>;
+
+// The rows get the same results, but the model may then serve only for its data().
+inline Omitted without_networks() { return {"networks"}; }
 
 }  // namespace ulmus

@@ -8,6 +8,8 @@
 #include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/cells.hpp"
+#include "io/recoding.hpp"
 #include "io/registry.hpp"
 #include "schema/columns.hpp"
 #include "schema/sheet_columns.hpp"
@@ -16,7 +18,8 @@
 namespace ulmus {
 namespace {
 
-constexpr std::array<std::string_view, 4> asked_names{"chosen", "random", "picked", "given"};
+constexpr std::array<std::string_view, 5> asked_names{"chosen", "random", "picked", "given",
+                                                      "confirmed"};
 constexpr std::size_t most_name_bytes = 1000;
 
 std::filesystem::path writable_sheet(std::filesystem::path path) {
@@ -49,8 +52,8 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
   const Table& table = contents.data.table;
   require_own_columns(sheet, table);
   const Index last = sheet.cols() - 1;
-  if (sheet.fields[last].name != answers_title(contents.labels))
-    refuse_sheet(phrase("its answers are for {}", shown(sheet.fields[last].name)));
+  if (trimmed(sheet.header[last]) != answers_title(contents.labels))
+    refuse_sheet(phrase("its answers are for {}", shown(sheet.header[last])));
   const std::optional<Layout> no_layout;
   const ReadRequest request{options, no_layout};
   const std::vector<std::string> labels = column_targets(sheet, last, request).cells;
@@ -82,13 +85,23 @@ std::string class_name(const std::string& answer, const std::vector<std::string>
   if (answer.size() > most_name_bytes || printable(answer) != answer)
     fail("a class's name must be one line of at most {} bytes", most_name_bytes);
   const std::optional<Layout> no_layout;
-  const std::string name =
-      list_targets({.cells = {answer}, .decimal = dialect.decimal}, {options, no_layout}).cells[0];
+  const auto read = [&](const std::string& cell) {
+    return list_targets({.cells = {cell}, .decimal = dialect.decimal}, {options, no_layout})
+        .cells[0];
+  };
+  std::string name = read(answer);
+  if (!dialect.classes_keep_points) name = read(with_decimal(name, dialect.decimal));
+  if (!options.verbatim) name = std::string(unguarded(name));
   if (name.empty()) fail("{} means \"no label\"; give the class another name", shown(answer));
   for (const std::string& own : classes) {
     if (spelling_key(own) == spelling_key(name)) return own;
   }
   if (!options.classes.empty()) fail("{} is not among {}", shown(answer), option("classes"));
+  try {
+    recode(name, "UTF-8", dialect.encoding);
+  } catch (const Error&) {
+    fail("{} cannot be written in the data's encoding, {}", shown(name), dialect.encoding);
+  }
   return name;
 }
 

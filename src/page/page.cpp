@@ -40,12 +40,14 @@ Page::Page(const Context& context, const DataFileContents& contents, const ReadO
   std::vector<Index> rows(log.answers().size());
   std::ranges::transform(log.answers(), rows.begin(), &Answer::row);
   follow_log(rows);
+  refresh();
 }
 
 Json Page::reply(const Json& request) {
   const std::scoped_lock lock(mutex_);
   const ThreadScope threads(session_.context());
   const std::string action = request.at("action");
+  refresh();
   if (action == "answer" || action == "undo") {
     if (request.at("revision") != revision_)
       fail("another tab has answered since, so this answer was not saved");
@@ -59,9 +61,9 @@ Json Page::reply(const Json& request) {
   fail("there is no such action");
 }
 
-Labels Page::labels() {
+Answers Page::answers() {
   const std::scoped_lock lock(mutex_);
-  return labels_;
+  return session_.answers();
 }
 
 Index Page::checked_row(const Json& number) const {
@@ -78,14 +80,19 @@ void Page::follow_log(const std::vector<Index>& rows) {
     std::optional<std::string> label;
     if (first.is_labeled(row)) label = first.classes[first.indices[row]];
     if (answer != nullptr && !answer->label.empty()) label = answer->label;
-    session_.answer(row, label);
+    session_.answer(row, label, answer != nullptr && answer->asked == Asked::confirmed);
   }
   ++revision_;
   ++version_;
   question_.reset();
-  labels_ = session_.answers().labels();
   session_.refit_in_background();
+}
+
+void Page::refresh() {
+  if (refreshed_ == version_) return;
   probabilities_ = session_.probabilities();
+  labels_ = session_.answers().labels();
+  refreshed_ = version_;
 }
 
 void Page::follow_refit() {
@@ -94,11 +101,19 @@ void Page::follow_refit() {
   if (latest == refit_) return;
   refit_ = latest;
   ++version_;
-  probabilities_ = session_.probabilities();
-  latest ? standing_.update(*latest, log_.answers()) : standing_.clear();
+  latest ? standing_.update(*latest, contents_.labels, log_.answers()) : standing_.clear();
 }
 
-// "rows" and their "label", which is null to skip them. With "checks", it settles a doubt.
+// A row that is answered again keeps the way in which it was first asked.
+Asked Page::how_asked(Index row) const {
+  if (const Answer* own = log_.find(row); own != nullptr && !own->label.empty())
+    return own->asked == Asked::confirmed ? Asked::picked : own->asked;
+  if (question_ && question_->row["row"] == row) return question_->asked;
+  return labels_.is_labeled(row) ? Asked::given : Asked::picked;
+}
+
+// "rows" and their "label", which is null to skip them. It may be one that "checks" a doubt, or
+// that "confirms" the grid.
 void Page::answer(const Json& request) {
   const Json& given = request.at("label");
   const std::string label =
@@ -110,14 +125,12 @@ void Page::answer(const Json& request) {
     const Index row = checked_row(number);
     if (std::ranges::count(rows, row) > 0) continue;
     if (label.empty() && labels_.is_labeled(row)) fail("a row with a label cannot be skipped");
-    Asked asked = labels_.is_labeled(row) ? Asked::given : Asked::picked;
-    if (question_ && question_->row["row"] == row) asked = question_->asked;
-    if (const Answer* own = log_.find(row); own != nullptr && !own->label.empty())
-      asked = own->asked;
+    const Asked asked = request.value("confirms", false) ? Asked::confirmed : how_asked(row);
     rows.push_back(row);
     answers.push_back({row, label, asked, request.value("checks", false)});
   }
   if (rows.empty()) fail("no row is selected");
+  if (!label.empty()) Answers(session_.answers()).set(rows[0], label);  // It may refuse the class.
   log_.add(answers);
   follow_log(rows);
 }
@@ -127,6 +140,7 @@ void Page::undo() {
   const Answer last = rows.size() == 1 ? *log_.find(rows[0]) : Answer();
   log_.undo();
   follow_log(rows);
+  refresh();
   if (is_question(last) && !labels_.is_labeled(last.row))
     question_ = {last.asked, row_facts(last.row, last.asked == Asked::chosen)};
 }
@@ -187,6 +201,7 @@ Json Page::class_facts() {
 // Null if the request has the present "version".
 Json Page::state(const Json& request) {
   follow_refit();
+  refresh();
   const std::string failure = session_.refitter().failure();
   const std::string version = fmt::format("{}{}", version_, failure.empty() ? "" : "!");
   if (request.contains("version") && request["version"] == version) return nullptr;

@@ -23,7 +23,7 @@ class Page {
   // To a request with an "action". Throws Error if it is refused, and then nothing has changed.
   Json reply(const Json& request);
 
-  Labels labels();
+  Answers answers();
   const SessionState& session() const { return session_; }
   const RowDisplay& display() const { return display_; }
 
@@ -39,8 +39,10 @@ class Page {
   void answer(const Json& request);
   void undo();
 
+  Asked how_asked(Index row) const;
   void follow_log(const std::vector<Index>& rows);
   void follow_refit();
+  void refresh();
   std::optional<Question> next_question();
   std::vector<Index> doubted();
   Json row_facts(Index row, bool with_guesses);
@@ -58,7 +60,7 @@ class Page {
   Index revision_ = 0;  // Counts the steps, done or undone.
   Index version_ = 0;   // Counts those and the full fits.
   std::shared_ptr<const Refit> refit_;
-  // Of that version.
+  Index refreshed_ = 0;  // The version of these two.
   Labels labels_;
   Matrix<double> probabilities_;
   std::optional<Question> question_;  // The same in every tab, until the next revision.

@@ -23,14 +23,16 @@ constexpr double worthwhile_gain = 0.005;
 // From the rows that were drawn at random, or came labelled. Those that were chosen for being hard,
 // or picked for being easy, are no fair sample.
 std::optional<Estimate> fair_estimate(const Training& training, const Matrix<double>& inferred,
-                                      const std::vector<Answer>& answers) {
-  std::set<Index> unfair;
+                                      const Labels& first, const std::vector<Answer>& answers) {
+  std::set<Index> drawn;
   for (const Answer& answer : answers) {
-    if (answer.asked == Asked::chosen || answer.asked == Asked::picked) unfair.insert(answer.row);
+    if (answer.asked == Asked::random) drawn.insert(answer.row);
   }
   const HeldOut& all = training.held_out;
   std::vector<Index> fair = all_indices(std::ssize(all.rows));
-  std::erase_if(fair, [&](Index i) { return unfair.contains(all.rows[i]); });
+  std::erase_if(fair, [&](Index i) {
+    return !drawn.contains(all.rows[i]) && !first.is_labeled(all.rows[i]);
+  });
   if (std::ssize(fair) < least_tested_rows) return std::nullopt;
   const std::optional<Assessment> assessment = assess(
       {take(all.rows, fair), take(all.results, fair)}, training.given, inferred, ClassWeight::none);
@@ -73,10 +75,13 @@ std::optional<Standing::Gain> Standing::recent_gain(const Training& training, In
   return Gain{n_questions - earlier.n_questions, gain / static_cast<double>(rows.size())};
 }
 
-void Standing::update(const Refit& refit, const std::vector<Answer>& answers) {
+void Standing::update(const Refit& refit, const Labels& first, const std::vector<Answer>& answers) {
   const Training& training = refit.training;
-  const Matrix<double> inferred = training.inferred();
-  estimate_ = fair_estimate(training, inferred, answers);
+  const std::set<Index>& confirmed = refit.answers.confirmed();
+  const Matrix<double> inferred =
+      take(training.results,
+           without(unlabeled_rows(training.given), {confirmed.begin(), confirmed.end()}));
+  estimate_ = fair_estimate(training, inferred, first, answers);
   const Index n_labels = refit.answers.n_labeled();
   std::erase_if(curve_, [&](const Point& point) { return point.n_labels >= n_labels; });
   if (estimate_) curve_.push_back({n_labels, *estimate_});

@@ -17,7 +17,8 @@ class Standing {
   // Accepted rows are to be right at this rate.
   explicit Standing(double accept) : accept_(accept) {}
 
-  void update(const Refit& refit, const std::vector<Answer>& answers);
+  // `first` are the labels that came with the data.
+  void update(const Refit& refit, const Labels& first, const std::vector<Answer>& answers);
   void clear() { *this = Standing(accept_); }
 
   nlohmann::json facts() const;

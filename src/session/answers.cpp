@@ -43,6 +43,7 @@ void Answers::set(Index row, const std::optional<std::string>& label) {
   if (all_.indices[row] != unlabeled) --sizes_[all_.indices[row]];
   if (k != unlabeled) ++sizes_[k];
   all_.indices[row] = k;
+  confirmed_.erase(row);
 }
 
 std::vector<std::string> Answers::classes() const {
@@ -61,6 +62,16 @@ Labels Answers::labels() const {
     if (k != unlabeled) k = static_cast<std::int32_t>(positions[k]);
   }
   return labels;
+}
+
+Labels Answers::training_labels() const {
+  Labels training = labels();
+  std::vector<Index> n_others = sizes_;
+  for (const Index row : confirmed_) --n_others[all_.indices[row]];
+  for (const Index row : confirmed_) {
+    if (n_others[all_.indices[row]] > 0) training.indices[row] = unlabeled;
+  }
+  return training;
 }
 
 Index Answers::n_labeled() const { return std::reduce(sizes_.begin(), sizes_.end()); }

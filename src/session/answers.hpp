@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,11 +17,17 @@ class Answers {
 
   // A name that is spelt like a class's is that class.
   void set(Index row, const std::optional<std::string>& label);
+  // Marks the row's label, until it is set again, as one that only confirms a sure prediction.
+  void mark_confirmed(Index row) { confirmed_.insert(row); }
 
   // Without the classes that have gone, and sorted if there are new ones.
   Labels labels() const;
+  // The same without the confirmed labels, unless a class has no other. They teach nothing, and
+  // are so easy to predict that they mislead the stacking weights and the thresholds.
+  Labels training_labels() const;
   // In the order in which they came.
   std::vector<std::string> classes() const;
+  const std::set<Index>& confirmed() const { return confirmed_; }
   Index n_labeled() const;
   Index n_labeled_classes() const;
   // The rows whose label differs from that in an `earlier` copy of this.
@@ -33,6 +40,7 @@ class Answers {
   Labels all_;  // A class keeps its position, even once it has gone.
   Index n_first_;
   std::vector<Index> sizes_;
+  std::set<Index> confirmed_;
 };
 
 }  // namespace ulmus

@@ -29,12 +29,12 @@ Training SessionRows::train(const Context& context, const Labels& labels,
   const Call call(context, options_);
   return ulmus::train(
       call.job(), samples_, targets_of(labels, Task::classify, samples_.rows()), nullptr, true,
-      predictors == Predictors::omitted ? Omitted{"networks"} : Omitted(), &workspaces_);
+      predictors == Predictors::omitted ? without_networks() : Omitted(), &workspaces_);
 }
 
 Refit SessionRows::refit(const Context& context, const Answers& answers,
                          Predictors predictors) const {
-  const Labels labels = answers.labels();
+  const Labels labels = answers.training_labels();
   Training training = train(context, labels, predictors);
   const Index group = group_position(groups_, training.model.data().input.columns);
 

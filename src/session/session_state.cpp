@@ -73,8 +73,9 @@ SessionState::SessionState(const Context& context, const Samples& samples, const
       rows_({context, options, summary_}, samples, answers_.labels()),
       refitter_(context, rows_) {}
 
-void SessionState::answer(Index row, const std::optional<std::string>& label) {
+void SessionState::answer(Index row, const std::optional<std::string>& label, bool only_confirms) {
   answers_.set(row, label);
+  if (label && only_confirms) answers_.mark_confirmed(row);
   if (quick_) quick_->is_current = false;
 }
 
@@ -85,7 +86,7 @@ const SessionState::Quick& SessionState::quick(const Job& job, const Refit* late
     quick_.emplace(Quick{group, QuickFit(workspace), node_view(job, workspace)});
   }
   if (!quick_->is_current) {
-    quick_->targets = rows_.targets(group, answers_.labels());
+    quick_->targets = rows_.targets(group, answers_.training_labels());
     quick_->fit.follow(job, quick_->targets);
     quick_->is_current = true;
   }
@@ -97,6 +98,7 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
   const Call call(context_, rows_.options());
   const Labels labels = answers_.labels();
   std::ranges::copy(rows_without_image(rows_.samples()), std::back_inserter(passed));
+  std::ranges::copy(answers_.confirmed(), std::back_inserter(passed));
   std::ranges::sort(passed);
   std::vector<Index> open = without(all_indices(labels.rows()), passed);
   std::erase_if(open, [&](Index row) { return labels.is_labeled(row); });

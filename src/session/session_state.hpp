@@ -23,7 +23,7 @@ class SessionState {
   // What building the workspaces had to say.
   const Summary& summary() const { return summary_; }
 
-  void answer(Index row, const std::optional<std::string>& label);
+  void answer(Index row, const std::optional<std::string>& label, bool only_confirms = false);
 
   // None of the rows `passed` over, and none like them while there are others.
   std::vector<Index> suggest(Index count, Selection selection, std::vector<Index> passed);

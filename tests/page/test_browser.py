@@ -1,5 +1,6 @@
 """The page in Chromium, by the keyboard wherever a user could."""
 
+import io
 import re
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 
 import ulmus
 
+FIRST_COLORS = {(31, 119, 180), (255, 127, 14), (44, 160, 44)}
 MARKUP = '<img src=x onerror=alert(1)><b id="bold">&amp;</b>'
 
 
@@ -27,6 +29,16 @@ def type_class(page, name, n_labeled):
     press(page, "Enter", n_labeled)
 
 
+def wait_for_colors(page, count):
+    """Whether the map comes to have dots, in just so many of the first three classes' colours."""
+    for _ in range(100):
+        picture = Image.open(io.BytesIO(page.locator("#map").screenshot())).convert("RGB")
+        colors = {color for _, color in picture.getcolors(1 << 20)}
+        if len(colors) > 50 and len(colors & FIRST_COLORS) == count:
+            return True
+    return False
+
+
 def sheet(path="birds.answers.csv"):
     return pd.read_csv(path, keep_default_na=False)
 
@@ -36,6 +48,7 @@ def test_labelling_from_nothing_through_a_kill(serve, tab, birds):
     server = serve("birds.csv")
     page = tab(server)
     expect(page.locator("#content")).to_contain_text("wing")
+    assert wait_for_colors(page, 0)
     rows, keys = [], {}
     for count in range(1, 25):
         rows.append(shown_row(page))
@@ -50,6 +63,7 @@ def test_labelling_from_nothing_through_a_kill(serve, tab, birds):
             type_class(page, name, count)
     expect(page.locator("#interval")).to_contain_text("from 6 tested rows")
     expect(page.locator("#accepted")).to_contain_text("%")
+    assert wait_for_colors(page, 3)
     expect(page.locator("#classes tbody tr").first).to_contain_text(f"{sum(birds == 'dove')}")
 
     skipped = shown_row(page)
@@ -75,7 +89,7 @@ def test_labelling_from_nothing_through_a_kill(serve, tab, birds):
     assert shown_row(page) == skipped
 
     for button in ("Labelled file", "Model", "Report"):
-        with page.expect_download(timeout=0) as download:
+        with page.expect_download(timeout=120_000) as download:
             page.get_by_role("button", name=button).click()
         download.value.save_as(download.value.suggested_filename)
     labelled = pd.read_csv("birds.labelled.csv")
@@ -89,8 +103,6 @@ def test_confirming_and_checking_in_two_tabs(serve, tab, birds):
     server = serve("birds.csv")
     asked = server.answer_questions(birds, 24)
     page, other = tab(server), tab(server)
-    colors = "document.getElementById('map').toDataURL()"
-    before = other.evaluate(colors)
 
     page.keyboard.press("]")
     expect(page.locator("#heading")).to_have_text("Surest to be dove")
@@ -119,10 +131,44 @@ def test_confirming_and_checking_in_two_tabs(serve, tab, birds):
     for own in (page, other):
         expect(own.locator("#status")).to_have_text(f"✓ Saved row {rows[1] + 1} aswren")
     assert sheet().iloc[-1].tolist()[-3:] == ["picked", "yes", "wren"]
-    assert other.evaluate(colors) != before
+
+    page.keyboard.type("do")
+    server.answer(asked[0], birds[asked[0]])
+    expect(page.locator("#error")).to_contain_text("Another tab")
+    expect(page.locator("#search")).to_have_value("")
 
     page.locator("#map").click(position={"x": 1, "y": 1})
     expect(page.locator("#hint")).to_contain_text("Opened on the map")
+
+
+def test_keys_that_come_while_a_grid_loads_answer_nothing(serve, tab, birds):
+    server = serve("birds.csv")
+    server.answer_questions(birds, 12)
+    page = tab(server)
+    page.keyboard.press("]")
+    expect(page.locator("#heading")).to_have_text("Surest to be dove")
+    held = []
+    page.route(
+        "**/action", lambda r: held.append(r) if "grid" in r.request.post_data else r.continue_()
+    )
+
+    def while_held(keys):
+        while not held:
+            page.wait_for_timeout(20)
+        page.keyboard.type(keys)
+        held.pop().continue_()
+
+    page.keyboard.type("lark\n")
+    while_held("wren\n")
+    expect(page.locator("#heading")).to_have_text("Surest to be lark")
+    page.keyboard.press("Escape")
+    first = int(page.locator(".tile").first.get_attribute("data-row"))
+    assert birds[first] == "lark"
+
+    server.answer(first, "owl")  # As another tab would.
+    while_held("\n")
+    expect(page.locator("#count")).to_have_text("13 of 240 labelled")
+    assert server.act("row", row=first)["label"] == "owl"
 
 
 def test_markup_stays_text(serve, tab, topics):
@@ -159,9 +205,16 @@ def test_150_classes_in_a_narrow_window(serve, tab):
     page.keyboard.type("Long 14")
     expect(page.locator(".option")).to_have_count(13)  # 014, 114, 140 to 149, and a new class.
     page.keyboard.press("ArrowDown")
-    chosen = page.inner_text(".option[aria-selected=true] bdi")
+    page.keyboard.press("ArrowDown")
     press(page, "Enter", 152)
-    assert sheet("many.answers.csv")["kind"].tolist() == [second, chosen]
+    page.keyboard.type("name\n")  # It may be a class of its own, which a second Enter adds.
+    expect(page.locator(".option[aria-selected=true]")).to_have_text("Add the classname")
+    press(page, "Enter", 153)
+    page.locator("#option-0").dblclick(delay=300)
+    expect(page.locator("#count")).to_contain_text("154 of")
+    answers = sheet("many.answers.csv")["kind"].tolist()
+    assert len(answers) == 4 and answers[0] == second and answers[2] == "name"
+    assert "14" in answers[1] and answers[1] in names
 
 
 def test_a_folder_of_images_and_an_array_of_pixels(serve, tab, root):

@@ -1,5 +1,4 @@
 import io
-import os
 import resource
 import signal
 import socket
@@ -67,7 +66,7 @@ def test_a_sheet_and_a_port_have_one_server(serve, refused, birds):
     server.process.send_signal(signal.SIGINT)
     assert "holds 2 answers" in server.process.communicate()[1]
     assert server.process.returncode == 0
-    assert sorted(os.listdir()) == ["birds.answers.csv", "birds.csv", "link.csv"]
+    assert sorted(map(str, Path().iterdir())) == ["birds.answers.csv", "birds.csv", "link.csv"]
 
 
 def test_label_reads_the_sheet_as_the_page_does(serve, command, birds):
@@ -92,6 +91,34 @@ def test_label_reads_the_sheet_as_the_page_does(serve, command, birds):
     resumed = serve("birds.csv")
     assert resumed.act("row", row=239 - rows[0])["label"] == truth[rows[0]]
     assert resumed.act("state")["n_labeled"] == 40
+
+
+def test_classes_resume_as_they_were_beside_decimal_commas(serve, birds):
+    frame = pd.read_csv("birds.csv").iloc[:, :3].rename(columns={"site": "label"})
+    frame.to_csv("birds.csv", sep=";", decimal=",", index=False)
+    arguments = ["birds.csv", "--target", "none", "--encoding", "cp1252"]
+    server = serve(*arguments)
+    assert "'Żółw' cannot be written" in server.answer(0, "Żółw", 400)["error"]
+    for row, name in enumerate(
+        ["1", "1.000", "2,5", "2.50", "'=a", "=a", "-b", "a;b", "007", "1e3"]
+    ):
+        server.answer(row, name)
+    before = [server.act("row", row=row)["label"] for row in range(10)]
+    server.kill()
+    resumed = serve(*arguments)
+    assert [resumed.act("row", row=row)["label"] for row in range(10)] == before
+
+
+def test_confirmed_rows_are_settled_and_change_no_other(serve, birds):
+    server = serve("birds.csv")
+    server.answer_questions(birds, 12)
+    before = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
+    rows = [own["row"] for own in server.act("grid", **{"class": "lark"})]
+    assert server.change("answer", rows=rows, label="lark", confirms=True)["n_labeled"] == 36
+    assert not {own["row"] for own in server.act("grid", **{"class": "lark"})} & set(rows)
+    after = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
+    pd.testing.assert_frame_equal(after.drop(rows), before.drop(rows))
+    assert after.iloc[rows, -3:].drop_duplicates().to_numpy().tolist() == [["lark", 1, "yes"]]
 
 
 def test_it_says_when_answers_have_stopped_helping(serve, birds):

@@ -18,7 +18,7 @@ from .._extras import RefusalError, require
 LOOPBACK = "127.0.0.1"
 
 
-def open_page(port: int) -> Callable[[_core.Page], None]:
+def open_page(port: int) -> Callable[[_core.PageCalls], None]:
     require("starlette", "page")
     uvicorn = require("uvicorn", "page")
     try:
@@ -38,7 +38,7 @@ def _open_browser(url: str, folder: Path) -> None:
     threading.Thread(target=webbrowser.open, args=[redirect.as_uri()], daemon=True).start()
 
 
-def _serve(uvicorn: Any, listener: socket.socket, page: _core.Page) -> None:
+def _serve(uvicorn: Any, listener: socket.socket, page: _core.PageCalls) -> None:
     from .guard import Guard
     from .routes import Routes
 
@@ -57,10 +57,11 @@ def _serve(uvicorn: Any, listener: socket.socket, page: _core.Page) -> None:
         )
         # uvicorn raises a signal again once it has stopped, which is not to end the process. Nor
         # is a tab that closes during a reply.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, server.handle_exit)
+        usual = {n: signal.signal(n, server.handle_exit) for n in (signal.SIGINT, signal.SIGTERM)}
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)
         page.on_ready(url)
         if page.opens_browser:
             _open_browser(url, Path(folder))
         server.run([listener])
+        for number, handler in usual.items():
+            signal.signal(number, handler)

@@ -35,7 +35,7 @@ async def _refusal(_request: Request, error: Exception) -> Response:
 
 
 class Routes:
-    def __init__(self, page: _core.Page, folder: Path) -> None:
+    def __init__(self, page: _core.PageCalls, folder: Path) -> None:
         self.page = page
         self.folder = folder
         self.positions = cache(page.map)

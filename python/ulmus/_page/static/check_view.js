@@ -5,18 +5,18 @@ import { act } from "./server.js";
 import { Tiles } from "./tiles.js";
 
 export class CheckView {
-  constructor(page) {
-    this.page = page;
+  constructor(tab) {
+    this.tab = tab;
     this.tiles = new Tiles([]);
   }
 
   async load() {
     const rows = await act("doubts");
-    this.tiles = new Tiles(rows, (row) => this.caption(row), () => this.page.render());
+    this.tiles = new Tiles(rows, (row) => this.caption(row), () => this.tab.render());
   }
 
   caption({ label, guesses }) {
-    const { state } = this.page;
+    const { state } = this.tab;
     const [other] = guesses.find(([name]) => name !== label);
     const or = element("span", { class: "muted" }, "or");
     return element("div", { class: "doubt" }, className(state, label), or, className(state, other));
@@ -24,7 +24,7 @@ export class CheckView {
 
   // A list that is being read stays as it is.
   isStale() {
-    return !this.tiles.rows.length && this.page.state.n_doubts > 0;
+    return !this.tiles.rows.length && this.tab.state.n_doubts > 0;
   }
 
   describe() {
@@ -34,7 +34,7 @@ export class CheckView {
     if (!row) return { heading, key: none, content: () => message(none), picker: {} };
     return {
       heading,
-      hint: "Its label, or the one that the others suggest. Keep it, or choose a class.",
+      hint: "Each shows its label, and then a likelier one. Keep it, or choose a class.",
       key: this.tiles,
       content: () => this.tiles.element,
       picker: { guesses: row.guesses, marked: row.label },
@@ -45,7 +45,7 @@ export class CheckView {
 
   async choose(label) {
     const row = this.tiles.current;
-    return row !== undefined && this.page.answer({ rows: [row.row], label, checks: true });
+    return row !== undefined && this.tab.answer({ rows: [row.row], label, checks: true });
   }
 
   onKey(key) {

@@ -5,15 +5,17 @@ import { act } from "./server.js";
 import { Tiles } from "./tiles.js";
 
 export class ConfirmView {
-  constructor(page) {
-    this.page = page;
-    this.name = null;
+  constructor(tab) {
+    this.tab = tab;
+    this.wrong = new Set();
     this.keepsRows = false;
-    this.showRows([]);
+    this.showRows(null, []);
   }
 
-  showRows(rows) {
-    this.wrong = new Set();
+  showRows(name, rows) {
+    const marked = name === this.name ? this.wrong : new Set();
+    this.name = name;
+    this.wrong = new Set(rows.map(({ row }) => row).filter((row) => marked.has(row)));
     this.tiles = new Tiles(rows, () => null, () => this.toggle());
     // Only rows that have been scrolled into view are confirmed.
     const seen = (this.seen = new Set());
@@ -21,39 +23,44 @@ export class ConfirmView {
       for (const { isIntersecting, target } of entries) {
         if (isIntersecting) seen.add(Number(target.dataset.row));
       }
-      this.page.render();
+      this.tab.render();
     };
     if (this.observer) this.observer.disconnect();
     this.observer = new IntersectionObserver(noteSeen, { threshold: 0.5 });
-    this.tiles.nodes.forEach((node) => this.observer.observe(node));
+    this.tiles.nodes.forEach((node, i) => {
+      node.setAttribute("aria-selected", this.wrong.has(rows[i].row));
+      this.observer.observe(node);
+    });
   }
 
   get right() {
     return this.tiles.rows.filter(({ row }) => !this.wrong.has(row));
   }
 
-  // After a correction the others stay, as they have been looked at.
-  async load() {
-    if (this.keepsRows && this.right.length) return this.showRows(this.right);
-    const names = this.page.state.classes.map(({ name }) => name).sort(byName);
-    if (!names.includes(this.name)) this.name = names.length ? names[0] : null;
-    return this.showRows(this.name === null ? [] : await act("grid", { class: this.name }));
+  // After a correction the others stay, as they have been looked at. The class changes only
+  // together with its rows.
+  async load(wanted = this.name) {
+    if (this.keepsRows && this.right.length) return this.showRows(this.name, this.right);
+    const names = this.tab.state.classes.map(({ name }) => name).sort(byName);
+    const name = names.includes(wanted) ? wanted : names[0];
+    return this.showRows(name, names.length ? await act("grid", { class: name }) : []);
   }
 
   toggle() {
     const { current, nodes, cursor } = this.tiles;
     if (!this.wrong.delete(current.row)) this.wrong.add(current.row);
     nodes[cursor].setAttribute("aria-selected", this.wrong.has(current.row));
-    this.page.render();
+    this.tab.render();
   }
 
   describe() {
-    const { state } = this.page;
+    const { state } = this.tab;
     if (!state.can_fit) {
       const text = "Once two classes have a label, the surest rows of each are shown here.";
       return { heading: ["Confirm"], key: text, content: () => message(text), picker: {} };
     }
     const rows = this.right.map(({ row }) => row).filter((row) => this.seen.has(row));
+    const label = this.name;
     const none = "No unlabelled row is taken for this class.";
     return {
       heading: ["Surest to be ", className(state, this.name)],
@@ -65,18 +72,16 @@ export class ConfirmView {
       picker: { marked: this.wrong.size ? null : this.name, addsClasses: this.wrong.size > 0 },
       primary: {
         text: `Confirm ${rows.length}`,
-        run: rows.length ? () => this.page.answer({ rows, label: this.name }) : null,
+        run: rows.length ? () => this.tab.answer({ rows, label, confirms: true }) : null,
       },
     };
   }
 
   async choose(label) {
-    if (!this.wrong.size) {
-      this.name = label;
-      return this.page.reload();
-    }
+    if (this.tab.isBusy) return false;
+    if (!this.wrong.size) return this.tab.perform(() => this.load(label));
     this.keepsRows = true;
-    const isSaved = await this.page.answer({ rows: [...this.wrong], label });
+    const isSaved = await this.tab.answer({ rows: [...this.wrong], label });
     this.keepsRows = false;
     return isSaved;
   }

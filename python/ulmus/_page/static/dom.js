@@ -16,6 +16,13 @@ export function svgElement(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// Equal nodes are left in place, as a click is lost if its node is replaced before it ends.
+export function setChildren(parent, nodes) {
+  const old = parent.childNodes;
+  const areEqual = old.length === nodes.length && nodes.every((n, i) => n.isEqualNode(old[i]));
+  if (!areEqual) parent.replaceChildren(...nodes);
+}
+
 export const message = (text) => element("p", { class: "message" }, text);
 
 export const count = (number) => number.toLocaleString("en");

@@ -5,13 +5,13 @@ import { rowElement } from "./rows.js";
 import { act } from "./server.js";
 
 export class LabelView {
-  constructor(page) {
-    this.page = page;
+  constructor(tab) {
+    this.tab = tab;
     this.opened = null;
   }
 
   get row() {
-    return this.opened || this.page.state.question;
+    return this.opened || this.tab.state.question;
   }
 
   async load() {
@@ -20,12 +20,12 @@ export class LabelView {
 
   // A question that was drawn at random keeps its guess hidden, even there.
   async open(row) {
-    const { question } = this.page.state;
+    const { question } = this.tab.state;
     this.opened = question && question.row === row ? null : await act("row", { row });
   }
 
   hint() {
-    const { state } = this.page;
+    const { state } = this.tab;
     if (this.opened) return "Opened on the map. Esc goes back.";
     if (state.is_random) return "Drawn at random and shown with no guess, to measure the accuracy";
     return state.can_fit ? "Chosen as the most useful to know" : "Typical of many rows";
@@ -33,9 +33,12 @@ export class LabelView {
 
   describe() {
     const { row } = this;
-    const { state } = this.page;
+    const { state } = this.tab;
     if (!row) {
-      const done = state.n_labeled === state.n_rows ? "Every row has a label." : "No row is left.";
+      const done =
+        state.n_labeled === state.n_rows
+          ? "Every row has a label."
+          : "The rows without a label were skipped, or cannot be read. Open one on the map.";
       return { heading: ["Done"], key: done, content: () => message(done), picker: {} };
     }
     const marked = row.guesses.length ? row.guesses[0][0] : null;
@@ -53,7 +56,7 @@ export class LabelView {
   }
 
   async choose(label) {
-    return this.row !== null && this.page.answer({ rows: [this.row.row], label });
+    return this.row !== null && this.tab.answer({ rows: [this.row.row], label });
   }
 
   onKey(key) {

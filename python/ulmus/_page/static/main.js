@@ -2,11 +2,11 @@
 import { CheckView } from "./check_view.js";
 import { className } from "./classes.js";
 import { ConfirmView } from "./confirm_view.js";
-import { byId, count, counted, element } from "./dom.js";
+import { byId, count, counted, element, setChildren } from "./dom.js";
 import { LabelView } from "./label_view.js";
 import { RowMap } from "./map.js";
 import { Picker } from "./picker.js";
-import { act, read, request } from "./server.js";
+import { STOPPED, act, read, request } from "./server.js";
 import { showStanding } from "./standing.js";
 
 const POLL_MILLISECONDS = 400;
@@ -26,7 +26,7 @@ function lastStep(state, sheet) {
 }
 
 // A view has load(), describe(), choose(class) and onKey(key).
-class Page {
+class Tab {
   constructor(about, state) {
     this.about = about;
     this.state = state;
@@ -84,10 +84,6 @@ class Page {
     if (this.state.last) this.change("undo", {});
   }
 
-  reload() {
-    return this.perform(() => this.view.load());
-  }
-
   switchTo(view) {
     return this.perform(async () => {
       await view.load();
@@ -102,17 +98,26 @@ class Page {
     });
   }
 
+  // The view's rows change together with the revision that answers to them will name.
+  async follow(state) {
+    const isRevised = state.revision !== this.state.revision;
+    const isInterrupted = isRevised && this.picker.typed;
+    if (isInterrupted) this.picker.input.value = "";
+    this.state = state;
+    if (isRevised || (this.view.isStale && this.view.isStale())) {
+      await this.perform(() => this.view.load());
+    }
+    if (isInterrupted) showError("Another tab has answered meanwhile, so this row may be another.");
+    if (state.failure) showError(state.failure);
+    this.render();
+  }
+
   async poll() {
     const before = this.state;
     try {
       const state = await act("state", { version: before.version });
-      if (state && this.state === before && !this.isBusy) {
-        this.state = state;
-        if (state.failure) showError(state.failure);
-        const isStale = this.view.isStale && this.view.isStale();
-        if (isStale || state.revision !== before.revision) await this.view.load();
-        this.render();
-      }
+      if (byId("error").textContent === STOPPED) showError("");
+      if (state && this.state === before && !this.isBusy) await this.follow(state);
     } catch (error) {
       showError(error.message);
     }
@@ -132,10 +137,11 @@ class Page {
     }
     this.picker.show(this.state, shown.picker);
     const { primary = { text: "Accept", run: null }, skip, located = null } = shown;
-    byId("primary").replaceChildren(`${primary.text} `, element("kbd", {}, "Enter"));
-    byId("primary").onclick = primary.run;
+    const caption = [element("span", {}, `${primary.text} `), element("kbd", {}, "Enter")];
+    setChildren(byId("primary"), caption);
+    byId("primary").onclick = ({ detail }) => detail < 2 && primary.run();
     byId("primary").disabled = !primary.run;
-    byId("skip").onclick = skip;
+    byId("skip").onclick = ({ detail }) => detail < 2 && skip();
     byId("skip").disabled = !skip;
     byId("skip").hidden = this.view !== this.views.label;
     byId("undo").disabled = !this.state.last;
@@ -184,6 +190,7 @@ class Page {
       const href = URL.createObjectURL(await (await request(`download/${kind}`)).blob());
       const stem = title.replace(/\.\w+(\.gz)?(?=:|$)/, "").replace(":", "-");
       element("a", { href, download: stem + ending }).click();
+      showError("");
     } catch (error) {
       showError(error.message);
     }
@@ -192,31 +199,32 @@ class Page {
   }
 }
 
-function showAbout({ title, warnings }) {
+function showAbout({ title, warnings }, state) {
   document.title = `${title} – Ulmus`;
   byId("title").textContent = title;
   const box = byId("warnings");
   box.hidden = !warnings.length;
+  box.open = !state.question; // They tell why.
   box.firstChild.textContent = `${counted(warnings.length, "warning")} on the data`;
   box.lastChild.append(...warnings.map((text) => element("li", {}, text)));
 }
 
 async function start() {
   const [about, state] = await Promise.all([read("about"), act("state")]);
-  showAbout(about);
-  const page = new Page(about, state);
+  showAbout(about, state);
+  const tab = new Tab(about, state);
   for (const button of all("[data-view]")) {
-    button.onclick = () => page.switchTo(page.views[button.dataset.view]);
+    button.onclick = () => tab.switchTo(tab.views[button.dataset.view]);
   }
-  for (const button of all("[data-download]")) button.onclick = () => page.download(button);
-  byId("undo").onclick = () => page.undo();
-  document.addEventListener("keydown", (event) => page.onKey(event));
+  for (const button of all("[data-download]")) button.onclick = () => tab.download(button);
+  byId("undo").onclick = () => tab.undo();
+  document.addEventListener("keydown", (event) => tab.onKey(event));
   // A button that the mouse left in focus would take the next Enter or Space.
   document.addEventListener("click", ({ detail, target }) => {
     if (detail && target.closest("button, summary")) target.closest("button, summary").blur();
   });
-  page.poll();
-  page.map.place(await read("map"));
+  tab.poll();
+  tab.map.place(await read("map"));
 }
 
 start().catch((error) => showError(error.message));

@@ -11,7 +11,8 @@ function spread(values) {
   const sorted = Float32Array.from(values).sort();
   const stray = Math.floor(sorted.length / 1000);
   const [low, high] = [sorted[stray], sorted[sorted.length - 1 - stray]];
-  return values.map((value) => Math.max(0, Math.min(1, (value - low) / (high - low || 1))));
+  if (low === high) return values.map(() => 0.5);
+  return values.map((value) => Math.max(0, Math.min(1, (value - low) / (high - low))));
 }
 
 export class RowMap {

@@ -1,6 +1,6 @@
 // Choosing a class: by a number key, by typing part of its name, or by a click.
 import { byName, className } from "./classes.js";
-import { byId, element, message, percent } from "./dom.js";
+import { byId, element, message, percent, setChildren } from "./dom.js";
 
 const KEYS = [..."1234567890"];
 
@@ -33,6 +33,16 @@ function matches(options, typed) {
     .map(({ name }) => ({ name, key: null }));
 }
 
+// Whether `typed` is plainly short for `name`: it starts its words, and stops within one. "urgent"
+// is not short for "not urgent", nor "male" for "female", nor 2.1 for 2.10.
+function abbreviates(typed, name) {
+  const wordsOf = (text) => folded(text).split(/[^\p{L}\p{N}]+/u);
+  const [parts, words] = [wordsOf(typed), wordsOf(name)];
+  const last = parts[parts.length - 1];
+  const startsWords = parts.every((part) => words.some((word) => word.startsWith(part)));
+  return startsWords && !words.includes(last) && !/\d$/.test(last);
+}
+
 export class Picker {
   // `choose` takes a class's name, and resolves to whether that was taken.
   constructor(choose) {
@@ -40,9 +50,9 @@ export class Picker {
     this.input = byId("search");
     this.list = byId("options");
     this.options = [];
-    this.active = 0;
+    this.active = null; // The option that the arrow keys chose.
     this.input.oninput = () => {
-      this.active = 0;
+      this.active = null;
       this.render();
     };
     this.input.onkeydown = (event) => this.onTyping(event);
@@ -52,15 +62,22 @@ export class Picker {
     return this.input.value.trim();
   }
 
+  // Of the option that Enter takes, or -1.
+  get position() {
+    if (this.active !== null) return this.active;
+    return this.isAmbiguous ? -1 : 0;
+  }
+
   // `marked` is the class that Enter gives.
   show(state, { guesses = [], marked = null, addsClasses = true }) {
     this.state = state;
     this.guesses = new Map(guesses);
     this.marked = marked;
     this.addsClasses = addsClasses && state.adds_classes;
-    const finds = this.addsClasses ? "Type to find or add a class" : "Type to find a class";
+    const finds = `Type to find ${this.addsClasses ? "or add " : ""}a class (/ before a digit)`;
     this.input.placeholder = state.classes.length ? finds : "Type the first class, then Enter";
-    const longest = Math.max(0, ...state.classes.map(({ name }) => name.length));
+    const lengths = state.classes.map(({ name }) => name.length).sort((a, b) => a - b);
+    const longest = lengths[Math.floor(0.9 * (lengths.length - 1))] || 0;
     const width = Math.min(118 + 7.5 * longest, longest > 24 ? 330 : 240);
     this.list.style.setProperty("--option-width", `min(${width}px, 100%)`);
     this.render();
@@ -68,20 +85,33 @@ export class Picker {
 
   render() {
     this.options = keyedClasses(this.state.classes, this.guesses);
+    this.isAmbiguous = false;
     if (this.typed) {
       this.options = matches(this.options, this.typed);
       const lower = this.typed.toLowerCase();
       const isNew = !this.options.some(({ name }) => name.toLowerCase() === lower);
-      if (isNew && this.addsClasses) this.options.push({ name: this.typed, isNew });
+      if (isNew && this.addsClasses) this.addTyped();
     }
     // The field is not to move while it is typed in.
     this.list.style.minHeight = this.typed ? `${this.list.offsetHeight}px` : "";
     const nodes = this.options.map((option, i) => this.optionElement(option, i));
-    const welcome = "No class yet. Each one that you add is listed here, with a number key.";
-    this.list.replaceChildren(...nodes, ...(nodes.length || this.typed ? [] : [message(welcome)]));
-    const active = this.typed ? nodes[this.active] : null;
-    this.input.setAttribute("aria-activedescendant", active ? active.id : "");
-    if (active) active.scrollIntoView({ block: "nearest" });
+    const none = this.typed
+      ? "No class has that name, and none can be added here."
+      : "No class yet. Each one that you add is listed here, with a number key.";
+    setChildren(this.list, nodes.length ? nodes : [message(none)]);
+    const active = this.list.querySelector("[aria-selected=true]");
+    this.input.setAttribute("aria-activedescendant", active && this.typed ? active.id : "");
+    if (active && active.id !== this.shownActive) {
+      this.list.scrollTop = active.offsetTop + active.offsetHeight - this.list.clientHeight;
+    }
+    this.shownActive = active && active.id;
+  }
+
+  // Where the typed name may be a class of its own, that comes first, and nothing is preselected.
+  addTyped() {
+    const added = { name: this.typed, isNew: true };
+    this.isAmbiguous = this.options.length > 0 && !abbreviates(this.typed, this.options[0].name);
+    this.options.splice(this.isAmbiguous ? 0 : this.options.length, 0, added);
   }
 
   optionElement({ name, key, isNew }, i) {
@@ -92,14 +122,14 @@ export class Picker {
         id: `option-${i}`,
         class: isNew ? "option new" : "option",
         role: "option",
-        "aria-selected": this.typed ? i === this.active : name === this.marked,
+        "aria-selected": this.typed ? i === this.position : name === this.marked,
       },
       key ? element("kbd", {}, key) : null,
       isNew ? "Add the class" : null,
       className(this.state, name),
       share >= 0.01 ? element("span", { class: "muted" }, percent(share)) : null,
     );
-    node.onclick = () => this.pick(name);
+    node.onclick = ({ detail }) => detail < 2 && this.pick(name); // Not twice for a double click.
     return node;
   }
 
@@ -117,22 +147,25 @@ export class Picker {
   clear() {
     this.input.value = "";
     this.input.blur();
-    this.active = 0;
+    this.active = null;
     this.list.scrollTop = 0;
+    this.shownActive = null;
     this.render();
   }
 
   onTyping(event) {
     if (event.isComposing) return;
-    const step = { ArrowDown: 1, ArrowUp: this.options.length - 1 }[event.key];
+    const n = this.options.length;
+    const moves = { ArrowDown: this.position + 1, ArrowUp: Math.max(this.position, 0) + n - 1 };
+    if (this.position < 0) moves.Enter = 0;
     if (event.key === "Escape" || (event.key === "Enter" && !this.typed)) {
       this.clear();
-    } else if (event.key === "Enter" && this.options[this.active]) {
-      this.pick(this.options[this.active].name);
-    } else if (step !== undefined && this.options.length) {
+    } else if (event.key in moves && n) {
       event.preventDefault();
-      this.active = (this.active + step) % this.options.length;
+      this.active = moves[event.key] % n;
       this.render();
+    } else if (event.key === "Enter" && this.options[this.position]) {
+      this.pick(this.options[this.position].name);
     }
   }
 

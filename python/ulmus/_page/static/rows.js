@@ -18,13 +18,18 @@ function drawPixels(canvas, pixels) {
   canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
+// A computed number has more digits than anyone reads.
+function shortened(text) {
+  return /^-?\d{1,6}\.\d{10,}$/.test(text) ? String(Number(Number(text).toPrecision(8))) : text;
+}
+
 function cellList(cells, nMore) {
   const pairs = cells.map(({ name, text }) =>
     element(
       "div",
       {},
       element("dt", { dir: "auto", title: name }, name),
-      element("dd", { dir: "auto" }, text || "–"),
+      element("dd", { dir: "auto", title: text }, shortened(text) || "–"),
     ),
   );
   const more = nMore ? element("div", { class: "muted" }, `and ${count(nMore)} more`) : null;

@@ -1,6 +1,6 @@
 // Requests to the server. Each throws an Error whose message is for the user.
 
-const STOPPED =
+export const STOPPED =
   "The server does not answer. The answers so far are saved: run ulmus serve again, and open " +
   "the address that it prints.";
 

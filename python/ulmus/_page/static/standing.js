@@ -30,7 +30,8 @@ function curveParts(points, nLabeled) {
   ];
 }
 
-function advice({ can_fit: canFit, estimate, gain }) {
+function advice({ can_fit: canFit, estimate, gain, question }) {
+  if (!question) return "";
   if (!canFit) return "Label two classes, and the other rows will follow.";
   if (estimate && estimate.only_guesses) return "So far, nothing clearly beats guessing.";
   if (!gain) return "More labels will help.";
@@ -59,12 +60,11 @@ export function showStanding(state) {
   byId("interval").textContent = estimate
     ? `95% interval ${estimate.interval.map(percent).join(" to ")}, ` +
       `from ${count(estimate.n_tested)} tested rows`
-    : "Shown after about 20 answers";
+    : "Needs more answers to the random questions";
   byId("accepted").textContent = accepted === null ? "–" : percent(accepted);
+  const lack = state.question ? `Needs ${state.labels_to_accept} labels that can be tested` : "";
   byId("accepted-note").textContent =
-    accepted === null
-      ? `Shown from about ${state.labels_to_accept} labels`
-      : `of the unlabelled rows, to be ${rate} right in each class`;
+    accepted === null ? lack : `of the unlabelled rows, to be ${rate} right in each class`;
   byId("curve").replaceChildren(...curveParts(state.curve, state.n_labeled));
   byId("advice").textContent = advice(state);
   byId("advice").classList.toggle("stopped", gain !== null && gain.has_stopped);
