@@ -59,7 +59,7 @@ Matrix<double> sampled_layout(const Context& context, const Matrix<float>& point
                               std::uint64_t seed) {
   Random random(seed, Stream::nodes);
   const Matrix<float> sample = take(points, random.sample(points.rows(), most_laid_out_rows));
-  const Matrix<double> of_sample = plane_layout(context, MatrixRows<float>(sample), seed);
+  Matrix<double> of_sample = plane_layout(context, MatrixRows<float>(sample), seed);
   if (sample.rows() == points.rows()) return of_sample;
   std::vector<Index> nearest(points.rows());
   visit_distances(points, sample, [&](Index i, std::span<float> distances) {
