@@ -1,9 +1,8 @@
 """An answer and the next question, beside a cold fit to the same labels."""
 
 import statistics
-import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ import ulmus
 from .. import data
 from ..page import serving
 from ..report import table
+from .timing import seconds_of
 
 ANSWERS = 100
 LARGE = 100_000
@@ -42,12 +42,6 @@ def _cases(folder: Path) -> Iterator[tuple[str, Any, np.ndarray]]:
     )
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def _row(name: str, x: Any, y: np.ndarray) -> list[str]:
     session = ulmus.Session(x)
     rows = list(session.suggest())
@@ -56,13 +50,13 @@ def _row(name: str, x: Any, y: np.ndarray) -> list[str]:
         session.answer(rows[-1], y[rows[-1]])
         rows.extend(session.suggest())
 
-    in_session = statistics.mean(_seconds(step) for _ in range(ANSWERS))
+    in_session = statistics.mean(seconds_of(step) for _ in range(ANSWERS))
     session.cancel()
     given = np.full(len(y), -1)
     given[rows[:-1]] = y[rows[:-1]]
-    cold = _seconds(lambda: ulmus.SemiSupervisedELMClassifier().fit(x, given))
+    cold = seconds_of(lambda: ulmus.SemiSupervisedELMClassifier().fit(x, given))
     with serving(x) as page:
-        on_page = statistics.mean(_seconds(lambda: page.answer(y)) for _ in range(ANSWERS))
+        on_page = statistics.mean(seconds_of(lambda: page.answer(y)) for _ in range(ANSWERS))
     times = (f"{1000 * seconds:.0f} ms ({seconds / cold:.3f})" for seconds in (in_session, on_page))
     return [name, f"{cold:.1f} s", *times]
 

@@ -3,8 +3,6 @@
 import os
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -17,15 +15,10 @@ from ulmus._encoders import DEFAULT_FOR_TEXT, open_encoder
 from ulmus._encoders.text import TextEncoder
 
 from ..report import table
+from .timing import seconds_of
 
 ROWS = 2000
 INT8 = f"{DEFAULT_FOR_TEXT}:onnx/model_quantized.onnx"
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def _encode(name: str, texts: list[str]) -> None:
@@ -45,7 +38,7 @@ def _runtime_alone(texts: list[str]) -> float:
     for own in (ids[k : k + 32] for k in range(0, len(ids), 32)):
         x = np.array([np.pad(row, (0, len(own[-1]) - len(row))) for row in own], np.int64)
         batches.append({"input_ids": x, "attention_mask": np.sign(x), "token_type_ids": 0 * x})
-    return _seconds(lambda: [session.run(None, batch) for batch in batches])
+    return seconds_of(lambda: [session.run(None, batch) for batch in batches])
 
 
 def _turn(texts: list[str]) -> list[float]:
@@ -53,7 +46,7 @@ def _turn(texts: list[str]) -> list[float]:
         for name in (DEFAULT_FOR_TEXT, INT8):
             open_encoder(True, name)  # Any download is not timed.
         names = (DEFAULT_FOR_TEXT, DEFAULT_FOR_TEXT, INT8)
-        return [_runtime_alone(texts), *(_seconds(partial(_encode, n, texts)) for n in names)]
+        return [_runtime_alone(texts), *(seconds_of(partial(_encode, n, texts)) for n in names)]
 
 
 def run(folder: Path) -> str:
