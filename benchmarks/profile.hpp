@@ -76,7 +76,7 @@ inline std::map<std::string, double> profile(const Samples& samples, const Label
           {"networks", whole - inferring},
           // Two hidden layers and their Gram matrices.
           {"networks_bare",
-           unit * 2 * tuning::enough_nodes * neurons * (kept_components + neurons / 2)}};
+           unit * 2 * tuning::max_sampled_nodes * neurons * (kept_components + neurons / 2)}};
 }
 
 }  // namespace ulmus

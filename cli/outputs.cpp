@@ -24,9 +24,9 @@ bool is_same_file(const std::optional<struct stat>& a, const std::optional<struc
 
 // Where a file that does not exist yet would be made.
 std::filesystem::path future_path(std::filesystem::path path) {
-  constexpr int most_links = 40;
+  constexpr int max_links = 40;
   std::error_code error;
-  for (int k = 0; k < most_links && is_symlink(path, error); ++k)
+  for (int k = 0; k < max_links && is_symlink(path, error); ++k)
     path = path.parent_path() / read_symlink(path, error);
   return weakly_canonical(absolute(path, error), error);
 }

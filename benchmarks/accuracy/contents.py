@@ -15,7 +15,7 @@ import pandas as pd
 
 from ..report import frame_table
 from .content_peers import HAS_SETFIT, embeddings, logistic, setfit, tf_idf
-from .draws import MOST_ROWS, Variant, keep_labels
+from .draws import MAX_ROWS, Variant, keep_labels
 from .mixed import draw_table
 from .scores import percent
 
@@ -29,7 +29,7 @@ Method = Callable[[np.ndarray], np.ndarray]
 def text_sets(folder: Path) -> dict[str, tuple[pd.DataFrame, np.ndarray, np.ndarray]]:
     """Each set's column of text, its classes from 0, and their names."""
     frames = {
-        path.name.split(".")[0]: pd.read_csv(path, dtype=str, nrows=MOST_ROWS)
+        path.name.split(".")[0]: pd.read_csv(path, dtype=str, nrows=MAX_ROWS)
         for path in sorted(folder.glob("texts/*"))
     }
     return {

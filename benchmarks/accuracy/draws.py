@@ -8,7 +8,7 @@ from sklearn.model_selection import train_test_split
 
 from ..data import Rows
 
-MOST_ROWS = 3000
+MAX_ROWS = 3000
 
 
 @dataclass(frozen=True)
@@ -75,12 +75,12 @@ def keep_labels(y: np.ndarray, variant: Variant, random: np.random.Generator) ->
 
 
 def draw(data: Rows, variant: Variant, seed: int) -> Draw:
-    """At most MOST_ROWS rows, a fifth of them unseen."""
+    """At most MAX_ROWS rows, a fifth of them unseen."""
     random = np.random.default_rng(seed)
     rows = np.arange(len(data.y)) if variant.skew == 1 else skewed(data.y, variant.skew, random)
-    if len(rows) > MOST_ROWS:
+    if len(rows) > MAX_ROWS:
         rows, _ = train_test_split(
-            rows, train_size=MOST_ROWS, stratify=data.y[rows], random_state=seed
+            rows, train_size=MAX_ROWS, stratify=data.y[rows], random_state=seed
         )
     size = max(-(-len(rows) // 5), data.y.max() + 1)
     seen, unseen = train_test_split(rows, test_size=size, stratify=data.y[rows], random_state=seed)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import r2_score, roc_auc_score
 
-from .draws import MOST_ROWS
+from .draws import MAX_ROWS
 from .scores import percent
 
-LEAST_PROBABILITY = 0.001
+MIN_PROBABILITY = 0.001
 
 
 @dataclass
@@ -36,7 +36,7 @@ def files(folder: Path) -> list[Path]:
 
 @cache
 def read_table(path: Path) -> tuple[pd.DataFrame, np.ndarray]:
-    frame = pd.read_csv(path, keep_default_na=False, na_values=[""], nrows=MOST_ROWS)
+    frame = pd.read_csv(path, keep_default_na=False, na_values=[""], nrows=MAX_ROWS)
     x, y = frame.iloc[:, :-1], frame.iloc[:, -1]
     if path.parent.name == "regression":
         return x, y.to_numpy(float)
@@ -65,5 +65,5 @@ def measures(draw: TableDraw, outputs: np.ndarray) -> dict[str, float]:
     return {
         "Accuracy": percent(outputs.argmax(axis=1), truth),
         "AUC": 100 * float(np.mean(areas)),
-        "Log loss": -float(np.log(np.maximum(of_truth, LEAST_PROBABILITY)).mean()),
+        "Log loss": -float(np.log(np.maximum(of_truth, MIN_PROBABILITY)).mean()),
     }

@@ -12,7 +12,7 @@ from .suites import Record, Source, records, sources, take
 
 DRAWS = 2
 ANSWERS = 100
-MOST_CLASSES = 20
+MAX_CLASSES = 20
 
 
 def _measure(source: Source, draw: int) -> Record:
@@ -41,7 +41,7 @@ def _measure(source: Source, draw: int) -> Record:
 def run(folder: Path) -> str:
     def suits(source: Source) -> bool:
         y = source.rows()[1]
-        return len(y) > 5 * ANSWERS and len(set(y)) <= MOST_CLASSES
+        return len(y) > 5 * ANSWERS and len(set(y)) <= MAX_CLASSES
 
     runs = [(source, draw) for source in filter(suits, sources(folder)) for draw in range(DRAWS)]
     frame = records(_measure, runs).drop(columns="Data")

@@ -27,7 +27,7 @@ from .suites import take
 
 DRAWS = 3
 COUNTS = (25, 50, 100, 200)
-MOST_ROWS = 10_000
+MAX_ROWS = 10_000
 CONTENTS, TABLES = "Images and texts", "Tables"
 
 
@@ -45,11 +45,11 @@ class Case:
 def _cases(folder: Path, photos: Path) -> Iterator[Case]:
     for name in ("Digits", "COIL-20", "USPS", "MNIST", "Fashion-MNIST"):
         own = data.load(folder, name)
-        x, y = own.x[:MOST_ROWS], own.y[:MOST_ROWS]
+        x, y = own.x[:MAX_ROWS], own.y[:MAX_ROWS]
         yield Case(CONTENTS, name, x, y, normalize(PCA(50, random_state=0).fit_transform(x)))
     truth = pd.read_csv(photos / "truth.csv")
     frames = {"photos": truth.assign(file=[str(photos / name) for name in truth["file"]])} | {
-        name: pd.read_csv(folder / f"texts/{name}.csv.gz", dtype=str, nrows=MOST_ROWS)
+        name: pd.read_csv(folder / f"texts/{name}.csv.gz", dtype=str, nrows=MAX_ROWS)
         for name in ("news", "stackoverflow")
     }
     for name, frame in frames.items():

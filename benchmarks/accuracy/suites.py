@@ -15,7 +15,7 @@ import ulmus
 
 from .. import data
 from .contents import text_sets
-from .draws import MOST_ROWS
+from .draws import MAX_ROWS
 from .mixed import read_table
 
 Record = dict[str, Any]
@@ -32,7 +32,7 @@ class Source:
             return text_sets(self.folder)[self.name][:2]
         if self.suite == "Eleven sets":
             own = data.load(self.folder, self.name)
-            rows = np.random.default_rng(0).permutation(len(own.y))[:MOST_ROWS]
+            rows = np.random.default_rng(0).permutation(len(own.y))[:MAX_ROWS]
             return own.x[rows], own.y[rows]
         return read_table(self.folder / self.suite.lower() / f"{self.name}.csv.gz")
 

@@ -18,7 +18,7 @@ SHARED_PER_CLASS = 1000
 # A smaller graph is less accurate, so partitions are joined up to this many rows, or cells.
 GRAPH_ROWS = 1 << 15
 GRAPH_CELLS = 1 << 25
-MOST_REMARKS = 100
+MAX_REMARKS = 100
 NO_PROBABILITIES = np.empty((0, 0))
 
 
@@ -49,7 +49,7 @@ class Schema:
             self,
             categories=[a | b for a, b in zip(self.categories, other.categories, strict=True)],
             classes=np.unique(np.concatenate(found)) if found else self.classes,
-            remarks=list(dict.fromkeys(self.remarks + other.remarks))[:MOST_REMARKS],
+            remarks=list(dict.fromkeys(self.remarks + other.remarks))[:MAX_REMARKS],
             class_sizes=self.class_sizes + other.class_sizes,
             n_unlabeled=self.n_unlabeled + other.n_unlabeled,
         )

@@ -40,7 +40,7 @@ __all__ = [
     "SemiSupervisedELMRegressor",
 ]
 CONTENT_KEYWORDS = ("text", "image", "encoder", "classes")
-MOST_TABLE_COLUMNS = 500
+MAX_TABLE_COLUMNS = 500
 
 
 class _OnPartitions(Estimator):
@@ -290,7 +290,7 @@ class SemiSupervisedELMClassifier(_Classifier, _semi_supervised.SemiSupervisedEL
     def _fits_a_sample(self, X: Any) -> bool:
         types = getattr(X, "dtypes", getattr(X, "dtype", ()))
         kinds = [own.kind for own in ([types] if hasattr(types, "kind") else types)]
-        is_mixed = len(kinds) <= MOST_TABLE_COLUMNS and not set(kinds) <= set("biuf")
+        is_mixed = len(kinds) <= MAX_TABLE_COLUMNS and not set(kinds) <= set("biuf")
         return self.method == "auto" and (is_mixed or self._names_contents())
 
     def _fit_locally(self, x: Any, y: Any) -> np.ndarray:

@@ -24,12 +24,12 @@ namespace {
 using Facts = nlohmann::json;
 
 // They keep the page small and quick.
-constexpr Index most_mapped_rows = 2500;
-constexpr Index most_weighed_rows = 500;
-constexpr Index most_checked_labels = 10;
-constexpr Index most_shown_cells = 3;
+constexpr Index max_mapped_rows = 2500;
+constexpr Index max_weighed_rows = 500;
+constexpr Index max_checked_labels = 10;
+constexpr Index max_shown_cells = 3;
 // Above any label's doubt beforehand.
-constexpr double least_shown_doubt = 0.1;
+constexpr double min_shown_doubt = 0.1;
 
 // A class's position, or the first value.
 double answer_of(const Model& model, std::span<const double> result) {
@@ -93,7 +93,7 @@ std::vector<std::pair<double, Index>> ranked_columns(const Job& job, const Model
   if (std::ranges::count_if(model.columns(), is_used) > 1 && can_explain(model)) {
     const Subset some(
         samples,
-        Random(job.options.seed, Stream::samples).sample(samples.rows(), most_weighed_rows));
+        Random(job.options.seed, Stream::samples).sample(samples.rows(), max_weighed_rows));
     importance = explain(job.context, model, some.samples()).importance;
   }
   std::vector<std::pair<double, Index>> ranked;
@@ -112,8 +112,8 @@ Facts doubted_labels(const Training& training, const Samples& samples,
   const FittedCells source(samples, columns);
   std::vector<double> cells(columns.size());
   Facts labels = Facts::array();
-  for (Index i = 0; i < std::min(most_checked_labels, std::ssize(ranked.rows)); ++i) {
-    if (!(ranked.doubts[i] >= least_shown_doubt)) break;
+  for (Index i = 0; i < std::min(max_checked_labels, std::ssize(ranked.rows)); ++i) {
+    if (!(ranked.doubts[i] >= min_shown_doubt)) break;
     const Index row = ranked.rows[i];
     source.read(row, cells);
     Facts& entry = labels.emplace_back(
@@ -132,7 +132,7 @@ Facts doubted_labels(const Training& training, const Samples& samples,
 
 // A sample in which the labelled rows have up to a fifth of the places to themselves.
 std::vector<Index> mapped_rows(const Job& job, const Training& training) {
-  const Index count = most_held_rows(training.model, most_mapped_rows);
+  const Index count = max_held_rows(training.model, max_mapped_rows);
   Random random(job.options.seed, Stream::samples);
   const std::vector<Index> labeled = labeled_rows(training.given);
   std::vector<Index> rows = take(labeled, random.sample(std::ssize(labeled), count / 5));
@@ -166,7 +166,7 @@ Facts fit_facts(const Job& job, const Training& training, const Samples& samples
   for (const auto& [importance, j] : ranked)
     facts["columns"].push_back({column_title(model.columns(), j), importance});
   facts["doubted"] = doubted_labels(
-      training, samples, std::span(ranked).first(std::min(most_shown_cells, std::ssize(ranked))));
+      training, samples, std::span(ranked).first(std::min(max_shown_cells, std::ssize(ranked))));
   for (const auto& [n_labels, score, interval] :
        learning_curve(job, samples, training.given, graph))
     facts["curve"].push_back({n_labels, score, interval[0], interval[1]});

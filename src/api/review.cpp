@@ -19,7 +19,7 @@ namespace {
 std::pair<Targets, HeldOut> hold_out_all(const Job& job, const Checked& inputs,
                                          const SparseMatrix* graph) {
   const Index n_labels = std::ssize(labeled_rows(inputs.targets));
-  if (n_labels <= std::min(tuning::enough_held_out, validation_size(job.options))) {
+  if (n_labels <= std::min(tuning::max_held_out, validation_size(job.options))) {
     Training training =
         train(job, inputs.samples, inputs.targets, graph, false, without_networks());
     return {std::move(training.given), std::move(training.held_out)};

@@ -18,7 +18,7 @@ namespace {
 
 Predictor distilled_networks(const Job& job, const Workspace& workspace,
                              const Inference& inference) {
-  const std::vector<Index> sample = sampled_nodes(job, inference.given, tuning::enough_nodes);
+  const std::vector<Index> sample = sampled_nodes(job, inference.given, tuning::max_sampled_nodes);
   const std::vector<std::int32_t> given = take(inference.given.classes().indices, sample);
   // The networks learn the inferred classes, and the given labels that nothing overrules.
   Matrix<double> probabilities = take(inference.probabilities, sample);
@@ -83,8 +83,8 @@ Trained tested(const Workspace& workspace, const Inference& inference) {
 NetworkPlan automatic_plan(const Options& options, Index n_rows, bool inferred) {
   if (!inferred) {
     const Index n_hidden =
-        std::clamp(n_rows / tuning::supervised_rows_per_neuron, tuning::supervised_fewest_neurons,
-                   tuning::supervised_most_neurons);
+        std::clamp(n_rows / tuning::supervised_rows_per_neuron, tuning::supervised_min_neurons,
+                   tuning::supervised_max_neurons);
     return {{layer_shape(options, {Activation::rbf, n_hidden})}, tuning::supervised_components};
   }
   // Narrow neurons follow the classes' shapes, and wide ones reach between the rows.
@@ -115,12 +115,12 @@ Trained fit_automatic(const Job& job, const Workspace& workspace, const Targets&
 
 bool is_large_table(const Options& options, const InputMap& map, const Targets& targets) {
   return map.table && !shapes_network(options) &&
-         std::ssize(unlabeled_rows(targets)) > tuning::enough_nodes;
+         std::ssize(unlabeled_rows(targets)) > tuning::max_sampled_nodes;
 }
 
 Trained fit_large_table(const Job& job, const Samples& samples, const InputMap& map,
                         const Targets& targets, const Omitted& omitted) {
-  const std::vector<Index> sample = sampled_nodes(job, targets, tuning::enough_nodes);
+  const std::vector<Index> sample = sampled_nodes(job, targets, tuning::max_sampled_nodes);
   const Workspace workspace(job, samples, map, sample, nullptr, targets.n_outputs());
   Inference inference = infer(job, workspace, take(targets, sample), omitted);
   if (!inference.remainder.empty() && moved_by_remainder(inference) > tuning::negligible_remainder)

@@ -31,7 +31,7 @@ double imbalance(const RowGroups& nodes, const std::vector<std::int32_t>& classe
 // With free sizes, the cheapest cut is to shrink a class to the few rows around its labels.
 bool collapses_a_class(const Matrix<double>& before, const std::vector<std::int32_t>& after) {
   std::vector<double> spare(before.cols());
-  for (const std::int32_t k : most_probable(before)) spare[k] -= tuning::least_kept_share;
+  for (const std::int32_t k : most_probable(before)) spare[k] -= tuning::min_kept_share;
   for (const std::int32_t k : after) ++spare[k];
   return std::ranges::min(spare) < 0;
 }

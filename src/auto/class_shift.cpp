@@ -54,7 +54,7 @@ std::vector<double> class_shift(const Matrix<double>& logits, const RowGroups& n
   std::erase_if(open, [&](Index node) { return given.is_labeled(node); });
   if (open.empty()) return std::vector<double>(logits.cols());
   const std::vector<Index> sample =
-      Random(0, Stream::samples).sample(std::ssize(open), tuning::enough_shift_rows);
+      Random(0, Stream::samples).sample(std::ssize(open), tuning::max_shift_rows);
   Matrix<double> probabilities = take(logits, take(open, sample));
   softmax_rows(1, probabilities);
 

@@ -29,13 +29,13 @@ double concentration(const LabeledCopies& copies, const Matrix<double>& of_nodes
       const std::int32_t label = targets.classes().indices[rows[i]];
       const double alike = earlier[label]++;
       for (int step = 0; step < n_doublings; ++step) {
-        const double a = std::ldexp(tuning::least_concentration, step);
+        const double a = std::ldexp(tuning::min_concentration, step);
         log_posterior[step] += std::log((alike + a * std::max(of_nodes(node, label), 1e-9)) /
                                         (static_cast<double>(i) + a));
       }
     }
   }
-  return std::ldexp(tuning::least_concentration, static_cast<int>(argmax(log_posterior)));
+  return std::ldexp(tuning::min_concentration, static_cast<int>(argmax(log_posterior)));
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Ta
   }
 
   // Copies can test a class's only node. Among a sample of the nodes they would count too often.
-  const bool is_sample = std::ssize(of_nodes.rows) >= tuning::enough_held_out;
+  const bool is_sample = std::ssize(of_nodes.rows) >= tuning::max_held_out;
   HeldOut held;
   for (Index i = 0; i < truth.rows(); ++i) {
     const Index node = nodes.group_of[i];

@@ -19,7 +19,7 @@ namespace {
 ScoreList held_out_scores(const Job& job, const Workspace& workspace, const Targets& given,
                           const Folds& folds, const Omitted& omitted) {
   const std::vector<Index> nodes = sampled_nodes(
-      job, given, std::min(tuning::enough_nodes, tuning::enough_fold_scores / given.n_outputs()));
+      job, given, std::min(tuning::max_sampled_nodes, tuning::max_fold_scores / given.n_outputs()));
   const Matrix<double> points = take(workspace.points(), nodes);
   const GraphNodes graph{workspace.graph(), nodes, points};
   const Stack stack = make_stack(workspace.rows().map(), &graph, given, omitted);

@@ -71,7 +71,7 @@ Mbo::Mbo(const Job& job, const NodeGraph& graph, const Targets& given, const Mat
       is_rough_(is_large_product(graph.weights, listed_.cols())),
       steps_(
           std::clamp<Index>(std::lround(tuning::mbo_step_share * std::sqrt(nodes_per_label(given))),
-                            1, tuning::most_diffusion_steps)),
+                            1, tuning::max_diffusion_steps)),
       fidelity_(tuning::mbo_fidelity / static_cast<double>(steps_) + 1 - graph_share) {}
 
 Partition Mbo::with_shares(std::span<const double> shares) const {
@@ -147,13 +147,13 @@ bool Mbo::bisect_pair(std::int32_t a, std::int32_t b, std::vector<std::int32_t>&
       total += sides(i, k) * side_of(given_.classes().indices[nodes[i]]);
     return total;
   };
-  const double least_support = std::max(support(present, 0), 1.0);
+  const double min_support = std::max(support(present, 0), 1.0);
 
   Random random(job_.options.seed, Stream::bisections);
   const Matrix<double> sides = random_bisections(job_.context, weights, steps_, is_rough_, random);
   std::vector<double> cuts = cut_weights(weights, sides);
   for (Index k = 0; k < sides.cols(); ++k) {
-    if (std::abs(support(sides, k)) < least_support) cuts[k] = infinity;
+    if (std::abs(support(sides, k)) < min_support) cuts[k] = infinity;
   }
   const Index best = std::ranges::min_element(cuts) - cuts.begin();
   if (cuts[best] >= tuning::bisection_cut_share * cut_weights(weights, present)[0]) return false;

@@ -21,7 +21,7 @@ std::vector<double> doubts_of(const QuickFit& fit) {
       second = std::max(second, std::min(first, own));
       first = std::max(first, own);
     }
-    doubts[node] += tuning::least_suggestion_weight - (first - second);
+    doubts[node] += tuning::min_suggestion_weight - (first - second);
   }
   return doubts;
 }
@@ -93,7 +93,7 @@ std::vector<Index> next_questions(const Context& context, const QuickFit& fit,
   for (const Index node : fit.workspace().graph().nodes.group_of) weights[node] += doubts[node];
   std::vector<Index> open = without(unlabeled_rows(fit.given()), passed);
   std::vector<Index> covered = without(all_indices(view.rows()), open);
-  covered = take(covered, random.sample(std::ssize(covered), tuning::enough_covering_nodes));
+  covered = take(covered, random.sample(std::ssize(covered), tuning::max_covering_nodes));
 
   std::vector<Index> chosen;
   while (std::ssize(chosen) < count && !open.empty()) {

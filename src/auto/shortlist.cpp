@@ -11,7 +11,7 @@ namespace ulmus {
 
 Shortlist::Shortlist(const Matrix<double>& scores, std::span<const std::int32_t> given)
     : n_classes_(scores.cols()) {
-  if (n_classes_ <= tuning::most_unlisted_classes) return;
+  if (n_classes_ <= tuning::max_unlisted_classes) return;
   classes_ = Matrix<std::int32_t>(scores.rows(), tuning::listed_classes);
   parallel_rows(scores.rows(), scores.cols(), [&](Index node) {
     std::vector<float> own(scores.row(node).begin(), scores.row(node).end());

@@ -14,14 +14,14 @@ namespace ulmus {
 std::vector<double> shift_to_shares(Matrix<double>& scores, const Shortlist& shortlist,
                                     const RowGroups& nodes, std::span<const double> shares) {
   constexpr double beta = tuning::sinkhorn_inverse_temperature;
-  constexpr double least_entry = 1e-30;  // No class may sum to 0.
+  constexpr double min_entry = 1e-30;  // No class may sum to 0.
   // Evenly spaced nodes stand for all; more would hardly change the amounts.
-  const Index spacing = scores.rows() / tuning::enough_nodes + 1;
+  const Index spacing = scores.rows() / tuning::max_sampled_nodes + 1;
   std::vector<Index> sample;
   for (Index node = 0; node < scores.rows(); node += spacing) sample.push_back(node);
   Matrix<double> kernel = take(scores, sample);
   softmax_rows(beta, kernel);
-  for (double& value : kernel.flat()) value += least_entry;
+  for (double& value : kernel.flat()) value += min_entry;
   std::vector<double> masses(scores.rows());
   for (const Index node : nodes.group_of)
     masses[node] += ratio(spacing, std::ssize(nodes.group_of));
@@ -45,7 +45,7 @@ std::vector<double> shift_to_shares(Matrix<double>& scores, const Shortlist& sho
       }
       parts[first / chunk] = std::move(part);
     });
-    std::ranges::fill(v, least_entry);
+    std::ranges::fill(v, min_entry);
     for (const std::vector<double>& part : parts) axpy<double>(1, part, v);
     for (std::size_t k = 0; k < shares.size(); ++k) v[k] = shares[k] / v[k];
   }

@@ -10,7 +10,7 @@ namespace ulmus {
 namespace {
 
 // Limits of the solver, which leave the minimum as it is.
-constexpr int most_newton_steps = 100;
+constexpr int max_newton_steps = 100;
 constexpr int coordinate_sweeps = 500;
 constexpr double longest_step = 0.5;
 constexpr double step_tolerance = 1e-6;
@@ -93,7 +93,7 @@ std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
   std::ranges::copy(start, weights.begin());
   // Newton's method. Coordinate descent finds each step within the bounds, and steps are kept
   // short, as the curvature falls quickly where the softmax saturates.
-  for (int iteration = 0; iteration < most_newton_steps; ++iteration) {
+  for (int iteration = 0; iteration < max_newton_steps; ++iteration) {
     const Expansion at = expand(scores, truth, weights);
     std::vector<double> step(weights.size());
     for (int sweep = 0; sweep < coordinate_sweeps; ++sweep) {
@@ -140,8 +140,8 @@ std::vector<double> fit_mean_weights(std::span<const Matrix<double>> values,
       gradient[k] = n * deviation * weights[k] * (slopes[k] - error) / positive + point[k];
     return (n * std::log(positive) + squared_norm<double>(point)) / 2;
   };
-  std::vector<double> weights = weights_at(
-      minimize(objective, std::vector<double>(count), most_newton_steps, step_tolerance));
+  std::vector<double> weights =
+      weights_at(minimize(objective, std::vector<double>(count), max_newton_steps, step_tolerance));
   for (double& weight : weights) weight = weight < negligible_weight ? 0 : weight;
   scale_by(1 / sum(weights), weights);
   return weights;

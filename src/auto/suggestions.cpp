@@ -20,7 +20,7 @@ Matrix<double> smoothed_view(const Job& job, const Workspace& workspace, Index n
       std::lround(std::sqrt(ratio(view.rows(), n_centers)) / tuning::smoothing_step_divisor);
   return RandomWalk(graph.weights, job.options.precision)
       .diffuse(job.context, converted<double>(leading_columns(view)),
-               std::clamp<Index>(steps, 1, tuning::most_diffusion_steps));
+               std::clamp<Index>(steps, 1, tuning::max_diffusion_steps));
 }
 
 }  // namespace
@@ -63,8 +63,7 @@ std::vector<Index> informative_rows(const Job& job, const Workspace& workspace,
   if (classes.n_outputs() > 1) {
     const Matrix<double> probabilities = infer(job, workspace, classes).probabilities;
     for (std::size_t i = 0; i < open.size(); ++i) {
-      weights[i] =
-          1 + tuning::least_suggestion_weight - std::ranges::max(probabilities.row(open[i]));
+      weights[i] = 1 + tuning::min_suggestion_weight - std::ranges::max(probabilities.row(open[i]));
     }
   }
   const Matrix<double> points = smoothed_view(job, workspace, count + std::ssize(labeled));

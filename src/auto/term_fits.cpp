@@ -22,7 +22,7 @@ std::vector<Index> labeled_groups(const RowGroups& nodes, const Targets& targets
 Folds stacking_folds(const Job& job, const Targets& given) {
   Folds folds = inner_folds(given, job.options.seed);
   std::size_t count = 0;
-  for (Index held = 0; count < folds.size() && held < tuning::enough_held_out; ++count)
+  for (Index held = 0; count < folds.size() && held < tuning::max_held_out; ++count)
     held += std::ssize(folds[count]);
   folds.resize(count);
   return folds;
@@ -68,8 +68,8 @@ TermFits fit_terms(const Job& job, std::span<const TermLearner> learners,
 
   // Small fits run side by side, and only the calling thread may use the callbacks. Each large fit
   // has all the threads.
-  const bool is_small = n <= tuning::most_side_by_side_rows;
-  const Index n_neurons = std::min(n, tuning::class_kernel.most_neurons);
+  const bool is_small = n <= tuning::max_side_by_side_rows;
+  const Index n_neurons = std::min(n, tuning::class_kernel.max_neurons);
   const Index width = n_neurons + all.inputs.cols();
   // A kernel ELM's matrices, and the trees' bins and gradients.
   const double fit_bytes = 3 * bytes_of<double>(n_neurons, width) +

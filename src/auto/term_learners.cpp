@@ -22,12 +22,12 @@ Fitter kernel_elm(const InputMap& map, const KernelElmOptions& options) {
 }
 
 Fitter forest(const InputMap& map, Index n_rows) {
-  const double row_share = std::min(1.0, ratio(tuning::most_tree_rows, n_rows));
-  const Index leaf_rows = std::min(n_rows, tuning::most_tree_rows) / tuning::forest_leaves;
+  const double row_share = std::min(1.0, ratio(tuning::max_tree_rows, n_rows));
+  const Index leaf_rows = std::min(n_rows, tuning::max_tree_rows) / tuning::forest_leaves;
   const TreeShape shape{.first_feature = first_tree_feature(map),
                         .feature_share = tuning::forest_feature_share,
-                        .most_depth = tuning::forest_depth,
-                        .least_leaf_rows = std::max<Index>(leaf_rows, 1),
+                        .max_depth = tuning::forest_depth,
+                        .min_leaf_rows = std::max<Index>(leaf_rows, 1),
                         .ridge = 0,
                         .row_share = row_share};
   return [shape](const Context& context, const LabeledRows& rows, Random& random) {
@@ -40,14 +40,14 @@ Fitter boosting(const InputMap& map, Index n_rows, Loss loss) {
   const TreeShape shape{
       .first_feature = first_tree_feature(map),
       .feature_share = tuning::boosting_feature_share,
-      .most_depth = std::min(tuning::boosting_least_depth +
-                                 std::lround(tuning::boosting_depth_per_doubling * doublings),
-                             tuning::boosting_most_depth),
-      .least_leaf_rows = 1,
+      .max_depth = std::min(
+          tuning::boosting_min_depth + std::lround(tuning::boosting_depth_per_doubling * doublings),
+          tuning::boosting_max_depth),
+      .min_leaf_rows = 1,
       .ridge = tuning::boosting_ridge,
-      .row_share = std::min(tuning::boosting_row_share, ratio(tuning::most_tree_rows, n_rows))};
+      .row_share = std::min(tuning::boosting_row_share, ratio(tuning::max_tree_rows, n_rows))};
   const Index n_trees =
-      std::lround(tuning::boosting_least_trees + tuning::boosting_trees_per_doubling * doublings);
+      std::lround(tuning::boosting_min_trees + tuning::boosting_trees_per_doubling * doublings);
   return [=](const Context& context, const LabeledRows& rows, Random& random) {
     return fit_boosting(context, rows, loss, shape, n_trees, tuning::boosting_rate, random);
   };
@@ -99,13 +99,13 @@ std::vector<TermLearner> class_learners(const InputMap& map, Index n_rows, Index
     return Term{.bias = share_logits(rows.mean())};
   };
   const auto logistic = [](const Context& context, const LabeledRows& rows, Random& random) {
-    return fit_logistic(context, rows, tuning::logit_variance, tuning::most_logistic_rows, random);
+    return fit_logistic(context, rows, tuning::logit_variance, tuning::max_logistic_rows, random);
   };
   std::vector<TermLearner> learners;
   learners.push_back({"shares", 1, overall});
   learners.push_back(
       {"kernel", tuning::kernel_weight, as_class_scores(kernel_elm(map, tuning::class_kernel))});
-  if (n_classes <= tuning::most_tree_classes) {
+  if (n_classes <= tuning::max_tree_classes) {
     learners.push_back({"linear", tuning::logistic_weight, logistic});
     learners.push_back({"forest", tuning::forest_weight, as_class_scores(forest(map, n_rows))});
     learners.push_back(

@@ -26,7 +26,7 @@ inline constexpr DiscriminantOptions discriminant{
     // Keeps directions of little variance from ruling the result.
     .shrinkage = 0.1,
     // Real classes have heavier tails than Gaussians.
-    .least_log_probability = -6,
+    .min_log_probability = -6,
 };
 
 inline constexpr KernelOptions kernel{
@@ -34,10 +34,10 @@ inline constexpr KernelOptions kernel{
     .ridge = 0.01,
     .label_noise = 0.09,
     // The exact fit is cubic in the labels.
-    .most_exact_labels = 2000,
+    .max_exact_labels = 2000,
     // With ten rows for each neuron, generalised cross-validation chooses C cheaply.
     .labels_per_center = 10,
-    .most_centers = 4000,
+    .max_centers = 4000,
 };
 
 // The linear learner's ridge, over a row's mean squared length, so that the unit does not matter.
@@ -55,9 +55,9 @@ inline constexpr KernelElmOptions class_kernel{
               .deviation = 0.5,
               .column_deviation = 0.7,
               .feature_deviation = 0.3},
-    .most_searched_rows = 400,
-    .most_neurons = 2000,
-    .most_fitted_rows = 50'000,
+    .max_searched_rows = 400,
+    .max_neurons = 2000,
+    .max_fitted_rows = 50'000,
 };
 inline constexpr KernelElmOptions value_kernel{
     .prior = {.linear = 0.3,
@@ -67,9 +67,9 @@ inline constexpr KernelElmOptions value_kernel{
               .deviation = 0.7,
               .column_deviation = 0.7,
               .feature_deviation = 0.5},
-    .most_searched_rows = 400,
-    .most_neurons = 2000,
-    .most_fitted_rows = 50'000,
+    .max_searched_rows = 400,
+    .max_neurons = 2000,
+    .max_fitted_rows = 50'000,
 };
 // For the graph's scores, which are local and nearly free of noise.
 inline constexpr KernelElmOptions distilled_kernel{
@@ -80,19 +80,19 @@ inline constexpr KernelElmOptions distilled_kernel{
               .deviation = 1,
               .column_deviation = 0.5,
               .feature_deviation = 0.3},
-    .most_searched_rows = 250,
-    .most_neurons = 1000,
-    .most_fitted_rows = 20'000,
+    .max_searched_rows = 250,
+    .max_neurons = 1000,
+    .max_fitted_rows = 20'000,
 };
 
 // The logistic model's prior expects logits of about 2. So few slopes need no more rows.
 inline constexpr double logit_variance = 4;
-inline constexpr Index most_logistic_rows = 20'000;
+inline constexpr Index max_logistic_rows = 20'000;
 
 // Every leaf holds a value for each class, so with more classes the kernel ELM works alone.
-inline constexpr Index most_tree_classes = 50;
+inline constexpr Index max_tree_classes = 50;
 // Each tree sees a sample of at most this many rows.
-inline constexpr Index most_tree_rows = 50'000;
+inline constexpr Index max_tree_rows = 50'000;
 // These three bound the forest's size in a saved model.
 inline constexpr Index forest_trees = 150;
 inline constexpr Index forest_leaves = 500;
@@ -101,10 +101,10 @@ inline constexpr double forest_feature_share = 0.25;
 
 // Boosting's trees are few and shallow up to this many labels. Each doubling adds to both.
 inline constexpr Index boosting_few_rows = 100;
-inline constexpr Index boosting_least_depth = 2;
+inline constexpr Index boosting_min_depth = 2;
 inline constexpr double boosting_depth_per_doubling = 0.7;
-inline constexpr Index boosting_most_depth = 8;
-inline constexpr double boosting_least_trees = 200;
+inline constexpr Index boosting_max_depth = 8;
+inline constexpr double boosting_min_trees = 200;
 inline constexpr double boosting_trees_per_doubling = 40;
 inline constexpr double boosting_rate = 0.06;
 inline constexpr double boosting_ridge = 3;
@@ -112,7 +112,7 @@ inline constexpr double boosting_feature_share = 0.5;
 inline constexpr double boosting_row_share = 0.8;
 
 // Up to this many labels, a fit is too small to share among threads, so the fits run side by side.
-inline constexpr Index most_side_by_side_rows = 5000;
+inline constexpr Index max_side_by_side_rows = 5000;
 
 // Stacking.
 
@@ -143,11 +143,11 @@ inline constexpr double root_kernel_weight = 0.53;
 inline constexpr double value_boosting_weight = 0.2;
 inline constexpr double value_weight_deviation = 1;
 // A handful of weights need no more held-out labels than this.
-inline constexpr Index enough_held_out = 2000;
+inline constexpr Index max_held_out = 2000;
 // The learners' statistics and the model's networks gain little from more unlabelled nodes.
-inline constexpr Index enough_nodes = 20'000;
+inline constexpr Index max_sampled_nodes = 20'000;
 // With many classes, the folds take only as many of them as have this many scores.
-inline constexpr Index enough_fold_scores = 2'000'000;
+inline constexpr Index max_fold_scores = 2'000'000;
 // The length of a node's scores if no label reaches it. Its part of the graph may be a class that
 // nobody has named, so its probabilities stay close to uniform.
 inline constexpr double unreached_length = 0.25;
@@ -165,7 +165,7 @@ inline constexpr Index mbo_rounds_when_relaxed = 2;
 // next.
 inline constexpr double mbo_step_share = 0.5;
 // Each step is a product with the graph, and longer walks blur small classes away.
-inline constexpr Index most_diffusion_steps = 20;
+inline constexpr Index max_diffusion_steps = 20;
 // Steps for each round that is left, at most: short walks at the end restore the boundaries'
 // detail.
 inline constexpr Index mbo_steps_per_round_left = 4;
@@ -173,7 +173,7 @@ inline constexpr Index mbo_steps_per_round_left = 4;
 // many.
 inline constexpr Index settled_nodes_per_change = 10'000;
 // Among many classes, MBO moves a node only between its likeliest few.
-inline constexpr Index most_unlisted_classes = 160;
+inline constexpr Index max_unlisted_classes = 160;
 inline constexpr Index listed_classes = 64;
 // The logit of a node's own class before diffusion, large beside the stacked scores.
 inline constexpr double mbo_indicator = 8;
@@ -194,7 +194,7 @@ inline constexpr double mbo_error_share = 6.0 / 7;
 // costs more than a missed one.
 inline constexpr double chosen_log_odds = 3;
 // The correction has one number for each class, which this many rows and steps settle.
-inline constexpr Index enough_shift_rows = 5000;
+inline constexpr Index max_shift_rows = 5000;
 inline constexpr int shift_iterations = 50;
 // Sinkhorn's scaling works on softmax(this x scores): soft enough to converge within the
 // iterations, and hard enough that the most probable classes get nearly the wanted sizes.
@@ -211,13 +211,13 @@ inline constexpr double equal_cut_factor = 1.3;
 // that stay equal when freed, but for this share of the rows.
 inline constexpr double equal_size_tolerance = 0.02;
 // Free sizes are refused if they leave a class less than this share of the nodes that it had.
-inline constexpr double least_kept_share = 0.25;
+inline constexpr double min_kept_share = 0.25;
 
 // Copies of labelled rows.
 
 // The Dirichlet prior's concentration is this, doubled as often as disagreeing copies call for.
 // Each doubling costs this much log probability.
-inline constexpr double least_concentration = 0.05;
+inline constexpr double min_concentration = 0.05;
 inline constexpr double concentration_penalty = 0.2;
 
 // Groups of columns.
@@ -243,8 +243,8 @@ inline constexpr double negligible_remainder = 0.02;
 inline constexpr Index distilled_neurons = 1000;
 // With every row labelled: a neuron for every ten rows, within limits that bound the fit's time.
 inline constexpr Index supervised_rows_per_neuron = 10;
-inline constexpr Index supervised_fewest_neurons = 1000;
-inline constexpr Index supervised_most_neurons = 4000;
+inline constexpr Index supervised_min_neurons = 1000;
+inline constexpr Index supervised_max_neurons = 4000;
 // Later components add more noise than signal to an RBF's distances.
 inline constexpr Index supervised_components = 80;
 
@@ -264,7 +264,7 @@ inline constexpr Index clustered_nodes_per_suggestion = 4;
 // centre to the next.
 inline constexpr double smoothing_step_divisor = 3;
 // Added to a node's 1 - confidence, so that a region without doubt keeps some weight.
-inline constexpr double least_suggestion_weight = 0.01;
+inline constexpr double min_suggestion_weight = 0.01;
 // Greedy k-means++ tries this many points for each centre, which leaves Lloyd's steps little to do.
 inline constexpr int kmeans_candidates = 16;
 inline constexpr int kmeans_steps = 15;
@@ -276,12 +276,12 @@ inline constexpr Index classes_per_update = 4;
 // A question is sought among this many nodes, at a cost that is quadratic in them.
 inline constexpr Index question_pool = 2500;
 // Beyond this many labels, a sample of them tells how near a label is.
-inline constexpr Index enough_covering_nodes = 5000;
+inline constexpr Index max_covering_nodes = 5000;
 // Added to both sides of the ratio that corrects the quick fit, so that no class is ruled out.
-inline constexpr double least_corrected_probability = 0.001;
+inline constexpr double min_corrected_probability = 0.001;
 // A full fit that is behind by no more than this many answers, or this share of the labels, still
 // brings the quick fit to within a point of its own accuracy.
-inline constexpr Index least_refit_lag = 2;
+inline constexpr Index min_refit_lag = 2;
 inline constexpr double refit_lag_share = 0.1;
 
 }  // namespace ulmus::tuning

@@ -46,11 +46,11 @@ void flush_folder(const fs::path& folder) {
 }  // namespace
 
 fs::path link_target(const fs::path& path) {
-  constexpr int most_links = 40;
+  constexpr int max_links = 40;
   std::error_code error;
   const fs::path descriptors = fs::canonical("/proc/self/fd", error);
   fs::path target = fs::absolute(path, error);
-  for (int k = 0; k < most_links; ++k) {
+  for (int k = 0; k < max_links; ++k) {
     const fs::path folder = fs::canonical(target.parent_path(), error);
     if (error) fail_system(path, "write", error.value());
     target = folder / target.filename();

@@ -23,11 +23,11 @@ void append_row(SparseMatrix& matrix, std::vector<Entry>& entries) {
   matrix.row_starts.push_back(std::ssize(matrix.values));
 }
 
-SparseMatrix build_rows(Index rows, Index cols, Index most_entries,
+SparseMatrix build_rows(Index rows, Index cols, Index max_entries,
                         const std::function<void(Index, std::vector<Entry>&)>& fill) {
   SparseMatrix matrix{.cols = cols};
-  matrix.columns.reserve(most_entries);
-  matrix.values.reserve(most_entries);
+  matrix.columns.reserve(max_entries);
+  matrix.values.reserve(max_entries);
   // Some pieces at a time are filled side by side, so that little is held twice.
   constexpr Index piece_rows = 512;
   serial_chunks(rows, 16 * piece_rows * thread_count(), [&](Index begin, Index length) {

@@ -20,7 +20,7 @@ SparseMatrix compress(EntryRows rows, Index cols);
 void append_row(SparseMatrix& matrix, std::vector<Entry>& entries);
 
 // The same for rows that fill(row, entries) gives, on any thread.
-SparseMatrix build_rows(Index rows, Index cols, Index most_entries,
+SparseMatrix build_rows(Index rows, Index cols, Index max_entries,
                         const std::function<void(Index, std::vector<Entry>&)>& fill);
 
 // Calls visit(column, value) for every entry of one row.

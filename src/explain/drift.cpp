@@ -14,13 +14,13 @@ namespace {
 
 // How much more of a column's cells than in training must be far outside its range, or else in the
 // tails of that range or missing.
-constexpr double least_outside_share = 0.05;
-constexpr double least_shifted_share = 0.25;
+constexpr double min_outside_share = 0.05;
+constexpr double min_shifted_share = 0.25;
 // Beyond the first and the last typical value.
 constexpr double tail_share = 0.1;
 // Of each batch. Few enough to take no time beside a prediction.
 constexpr Index checked_cells = 20'000;
-constexpr std::size_t most_drift_warnings = 5;
+constexpr std::size_t max_drift_warnings = 5;
 
 // The training values' 5% and 95% quantiles.
 std::array<double, 2> usual_range(const Profile& profile, Index j) {
@@ -70,21 +70,20 @@ std::pair<double, Message> Drift::verdict(Index column) const {
     message.advice = {remedy, phrase("fit again with such rows")};
     return std::pair(share, std::move(message));
   };
-  if (has_risen({n_outside, n_values}, {trained[2], trained[3]}, least_outside_share)) {
+  if (has_risen({n_outside, n_values}, {trained[2], trained[3]}, min_outside_share)) {
     return warning(
         n_outside / n_values,
         phrase("values, such as {:g}, lie far outside the training rows' usual {:g} to {:g}",
                example, low, high),
         phrase("check its unit"));
   }
-  if (has_risen({n_in_tails, n_values}, {tail_share * trained[3], trained[3]},
-                least_shifted_share)) {
+  if (has_risen({n_in_tails, n_values}, {tail_share * trained[3], trained[3]}, min_shifted_share)) {
     return warning(n_in_tails / n_values,
                    phrase("values lie outside the training rows' usual {:g} to {:g}", low, high),
                    phrase("check its unit"));
   }
   if (has_risen({n_gaps, n_gaps + n_values}, {trained[4], trained[4] + trained[3]},
-                least_shifted_share)) {
+                min_shifted_share)) {
     return warning(n_gaps / (n_gaps + n_values),
                    phrase("cells are missing or new, against {:.0f}% in training",
                           100 * trained[4] / (trained[4] + trained[3])),
@@ -99,12 +98,12 @@ void Drift::warn_of_columns(Summary& summary) const {
     if (auto own = verdict(j); own.first > 0) drifted.push_back(std::move(own));
   }
   std::ranges::stable_sort(drifted, std::greater(), &std::pair<double, Message>::first);
-  for (std::size_t k = 0; k < std::min(drifted.size(), most_drift_warnings); ++k)
+  for (std::size_t k = 0; k < std::min(drifted.size(), max_drift_warnings); ++k)
     ulmus::add(drifted[k].second, summary);
-  if (drifted.size() <= most_drift_warnings) return;
+  if (drifted.size() <= max_drift_warnings) return;
   warn(summary, {},
        phrase("the rows also differ in {}",
-              counted(static_cast<Index>(drifted.size() - most_drift_warnings), "more column")));
+              counted(static_cast<Index>(drifted.size() - max_drift_warnings), "more column")));
 }
 
 }  // namespace ulmus

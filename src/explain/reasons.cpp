@@ -16,9 +16,9 @@
 namespace ulmus {
 namespace {
 
-constexpr Index most_reasons = 3;
+constexpr Index max_reasons = 3;
 // Of the largest effect. A smaller one is not worth reading.
-constexpr double least_reason_share = 0.2;
+constexpr double min_reason_share = 0.2;
 
 bool uses_gradient(const ModelData& model) {
   return model.input.projection && !model.fusion &&
@@ -33,11 +33,11 @@ std::vector<Reason> largest_reasons(const std::vector<Column>& columns, const Ro
   const auto size = [](const Reason& reason) { return std::abs(reason.effect); };
   std::erase_if(reasons, [&](const Reason& reason) { return !(size(reason) > 0); });
   if (reasons.empty()) return reasons;
-  const Index count = std::min(most_reasons, std::ssize(reasons));
+  const Index count = std::min(max_reasons, std::ssize(reasons));
   std::ranges::partial_sort(reasons, reasons.begin() + count, std::greater(), size);
   std::vector<Reason> largest;
   for (Reason& reason : std::span(reasons).first(count)) {
-    if (size(reason) < least_reason_share * size(reasons[0])) break;
+    if (size(reason) < min_reason_share * size(reasons[0])) break;
     const Column& column = columns[reason.column];
     if (!has_content(column)) reason.value = value_text(column, row.cells[reason.column]);
     largest.push_back(reason);
@@ -93,7 +93,7 @@ Explanation explain(const Context& context, const Model& model, const Samples& s
   if (!can_explain(model)) {
     fail({.cause = phrase("this model has no record of its columns' values, so it cannot explain"),
           .advice = {phrase("fit it again in one piece, and past {} columns with {}",
-                            most_profiled_columns, option("n_components"))}});
+                            max_profiled_columns, option("n_components"))}});
   }
   const ThreadScope threads(context);
   const Index n_classes = std::ssize(model.classes());

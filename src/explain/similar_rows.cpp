@@ -19,7 +19,7 @@ std::vector<double> input_relevance(const ModelData& model) {
 
 }  // namespace
 
-Index most_held_rows(const Model& model, Index wanted) {
+Index max_held_rows(const Model& model, Index wanted) {
   return tile_rows(model.data().input.n_inputs(), wanted);
 }
 
@@ -40,7 +40,7 @@ std::vector<std::vector<Index>> nearest_labeled(const Context& context, const Mo
     return !labels.is_labeled(row) || weight_of(labels.weights, row) == 0;
   });
   labeled = take(labeled, Random(model.options().seed, Stream::samples)
-                              .sample(std::ssize(labeled), most_held_rows(model, 10'000)));
+                              .sample(std::ssize(labeled), max_held_rows(model, 10'000)));
   std::vector<std::vector<Index>> nearest(samples.rows());
   if (labeled.empty()) return nearest;
 

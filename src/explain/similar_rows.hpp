@@ -8,7 +8,7 @@
 namespace ulmus {
 
 // The most rows whose inputs may be held at once, up to `wanted`.
-Index most_held_rows(const Model& model, Index wanted);
+Index max_held_rows(const Model& model, Index wanted);
 
 // Rows x 2: positions in the plane that keep similar rows together.
 Matrix<double> row_map(const Context& context, const Model& model, const Samples& samples);

@@ -11,7 +11,7 @@ namespace ulmus {
 namespace {
 
 // The start of a long text tells its topic.
-constexpr std::size_t most_explained_words = 100;
+constexpr std::size_t max_explained_words = 100;
 
 // Signs such as those of C# and $5 belong to their word.
 std::string_view bare_word(std::string_view word) {
@@ -48,7 +48,7 @@ std::vector<std::string> WordRemover::words_of(Index cell) const {
   std::set<std::string> keys{""};
   for (const std::string_view word : words(content_.cells[cell])) {
     if (keys.insert(folded(bare_word(word))).second) found.emplace_back(bare_word(word));
-    if (found.size() == most_explained_words) break;
+    if (found.size() == max_explained_words) break;
   }
   return found;
 }

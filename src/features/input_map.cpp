@@ -90,15 +90,15 @@ InputMap projected(const Job& job, const Samples& samples, std::span<const doubl
 // Columns with their own units, or a modest number of like ones among columns of other kinds.
 bool is_table(const InputMap& map) {
   // Each column's relevance is learned, which takes more labels than wider data usually have.
-  constexpr Index most_columns = 500;
-  constexpr Index most_like_columns = 128;
+  constexpr Index max_table_columns = 500;
+  constexpr Index max_like_columns = 128;
   if (std::ranges::any_of(map.columns, has_content)) return false;
   const bool is_mixed = std::ranges::any_of(map.columns, [](const Column& column) {
     return column.kind != ColumnKind::number && column.kind != ColumnKind::ignored;
   });
   const Index width = count_features(map.columns, Categories::coded);
-  if (map.units == Units::separate) return width <= most_columns;
-  return map.units == Units::shared && is_mixed && width <= most_like_columns;
+  if (map.units == Units::separate) return width <= max_table_columns;
+  return map.units == Units::shared && is_mixed && width <= max_like_columns;
 }
 
 }  // namespace

@@ -15,13 +15,13 @@ namespace ulmus {
 namespace {
 
 // The start of a long text tells its topic.
-constexpr std::size_t most_text_bytes = 16'384;
+constexpr std::size_t max_text_bytes = 16'384;
 // The commonest n-grams are kept. Each takes a row of the saved model.
-constexpr Index most_ngrams = 16'384;
+constexpr Index max_ngrams = 16'384;
 constexpr Index ngram_components = 128;
 // The fit takes about this much text, and at least this many texts.
 constexpr Index sampled_bytes = 2'000'000;
-constexpr Index fewest_sampled_texts = 1000;
+constexpr Index min_sampled_texts = 1000;
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
@@ -95,8 +95,8 @@ class SparseTexts final : public RowSource {
 
 std::vector<Index> sampled_texts(std::span<const std::string_view> texts, std::uint64_t seed) {
   Index bytes = 1;
-  for (const std::string_view text : texts) bytes += std::ssize(text.substr(0, most_text_bytes));
-  const Index count = std::max(std::ssize(texts) * sampled_bytes / bytes, fewest_sampled_texts);
+  for (const std::string_view text : texts) bytes += std::ssize(text.substr(0, max_text_bytes));
+  const Index count = std::max(std::ssize(texts) * sampled_bytes / bytes, min_sampled_texts);
   return Random(seed, Stream::samples).sample(std::ssize(texts), count);
 }
 
@@ -108,14 +108,14 @@ std::vector<std::int32_t> commonest_buckets(const std::vector<std::int32_t>& n_t
     if (n_texts[bucket] >= least) buckets.push_back(bucket);
   }
   std::ranges::stable_sort(buckets, std::greater(), [&](std::int32_t k) { return n_texts[k]; });
-  buckets.resize(std::min(std::ssize(buckets), most_ngrams));
+  buckets.resize(std::min(std::ssize(buckets), max_ngrams));
   return buckets;
 }
 
 }  // namespace
 
 std::vector<std::int32_t> hashed_ngrams(std::string_view text) {
-  std::size_t end = std::min(text.size(), most_text_bytes);
+  std::size_t end = std::min(text.size(), max_text_bytes);
   while (end > 0 && end < text.size() && continues_character(text[end])) --end;
   const std::string lower = folded(text.substr(0, end));
   std::vector<std::int32_t> buckets;

@@ -62,7 +62,7 @@ Matrix<double> sampled_columns(const Samples& samples, const std::vector<Column>
 
 Profile fit_profile(const Samples& samples, const std::vector<Column>& fitted, std::uint64_t seed) {
   const Index n_columns = std::ssize(fitted);
-  if (n_columns > most_profiled_columns) return {};
+  if (n_columns > max_profiled_columns) return {};
   const Matrix<double> columns = sampled_columns(samples, fitted, profiled_cells, seed);
   Profile profile{Matrix<double>(n_columns, n_range_entries),
                   Matrix<double>(n_columns, n_typical_values),

@@ -9,7 +9,7 @@
 namespace ulmus {
 
 // Wider rows get no profile, which would outweigh their model.
-inline constexpr Index most_profiled_columns = 4096;
+inline constexpr Index max_profiled_columns = 4096;
 inline constexpr Index n_typical_values = 4;
 inline constexpr Index n_range_entries = 5;
 

@@ -20,13 +20,13 @@ constexpr double indicator_height = 1.4;
 // That a cell is missing usually says less than a category does.
 constexpr double gap_height = indicator_height / 2;
 // A category or a gap needs this many rows for a feature: fewer only name those rows.
-constexpr double fewest_rows = 3;
+constexpr double min_rows = 3;
 // A table's categories share this many features, the commonest of each column first.
-constexpr Index most_indicators = 1024;
+constexpr Index max_indicators = 1024;
 // Between the knots of a rank feature, its normal score rises by about this.
 constexpr double knot_spacing = 0.15;
 // Quantiles need no more rows than this.
-constexpr Index enough_rows = 100'000;
+constexpr Index max_sampled_rows = 100'000;
 
 struct ColumnFeatures {
   std::vector<TableFeature> z_scores{};
@@ -42,8 +42,8 @@ ColumnFeatures category_features(const Distribution& column, Index most) {
   std::vector<Index> levels = all_indices(column.size());
   std::ranges::stable_sort(levels, std::greater(), [&](Index k) { return column.weights[k]; });
   // If all are rare, the table is tiny, and they are all that it has.
-  if (!levels.empty() && column.weights[levels[0]] >= fewest_rows)
-    std::erase_if(levels, [&](Index k) { return column.weights[k] < fewest_rows; });
+  if (!levels.empty() && column.weights[levels[0]] >= min_rows)
+    std::erase_if(levels, [&](Index k) { return column.weights[k] < min_rows; });
   levels.resize(std::min(std::ssize(levels), column.size() == 2 ? 1 : most));
   const double height = height_among(column.size());
   const double total = sum(column.weights) + column.missing_weight;
@@ -134,7 +134,7 @@ void for_each_feature(ColumnFeatures& own, Visit visit) {
     std::ranges::for_each(*group, visit);
 }
 
-ColumnFeatures column_features(const Distribution& all, ColumnKind kind, Index most_levels) {
+ColumnFeatures column_features(const Distribution& all, ColumnKind kind, Index max_levels) {
   Distribution column = all;
   const std::optional<double> sentinel =
       kind == ColumnKind::number ? sentinel_of(all) : std::nullopt;
@@ -146,13 +146,13 @@ ColumnFeatures column_features(const Distribution& all, ColumnKind kind, Index m
   }
   ColumnFeatures own;
   if (kind == ColumnKind::category) {
-    own = category_features(column, most_levels);
+    own = category_features(column, max_levels);
   } else {
     own = number_features(column);
     for_each_feature(own,
                      [&](TableFeature& feature) { feature.fill = feature(median_of(column)); });
   }
-  if (column.missing_weight >= fewest_rows && column.size() > 0)
+  if (column.missing_weight >= min_rows && column.size() > 0)
     own.indicators.push_back({.knots = {0}, .values = {0}, .fill = gap_height});
   own.sentinel = sentinel;
 
@@ -172,7 +172,7 @@ ColumnFeatures column_features(const Distribution& all, ColumnKind kind, Index m
 TableMap fit_table_map(const Job& job, const EncodedRows& cells, const std::vector<Column>& columns,
                        std::span<const double> weights) {
   const std::vector<Index> rows =
-      Random(job.options.seed, Stream::samples).sample(cells.rows(), enough_rows);
+      Random(job.options.seed, Stream::samples).sample(cells.rows(), max_sampled_rows);
   // A weight is its label's. A heavy row would squeeze all others into a few ranks.
   std::vector<double> row_weights(rows.size());
   std::ranges::transform(rows, row_weights.begin(),
@@ -186,7 +186,7 @@ TableMap fit_table_map(const Job& job, const EncodedRows& cells, const std::vect
   parallel_chunks(cells.cols(), 1, [&](Index j, Index /*count*/) {
     all[j] =
         column_features(distribution_of(by_column.row(j), row_weights), columns[column_of[j]].kind,
-                        std::max<Index>(most_indicators / (n_categorical + 1), 32));
+                        std::max<Index>(max_indicators / (n_categorical + 1), 32));
     for_each_feature(all[j], [j](TableFeature& feature) { feature.source = j; });
   });
 

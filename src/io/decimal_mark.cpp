@@ -58,10 +58,10 @@ void tally_cell(const Table& table, Index row, Index column, MarkTally& tally) {
 }  // namespace
 
 DecimalEvidence decimal_evidence(const Table& table) {
-  constexpr Index enough_votes = 1000;
+  constexpr Index min_decisive_votes = 1000;
   if (!table.text->may_have_decimals()) return {};
   MarkTally tally{.with_point = std::vector<Index>(table.cols(), -1)};
-  for (Index row = 0; row < table.rows() && std::abs(tally.votes) < enough_votes; ++row) {
+  for (Index row = 0; row < table.rows() && std::abs(tally.votes) < min_decisive_votes; ++row) {
     for (Index column = 0; column < table.cols(); ++column) tally_cell(table, row, column, tally);
   }
   const auto& [votes, with_comma, with_point] = tally;

@@ -33,7 +33,7 @@ Recoder::Recoder(const std::string& from, const std::string& to)
     : converter_(open_converter(from, to), iconv_close), from_(from), to_(to) {}
 
 std::string Recoder::convert(std::string piece, bool is_last) {
-  constexpr std::size_t most_room = std::size_t{1} << 20U;
+  constexpr std::size_t max_room = std::size_t{1} << 20U;
   piece.insert(0, std::exchange(unfinished_, {}));
   std::string result;
   char* input = piece.data();
@@ -46,7 +46,7 @@ std::string Recoder::convert(std::string piece, bool is_last) {
   result.reserve(input_left);
   while (input_left > 0) {
     const std::size_t size = result.size();
-    std::size_t room = std::min(most_room, input_left + 16);
+    std::size_t room = std::min(max_room, input_left + 16);
     result.resize(size + room);
     char* output = &result[size];
     const bool stopped = iconv(converter_.get(), &input, &input_left, &output, &room) == SIZE_MAX;

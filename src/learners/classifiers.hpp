@@ -19,7 +19,7 @@ std::unique_ptr<Learner> laplace_learner(const NodeGraph& graph, std::vector<Ind
 struct DiscriminantOptions {
   double teacher_inverse_temperature;
   double shrinkage;
-  double least_log_probability;
+  double min_log_probability;
 };
 
 // Linear discriminant analysis of all rows, labelled or not. The learner before it in the list is
@@ -31,11 +31,11 @@ struct KernelOptions {
   // The ridge of a row of weight w is ridge + label_noise / w.
   double ridge;
   double label_noise;
-  // More labels get sampled centres: one for every `labels_per_center`, from `most_exact_labels` up
-  // to `most_centers`.
-  Index most_exact_labels;
+  // More labels get sampled centres: one for every `labels_per_center`, from `max_exact_labels` up
+  // to `max_centers`.
+  Index max_exact_labels;
   Index labels_per_center;
-  Index most_centers;
+  Index max_centers;
 };
 
 // The kernel ELM: ridge regression on the labelled rows, with a Gaussian kernel.

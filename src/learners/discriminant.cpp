@@ -50,13 +50,13 @@ Matrix<double> log_posteriors(MatrixView<const double> x, GaussianClasses classe
     for (Index k = 0; k < slopes.cols(); ++k) offsets[k] += classes.means(j, k) * slopes(j, k) / 2;
   }
   Matrix<double> scores = product<double>(x, Op::plain, slopes, Op::plain);
-  const double least = std::exp(options.least_log_probability);
+  const double least = std::exp(options.min_log_probability);
   parallel_chunks(scores.rows(), 8192 / scores.cols() + 1, [&](Index first, Index count) {
     const MatrixView<double> part = scores.view().row_range(first, count);
     for (Index i = 0; i < count; ++i) axpy<double>(-1, offsets, part.row(i));
     softmax_rows(1, part);
     for (double& score : std::span(part.data(), count * part.cols()))
-      score = score > least ? std::log(score) : options.least_log_probability;
+      score = score > least ? std::log(score) : options.min_log_probability;
   });
   return scores;
 }

@@ -17,10 +17,9 @@ class KernelLearner final : public InductiveLearner {
   Trained fit(const Job& job, const Targets& targets) const override {
     const SoftLabelProblem problem = soft_label_problem(targets);
     const Index n_labels = std::ssize(problem.rows);
-    if (n_labels <= options_.most_exact_labels)
-      return {{.networks = {exact_network(job, problem)}}};
+    if (n_labels <= options_.max_exact_labels) return {{.networks = {exact_network(job, problem)}}};
     const Index n_centers = std::clamp(n_labels / options_.labels_per_center,
-                                       options_.most_exact_labels, options_.most_centers);
+                                       options_.max_exact_labels, options_.max_centers);
     const Options plain{.seed = job.options.seed, .precision = job.options.precision};
     return ElmLearner({points_}, {{Activation::rbf, n_centers}},
                       ElmLearner::Validation::for_choices)

@@ -43,7 +43,7 @@ void compress_lengths(Matrix<double>& scores) {
   // A row loses half its squared length only at a fifth of the median.
   constexpr double k = 0.3;
   // However far the labels are, the direction of a row still tells its class.
-  constexpr double least_length = 0.6;
+  constexpr double min_length = 0.6;
   std::vector<double> sizes(scores.rows());
   parallel_rows(scores.rows(), scores.cols(),
                 [&](Index i) { sizes[i] = squared_norm<double>(scores.row(i)); });
@@ -51,7 +51,7 @@ void compress_lengths(Matrix<double>& scores) {
   parallel_rows(scores.rows(), scores.cols(), [&](Index i) {
     const double length = std::sqrt((1 + k) * sizes[i] / (sizes[i] + k * median));
     normalize(scores.row(i));
-    scale_by(std::max(length, least_length), scores.row(i));
+    scale_by(std::max(length, min_length), scores.row(i));
   });
 }
 

@@ -32,14 +32,14 @@ std::vector<double> newton_direction(const std::deque<Secant>& history, std::vec
 
 }  // namespace
 
-std::vector<double> minimize(const Objective& objective, std::vector<double> x, Index most_steps,
+std::vector<double> minimize(const Objective& objective, std::vector<double> x, Index max_steps,
                              double tolerance) {
   constexpr std::size_t memory = 8;
-  constexpr int most_halvings = 12;
+  constexpr int max_halvings = 12;
   std::vector<double> gradient(x.size());
   double value = objective(x, gradient);
   std::deque<Secant> history;
-  for (Index step = 0; step < most_steps && std::isfinite(value); ++step) {
+  for (Index step = 0; step < max_steps && std::isfinite(value); ++step) {
     const std::vector<double> direction = newton_direction(history, gradient);
     const auto slope = dot<double>(direction, gradient);
     const auto [least, most] = std::ranges::minmax(direction);
@@ -49,7 +49,7 @@ std::vector<double> minimize(const Objective& objective, std::vector<double> x, 
     double gain = 0;
     // Armijo's backtracking.
     for (int halving = 0;; ++halving, length /= 2) {
-      if (halving == most_halvings) return x;
+      if (halving == max_halvings) return x;
       next = x;
       axpy<double>(-length, direction, next);
       gain = value - objective(next, next_gradient);

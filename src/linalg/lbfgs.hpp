@@ -12,9 +12,9 @@ namespace ulmus {
 // Returns the value at `x`, and fills in the gradient. Infinity marks a point to step back from.
 using Objective = std::function<double(std::span<const double> x, std::span<double> gradient)>;
 
-// From `x`, until a step lowers the value by less than `tolerance`, or for `most_steps`. No
+// From `x`, until a step lowers the value by less than `tolerance`, or for `max_steps`. No
 // coordinate moves by more than 1 in a step, so they should be scaled to suit that.
-std::vector<double> minimize(const Objective& objective, std::vector<double> x, Index most_steps,
+std::vector<double> minimize(const Objective& objective, std::vector<double> x, Index max_steps,
                              double tolerance);
 
 }  // namespace ulmus

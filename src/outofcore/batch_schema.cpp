@@ -11,7 +11,7 @@
 namespace ulmus {
 
 void BatchSchema::add(const Dataset& batch) {
-  constexpr std::size_t most_warnings = 5;
+  constexpr std::size_t max_warnings = 5;
   if (batch.table.first_row == 0) {
     first_ = {.table = {.fields = batch.table.fields,
                         .dialect = batch.table.dialect,
@@ -24,7 +24,7 @@ void BatchSchema::add(const Dataset& batch) {
   add_categories(batch.features.columns);
   if (batch.table.origin != Origin::array && !request_.layout) empty_.add(batch.features);
   for (const Message& message : batch.summary.messages) {
-    if (first_.summary.warnings.size() < most_warnings) add_once(message, first_.summary);
+    if (first_.summary.warnings.size() < max_warnings) add_once(message, first_.summary);
   }
   if (request_.options.task != Task::classify) return;
   for (const std::string& cell : batch.target.cells) ++counts_[cell];

@@ -20,7 +20,7 @@ namespace {
 
 constexpr std::array<std::string_view, 5> asked_names{"chosen", "random", "picked", "given",
                                                       "confirmed"};
-constexpr std::size_t most_name_bytes = 1000;
+constexpr std::size_t max_name_bytes = 1000;
 
 std::filesystem::path writable_sheet(std::filesystem::path path) {
   refuse(path.empty() || is_stream(path), "{} must name a file", option("answers"));
@@ -82,8 +82,8 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
 std::string class_name(const std::string& answer, const std::vector<std::string>& classes,
                        const ReadOptions& options, const Dialect& dialect) {
   if (std::ranges::count(classes, answer) > 0) return answer;
-  if (answer.size() > most_name_bytes || printable(answer) != answer)
-    fail("a class's name must be one line of at most {} bytes", most_name_bytes);
+  if (answer.size() > max_name_bytes || printable(answer) != answer)
+    fail("a class's name must be one line of at most {} bytes", max_name_bytes);
   const std::optional<Layout> no_layout;
   const auto read = [&](const std::string& cell) {
     return list_targets({.cells = {cell}, .decimal = dialect.decimal}, {options, no_layout})

@@ -10,11 +10,11 @@ namespace {
 
 // One question in four is drawn at random.
 constexpr Index chosen_per_random = 3;
-constexpr Index most_guesses = 9;
+constexpr Index max_guesses = 9;
 constexpr Index grid_rows = 24;
-constexpr Index most_doubts = 24;
+constexpr Index max_doubts = 24;
 // Well above the one in twenty that a label has beforehand.
-constexpr double least_doubt = 0.2;
+constexpr double min_doubt = 0.2;
 constexpr Index confidence_levels = 4;
 
 // The positions of the `count` largest values, the largest first.
@@ -167,7 +167,7 @@ Json Page::row_facts(Index row, bool with_guesses) {
   facts["label"] = labels_.is_labeled(row) ? Json(labels_.classes[labels_.indices[row]]) : Json();
   Json& guesses = facts["guesses"] = Json::array();
   if (!with_guesses || !session_.can_fit() || labels_.is_labeled(row)) return facts;
-  for (const Index k : largest(probabilities_.row(row), most_guesses))
+  for (const Index k : largest(probabilities_.row(row), max_guesses))
     guesses.push_back({labels_.classes[k], probabilities_(row, k)});
   return facts;
 }
@@ -250,7 +250,7 @@ Json Page::grid(const Json& request) {
 std::vector<Index> Page::doubted() {
   const Review& review = standing_.review();
   std::vector<Index> positions;
-  for (Index i = 0; i < std::ssize(review.rows) && review.doubts[i] >= least_doubt; ++i) {
+  for (Index i = 0; i < std::ssize(review.rows) && review.doubts[i] >= min_doubt; ++i) {
     const Index row = review.rows[i];
     const ClassTargets& tested = refit_->training.given.classes();
     const Answer* answer = log_.find(row);
@@ -265,11 +265,11 @@ std::vector<Index> Page::doubted() {
 Json Page::doubts() {
   const Review& review = standing_.review();
   std::vector<Index> positions = doubted();
-  positions.resize(std::min(std::ssize(positions), most_doubts));
+  positions.resize(std::min(std::ssize(positions), max_doubts));
   Json rows = Json::array();
   for (const Index i : positions) {
     Json& facts = rows.emplace_back(row_facts(review.rows[i], false));
-    for (const Index k : largest(review.suggested.row(i), most_guesses))
+    for (const Index k : largest(review.suggested.row(i), max_guesses))
       facts["guesses"].push_back({review.classes[k], review.suggested(i, k)});
     facts["doubt"] = review.doubts[i];
   }

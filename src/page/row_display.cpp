@@ -13,13 +13,13 @@
 namespace ulmus {
 namespace {
 
-constexpr std::size_t most_cells = 300;
-constexpr std::size_t most_cell_bytes = 20'000;
-constexpr Index least_picture_side = 8;
+constexpr std::size_t max_cells = 300;
+constexpr std::size_t max_cell_bytes = 20'000;
+constexpr Index min_picture_side = 8;
 
 std::string cut_short(std::string_view text) {
-  if (text.size() <= most_cell_bytes) return std::string(text);
-  return std::string(text.substr(0, most_cell_bytes)) + "…";
+  if (text.size() <= max_cell_bytes) return std::string(text);
+  return std::string(text.substr(0, max_cell_bytes)) + "…";
 }
 
 const char* kind_of_cell(const Column& column, double value) {
@@ -37,7 +37,7 @@ RowDisplay::RowDisplay(const Dataset& data, const InputMap& map)
   std::erase_if(pixel_columns_, [&](Index j) { return columns[j].kind != ColumnKind::number; });
   const Index side = std::lround(std::sqrt(pixel_columns_.size()));
   if (map.units != Units::shared || std::ranges::any_of(columns, has_content) ||
-      side < least_picture_side || side * side != std::ssize(pixel_columns_)) {
+      side < min_picture_side || side * side != std::ssize(pixel_columns_)) {
     pixel_columns_.clear();
   }
 }
@@ -81,7 +81,7 @@ Json RowDisplay::of(Index row) const {
   for (Index j = 0; j < samples_.cols(); ++j) {
     if (is_sparse && own[j] == 0) continue;
     const char* kind = kind_of_cell(columns[j], own[j]);
-    if (cells.size() >= most_cells && !has_content(columns[j])) {
+    if (cells.size() >= max_cells && !has_content(columns[j])) {
       ++n_more;
       continue;
     }

@@ -13,10 +13,10 @@ namespace ulmus {
 namespace {
 
 // With fewer, the interval would cover nearly everything.
-constexpr Index least_tested_rows = 4;
+constexpr Index min_tested_rows = 4;
 // The gain is that of this many questions, or of two for each class if that is more.
-constexpr Index least_gain_window = 30;
-constexpr Index most_gain_rows = 10'000;
+constexpr Index min_gain_window = 30;
+constexpr Index max_gain_rows = 10'000;
 // Less than half a point is not worth another such run of questions.
 constexpr double worthwhile_gain = 0.005;
 
@@ -33,7 +33,7 @@ std::optional<Estimate> fair_estimate(const Training& training, const Matrix<dou
   std::erase_if(fair, [&](Index i) {
     return !drawn.contains(all.rows[i]) && !first.is_labeled(all.rows[i]);
   });
-  if (std::ssize(fair) < least_tested_rows) return std::nullopt;
+  if (std::ssize(fair) < min_tested_rows) return std::nullopt;
   const std::optional<Assessment> assessment = assess(
       {take(all.rows, fair), take(all.results, fair)}, training.given, inferred, ClassWeight::none);
   return assessment ? std::optional(assessment->estimate) : std::nullopt;
@@ -55,13 +55,13 @@ std::optional<Standing::Gain> Standing::recent_gain(const Training& training, In
   const Matrix<double>& results = training.results;
   const std::vector<std::string>& classes = training.model.classes();
   std::vector<Index> rows;
-  for (Index row = 0; row < results.rows(); row += divided_up(results.rows(), most_gain_rows))
+  for (Index row = 0; row < results.rows(); row += divided_up(results.rows(), max_gain_rows))
     rows.push_back(row);
   std::erase_if(checkpoints_,
                 [&](const Checkpoint& own) { return own.n_questions >= n_questions; });
   checkpoints_.push_back({n_questions, classes, most_probable(take(results, rows))});
 
-  const Index start = n_questions - std::max(least_gain_window, 2 * std::ssize(classes));
+  const Index start = n_questions - std::max(min_gain_window, 2 * std::ssize(classes));
   while (checkpoints_.size() > 1 && checkpoints_[1].n_questions <= start) checkpoints_.pop_front();
   const Checkpoint& earlier = checkpoints_.front();
   if (earlier.n_questions > start) return std::nullopt;

@@ -14,9 +14,9 @@ namespace {
 // On the validation rows if they are enough, as a fit in parts has the same ones.
 HiddenLayer rescaled_layer(const Job& job, const Autoencoder& autoencoder, const Network& decoder,
                            const Examples& examples) {
-  constexpr std::size_t enough_rows = 500;
+  constexpr std::size_t max_sampled_rows = 500;
   const std::vector<Index>& rows = examples.validation_rows;
-  if (rows.size() < enough_rows) return autoencoder.rescaled_encoder(decoder);
+  if (rows.size() < max_sampled_rows) return autoencoder.rescaled_encoder(decoder);
   const std::vector<double>& weights = examples.targets.weights;
   return rescaled(job, autoencoder.encoder(decoder), SelectedRows(examples.inputs.rows, rows),
                   weights.empty() ? weights : take(weights, rows));

@@ -16,9 +16,9 @@ namespace ulmus {
 namespace {
 
 // Names and addresses of two words say little, and a sentence has more.
-constexpr double fewest_words = 3;
+constexpr double min_words = 3;
 // More different sentences than this are not a list that somebody chose from.
-constexpr Index most_wordy_categories = 100;
+constexpr Index max_wordy_categories = 100;
 
 bool is_letter(char byte) {
   const auto code = static_cast<unsigned char>(byte);
@@ -78,9 +78,9 @@ std::optional<ColumnKind> content_kind(const Table& table, Index field, const Fe
   const bool mostly_differ = 2 * std::ssize(cells) > n_filled && n_filled >= 5;
   // Declared categories stay so, unless they would be left out.
   if (table.fields[field].type != CellType::text && !mostly_differ) return std::nullopt;
-  const bool varies = mostly_differ || std::ssize(cells) > most_wordy_categories;
+  const bool varies = mostly_differ || std::ssize(cells) > max_wordy_categories;
   const double n_words = varies || is_alone ? mean_words(cells) : 0;
-  if (n_words >= (varies && is_alone ? 1 : fewest_words)) return ColumnKind::text;
+  if (n_words >= (varies && is_alone ? 1 : min_words)) return ColumnKind::text;
   return std::nullopt;
 }
 
@@ -94,7 +94,7 @@ bool is_free_text(const Table& table, Index field) {
   // A few classes may have a row each.
   constexpr Index few_classes = 20;
   return std::ssize(cells) > few_classes && 2 * std::ssize(cells) > n_sampled &&
-         mean_words(cells) >= fewest_words;
+         mean_words(cells) >= min_words;
 }
 
 void read_content(const Table& table, const ColumnChoice& choice, Features& features, Index j) {

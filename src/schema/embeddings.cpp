@@ -77,7 +77,7 @@ std::optional<Encoder> encoder_like(const Column& fitted, const std::optional<En
 }
 
 void drop_unreadable(const Embeddings& embeddings, Index j, Dataset& data) {
-  constexpr Index most_named = 10;
+  constexpr Index max_named = 10;
   const std::vector<std::string>& paths = data.features.columns[j].content->cells;
   if (embeddings.faults.size() == paths.size() && !paths.empty() && !data.table.continues) {
     fail("no image can be read; the first, {}: {}", printable(paths[0]),
@@ -85,12 +85,12 @@ void drop_unreadable(const Embeddings& embeddings, Index j, Dataset& data) {
   }
   Index n_named = 0;
   for (const auto& [cell, cause] : embeddings.faults) {
-    if (++n_named > most_named) break;
+    if (++n_named > max_named) break;
     warn(data.summary, {.file = printable(paths[cell])},
          phrase("{}, so it {}", printable(cause),
                 data.table.origin == Origin::frame ? "counts as missing" : "is not labelled"));
   }
-  if (const Index more = std::ssize(embeddings.faults) - most_named; more > 0)
+  if (const Index more = std::ssize(embeddings.faults) - max_named; more > 0)
     warn(data.summary, {}, phrase("{} more cannot be read either", counted(more, "image")));
   auto& values = std::get<Matrix<double>>(data.features.values);
   for (Index row = 0; row < values.rows(); ++row) {

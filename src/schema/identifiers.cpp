@@ -18,7 +18,7 @@
 namespace ulmus {
 namespace {
 
-constexpr Index most_categories = 1000;
+constexpr Index max_categories = 1000;
 
 // Three numbers with one separator between them, as 2024-01-31 and 31/1/24 12:00 begin.
 bool is_date(std::string_view text) {
@@ -56,7 +56,7 @@ std::string_view category_verdict(MatrixView<const T> values, Index j, const Col
   if ((n_values == n_filled && n_values >= 5) || (2 * n_values > n_filled && n_values > 20)) {
     return "its text is different in most rows, like an id or a name";
   }
-  return n_values > most_categories ? "it has more than 1000 different texts" : "";
+  return n_values > max_categories ? "it has more than 1000 different texts" : "";
 }
 
 template <class T>

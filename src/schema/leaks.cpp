@@ -13,7 +13,7 @@ namespace ulmus {
 namespace {
 
 // With fewer labels, a column of yes and no might equal the target by chance.
-constexpr Index fewest_copied = 12;
+constexpr Index min_copied = 12;
 
 // The value that a copy of the target would have in this column, for each class.
 std::vector<double> class_values(const ClassTargets& classes, const Column& column) {
@@ -60,10 +60,10 @@ void warn_of_leaks_in(MatrixView<const T> values, const std::vector<Column>& col
                             [&](Index row) { return values(row, j) == own.values(row, 0); });
         });
     const auto is_empty = [&](Index row) { return std::isnan(values(row, j)); };
-    const bool only_with_labels = std::ssize(others) >= fewest_copied &&
+    const bool only_with_labels = std::ssize(others) >= min_copied &&
                                   std::ranges::all_of(others, is_empty) &&
                                   nearly_all(labeled, std::not_fn(is_empty));
-    if (!only_with_labels && !(copies && std::ssize(labeled) >= fewest_copied)) continue;
+    if (!only_with_labels && !(copies && std::ssize(labeled) >= min_copied)) continue;
     warn(summary, column_place(columns, j),
          phrase("it {}, so it may give the target away",
                 copies ? "is a copy of the labels" : "is filled only where there is a label"),

@@ -13,9 +13,9 @@ namespace {
 
 // Each character's bytes as one number, without case. No name is longer than this keeps.
 std::vector<std::uint32_t> letters_of(const std::string& name) {
-  constexpr std::size_t most_bytes = 200;
+  constexpr std::size_t max_bytes = 200;
   std::vector<std::uint32_t> letters;
-  for (const unsigned char byte : spelling_key(name).substr(0, most_bytes)) {
+  for (const unsigned char byte : spelling_key(name).substr(0, max_bytes)) {
     if (letters.empty() || (byte & 0xC0U) != 0x80U) letters.push_back(0);
     letters.back() = letters.back() << 8U | byte;
   }
@@ -55,10 +55,10 @@ bool is_near_miss(const std::string& typed, const std::string& name) {
 
 std::map<Index, Index> misspelt_classes(std::span<const std::string> names,
                                         std::span<const Index> sizes) {
-  constexpr Index most_compared = 200;
+  constexpr Index max_compared = 200;
   std::vector<Index> common = all_indices(std::ssize(names));
   std::ranges::stable_sort(common, std::greater(), [&](Index k) { return sizes[k]; });
-  common.resize(std::min(std::ssize(common), most_compared));
+  common.resize(std::min(std::ssize(common), max_compared));
   std::map<Index, Index> meant;
   for (Index rare = 0; rare < std::ssize(names); ++rare) {
     // The same slip is seldom made again: once beside 3 labels, twice beside 12, 10 times beside

@@ -47,8 +47,8 @@ Refit SessionRows::refit(const Context& context, const Answers& answers,
   correction.reshape(samples_.rows(), correction.cols());
   std::ranges::transform(training.results.flat(), correction.flat(), correction.data(),
                          [](double full, double own) {
-                           return (full + tuning::least_corrected_probability) /
-                                  (own + tuning::least_corrected_probability);
+                           return (full + tuning::min_corrected_probability) /
+                                  (own + tuning::min_corrected_probability);
                          });
   return {answers, std::move(training), group, std::move(correction)};
 }

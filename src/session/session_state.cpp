@@ -39,7 +39,7 @@ void correct(const Refit& refit, const std::vector<std::string>& classes,
     for (Index i = first; i < first + count; ++i) {
       const std::span<double> row = probabilities.row(i);
       for (std::size_t k = 0; k < row.size(); ++k) {
-        row[k] += tuning::least_corrected_probability;
+        row[k] += tuning::min_corrected_probability;
         if (known[k] >= 0) row[k] *= refit.correction(i, known[k]);
       }
       scale_by(1 / sum(row), row);
@@ -148,7 +148,7 @@ bool SessionState::needs_refit() const {
   const std::shared_ptr<const Refit> latest = refitter_.latest();
   const Index n_labeled = answers_.n_labeled();
   const Index lag = latest ? answers_.n_changed_since(latest->answers) : n_labeled;
-  return can_fit() && lag > tuning::least_refit_lag &&
+  return can_fit() && lag > tuning::min_refit_lag &&
          ratio(lag, n_labeled) > tuning::refit_lag_share;
 }
 

@@ -17,7 +17,7 @@ namespace ulmus {
 namespace {
 
 // Or one confident miss would be all of the log loss.
-constexpr double least_scored_probability = 0.001;
+constexpr double min_scored_probability = 0.001;
 
 double sample_deviation(const std::vector<double>& values) {
   const auto count = static_cast<double>(values.size());
@@ -77,7 +77,7 @@ class ClassMetrics final : public MetricAccumulator {
     for (Index i = 0; i < predicted.rows(); ++i) {
       std::vector<double> own(classes_.size());
       for (Index k = 0; k < predicted.cols(); ++k) own[position[k]] += predicted(i, k);
-      total_loss_ -= std::log(std::max(own[truth_.indices[rows[i]]], least_scored_probability));
+      total_loss_ -= std::log(std::max(own[truth_.indices[rows[i]]], min_scored_probability));
       for (Index k = 0; k < n_true; ++k)
         log_odds_(first + i, k) = static_cast<float>(std::log(own[k] / std::max(1 - own[k], 0.0)));
       predicted_classes_.push_back(position[argmax(predicted.row(i))]);

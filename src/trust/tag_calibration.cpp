@@ -115,12 +115,12 @@ void TagCalibration::apply(Matrix<double>& scores) const {
 
 TagCalibration calibrate_tags(const Targets& targets, const HeldOut& held_out,
                               Matrix<double> unseen) {
-  constexpr Index most_steps = 300;
+  constexpr Index max_steps = 300;
   constexpr double tolerance = 1e-7;
   const PlattCurves curves(tag_statistics(targets, unseen), held_out.results,
                            given_results(targets, held_out.rows));
   TagCalibration calibration = curves.at(minimize(
-      std::cref(curves), std::vector<double>(curves.n_parameters()), most_steps, tolerance));
+      std::cref(curves), std::vector<double>(curves.n_parameters()), max_steps, tolerance));
   calibration.apply(unseen);
   Matrix<double> of_tags = transposed<double>(unseen.view());
   const double micro = best_f1_of_first(unseen.flat(), 1);

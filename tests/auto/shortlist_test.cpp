@@ -40,7 +40,7 @@ TEST(Shortlist, HoldsEachNodesLikeliestClasses) {
   EXPECT_LT(gap(shortlist.completed(listed, scores, 1), scores), 1e-6);
   const std::vector<std::int32_t> given(scores.rows(), 7);
   EXPECT_EQ(sum(Shortlist(scores, given).indicators(given, 1).flat()), scores.rows());
-  EXPECT_TRUE(Shortlist(noise(5, tuning::most_unlisted_classes)).has_all());
+  EXPECT_TRUE(Shortlist(noise(5, tuning::max_unlisted_classes)).has_all());
 }
 
 TEST(Shortlist, DiffusesAsAllClassesDoWhereNoneIsDropped) {

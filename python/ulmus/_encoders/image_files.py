@@ -10,11 +10,11 @@ import numpy as np
 
 from .._extras import first_line, require
 
-MOST_PIXELS = 120_000_000
-MOST_BYTES = 1 << 30
+MAX_PIXELS = 120_000_000
+MAX_BYTES = 1 << 30
 # Pillow knows others, of which one starts another program.
 FORMATS = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF"]
-TOO_LARGE = f"the image has more than {MOST_PIXELS // 10**6} megapixels"
+TOO_LARGE = f"the image has more than {MAX_PIXELS // 10**6} megapixels"
 
 
 def content_key(path: bytes) -> bytes | str:
@@ -24,7 +24,7 @@ def content_key(path: bytes) -> bytes | str:
         status = file.stat()
         if not stat.S_ISREG(status.st_mode):
             return "it is not a file"
-        if status.st_size > MOST_BYTES:
+        if status.st_size > MAX_BYTES:
             return "the file is larger than 1 GiB"
         with file.open("rb") as opened:
             return hashlib.file_digest(opened, "sha256").digest()
@@ -52,7 +52,7 @@ def open_image(path: bytes, side: int) -> Any:
     upright = require("PIL.ImageOps", "images").exif_transpose
     try:
         with pillow.open(os.fsdecode(path), formats=FORMATS) as image:
-            if image.width * image.height > MOST_PIXELS:
+            if image.width * image.height > MAX_PIXELS:
                 return TOO_LARGE
             image.draft(None, (2 * side, 2 * side))
             return _as_rgb(upright(image))

@@ -45,7 +45,7 @@ def _poolings(files: ModelFiles) -> list[str]:
     return [name for name in POOLINGS if name in names] or ["mean"]
 
 
-def _most_tokens(files: ModelFiles, truncation: dict[str, int] | None) -> int:
+def _max_tokens(files: ModelFiles, truncation: dict[str, int] | None) -> int:
     if stated := files.settings("sentence_bert_config.json").get("max_seq_length"):
         return stated
     limits = [
@@ -63,7 +63,7 @@ class TextEncoder(Encoder):
         self.name, self.files = files.name, files
         self.tokenizer = files.settings("tokenizer.json")
         self.poolings = _poolings(files)
-        self.most_tokens = _most_tokens(files, self.tokenizer.get("truncation"))
+        self.max_tokens = _max_tokens(files, self.tokenizer.get("truncation"))
         self.lowers = bool(files.settings("sentence_bert_config.json").get("do_lower_case"))
         own = files.settings("config_sentence_transformers.json")
         self.prompt = (own.get("prompts") or {}).get(own.get("default_prompt_name"), "")
@@ -71,7 +71,7 @@ class TextEncoder(Encoder):
         self.tokenizer["padding"] = None
         self.tokenizer["truncation"] = {
             "direction": "Right",
-            "max_length": self.most_tokens,
+            "max_length": self.max_tokens,
             "strategy": "LongestFirst",
             "stride": 0,
         }
@@ -83,7 +83,7 @@ class TextEncoder(Encoder):
         tokenizer = require("tokenizers", "text").Tokenizer.from_str(json.dumps(self.tokenizer))
         if hasattr(tokenizer, "compile"):
             tokenizer = tokenizer.compile()
-        texts = [self.prompt + text[: CHARACTERS_PER_TOKEN * self.most_tokens] for text in texts]
+        texts = [self.prompt + text[: CHARACTERS_PER_TOKEN * self.max_tokens] for text in texts]
         texts = [text.lower() for text in texts] if self.lowers else texts
         parts = (tokenizer.encode_batch(texts[k : k + 4096]) for k in range(0, len(texts), 4096))
         return [np.array(text.ids or [0], np.int32) for part in parts for text in part]

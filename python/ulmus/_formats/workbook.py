@@ -8,7 +8,7 @@ from .._extras import RefusalError, require, say
 from .tables import Output, Source, comma_separated, is_fraction
 from .xlsx_package import Package
 
-MOST_CELLS = 100_000_000
+MAX_CELLS = 100_000_000
 
 
 class Worksheet(Source):
@@ -48,10 +48,10 @@ class Worksheet(Source):
 
 def _load(book: Any, package: Package | None, name: str) -> Any:
     """The reader makes room for every cell of the rectangle that the values span."""
-    if package and (size := package.extent(name))[0] * size[1] > MOST_CELLS:
+    if package and (size := package.extent(name))[0] * size[1] > MAX_CELLS:
         raise RefusalError(
             f"the sheet {name!r} spans {size[0]} rows and {size[1]} columns, and the limit is "
-            f"{MOST_CELLS:,} cells; clear any stray cell far from the table"
+            f"{MAX_CELLS:,} cells; clear any stray cell far from the table"
         )
     return book.get_sheet_by_name(name)
 

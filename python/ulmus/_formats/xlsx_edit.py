@@ -9,7 +9,7 @@ from typing import Any
 
 from .._extras import RefusalError
 from .tables import Output
-from .xlsx_package import MOST_COLUMNS, Package, column_letters, column_number, escaped
+from .xlsx_package import MAX_COLUMNS, Package, column_letters, column_number, escaped
 
 
 def _add(parent: Any, name: str, /, **attributes: Any) -> Any:
@@ -105,8 +105,8 @@ def with_results(package: Package, name: str, header: dict[Any, int], output: Ou
     results = output.results()
     earlier = {title: k for title, k in header.items() if str(title).startswith("ulmus_")}
     added = {title: k for k, title in enumerate((t for t in results if t not in earlier), last + 1)}
-    if last + len(added) > MOST_COLUMNS:
-        raise RefusalError(f"a sheet holds only {MOST_COLUMNS:,} columns; name a .csv file")
+    if last + len(added) > MAX_COLUMNS:
+        raise RefusalError(f"a sheet holds only {MAX_COLUMNS:,} columns; name a .csv file")
     if output.header_line:
         top = rows[output.header_line]
         style = [cell.get("s") for cell in top.iterchildren("{*}c") if len(cell)][-1]

@@ -8,9 +8,9 @@ from typing import Any
 
 from .._extras import RefusalError, require
 from .tables import Output, cell_text
-from .xlsx_package import MOST_COLUMNS, MOST_ROWS, column_letters, escaped
+from .xlsx_package import MAX_COLUMNS, MAX_ROWS, column_letters, escaped
 
-MOST_CHARACTERS = 32_767
+MAX_CHARACTERS = 32_767
 WIDEST = 70
 
 
@@ -29,9 +29,9 @@ def _cell(sheet: Any, value: Any) -> Any:
     if _has_own_type(value):
         cell.value = value
     elif text := escaped(cell_text(value)):
-        if len(text) > MOST_CHARACTERS:
+        if len(text) > MAX_CHARACTERS:
             raise RefusalError(
-                f"a cell holds only {MOST_CHARACTERS:,} characters, and the text that starts "
+                f"a cell holds only {MAX_CHARACTERS:,} characters, and the text that starts "
                 f"{text[:30]!r} has more; name a .csv file"
             )
         cell.value = text
@@ -54,9 +54,9 @@ def _offer(book: Any, sheet: Any, choices: list[str], cells: str) -> None:
 def new_workbook(output: Output) -> bytes:
     styles = require("openpyxl.styles", "files")
     columns = [[column.name, *output.values(column)] for column in output.columns]
-    if len(columns[0]) > MOST_ROWS or len(columns) > MOST_COLUMNS:
+    if len(columns[0]) > MAX_ROWS or len(columns) > MAX_COLUMNS:
         raise RefusalError(
-            f"a sheet holds only {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns; name a .csv file"
+            f"a sheet holds only {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns; name a .csv file"
         )
     book = require("openpyxl", "files").Workbook(write_only=True)
     sheet = book.create_sheet("to label" if output.is_sheet else "labelled")

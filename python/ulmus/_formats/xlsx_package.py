@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from .._extras import RefusalError, require
 
-MOST_UNPACKED_BYTES = 1 << 30
-MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
+MAX_UNPACKED_BYTES = 1 << 30
+MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 
 
 def column_number(reference: str) -> int:
@@ -48,7 +48,7 @@ class Package:
         if not data.startswith(b"PK"):
             return None
         archive = zipfile.ZipFile(io.BytesIO(data))
-        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise RefusalError("it unpacks to more than 1 GiB; save the sheet as CSV")
         # Reading checks each part against the size that it claims.
         if damaged := archive.testzip():

@@ -22,7 +22,7 @@ from .._encoders.image_files import open_image
 T = TypeVar("T")
 
 JSON = "application/json"
-MOST_REQUEST_BYTES = 1 << 16
+MAX_REQUEST_BYTES = 1 << 16
 IMAGE_SIDE = 800
 
 
@@ -73,7 +73,7 @@ class Routes:
         body = b""
         async for chunk in request.stream():
             body += chunk
-            if len(body) > MOST_REQUEST_BYTES:
+            if len(body) > MAX_REQUEST_BYTES:
                 raise ValueError("the request is too long")
         return Response(await _on(self.answering, self.page.reply, body), media_type=JSON)
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from . import charts
 
-MOST_BARS = 12
+MAX_BARS = 12
 # A larger matrix does not fit, and the commonest mistakes stand in for it.
-MOST_MATRIX_CHARACTERS = 64
+MAX_MATRIX_CHARACTERS = 64
 Facts = dict[str, Any]
 
 
@@ -28,10 +28,10 @@ FILTERS = {
 def _mistakes(held_out: np.ndarray, names: list[str]) -> Facts:
     pairs = Counter((int(label), int(predicted)) for label, predicted, _ in held_out)
     width = max(map(len, names)) + sum(4 + min(len(name), 9) for name in names)
-    shown = range(len(names) if width <= MOST_MATRIX_CHARACTERS else 0)
+    shown = range(len(names) if width <= MAX_MATRIX_CHARACTERS else 0)
     return {
         "matrix": [[pairs[label, predicted] for predicted in shown] for label in shown],
-        "pairs": [(*pair, n) for pair, n in pairs.most_common() if pair[0] != pair[1]][:MOST_BARS],
+        "pairs": [(*pair, n) for pair, n in pairs.most_common() if pair[0] != pair[1]][:MAX_BARS],
     }
 
 
@@ -54,7 +54,7 @@ def of(facts: Facts) -> Facts:
     page = facts | {
         "names": names,
         "sizes": [given + filled for _, given, filled in facts["classes"]],
-        "bars": [(name, own / total) for name, own in facts["columns"][:MOST_BARS] if own > 0],
+        "bars": [(name, own / total) for name, own in facts["columns"][:MAX_BARS] if own > 0],
         "mistakes": _mistakes(held_out, names) if classifies else None,
         "trend": _trend(curve, classifies) if len(curve) > 1 else None,
         "has_rings": mapped[:, 0].mean() <= 0.5,

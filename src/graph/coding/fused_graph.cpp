@@ -13,12 +13,12 @@ namespace {
 // Beyond this many operations, the features borrow the components' neighbours.
 constexpr double affordable_search = 2e10;
 // Exact search is quadratic, so more rows get the approximate one.
-constexpr Index most_exact_rows = 20'000;
+constexpr Index max_exact_rows = 20'000;
 // Such a large graph also drops the codes below this share of a row's weight. They are the longest
 // edges, and the dearest to follow through a large memory.
 constexpr double faintest_share = 0.01;
 // Its Gaussian edges all stay, with at least this weight, or rows in thin regions would be cut off.
-constexpr double least_gaussian_weight = 1e-10;
+constexpr double min_gaussian_weight = 1e-10;
 
 // A graph whose entries are to be raised to `power`, and whose rows then to sum to `mass`,
 // without the shares of a row that are below `least`.
@@ -57,14 +57,14 @@ SparseMatrix fused_weights(const Context& context, const RowSource& features,
                            const RowSource& components, const FusedOptions& options) {
   const Index n = features.rows();
   const bool projected = components.cols() < features.cols();
-  const bool is_large = n > most_exact_rows;
+  const bool is_large = n > max_exact_rows;
   const double least = is_large ? faintest_share : 0;
   const auto search = is_large ? approximate_neighbors : nearest_neighbors;
   Neighbors candidates =
       search(context, components, std::max(options.candidates, options.neighbors));
   std::vector<WeightedGraph> parts;
   parts.push_back({gaussian_weights(candidates, options.neighbors, options.width,
-                                    is_large ? least_gaussian_weight : 0),
+                                    is_large ? min_gaussian_weight : 0),
                    1, 0.5});
   if (candidates.count() > options.candidates) {
     candidates = nearest_of(candidates, options.candidates);

@@ -6,7 +6,7 @@
 namespace ulmus {
 namespace {
 
-constexpr Index most_rounds = 1000;
+constexpr Index max_rounds = 1000;
 
 }  // namespace
 
@@ -35,7 +35,7 @@ std::vector<Entry> RowCode::residual() const {
 }
 
 bool RowCode::improve(std::span<const std::int32_t> joining, const Products& products) {
-  if (++n_rounds_ > most_rounds) return false;
+  if (++n_rounds_ > max_rounds) return false;
   std::vector<std::int32_t> columns(joining.begin(), joining.end());
   columns.insert(columns.end(), lasso_.atoms().begin(), lasso_.atoms().end());
   columns.push_back(row_);

@@ -12,7 +12,7 @@ constexpr Index usual_pool = 80;
 constexpr Index usual_joining = 12;
 constexpr Index usual_active = 96;
 // With fewer violators than this, a pool is spent, and so is the sketch until the next sweep.
-constexpr Index fewest_violators = 16;
+constexpr Index min_violators = 16;
 // An atom whose estimated score is this share of the limit may enter the pool.
 constexpr float pool_bar = 0.75F;
 
@@ -60,7 +60,7 @@ Next WorkingSetSearch::advance(RowCode& code, const Correlations& correlations) 
     violators = measure(code, *pool, code.limit());
     if (violators.empty()) return Next::optimal;
   }
-  const bool keeps_estimating = correlations.swept || std::ssize(violators) >= fewest_violators;
+  const bool keeps_estimating = correlations.swept || std::ssize(violators) >= min_violators;
   if (!add_violators(*std::move(pool), std::move(violators), code)) return Next::too_coarse;
   return keeps_estimating ? Next::estimate : Next::sweep;
 }
@@ -112,7 +112,7 @@ bool WorkingSetSearch::add_violators(Pool pool, Scores violators, RowCode& code)
     Pool joining(std::min(std::ssize(violators), grown(usual_joining, code)));
     for (std::size_t k = 0; k < joining.size(); ++k) joining[k] = violators[k].second;
     if (!code.improve(joining, products)) return false;
-    if (std::ssize(violators) < fewest_violators) break;
+    if (std::ssize(violators) < min_violators) break;
     for (const std::int32_t atom : joining) {
       *std::ranges::find(pool, atom) = pool.back();
       pool.pop_back();

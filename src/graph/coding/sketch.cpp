@@ -10,7 +10,7 @@
 namespace ulmus {
 namespace {
 
-constexpr Index most_directions = 256;
+constexpr Index max_directions = 256;
 // The tails may hold this share of the rows' squared length.
 constexpr double tail_share = 0.06;
 // Added to a tail's share, it covers the rounding of the head and of its products.
@@ -19,7 +19,7 @@ constexpr float rounding_share = 1e-3F;
 }  // namespace
 
 std::optional<Sketch> Sketch::of(In<float> rows) {
-  const Index most = std::min({most_directions, rows.rows(), rows.cols() / 3}) / 16 * 16;
+  const Index most = std::min({max_directions, rows.rows(), rows.cols() / 3}) / 16 * 16;
   Random random(0, Stream::components);
   const MatrixRows<float> all(rows);
   const Matrix<float> sample =

@@ -15,7 +15,7 @@ constexpr Index layout_neighbors = 10;
 constexpr Index layout_epochs = 300;
 // Random pairs for each pair of neighbours. The first epochs have one, so that clusters can form.
 constexpr Index layout_repulsions = 5;
-constexpr Index most_laid_out_rows = 4000;
+constexpr Index max_laid_out_rows = 4000;
 // About the distance between neighbours in the plane.
 constexpr double layout_scatter = 0.6;
 
@@ -58,7 +58,7 @@ Matrix<double> plane_layout(const Context& context, const RowSource& points, std
 Matrix<double> sampled_layout(const Context& context, const Matrix<float>& points,
                               std::uint64_t seed) {
   Random random(seed, Stream::nodes);
-  const Matrix<float> sample = take(points, random.sample(points.rows(), most_laid_out_rows));
+  const Matrix<float> sample = take(points, random.sample(points.rows(), max_laid_out_rows));
   Matrix<double> of_sample = plane_layout(context, MatrixRows<float>(sample), seed);
   if (sample.rows() == points.rows()) return of_sample;
   std::vector<Index> nearest(points.rows());

@@ -78,7 +78,7 @@ class Records::Parser {
 
  private:
   // Room for a target and for the columns that `label` adds.
-  static constexpr Index most_cells = max_columns + max_classes + 4;
+  static constexpr Index max_cells = max_columns + max_classes + 4;
 
   Block& block() { return records_.blocks_.back(); }
   Index n_cells() { return std::ssize(block().starts) - 1 - first_cell_; }
@@ -115,7 +115,7 @@ class Records::Parser {
     }
     *end++ = ++first;
     starts.insert(starts.end(), positions.data(), end);
-    too_wide_ = n_cells() > most_cells;
+    too_wide_ = n_cells() > max_cells;
     end_record(0, this);
   }
 
@@ -132,7 +132,7 @@ class Records::Parser {
 
   static void end_cell(void* data, std::size_t size, void* parser) {
     Parser& self = *static_cast<Parser*>(parser);
-    self.too_wide_ = self.n_cells() >= most_cells;
+    self.too_wide_ = self.n_cells() >= max_cells;
     if (self.too_wide_ || (data == nullptr && self.separator_ == ' ')) return;
     auto& [text, starts] = self.block();
     text.append(std::string_view(static_cast<const char*>(data), size)).push_back(' ');

@@ -11,8 +11,8 @@
 namespace ulmus {
 namespace {
 
-constexpr Index most_title_lines = 50;
-constexpr Index most_subheaders = 3;
+constexpr Index max_title_lines = 50;
+constexpr Index max_subheaders = 3;
 
 }  // namespace
 
@@ -25,7 +25,7 @@ TextTable::TextTable(std::string text, Dialect dialect, const ReadOptions& optio
   cols_ = records_.usual_length();
   records_.drop_empty([&](Index record) { return records_.length(record) < cols_; });
   find_header(options, known_names);
-  while (!header_.empty() && !options.header && std::ssize(subheaders_) < most_subheaders &&
+  while (!header_.empty() && !options.header && std::ssize(subheaders_) < max_subheaders &&
          describes_columns(top_rows(first_row_))) {
     subheaders_.push_back(record_cells(first_row_++, cols_));
   }
@@ -105,7 +105,7 @@ void TextTable::find_header(const ReadOptions& options,
                             const std::vector<std::string>& known_names) {
   Index top = 0;     // Filled records that may be a title.
   Index record = 0;  // The first that may not.
-  for (; records_.is_empty(record) || (top < most_title_lines && is_title(record)); ++record)
+  for (; records_.is_empty(record) || (top < max_title_lines && is_title(record)); ++record)
     top += records_.is_empty(record) ? 0 : 1;
   if (!options.header && groups_columns(top_rows(record))) {
     ++top;

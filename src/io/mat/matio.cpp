@@ -64,7 +64,7 @@ SparseMatrix sparse_values(const matvar_t& variable, const std::vector<Index>& s
 
 // libmatio pads an array that is shorter than its shape with zeros. An element takes a byte at
 // least, and deflate packs 1,032 into one at most. HDF5 need not store zeros at all.
-Index most_elements(mat_t* file, const matvar_t& variable) {
+Index max_elements(mat_t* file, const matvar_t& variable) {
   if (Mat_GetVersion(file) == MAT_FT_MAT73) return std::numeric_limits<Index>::max();
   const auto bytes = static_cast<Index>(std::filesystem::file_size(Mat_GetFilename(file)));
   return variable.compression == MAT_COMPRESSION_NONE ? bytes : 1032 * bytes;
@@ -79,7 +79,7 @@ Array read_variable(mat_t* file, const std::string& name) {
   std::vector<Index> shape(info->dims, info->dims + info->rank);
   // Sizes are checked before libmatio allocates.
   if (info->class_type != MAT_C_SPARSE) {
-    if (element_count(shape) > most_elements(file, *info)) fail_damaged();
+    if (element_count(shape) > max_elements(file, *info)) fail_damaged();
   } else if (shape.size() != 2 || shape[1] > max_columns || element_count({shape[0], 8}) < 0) {
     fail("the variable {} has more than {} columns", shown(name), max_columns);
   }

@@ -28,19 +28,19 @@ RidgeFit grid_search(RidgeSolver& solver, std::span<const double> cs, const Held
 // Multiplies C by `factor` as long as the gain, 1 - new loss / old loss, is worth having. Returns
 // the number of steps.
 int descend(RidgeSolver& solver, double factor, const HeldOutLoss& loss, ScoredFit& best) {
-  constexpr int most_steps = 9;
+  constexpr int max_steps = 9;
   // Below this the loss is flat.
-  constexpr double least_gain = 0.003;
+  constexpr double min_gain = 0.003;
   // Gains shrink from step to step, so after a smaller one the next is not worth a pass in float64.
   constexpr double gain_worth_a_pass = 0.05;
   double gain = 1;
   int steps = 0;
-  for (; steps < most_steps; ++steps) {
+  for (; steps < max_steps; ++steps) {
     const double c = best.fit.c * factor;
     if (gain < gain_worth_a_pass && solver.may_redo_sums(c)) break;
     ScoredFit next = scored_fit(solver, c, loss);
     gain = 1 - next.loss / best.loss;
-    if (!(gain > least_gain) || next.fit.minimum_norm) break;
+    if (!(gain > min_gain) || next.fit.minimum_norm) break;
     best = std::move(next);
   }
   return steps;

@@ -9,8 +9,8 @@
 namespace ulmus {
 namespace {
 
-constexpr Index enough_outputs = 400'000;
-constexpr Index fewest_validation_rows = 400;
+constexpr Index max_validation_outputs = 400'000;
+constexpr Index min_validation_rows = 400;
 
 struct MergedExamples {
   std::vector<Index> rows;
@@ -80,7 +80,8 @@ Trained ElmLearner::fit(const Job& job, const Targets& targets) const {
   const SelectedRows labeled_inputs(inputs(), merged.rows);
   std::vector<Index> held = draw_validation_rows(testable_rows(merged.targets), job.options);
   if (validation_ == Validation::for_choices) {
-    const Index enough = std::max(enough_outputs / targets.n_outputs(), fewest_validation_rows);
+    const Index enough =
+        std::max(max_validation_outputs / targets.n_outputs(), min_validation_rows);
     held = take(held, Random(job.options.seed, Stream::samples).sample(std::ssize(held), enough));
   }
   const Examples examples{{labeled_inputs, inputs_.whole}, merged.targets, std::move(held)};

@@ -22,8 +22,8 @@ TrainedNetwork exact_fit(const Job& job, const Examples& examples, double gamma)
 
 // A line search over log2(gamma), by exact fits to a sample of the rows.
 double best_gamma(const Job& job, const Examples& all, Index n_rows, Random& random) {
-  constexpr int most_steps = 8;
-  constexpr double least_gain = 0.003;
+  constexpr int max_steps = 8;
+  constexpr double min_gain = 0.003;
   const std::vector<Index> rows = random.sample(all.inputs.rows.rows(), n_rows);
   const SelectedRows inputs(all.inputs.rows, rows);
   const Targets targets = take(all.targets, rows);
@@ -32,9 +32,9 @@ double best_gamma(const Job& job, const Examples& all, Index n_rows, Random& ran
   double gamma = first;
   double least = exact_fit(job, sample, gamma).loss;
   for (const double factor : {2.0, 0.5}) {
-    for (int step = 0; step < most_steps; ++step) {
+    for (int step = 0; step < max_steps; ++step) {
       const double loss = exact_fit(job, sample, gamma * factor).loss;
-      if (!(loss < (1 - least_gain) * least)) break;
+      if (!(loss < (1 - min_gain) * least)) break;
       gamma *= factor;
       least = loss;
     }
@@ -48,7 +48,7 @@ double best_gamma(const Job& job, const Examples& all, Index n_rows, Random& ran
 
 TrainedNetwork GaussianElm::fit_network(const Job& job, LayerShape shape, const Examples& examples,
                                         std::span<const double> /*weights*/, Random& random) const {
-  constexpr Index most_searched_rows = 1000;
+  constexpr Index max_searched_rows = 1000;
   const RowSource& rows = examples.inputs.rows;
   const Index n_centers = std::min(shape.n_hidden, rows.rows());
   require_ridge_memory(job.context, examples.inputs.whole_rows(), rows.cols(), n_centers,
@@ -57,7 +57,7 @@ TrainedNetwork GaussianElm::fit_network(const Job& job, LayerShape shape, const 
   const std::optional<double> width = job.options.kernel_width;
   const double gamma =
       width ? 0.5 / square(*width)
-            : best_gamma(job, examples, std::min(n_centers, most_searched_rows), random);
+            : best_gamma(job, examples, std::min(n_centers, max_searched_rows), random);
   if (examples.inputs.whole == nullptr && n_centers == rows.rows())
     return exact_fit(job, examples, gamma);
   const SelectedRows centers(rows, random.sample(rows.rows(), n_centers));

@@ -8,7 +8,7 @@
 namespace ulmus {
 namespace {
 
-constexpr Index most_tile_rows = 8 * longest_run;
+constexpr Index max_tile_rows = 8 * longest_run;
 
 // G'G and G'T, summed over tiles.
 class Products {
@@ -23,7 +23,7 @@ class Products {
 
   // The first tile must be the longest.
   void add(In<float> hidden, In<float> targets) {
-    if (hidden.cols() < fewest_quantized)
+    if (hidden.cols() < min_quantized)
       return add(converted<double>(hidden), converted<double>(targets));
     if (hidden_.size() == 0) {
       hidden_ = QuantizedVectors(hidden.cols(), hidden.rows());
@@ -92,7 +92,7 @@ NormalEquations accumulate_in(const Context& context, const RidgeProblem& proble
   const Index n = problem.inputs.rows();
   const Index h = problem.layer.size();
   const Index m = problem.targets.cols();
-  const Index tile = std::min(n, tile_rows(m, most_tile_rows));
+  const Index tile = std::min(n, tile_rows(m, max_tile_rows));
   const CenteredNeurons<T> centered(problem.layer, problem.inputs);
 
   Products products(h, m + 1);

@@ -198,8 +198,8 @@ bool RidgeSolver::may_redo_sums(double c) const {
 std::optional<RidgeFit> RidgeSolver::try_solve(double c) const {
   check_cancelled(context_);
   const std::optional<Cholesky> factor = Cholesky::factor(form_->gram(), 1 / c);
-  const double least_safe = form_->rounding_error() / tolerated_error;
-  if (!factor || (1 / c < least_safe && factor->smallest_eigenvalue() < least_safe)) {
+  const double min_safe = form_->rounding_error() / tolerated_error;
+  if (!factor || (1 / c < min_safe && factor->smallest_eigenvalue() < min_safe)) {
     return std::nullopt;
   }
   RidgeFit fit{.c = c, .float64 = float64_};

@@ -91,7 +91,7 @@ Term fit_kernel_elm(const Context& context, const LabeledRows& rows,
                     std::span<const Index> column_of, const KernelElmOptions& options,
                     Random& random) {
   const Index n = rows.inputs.rows();
-  const LabeledSubset searched(rows, random.sample(n, options.most_searched_rows));
+  const LabeledSubset searched(rows, random.sample(n, options.max_searched_rows));
   const KernelParameters own =
       search_parameters(context, searched.rows(), column_of, options.prior);
 
@@ -99,14 +99,14 @@ Term fit_kernel_elm(const Context& context, const LabeledRows& rows,
   scale_by(own.sharpness, layer.scale);
   take_roots(layer.scale);
   const Matrix<double> centers =
-      materialize<double>(SelectedRows(rows.inputs, random.sample(n, options.most_neurons)));
+      materialize<double>(SelectedRows(rows.inputs, random.sample(n, options.max_neurons)));
   layer.centers = converted<float>(scaled_columns(centers, layer.scale).view());
   const MaternNeurons neurons(layer);
   Term term{.bias = rows.mean()};
-  if (n <= options.most_neurons) {
+  if (n <= options.max_neurons) {
     fit_exactly(rows, own, neurons, term);
   } else {
-    const LabeledSubset fitted(rows, random.sample(n, options.most_fitted_rows));
+    const LabeledSubset fitted(rows, random.sample(n, options.max_fitted_rows));
     fit_on_centers(context, fitted.rows(), own, neurons, neurons(centers), term);
   }
   term.layer = layer;

@@ -12,11 +12,11 @@ namespace ulmus {
 struct KernelElmOptions {
   KernelPrior prior;
   // The kernel's parameters are learned on a sample of this many rows.
-  Index most_searched_rows;
+  Index max_searched_rows;
   // Up to this many rows each have a neuron. Beyond, a sample of them do, ...
-  Index most_neurons;
+  Index max_neurons;
   // ... and the output weights are fitted to at most this many.
-  Index most_fitted_rows;
+  Index max_fitted_rows;
 };
 
 // The kernel ELM (Huang and others 2012), on a linear plus a Matérn kernel in which each column has
@@ -25,17 +25,17 @@ Term fit_kernel_elm(const Context& context, const LabeledRows& rows,
                     std::span<const Index> column_of, const KernelElmOptions& options,
                     Random& random);
 
-// Multinomial logistic regression of class shares, on at most `most_rows`. The prior gives a row's
-// logits this variance. The term leaves out the log of the classes' overall shares.
+// Multinomial logistic regression of class shares, on at most `max_fitted_rows`. The prior gives a
+// row's logits this variance. The term leaves out the log of the classes' overall shares.
 Term fit_logistic(const Context& context, const LabeledRows& rows, double logit_variance,
-                  Index most_rows, Random& random);
+                  Index max_fitted_rows, Random& random);
 
 // How a tree is grown.
 struct TreeShape {
   Index first_feature;   // Splits use the inputs from this one on.
   double feature_share;  // Of those, each node tries this share.
-  Index most_depth;
-  Index least_leaf_rows;
+  Index max_depth;
+  Index min_leaf_rows;
   // A leaf's value is its rows' gradient over their curvature plus this.
   double ridge;
   // Each tree sees a sample of this share of the rows.

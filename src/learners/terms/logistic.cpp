@@ -16,8 +16,8 @@ std::vector<double> share_logits(std::vector<double> shares) {
 }
 
 Term fit_logistic(const Context& context, const LabeledRows& rows, double logit_variance,
-                  Index most_rows, Random& random) {
-  const LabeledSubset subset(rows, random.sample(rows.inputs.rows(), most_rows));
+                  Index max_fitted_rows, Random& random) {
+  const LabeledSubset subset(rows, random.sample(rows.inputs.rows(), max_fitted_rows));
   const LabeledRows sample = subset.rows();
   const Index n = sample.inputs.rows();
   const Index d = sample.inputs.cols();

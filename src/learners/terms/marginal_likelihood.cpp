@@ -16,7 +16,7 @@ namespace {
 enum Position : Index { linear_at, matern_at, noise_at, sharpness_at, columns_at };
 
 // Keeps the covariance well conditioned where the labels are exact.
-constexpr double least_noise = 1e-6;
+constexpr double min_noise = 1e-6;
 
 // The parts of the covariance between all pairs of rows.
 struct Covariance {
@@ -60,7 +60,7 @@ Index KernelPosterior::size() const { return columns_at + n_columns_ + x_.cols()
 KernelParameters KernelPosterior::parameters(std::span<const double> point) const {
   const auto factor = [&](Position at) { return std::exp(prior_.deviation * point[at]); };
   KernelParameters result{prior_.linear * factor(linear_at), prior_.matern * factor(matern_at),
-                          prior_.noise * factor(noise_at) + least_noise,
+                          prior_.noise * factor(noise_at) + min_noise,
                           prior_.sharpness * factor(sharpness_at)};
   for (Index j = 0; j < x_.cols(); ++j) {
     result.relevance.push_back(
@@ -100,7 +100,7 @@ double KernelPosterior::operator()(std::span<const double> point,
   std::ranges::fill(gradient, 0);
   std::vector<double> pulls(n);
   for (Index i = 0; i < n; ++i) {
-    gradient[noise_at] += w(i, i) * (own.noise - least_noise) / weights_[i];
+    gradient[noise_at] += w(i, i) * (own.noise - min_noise) / weights_[i];
     for (Index j = 0; j <= i; ++j) {
       const double both = (j < i ? 2 : 1) * w(i, j);
       const double pull = j < i ? own.matern * own.sharpness * parts.decay(i, j) * w(i, j) : 0;
@@ -133,13 +133,13 @@ double KernelPosterior::operator()(std::span<const double> point,
 KernelParameters likeliest_parameters(const Context& context, const KernelPosterior& posterior) {
   // A gain of this much in the log posterior is far within its uncertainty.
   constexpr double tolerance = 0.05;
-  constexpr Index most_steps = 30;
+  constexpr Index max_steps = 30;
   const auto objective = [&](std::span<const double> point, std::span<double> gradient) {
     check_cancelled(context);
     return posterior(point, gradient);
   };
   return posterior.parameters(
-      minimize(objective, std::vector<double>(posterior.size()), most_steps, tolerance));
+      minimize(objective, std::vector<double>(posterior.size()), max_steps, tolerance));
 }
 
 }  // namespace ulmus

@@ -12,7 +12,7 @@ namespace {
 constexpr double last_bin = 255;
 // A node's grid has a cell for this many rows, so few rows cannot be split to suit their noise.
 constexpr Index rows_per_cell = 50;
-constexpr Index most_cells = 64;
+constexpr Index max_cells = 64;
 // In a node of more rows, the features are tried in parallel.
 constexpr Index many_rows = 4096;
 
@@ -88,7 +88,7 @@ class Grower {
     if (low == high) return {};
 
     // A bin's cell is (bin - low + offset) / step, by a reciprocal that is exact in this range.
-    const Index n_cuts = std::clamp<Index>(std::ssize(rows) / rows_per_cell, 1, most_cells);
+    const Index n_cuts = std::clamp<Index>(std::ssize(rows) / rows_per_cell, 1, max_cells);
     const auto step = static_cast<int>(divided_up(high - low, n_cuts));
     const auto offset = static_cast<int>(shift * step);
     const int reciprocal = (1 << 20) / step + 1;
@@ -110,8 +110,7 @@ class Grower {
         right[k] += histogram[cell * width + k];
         left[k] = total[k] - right[k];
       }
-      if (std::min(left.back(), right.back()) < static_cast<double>(shape_.least_leaf_rows))
-        continue;
+      if (std::min(left.back(), right.back()) < static_cast<double>(shape_.min_leaf_rows)) continue;
       const double score = score_of(left) + score_of(right);
       if (score > best.score) best = {score, feature, low - offset + cell * step - 1};
     }
@@ -157,8 +156,7 @@ class Grower {
       for (Index k = 0; k < moments_.cols(); ++k) total[k] += moments_(row, k);
     }
     total.back() = static_cast<double>(rows.size());
-    const bool may_split =
-        depth < shape_.most_depth && std::ssize(rows) >= 2 * shape_.least_leaf_rows;
+    const bool may_split = depth < shape_.max_depth && std::ssize(rows) >= 2 * shape_.min_leaf_rows;
     const Split split = may_split ? best_split(rows, total) : Split();
     if (split.feature == TreeNode::leaf) {
       const Index leaf = tree_.leaves.rows();

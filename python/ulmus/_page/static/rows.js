@@ -2,7 +2,7 @@
 import { count, element } from "./dom.js";
 
 const LONG_TEXT = 300;
-const MOST_TILE_CELLS = 24;
+const MAX_TILE_CELLS = 24;
 
 // A file does not say whether its pixels run by rows or by columns.
 let isTransposed = false;
@@ -81,7 +81,7 @@ export function rowElement(row, isTile = false) {
   }
   parts.push(...ofKind(row, "text").map((cell) => textPart(cell, !isTile && row.cells.length > 1)));
   const values = ofKind(row, "value");
-  const shown = isTile ? values.slice(0, MOST_TILE_CELLS) : values;
+  const shown = isTile ? values.slice(0, MAX_TILE_CELLS) : values;
   parts.push(cellList(shown, row.n_more + values.length - shown.length));
   return element("div", { class: "row" }, ...parts);
 }
