@@ -32,6 +32,7 @@ demo: build
 
 python: build/release/build.ninja $(VENV)/requirements
 	$(PIP) install --no-build-isolation --config-settings=build-dir=build/python '.[all]'
+	cp build/python/python/_core.pyi python/ulmus/
 
 # The labelling page on the demo's digits, without their labels.
 page: python
@@ -62,7 +63,7 @@ fuzz:
 	cmake --build build/fuzz --target ulmus_fuzzer
 	scripts/fuzz.sh $(FUZZ_SECONDS)
 
-lint: build/release/build.ninja $(VENV)/requirements
+lint: python
 	scripts/lint.sh
 
 format: $(VENV)/requirements

@@ -8,8 +8,12 @@ set_property(TARGET _core nanobind-static PROPERTY COMPILE_WARNING_AS_ERROR OFF)
 target_link_libraries(_core PRIVATE ulmus_cli)
 target_include_directories(_core PRIVATE ../src)  # For the headers that check_layers.py allows.
 
+nanobind_add_stub(_core_stub MODULE _core OUTPUT _core.pyi DEPENDS _core
+                  PYTHON_PATH $<TARGET_FILE_DIR:_core>)
+
 set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS _core ulmus DESTINATION ulmus)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_core.pyi DESTINATION ulmus)
 
 # The terms of what is compiled in, and of what auditwheel adds.
 set(licenses ulmus/licenses)

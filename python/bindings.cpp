@@ -1,4 +1,4 @@
-// The module ulmus._core: the public C++ interface on NumPy arrays. ulmus/_core.pyi describes it.
+// The module ulmus._core: the public C++ interface on NumPy arrays.
 #include "api/ablation.hpp"
 #include "conversions.hpp"
 #include "core/execution.hpp"

@@ -10,11 +10,13 @@ inline MatrixView<const double> view_of(const Input<double, 2>& array) {
 }
 
 inline void bind_assessment(nb::module_& module) {
-  module.def("estimate", [](const Model& model) -> nb::object {
-    const std::optional<Estimate> own = estimate(model);
-    if (!own) return nb::none();
-    return nb::make_tuple(own->score, std::pair(own->interval[0], own->interval[1]), own->baseline,
-                          own->n_held_out, own->beats_guessing, own->unlabeled_rows_help);
+  using EstimateFields = std::tuple<double, std::pair<double, double>, double, Index, bool, bool>;
+  module.def("estimate", [](const Model& model) -> std::optional<EstimateFields> {
+    const std::optional<Estimate> result = estimate(model);
+    if (!result) return std::nullopt;
+    return EstimateFields(result->score, {result->interval[0], result->interval[1]},
+                          result->baseline, result->n_held_out, result->beats_guessing,
+                          result->unlabeled_rows_help);
   });
   module.def("accept", [](const Model& model, const Input<double, 2>& probabilities, double rate) {
     const Acceptance own = accept(model, view_of(probabilities), rate);
