@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ulmus VERSION 0.1.0 LANGUAGES CXX)
+project(ulmus VERSION 0.2.0 LANGUAGES CXX)
 
 option(ULMUS_WITH_MATIO "Read MATLAB files with libmatio" ON)
 option(ULMUS_BUILD_TESTS "Build the tests" OFF)

@@ -25,5 +25,5 @@ endif()
 add_executable(label_table ../examples/cpp/label_table.cpp)
 target_link_libraries(label_table PRIVATE ulmus)
 
-add_executable(release_0_1_0 releases/0.1.0/program.cpp)
-target_link_libraries(release_0_1_0 PRIVATE ulmus)
+add_executable(pinned_program releases/format-2/program.cpp)
+target_link_libraries(pinned_program PRIVATE ulmus)

@@ -322,7 +322,7 @@ def test_a_regressions_intervals_agree_with_the_bootstrap(command, prices):
 
 
 def test_a_model_of_the_first_release_says_what_it_lacks(command, refused, root):
-    folder = root / "tests/releases/0.1.0"
+    folder = root / "tests/releases/format-1"
     model, rows = folder / "auto.ulmus", folder / "table.csv"
     assert "fit it again" in refused("predict", model, rows, "--explain")
     result = command("predict", model, rows, "--accept=0.9")
