@@ -35,15 +35,15 @@ MatrixView<const float> pixels(const DataFile& data) {
 }
 
 // The peak memory includes reading the file, so it errs on the high side.
-template <class Own, class Bare>
-void compare(benchmark::State& state, MatrixView<const float> x, Own own, Bare bare) {
-  const double seconds = seconds_of(own);
+template <class Work, class Bare>
+void compare(benchmark::State& state, MatrixView<const float> x, Work work, Bare bare) {
+  const double seconds = seconds_of(work);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   state.counters["extra_MB"] =
       (1024 * static_cast<double>(usage.ru_maxrss) - bytes_of<float>(x.rows(), x.cols())) / 1e6;
   state.SetIterationTime(seconds);
-  bare();  // Touches its memory.
+  bare();  // This first call only brings its memory in.
   state.counters["ratio"] = seconds / seconds_of(bare);
 }
 

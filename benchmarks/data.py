@@ -11,7 +11,7 @@ import scipy.io
 import scipy.sparse
 from sklearn.datasets import load_breast_cancer, load_digits
 
-TABLES = {"Iris": "iris.csv", "Wine": "wine.csv", "Breast Cancer": "", "Segment": "segment.csv"}
+TABULAR = {"Iris": "iris.csv", "Wine": "wine.csv", "Breast Cancer": "", "Segment": "segment.csv"}
 IMAGES = {
     "Digits": "",
     "ORL": "ORL_32x32.mat",
@@ -21,7 +21,7 @@ IMAGES = {
     "MNIST": "MNIST_70k.mat",
     "Fashion-MNIST": "",
 }
-FILES = TABLES | IMAGES
+FILES = TABULAR | IMAGES
 FASHION = Path("/usr/share/datasets/fashion-mnist")  # Debian's dataset-fashion-mnist.
 
 

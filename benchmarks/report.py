@@ -2,21 +2,23 @@
 
 import argparse
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 ROOT = Path(__file__).parents[1]
+# From the folder of data sets to a section of Markdown.
+Part = Callable[[Path], str]
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def markdown_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def frame_table(frame: pd.DataFrame, digits: int | Sequence[int] = 1) -> str:
+def frame_markdown(frame: pd.DataFrame, digits: int | Sequence[int] = 1) -> str:
     """`digits` are the decimals of all columns, or of each."""
     decimals = [digits] * frame.shape[1] if isinstance(digits, int) else digits
     rows = [
@@ -26,7 +28,7 @@ def frame_table(frame: pd.DataFrame, digits: int | Sequence[int] = 1) -> str:
         ]
         for name, row in frame.iterrows()
     ]
-    return table([str(frame.index.name), *frame.columns], rows)
+    return markdown_table([str(frame.index.name), *frame.columns], rows)
 
 
 def plot(
@@ -47,21 +49,45 @@ def plot(
     return f"![Accuracy against {x_label.lower()}](images/{name}.png)"
 
 
+def _section(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.S)
+
+
+def page_of(topic: str, name: str) -> Path:
+    """The page that holds a part's marker: docs/TOPIC.md, or one in docs/TOPIC/."""
+    pages = [ROOT / f"docs/{topic}.md", *ROOT.glob(f"docs/{topic}/*.md")]
+    marked = [page for page in pages if _section(name).search(page.read_text())]
+    if len(marked) != 1:
+        raise LookupError(f"{len(marked)} pages on {topic} have <!-- {name} -->, where one should")
+    return marked[0]
+
+
 def replace_section(page: Path, name: str, text: str) -> None:
-    print(text, flush=True)
-    pattern = rf"(<!-- {name} -->\n).*?(<!-- end -->)"
-    page.write_text(
-        re.sub(pattern, lambda m: f"{m[1]}{text}\n{m[2]}", page.read_text(), flags=re.S)
+    page.write_text(_section(name).sub(lambda m: f"{m[1]}{text}\n{m[2]}", page.read_text()))
+
+
+def command_line(topic: str, parts: Collection[str]) -> argparse.ArgumentParser:
+    def folder(text: str) -> Path:
+        if not Path(text).is_dir():
+            raise argparse.ArgumentTypeError(f"{text} is not a folder")
+        return Path(text)
+
+    parser = argparse.ArgumentParser(description=f"Rewrites the results of docs/{topic}.md.")
+    parser.add_argument("data", type=folder, help="the folder of data sets that the docs list")
+    parser.add_argument(
+        "--only", nargs="+", choices=parts, default=list(parts), help="run only these parts"
     )
+    return parser
 
 
-def rewrite_page(page: str, parts: Mapping[str, Callable[[Path], str]]) -> None:
-    """Runs each part on the data folder that the command line names."""
-    parser = argparse.ArgumentParser(description=f"Rewrites the results in docs/{page}.md.")
-    parser.add_argument("data", type=Path, help="the folder of files that docs/papers.md lists")
-    parser.add_argument("--only", choices=parts, help="run one part")
-    arguments = parser.parse_args()
-    if not arguments.data.is_dir():
-        parser.error(f"{arguments.data} is not a folder; use `make {page} DATA=FOLDER`")
-    for name in [arguments.only] if arguments.only else parts:
-        replace_section(ROOT / f"docs/{page}.md", name, parts[name](arguments.data))
+def run_parts(
+    topic: str, parts: Mapping[str, Part], arguments: argparse.Namespace, *, rewrite: bool = True
+) -> None:
+    """Prints the result of each part that the command line names, and writes it to its page."""
+    # A missing marker should stop the run before the hours of measuring, and not after them.
+    pages = {name: page_of(topic, name) for name in arguments.only}
+    for name, page in pages.items():
+        text = parts[name](arguments.data)
+        print(f"## {name}\n\n{text}\n", flush=True)
+        if rewrite:
+            replace_section(page, name, text)

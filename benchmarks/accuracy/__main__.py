@@ -1,6 +1,8 @@
-"""Rewrites the results in docs/accuracy.md."""
+"""Rewrites the results in docs/accuracy/."""
 
-from ..report import rewrite_page
+from functools import partial
+
+from ..report import Part, command_line, run_parts
 from . import (
     ablation,
     book,
@@ -18,27 +20,38 @@ from . import (
     trust,
 )
 
-PARTS = {
-    "tables": tables.run,
-    "texts": contents.run_texts,
-    "setfit": contents.run_setfit,
-    "names": contents.run_names,
-    "mixed": contents.run_mixed,
-    "tags": tags.run,
-    "photos": contents.run_photos,
-    "suite": suite.run,
-    "calibration": calibration.run,
-    "estimate": trust.run_estimate,
-    "intervals": trust.run_intervals,
-    "review": review.run,
-    "reasons": reasons.run,
-    "suggestions": suggestions.run,
-    "sessions": sessions.run,
-    "page": page.run,
-    "book": book.run,
-    "few": large.run_few,
-    "all": large.run_all,
-    "ablation": ablation.run,
-}
 
-rewrite_page("accuracy", PARTS)
+def parts(with_peers: bool) -> dict[str, Part]:
+    return {
+        "tables": partial(tables.run, with_peers=with_peers),
+        "texts": partial(contents.run_texts, with_peers=with_peers),
+        "setfit": partial(contents.run_setfit, with_peers=with_peers),
+        "names": partial(contents.run_names, with_peers=with_peers),
+        "mixed": contents.run_mixed,
+        "tags": partial(tags.run, with_peers=with_peers),
+        "photos": partial(contents.run_photos, with_peers=with_peers),
+        "suite": partial(suite.run, with_peers=with_peers),
+        "calibration": calibration.run,
+        "estimate": trust.run_estimate,
+        "intervals": trust.run_intervals,
+        "review": partial(review.run, with_peers=with_peers),
+        "reasons": reasons.run,
+        "suggestions": suggestions.run,
+        "sessions": partial(sessions.run, with_peers=with_peers),
+        "page": page.run,
+        "book": partial(book.run, with_peers=with_peers),
+        "few": large.run_few,
+        "all": partial(large.run_all, with_peers=with_peers),
+        "ablation": ablation.run,
+    }
+
+
+parser = command_line("accuracy", parts(with_peers=True))
+parser.add_argument(
+    "--no-peers",
+    dest="with_peers",
+    action="store_false",
+    help="measure only Ulmus, and print the results without writing them to the docs",
+)
+arguments = parser.parse_args()
+run_parts("accuracy", parts(arguments.with_peers), arguments, rewrite=arguments.with_peers)

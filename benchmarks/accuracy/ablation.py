@@ -14,7 +14,7 @@ from ulmus._labels import class_labels, value_labels
 from ulmus._samples import checked, read_samples
 
 from .. import data
-from ..report import frame_table
+from ..report import frame_markdown
 from . import book
 from .draws import VARIANTS, Variant, draws, keep_labels
 from .mixed import TableDraw, draw_table, files, measures
@@ -35,21 +35,24 @@ DRAWS = 2
 
 def _cases(folder: Path) -> Iterable[tuple[str, TableDraw]]:
     for path in files(folder):
-        most = draw_table(path, 0.8, 0)
-        title = "Tables" if most.classifies else "Regression"
+        mostly_labeled = draw_table(path, 0.8, 0)
+        title = "Tables" if mostly_labeled.classifies else "Regression"
         for seed in range(DRAWS):
             for labels in (50, 200):
                 yield title, draw_table(path, labels, seed)
-            if most.classifies:
-                given = keep_labels(most.truth, Variant(15), np.random.default_rng(seed))
-                yield "Tables, 15 per class", TableDraw(most.x, most.truth, given >= 0)
-        yield f"{title}, 80%", most
+            if mostly_labeled.classifies:
+                given = keep_labels(mostly_labeled.truth, Variant(15), np.random.default_rng(seed))
+                yield (
+                    "Tables, 15 per class",
+                    TableDraw(mostly_labeled.x, mostly_labeled.truth, given >= 0),
+                )
+        yield f"{title}, 80%", mostly_labeled
     for title, variant in {"Eleven": "3 per class", "Eleven, 10:1": "10:1, 3 per class"}.items():
         for name in data.FILES:
             for case in draws(data.load(folder, name), VARIANTS[variant], DRAWS):
                 yield title, TableDraw(case.x, case.truth, case.given >= 0)
-    for _, own in groupby(book.splits(folder), lambda split: split[0]):
-        for _, rows, labeled in islice(own, DRAWS):
+    for _, set_splits in groupby(book.splits(folder), lambda split: split[0]):
+        for _, rows, labeled in islice(set_splits, DRAWS):
             yield "Book", TableDraw(rows.x, rows.y, np.isin(np.arange(len(rows.y)), labeled))
 
 
@@ -79,4 +82,4 @@ def _changes(suite: str, draw: TableDraw) -> pd.DataFrame:
 
 def run(folder: Path) -> str:
     changes = pd.concat(Parallel(-1)(delayed(_changes)(*case) for case in _cases(folder)))
-    return frame_table(changes.groupby(level=0, sort=False).mean().T.rename_axis("Without"), 2)
+    return frame_markdown(changes.groupby(level=0, sort=False).mean().T.rename_axis("Without"), 2)

@@ -9,7 +9,7 @@ import scipy.io
 from joblib import Parallel, delayed
 
 from .. import data
-from ..report import frame_table
+from ..report import frame_markdown
 from .draws import Draw
 from .peers import run_peers
 from .scores import fit_auto, percent
@@ -29,20 +29,21 @@ def splits(folder: Path) -> Iterable[tuple[str, data.Rows, np.ndarray]]:
             yield f"{rows_file.stem}, {len(labeled)}", rows, labeled
 
 
-def _scores(name: str, rows: data.Rows, labeled: np.ndarray) -> dict[str, object]:
+def _scores(name: str, rows: data.Rows, labeled: np.ndarray, with_peers: bool) -> dict[str, object]:
     given = np.full(len(rows.y), -1)
     given[labeled] = rows.y[labeled]
-    peers = run_peers(Draw(rows.x, given, rows.y, rows.x[:1], rows.y[:1]), is_table=False)
     classes = {"Ulmus": fit_auto(rows.x, given).transduction_}
-    classes |= {method: training for method, (training, _) in peers.items()}
+    if with_peers:
+        peers = run_peers(Draw(rows.x, given, rows.y, rows.x[:1], rows.y[:1]), is_tabular=False)
+        classes |= {method: training for method, (training, _) in peers.items()}
     hidden = given < 0
     return {"Data, labels": name} | {
         method: percent(predicted[hidden], rows.y[hidden]) for method, predicted in classes.items()
     }
 
 
-def run(folder: Path) -> str:
-    records = Parallel(-1)(delayed(_scores)(*split) for split in splits(folder))
+def run(folder: Path, with_peers: bool) -> str:
+    records = Parallel(-1)(delayed(_scores)(*split, with_peers) for split in splits(folder))
     means = pd.DataFrame(records).groupby("Data, labels", sort=False).mean()
     means.loc["Mean"] = means.mean()
-    return frame_table(means)
+    return frame_markdown(means)

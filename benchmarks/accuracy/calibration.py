@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import data
-from ..report import frame_table
+from ..report import frame_markdown
 from .draws import Draw, Variant, draws
 from .scores import fit_auto
 
@@ -40,4 +40,4 @@ def run(folder: Path) -> str:
             each = np.mean([calibration_error(*part) for part in parts])
             pooled = calibration_error(*map(np.concatenate, zip(*parts, strict=True)))
             records.append({"Labels": kind, "Each draw": each, "Draws pooled": pooled})
-    return frame_table(pd.DataFrame(records).groupby("Labels", sort=False).mean(), digits=3)
+    return frame_markdown(pd.DataFrame(records).groupby("Labels", sort=False).mean(), digits=3)

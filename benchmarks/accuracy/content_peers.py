@@ -14,7 +14,7 @@ SETFIT_STEPS = 300
 
 
 def embeddings(cells: list[str], encoder: str) -> np.ndarray:
-    """The encoder's own, at length 1."""
+    """The encoder's embeddings, scaled to length 1."""
     opened = open_encoder(True, encoder)
     assert opened is not None
     values = opened.encode([cell.encode() for cell in cells], 2, lambda _share: None).values

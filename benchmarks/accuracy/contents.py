@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..report import frame_table
+from ..report import frame_markdown
 from .content_peers import HAS_SETFIT, embeddings, logistic, setfit, tf_idf
 from .draws import MAX_ROWS, Variant, keep_labels
 from .mixed import draw_table
@@ -22,7 +22,7 @@ from .scores import percent
 DRAWS = 5
 MINILM = "Xenova/all-MiniLM-L6-v2"
 DINOV2 = "facebook/dinov2-small"
-# From the given classes, counted from 0, to those of all rows.
+# A method takes the given classes, counted from 0, and returns the classes of all rows.
 Method = Callable[[np.ndarray], np.ndarray]
 
 
@@ -57,12 +57,12 @@ def _accuracy(method: Method, y: np.ndarray, per_class: int, draws: int = DRAWS)
     return float(np.mean(scores))
 
 
-def _table(columns: dict[str, dict[str, float]], corner: str, *, mean: bool = False) -> str:
+def _markdown(columns: dict[str, dict[str, float]], corner: str, *, mean: bool = False) -> str:
     frame = pd.DataFrame(columns).rename_axis(corner)
-    return frame_table(frame.assign(Mean=frame.mean(axis=1)) if mean else frame)
+    return frame_markdown(frame.assign(Mean=frame.mean(axis=1)) if mean else frame)
 
 
-def run_texts(folder: Path) -> str:
+def run_texts(folder: Path, with_peers: bool) -> str:
     results = {}
     for name, (x, y, names) in text_sets(folder).items():
         texts = x.iloc[:, 0].tolist()
@@ -72,46 +72,48 @@ def run_texts(folder: Path) -> str:
                 _label, x, names, ["--encoder", f"{MINILM}:onnx/model_quantized.onnx"]
             ),
             "Ulmus, `--encoder none`": partial(_label, x, names, ["--encoder", "none"]),
-            "MiniLM, logistic": partial(logistic, embeddings(texts, MINILM)),
-            "TF-IDF, logistic": partial(logistic, tf_idf(texts)),
         }
+        if with_peers:
+            methods["MiniLM, logistic"] = partial(logistic, embeddings(texts, MINILM))
+            methods["TF-IDF, logistic"] = partial(logistic, tf_idf(texts))
         results[name] = {title: _accuracy(method, y, 5) for title, method in methods.items()}
-    return _table(results, "Method", mean=True)
+    return _markdown(results, "Method", mean=True)
 
 
-def run_setfit(folder: Path) -> str:
-    if not HAS_SETFIT:
+def run_setfit(folder: Path, with_peers: bool) -> str:
+    if with_peers and not HAS_SETFIT:
         return "SetFit is not installed."
     results: dict[str, dict[str, float]] = {}
     for name, (x, y, names) in text_sets(folder).items():
-        methods = {
-            "Ulmus": partial(_label, x, names, []),
-            "SetFit": partial(setfit, list(x.iloc[:, 0])),
-        }
+        methods: dict[str, Method] = {"Ulmus": partial(_label, x, names, [])}
+        if with_peers:
+            methods["SetFit"] = partial(setfit, list(x.iloc[:, 0]))
         results[name] = {}
         for title, method in methods.items():
             start = time.perf_counter()
             results[name][title] = _accuracy(method, y, 5, 1)
             results[name][f"{title}, seconds"] = time.perf_counter() - start
-    return _table(results, "Method", mean=True)
+    return _markdown(results, "Method", mean=True)
 
 
-def run_names(folder: Path) -> str:
-    results = {}
+def run_names(folder: Path, with_peers: bool) -> str:
+    results: dict[str, dict[str, float]] = {}
     for name, (x, y, names) in text_sets(folder).items():
         if names[0].isdigit():
             continue
         named = partial(_label, x, names, ["--classes", ",".join(names)])
-        words = embeddings([name.replace("_", " ") for name in names], MINILM)
-        nearest = (embeddings(list(x.iloc[:, 0]), MINILM) @ words.T).argmax(axis=1)
-        results[name] = {
-            "The nearest name, by MiniLM": percent(nearest, y),
+        results[name] = {}
+        if with_peers:
+            words = embeddings([name.replace("_", " ") for name in names], MINILM)
+            nearest = (embeddings(list(x.iloc[:, 0]), MINILM) @ words.T).argmax(axis=1)
+            results[name]["The nearest name, by MiniLM"] = percent(nearest, y)
+        results[name] |= {
             "Names alone": _accuracy(named, y, 0, 1),
             "1 label per class": _accuracy(partial(_label, x, names, []), y, 1, 2),
             "Names and 1 label per class": _accuracy(named, y, 1, 2),
             "Names and 5 labels per class": _accuracy(named, y, 5, 2),
         }
-    return _table(results, "Given")
+    return _markdown(results, "Given")
 
 
 def run_mixed(folder: Path) -> str:
@@ -125,8 +127,8 @@ def run_mixed(folder: Path) -> str:
         noted = x.assign(note=random.permutation(sets["banking77"][0].iloc[:, 0])[: len(y)])
         names = np.arange(y.max() + 1).astype(str)
         scores = [
-            [percent(_label(own, names, [], d.given)[~d.labeled], y[~d.labeled]) for d in draws]
-            for own in (x, noted)
+            [percent(_label(frame, names, [], d.given)[~d.labeled], y[~d.labeled]) for d in draws]
+            for frame in (x, noted)
         ]
         changes.setdefault("An unrelated text, to each table", []).append(
             float(np.mean(scores[1]) - np.mean(scores[0]))
@@ -144,12 +146,12 @@ def run_mixed(folder: Path) -> str:
         for title, more in additions.items():
             together = _accuracy(partial(_label, x.assign(**more), names, []), y, 5, 2)
             changes.setdefault(title, []).append(together - alone)
-    rows = {title: [np.mean(own), min(own), max(own)] for title, own in changes.items()}
+    rows = {title: [np.mean(gains), min(gains), max(gains)] for title, gains in changes.items()}
     frame = pd.DataFrame(rows, ["Mean", "Worst set", "Best set"]).T
-    return frame_table(frame.rename_axis("Added"))
+    return frame_markdown(frame.rename_axis("Added"))
 
 
-def run_photos(folder: Path) -> str:
+def run_photos(folder: Path, with_peers: bool) -> str:
     with (
         tempfile.TemporaryDirectory() as unpacked,
         zipfile.ZipFile(folder / "photos.zip") as zipped,
@@ -159,12 +161,13 @@ def run_photos(folder: Path) -> str:
         x = pd.DataFrame({"file": [str(Path(unpacked, name)) for name in truth["file"]]})
         y, names = pd.factorize(truth["class"].to_numpy(), sort=True)
         methods: dict[str, Method] = {
-            "Ulmus, DINOv2": partial(_label, x, names, ["--encoder", DINOV2]),
-            "DINOv2, logistic": partial(logistic, embeddings(list(x["file"]), DINOV2)),
-            "Ulmus, pixels": partial(_label, x, names, []),
+            "Ulmus, DINOv2": partial(_label, x, names, ["--encoder", DINOV2])
         }
+        if with_peers:
+            methods["DINOv2, logistic"] = partial(logistic, embeddings(list(x["file"]), DINOV2))
+        methods["Ulmus, pixels"] = partial(_label, x, names, [])
         results = {
             f"{count} per class": {t: _accuracy(m, y, count) for t, m in methods.items()}
             for count in (1, 5)
         }
-    return _table(results, "Method")
+    return _markdown(results, "Method")

@@ -13,7 +13,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 import ulmus
 
 from .. import data
-from ..report import table
+from ..report import markdown_table
 from .draws import Variant, keep_labels
 from .scores import fit_auto, percent
 
@@ -46,22 +46,24 @@ def run_few(folder: Path) -> str:
                 accuracy.append(percent(predicted[hidden], rows.y[hidden]))
             figures = (np.mean(accuracy), min(accuracy), max(accuracy))
             lines.append([name, str(per_class), *(f"{figure:.1f}" for figure in figures)])
-    return table(["Data", "Labels per class", "Mean", "Worst", "Best"], lines)
+    return markdown_table(["Data", "Labels per class", "Mean", "Worst", "Best"], lines)
 
 
-def run_all(folder: Path) -> str:
+def run_all(folder: Path, with_peers: bool) -> str:
+    models = [ulmus.SemiSupervisedELMClassifier()]
+    header = ["Data", "Ulmus", "Seconds"]
+    if with_peers:
+        models.append(ExtraTreesClassifier(n_jobs=-1, random_state=0))
+        header += ["Extra trees", "Seconds", "Time ratio"]
     lines = []
     for name in SETS:
         rows = data.load(folder, name)
         (x, test_x), (y, test_y) = (np.split(part, [TRAINING_ROWS]) for part in (rows.x, rows.y))
         line, seconds = [name], []
-        for model in (
-            ulmus.SemiSupervisedELMClassifier(),
-            ExtraTreesClassifier(n_jobs=-1, random_state=0),
-        ):
+        for model in models:
             start = time.perf_counter()
             model.fit(x, y)
             seconds.append(time.perf_counter() - start)
             line += [f"{percent(model.predict(test_x), test_y):.2f}", f"{seconds[-1]:.1f}"]
-        lines.append([*line, f"{seconds[0] / seconds[1]:.2f}"])
-    return table(["Data", "Ulmus", "Seconds", "Extra trees", "Seconds", "Time ratio"], lines)
+        lines.append([*line, *(f"{seconds[0] / other:.2f}" for other in seconds[1:])])
+    return markdown_table(header, lines)

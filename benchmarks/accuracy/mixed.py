@@ -19,7 +19,7 @@ MIN_PROBABILITY = 0.001
 class TableDraw:
     x: Any  # A frame or an array.
     truth: np.ndarray  # Values, or classes counted from 0.
-    labeled: np.ndarray  # A mask.
+    labeled: np.ndarray  # True for each row that keeps its label.
 
     @property
     def classifies(self) -> bool:
@@ -56,7 +56,7 @@ def draw_table(path: Path, labels: float, seed: int) -> TableDraw:
 
 
 def measures(draw: TableDraw, outputs: np.ndarray) -> dict[str, float]:
-    """Of all rows' probabilities or values, on the rows without a label."""
+    """Scores the probabilities or values that `outputs` gives the rows without a label."""
     truth, outputs = draw.truth[~draw.labeled], outputs[~draw.labeled]
     if not draw.classifies:
         return {"R²": 100 * r2_score(truth, outputs)}

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..page import serving
-from ..report import frame_table
+from ..report import frame_markdown
 from .suites import Record, Source, records, sources, take
 
 DRAWS = 2
@@ -45,4 +45,4 @@ def run(folder: Path) -> str:
 
     runs = [(source, draw) for source in filter(suits, sources(folder)) for draw in range(DRAWS)]
     frame = records(_measure, runs).drop(columns="Data")
-    return frame_table(100 * frame.groupby("Suite", sort=False).mean())
+    return frame_markdown(100 * frame.groupby("Suite", sort=False).mean())

@@ -2,7 +2,6 @@
 
 import warnings
 
-import graphlearning
 import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
@@ -16,16 +15,18 @@ from .draws import Draw
 Classes = tuple[np.ndarray, np.ndarray]
 
 
-def well_scaled(draw: Draw, is_table: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Tables are standardised; images are centred, and given a mean variance of 1."""
+def well_scaled(draw: Draw, is_tabular: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Tabular data is standardised; images are centred, and given a mean variance of 1."""
     x = draw.x.astype(float)
-    spread = x.std(axis=0) if is_table else np.sqrt(x.var(axis=0).mean())
+    spread = x.std(axis=0) if is_tabular else np.sqrt(x.var(axis=0).mean())
     spread = np.where(spread > 0, spread, 1)
     return (x - x.mean(axis=0)) / spread, (draw.unseen_x - x.mean(axis=0)) / spread
 
 
 def on_graph(x: np.ndarray, given: np.ndarray) -> dict[str, np.ndarray]:
     """GraphLearning's methods on 10 neighbours. Copies, which it cannot weigh, are moved apart."""
+    import graphlearning
+
     x = x + np.random.default_rng(0).normal(0, 1e-3, x.shape)
     distances, indices = NearestNeighbors(n_neighbors=11).fit(x).kneighbors(x)
     weights = graphlearning.weightmatrix.knn(None, 10, knn_data=(indices, distances))
@@ -41,8 +42,8 @@ def on_graph(x: np.ndarray, given: np.ndarray) -> dict[str, np.ndarray]:
     return {name: model.fit_predict(labeled, given[labeled]) for name, model in models.items()}
 
 
-def run_peers(draw: Draw, is_table: bool) -> dict[str, Classes]:
-    x, unseen = well_scaled(draw, is_table)
+def run_peers(draw: Draw, is_tabular: bool) -> dict[str, Classes]:
+    x, unseen = well_scaled(draw, is_tabular)
     labeled = draw.given >= 0
     with warnings.catch_warnings(action="ignore"):
         models = {

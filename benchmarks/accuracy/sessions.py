@@ -18,7 +18,7 @@ from sklearn.preprocessing import StandardScaler, normalize
 import ulmus
 
 from .. import data
-from ..report import frame_table
+from ..report import frame_markdown
 from .content_peers import embeddings
 from .contents import DINOV2, MINILM
 from .mixed import read_table
@@ -37,15 +37,15 @@ class Case:
     name: str
     x: Any
     y: np.ndarray
-    features: np.ndarray  # For logistic regression,
-    C: float = 100  # whose rows of length 1 need a weak penalty.
+    features: np.ndarray  # These are for logistic regression.
+    C: float = 100  # Rows of length 1 need a weak penalty.
     keywords: dict[str, Any] = field(default_factory=dict)
 
 
 def _cases(folder: Path, photos: Path) -> Iterator[Case]:
     for name in ("Digits", "COIL-20", "USPS", "MNIST", "Fashion-MNIST"):
-        own = data.load(folder, name)
-        x, y = own.x[:MAX_ROWS], own.y[:MAX_ROWS]
+        images = data.load(folder, name)
+        x, y = images.x[:MAX_ROWS], images.y[:MAX_ROWS]
         yield Case(CONTENTS, name, x, y, normalize(PCA(50, random_state=0).fit_transform(x)))
     truth = pd.read_csv(photos / "truth.csv")
     frames = {"photos": truth.assign(file=[str(photos / name) for name in truth["file"]])} | {
@@ -71,7 +71,7 @@ def _accuracy(session: ulmus.Session, y: np.ndarray) -> float:
 
 
 def _sessions(x: Any, y: np.ndarray, keywords: dict[str, Any]) -> Iterator[tuple[str, int, float]]:
-    # A session is scored where its last full fit is as far behind as it may be.
+    # Full fits are timed so that each score finds the last one as out of date as a session allows.
     refits = {count - max(2, count // 10) for count in COUNTS}
     session = ulmus.Session(x, **keywords)
     given = np.full(len(y), -1)
@@ -109,31 +109,32 @@ def _margins(x: np.ndarray, y: np.ndarray, c: float) -> Iterator[tuple[str, int,
         rows.append(int(margins.argmin()))
 
 
-def _curves(case: Case, draw: int) -> list[tuple[Any, ...]]:
+def _curves(case: Case, draw: int, with_peers: bool) -> list[tuple[Any, ...]]:
     rows = np.random.default_rng(draw).permutation(len(case.y))
     keywords = case.keywords | {"random_state": draw, "n_jobs": 1}
     with warnings.catch_warnings(action="ignore"):
-        points = [
-            *_sessions(take(case.x, rows), case.y[rows], keywords),
-            *_margins(case.features[rows], case.y[rows], case.C),
-        ]
+        points = list(_sessions(take(case.x, rows), case.y[rows], keywords))
+        if with_peers:
+            points += _margins(case.features[rows], case.y[rows], case.C)
     return [(case.suite, case.name, *point) for point in points]
 
 
-def run(folder: Path) -> str:
+def run(folder: Path, with_peers: bool) -> str:
     with tempfile.TemporaryDirectory() as photos, zipfile.ZipFile(folder / "photos.zip") as zipped:
         zipped.extractall(photos)
         cases = list(_cases(folder, Path(photos)))
-        curves = Parallel(-1)(delayed(_curves)(c, draw) for c in cases for draw in range(DRAWS))
+        curves = Parallel(-1)(
+            delayed(_curves)(c, draw, with_peers) for c in cases for draw in range(DRAWS)
+        )
     frame = pd.DataFrame(sum(curves, []), columns=["Suite", "Data", "Method", "Labels", "Accuracy"])
-    tables = []
-    for suite, own in frame.groupby("Suite", sort=False):
-        means = own.pivot_table("Accuracy", "Method", "Labels", sort=False)
-        tables.append(means.rename(columns="{} labels".format).rename_axis(suite))
+    frames = []
+    for suite, points in frame.groupby("Suite", sort=False):
+        means = points.pivot_table("Accuracy", "Method", "Labels", sort=False)
+        frames.append(means.rename(columns="{} labels".format).rename_axis(suite))
     sets = frame[frame["Suite"] == CONTENTS].pivot_table(
         "Accuracy", "Data", ["Method", "Labels"], sort=False
     )
     shown = [(method, 100) for method in frame["Method"].unique() if method != "Random labels"]
     sets = sets[[*shown, ("Random labels", 200)]]
-    tables.append(sets.set_axis([f"{method}, {count}" for method, count in sets.columns], axis=1))
-    return "\n\n".join(map(frame_table, tables))
+    frames.append(sets.set_axis([f"{method}, {count}" for method, count in sets.columns], axis=1))
+    return "\n\n".join(map(frame_markdown, frames))

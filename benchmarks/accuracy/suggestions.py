@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import data
-from ..report import frame_table
+from ..report import frame_markdown
 from .draws import Draw, Variant, draws
 from .scores import fit_auto, percent
 
@@ -33,4 +33,4 @@ def run(folder: Path) -> str:
     ]
     means = pd.DataFrame(records).groupby("Data", sort=False).mean()
     means.loc["Mean"] = means.mean()
-    return frame_table(means)
+    return frame_markdown(means)

@@ -31,9 +31,9 @@ class Source:
         if self.suite == "Texts":
             return text_sets(self.folder)[self.name][:2]
         if self.suite == "Eleven sets":
-            own = data.load(self.folder, self.name)
-            rows = np.random.default_rng(0).permutation(len(own.y))[:MAX_ROWS]
-            return own.x[rows], own.y[rows]
+            whole = data.load(self.folder, self.name)
+            rows = np.random.default_rng(0).permutation(len(whole.y))[:MAX_ROWS]
+            return whole.x[rows], whole.y[rows]
         return read_table(self.folder / self.suite.lower() / f"{self.name}.csv.gz")
 
     def random(self, *keys: int) -> np.random.Generator:
@@ -42,8 +42,8 @@ class Source:
 
     def label_count(self, y: np.ndarray, count: int) -> int:
         """`count`, or a tenth of it for each class of a text or an array; at most half the rows."""
-        is_table = self.suite in ("Tables", "Regression")
-        return min(count if is_table else max(count, count * len(set(y)) // 10), len(y) // 2)
+        is_tabular = self.suite in ("Tables", "Regression")
+        return min(count if is_tabular else max(count, count * len(set(y)) // 10), len(y) // 2)
 
 
 def sources(folder: Path, *suites: str) -> list[Source]:
@@ -63,7 +63,7 @@ def take(x: Any, rows: np.ndarray) -> Any:
 
 
 def fit(x: Any, y: np.ndarray, labeled: np.ndarray) -> Any:
-    """To the labels of the rows `labeled`."""
+    """Fits the default method, with labels on the rows `labeled` only."""
     classifies = y.dtype.kind == "i"
     given = np.full(len(y), -1 if classifies else np.nan)
     given[labeled] = y[labeled]

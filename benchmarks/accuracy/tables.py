@@ -2,6 +2,7 @@
 
 import time
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +11,15 @@ from joblib import Parallel, delayed
 
 import ulmus
 
-from ..report import frame_table
+from ..report import frame_markdown
 from .mixed import TableDraw, draw_table, files, measures
 from .scores import percent
-from .table_peers import PEERS
 
 LABELS = {"50": 50, "200": 200, "80%": 0.8}
 DRAWS = {"50": 10, "200": 5, "80%": 3}
 DIGITS = {"Accuracy": 2, "AUC": 2, "Log loss": 3, "R²": 2, "Seconds": 2}
 Record = dict[str, object]
+Peer = Callable[[TableDraw], np.ndarray]
 
 
 def _ulmus(draw: TableDraw) -> tuple[np.ndarray, Record]:
@@ -32,17 +33,18 @@ def _ulmus(draw: TableDraw) -> tuple[np.ndarray, Record]:
     return model.label_distributions_, {"Agreement": agreement}
 
 
-def _scores(path: Path, labels: str, seed: int, method: str) -> Record:
+def _scores(path: Path, labels: str, seed: int, method: str, peer: Peer | None) -> Record:
+    """Measures the `peer`, or Ulmus if there is none."""
     draw = draw_table(path, LABELS[labels], seed)
     start = time.perf_counter()
-    outputs, more = _ulmus(draw) if method == "Ulmus" else (PEERS[method](draw), {})
+    outputs, more = (peer(draw), {}) if peer else _ulmus(draw)
     names = {"Data": path.name.split(".")[0], "Labels": labels, "Method": method}
     return names | more | {"Seconds": time.perf_counter() - start} | measures(draw, outputs)
 
 
 def _summary(results: pd.DataFrame) -> str:
     means = results.groupby("Method", sort=False)[list(DIGITS)].mean()
-    return frame_table(means, list(DIGITS.values()))
+    return frame_markdown(means, list(DIGITS.values()))
 
 
 def _by_table(results: pd.DataFrame) -> str:
@@ -50,21 +52,26 @@ def _by_table(results: pd.DataFrame) -> str:
     shown = shown[shown["Labels"] != "80%"].assign(
         score=shown["Accuracy"].fillna(shown["R²"]), column=shown["Method"] + ", " + shown["Labels"]
     )
-    return frame_table(shown.pivot_table("score", "Data", "column", sort=False))
+    return frame_markdown(shown.pivot_table("score", "Data", "column", sort=False))
 
 
-def run(folder: Path) -> str:
+def run(folder: Path, with_peers: bool) -> str:
+    methods: dict[str, Peer | None] = {"Ulmus": None}
+    if with_peers:
+        from .table_peers import PEERS
+
+        methods |= PEERS
     jobs = (
-        delayed(_scores)(path, labels, seed, method)
+        delayed(_scores)(path, labels, seed, method, peer)
         for labels in LABELS
         for path in files(folder)
         for seed in range(DRAWS[labels])
-        for method in ["Ulmus", *PEERS]
+        for method, peer in methods.items()
     )
     results = pd.DataFrame(Parallel(-1)(jobs))
     parts = [
-        f"With {labels} labelled:\n\n{_summary(own)}"
-        for labels, own in results.groupby("Labels", sort=False)
+        f"With {labels} labelled:\n\n{_summary(runs)}"
+        for labels, runs in results.groupby("Labels", sort=False)
     ]
     agreement = results.groupby(["Data", "Labels"])["Agreement"].mean()
     return "\n\n".join(

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..report import frame_table
+from ..report import frame_markdown
 from .suites import Record, Source, fit, records, sources, take
 
 COUNTS = (50, 200)
 RATES = (0.9, 0.95)
-# Of each set and count. The texts take longer, and have half as many.
+# The draws for each set and count of labels. The texts take longer, and so get half as many.
 DRAWS = {"Random": 8, "Suggested": 4, "Shuffled": 2}
 
 
@@ -77,12 +77,12 @@ def run_estimate(folder: Path) -> str:
         for seed in range(draws // 2 if source.suite == "Texts" else draws)
     ]
     results = records(_classes, runs).dropna()
-    groups = (results.pop("Labels") + ": " + results.pop("Suite").str.lower()).rename("Labels")
-    grouped = results.drop(columns="Data").astype(float).groupby(groups, sort=False)
+    keys = (results.pop("Labels") + ": " + results.pop("Suite").str.lower()).rename("Labels")
+    grouped = results.drop(columns="Data").astype(float).groupby(keys, sort=False)
     means = 100 * grouped.mean()
     estimate = means.iloc[:, :6].assign(Runs=grouped.size())
     accepted = _acceptance(means[~means.index.str.startswith("Shuffled")])
-    return f"{frame_table(estimate, [1] * 6 + [0])}\n\n{frame_table(accepted)}"
+    return f"{frame_markdown(estimate, [1] * 6 + [0])}\n\n{frame_markdown(accepted)}"
 
 
 def _values(source: Source, count: int, seed: int) -> Record:
@@ -111,5 +111,5 @@ def run_intervals(folder: Path) -> str:
         for seed in range(40)
     ]
     results = records(_values, runs).drop(columns="Suite")
-    groups = (results.pop("Data") + ", " + results.pop("Labels").astype(str)).rename("Data, labels")
-    return frame_table(100 * results.astype(float).groupby(groups, sort=False).mean())
+    keys = (results.pop("Data") + ", " + results.pop("Labels").astype(str)).rename("Data, labels")
+    return frame_markdown(100 * results.astype(float).groupby(keys, sort=False).mean())

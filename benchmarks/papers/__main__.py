@@ -1,6 +1,6 @@
 """Rewrites the results in docs/papers.md, and its plots."""
 
-from ..report import rewrite_page
+from ..report import command_line, run_parts
 from . import family, l1_graph, pretrained
 
 PARTS = {
@@ -11,4 +11,4 @@ PARTS = {
     "family": family.run,
 }
 
-rewrite_page("papers", PARTS)
+run_parts("papers", PARTS, command_line("papers", PARTS).parse_args())

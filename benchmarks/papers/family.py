@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from ..data import load
-from ..report import table
+from ..report import markdown_table
 from .command import evaluate
 
 N_TRAINING = 60_000
@@ -37,4 +37,4 @@ def run(folder: Path) -> str:
             )
             ours = f"{100 * scores['accuracy']:.2f}", f"{scores['fit_seconds']:.1f}"
             lines.append([f"{n_rows:,}", f"`{flags}`", f"{neurons:,}", published, *ours])
-    return table(["Rows", "Options", "Neurons", "Published", "Ours", "Fit (s)"], lines)
+    return markdown_table(["Rows", "Options", "Neurons", "Published", "Ours", "Fit (s)"], lines)

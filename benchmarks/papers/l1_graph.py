@@ -10,7 +10,7 @@ import pandas as pd
 import scipy.io
 from sklearn.model_selection import train_test_split
 
-from ..report import plot, table
+from ..report import markdown_table, plot
 from .command import SEEDS, percent, ulmus
 
 GRAPHS = {
@@ -96,7 +96,9 @@ def run(folder: Path) -> str:
                 [name, label, paper, best if graph else "", nested, f"{result.graph_seconds:.2f}"]
             )
     header = ["Data", "Graph", "Paper", "Best lambda", "Nested", "Graph (s)"]
-    return f"{table(header, lines)}\n\n{plot('shares', 'Labelled rows (%)', SHARES, curves)}"
+    return (
+        f"{markdown_table(header, lines)}\n\n{plot('shares', 'Labelled rows (%)', SHARES, curves)}"
+    )
 
 
 def run_noise(folder: Path) -> str:
@@ -114,4 +116,4 @@ def run_noise(folder: Path) -> str:
             curves[label].append(measure("COIL-20", rows, graph, [30], 1).nested[0])
     lines = [[label, *(f"{a:.1f}" for a in curve)] for label, curve in curves.items()]
     picture = plot("noise", "Corrupted pixels (%)", levels, {"COIL-20": curves})
-    return f"{table(['Graph', *(f'{level}%' for level in levels)], lines)}\n\n{picture}"
+    return f"{markdown_table(['Graph', *(f'{level}%' for level in levels)], lines)}\n\n{picture}"

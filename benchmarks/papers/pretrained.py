@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..report import plot, table
+from ..report import markdown_table, plot
 from .command import SEEDS, evaluate, percent
 
 METHODS = {
@@ -65,7 +65,7 @@ def run(folder: Path) -> str:
         accuracy, *times = measured(folder / file)
         rows.append([name, "`auto`", "", "", "", accuracy, *times])
     header = ["Data", "Method", "Paper", "Best C", "C", "Nested", "Fit (ms)", "Predict (ms)"]
-    return f"{table(header, rows)}\n\n{plot('neurons', 'Hidden neurons', NEURONS, curves)}"
+    return f"{markdown_table(header, rows)}\n\n{plot('neurons', 'Hidden neurons', NEURONS, curves)}"
 
 
 def run_faces(folder: Path) -> str:
@@ -82,4 +82,6 @@ def run_faces(folder: Path) -> str:
             rows.append(
                 [name, f"`{scale}`", *(f"{a:.1f}" for a in (pelm[c], elm[c], max(elm.values())))]
             )
-    return table(["Data", "Scaling", "P-ELM, best C", "ELM, the same C", "ELM, its best C"], rows)
+    return markdown_table(
+        ["Data", "Scaling", "P-ELM, best C", "ELM, the same C", "ELM, its best C"], rows
+    )

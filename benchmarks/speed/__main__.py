@@ -1,6 +1,6 @@
 """Rewrites the results in docs/performance.md."""
 
-from ..report import rewrite_page
+from ..report import command_line, run_parts
 from . import answers, beyond_memory, core, default, encoding, on_dask, races
 
 PARTS = {
@@ -16,4 +16,4 @@ PARTS = {
 }
 
 if __name__ == "__main__":  # Dask's workers import this module again.
-    rewrite_page("performance", PARTS)
+    run_parts("performance", PARTS, command_line("performance", PARTS).parse_args())

@@ -13,7 +13,7 @@ import ulmus
 
 from .. import data
 from ..page import serving
-from ..report import table
+from ..report import markdown_table
 from .files import enlarged
 from .timing import seconds_of
 
@@ -62,4 +62,4 @@ def _row(name: str, x: Any, y: np.ndarray) -> list[str]:
 def run(folder: Path) -> str:
     with warnings.catch_warnings(action="ignore"):
         rows = [_row(*case) for case in _cases(folder)]
-    return table(["Data", "A cold fit", "`Session`", "The page"], rows)
+    return markdown_table(["Data", "A cold fit", "`Session`", "The page"], rows)

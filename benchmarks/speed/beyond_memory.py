@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..report import table
+from ..report import markdown_table
 from . import files
 from .processes import COMMAND, contender, process
 from .races import COLUMNS, label
@@ -26,4 +26,4 @@ def run(folder: Path) -> str:
         results[f"The same on Dask, two workers, {count} partitions"] = contender(
             "ulmus_dask", mnist, files.few_labels(classes), classes, count
         )
-    return table(["Work", *COLUMNS], [[name, *m.cells()] for name, m in results.items()])
+    return markdown_table(["Work", *COLUMNS], [[name, *m.cells()] for name, m in results.items()])

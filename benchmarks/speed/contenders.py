@@ -17,7 +17,7 @@ import numpy as np
 Result = tuple[float, float]
 NEURONS = 4000
 C = 1
-LABELS = 1000  # Of a table.
+LABELS = 1000  # A table's first rows have a label.
 # Inputs of this mean squared length give Ulmus's random neurons inputs of deviation 2.
 SQUARED_LENGTH = 12
 
@@ -183,7 +183,7 @@ def one_row(tool: str, path: str) -> Result:
         model = _ulmus_fit(x, y)()
     else:
         model = LGBMClassifier(verbose=-1).fit(x[:LABELS], y[:LABELS])
-    warnings.simplefilter("ignore")  # Of a row that lies outside the others.
+    warnings.simplefilter("ignore")  # A single row that lies outside the others counts as drift.
     rows = [x[k : k + 1] for k in range(LABELS, 2 * LABELS)]
     seconds, predicted = _timed(lambda: [model.predict(row)[0] for row in rows])
     return seconds, _percent(np.array(predicted), y[LABELS : 2 * LABELS])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..report import table
+from ..report import markdown_table
 from . import files
 from .processes import TURNS, core
 
@@ -25,14 +25,15 @@ def run(folder: Path) -> str:
         )
         lines.append([title, f"{seconds:.2f}", f"{memory:.0f}", calls, f"{ratio:.2f}"])
     header = ["Work", "Seconds", "MB beyond the data", "Bare calls", "Time ratio"]
-    mnist, sheets = (
+    mnist, surfaces = (
         100 * core("recall", rows)[1]["recall"]
         for rows, _ in (files.images(folder, "MNIST"), files.synthetic(1_000_000, 50))
     )
     breach = 100 * core("breach", *digits)[1]["breach"]
     return (
-        f"{table(header, lines)}\n\nOf 500 rows' 30 nearest, on 50 principal components, the "
-        f"approximate search finds {mnist:.1f}% in\nMNIST 70k and {sheets:.1f}% in the million "
+        f"{markdown_table(header, lines)}\n\n"
+        "Of the 30 nearest neighbours of 500 rows, on 50 principal components, the "
+        f"approximate search finds {mnist:.1f}% in\nMNIST 70k and {surfaces:.1f}% in the million "
         "synthetic rows. In 500 rows of the global L1-graph, the worst breach of\nthe optimality "
         f"conditions is {breach:.2f}% of the penalty."
     )

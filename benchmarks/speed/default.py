@@ -1,4 +1,4 @@
-"""The default method as people run it, each as a ratio."""
+"""The default method as people run it, beside another tool or setting where there is one."""
 
 import os
 import subprocess
@@ -10,26 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..report import ROOT, table
+from ..report import ROOT, markdown_table
 from . import files
 from .processes import COMMAND, Measure, contender, core, process, race
 from .races import COLUMNS, label
 from .timing import seconds_of
 
-FIRST_RELEASE = "968605f"
 SHORT_TURNS = 15
 Results = dict[str, Measure]
-
-
-def _first_release() -> Path:
-    source = files.FOLDER / FIRST_RELEASE
-    if not (command := source / "build/ulmus").exists():
-        source.mkdir(parents=True, exist_ok=True)
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x"], input=archive, cwd=source, check=True)
-        for line in ("cmake -G Ninja -B build", "cmake --build build --target ulmus_command"):
-            subprocess.run(line.split(), cwd=source, check=True)
-    return command
 
 
 @contextmanager
@@ -49,19 +37,17 @@ def _short(*line: object) -> Callable[[], Measure]:
     return lambda: Measure(seconds_of(run), np.nan)
 
 
-def _demo(command: Path, *flags: str) -> Callable[[], Measure]:
+def _demo(*flags: str) -> Callable[[], Measure]:
     digits = ROOT / "examples/digits.csv"
-    return _short(command, "label", digits, "-o", files.FOLDER / "digits.csv", "--quiet", *flags)
+    return _short(COMMAND, "label", digits, "-o", files.FOLDER / "digits.csv", "--quiet", *flags)
 
 
 def _races(folder: Path) -> Iterator[tuple[str, Results]]:
-    release = _first_release()
     with _busy_cores():
-        runners = {"Ulmus": _demo(COMMAND), "`--threads 1`": _demo(COMMAND, "--threads=1")}
+        runners = {"Ulmus": _demo(), "`--threads 1`": _demo("--threads=1")}
         busy = race(runners, SHORT_TURNS)
     yield "`label` on the demo, every core busy", busy
-    runners = {"Ulmus": _demo(COMMAND), "0.1.0, whose threads spin": _demo(release)}
-    yield "The same, idle", race(runners, SHORT_TURNS)
+    yield "The same, idle", race({"Ulmus": _demo()}, SHORT_TURNS)
     runners = {
         "`ulmus --version`": _short(Path(sys.executable).with_name("ulmus"), "--version"),
         "`import numpy`": _short(sys.executable, "-c", "import numpy"),
@@ -70,8 +56,8 @@ def _races(folder: Path) -> Iterator[tuple[str, Results]]:
 
     mnist, classes = files.images(folder, "MNIST")
     spreading = contender("label_spreading", mnist, files.few_labels(classes), classes)
-    own = race({"Ulmus": partial(label, mnist, classes)})
-    yield "`label`, MNIST 70k", own | {"LabelSpreading, once": spreading}
+    medians = race({"Ulmus": partial(label, mnist, classes)})
+    yield "`label`, MNIST 70k", medians | {"LabelSpreading, once": spreading}
     for counts in ((1, 1), (5, 500), (5, 5)):
         runners = {
             f"{n:,} classes, {n * count:,} labels": partial(label, *files.clusters(n), count)
@@ -79,8 +65,7 @@ def _races(folder: Path) -> Iterator[tuple[str, Results]]:
         }
         yield "`label`, 10,000 x 32", race(runners)
     million = files.synthetic(1_000_000, 50)
-    runners = {"Ulmus": partial(label, *million), "0.1.0": partial(label, *million, 5, release)}
-    yield "1,000,000 x 50, once", race(runners, 1)
+    yield "1,000,000 x 50, once", {"Ulmus": label(*million)}
 
     mixed = files.mixed(folder, 1_000_000)
     yield (
@@ -115,11 +100,12 @@ def _unreached(rows: Path, classes: Path, *flags: str) -> str:
 def run(folder: Path) -> str:
     lines = []
     for work, results in _races(folder):
-        (first, own), (second, other) = results.items()
-        lines += [[work, first, *own.cells(), f"{own.seconds / other.seconds:.3g}"]]
-        lines += [["", second, *other.cells(), ""]]
+        (tool, first), *others = results.items()
+        ratio = f"{first.seconds / others[0][1].seconds:.3g}" if others else ""
+        lines += [[work, tool, *first.cells(), ratio]]
+        lines += [["", name, *measure.cells(), ""] for name, measure in others]
     return (
-        f"{table(['Work', 'Tool', *COLUMNS, 'Over the other'], lines)}\n\n"
+        f"{markdown_table(['Work', 'Tool', *COLUMNS, 'Time over the next line'], lines)}\n\n"
         "200,000 points of the plane, in two Gaussians six deviations apart with 20 labels, leave "
         f"{_unreached(*files.blobs())}.\nWith `--scale center`, which puts them all in one long "
         f"graph, they leave {_unreached(*files.blobs(), '--scale=center')}."
@@ -151,4 +137,4 @@ def run_profile(folder: Path) -> str:
         ]
         for key, name in stages.items()
     ]
-    return table(["Stage", "Seconds", "Share", "Bare seconds", "Ratio"], lines)
+    return markdown_table(["Stage", "Seconds", "Share", "Bare seconds", "Ratio"], lines)

@@ -14,7 +14,7 @@ import pandas as pd
 from ulmus._encoders import DEFAULT_FOR_TEXT, open_encoder
 from ulmus._encoders.text import TextEncoder
 
-from ..report import table
+from ..report import markdown_table
 from .timing import seconds_of
 
 ROWS = 2000
@@ -35,8 +35,10 @@ def _runtime_alone(texts: list[str]) -> float:
     session = onnxruntime.InferenceSession(encoder.files.weights)
     ids = sorted(encoder.token_ids(texts), key=len)
     batches = []
-    for own in (ids[k : k + 32] for k in range(0, len(ids), 32)):
-        x = np.array([np.pad(row, (0, len(own[-1]) - len(row))) for row in own], np.int64)
+    for batch_ids in (ids[k : k + 32] for k in range(0, len(ids), 32)):
+        x = np.array(
+            [np.pad(row, (0, len(batch_ids[-1]) - len(row))) for row in batch_ids], np.int64
+        )
         batches.append({"input_ids": x, "attention_mask": np.sign(x), "token_type_ids": 0 * x})
     return seconds_of(lambda: [session.run(None, batch) for batch in batches])
 
@@ -53,6 +55,10 @@ def run(folder: Path) -> str:
     rows = []
     for name in ("banking77", "news"):
         texts = pd.read_csv(folder / f"texts/{name}.csv.gz", nrows=ROWS)["text"].unique().tolist()
-        alone, *own = map(statistics.median, zip(*(_turn(texts) for _ in range(3)), strict=True))
-        rows.append([name, f"{alone:.2f} s", *(f"{seconds / alone:.2f}" for seconds in own)])
-    return table(["Texts", "ONNX Runtime alone", "Ulmus", "Again, from the cache", "int8"], rows)
+        alone, *in_ulmus = map(
+            statistics.median, zip(*(_turn(texts) for _ in range(3)), strict=True)
+        )
+        rows.append([name, f"{alone:.2f} s", *(f"{seconds / alone:.2f}" for seconds in in_ulmus)])
+    return markdown_table(
+        ["Texts", "ONNX Runtime alone", "Ulmus", "Again, from the cache", "int8"], rows
+    )

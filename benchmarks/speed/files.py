@@ -49,7 +49,7 @@ def few_labels(classes: Path, per_class: int = 5) -> Path:
     return array(f"{classes.stem}-{per_class}-each", make)
 
 
-def _curved_sheets(classes: np.ndarray, n_columns: int, seed: int) -> np.ndarray:
+def _curved_surfaces(classes: np.ndarray, n_columns: int, seed: int) -> np.ndarray:
     """Each class is a curved surface of eight dimensions, with noise in all the others."""
     shapes, random = np.random.default_rng(0), np.random.default_rng(seed)
     x = 0.3 * random.standard_normal((len(classes), n_columns), np.float32)
@@ -63,7 +63,7 @@ def _curved_sheets(classes: np.ndarray, n_columns: int, seed: int) -> np.ndarray
 def synthetic(n_rows: int, n_columns: int) -> tuple[Path, Path]:
     classes = array(f"classes-{n_rows}", lambda: np.random.default_rng(0).integers(0, 10, n_rows))
     x = array(
-        f"sheets-{n_rows}x{n_columns}", lambda: _curved_sheets(np.load(classes), n_columns, 1)
+        f"surfaces-{n_rows}x{n_columns}", lambda: _curved_surfaces(np.load(classes), n_columns, 1)
     )
     return x, classes
 
@@ -118,7 +118,7 @@ def table(n_rows: int, n_columns: int) -> Path:
         with path.open("wb") as file:
             for seed, first in enumerate(range(0, n_rows, 500_000)):
                 classes = np.random.default_rng(seed).integers(0, 10, min(500_000, n_rows - first))
-                x = _curved_sheets(classes, n_columns, seed + 1).astype(float).round(6)
+                x = _curved_surfaces(classes, n_columns, seed + 1).astype(float).round(6)
                 columns = {f"x{j}": x[:, j] for j in range(n_columns)} | {"class": classes}
                 options = pyarrow.csv.WriteOptions(include_header=first == 0)
                 pyarrow.csv.write_csv(pa.table(columns), file, options)

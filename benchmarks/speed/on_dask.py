@@ -13,7 +13,7 @@ from sklearn.metrics import accuracy_score, r2_score
 import ulmus
 import ulmus.dask
 
-from ..report import table
+from ..report import markdown_table
 from .files import enlarged
 
 
@@ -51,4 +51,4 @@ def run(folder: Path) -> str:
         Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None),
     ):
         rows = [_row(*case) for case in _cases(folder)]
-    return table(["Frame", "Rows", "Labels", "One process", "Dask, 8 partitions"], rows)
+    return markdown_table(["Frame", "Rows", "Labels", "One process", "Dask, 8 partitions"], rows)

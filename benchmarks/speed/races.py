@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..report import table
+from ..report import markdown_table
 from . import files
 from .files import TRAINING_ROWS
 from .processes import COMMAND, Measure, contender, core, process, race
@@ -14,10 +14,10 @@ from .processes import COMMAND, Measure, contender, core, process, race
 COLUMNS = ["Seconds", "Peak MB", "Accuracy"]
 
 
-def label(rows: Path, classes: Path, per_class: int = 5, command: Path = COMMAND) -> Measure:
-    """The whole command."""
+def label(rows: Path, classes: Path, per_class: int = 5) -> Measure:
+    """Times the whole `label` command, and scores the rows whose labels it was not given."""
     labels, output = files.few_labels(classes, per_class), files.FOLDER / "labelled.npy"
-    measure, _ = process(command, "label", rows, "--labels", labels, "-o", output, "--quiet")
+    measure, _ = process(COMMAND, "label", rows, "--labels", labels, "-o", output, "--quiet")
     hidden = np.isnan(np.load(labels))
     measure.accuracy = 100 * np.mean((np.load(output) == np.load(classes))[hidden])
     return measure
@@ -75,7 +75,7 @@ def run_peers(folder: Path) -> str:
         ),
     }
     lines = [line for item in results.items() for line in _against_first(*item)]
-    return table(["Work", "Tool", *COLUMNS, "Time ratio"], lines)
+    return markdown_table(["Work", "Tool", *COLUMNS, "Time ratio"], lines)
 
 
 def _cross_validate(*arguments: object) -> Measure:
@@ -109,4 +109,4 @@ def run_scaling(folder: Path) -> str:
         ),
     }
     lines = [line for item in results.items() for line in _against_first(*item)]
-    return table(["Work", "Size", *COLUMNS, "Time ratio"], lines)
+    return markdown_table(["Work", "Size", *COLUMNS, "Time ratio"], lines)
