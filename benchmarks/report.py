@@ -75,7 +75,12 @@ def command_line(topic: str, parts: Collection[str]) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=f"Rewrites the results of docs/{topic}.md.")
     parser.add_argument("data", type=folder, help="the folder of data sets that the docs list")
     parser.add_argument(
-        "--only", nargs="+", choices=parts, default=list(parts), help="run only these parts"
+        "--only",
+        nargs="+",
+        choices=parts,
+        default=list(parts),
+        metavar="PART",
+        help=f"run only these parts: {', '.join(parts)}",
     )
     return parser
 
