@@ -46,7 +46,7 @@ def _hear_ctrl_c():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _own_cache(tmp_path_factory):
+def _temporary_cache(tmp_path_factory):
     os.environ["ULMUS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
@@ -65,6 +65,6 @@ def topics():
         [*random.choice(words[topic].split(), 3), *random.choice(filler, random.integers(1, 4))]
         for topic in truth
     )
-    texts = [" ".join(random.permutation(own)) for own in drawn]
+    texts = [" ".join(random.permutation(text_words)) for text_words in drawn]
     labels = [str(topic) if row < 9 else None for row, topic in enumerate(truth)]
     return pd.DataFrame({"message": texts, "topic": labels}), truth

@@ -32,8 +32,9 @@ TEST(Shortlist, HoldsEachNodesLikeliestClasses) {
   const Dense listed = shortlist.listed(scores);
   ASSERT_EQ(listed.cols(), tuning::listed_classes);
   for (Index i = 0; i < scores.rows(); ++i) {
-    const double least = std::ranges::min(listed.row(i)) - 1e-5;
-    EXPECT_LE(std::ranges::count_if(scores.row(i), [&](double own) { return own > least + 2e-5; }),
+    const double min_listed = std::ranges::min(listed.row(i)) - 1e-5;
+    EXPECT_LE(std::ranges::count_if(scores.row(i),
+                                    [&](double score) { return score > min_listed + 2e-5; }),
               tuning::listed_classes - 1);
   }
   EXPECT_EQ(shortlist.best_classes(listed), most_probable(scores));

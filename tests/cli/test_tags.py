@@ -125,7 +125,7 @@ def test_texts_learn_from_the_tags_names_beside_other_columns(command, topics):
     result = command("label", "texts.csv", *TAGS[:2], "--save", "m.ulmus")
     assert "The names of 3 tags count as a label each" in result.stderr
     rows = rows_of(result)["ulmus_predicted"][9:]
-    assert np.mean([own in cell for own, cell in zip(truth[9:], rows, strict=True)]) > 0.9
+    assert np.mean([topic in cell for topic, cell in zip(truth[9:], rows, strict=True)]) > 0.9
     assert rows_of(command("predict", "m.ulmus", "texts.csv"))["ulmus_predicted"][9:].equals(rows)
 
 

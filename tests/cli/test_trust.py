@@ -73,7 +73,7 @@ def test_accepted_rows_are_right_at_the_rate_in_each_class(command, customers):
     frame, truth = customers
     save(frame, truth, 400)
     result = command("label", "t.csv", "--accept=0.9", "--save=m")
-    out = table(result).assign(right=lambda own: own.ulmus_predicted == truth)
+    out = table(result).assign(right=lambda written: written.ulmus_predicted == truth)
     assert (out.ulmus_accepted[:400] == "yes").all()
     accepted = out[400:].query("ulmus_accepted == 'yes'")
     assert f"Accepted {len(accepted)} of 1100 predictions" in result.stderr
@@ -148,10 +148,10 @@ def test_reasons_name_the_columns_that_matter(command, customers):
         .any()
     )
     like = out.ulmus_like.str.extractall(r"row (\d+) \((\w+)\)")
-    rows, own = like[0].astype(int).to_numpy() - 1, like.index.get_level_values(0)
-    assert len(rows) == 4500 and rows.max() < 400 and (rows != own).all()
+    rows, explained = like[0].astype(int).to_numpy() - 1, like.index.get_level_values(0)
+    assert len(rows) == 4500 and rows.max() < 400 and (rows != explained).all()
     assert (like[1] == truth[rows]).all()
-    assert np.median(abs(frame.calls[rows].to_numpy() - frame.calls[own].to_numpy())) < 0.3
+    assert np.median(abs(frame.calls[rows].to_numpy() - frame.calls[explained].to_numpy())) < 0.3
     new = table(command("predict", "m", "t.csv", "--explain"))
     assert "ulmus_like" not in new and (new.ulmus_reason == out.ulmus_reason)[400:].mean() > 0.99
 
@@ -297,8 +297,8 @@ def test_evaluate_agrees_with_scikit_learn(command, customers):
     assert scores["f1_macro"] == pytest.approx(
         metrics.f1_score(codes, shares.argmax(axis=1), average="macro")
     )
-    own = shares[np.arange(1500), codes]
-    assert scores["log_loss"] == pytest.approx(-np.log(own.clip(0.001)).mean())
+    of_truth = shares[np.arange(1500), codes]
+    assert scores["log_loss"] == pytest.approx(-np.log(of_truth.clip(0.001)).mean())
     assert scores["baseline_accuracy"] == pytest.approx(np.mean(truth == "no"))
 
 

@@ -28,10 +28,10 @@ TEST(Ngrams, EmbedAsThePlainSumDoes) {
   Matrix<float> embedded(std::ssize(texts), ngrams.directions.cols());
   embed_ngrams(ngrams, texts, embedded);
   for (Index i = 0; i < embedded.rows(); ++i) {
-    const std::vector<std::int32_t> own = hashed_ngrams(texts[i]);
+    const std::vector<std::int32_t> hashes = hashed_ngrams(texts[i]);
     std::vector<double> plain(embedded.cols());
     for (Index k = 0; k < ngrams.directions.rows(); ++k) {
-      const auto count = static_cast<double>(std::ranges::count(own, ngrams.buckets[k]));
+      const auto count = static_cast<double>(std::ranges::count(hashes, ngrams.buckets[k]));
       for (Index j = 0; j < embedded.cols() && count > 0; ++j)
         plain[j] += (1 + std::log(count)) * ngrams.directions(k, j);
     }

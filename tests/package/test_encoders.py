@@ -69,8 +69,8 @@ def test_the_default_gives_what_the_network_gives_one_text_at_a_time(root):
     encoder = open_encoder(True, DEFAULT_FOR_TEXT)
     session = onnxruntime.InferenceSession(encoder.files.weights)
     plain = []
-    for own in encoder.token_ids(texts):
-        ids = np.array([own], np.int64)
+    for text_ids in encoder.token_ids(texts):
+        ids = np.array([text_ids], np.int64)
         assert (ids[0, 0], ids[0, -1]) == (101, 102)  # BERT's first and last tokens, unpadded.
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
         plain.append(session.run(None, inputs)[0][0].mean(axis=0))

@@ -132,8 +132,8 @@ def tab(browser):
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
-        own = (server.url, "blob:")
-        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        allowed = (server.url, "blob:")
+        page.on("request", lambda sent: sent.url.startswith(allowed) or faults.append(sent.url))
         page.goto(server.url)
         expect(page.locator("#count")).to_contain_text("labelled")
         return page

@@ -128,8 +128,8 @@ def test_confirming_and_checking_in_two_tabs(serve, tab, birds):
     expect(other.locator(".doubt").first).to_have_text("larkorwren")
     expect(other.locator("#count")).to_have_text("25 of 240 labelled")
     other.keyboard.type("wren\n")
-    for own in (page, other):
-        expect(own.locator("#status")).to_have_text(f"✓ Saved row {rows[1] + 1} aswren")
+    for open_tab in (page, other):
+        expect(open_tab.locator("#status")).to_have_text(f"✓ Saved row {rows[1] + 1} aswren")
     assert sheet().iloc[-1].tolist()[-3:] == ["picked", "yes", "wren"]
 
     page.keyboard.type("do")
@@ -165,7 +165,7 @@ def test_keys_that_come_while_a_grid_loads_answer_nothing(serve, tab, birds):
     first = int(page.locator(".tile").first.get_attribute("data-row"))
     assert birds[first] == "lark"
 
-    server.answer(first, "owl")  # As another tab would.
+    server.answer(first, "owl")  # Another tab gives this answer.
     while_held("\n")
     expect(page.locator("#count")).to_have_text("13 of 240 labelled")
     assert server.act("row", row=first)["label"] == "owl"

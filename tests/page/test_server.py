@@ -82,9 +82,11 @@ def test_label_reads_the_sheet_as_the_page_does(serve, command, birds):
     assert len(state["classes"]) == 3
 
     command("label", "birds.csv", "--labels", "birds.answers.csv", "--accept", 0.9, "-o", "out.csv")
-    own = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
-    pd.testing.assert_frame_equal(own, pd.read_csv("out.csv"), atol=1e-4)
-    assert state["accepted"] == pytest.approx((own["ulmus_accepted"].drop(rows) == "yes").mean())
+    downloaded = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
+    pd.testing.assert_frame_equal(downloaded, pd.read_csv("out.csv"), atol=1e-4)
+    assert state["accepted"] == pytest.approx(
+        (downloaded["ulmus_accepted"].drop(rows) == "yes").mean()
+    )
 
     server.kill()
     pd.read_csv("birds.csv")[::-1].to_csv("birds.csv", index=False)
@@ -113,9 +115,9 @@ def test_confirmed_rows_are_settled_and_change_no_other(serve, birds):
     server = serve("birds.csv")
     server.answer_questions(birds, 12)
     before = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
-    rows = [own["row"] for own in server.act("grid", **{"class": "lark"})]
+    rows = [shown["row"] for shown in server.act("grid", **{"class": "lark"})]
     assert server.change("answer", rows=rows, label="lark", confirms=True)["n_labeled"] == 36
-    assert not {own["row"] for own in server.act("grid", **{"class": "lark"})} & set(rows)
+    assert not {shown["row"] for shown in server.act("grid", **{"class": "lark"})} & set(rows)
     after = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
     pd.testing.assert_frame_equal(after.drop(rows), before.drop(rows))
     assert after.iloc[rows, -3:].drop_duplicates().to_numpy().tolist() == [["lark", 1, "yes"]]

@@ -106,7 +106,7 @@ def test_gradients_agree_with_replacing_a_pixel(form):
     x = x - 8
     model = ulmus.ELMClassifier(n_components=20).fit(form(x[:1000]), y[:1000])
     rows = x[1000:1100]
-    top = [own[0] for own in model.explain(form(rows)).reasons]
+    top = [of_row[0] for of_row in model.explain(form(rows)).reasons]
     nudged = rows.copy()
     for row, reason in zip(nudged, top, strict=True):
         assert float(reason.value) == row[reason.column]
@@ -121,7 +121,7 @@ def test_a_regressions_effects_are_in_its_units():
     x = pd.DataFrame({"noise": random.random(400), "kind": random.choice(["a", "b"], 400)})
     model = REGRESSOR().fit(x, first(100, 100.0 * (x.kind == "a").to_numpy() + random.random(400)))
     explanation = model.explain(pd.DataFrame({"kind": ["a", "b"], "noise": 0.5}))
-    assert [[own[:2] for own in row] for row in explanation.reasons] == [
+    assert [[reason[:2] for reason in row] for row in explanation.reasons] == [
         [("kind", k)] for k in "ab"
     ]
     assert explanation.reasons[0][0].effect == pytest.approx(100 * np.mean(x.kind == "b"), abs=2)

@@ -26,14 +26,14 @@ def test_fifty_answers_on_the_digits_beat_a_hundred_random_labels():
     x, y = load_digits(return_X_y=True)
     session = ulmus.Session(x)
     rows = answer_questions(session, y, 50)
-    own = (predicted(session) == y).mean()
+    accuracy = (predicted(session) == y).mean()
 
     def cold(labeled):
         given = np.where(np.isin(np.arange(len(y)), labeled), y, -1)
         return (ulmus.SemiSupervisedELMClassifier().fit(x, given).transduction_ == y).mean()
 
-    assert abs(own - cold(rows)) < 0.01
-    assert own > cold(np.random.default_rng(0).choice(len(y), 100, replace=False))
+    assert abs(accuracy - cold(rows)) < 0.01
+    assert accuracy > cold(np.random.default_rng(0).choice(len(y), 100, replace=False))
 
 
 def test_the_questions_do_not_depend_on_the_background_fit():

@@ -116,7 +116,9 @@ def test_folds_test_only_labelled_rows(tagged):
 
 def test_an_empty_list_is_no_layers(tagged):
     x, y, _ = tagged
-    bare, empty = (ulmus.PretrainedELMClassifier(n_hidden=9, layers=own) for own in (None, []))
+    bare, empty = (
+        ulmus.PretrainedELMClassifier(n_hidden=9, layers=layers) for layers in (None, [])
+    )
     np.testing.assert_array_equal(bare.fit(x, y).predict_proba(x), empty.fit(x, y).predict_proba(x))
 
 
@@ -132,7 +134,7 @@ def test_names_alone_tag_texts(topics):
     names = ["login", "billing", "delivery"]
     model = ulmus.SemiSupervisedELMClassifier(classes=names, encoder="none")
     model.fit(frame["message"], np.full((150, 3), -1))
-    is_named = [own in text for own, text in zip(truth, frame["message"], strict=True)]
+    is_named = [topic in text for topic, text in zip(truth, frame["message"], strict=True)]
     is_right = model.classes_[model.label_distributions_.argmax(axis=1)] == truth
     assert is_right[is_named].mean() > 0.9
 
