@@ -37,6 +37,7 @@ set_target_properties(ulmus_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE G
 foreach(source IN LISTS library_sources)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src)
+  string(REGEX REPLACE "^schema/.*" schema folder ${folder})
   string(REPLACE / _ group ${folder})
   set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
 endforeach()

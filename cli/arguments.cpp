@@ -108,15 +108,22 @@ std::vector<CLI::Option*> add_fields(CLI::App& command, Options& options, Wanted
     if (!wanted(field)) continue;
     const std::string flag = as_flag({std::string(field.name)});
     const auto store = [&](const std::string& text) { field.set(options, text); };
-    if (field.values.empty()) {
-      added.push_back(command.add_flag_callback(
-          flag, [store] { store("true"); }, std::string(field.help)));
-    } else {
-      const std::string usual = field.get(Options());
+    const std::string usual = field.get(Options());
+    const std::string section(field.section);
+    if (!field.values.empty()) {
       const std::string help = fmt::format("{} [{}]", field.help, usual);
-      added.push_back(add_text(command, flag, help, store)->type_name(field.values));
+      added.push_back(
+          add_text(command, flag, help, store)->type_name(field.values)->group(section));
+      continue;
     }
-    added.back()->group(std::string(field.group));
+    const auto add_switch = [&](const std::string& name, const char* value, std::string help) {
+      const auto store_value = [=] { store(value); };
+      added.push_back(command.add_flag_callback(name, store_value, std::move(help)));
+      return added.back()->group(section);
+    };
+    CLI::Option* on = add_switch(flag, "true", std::string(field.help));
+    if (usual == "auto")
+      add_switch("--no-" + flag.substr(2), "false", "The opposite of " + flag)->excludes(on);
   }
   return added;
 }
@@ -218,7 +225,7 @@ void add_evaluate(CLI::App& app, Arguments& arguments) {
 bool shapes_the_graph(const OptionField& field) {
   const std::set<std::string_view> also{"method", "task", "scale", "n_components"};
   return also.contains(field.name) ||
-         (field.group != "Model" && field.name != "formulation" && field.name != "smoothness");
+         (field.section != "Model" && field.name != "formulation" && field.name != "smoothness");
 }
 
 bool shapes_the_workspace(const OptionField& field) {

@@ -38,7 +38,9 @@ void Console::add(const Summary& summary) {
     if (message.code == MessageCode::note || (message.code == MessageCode::detail && verbose_))
       note(to_text(message));
   }
-  for (const std::string& text : summary.warnings) warn(text);
+  for (const Message& message : summary.messages) {
+    if (message.is_warning()) warn(to_text(message));
+  }
 }
 
 void Console::flush() {

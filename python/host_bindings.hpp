@@ -43,11 +43,8 @@ inline nb::list byte_list(std::span<const std::string> texts) {
 }
 
 inline void add_remarks(const nb::handle& texts, MessageCode code, Summary& summary) {
-  for (const nb::handle text : texts) {
-    const Message message{.code = code, .cause = {printable(nb::cast<std::string>(text))}};
-    summary.messages.push_back(message);
-    (code == MessageCode::note ? summary.notes : summary.warnings).push_back(to_text(message));
-  }
+  for (const nb::handle text : texts)
+    summary.messages.push_back({.code = code, .cause = {printable(nb::cast<std::string>(text))}});
 }
 
 inline Embeddings run_encoder(const nb::object& encoder, const Context& context,

@@ -18,7 +18,7 @@ enum class MessageCode {
   not_converged,  // A warning that a solver stopped at its iteration limit.
   bad_data,
   bad_option,
-  needs_all_rows,  // A bad option, because the rows come in parts.
+  needs_all_rows,  // An option is refused because the rows come in parts.
   cancelled,
   detail,  // A note on the method's own steps, which few readers need.
 };
@@ -52,6 +52,9 @@ struct Message {
   // Alternatives, any of which may help.
   std::vector<Phrase> advice{};
 
+  bool is_warning() const {
+    return code == MessageCode::warning || code == MessageCode::not_converged;
+  }
   bool operator==(const Message&) const = default;
 };
 
@@ -66,13 +69,8 @@ ULMUS_API std::string to_text(const Message& message, const OptionSpelling& spel
 
 // What a run did.
 struct Summary {
-  // The messages but the details, as the command spells them.
-  std::vector<std::string> notes{};
-  std::vector<std::string> warnings{};
-  // False if a solver stopped at its iteration limit; a warning says which.
-  bool converged = true;
-  double seconds = 0;
   std::vector<Message> messages{};
+  double seconds = 0;
 };
 
 }  // namespace ulmus

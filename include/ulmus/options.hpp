@@ -40,7 +40,7 @@ struct Options {
   Ensemble ensemble = Ensemble::none;
   std::optional<Index> n_members{};
   bool pretrain = false;
-  bool rescale_hidden = false;
+  std::optional<bool> rescale_hidden{};
 
   std::optional<GraphKind> graph{};
   std::optional<Index> n_neighbors{};
@@ -57,17 +57,17 @@ struct Options {
   Precision precision = Precision::automatic;
 
   std::vector<Index> layers{};
-  // With neither this nor rescale_hidden, validation chooses.
-  bool no_rescale_hidden = false;
 
   bool operator==(const Options&) const = default;
 };
 
 // One field of Options as text. Flags, Python keywords and the model file all follow from these.
 struct OptionField {
-  std::string_view name;   // The field's name; its flag has hyphens for the underscores.
-  std::string_view group;  // "Model", "Graph" or "Run".
-  std::string values;      // What it accepts; empty for a switch, which takes "true" or "false".
+  std::string_view name;     // The field's name; its flag has hyphens for the underscores.
+  std::string_view section;  // Its heading in the help: "Model", "Graph" or "Run".
+  // What it accepts; empty for a switch, which takes "true" or "false". A switch whose default is
+  // "auto" has a second flag for "false", which starts with "no-".
+  std::string values;
   std::string_view help;
   // Throws OptionError for a value out of range. "auto" empties a field that can be empty.
   std::function<void(Options&, std::string_view)> set;

@@ -27,19 +27,19 @@ struct Content;
 struct ContentMap;
 
 struct Column {
-  std::string name{};  // Empty where the table has no header.
+  std::string name{};  // Empty where the data has no header.
   ColumnKind kind = ColumnKind::number;
   std::vector<std::string> categories{};
   // Cells that were read as missing, besides the usual ones.
   std::vector<std::string> missing{};
-  // Of dates: whether 1/2/2024 is in February.
+  // Whether the date 1/2/2024 is in February.
   bool day_first = false;
-  // Of numbers: the unit that their cells may spell, such as "kg".
+  // The unit that the cells of a number may spell, such as "kg".
   std::string unit{};
-  // Of texts and images: the name of the encoder that embeds them, if any, and a hash of its files.
+  // The name of the encoder that embeds the texts or images, if any, and a hash of its files.
   std::string encoder{};
   std::string fingerprint{};
-  // For the library's own use: the texts or images, and how a model makes features of them.
+  // Only the library uses these: the texts or images, and how a model makes features of them.
   std::shared_ptr<const Content> content{};
   std::shared_ptr<const ContentMap> content_map{};
 
@@ -73,11 +73,6 @@ class ULMUS_API Samples {
   std::vector<Column> columns_;
 };
 
-// Marks as ignored the columns that name rows instead of describing them: ids, row counters, free
-// text and dates that are given as categories. Returns a note on each. DataFile does this itself.
-ULMUS_API std::vector<std::string> leave_out_identifiers(const Samples& samples,
-                                                         std::vector<Column>& columns);
-
 // What the class names spell, so that a model file can give them back in their own type.
 enum class LabelType { text, integer, real, boolean };
 
@@ -91,7 +86,7 @@ struct Labels {
   std::vector<std::int32_t> indices{};
   // Rows x outputs. A row with a NaN is unlabelled.
   Matrix<double> values{};
-  // Empty, or how many times each row counts.
+  // How many times each row counts; once if this is empty.
   std::vector<double> weights{};
   // The target column's name.
   std::string name{};

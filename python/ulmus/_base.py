@@ -22,11 +22,6 @@ class Estimator(BaseEstimator):
     _fixed: dict[str, str] = {}  # The core's options that the class itself decides.
     _model: _core.Model
     verbose: bool
-    # For an estimator that an earlier release pickled.
-    text: Any = None
-    image: Any = None
-    encoder: str | None = None
-    layers: Any = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -13,7 +13,7 @@
 #include "core/job.hpp"
 #include "core/messages.hpp"
 #include "io/registry.hpp"
-#include "schema/sheet_columns.hpp"
+#include "schema/sheets/sheet_columns.hpp"
 
 namespace ulmus {
 namespace {

@@ -4,10 +4,11 @@
 
 #include "api/split_scorer.hpp"
 #include "core/arrays.hpp"
+#include "core/messages.hpp"
 #include "core/sparse.hpp"
 #include "core/subset.hpp"
-#include "schema/leaks.hpp"
-#include "schema/row_order.hpp"
+#include "schema/columns/row_order.hpp"
+#include "schema/labels/leaks.hpp"
 #include "trust/protocol.hpp"
 #include "ulmus/trust.hpp"
 
@@ -67,7 +68,7 @@ Evaluation evaluate(const Context& context, const Samples& given, const Labels& 
     }
   }
   Evaluation evaluation = scorer.result();
-  std::ranges::move(on_columns.warnings, std::back_inserter(evaluation.warnings));
+  std::ranges::move(warning_texts(on_columns), std::back_inserter(evaluation.warnings));
   return evaluation;
 }
 
@@ -76,7 +77,7 @@ Evaluation evaluate(const Context& context, const Model& model, const TestSet& t
   SplitScorer scorer(context, truth);
   scorer.score(model, test.samples, labeled_rows(truth));
   Evaluation evaluation = scorer.result();
-  evaluation.warnings = check_drift(context, model, test.samples).warnings;
+  evaluation.warnings = warning_texts(check_drift(context, model, test.samples));
   return evaluation;
 }
 

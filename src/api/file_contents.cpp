@@ -10,7 +10,7 @@
 #include "core/text.hpp"
 #include "io/registry.hpp"
 #include "schema/embeddings.hpp"
-#include "schema/tags.hpp"
+#include "schema/labels/tags.hpp"
 
 namespace ulmus {
 namespace {

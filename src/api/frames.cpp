@@ -13,7 +13,7 @@
 #include "io/headers.hpp"
 #include "schema/dataset.hpp"
 #include "schema/embeddings.hpp"
-#include "schema/misspellings.hpp"
+#include "schema/labels/misspellings.hpp"
 
 namespace ulmus {
 namespace {

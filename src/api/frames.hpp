@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "io/table.hpp"
-#include "schema/column_kinds.hpp"
+#include "schema/columns/column_kinds.hpp"
 #include "ulmus/context.hpp"
 #include "ulmus/data_file.hpp"
 

@@ -153,7 +153,7 @@ Facts fit_facts(const Job& job, const Training& training, const Samples& samples
               {"classes", class_counts(training)},
               {"held_out", held_out_facts(training)},
               {"accepted", accepted_shares(training)},
-              {"warnings", job.summary.warnings},
+              {"warnings", warning_texts(job.summary)},
               {"estimate", nullptr},
               {"curve", Facts::array()}};
   if (const std::optional<Estimate> own = estimate(model)) {

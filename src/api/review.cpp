@@ -7,7 +7,7 @@
 #include "core/arrays.hpp"
 #include "core/text.hpp"
 #include "learners/elm/output_weights.hpp"
-#include "schema/misspellings.hpp"
+#include "schema/labels/misspellings.hpp"
 #include "trust/assessment.hpp"
 #include "trust/label_review.hpp"
 #include "trust/splits.hpp"

@@ -8,6 +8,7 @@
 #include "auto/infer.hpp"
 #include "core/arrays.hpp"
 #include "core/content.hpp"
+#include "core/messages.hpp"
 #include "core/subset.hpp"
 #include "learners/elm/shared_folds.hpp"
 #include "model/model_data.hpp"
@@ -93,7 +94,7 @@ Evaluation SplitScorer::result() const {
   evaluation.n_splits = n_splits_;
   evaluation.fit_seconds = fits_.seconds / static_cast<double>(n_splits_);
   evaluation.predict_seconds = predict_seconds_ / static_cast<double>(n_splits_);
-  evaluation.warnings = fits_.warnings;
+  evaluation.warnings = warning_texts(fits_);
   return evaluation;
 }
 

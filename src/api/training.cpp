@@ -18,8 +18,8 @@
 #include "learners/fused_results.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
-#include "schema/leaks.hpp"
-#include "schema/row_order.hpp"
+#include "schema/columns/row_order.hpp"
+#include "schema/labels/leaks.hpp"
 #include "trust/label_review.hpp"
 #include "trust/splits.hpp"
 

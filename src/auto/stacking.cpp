@@ -140,8 +140,8 @@ std::vector<double> fit_mean_weights(std::span<const Matrix<double>> values,
       gradient[k] = n * deviation * weights[k] * (slopes[k] - error) / positive + point[k];
     return (n * std::log(positive) + squared_norm<double>(point)) / 2;
   };
-  std::vector<double> weights =
-      weights_at(minimize(objective, std::vector<double>(count), max_newton_steps, step_tolerance));
+  std::vector<double> weights = weights_at(
+      minimize(objective, std::vector<double>(count), max_newton_steps, step_tolerance).point);
   for (double& weight : weights) weight = weight < negligible_weight ? 0 : weight;
   scale_by(1 / sum(weights), weights);
   return weights;

@@ -15,7 +15,7 @@ std::vector<double> class_weights(ClassWeight scheme, std::span<const double> si
 // Multiplies each labelled row's weight by its class's. Empty `weights` change nothing.
 void weigh_classes(std::span<const double> weights, Targets& targets);
 
-// The same, with a scheme's weights for these rows' own class sizes.
+// Weighs the rows by a scheme's weights for the class sizes among them.
 Targets class_weighted(ClassWeight scheme, Targets targets);
 
 }  // namespace ulmus

@@ -45,7 +45,7 @@ void parallel_rows(Index rows, Index cols, Body body) {
   });
 }
 
-// The runs of parallel_chunks, one after the other, which leaves the threads to the products.
+// Takes the runs of parallel_chunks one after the other, which leaves the threads to the products.
 void serial_chunks(Index total, Index chunk, const std::function<void(Index, Index)>& body);
 
 double memory_budget(const Context& context);

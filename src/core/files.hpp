@@ -58,7 +58,7 @@ class OutputFile {
   [[noreturn]] void fail_writing() const;
 
   std::filesystem::path path_;
-  std::optional<TemporaryName> temporary_;  // None for a stream.
+  std::optional<TemporaryName> temporary_;  // A stream has none.
   int descriptor_ = -1;
   ZipStream stream_;
 };

@@ -11,11 +11,11 @@ struct ResourceLimits {
   double cores = std::numeric_limits<double>::infinity();
 };
 
-// The tightest limits of the process's control groups and of their ancestors, in either version of
+// The tightest limits of the process's cgroups and of their ancestors, in either version of
 // Linux's interface. /proc and /sys are found under `root`.
 ResourceLimits read_cgroup_limits(const std::filesystem::path& root);
 
-// Those of this process, read once.
+// This process's limits, which are read once.
 const ResourceLimits& process_limits();
 
 }  // namespace ulmus

@@ -105,25 +105,23 @@ void fail(Message message) {
   throw Error(std::move(message));
 }
 
-void add(Message message, Summary& summary) {
-  if (message.code != MessageCode::detail) {
-    (message.code == MessageCode::note ? summary.notes : summary.warnings)
-        .push_back(to_text(message));
-  }
-  if (message.code == MessageCode::not_converged) summary.converged = false;
-  summary.messages.push_back(std::move(message));
-}
+void add(Message message, Summary& summary) { summary.messages.push_back(std::move(message)); }
 
 void add_once(Message message, Summary& summary) {
   if (std::ranges::count(summary.messages, message) == 0) add(std::move(message), summary);
 }
 
 void append(const Summary& later, Summary& summary) {
-  for (const Message& message : later.messages) {
-    const bool may_repeat =
-        message.code == MessageCode::note || message.code == MessageCode::detail;
-    (may_repeat ? add : add_once)(message, summary);
+  for (const Message& message : later.messages)
+    (message.is_warning() ? add_once : add)(message, summary);
+}
+
+std::vector<std::string> warning_texts(const Summary& summary) {
+  std::vector<std::string> texts;
+  for (const Message& message : summary.messages) {
+    if (message.is_warning()) texts.push_back(to_text(message));
   }
+  return texts;
 }
 
 }  // namespace ulmus

@@ -38,7 +38,7 @@ std::vector<Phrase> lowering(std::initializer_list<const char*> options);
 // "line 3, column 'x'", without the file.
 std::string place_text(const Place& place);
 
-// Out of line, which keeps the code at each of the many callers small.
+// This is out of line, which keeps the code at each of the many callers small.
 Message plain_message(MessageCode code, Phrase cause);
 
 // Throws the kind of Error that suits the message's code and place.
@@ -90,10 +90,12 @@ auto in_file(std::string_view file, Work&& work) {
 
 // Adds a note or a warning.
 void add(Message message, Summary& summary);
-// The same, unless the summary has it already.
+// Adds a message that the summary does not have yet.
 void add_once(Message message, Summary& summary);
 // Adds all of `later`, but no warning twice.
 void append(const Summary& later, Summary& summary);
+// The warnings, as the command spells them.
+std::vector<std::string> warning_texts(const Summary& summary);
 
 inline void warn(Summary& summary, Place place, Phrase cause, std::vector<Phrase> advice = {}) {
   add({MessageCode::warning, std::move(place), std::move(cause), std::move(advice)}, summary);

@@ -30,11 +30,11 @@ Format<Enum> choice() {
 }
 
 template <class T>
-Format<T> whole_number(Index least, Index most) {
-  return {"N", fmt::format("a whole number from {} to {}", least, most),
+Format<T> whole_number(Index min, Index max) {
+  return {"N", fmt::format("a whole number from {} to {}", min, max),
           [=](std::string_view text) -> std::optional<T> {
             const auto value = parse_index(text);
-            if (!value || *value < least || *value > most) return std::nullopt;
+            if (!value || *value < min || *value > max) return std::nullopt;
             return static_cast<T>(*value);
           },
           [](T value) { return std::to_string(value); }};
@@ -100,7 +100,7 @@ Format<ClassSizes> sizes_by_name() {
 }
 
 template <class T>
-OptionField field(std::string_view name, std::string_view group, T Options::*member,
+OptionField field(std::string_view name, std::string_view section, T Options::*member,
                   const Format<T>& format, std::string_view help) {
   const auto set = [=](Options& options, std::string_view text) {
     auto value = format.parse(text);
@@ -110,7 +110,7 @@ OptionField field(std::string_view name, std::string_view group, T Options::*mem
     options.*member = std::move(*value);
   };
   const auto get = [=](const Options& options) { return format.print(options.*member); };
-  return {name, group, format.placeholder, help, set, get};
+  return {name, section, format.placeholder, help, set, get};
 }
 
 std::vector<OptionField> make_fields() {
@@ -150,11 +150,9 @@ std::vector<OptionField> make_fields() {
             "Networks that an ensemble draws: 7 for voting, 20 for validated"),
       field("pretrain", "Model", &Options::pretrain, toggle(),
             "Pre-train selm's hidden layer on all rows, as pelm does"),
-      field("rescale_hidden", "Model", &Options::rescale_hidden, toggle(),
-            "Give each pre-trained neuron's input a standard deviation of 2, so that wide layers "
-            "keep improving; by default validation chooses"),
-      field("no_rescale_hidden", "Model", &Options::no_rescale_hidden, toggle(),
-            "Keep the pre-trained weights as the paper has them"),
+      field("rescale_hidden", "Model", &Options::rescale_hidden, or_auto(toggle()),
+            "Give each pre-trained neuron's input a standard deviation of 2, unlike the paper, so "
+            "that wide layers keep improving; by default validation chooses"),
       field("graph", "Graph", &Options::graph, or_auto(choice<GraphKind>()),
             "How rows are joined: l1 for selm, fused for auto"),
       field("n_neighbors", "Graph", &Options::n_neighbors, or_auto(count()),

@@ -39,10 +39,8 @@ void validate_pretraining(const Options& options) {
          "pre-training learns weights, not centres; set {} to sigmoid, tanh, relu or sine",
          option("activation"));
   const OptionMention selm = option("method", "selm");
-  refuse(options.rescale_hidden && !is_pretrained(options), "{} needs {}, or {} with {}",
+  refuse(options.rescale_hidden == true && !is_pretrained(options), "{} needs {}, or {} with {}",
          option("rescale_hidden"), pelm, selm, pretrain);
-  refuse(options.rescale_hidden && options.no_rescale_hidden, "give {} or {}, not both",
-         option("rescale_hidden"), option("no_rescale_hidden"));
   refuse(!options.layers.empty() && !is_pretrained(options), "{} needs {}, or {} with {}",
          option("layers"), pelm, selm, pretrain);
 }

@@ -55,11 +55,11 @@ void read_rows(const RowSource& source, Index first, MatrixView<T> out) {
 template <class T>
 Matrix<T> materialize(const RowSource& source);
 
-// How many rows of `width` numbers make a tile: `most`, or fewer where they are very wide.
-inline Index tile_rows(Index width, Index most) {
+// How many rows of `width` numbers make a tile: `wanted`, or fewer where they are very wide.
+inline Index tile_rows(Index width, Index wanted) {
   constexpr Index tile_elements = Index{1} << 23;
-  return std::clamp<Index>(tile_elements / std::max<Index>(width, 1), std::min<Index>(16, most),
-                           most);
+  return std::clamp<Index>(tile_elements / std::max<Index>(width, 1), std::min<Index>(16, wanted),
+                           wanted);
 }
 
 template <class T>

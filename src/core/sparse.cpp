@@ -71,13 +71,12 @@ SparseMatrix transposed(const SparseMatrix& matrix) {
   return result;
 }
 
-SparseMatrix regrouped(const SparseMatrix& matrix, std::span<const Index> group_of,
-                       Index n_groups) {
-  EntryRows rows(n_groups);
+SparseMatrix contracted(const SparseMatrix& matrix, std::span<const Index> node_of, Index n_nodes) {
+  EntryRows rows(n_nodes);
   for_each_entry(matrix, [&](auto i, auto j, double value) {
-    rows[group_of[i]].push_back({static_cast<std::int32_t>(group_of[j]), value});
+    rows[node_of[i]].push_back({static_cast<std::int32_t>(node_of[j]), value});
   });
-  return compress(std::move(rows), n_groups);
+  return compress(std::move(rows), n_nodes);
 }
 
 SparseMatrix submatrix(const SparseMatrix& matrix, std::span<const Index> kept) {

@@ -16,10 +16,10 @@ using EntryRows = std::vector<std::vector<Entry>>;
 // Sorts each row, sums entries that share a column and drops zeros.
 SparseMatrix compress(EntryRows rows, Index cols);
 
-// The same for one row, added below `matrix`. It reorders `entries`.
+// Compresses one row, and adds it below `matrix`. It reorders `entries`.
 void append_row(SparseMatrix& matrix, std::vector<Entry>& entries);
 
-// The same for rows that fill(row, entries) gives, on any thread.
+// Compresses the rows that fill(row, entries) gives, on any thread.
 SparseMatrix build_rows(Index rows, Index cols, Index max_entries,
                         const std::function<void(Index, std::vector<Entry>&)>& fill);
 
@@ -42,9 +42,9 @@ void for_each_entry(const SparseMatrix& matrix, Visit&& visit) {
 
 SparseMatrix transposed(const SparseMatrix& matrix);
 
-// Joins the rows and columns of a square matrix into `n_groups`, summing their entries.
-// group_of[i] is where row and column i go.
-SparseMatrix regrouped(const SparseMatrix& matrix, std::span<const Index> group_of, Index n_groups);
+// Joins the rows and columns of a square matrix into `n_nodes`, summing their entries.
+// node_of[i] is where row and column i go.
+SparseMatrix contracted(const SparseMatrix& matrix, std::span<const Index> node_of, Index n_nodes);
 
 // The rows and columns `kept` of a square matrix.
 SparseMatrix submatrix(const SparseMatrix& matrix, std::span<const Index> kept);

@@ -11,7 +11,8 @@ inline constexpr char tag_separator = '|';
 // An empty cell is a row without a label, so this is one whose label has no tags.
 inline constexpr std::string_view no_tags = "none";
 
-// "a|b": the `names` whose values reach their thresholds, or 1 if there are no thresholds.
+// Joins, as in "a|b", the `names` whose values reach their thresholds, or 1 if there are no
+// thresholds.
 std::string tags_text(std::span<const std::string> names, std::span<const double> values,
                       std::span<const double> thresholds = {});
 

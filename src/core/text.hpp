@@ -12,16 +12,16 @@
 
 namespace ulmus {
 
-// Without leading and trailing blanks, no-break spaces among them.
+// Drops leading and trailing blanks, no-break spaces among them.
 std::string_view trimmed(std::string_view text);
 
 // Unicode's normal form C, in which an accent has one spelling, with LF for every line end.
 std::string composed(std::string_view text);
 
-// The same, with case and width folded and invisible characters dropped: a key to compare texts by.
+// A key to compare texts by: composed(), with case and width folded and no invisible characters.
 std::string folded(std::string_view text);
 
-// The same for typed words, where doubled spaces and a last full stop do not count either.
+// A key for typed words: folded(), where doubled spaces and a last full stop do not count either.
 std::string spelling_key(std::string_view text);
 
 std::vector<std::string_view> split(std::string_view text, char separator);

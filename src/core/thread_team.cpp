@@ -54,7 +54,7 @@ ThreadTeam::~ThreadTeam() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-ThreadTeam& ThreadTeam::own() {
+ThreadTeam& ThreadTeam::of_this_thread() {
   if (!own_team) own_team = std::make_unique<ThreadTeam>();
   return *own_team;
 }

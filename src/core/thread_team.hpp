@@ -9,8 +9,9 @@
 
 namespace ulmus {
 
-// Threads that help one other. Unlike OpenMP's, they sleep when idle and nobody waits for one that
-// has not started, so a busy machine slows a loop only by the cores that it takes away.
+// Threads that help the one that calls them. Unlike OpenMP's, they sleep when idle and nobody waits
+// for one that has not started, so a busy machine slows a loop only by the cores that it takes
+// away.
 class ThreadTeam {
  public:
   ThreadTeam() = default;
@@ -18,8 +19,8 @@ class ThreadTeam {
   ThreadTeam& operator=(const ThreadTeam&) = delete;
   ~ThreadTeam();
 
-  // The calling thread's own.
-  static ThreadTeam& own();
+  // Each calling thread has a team to itself.
+  static ThreadTeam& of_this_thread();
 
   // Calls `work` here, and on as many of `n_helpers` threads as wake before that call returns.
   // `work` must not throw.

@@ -6,7 +6,7 @@
 
 #include "core/arrays.hpp"
 #include "core/text.hpp"
-#include "schema/columns.hpp"
+#include "schema/columns/columns.hpp"
 #include "trust/significance.hpp"
 
 namespace ulmus {

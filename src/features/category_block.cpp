@@ -8,7 +8,7 @@
 #include "core/arrays.hpp"
 #include "core/text.hpp"
 #include "features/block.hpp"
-#include "schema/categories.hpp"
+#include "schema/columns/categories.hpp"
 
 namespace ulmus {
 namespace {

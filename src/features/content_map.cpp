@@ -8,7 +8,7 @@
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
 #include "linalg/tile.hpp"
-#include "schema/columns.hpp"
+#include "schema/columns/columns.hpp"
 
 namespace ulmus {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/arrays.hpp"
 #include "core/limits.hpp"
 #include "core/messages.hpp"
-#include "schema/columns.hpp"
+#include "schema/columns/columns.hpp"
 
 namespace ulmus {
 namespace {

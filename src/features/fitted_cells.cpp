@@ -3,7 +3,7 @@
 #include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/messages.hpp"
-#include "schema/columns.hpp"
+#include "schema/columns/columns.hpp"
 
 namespace ulmus {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "features/distribution.hpp"
 #include "features/table_map.hpp"
-#include "schema/columns.hpp"
+#include "schema/columns/columns.hpp"
 
 namespace ulmus {
 namespace {

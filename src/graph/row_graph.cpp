@@ -85,8 +85,8 @@ RowGroups distinct_rows(const MappedRows& rows, const std::vector<Index>& chosen
 // Symmetric weights between the groups.
 SparseMatrix group_weights(const Job& job, const MappedRows& rows, const RowGroups& groups,
                            const SparseMatrix* given) {
-  const SparseMatrix weights = given != nullptr ? regrouped(symmetrized(*given), groups.group_of,
-                                                            std::ssize(groups.first_row))
+  const SparseMatrix weights = given != nullptr ? contracted(symmetrized(*given), groups.group_of,
+                                                             std::ssize(groups.first_row))
                                                 : directed_weights(job, rows, groups.first_row);
   return described(job, symmetrized(weights), given != nullptr);
 }

@@ -53,7 +53,7 @@ void take_exponentials(std::span<double> values);
 // Replaces each product x.y by (1 + r) exp(-r), where r = |x - y|, given their squared norms.
 void products_to_matern(double norm, std::span<const double> norms, std::span<double> row);
 
-// Of one value or more.
+// There must be at least one value.
 double largest_of(std::span<const double> values);
 
 // Replaces each x by sign(x) sqrt(|x|).

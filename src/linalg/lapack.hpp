@@ -32,8 +32,8 @@ class Cholesky {
   Matrix<double> lower_;
 };
 
-// The same in float32, which is enough for a preconditioner. To cover the rounding, the ridge may
-// be raised up to tenfold; the factor is empty if that would not do.
+// A Cholesky factor in float32, which is enough for a preconditioner. To cover the rounding, the
+// ridge may be raised up to tenfold; the factor is empty if that would not do.
 class FloatCholesky {
  public:
   static std::optional<FloatCholesky> factor(In<double> symmetric, double ridge);
@@ -47,7 +47,7 @@ class FloatCholesky {
 };
 
 struct Eigenpairs {
-  std::vector<double> values;  // Falling.
+  std::vector<double> values;  // The largest comes first.
   Matrix<double> vectors;      // One in each row.
 };
 

@@ -32,8 +32,8 @@ std::vector<double> newton_direction(const std::deque<Secant>& history, std::vec
 
 }  // namespace
 
-std::vector<double> minimize(const Objective& objective, std::vector<double> x, Index max_steps,
-                             double tolerance) {
+Minimum minimize(const Objective& objective, std::vector<double> x, Index max_steps,
+                 double tolerance) {
   constexpr std::size_t memory = 8;
   constexpr int max_halvings = 12;
   std::vector<double> gradient(x.size());
@@ -42,14 +42,15 @@ std::vector<double> minimize(const Objective& objective, std::vector<double> x, 
   for (Index step = 0; step < max_steps && std::isfinite(value); ++step) {
     const std::vector<double> direction = newton_direction(history, gradient);
     const auto slope = dot<double>(direction, gradient);
-    const auto [least, most] = std::ranges::minmax(direction);
-    double length = 1 / std::max({1.0, most, -least});
+    const auto [lowest, highest] = std::ranges::minmax(direction);
+    double length = 1 / std::max({1.0, highest, -lowest});
     std::vector<double> next;
     std::vector<double> next_gradient(x.size());
     double gain = 0;
     // Armijo's backtracking.
     for (int halving = 0;; ++halving, length /= 2) {
-      if (halving == max_halvings) return x;
+      // A still shorter step would gain about length * slope.
+      if (halving == max_halvings) return {std::move(x), length * slope < tolerance};
       next = x;
       axpy<double>(-length, direction, next);
       gain = value - objective(next, next_gradient);
@@ -64,9 +65,9 @@ std::vector<double> minimize(const Objective& objective, std::vector<double> x, 
     x = std::move(next);
     gradient = std::move(next_gradient);
     value -= gain;
-    if (gain < tolerance) break;
+    if (gain < tolerance) return {std::move(x), true};
   }
-  return x;
+  return {std::move(x), false};
 }
 
 }  // namespace ulmus

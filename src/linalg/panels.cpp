@@ -24,7 +24,7 @@ void quantize_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
                   std::span<double> units) {
   // Rounding adds at most 8 to a run's length, which must stay below 2^15.5.
   constexpr double longest = 46'300;
-  alignas(64) std::array<PanelRow, longest_run> rows;  // NOLINT(*-member-init): filled next.
+  alignas(64) std::array<PanelRow, max_run_length> rows;  // NOLINT(*-member-init): filled next.
   PanelRow peaks{};
   std::array<double, panel_width> squares{};
   for (Index i = 0; i < 2 * std::ssize(pairs); ++i) {

@@ -10,7 +10,7 @@
 namespace ulmus {
 
 inline constexpr Index panel_width = 32;
-inline constexpr Index longest_run = 256;
+inline constexpr Index max_run_length = 256;
 
 // For each vector, two neighbouring elements of 16 bits.
 struct alignas(64) PanelPairs {
@@ -22,7 +22,7 @@ struct PanelRun {
   std::span<const double> units;  // For each vector, what an element of 1 stands for.
 };
 
-// Quantises a run of at most `longest_run` rows. Rows and columns that it lacks are zeros.
+// Quantises a run of at most `max_run_length` rows. Rows and columns that it lacks are zeros.
 void quantize_panel(MatrixView<const float> columns, std::span<PanelPairs> pairs,
                     std::span<double> units);
 

@@ -20,7 +20,7 @@ MatrixView<T> block_at(MatrixView<T> matrix, Index i, Index j) {
 
 QuantizedVectors::QuantizedVectors(Index size, Index length)
     : size_(size),
-      n_runs_(divided_up(length, longest_run)),
+      n_runs_(divided_up(length, max_run_length)),
       n_pairs_(divided_up(length, 2 * std::max<Index>(n_runs_, 1))),
       units_(divided_up(size, panel_width) * n_runs_, panel_width) {
   pairs_.reserve(units_.rows() * n_pairs_);

@@ -20,7 +20,7 @@ class QuantizedVectors {
   static constexpr double product_error = 6e-5;
 
   QuantizedVectors() = default;
-  // All zeros.
+  // The vectors start as zeros.
   QuantizedVectors(Index size, Index length);
   static QuantizedVectors of_rows(In<float> matrix);
   static QuantizedVectors of_columns(In<float> matrix);
@@ -45,7 +45,7 @@ class QuantizedVectors {
 };
 
 // Shorter vectors are multiplied about as fast in float32.
-inline constexpr Index worth_quantizing = 128;
+inline constexpr Index min_quantized_length = 128;
 
 // out(i, j) = a[first_a + i] . b[first_b + j], on the calling thread. Both start a panel.
 void multiply(const QuantizedVectors& a, Index first_a, const QuantizedVectors& b, Index first_b,

@@ -26,7 +26,7 @@ class QuantizedRows {
 
   // A row must be set before it is used.
   QuantizedRows(Index rows, Index cols);
-  // All of the matrix's rows, in parallel.
+  // Sets all of the matrix's rows, in parallel.
   explicit QuantizedRows(In<float> matrix);
 
   Index rows() const { return std::ssize(units_); }

@@ -12,8 +12,8 @@ struct Step {
   double earlier = 0;
 };
 
-// That step on `count` rows from `first`, where `out` holds x[k-2]. The dense matrices have 4, 8 or
-// 16 columns, and no gaps between their rows.
+// A Step to take on `count` rows from `first`, where `out` holds x[k-2]. The dense matrices have 4,
+// 8 or 16 columns, and no gaps between their rows.
 template <class T>
 struct Relaxation {
   SparseView<T> a;

@@ -29,7 +29,6 @@ void for_each_stored(SomeOptions& options, Visit visit) {
   visit("ensemble", options.ensemble);
   visit("n_members", options.n_members);
   visit("pretrain", options.pretrain);
-  visit("rescale_hidden", options.rescale_hidden);
   visit("graph", options.graph);
   visit("n_neighbors", options.n_neighbors);
   visit("kernel_width", options.kernel_width);
@@ -43,7 +42,6 @@ void for_each_stored(SomeOptions& options, Visit visit) {
   visit("seed", options.seed);
   visit("precision", options.precision);
   visit("layers", options.layers);
-  visit("no_rescale_hidden", options.no_rescale_hidden);
 }
 
 // Each value is a text, and "auto" stands for an empty one.
@@ -109,16 +107,25 @@ Json store_options(const Options& options) {
   Json record;
   for_each_stored(options,
                   [&](const char* key, const auto& value) { record[key] = stored_text(value); });
+  // The file has a key for each of this option's two flags.
+  record["rescale_hidden"] = stored_text(options.rescale_hidden == true);
+  record["no_rescale_hidden"] = stored_text(options.rescale_hidden == false);
   return record;
 }
 
 Options stored_options(const Json& record) {
   Options options;
-  for_each_stored(options, [&](const char* key, auto& value) {
+  const auto read = [&](const char* key, auto& value) {
     const auto found = record.find(key);
     if (found != record.end() && found->is_string())
       restore(found->template get<std::string>(), value);
-  });
+  };
+  for_each_stored(options, read);
+  bool rescales = false;
+  bool keeps_weights = false;
+  read("rescale_hidden", rescales);
+  read("no_rescale_hidden", keeps_weights);
+  if (rescales || keeps_weights) options.rescale_hidden = rescales;
   return options;
 }
 

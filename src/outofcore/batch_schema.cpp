@@ -6,7 +6,7 @@
 #include "core/limits.hpp"
 #include "core/messages.hpp"
 #include "features/encoding.hpp"
-#include "schema/label_files.hpp"
+#include "schema/sheets/label_files.hpp"
 
 namespace ulmus {
 
@@ -24,7 +24,7 @@ void BatchSchema::add(const Dataset& batch) {
   add_categories(batch.features.columns);
   if (batch.table.origin != Origin::array && !request_.layout) empty_.add(batch.features);
   for (const Message& message : batch.summary.messages) {
-    if (first_.summary.warnings.size() < max_warnings) add_once(message, first_.summary);
+    if (warning_texts(first_.summary).size() < max_warnings) add_once(message, first_.summary);
   }
   if (request_.options.task != Task::classify) return;
   for (const std::string& cell : batch.target.cells) ++counts_[cell];

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "schema/columns/empty_columns.hpp"
 #include "schema/dataset.hpp"
-#include "schema/empty_columns.hpp"
 
 namespace ulmus {
 

@@ -11,9 +11,9 @@
 #include "io/cells.hpp"
 #include "io/recoding.hpp"
 #include "io/registry.hpp"
-#include "schema/columns.hpp"
-#include "schema/sheet_columns.hpp"
-#include "schema/sheets.hpp"
+#include "schema/columns/columns.hpp"
+#include "schema/sheets/sheet_columns.hpp"
+#include "schema/sheets/sheets.hpp"
 
 namespace ulmus {
 namespace {

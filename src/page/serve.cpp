@@ -6,6 +6,7 @@
 
 #include "auto/questions.hpp"
 #include "core/arrays.hpp"
+#include "core/messages.hpp"
 #include "core/text.hpp"
 #include "graph/neighbors/layout.hpp"
 #include "io/host.hpp"
@@ -107,7 +108,7 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
                                        {"target", contents.labels.name},
                                        {"sheet", sheet.path().string()},
                                        {"extension", labelled_extension(contents.data.table)},
-                                       {"warnings", summary.warnings}});
+                                       {"warnings", warning_texts(summary)}});
   serve_page({
       .about = about,
       .opens_browser = serving.opens_browser,

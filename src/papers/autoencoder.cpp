@@ -87,8 +87,9 @@ Predictor autoencoder_predictor(const Job& job, const RowSource& inputs) {
   const TrainedNetwork decoder = autoencoder.fit(job.options.C);
   return {.networks = {decoder.network},
           .c = decoder.c,
-          .encoder = job.options.rescale_hidden ? autoencoder.rescaled_encoder(decoder.network)
-                                                : autoencoder.encoder(decoder.network)};
+          .encoder = job.options.rescale_hidden == true
+                         ? autoencoder.rescaled_encoder(decoder.network)
+                         : autoencoder.encoder(decoder.network)};
 }
 
 }  // namespace ulmus

@@ -54,9 +54,11 @@ class Autoencoder {
 
 // Which encoders the options leave to validation. Under lower layers the paper's never won.
 inline bool tries_paper_encoder(const Options& options) {
-  return options.no_rescale_hidden || (!options.rescale_hidden && options.layers.empty());
+  return !options.rescale_hidden.value_or(!options.layers.empty());
 }
-inline bool tries_rescaled_encoder(const Options& options) { return !options.no_rescale_hidden; }
+inline bool tries_rescaled_encoder(const Options& options) {
+  return options.rescale_hidden.value_or(true);
+}
 
 // Notes which one validation chose, if it had the choice.
 void note_encoder(const Job& job, bool is_rescaled);

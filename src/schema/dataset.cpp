@@ -10,15 +10,16 @@
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/headers.hpp"
-#include "schema/categories.hpp"
-#include "schema/columns.hpp"
-#include "schema/contents.hpp"
-#include "schema/empty_columns.hpp"
-#include "schema/identifiers.hpp"
-#include "schema/row_order.hpp"
-#include "schema/tags.hpp"
+#include "schema/columns/categories.hpp"
+#include "schema/columns/column_kinds.hpp"
+#include "schema/columns/columns.hpp"
+#include "schema/columns/contents.hpp"
+#include "schema/columns/empty_columns.hpp"
+#include "schema/columns/identifiers.hpp"
+#include "schema/columns/row_order.hpp"
+#include "schema/columns/totals.hpp"
+#include "schema/labels/tags.hpp"
 #include "schema/target_choice.hpp"
-#include "schema/totals.hpp"
 
 namespace ulmus {
 namespace {
@@ -185,7 +186,7 @@ Dataset interpret(Table table, const ReadRequest& request) {
 Dataset interpret_like(Table table, const Dataset& first, const ReadRequest& request) {
   Dataset data;
   table.target_column = first.table.target_column;
-  data.target = own_targets(table, table.target_column, request, data.summary);
+  data.target = table_targets(table, table.target_column, request, data.summary);
   table.dialect.classes_keep_points = first.table.dialect.classes_keep_points;
   data.target.cells.resize(table.rows());
   std::vector<ColumnChoice> choices = choose_columns(table, request, table.target_column);

@@ -9,7 +9,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/host.hpp"
-#include "schema/columns.hpp"
+#include "schema/columns/columns.hpp"
 
 namespace ulmus {
 namespace {

@@ -8,10 +8,10 @@
 #include "core/text.hpp"
 #include "io/array.hpp"
 #include "io/headers.hpp"
-#include "schema/columns.hpp"
-#include "schema/contents.hpp"
-#include "schema/label_files.hpp"
-#include "schema/tags.hpp"
+#include "schema/columns/columns.hpp"
+#include "schema/columns/contents.hpp"
+#include "schema/labels/tags.hpp"
+#include "schema/sheets/label_files.hpp"
 
 namespace ulmus {
 namespace {
@@ -161,8 +161,8 @@ std::vector<Index> input_fields(const Table& table) {
   return fields;
 }
 
-TargetCells own_targets(const Table& table, std::optional<Index> column, const ReadRequest& request,
-                        Summary& summary) {
+TargetCells table_targets(const Table& table, std::optional<Index> column,
+                          const ReadRequest& request, Summary& summary) {
   if (!request.wants_labels() || has_no_target(table, request.options)) return {};
   if (column) {
     TargetCells target = column_targets(table, *column, request);
@@ -184,7 +184,7 @@ std::pair<std::optional<Index>, TargetCells> find_target(Table& table, const Rea
   const LabelFiles files(sources, table, request, summary);
   const std::optional<Index> column = choose_target(table, request, files);
   table.dialect.classes_keep_points = has_codes_with_points(table, column);
-  return {column, files.merged_into(own_targets(table, column, request, summary), summary)};
+  return {column, files.merged_into(table_targets(table, column, request, summary), summary)};
 }
 
 }  // namespace ulmus

@@ -5,16 +5,16 @@
 #include <utility>
 #include <vector>
 
-#include "schema/target_cells.hpp"
+#include "schema/labels/target_cells.hpp"
 
 namespace ulmus {
 
 // The columns that Ulmus did not write.
 std::vector<Index> input_fields(const Table& table);
 
-// The table's own labels: a column, or a list beside it. Empty if they are not wanted.
-TargetCells own_targets(const Table& table, std::optional<Index> column, const ReadRequest& request,
-                        Summary& summary);
+// The labels that came with the table, in a column or beside it. Empty if they are not wanted.
+TargetCells table_targets(const Table& table, std::optional<Index> column,
+                          const ReadRequest& request, Summary& summary);
 
 // The target's column, if it has one, and a cell for each row. The labels may show an array to be a
 // stack of images, which it then becomes.

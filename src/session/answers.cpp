@@ -7,7 +7,7 @@
 #include "core/messages.hpp"
 #include "core/targets.hpp"
 #include "core/text.hpp"
-#include "schema/labels.hpp"
+#include "schema/labels/labels.hpp"
 
 namespace ulmus {
 

@@ -62,7 +62,7 @@ Correctness::Correctness(std::span<const Prediction> held_out, std::span<const s
     }
     return loss;
   };
-  mode_ = minimize(objective, std::vector<double>(2 + n_classes), 200, 1e-9);
+  mode_ = minimize(objective, std::vector<double>(2 + n_classes), 200, 1e-9).point;
 
   double aa = offset_precision;
   double ab = 0;

@@ -119,8 +119,9 @@ TagCalibration calibrate_tags(const Targets& targets, const HeldOut& held_out,
   constexpr double tolerance = 1e-7;
   const PlattCurves curves(tag_statistics(targets, unseen), held_out.results,
                            given_results(targets, held_out.rows));
-  TagCalibration calibration = curves.at(minimize(
-      std::cref(curves), std::vector<double>(curves.n_parameters()), max_steps, tolerance));
+  TagCalibration calibration = curves.at(
+      minimize(std::cref(curves), std::vector<double>(curves.n_parameters()), max_steps, tolerance)
+          .point);
   calibration.apply(unseen);
   Matrix<double> of_tags = transposed<double>(unseen.view());
   const double micro = best_f1_of_first(unseen.flat(), 1);

@@ -54,7 +54,8 @@ TEST(Auto, IsUnsureOfRowsThatNoLabelReachesOrThatLieFarAway) {
   Blobs data = blobs(150, 4, 2, 30);
   const Labeling result = label({}, data.x, data.labels);
   EXPECT_LT(std::ranges::max(result.transduction.row(5)), 0.6);
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, "no label reaches 50", result.summary.warnings.at(0));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "no label reaches 50",
+                      warning_texts(result.summary).at(0));
   const Dense far = result.model.predict_proba(Dense(1, 4, 1e200));
   EXPECT_NEAR(far(0, 0), 0.5, 0.01);
 }

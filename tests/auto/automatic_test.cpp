@@ -16,7 +16,9 @@ using namespace plain;
 
 std::string notes_of(const Labeling& result) {
   std::string text;
-  for (const std::string& note : result.summary.notes) text += note + '\n';
+  for (const Message& message : result.summary.messages) {
+    if (message.code == MessageCode::note) text += to_text(message) + '\n';
+  }
   return text;
 }
 

@@ -113,6 +113,17 @@ def test_bad_usage_exits_with_2(refused, iris, flags):
     assert flags.split()[-1] in refused("label", "iris.csv", *flags.split(), status=2)
 
 
+def test_a_model_gives_back_either_flag_for_rescaling(command, refused, iris):
+    train = ("train", "iris.csv", "-o", "m.ulmus", "--method", "pelm", "--n-hidden", "5")
+    flags = ["--rescale-hidden", "--no-rescale-hidden"]
+    assert "excludes" in refused(*train, *flags, status=2)
+    for given in ([], flags[:1], flags[1:]):
+        command(*train, *given)
+        assert [
+            word for word in command("info", "m.ulmus").stdout.split() if word in flags
+        ] == given
+
+
 def test_a_failed_write_leaves_the_earlier_file(refused, iris):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))

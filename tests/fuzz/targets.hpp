@@ -10,7 +10,7 @@
 #include "io/registry.hpp"
 #include "model/safetensors.hpp"
 #include "schema/dataset.hpp"
-#include "schema/sheets.hpp"
+#include "schema/sheets/sheets.hpp"
 #include "ulmus/ulmus.hpp"
 
 namespace ulmus::fuzz {

@@ -120,7 +120,7 @@ TEST(Learners, LaplaceScoresSomeNodesAndKnowsThoseItCannotReach) {
   EXPECT_EQ(highest_classes(scores, targets.classes()).indices,
             (std::vector<std::int32_t>{0, 1, 1, unlabeled}));
   EXPECT_EQ(unreached_nodes(job, targets, scores), std::vector<Index>{3});
-  EXPECT_EQ(job.summary.warnings.size(), 1);
+  EXPECT_EQ(warning_texts(job.summary).size(), 1);
 }
 
 // Scores each row by whether it saw that row's label, how many it saw, and how many learners came

@@ -1,6 +1,5 @@
 // The learners of tables, against their equations.
 #include "learners/terms/learners.hpp"
-#include "linalg/lbfgs.hpp"
 #include "linalg/normalization.hpp"
 #include "plain.hpp"
 
@@ -28,16 +27,6 @@ struct Examples {
 };
 
 double wave(std::span<const double> row) { return std::sin(3 * row[0]); }
-
-TEST(Lbfgs, FindsTheFloorOfRosenbrocksValley) {
-  const auto valley = [](std::span<const double> p, std::span<double> gradient) {
-    const double height = p[1] - square(p[0]);
-    gradient[0] = 2 * (p[0] - 1) - 400 * p[0] * height;
-    gradient[1] = 200 * height;
-    return square(1 - p[0]) + 100 * square(height);
-  };
-  for (const double value : minimize(valley, {-1.2, 1}, 1000, 1e-16)) EXPECT_NEAR(value, 1, 1e-4);
-}
 
 TEST(KernelPosterior, HasTheGradientOfItsValue) {
   const Dense x = noise(25, 4);

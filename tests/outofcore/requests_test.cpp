@@ -50,7 +50,7 @@ TEST(Parts, SerialisedRepliesAddUpToTheFitInMemory) {
         .task = Task::regress,
         .n_hidden = 12,
         .C = {10},
-        .no_rescale_hidden = true}}) {
+        .rescale_hidden = false}}) {
     const Labels& labels = options.task == Task::classify ? data.labels : values;
     EXPECT_LT(gap(fit_in_three_parts(data.x, labels, options).predict_values(data.x),
                   fit({}, data.x, labels, options).model.predict_values(data.x)),

@@ -36,7 +36,7 @@ TEST(Elm, PretrainedFollowsAlgorithm1) {
   const Blobs data = blobs(60, 5, 60);
   const Dense h = hidden(pretrained_layer(data.x, 10), data.x);
   Options options = unscaled(Method::pelm, {10});
-  options.no_rescale_hidden = true;
+  options.rescale_hidden = false;
   EXPECT_LT(gap(scores(data, options), times(h, ridge(h, targets(data.labels), 10))), 1e-6);
 }
 
@@ -54,8 +54,6 @@ TEST(Elm, ValidationRescalesNeuronsThatTurnLinear) {
   const Dense chosen = scores(data, options);
   options.rescale_hidden = true;
   EXPECT_EQ(scores(data, options), chosen);
-  options.no_rescale_hidden = true;
-  EXPECT_ERROR(scores(data, options), "not both");
   options.rescale_hidden = false;
   EXPECT_GT(gap(scores(data, options), chosen), 0.5);
 }
@@ -234,7 +232,7 @@ TEST(Selm, PaperFormulationFollowsEquation29) {
 TEST(Selm, PretrainsOnAllRows) {
   GraphProblem p(GraphWeights::symmetric);
   p.options.pretrain = true;
-  p.options.no_rescale_hidden = true;
+  p.options.rescale_hidden = false;
   p.options.C = {10};
   EXPECT_LT(gap(scores(p.data, p.options),
                 p.equation_29(hidden(pretrained_layer(p.data.x, 10), p.data.x))),

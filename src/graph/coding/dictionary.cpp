@@ -26,7 +26,7 @@ Dictionary<T>::Dictionary(const Context& context, const RowSource& atoms, double
   if (!atoms.is_sparse() && bytes_of<T>(n, atoms.cols()) <= allowance) {
     stored_atoms_ = materialize<T>(atoms);
     if constexpr (std::is_same_v<T, float>) {
-      if (atoms.cols() >= worth_quantizing)
+      if (atoms.cols() >= min_quantized_length)
         quantized_atoms_ = QuantizedVectors::of_rows(stored_atoms_);
     }
   }

@@ -109,7 +109,7 @@ class Screening {
 std::optional<ScreenedAtoms> screened_atoms(const Context& context, const Atoms& atoms,
                                             double alpha) {
   // Unless a correlation of a half gives a coarse enough penalty, most rows would be left.
-  if (atoms.is_sparse() || atoms.cols() < worth_quantizing ||
+  if (atoms.is_sparse() || atoms.cols() < min_quantized_length ||
       alpha / 2 * code_tolerance < QuantizedRows::product_error ||
       bytes_of<float>(atoms.rows(), 3 * atoms.cols() + 8 * panel_width * thread_count()) >
           memory_budget(context) / 2) {

@@ -61,14 +61,15 @@ Neighbors nearest_neighbors(const Context& context, const RowSource& source, Ind
   const Index n = source.rows();
   count = std::min(count, n - 1);
   require_memory(context,
-                 (source.cols() < worth_quantizing ? 3 : 7) * bytes_of<float>(n, count) +
+                 (source.cols() < min_quantized_length ? 3 : 7) * bytes_of<float>(n, count) +
                      bytes_of<float>(source.is_sparse() ? block_queries : n, source.cols()),
                  "finding neighbours", lowering({"n_components", "n_neighbors", "l1_candidates"}));
   Neighbors neighbors{Matrix<std::int32_t>(n, count), Matrix<double>(n, count)};
   if (count == 0) return neighbors;
   const Matrix<float> dense = source.is_sparse() ? Matrix<float>() : augmented_rows(source);
   const auto norms = source.is_sparse() ? squared_distances(source, {}) : std::vector<double>();
-  const bool quantizes = dense.cols() > worth_quantizing && n > std::max<Index>(1024, 16 * count);
+  const bool quantizes =
+      dense.cols() > min_quantized_length && n > std::max<Index>(1024, 16 * count);
 
   Progress progress(context, "Neighbours", n);
   const std::vector<bool> found = quantizes ? find_quantized_neighbors(dense, neighbors, progress)

@@ -21,7 +21,7 @@ CoarseGraph coarsened(const SparseMatrix& weights) {
     group_of[node] = starts_group ? n_groups : strongest.second;
     if (group_of[node] == n_groups) ++n_groups;
   }
-  SparseMatrix between = symmetrized(regrouped(weights, group_of, n_groups));
+  SparseMatrix between = symmetrized(contracted(weights, group_of, n_groups));
   return {std::move(group_of), std::move(between)};
 }
 

@@ -8,7 +8,7 @@
 namespace ulmus {
 namespace {
 
-constexpr Index max_tile_rows = 8 * longest_run;
+constexpr Index max_tile_rows = 8 * max_run_length;
 
 // G'G and G'T, summed over tiles.
 class Products {

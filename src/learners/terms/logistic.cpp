@@ -48,7 +48,7 @@ Term fit_logistic(const Context& context, const LabeledRows& rows, double logit_
     return loss + ridge / 2 * squared_norm<double>(slopes.first(n_penalized));
   };
   const std::vector<double> best =
-      minimize(objective, std::vector<double>((d + 1) * n_classes), 100, 1e-3);
+      minimize(objective, std::vector<double>((d + 1) * n_classes), 100, 1e-3).point;
   return {.bias = {best.end() - n_classes, best.end()},
           .slopes = converted<double>(MatrixView(best.data(), d, n_classes))};
 }

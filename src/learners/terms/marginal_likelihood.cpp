@@ -139,7 +139,7 @@ KernelParameters likeliest_parameters(const Context& context, const KernelPoster
     return posterior(point, gradient);
   };
   return posterior.parameters(
-      minimize(objective, std::vector<double>(posterior.size()), max_steps, tolerance));
+      minimize(objective, std::vector<double>(posterior.size()), max_steps, tolerance).point);
 }
 
 }  // namespace ulmus

@@ -1,0 +1,24 @@
+// The rules that tell free text and images from categories and ids.
+#pragma once
+
+#include <optional>
+
+#include "schema/columns/features.hpp"
+
+namespace ulmus {
+
+// ColumnKind::text or ColumnKind::image, if that is what a column of categories holds. A table's
+// only column needs only to vary, or to have several words.
+std::optional<ColumnKind> content_kind(const Table& table, Index field, const Features& features,
+                                       Index j, bool is_alone);
+
+// Whether a column is too varied and too wordy to be the target.
+bool is_free_text(const Table& table, Index field);
+
+// Gives column j, whose kind is text or image, its content, and makes its values positions in that.
+void read_content(const Table& table, const ColumnChoice& choice, Features& features, Index j);
+
+// Adds the classes' names to each column of text, if they are words.
+void add_class_names(std::span<const std::string> classes, std::vector<Column>& columns);
+
+}  // namespace ulmus

@@ -1,0 +1,86 @@
+#include "schema/labels/leaks.hpp"
+
+#include <cmath>
+
+#include "core/arrays.hpp"
+#include "core/match.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "schema/columns/categories.hpp"
+#include "schema/columns/columns.hpp"
+
+namespace ulmus {
+namespace {
+
+// With fewer labels, a column of yes and no might equal the target by chance.
+constexpr Index min_copied = 12;
+
+// The value that a copy of the target would have in this column, for each class.
+std::vector<double> class_values(const ClassTargets& classes, const Column& column) {
+  std::vector<double> values;
+  if (column.kind == ColumnKind::category) {
+    for (const Index k : match_categories(column.categories, classes.names))
+      values.push_back(static_cast<double>(k));
+  } else {
+    for (const std::string& name : classes.names)
+      values.push_back(parse_double(name).value_or(not_a_number));
+  }
+  return values;
+}
+
+// Whether `holds` on all but one in twenty of the rows.
+template <class Test>
+bool nearly_all(const std::vector<Index>& rows, Test holds) {
+  Index allowed = std::ssize(rows) / 20;
+  return std::ranges::all_of(rows, [&](Index row) { return holds(row) || allowed-- > 0; });
+}
+
+template <class T>
+void warn_of_leaks_in(MatrixView<const T> values, const std::vector<Column>& columns,
+                      const Targets& targets, Summary& summary) {
+  const std::vector<Index> labeled = labeled_rows(targets);
+  const std::vector<Index> others = unlabeled_rows(targets);
+  for (Index j = 0; j < values.cols(); ++j) {
+    if (columns[j].kind == ColumnKind::ignored) continue;
+    const bool copies = match(
+        targets.kind,
+        [&](const ClassTargets& own) {
+          // A column of one value is no copy, even if one class has nearly all rows.
+          const std::vector<double> expected = class_values(own, columns[j]);
+          const auto is_copy = [&](Index row) {
+            return values(row, j) == expected[own.indices[row]];
+          };
+          const auto is_first = [&](Index row) { return values(row, j) == values(labeled[0], j); };
+          return nearly_all(labeled, is_copy) && !nearly_all(labeled, is_first);
+        },
+        [&](const ValueTargets& own) {
+          // A rare tag is nearly always 0, and so is many a column.
+          return own.tags.empty() && columns[j].kind == ColumnKind::number &&
+                 nearly_all(labeled,
+                            [&](Index row) { return values(row, j) == own.values(row, 0); });
+        });
+    const auto is_empty = [&](Index row) { return std::isnan(values(row, j)); };
+    const bool only_with_labels = std::ssize(others) >= min_copied &&
+                                  std::ranges::all_of(others, is_empty) &&
+                                  nearly_all(labeled, std::not_fn(is_empty));
+    if (!only_with_labels && !(copies && std::ssize(labeled) >= min_copied)) continue;
+    warn(summary, column_place(columns, j),
+         phrase("it {}, so it may give the target away",
+                copies ? "is a copy of the labels" : "is filled only where there is a label"),
+         {phrase("remove it"), phrase("leave it out with {}", option("ignore"))});
+  }
+}
+
+template <class T>
+void warn_of_leaks_in(SparseView<T> /*values*/, const std::vector<Column>& /*columns*/,
+                      const Targets& /*targets*/, Summary& /*summary*/) {}
+
+}  // namespace
+
+void warn_of_leaks(const Samples& samples, const Targets& targets, Summary& summary) {
+  std::visit(
+      [&](const auto& values) { warn_of_leaks_in(values, samples.columns(), targets, summary); },
+      samples.values());
+}
+
+}  // namespace ulmus

@@ -1,0 +1,21 @@
+// A target's cells as tags.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "schema/labels/target_cells.hpp"
+
+namespace ulmus {
+
+// The labels of Task::multilabel. Tags are spelt and declared as classes are.
+Labels tag_labels(const TargetCells& target, const ReadRequest& request, Summary& summary);
+
+// A matrix of rows x tags as one cell for each row. The tags are named by their positions from 0,
+// and a row of -1 or NaN has no label.
+TargetCells indicator_targets(const LabelList& matrix);
+
+// Whether some cell of the column holds several tags.
+bool holds_tags(const TargetCells& column);
+
+}  // namespace ulmus

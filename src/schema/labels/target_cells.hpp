@@ -1,0 +1,35 @@
+// A target's cells, and the rules for which of them mean "no label".
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/format.hpp"
+
+namespace ulmus {
+
+struct TargetCells {
+  // For each row: numbers as code_text() spells them, and empty where there is no label.
+  std::vector<std::string> cells{};
+  std::string name{};
+  // The different cells that were taken for no label.
+  std::set<std::string> markers{};
+  std::vector<Message> warnings{};
+};
+
+TargetCells column_targets(const Table& table, Index column, const ReadRequest& request);
+TargetCells list_targets(const LabelList& list, const ReadRequest& request);
+
+// Throws unless a file has a label, or a blank, for each row.
+void require_label_count(Index n_labels, Index n_rows);
+
+// Passes on the target's warnings, and adds one for a word such as NA that was taken for no label,
+// but may be a class.
+void warn_of_doubts(const TargetCells& target, const ReadOptions& options, Summary& summary);
+
+// A key that is equal for all cells that may spell one class.
+std::string label_key(std::string_view cell, char decimal = '.');
+
+}  // namespace ulmus

@@ -1,0 +1,185 @@
+#include "schema/sheets/row_matching.hpp"
+
+#include <cmath>
+#include <functional>
+#include <map>
+
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "core/text.hpp"
+#include "io/cells.hpp"
+#include "io/times.hpp"
+
+namespace ulmus {
+namespace {
+
+// The values that a cell may stand for, given that a spreadsheet saves numbers as it shows them.
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+// Puts cells of any kind on one line: numbers and dates by their value, and texts by a hash.
+class CellScale {
+ public:
+  CellScale(char decimal, std::optional<bool> day_first) : decimal_(decimal) {
+    if (day_first) dates_.emplace(*day_first);
+  }
+
+  Interval operator()(std::string_view cell) {
+    if (is_missing(cell)) return {-infinity, -infinity};
+    if (const auto value = feature_number(cell, decimal_); value && std::isfinite(*value)) {
+      // The general format shows 6 digits before an exponent, and else at least 8 decimals or
+      // digits.
+      const double error = cell.find('E') != std::string_view::npos ? 5e-6 * std::abs(*value)
+                           : *value == std::floor(*value)           ? 0
+                                                          : 5e-9 * std::max(1.0, std::abs(*value));
+      return {*value - error, *value + error};
+    }
+    if (const auto seconds = dates_ ? (*dates_)(cell) : std::nullopt)
+      return {*seconds, *seconds + (std::ranges::count(cell, ':') == 1 ? 59.999 : 0)};
+    const auto hash = static_cast<double>(std::hash<std::string>()(folded(cell)));
+    return {hash, hash};
+  }
+
+ private:
+  char decimal_;
+  std::optional<DateReader> dates_;
+};
+
+// Whether the day is first, if the column holds dates.
+std::optional<bool> date_order(const Table& table, Index column) {
+  constexpr Index sample_size = 200;
+  std::array readers{DateReader(false), DateReader(true)};
+  std::array<Index, 2> n_dates{};
+  for (Index row = 0; row < table.rows(); row += table.rows() / sample_size + 1) {
+    for (const int k : {0, 1}) n_dates[k] += readers[k](table.text->cell(row, column)) ? 1 : 0;
+  }
+  return n_dates[0] + n_dates[1] > 0 ? std::optional(n_dates[1] > n_dates[0]) : std::nullopt;
+}
+
+// One shared column: the table's values, sorted for search, and the sheet's.
+class ColumnIndex {
+ public:
+  ColumnIndex() = default;
+  ColumnIndex(const Table& sheet, std::span<const Index> sheet_rows, const Table& table,
+              SharedColumn column)
+      : values_(table.rows()), order_(all_indices(table.rows())) {
+    const char decimal = table.dialect.decimal;
+    const std::optional<bool> day_first = date_order(table, column.in_table);
+    CellScale scale(decimal, day_first);
+    for (Index row = 0; row < table.rows(); ++row) {
+      const std::string_view cell = table.text->cell(row, column.in_table);
+      const Interval own = scale(cell);
+      values_[row] = day_first || own.low == own.high ? own.low : std::midpoint(own.low, own.high);
+    }
+    std::ranges::stable_sort(order_, {}, [this](Index row) { return values_[row]; });
+    // The sheet may have been saved in another locale: the spelling that finds most cells counts.
+    for (const char mark : {decimal, decimal == '.' ? ',' : '.'}) {
+      for (const bool swapped : {false, true}) {
+        try_spelling({mark, day_first ? std::optional(*day_first != swapped) : std::nullopt}, sheet,
+                     sheet_rows, column.in_sheet);
+      }
+    }
+  }
+
+  bool is_rewritten() const { return 2 * n_unknown_ > n_filled_; }
+  bool fits(Index k, Index row) const {
+    return values_[row] >= wanted_[k].low && values_[row] <= wanted_[k].high;
+  }
+  // The rows that fit the sheet's kth.
+  std::span<const Index> rows_for(Index k) const { return rows_in(wanted_[k]); }
+
+ private:
+  std::span<const Index> rows_in(Interval wanted) const {
+    const auto value = [this](Index row) { return values_[row]; };
+    return {std::ranges::lower_bound(order_, wanted.low, {}, value),
+            std::ranges::upper_bound(order_, wanted.high, {}, value)};
+  }
+
+  void try_spelling(CellScale scale, const Table& sheet, std::span<const Index> rows,
+                    Index column) {
+    if (!wanted_.empty() && n_unknown_ == 0) return;
+    std::vector<Interval> wanted;
+    Index n_unknown = 0;
+    n_filled_ = 0;
+    for (const Index row : rows) {
+      wanted.push_back(scale(sheet.text->cell(row, column)));
+      if (wanted.back().low == -infinity) continue;
+      ++n_filled_;
+      n_unknown += rows_in(wanted.back()).empty() ? 1 : 0;
+    }
+    if (!wanted_.empty() && n_unknown >= n_unknown_) return;
+    wanted_ = std::move(wanted);
+    n_unknown_ = n_unknown;
+  }
+
+  std::vector<double> values_;
+  std::vector<Index> order_;
+  std::vector<Interval> wanted_;
+  Index n_filled_ = 0;
+  Index n_unknown_ = 0;
+};
+
+bool fits_all(const std::vector<ColumnIndex>& indices, Index k, Index row) {
+  return std::ranges::all_of(indices, [&](const ColumnIndex& index) { return index.fits(k, row); });
+}
+
+std::vector<Index> fitting_rows(const std::vector<ColumnIndex>& indices, Index k) {
+  if (indices.empty()) return {};
+  const auto narrowest = std::ranges::min_element(
+      indices, {}, [k](const ColumnIndex& index) { return index.rows_for(k).size(); });
+  std::vector<Index> rows;
+  std::ranges::copy_if(narrowest->rows_for(k), std::back_inserter(rows),
+                       [&](Index row) { return fits_all(indices, k, row); });
+  std::ranges::sort(rows);
+  return rows;
+}
+
+}  // namespace
+
+RowMatches match_rows(const Table& sheet, std::span<const Index> sheet_rows,
+                      std::span<const Index> stated, const Table& table,
+                      std::span<const SharedColumn> columns) {
+  const Index n = std::ssize(sheet_rows);
+  RowMatches matches{.resembles_stated = std::vector<bool>(n, true)};
+  const auto is_unchanged = [&](Index k) {
+    return stated[k] >= 0 && std::ranges::all_of(columns, [&](SharedColumn column) {
+             return sheet.text->cell(sheet_rows[k], column.in_sheet) ==
+                    table.text->cell(stated[k], column.in_table);
+           });
+  };
+  if (std::ranges::all_of(all_indices(n), is_unchanged)) {
+    for (const Index row : stated)
+      matches.rows.emplace_back(matches.row_lists.emplace_back(1, row));
+    return matches;
+  }
+
+  std::vector<ColumnIndex> indices(columns.size());
+  parallel_chunks(std::ssize(columns), 1, [&](Index j, Index /*count*/) {
+    indices[j] = ColumnIndex(sheet, sheet_rows, table, columns[j]);
+  });
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (indices[j].is_rewritten()) matches.rewritten.push_back(columns[j]);
+  }
+  std::erase_if(indices, std::mem_fn(&ColumnIndex::is_rewritten));
+  std::map<std::vector<std::string_view>, std::span<const Index>> by_cells;
+  for (Index k = 0; k < n; ++k) {
+    if (stated[k] >= 0 && !indices.empty() && fits_all(indices, k, stated[k])) {
+      matches.rows.emplace_back(matches.row_lists.emplace_back(1, stated[k]));
+      continue;
+    }
+    std::vector<std::string_view> cells;
+    for (const SharedColumn column : columns)
+      cells.push_back(sheet.text->cell(sheet_rows[k], column.in_sheet));
+    const auto [entry, is_new] = by_cells.try_emplace(std::move(cells));
+    if (is_new) entry->second = matches.row_lists.emplace_back(fitting_rows(indices, k));
+    matches.rows.push_back(entry->second);
+    const auto fits_stated = [&](const ColumnIndex& index) { return index.fits(k, stated[k]); };
+    matches.resembles_stated[k] =
+        stated[k] >= 0 && 2 * std::ranges::count_if(indices, fits_stated) > std::ssize(indices);
+  }
+  return matches;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,138 @@
+#include "schema/sheets/sheets.hpp"
+
+#include "core/arrays.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "io/cells.hpp"
+#include "schema/sheets/sheet_columns.hpp"
+
+namespace ulmus {
+namespace {
+
+bool are_copies(const Table& table, std::span<const Index> rows, std::optional<Index> target) {
+  for (Index j = 0; j < table.cols(); ++j) {
+    if (j == target || is_own_column(table.fields[j].name)) continue;
+    const auto differs = [&](Index row) {
+      return table.text->cell(row, j) != table.text->cell(rows[0], j);
+    };
+    if (std::ranges::any_of(rows, differs)) return false;
+  }
+  return true;
+}
+
+// Says what became of the sheet's `rows` that fit none of the table's. In a table that has kept its
+// order, they were edited, and go by their number.
+void settle_unmatched(const Table& sheet, const std::vector<Index>& rows,
+                      const std::vector<Index>& stated, const RowMatches& matches,
+                      std::vector<Index>& found, Summary& summary) {
+  const Index n_unmatched = std::ranges::count(found, -1);
+  if (n_unmatched == 0) return;
+  const Place first = sheet.place(rows[std::ranges::find(found, -1) - found.begin()]);
+  const std::string count =
+      fmt::format("{} of its {}", n_unmatched, counted(std::ssize(rows), "answer"));
+  const bool is_in_order = std::ranges::all_of(all_indices(std::ssize(rows)), [&](Index k) {
+    return found[k] < 0 ? matches.resembles_stated[k] : found[k] == stated[k];
+  });
+  if (is_in_order) {
+    found = stated;
+    warn(summary, first,
+         phrase("the data's cells differ from these; {} went by the row number alone", count));
+  } else if (2 * n_unmatched > std::ssize(rows)) {
+    fail({.place = first,
+          .cause = phrase("no row of the data has these cells, nor those of {} in all", count),
+          .advice = {phrase("give the data that it was made from"),
+                     phrase("remove the columns that it repeats, to go by row numbers alone")}});
+  } else {
+    warn(summary, first, phrase("no row of the data has these cells; {} went unused", count));
+  }
+}
+
+}  // namespace
+
+// A label is not to replace another on a copy while some copy has none.
+Index SheetReader::choose_copy(std::span<const Index> copies, Index stated,
+                               std::optional<Index> target) {
+  const auto [entry, is_new] = chosen_.try_emplace({copies[0], stated}, copies[0]);
+  if (!is_new && stated >= 0) return entry->second;
+  const auto is_labeled = [&](Index row) {
+    return taken_.contains(row) || (target && !is_missing(table_.text->cell(row, *target)));
+  };
+  // Copies are used in order, so the search goes on from the last one.
+  Index& last = last_copy_[copies[0]];
+  const auto free =
+      std::find_if_not(std::ranges::lower_bound(copies, last), copies.end(), is_labeled);
+  last = free == copies.end() ? copies.back() : *free;
+  return entry->second = free == copies.end() ? copies[0] : *free;
+}
+
+std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
+                                          const std::vector<Index>& rows, Summary& summary) {
+  std::vector<SharedColumn> shared = sheet_columns(sheet, table_).shared;
+  std::optional<Index> target;
+  if (const auto own = std::ranges::find(shared, answers, &SharedColumn::in_sheet);
+      own != shared.end()) {
+    target = own->in_table;
+    shared.erase(own);
+  } else if (table_.origin != Origin::array && table_.header.empty() &&
+             std::ssize(shared) + 1 == table_.cols()) {
+    target = table_.cols() - 1;
+  }
+  std::vector<Index> stated = stated_rows(sheet, rows, table_.rows(), !shared.empty());
+  const RowMatches matches = match_rows(sheet, rows, stated, table_, shared);
+  if (!matches.rewritten.empty()) {
+    std::vector<std::string> names;
+    for (const SharedColumn& column : matches.rewritten)
+      names.push_back(sheet.fields[column.in_sheet].name);
+    warn(summary, {},
+         phrase("the data has other cells under {}, so rows are matched without them",
+                shown_list(names)));
+    if (names.size() == shared.size() && !is_sheet(sheet, table_.rows())) return stated;
+  }
+  std::vector<Index> found(rows.size(), -1);
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (matches.rows[k].size() == 1) taken_.insert(found[k] = matches.rows[k][0]);
+  }
+  std::set<const Index*> checked;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (matches.rows[k].size() < 2) continue;
+    if (checked.insert(matches.rows[k].data()).second &&
+        !are_copies(table_, matches.rows[k], target)) {
+      fail({.place = sheet.place(rows[k]),
+            .cause = phrase("{} of the data have these cells, and differ in others",
+                            counted(std::ssize(matches.rows[k]), "row")),
+            .advice = {phrase("give the data in the order that the labels were made for")}});
+    }
+    taken_.insert(found[k] = choose_copy(matches.rows[k], stated[k], target));
+  }
+  settle_unmatched(sheet, rows, stated, matches, found, summary);
+  return found;
+}
+
+TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_name,
+                              Summary& summary) {
+  const Index answers = answer_column(sheet, table_, request_, earlier_name, summary);
+  TargetCells given = column_targets(sheet, answers, request_);
+  if (row_number_column(sheet)) given.markers.emplace();  // Each row was blank at first.
+  warn_of_doubts(given, request_.options, summary);
+  std::vector<Index> rows = all_indices(sheet.rows());
+  std::erase_if(rows, [&](Index i) { return given.cells[i].empty(); });
+  const std::vector<Index> found = find_rows(sheet, answers, rows, summary);
+  TargetCells target{std::vector<std::string>(table_.rows()), given.name};
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    if (found[k] < 0) continue;
+    std::string& label = target.cells[found[k]];
+    const std::string& answer = given.cells[rows[k]];
+    if (!label.empty() && spelling_key(label) != spelling_key(answer)) {
+      fail_at(sheet.place(rows[k]), "row {} is labelled both {} and {}", found[k] + 1, shown(label),
+              shown(answer));
+    }
+    label = answer;
+  }
+  return target;
+}
+
+bool is_sheet(const Table& labels, Index n_rows) {
+  return row_number_column(labels) || labels.rows() != n_rows;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,40 @@
+// Sheets: files of answers for a table's rows, such as `suggest` writes.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "io/format.hpp"
+#include "schema/labels/labels.hpp"
+
+namespace ulmus {
+
+// Reads the sheets for one table, in turn.
+class SheetReader {
+ public:
+  // Both must outlive the reader.
+  SheetReader(const Table& table, const ReadRequest& request) : table_(table), request_(request) {}
+
+  // A cell for each of the table's rows. `earlier_name` is that of the labels before these.
+  TargetCells read(const Table& sheet, const std::string& earlier_name, Summary& summary);
+
+  // The table's row for each of the sheet's `rows`, or -1. `answers` is its column of labels.
+  std::vector<Index> find_rows(const Table& sheet, Index answers, const std::vector<Index>& rows,
+                               Summary& summary);
+
+ private:
+  Index choose_copy(std::span<const Index> copies, Index stated, std::optional<Index> target);
+
+  const Table& table_;
+  const ReadRequest& request_;
+  // Among rows that are copies, the one that was chosen for the first of them and a stated row.
+  std::map<std::pair<Index, Index>, Index> chosen_;
+  std::map<Index, Index> last_copy_;
+  std::set<Index> taken_;
+};
+
+// Whether its rows are numbered, or else too few or too many to be the table's in turn.
+bool is_sheet(const Table& labels, Index n_rows);
+
+}  // namespace ulmus
