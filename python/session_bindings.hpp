@@ -42,13 +42,14 @@ inline void bind_session(nb::module_& module) {
           "answer",
           [](BoundSession& self, const Run& run, Index row,
              const std::optional<std::string>& label) {
-            self.during(run, [&](Session& own) { own.answer(row, label); });
+            self.during(run, [&](Session& session) { session.answer(row, label); });
           },
           nb::arg(), nb::arg(), nb::arg().none())
       .def("suggest",
            [](BoundSession& self, const Run& run, Index count, bool random) {
              const Selection selection = random ? Selection::random : Selection::informative;
-             return self.during(run, [&](Session& own) { return own.suggest(count, selection); });
+             return self.during(
+                 run, [&](Session& session) { return session.suggest(count, selection); });
            })
       .def("classes",
            [](BoundSession& self, const Run& run) {

@@ -19,13 +19,14 @@ inline void bind_assessment(nb::module_& module) {
                           result->unlabeled_rows_help);
   });
   module.def("accept", [](const Model& model, const Input<double, 2>& probabilities, double rate) {
-    const Acceptance own = accept(model, view_of(probabilities), rate);
-    return std::pair(to_array(std::vector<std::uint8_t>(own.accepted.begin(), own.accepted.end())),
-                     own.summary);
+    const Acceptance result = accept(model, view_of(probabilities), rate);
+    return std::pair(
+        to_array(std::vector<std::uint8_t>(result.accepted.begin(), result.accepted.end())),
+        result.summary);
   });
   module.def("intervals", [](const Model& model, const Input<double, 2>& values, double coverage) {
-    Intervals own = prediction_intervals(model, view_of(values), coverage);
-    return std::pair(to_array(std::move(own.lower)), to_array(std::move(own.upper)));
+    Intervals result = prediction_intervals(model, view_of(values), coverage);
+    return std::pair(to_array(std::move(result.lower)), to_array(std::move(result.upper)));
   });
   module.def(
       "check_drift",
@@ -40,28 +41,28 @@ inline void bind_inspection(nb::module_& module) {
       "review",
       [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings,
          const SparseMatrix* graph) {
-        Review own = [&] {
+        Review result = [&] {
           const nb::gil_scoped_release released;
           return review(run.context, samples, labels, options_of(settings), graph);
         }();
-        return std::tuple(to_array(own.rows), to_array(own.doubts), to_array(own.suggested),
-                          own.summary);
+        return std::tuple(to_array(result.rows), to_array(result.doubts),
+                          to_array(result.suggested), result.summary);
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def(
       "explain",
       [](const Run& run, const Model& model, const Samples& samples,
          const Input<double, 2>& probabilities) {
-        const Explanation own = explain(run.context, model, samples, view_of(probabilities));
+        const Explanation result = explain(run.context, model, samples, view_of(probabilities));
         std::vector<std::string> texts;
         std::vector<std::vector<std::tuple<Index, std::string, double>>> reasons;
-        for (const std::vector<Reason>& row : own.reasons) {
+        for (const std::vector<Reason>& row : result.reasons) {
           texts.push_back(to_text(model, row));
           reasons.emplace_back();
           for (const auto& [column, value, effect] : row)
             reasons.back().emplace_back(column, value, effect);
         }
-        return std::tuple(std::move(texts), std::move(reasons), own.importance);
+        return std::tuple(std::move(texts), std::move(reasons), result.importance);
       },
       WithoutGil());
   module.def(

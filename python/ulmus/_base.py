@@ -45,9 +45,9 @@ class Estimator(BaseEstimator):
 
     @classmethod
     def _keywords(cls) -> list[str]:
-        """Those of Ulmus's own class. A subclass may add others, or fix some of these."""
-        own: Any = next(base for base in cls.__mro__ if base.__module__.startswith("ulmus."))
-        return own._get_param_names()
+        """The keywords of Ulmus's own class. A subclass may add others, or fix some of these."""
+        base: Any = next(kind for kind in cls.__mro__ if kind.__module__.startswith("ulmus."))
+        return base._get_param_names()
 
     def _keep(self, arguments: dict[str, Any]) -> None:
         self.__dict__.update({name: arguments[name] for name in self._keywords()})
@@ -98,7 +98,7 @@ class Estimator(BaseEstimator):
 
 
 class Predictor(Estimator):
-    """One that was fitted to labels."""
+    """An estimator that is fitted to labels."""
 
     def _predict(self, method: Callable[..., np.ndarray], X: Any) -> np.ndarray:
         samples = self._new_samples(X)
@@ -187,7 +187,7 @@ class Classifier(ClassifierMixin, Predictor):
         return self._in_class_order(self._predict(_core.Model.predict_proba, X))
 
     def _in_class_order(self, probabilities: np.ndarray) -> np.ndarray:
-        """From the model's order to scikit-learn's, which sorts "10" before "2"."""
+        """Reorders the model's classes to scikit-learn's, which sorts "10" before "2"."""
         if self._tags is not None or not spell_numbers(self.classes_):
             return probabilities
         return probabilities[:, [self._model.classes.index(name) for name in self.classes_]]
@@ -222,6 +222,6 @@ class Classifier(ClassifierMixin, Predictor):
         return mask.astype(bool)
 
     def _keep_classes(self, classes: np.ndarray) -> None:
-        """The model lacks those whose rows all had weight 0."""
+        """The model lacks the classes whose rows all had weight 0."""
         kept = np.isin([name_of(value) for value in classes], self._model.classes)
         self.classes_ = np.sort(classes[kept]) if self._tags is None else classes

@@ -40,5 +40,5 @@ def failing_as(cause: str) -> Iterator[None]:
 
 
 def say(text: str) -> None:
-    """For what cannot wait until the run's summary."""
+    """Prints what cannot wait until the run's summary."""
     print("".join(c if c.isprintable() else "?" for c in text), file=sys.stderr, flush=True)

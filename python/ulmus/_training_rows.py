@@ -27,7 +27,7 @@ class KeepsTrainingRows(Predictor):
         raise NotImplementedError
 
     def _training_results(self) -> np.ndarray:
-        """Their probabilities in the model's order of classes. A regression needs none."""
+        """The rows' probabilities in the model's order of classes. A regression needs none."""
         return np.empty((0, 0))
 
     def _answers(self, results: np.ndarray, rows: np.ndarray) -> np.ndarray:

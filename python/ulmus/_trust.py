@@ -13,7 +13,7 @@ class Estimate(NamedTuple):
     """What the held-out labels show of the unlabelled rows, or of new rows if there were none."""
 
     score: float  # The accuracy, the tags' micro F1, or a regression's root mean squared error.
-    interval: tuple[float, float]  # At 95%.
+    interval: tuple[float, float]  # A 95% interval.
     baseline: float  # The score of always answering the commonest class or tags, or the mean.
     n_held_out: int
     beats_guessing: bool

@@ -95,14 +95,14 @@ def label_curve(
     known = known_labels(y)
     truth = np.full(len(known.rows), -1)
     truth[known.rows] = np.unique(known.labels, return_inverse=True)[1]
-    groups = [np.flatnonzero(truth == k) for k in range(truth.max() + 1)]
-    counts = [count for count in labels_per_class if count < max(map(len, groups))]
+    class_rows = [np.flatnonzero(truth == k) for k in range(truth.max() + 1)]
+    counts = [count for count in labels_per_class if count < max(map(len, class_rows))]
     if not counts:
         raise ValueError("there are too few labels to hide any; lower labels_per_class")
     random = np.random.default_rng(0)
     accuracy = np.empty((len(counts), repeats))
     for i, repeat in np.ndindex(accuracy.shape):
-        hidden = np.concatenate([random.permutation(rows)[counts[i] :] for rows in groups])
+        hidden = np.concatenate([random.permutation(rows)[counts[i] :] for rows in class_rows])
         kept = truth.copy()
         kept[hidden] = -1
         accuracy[i, repeat] = 100 * np.mean(
@@ -125,7 +125,7 @@ def reliability(model: Any, X: Any, y: Any, *, n_bins: int = 10, ax: Any = None)
     X, y
         Rows whose labels the fit did not see. Every row needs one.
     n_bins : int, default=10
-        Groups of equally many rows.
+        Bins of equally many rows.
     ax : matplotlib axes, optional
     """
     _refuse_tags(y)

@@ -56,7 +56,7 @@ void parallel_chunks(Index total, Index chunk, const std::function<void(Index, I
   }
   std::mutex failure_mutex;
   std::exception_ptr failure;
-  std::atomic<Index> end{total};  // Of the runs to do: the first that failed.
+  std::atomic<Index> end{total};  // No run starts after one that has failed.
   std::atomic<Index> next{0};
   ThreadTeam::of_this_thread().run(static_cast<int>(threads - 1), [&] {
     for (Index first = next.fetch_add(chunk); first < end; first = next.fetch_add(chunk)) {

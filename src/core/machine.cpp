@@ -19,12 +19,13 @@ double limit_in(const std::filesystem::path& path, int k = 0) {
   return value > 0 ? value : infinity;
 }
 
-void tighten(const std::filesystem::path& group, ResourceLimits& limits) {
+void tighten(const std::filesystem::path& cgroup, ResourceLimits& limits) {
   limits.bytes = std::min(
-      {limits.bytes, limit_in(group / "memory.max"), limit_in(group / "memory.limit_in_bytes")});
-  const double quota = std::min(limit_in(group / "cpu.max"), limit_in(group / "cpu.cfs_quota_us"));
+      {limits.bytes, limit_in(cgroup / "memory.max"), limit_in(cgroup / "memory.limit_in_bytes")});
+  const double quota =
+      std::min(limit_in(cgroup / "cpu.max"), limit_in(cgroup / "cpu.cfs_quota_us"));
   const double period =
-      std::min(limit_in(group / "cpu.max", 1), limit_in(group / "cpu.cfs_period_us"));
+      std::min(limit_in(cgroup / "cpu.max", 1), limit_in(cgroup / "cpu.cfs_period_us"));
   if (period < infinity) limits.cores = std::min(limits.cores, quota / period);
 }
 
@@ -32,16 +33,16 @@ void tighten(const std::filesystem::path& group, ResourceLimits& limits) {
 
 ResourceLimits read_cgroup_limits(const std::filesystem::path& root) {
   ResourceLimits limits;
-  std::ifstream groups(root / "proc/self/cgroup");
+  std::ifstream cgroups(root / "proc/self/cgroup");
   // Each line is ID:CONTROLLERS:PATH, with no controllers in version 2.
-  for (std::string id, controllers, path; std::getline(groups, id, ':') &&
-                                          std::getline(groups, controllers, ':') &&
-                                          std::getline(groups, path);) {
-    // A container may see its own group at the top, and none of the folders of PATH.
-    std::filesystem::path group = root / "sys/fs/cgroup" / controllers;
-    tighten(group, limits);
+  for (std::string id, controllers, path; std::getline(cgroups, id, ':') &&
+                                          std::getline(cgroups, controllers, ':') &&
+                                          std::getline(cgroups, path);) {
+    // A container may see its own cgroup at the top, and none of the folders of PATH.
+    std::filesystem::path cgroup = root / "sys/fs/cgroup" / controllers;
+    tighten(cgroup, limits);
     for (const auto& folder : std::filesystem::path(path).relative_path())
-      tighten(group /= folder, limits);
+      tighten(cgroup /= folder, limits);
   }
   return limits;
 }

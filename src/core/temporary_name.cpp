@@ -13,7 +13,7 @@
 namespace ulmus {
 namespace {
 
-// A signal handler may take no lock, so the names are in a fixed table. Any beyond its size would
+// A signal handler may take no lock, so the names are in a fixed array. Any beyond its size would
 // be left behind.
 std::array<std::atomic<const char*>, 256> live_names{};
 std::atomic<bool> is_stopping{false};

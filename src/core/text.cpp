@@ -162,12 +162,12 @@ std::string shown(std::string_view text) {
 }
 
 std::string shown_list(std::span<const std::string> names) {
-  constexpr std::size_t most = 6;
+  constexpr std::size_t max_shown = 6;
   std::string result;
-  for (const std::string& name : names.first(std::min(most, names.size()))) {
+  for (const std::string& name : names.first(std::min(max_shown, names.size()))) {
     result += (result.empty() ? "" : ", ") + shown(name);
   }
-  if (names.size() > most) result += fmt::format(" and {} more", names.size() - most);
+  if (names.size() > max_shown) result += fmt::format(" and {} more", names.size() - max_shown);
   return result;
 }
 

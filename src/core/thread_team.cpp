@@ -12,13 +12,12 @@
 namespace ulmus {
 namespace {
 
-thread_local std::unique_ptr<ThreadTeam> own_team;
+thread_local std::unique_ptr<ThreadTeam> team;
 
 // A forked child inherits no threads. It would wait for ever on OpenMP's, and can neither use nor
 // join the team's.
-[[maybe_unused]] const int forget_threads_at_fork =
-    pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr,
-                   [] { std::ignore = own_team.release(); });
+[[maybe_unused]] const int forget_threads_at_fork = pthread_atfork(
+    [] { omp_pause_resource_all(omp_pause_soft); }, nullptr, [] { std::ignore = team.release(); });
 
 // OMP_PROC_BIND ties the first thread to one core, and a new thread would inherit that.
 void allow_all_places() {
@@ -55,8 +54,8 @@ ThreadTeam::~ThreadTeam() {
 }
 
 ThreadTeam& ThreadTeam::of_this_thread() {
-  if (!own_team) own_team = std::make_unique<ThreadTeam>();
-  return *own_team;
+  if (!team) team = std::make_unique<ThreadTeam>();
+  return *team;
 }
 
 void ThreadTeam::run(int n_helpers, const std::function<void()>& work) {
@@ -67,7 +66,7 @@ void ThreadTeam::run(int n_helpers, const std::function<void()>& work) {
   try {
     while (std::ssize(threads_) < n_helpers) threads_.emplace_back([this] { help(); });
   } catch (const std::system_error&) {
-    n_helpers = static_cast<int>(threads_.size());  // The system allows no more.
+    n_helpers = static_cast<int>(threads_.size());  // The system allows no more threads.
   }
   {
     const std::scoped_lock lock(mutex_);

@@ -13,10 +13,11 @@
 namespace ulmus {
 namespace {
 
+using Offsets = std::vector<std::pair<double, std::int32_t>>;
+
 // The value that stands for each of the fitted categories in the column `given`, and the
 // category's position. They are sorted by value.
-std::vector<std::pair<double, std::int32_t>> category_offsets(const Column& fitted,
-                                                              const Column& given) {
+Offsets category_offsets(const Column& fitted, const Column& given) {
   std::vector<double> values = all_indices<double>(std::ssize(given.categories));
   std::vector<std::string> names = given.categories;
   for (const std::string& name : fitted.categories) {
@@ -26,15 +27,13 @@ std::vector<std::pair<double, std::int32_t>> category_offsets(const Column& fitt
     names.push_back(number_text(*value));
   }
   const std::vector<Index> positions = match_categories(fitted.categories, names);
-  std::vector<std::pair<double, std::int32_t>> offsets;
+  Offsets offsets;
   for (std::size_t k = 0; k < names.size(); ++k) {
     if (positions[k] >= 0) offsets.emplace_back(values[k], positions[k]);
   }
   std::ranges::sort(offsets);
   return offsets;
 }
-
-using Offsets = std::vector<std::pair<double, std::int32_t>>;
 
 std::optional<std::int32_t> offset_of_cell(const Offsets& offsets, double cell) {
   // Usually the cells are positions in the list.

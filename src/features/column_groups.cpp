@@ -37,8 +37,8 @@ std::vector<Samples> column_groups(const Samples& samples) {
   std::ranges::stable_sort(contents, std::greater(), [&](Index j) { return promise(columns[j]); });
   std::vector<Samples> groups;
   groups.reserve(contents.size() + 2);
-  for (const Index own : contents)
-    groups.push_back(keeping(samples, [own](Index j) { return j == own; }));
+  for (const Index content : contents)
+    groups.push_back(keeping(samples, [content](Index j) { return j == content; }));
   if (std::ranges::count_if(columns, is_used) > std::ssize(contents))
     groups.push_back(keeping(samples, [&](Index j) { return !has_content(columns[j]); }));
   if (groups.size() > 1) groups.push_back(samples);
@@ -47,17 +47,17 @@ std::vector<Samples> column_groups(const Samples& samples) {
 
 Index group_position(const std::vector<Samples>& groups, const std::vector<Column>& columns) {
   return std::ranges::find(groups, group_name(columns),
-                           [](const Samples& own) { return group_name(own.columns()); }) -
+                           [](const Samples& group) { return group_name(group.columns()); }) -
          groups.begin();
 }
 
 GroupKind group_kind(const std::vector<Column>& group) {
-  if (std::ranges::none_of(group, has_content)) return GroupKind::table;
+  if (std::ranges::none_of(group, has_content)) return GroupKind::tabular;
   return std::ranges::count_if(group, is_used) == 1 ? GroupKind::content : GroupKind::joint;
 }
 
 std::string group_name(const std::vector<Column>& group) {
-  if (group_kind(group) == GroupKind::table) return "the other columns";
+  if (group_kind(group) == GroupKind::tabular) return "the other columns";
   if (group_kind(group) == GroupKind::joint) return "all columns together";
   return place_text(column_place(group, std::ranges::find_if(group, has_content) - group.begin()));
 }

@@ -16,7 +16,7 @@ std::vector<Samples> column_groups(const Samples& samples);
 // Which of the `groups` has these columns.
 Index group_position(const std::vector<Samples>& groups, const std::vector<Column>& columns);
 
-enum class GroupKind { content, table, joint };
+enum class GroupKind { content, tabular, joint };
 GroupKind group_kind(const std::vector<Column>& group);
 
 // "column 'body'", "the other columns", or "all columns together".

@@ -66,8 +66,7 @@ Matrix<double> scatter_matrix(const RowSource& source, std::span<const double> w
 
 // An eigenvector's sign is arbitrary; this fixes it.
 void make_largest_entry_positive(std::span<double> vector) {
-  if (std::ranges::max(vector) >= -std::ranges::min(vector)) return;
-  for (double& value : vector) value = -value;
+  if (std::ranges::max(vector) < -std::ranges::min(vector)) scale_by(-1, vector);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ struct ContentMap {
   std::shared_ptr<const Ngrams> ngrams = std::make_shared<const Ngrams>();
   // The length of the n-grams' part.
   double ngram_weight = 1;
-  // During a fit: its content, and the features of each cell, so that they are computed once.
+  // A fit keeps its content and each cell's features here, so that they are computed once.
   std::shared_ptr<const Content> fitted_to{};
   Matrix<float> features{};
 
@@ -28,7 +28,7 @@ Matrix<float> content_features(const ContentMap& map, const Content& content);
 // The samples' columns, with a map fitted to each that has texts or images.
 std::vector<Column> with_content_maps(const Job& job, const Samples& samples);
 
-// The same columns as a model keeps them, without any text or embedding.
+// The columns as a model keeps them, without any text or embedding.
 std::vector<Column> without_contents(std::vector<Column> columns);
 
 }  // namespace ulmus

@@ -10,7 +10,7 @@
 namespace ulmus {
 
 struct Distribution {
-  std::vector<double> values{};  // Distinct, and rising.
+  std::vector<double> values{};  // They are distinct, and rise.
   std::vector<double> weights{};
   double missing_weight = 0;
 
@@ -28,8 +28,8 @@ struct Location {
   double deviation;
 };
 
-// Of the values once they are clipped to `reach` deviations from the mean (Huber's proposal 2), so
-// that a few far ones do not squeeze the rest together. It needs two values.
+// The location of the values once they are clipped to `reach` deviations from the mean (Huber's
+// proposal 2), so that a few far ones do not squeeze the rest together. It needs two values.
 Location clipped_location(const Distribution& column, double reach);
 
 // The normal quantile of each value's mid-rank.

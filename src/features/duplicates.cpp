@@ -56,25 +56,25 @@ RowGroups group_identical_rows(const RowSource& source, const RowSource* also) {
     RowContents contents(source, also);
     for (Index row = first; row < first + count; ++row) hashes[row] = hash_of(contents.of(row));
   });
-  RowGroups groups;
+  RowGroups nodes;
   RowContents left(source, also);
   RowContents right(source, also);
-  // A hash table of the groups, with linear probing.
+  // A hash set of the nodes, with linear probing.
   std::vector<Index> slots(std::bit_ceil(2 * hashes.size()), -1);
   for (Index row = 0; row < source.rows(); ++row) {
     const auto is_other = [&](Index first) {
       return hashes[first] != hashes[row] || left.of(row) != right.of(first);
     };
     std::size_t slot = hashes[row] % slots.size();
-    while (slots[slot] >= 0 && is_other(groups.first_row[slots[slot]]))
+    while (slots[slot] >= 0 && is_other(nodes.first_row[slots[slot]]))
       slot = (slot + 1) % slots.size();
     if (slots[slot] < 0) {
-      slots[slot] = std::ssize(groups.first_row);
-      groups.first_row.push_back(row);
+      slots[slot] = std::ssize(nodes.first_row);
+      nodes.first_row.push_back(row);
     }
-    groups.group_of.push_back(slots[slot]);
+    nodes.group_of.push_back(slots[slot]);
   }
-  return groups;
+  return nodes;
 }
 
 }  // namespace ulmus

@@ -6,13 +6,13 @@
 
 namespace ulmus {
 
-// Rows grouped by identity.
+// Identical rows are copies of one node.
 struct RowGroups {
-  std::vector<Index> first_row;  // For each group.
-  std::vector<Index> group_of;   // For each row.
+  std::vector<Index> first_row;  // Each node has one.
+  std::vector<Index> group_of;   // Each row's node.
 };
 
-// Groups are numbered in the order of their first rows. With `also`, two rows are the same only if
+// Nodes are numbered in the order of their first rows. With `also`, two rows are the same only if
 // they are the same there too.
 RowGroups group_identical_rows(const RowSource& source, const RowSource* also = nullptr);
 

@@ -152,11 +152,11 @@ void EncodedRows::read(Index row, std::span<double> out) const {
   const bool has_infinity = std::visit(
       [&](const auto& values) { return copy_row(values, row, cells); }, samples_.values());
   for (const auto& [block, fitted, given, feature] : blocks_) {
-    const std::span<const double> own = cells.subspan(given, block->n_columns());
-    for (Index j = 0; has_infinity && j < std::ssize(own); ++j) {
-      if (std::isinf(own[j])) fail_infinite(row, given + j);
+    const std::span<const double> block_cells = cells.subspan(given, block->n_columns());
+    for (Index j = 0; has_infinity && j < std::ssize(block_cells); ++j) {
+      if (std::isinf(block_cells[j])) fail_infinite(row, given + j);
     }
-    if (!passes_through_) block->encode(own, out.subspan(feature, block->n_features()));
+    if (!passes_through_) block->encode(block_cells, out.subspan(feature, block->n_features()));
   }
 }
 

@@ -19,7 +19,7 @@ class FittedCells final : public RowSource {
   Index cols() const override { return std::ssize(positions_); }
   void read(Index row, std::span<double> out) const override;
 
-  // Of a fitted column of texts or images.
+  // The texts or images of a fitted column.
   const Content& content(Index column) const;
 
  private:

@@ -87,17 +87,17 @@ InputMap projected(const Job& job, const Samples& samples, std::span<const doubl
   return std::move(map);
 }
 
-// Columns with their own units, or a modest number of like ones among columns of other kinds.
-bool is_table(const InputMap& map) {
+// Whether the columns have their own units, or a few like ones stand among other kinds.
+bool is_tabular(const InputMap& map) {
   // Each column's relevance is learned, which takes more labels than wider data usually have.
-  constexpr Index max_table_columns = 500;
+  constexpr Index max_tabular_columns = 500;
   constexpr Index max_like_columns = 128;
   if (std::ranges::any_of(map.columns, has_content)) return false;
   const bool is_mixed = std::ranges::any_of(map.columns, [](const Column& column) {
     return column.kind != ColumnKind::number && column.kind != ColumnKind::ignored;
   });
   const Index width = count_features(map.columns, Categories::coded);
-  if (map.units == Units::separate) return width <= max_table_columns;
+  if (map.units == Units::separate) return width <= max_tabular_columns;
   return map.units == Units::shared && is_mixed && width <= max_like_columns;
 }
 
@@ -145,7 +145,7 @@ InputMap fit_automatic_map(const Job& job, const Samples& samples, std::span<con
                            std::optional<Index> usual_components) {
   Scaled scaled = fit_scaled(job, samples, weights, {});
   InputMap& map = scaled.map;
-  if (!job.options.n_components && is_table(map)) {
+  if (!job.options.n_components && is_tabular(map)) {
     TableMap table = fit_table_map(job, EncodedRows(samples, map.columns, Categories::coded),
                                    map.columns, weights);
     if (!table.features.empty()) {

@@ -1,5 +1,5 @@
-// From a table's columns to a network's inputs: encode, scale, and perhaps project; or else, for
-// `auto` on a table, features by column.
+// From the columns to a network's inputs: encode, scale, and perhaps project; or else, for
+// `auto` on tabular data, features by column.
 #pragma once
 
 #include <optional>
@@ -17,9 +17,9 @@ struct InputMap {
   std::vector<Column> columns{};
   Scaling scaling{};
   std::optional<Projection> projection{};
-  bool takes_roots = false;         // Before scaling.
+  bool takes_roots = false;         // Roots come before scaling.
   Units units = Units::unknown;     // Only a fit knows this.
-  std::optional<TableMap> table{};  // Never with a projection.
+  std::optional<TableMap> table{};  // It excludes a projection.
 
   Index n_inputs() const;
 };
@@ -33,9 +33,9 @@ class MappedRows {
         roots_(encoded_),
         features_(map.takes_roots ? static_cast<const RowSource&>(roots_) : encoded_, map.scaling) {
     if (map.table) {
-      const std::span<const TableFeature> all(map.table->features);
+      const std::span<const TabularFeature> all(map.table->features);
       cells_.emplace(samples, map.columns, Categories::coded);
-      table_.emplace(*cells_, all);
+      tabular_.emplace(*cells_, all);
       unranked_.emplace(*cells_, all.first(all.size() - map.table->n_ranks));
     }
     if (!map.projection) return;
@@ -48,21 +48,21 @@ class MappedRows {
   }
 
   const InputMap& map() const { return map_; }
-  // Encoded and scaled.
+  // The columns, encoded and scaled.
   const RowSource& features() const { return features_; }
   // What the network sees.
   const RowSource& inputs() const {
-    if (table_) return *table_;
+    if (tabular_) return *tabular_;
     return components_ ? *components_ : features();
   }
-  // What distances are measured on: the inputs, with each of a table's numbers only once.
+  // What distances are measured on: the inputs, with each tabular number only once.
   const RowSource& coordinates() const { return unranked_ ? *unranked_ : inputs(); }
-  // That of the rows that the map was fitted to, of which these must be all or a fair sample.
+  // The mean of the rows that the map was fitted to, of which these must be all or a fair sample.
   std::vector<double> mean_features() const;
   // Where the map uses only texts or images: the rows that have none, or none that it knows.
   std::vector<Index> blank_rows() const;
-  // For each coordinate, the column or the part of a date that it comes from. Not with a
-  // projection.
+  // For each coordinate, the column or the part of a date that it comes from. The map must have
+  // no projection.
   std::vector<Index> coordinate_columns() const;
 
  private:
@@ -73,8 +73,8 @@ class MappedRows {
   Matrix<double> scores_;
   std::optional<MatrixRows<double>> components_;
   std::optional<EncodedRows> cells_;
-  std::optional<TableRows> table_;
-  std::optional<TableRows> unranked_;
+  std::optional<TabularRows> tabular_;
+  std::optional<TabularRows> unranked_;
 };
 
 // All rows' encoded columns, or their roots, where `samples` are only some of the rows.
@@ -87,8 +87,8 @@ struct WholeStatistics {
 InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,
                        std::optional<Index> usual_components, WholeStatistics whole = {});
 
-// The same for `auto`, which gives a table features by column unless the options scale or project
-// it.
+// Fits `auto`'s map, which gives tabular data features by column unless the options scale or
+// project it.
 InputMap fit_automatic_map(const Job& job, const Samples& samples, std::span<const double> weights,
                            std::optional<Index> usual_components);
 

@@ -36,12 +36,12 @@ void add_word_ngrams(std::string_view word, std::vector<std::int32_t>& buckets) 
     std::uint64_t hash = 0;
     Index width = 0;
     for (std::size_t end = start; end < word.size();) {
-      const Index own = character_width(word[end]);
-      if ((width += own) > 4) break;
+      const Index last_width = character_width(word[end]);
+      if ((width += last_width) > 4) break;
       do {
         hash = hash * 257 + static_cast<unsigned char>(word[end]);
       } while (++end < word.size() && continues_character(word[end]));
-      if (width >= 3 || own == 2)
+      if (width >= 3 || last_width == 2)
         buckets.push_back(static_cast<std::int32_t>(mix_bits(hash) % ngram_buckets));
     }
   }
@@ -102,10 +102,10 @@ std::vector<Index> sampled_texts(std::span<const std::string_view> texts, std::u
 
 // The commonest buckets. One that a single text has relates it to no other.
 std::vector<std::int32_t> commonest_buckets(const std::vector<std::int32_t>& n_texts) {
-  const std::int32_t least = std::clamp(std::ranges::max(n_texts), 1, 2);
+  const std::int32_t min_texts = std::clamp(std::ranges::max(n_texts), 1, 2);
   std::vector<std::int32_t> buckets;
   for (std::int32_t bucket = 0; bucket < ngram_buckets; ++bucket) {
-    if (n_texts[bucket] >= least) buckets.push_back(bucket);
+    if (n_texts[bucket] >= min_texts) buckets.push_back(bucket);
   }
   std::ranges::stable_sort(buckets, std::greater(), [&](std::int32_t k) { return n_texts[k]; });
   buckets.resize(std::min(std::ssize(buckets), max_ngrams));

@@ -14,7 +14,7 @@
 namespace ulmus {
 namespace {
 
-// Few enough to take no time beside a fit.
+// So few cells take no time beside a fit.
 constexpr Index profiled_cells = 200'000;
 // The tails count for more than their share of the rows, so they have values of their own.
 constexpr std::array<double, n_typical_values> typical_quantiles{0.05, 0.3, 0.7, 0.95};
@@ -30,7 +30,7 @@ void profile_numbers(const std::vector<double>& sorted, double each, Index j, Pr
     if (k == 0 || value != profile.values(j, slot)) profile.values(j, ++slot) = value;
     profile.shares(j, slot) += typical_shares[k] * each * n;
   }
-  // Trimmed, so that one wild cell does not hide a change of unit, and then widened.
+  // The range is trimmed, so that one wild cell does not hide a change of unit, and then widened.
   const double margin = at(0.995) / 4 - at(0.005) / 4;
   const double low = std::max(at(0.005) - margin, std::numeric_limits<double>::lowest());
   const double high = std::min(at(0.995) + margin, std::numeric_limits<double>::max());

@@ -26,7 +26,7 @@ struct Profile {
   bool empty() const { return ranges.empty(); }
 };
 
-// From a sample of the rows, for the columns `fitted`.
+// Profiles the columns `fitted` on a sample of the rows.
 Profile fit_profile(const Samples& samples, const std::vector<Column>& fitted, std::uint64_t seed);
 
 // About `n_cells` cells, of 200 to 4,000 sampled rows, as columns x rows.

@@ -37,13 +37,13 @@ void weigh_by_relevance(Matrix<double>& rows, std::span<const Index> column_of) 
   double before = 0;
   double after = 0;
   for (const auto& [column, features] : features_of) {
-    double own = 0;
-    for (const Index j : features) own += scatter(j, j);
+    double column_scatter = 0;
+    for (const Index j : features) column_scatter += scatter(j, j);
     const double unexplained = ratio(n - 1, n - 1 - d + std::ssize(features)) *
-                               residual_scatter(precision, features) / own;
+                               residual_scatter(precision, features) / column_scatter;
     for (const Index j : features) relevance[j] = std::max(1 - unexplained, 0.01);
-    before += own;
-    after += own * relevance[features[0]];
+    before += column_scatter;
+    after += column_scatter * relevance[features[0]];
   }
   for (Index j = 0; j < d; ++j) {
     const double weight = std::sqrt(relevance[j] * before / after);

@@ -10,7 +10,7 @@ namespace ulmus {
 namespace {
 
 // Squared and summed over the widest row, this still fits a float32.
-constexpr double largest_value = 1e15;
+constexpr double max_value = 1e15;
 
 double inverse_or_zero(double spread) { return std::isnormal(spread) ? 1 / spread : 0; }
 
@@ -56,7 +56,7 @@ void check_reach(Scale scale, const Scaling& scaling, std::span<const ColumnStat
       largest = std::max(largest, std::abs((value - scaling.offset[j]) * scaling.factor[j]));
     }
   }
-  if (largest > largest_value || (largest > 0 && largest < 1 / largest_value)) {
+  if (largest > max_value || (largest > 0 && largest < 1 / max_value)) {
     fail({.cause = phrase("with {} the largest value is {:.3g}, which neurons cannot resolve",
                           option("scale", std::string(name_of(scale))), largest),
           .advice = {phrase("use {}", option("scale", "standard"))}});
@@ -67,9 +67,9 @@ void check_reach(Scale scale, const Scaling& scaling, std::span<const ColumnStat
 
 Units units_of(const std::vector<ColumnStatistics>& columns,
                const std::vector<bool>& keeps_proportions) {
-  constexpr std::size_t many_columns = 32;
+  constexpr std::size_t min_shared_columns = 32;
   const std::vector<ColumnStatistics> numbers = varying_numbers(columns, keeps_proportions);
-  if (numbers.size() < many_columns) return Units::separate;
+  if (numbers.size() < min_shared_columns) return Units::separate;
   std::vector<double> ranges;
   double zero_share = 0;
   double largest_deviation = 0;
@@ -122,7 +122,7 @@ ScaledRows::ScaledRows(const RowSource& source, const Scaling& scaling)
 
 void ScaledRows::read(Index row, std::span<double> out) const {
   source_.read(row, out);
-  double bound = largest_value;
+  double bound = max_value;
   if (scaling_.unit_norm) bound = infinity;
   rescale_row({scaling_.fill, scaling_.offset, scaling_.factor, bound}, out);
   if (scaling_.unit_norm) normalize(out);
@@ -141,7 +141,7 @@ void ScaledRows::read_entries(Index row, std::vector<Entry>& out) const {
   }
   if (scaling_.unit_norm) normalize(values);
   for (std::size_t k = 0; k < out.size(); ++k) {
-    out[k].value = std::clamp(values[k], -largest_value, largest_value);
+    out[k].value = std::clamp(values[k], -max_value, max_value);
   }
 }
 

@@ -7,7 +7,7 @@
 
 namespace ulmus {
 
-// Of one column's values that are not missing; all zero if there are none.
+// These describe one column's values that are not missing, and are all zero if there are none.
 struct ColumnStatistics {
   double weight = 0;
   double zero_weight = 0;  // The part of `weight` on values that are 0.
@@ -16,7 +16,7 @@ struct ColumnStatistics {
   double min = 0;
   double max = 0;
 
-  // Halved before subtracting, so that it cannot overflow.
+  // Halving first keeps it from overflowing.
   double half_range() const { return max / 2 - min / 2; }
   double midpoint() const { return max / 2 + min / 2; }
 };

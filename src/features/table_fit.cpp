@@ -21,7 +21,7 @@ constexpr double indicator_height = 1.4;
 constexpr double gap_height = indicator_height / 2;
 // A category or a gap needs this many rows for a feature: fewer only name those rows.
 constexpr double min_rows = 3;
-// A table's categories share this many features, the commonest of each column first.
+// All categories share this many features, the commonest of each column first.
 constexpr Index max_indicators = 1024;
 // Between the knots of a rank feature, its normal score rises by about this.
 constexpr double knot_spacing = 0.15;
@@ -29,40 +29,40 @@ constexpr double knot_spacing = 0.15;
 constexpr Index max_sampled_rows = 100'000;
 
 struct ColumnFeatures {
-  std::vector<TableFeature> z_scores{};
-  std::vector<TableFeature> indicators{};
-  std::vector<TableFeature> ranks{};
+  std::vector<TabularFeature> z_scores{};
+  std::vector<TabularFeature> indicators{};
+  std::vector<TabularFeature> ranks{};
   std::optional<double> sentinel{};
 };
 
 // Of two indicators that always differ, one does for both.
 double height_among(Index n_kinds) { return indicator_height * (n_kinds == 2 ? std::sqrt(2) : 1); }
 
-ColumnFeatures category_features(const Distribution& column, Index most) {
+ColumnFeatures category_features(const Distribution& column, Index max_levels) {
   std::vector<Index> levels = all_indices(column.size());
   std::ranges::stable_sort(levels, std::greater(), [&](Index k) { return column.weights[k]; });
-  // If all are rare, the table is tiny, and they are all that it has.
+  // If all are rare, the rows are few, and these levels are all that they have.
   if (!levels.empty() && column.weights[levels[0]] >= min_rows)
     std::erase_if(levels, [&](Index k) { return column.weights[k] < min_rows; });
-  levels.resize(std::min(std::ssize(levels), column.size() == 2 ? 1 : most));
+  levels.resize(std::min(std::ssize(levels), column.size() == 2 ? 1 : max_levels));
   const double height = height_among(column.size());
   const double total = sum(column.weights) + column.missing_weight;
-  ColumnFeatures own;
+  ColumnFeatures features;
   for (const Index k : levels) {
     if (column.weights[k] == total) continue;
     const double code = column.values[k];
     // With two levels, a missing one lies between them.
-    own.indicators.push_back({.knots = {code - 1, code, code + 1},
-                              .values = {0, height, 0},
-                              .fill = column.size() == 2 ? height / 2 : 0});
+    features.indicators.push_back({.knots = {code - 1, code, code + 1},
+                                   .values = {0, height, 0},
+                                   .fill = column.size() == 2 ? height / 2 : 0});
   }
-  return own;
+  return features;
 }
 
-TableFeature z_score(const Distribution& column) {
+TabularFeature z_score(const Distribution& column) {
   constexpr double largest = std::numeric_limits<double>::max();
   const Location location = clipped_location(column, z_reach);
-  TableFeature feature;
+  TabularFeature feature;
   for (const double z : {-z_reach, z_reach}) {
     const double knot = std::clamp(location.mean + z * location.deviation, -largest, largest);
     feature.knots.push_back(knot);
@@ -71,9 +71,9 @@ TableFeature z_score(const Distribution& column) {
   return feature;
 }
 
-TableFeature rank_score(const Distribution& column) {
+TabularFeature rank_score(const Distribution& column) {
   const std::vector<double> scores = normal_scores(column);
-  TableFeature feature;
+  TabularFeature feature;
   for (Index k = 0; k < column.size(); ++k) {
     // The values on both sides of a tie are knots, so that the tie's step stays sharp.
     const bool is_end = k == 0 || k + 1 == column.size();
@@ -86,11 +86,11 @@ TableFeature rank_score(const Distribution& column) {
 
 // Gives `feature` this value at the sentinel, which lies outside the column's other values.
 void mark_sentinel(double sentinel, const Distribution& others, double value,
-                   TableFeature& feature) {
+                   TabularFeature& feature) {
   const bool is_low = sentinel < others.values.front();
   const double edge = sentinel + (is_low ? 0.5 : -0.5);
   const double at_edge = feature(edge);
-  TableFeature kept{.fill = feature.fill};
+  TabularFeature kept{.fill = feature.fill};
   const auto add = [&](double knot, double at_knot) {
     kept.knots.push_back(knot);
     kept.values.push_back(at_knot);
@@ -118,20 +118,20 @@ double median_of(const Distribution& column) {
 }
 
 ColumnFeatures number_features(const Distribution& column) {
-  ColumnFeatures own;
+  ColumnFeatures features;
   if (column.size() == 2) {
-    own.indicators.push_back({.knots = column.values, .values = {0, height_among(2)}});
+    features.indicators.push_back({.knots = column.values, .values = {0, height_among(2)}});
   } else if (column.size() > 2) {
-    own.z_scores.push_back(z_score(column));
-    own.ranks.push_back(rank_score(column));
+    features.z_scores.push_back(z_score(column));
+    features.ranks.push_back(rank_score(column));
   }
-  return own;
+  return features;
 }
 
 template <class Visit>
-void for_each_feature(ColumnFeatures& own, Visit visit) {
-  for (auto* group : {&own.z_scores, &own.indicators, &own.ranks})
-    std::ranges::for_each(*group, visit);
+void for_each_feature(ColumnFeatures& features, Visit visit) {
+  for (auto* family : {&features.z_scores, &features.indicators, &features.ranks})
+    std::ranges::for_each(*family, visit);
 }
 
 ColumnFeatures column_features(const Distribution& all, ColumnKind kind, Index max_levels) {
@@ -144,27 +144,27 @@ ColumnFeatures column_features(const Distribution& all, ColumnKind kind, Index m
     column.values.erase(column.values.begin() + k);
     column.weights.erase(column.weights.begin() + k);
   }
-  ColumnFeatures own;
+  ColumnFeatures features;
   if (kind == ColumnKind::category) {
-    own = category_features(column, max_levels);
+    features = category_features(column, max_levels);
   } else {
-    own = number_features(column);
-    for_each_feature(own,
-                     [&](TableFeature& feature) { feature.fill = feature(median_of(column)); });
+    features = number_features(column);
+    for_each_feature(features,
+                     [&](TabularFeature& feature) { feature.fill = feature(median_of(column)); });
   }
   if (column.missing_weight >= min_rows && column.size() > 0)
-    own.indicators.push_back({.knots = {0}, .values = {0}, .fill = gap_height});
-  own.sentinel = sentinel;
+    features.indicators.push_back({.knots = {0}, .values = {0}, .fill = gap_height});
+  features.sentinel = sentinel;
 
   const double total = sum(all.weights) + all.missing_weight;
-  for_each_feature(own, [&](TableFeature& feature) {
+  for_each_feature(features, [&](TabularFeature& feature) {
     if (sentinel) mark_sentinel(*sentinel, column, feature.fill, feature);
     double mean = all.missing_weight / total * feature.fill;
     for (Index k = 0; k < all.size(); ++k) mean += all.weights[k] / total * feature(all.values[k]);
     for (double& value : feature.values) value -= mean;
     feature.fill -= mean;
   });
-  return own;
+  return features;
 }
 
 }  // namespace
@@ -187,14 +187,14 @@ TableMap fit_table_map(const Job& job, const EncodedRows& cells, const std::vect
     all[j] =
         column_features(distribution_of(by_column.row(j), row_weights), columns[column_of[j]].kind,
                         std::max<Index>(max_indicators / (n_categorical + 1), 32));
-    for_each_feature(all[j], [j](TableFeature& feature) { feature.source = j; });
+    for_each_feature(all[j], [j](TabularFeature& feature) { feature.source = j; });
   });
 
   TableMap map;
-  for (const auto group :
+  for (const auto family :
        {&ColumnFeatures::z_scores, &ColumnFeatures::indicators, &ColumnFeatures::ranks}) {
-    for (const ColumnFeatures& own : all)
-      map.features.insert(map.features.end(), (own.*group).begin(), (own.*group).end());
+    for (const ColumnFeatures& features : all)
+      map.features.insert(map.features.end(), (features.*family).begin(), (features.*family).end());
   }
   for (Index j = 0; j < cells.cols(); ++j) {
     map.n_z_scores += std::ssize(all[j].z_scores);

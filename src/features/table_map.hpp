@@ -1,4 +1,4 @@
-// The features of a table, whose columns have their own units, skews and outliers.
+// The features of tabular data, whose columns have their own units, skews and outliers.
 #pragma once
 
 #include <span>
@@ -10,11 +10,11 @@
 namespace ulmus {
 
 // A piecewise linear function of one of the encoded columns, constant beyond its ends.
-struct TableFeature {
+struct TabularFeature {
   Index source = 0;
-  std::vector<double> knots{};  // Rising.
+  std::vector<double> knots{};  // They are in rising order.
   std::vector<double> values{};
-  double fill = 0;  // For a missing cell.
+  double fill = 0;  // A missing cell gets this.
 
   double operator()(double x) const;
 };
@@ -22,7 +22,7 @@ struct TableFeature {
 // The features are centred. First come the numbers' clipped z-scores, then the indicators of
 // categories and of gaps, and last the normal scores of the numbers' ranks.
 struct TableMap {
-  std::vector<TableFeature> features{};
+  std::vector<TabularFeature> features{};
   // Only a fit knows these.
   Index n_z_scores = 0;
   Index n_ranks = 0;
@@ -30,14 +30,14 @@ struct TableMap {
   std::vector<Index> sources() const;
 };
 
-// From all rows, labelled or not, but those of weight 0. `cells` have Categories::coded.
+// Fits to all rows, labelled or not, but those of weight 0. `cells` have Categories::coded.
 TableMap fit_table_map(const Job& job, const EncodedRows& cells, const std::vector<Column>& columns,
                        std::span<const double> weights);
 
 // Some rows through some features. All arguments must outlive it.
-class TableRows final : public RowSource {
+class TabularRows final : public RowSource {
  public:
-  TableRows(const RowSource& cells, std::span<const TableFeature> features)
+  TabularRows(const RowSource& cells, std::span<const TabularFeature> features)
       : cells_(cells), features_(features) {}
 
   Index rows() const override { return cells_.rows(); }
@@ -46,7 +46,7 @@ class TableRows final : public RowSource {
 
  private:
   const RowSource& cells_;
-  std::span<const TableFeature> features_;
+  std::span<const TabularFeature> features_;
 };
 
 }  // namespace ulmus

@@ -14,7 +14,7 @@ inline constexpr Index leading_components = 50;
 Matrix<double> principal_scores(const Job& job, const MappedRows& rows,
                                 const std::vector<Index>& chosen);
 
-// The same, made for measuring distances. Where columns share a unit, only a row's direction
+// Those scores, made fit for distances. Where columns share a unit, only a row's direction
 // counts, not its contrast or length. Where they do not, each counts by its relevance.
 Matrix<float> similarity_view(const Job& job, const MappedRows& rows,
                               const std::vector<Index>& chosen);

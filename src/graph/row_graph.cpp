@@ -61,17 +61,18 @@ SparseMatrix described(const Job& job, SparseMatrix weights, bool given) {
   return weights;
 }
 
-// The groups of identical rows. Many are numbered so that near ones are close, and a walk on their
-// graph stays in the cache.
+// Copies of a row are one node. Many nodes are numbered so that near ones are close, and a walk on
+// their graph stays in the cache.
 RowGroups distinct_rows(const MappedRows& rows, const std::vector<Index>& chosen) {
-  constexpr Index cached_rows = 20'000;
-  RowGroups groups = group_identical_rows(SelectedRows(rows.features(), chosen));
-  groups.first_row = take(chosen, groups.first_row);
-  if (std::ssize(groups.first_row) <= cached_rows || rows.coordinates().cols() > kept_components) {
-    return groups;
+  constexpr Index max_cached_rows = 20'000;
+  RowGroups nodes = group_identical_rows(SelectedRows(rows.features(), chosen));
+  nodes.first_row = take(chosen, nodes.first_row);
+  if (std::ssize(nodes.first_row) <= max_cached_rows ||
+      rows.coordinates().cols() > kept_components) {
+    return nodes;
   }
   const Matrix<float> points =
-      materialize<float>(SelectedRows(rows.coordinates(), groups.first_row));
+      materialize<float>(SelectedRows(rows.coordinates(), nodes.first_row));
   std::vector<Index> order;
   std::vector<Index> place(points.rows());
   const Index n_columns = std::min(points.cols(), leading_components);
@@ -79,30 +80,30 @@ RowGroups distinct_rows(const MappedRows& rows, const std::vector<Index>& chosen
     order.insert(order.end(), cell.begin(), cell.end());
   }
   for (Index k = 0; k < points.rows(); ++k) place[order[k]] = k;
-  return {take(groups.first_row, order), take(place, groups.group_of)};
+  return {take(nodes.first_row, order), take(place, nodes.group_of)};
 }
 
-// Symmetric weights between the groups.
-SparseMatrix group_weights(const Job& job, const MappedRows& rows, const RowGroups& groups,
-                           const SparseMatrix* given) {
-  const SparseMatrix weights = given != nullptr ? contracted(symmetrized(*given), groups.group_of,
-                                                             std::ssize(groups.first_row))
-                                                : directed_weights(job, rows, groups.first_row);
+// Symmetric weights between the nodes.
+SparseMatrix node_weights(const Job& job, const MappedRows& rows, const RowGroups& nodes,
+                          const SparseMatrix* given) {
+  const SparseMatrix weights = given != nullptr ? contracted(symmetrized(*given), nodes.group_of,
+                                                             std::ssize(nodes.first_row))
+                                                : directed_weights(job, rows, nodes.first_row);
   return described(job, symmetrized(weights), given != nullptr);
 }
 
-// The reverse: each group's edges go to its first row, and its other rows are joined to that.
-SparseMatrix ungrouped(const SparseMatrix& weights, const RowGroups& groups) {
-  const Index n = std::ssize(groups.group_of);
-  const auto first_of = [&](Index group) {
-    return static_cast<std::int32_t>(groups.first_row[group]);
+// Each node's edges go to its first row, and that row's copies are joined to it.
+SparseMatrix row_weights(const SparseMatrix& weights, const RowGroups& nodes) {
+  const Index n = std::ssize(nodes.group_of);
+  const auto first_of = [&](Index node) {
+    return static_cast<std::int32_t>(nodes.first_row[node]);
   };
   EntryRows rows(n);
   for_each_entry(weights, [&](Index from, Index to, double weight) {
     rows[first_of(from)].push_back({first_of(to), weight});
   });
   for (std::int32_t row = 0; row < n; ++row) {
-    const std::int32_t first = first_of(groups.group_of[row]);
+    const std::int32_t first = first_of(nodes.group_of[row]);
     if (first == row) continue;
     rows[row].push_back({first, 1});
     rows[first].push_back({row, 1});
@@ -126,8 +127,8 @@ void check_graph(const SparseMatrix* given, const Options& options, Index n_rows
 
 SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseMatrix* given) {
   if (given == nullptr && graph_kind(job.options) == GraphKind::fused) {
-    const RowGroups groups = distinct_rows(rows, all_indices(rows.inputs().rows()));
-    return ungrouped(group_weights(job, rows, groups, nullptr), groups);
+    const RowGroups nodes = distinct_rows(rows, all_indices(rows.inputs().rows()));
+    return row_weights(node_weights(job, rows, nodes, nullptr), nodes);
   }
   SparseMatrix weights =
       given != nullptr ? *given : directed_weights(job, rows, all_indices(rows.inputs().rows()));
@@ -143,7 +144,7 @@ NodeGraph node_graph(const Job& job, const MappedRows& rows, const std::vector<I
   require_memory(job.context,
                  score_matrices * bytes_of<double>(std::ssize(graph.nodes.first_row), n_classes),
                  "propagating the labels", {phrase("use fewer rows or classes")});
-  graph.weights = group_weights(job, rows, graph.nodes, given);
+  graph.weights = node_weights(job, rows, graph.nodes, given);
   return graph;
 }
 

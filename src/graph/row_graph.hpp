@@ -18,11 +18,11 @@ SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseM
 // neighbours. It depends on no label.
 struct NodeGraph {
   RowGroups nodes{};
-  SparseMatrix weights{};  // Symmetric.
+  SparseMatrix weights{};  // They are symmetric.
 };
 
-// Over the `chosen` rows, to which `nodes.group_of` then refers; a `given` graph needs them all.
-// Refuses at once if the memory would not hold the scores of `n_classes` on it.
+// Builds it over the `chosen` rows, to which `nodes.group_of` then refers; a `given` graph needs
+// them all. Refuses at once if the memory would not hold the scores of `n_classes` on it.
 NodeGraph node_graph(const Job& job, const MappedRows& rows, const std::vector<Index>& chosen,
                      const SparseMatrix* given, Index n_classes);
 

@@ -30,7 +30,7 @@ Index count_parts(Index multiplications) {
   return threads == 1 ? 1 : std::clamp<Index>(multiplications >> 20U, 1, 2 * threads);
 }
 
-// Whole vectors, and never 0.
+// A part holds whole vectors, and is never empty.
 Index part_length(Index length, Index n_parts) {
   return 16 * divided_up(std::max<Index>(length, 1), 16 * n_parts);
 }

@@ -15,8 +15,9 @@ void visit_distances(const Matrix<float>& from, const Matrix<float>& to,
   parallel_chunks(from.rows(), 64, [&](Index first, Index count) {
     Matrix<float> distances(count, to.rows());
     for (Index i = 0; i < count; ++i) {
-      const auto own = squared_norm<float>(from.row(first + i));
-      std::ranges::transform(norms, distances.row(i).begin(), [own](float n) { return n + own; });
+      const auto row_norm = squared_norm<float>(from.row(first + i));
+      std::ranges::transform(norms, distances.row(i).begin(),
+                             [row_norm](float n) { return n + row_norm; });
     }
     gemm<float>(from.view().row_range(first, count), Op::plain, to, Op::transpose, distances, -2,
                 1);

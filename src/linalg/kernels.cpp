@@ -57,7 +57,7 @@ HWY_INLINE void softmax(std::span<T> row) {
 
 template <class T>
 HWY_INLINE void sine(std::span<T> row) {
-  constexpr T highway_limit = 39'000;  // Beyond it, Highway's Sin is not accurate.
+  constexpr T highway_limit = 39'000;  // Beyond this angle, Highway's Sin is not accurate.
   if (std::ranges::all_of(row, [](T z) { return std::abs(z) < highway_limit; })) {
     map(row, [](auto d, auto z) HWY_ATTR { return hn::Sin(d, z); });
   } else {
@@ -156,18 +156,18 @@ void magnitudes(std::span<const float> values, std::span<float> out) {
 // A key's place is the number of smaller keys. For a short list, counting beats branching. Only
 // their high halves are compared, which seldom tie.
 void sort_by_counting(std::span<std::uint64_t> keys) {
-  constexpr std::size_t most = 192;
+  constexpr std::size_t max_counted = 192;
   const std::size_t n = keys.size();
-  if (n > most) {
+  if (n > max_counted) {
     std::ranges::sort(keys);
     return;
   }
   const hn::CappedTag<std::int32_t, 16> d;
   const std::size_t lanes = hn::Lanes(d);
   // NOLINTBEGIN(*-member-init): filled next.
-  std::array<std::uint64_t, most> copy;
-  std::array<std::int32_t, most + 32> highs;
-  std::array<std::int32_t, most + 32> places;
+  std::array<std::uint64_t, max_counted> copy;
+  std::array<std::int32_t, max_counted + 32> highs;
+  std::array<std::int32_t, max_counted + 32> places;
   // NOLINTEND(*-member-init)
   for (std::size_t k = 0; k < n; ++k) {
     copy[k] = keys[k];

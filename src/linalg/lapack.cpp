@@ -61,7 +61,7 @@ void with_workspace(std::string_view routine, Call&& call) {
   check(status, routine);
 }
 
-// Those of the `count` largest eigenvalues that LAPACK finds, in rising order.
+// As many of the `count` largest eigenpairs as LAPACK finds, in rising order.
 Eigenpairs last_eigenpairs(Matrix<double> symmetric, Index count) {
   const int n = size(symmetric.rows());
   const ThreadScope threads(lapack_threads(n, n));

@@ -23,7 +23,7 @@ using PanelRow = std::array<float, panel_width>;
 void quantize_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
                   std::span<double> units) {
   // Rounding adds at most 8 to a run's length, which must stay below 2^15.5.
-  constexpr double longest = 46'300;
+  constexpr double max_length = 46'300;
   alignas(64) std::array<PanelRow, max_run_length> rows;  // NOLINT(*-member-init): filled next.
   PanelRow peaks{};
   std::array<double, panel_width> squares{};
@@ -47,7 +47,8 @@ void quantize_run(MatrixView<const float> columns, std::span<PanelPairs> pairs,
   for (Index j = 0; j < panel_width; ++j) {
     units[j] = 0 * squares[j];
     if (!(peaks[j] > 1e-30F && std::isfinite(squares[j]))) continue;
-    const double top = std::min(std::floor(longest * peaks[j] / std::sqrt(squares[j])), 32'767.0);
+    const double top =
+        std::min(std::floor(max_length * peaks[j] / std::sqrt(squares[j])), 32'767.0);
     factors[j] = static_cast<float>(top / peaks[j]);
     units[j] = peaks[j] / top;
   }

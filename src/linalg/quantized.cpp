@@ -83,7 +83,8 @@ void add_products(const QuantizedVectors& a, const QuantizedVectors& b, Index n_
   const bool symmetric = &a == &b;
   const Index n_strips = divided_up(a.size(), held_vectors);
   parallel_chunks(n_strips, 1, [&](Index strip, Index /*count*/) {
-    const Index top = (n_strips - 1 - strip) * held_vectors;  // A triangle's longest go first.
+    // A triangle's longest strips go first.
+    const Index top = (n_strips - 1 - strip) * held_vectors;
     const Index end = std::min(top + held_vectors, a.size());
     for (Index j = 0; j < b.size(); j += panel_width) {
       for (Index i = symmetric ? std::max(top, j) : top; i < end; i += panel_width) {

@@ -39,10 +39,10 @@ double quantize_row(std::span<const float> values, std::uint32_t position, std::
     squares += static_cast<double>(size) * size;
   }
   // Rounding adds up to 1 to each element, and the length must stay below 2^15.5.
-  const double longest = 46'330 - std::sqrt(values.size());
+  const double max_length = 46'330 - std::sqrt(values.size());
   const bool scales = peak > 1e-30F && std::isfinite(squares);
   const auto factor =
-      static_cast<float>(scales ? std::min(longest / std::sqrt(squares), 32'766.0 / peak) : 0);
+      static_cast<float>(scales ? std::min(max_length / std::sqrt(squares), 32'766.0 / peak) : 0);
   std::array<float, 2 * line_words> tail{};
   for (Line& line : lines) {
     const float* from = values.data();
@@ -170,35 +170,35 @@ void row_products(const ChosenRows& a, const ChosenRows& b, Out<double> out) {
 void combine_rows(In<double> weights, const ChosenRows& b, Out<float> out) {
   const Words words;
   const hn::Rebind<float, Words> d;
-  constexpr Index group = 6;
+  constexpr Index n_held = 6;
   const Index n_lines = std::ssize(b.from.lines(0));
-  std::vector<std::array<float, group>> factors(out.rows());
-  for (Index first = 0; first < weights.cols(); first += group) {
-    std::ranges::fill(factors, std::array<float, group>{});
-    for (Index k = first; k < std::min(first + group, weights.cols()); ++k) {
+  std::vector<std::array<float, n_held>> factors(out.rows());
+  for (Index first = 0; first < weights.cols(); first += n_held) {
+    std::ranges::fill(factors, std::array<float, n_held>{});
+    for (Index k = first; k < std::min(first + n_held, weights.cols()); ++k) {
       for (Index i = 0; i < out.rows(); ++i) {
         factors[i][k - first] = static_cast<float>(weights(i, k) * b.from.unit(b.rows[k]));
       }
     }
-    const auto rows = starts_of<group>(b, first);
-    const auto next = starts_of<group>(b, first + group);
+    const auto rows = starts_of<n_held>(b, first);
+    const auto next = starts_of<n_held>(b, first + n_held);
     for (Index line = 0; line < n_lines; ++line) {
       for (const Line* start : next) fetch_early(start + line);
       for (Index word = 0; word < line_words; word += word_lanes) {
-        hn::Vec<decltype(d)> low[group];
-        hn::Vec<decltype(d)> high[group];
+        hn::Vec<decltype(d)> low[n_held];
+        hn::Vec<decltype(d)> high[n_held];
 #pragma GCC unroll 6
-        for (Index k = 0; k < group; ++k) {
+        for (Index k = 0; k < n_held; ++k) {
           const WordVector pair = hn::Load(words, &rows[k][line].words[word]);
           low[k] = hn::ConvertTo(d, hn::ShiftRight<16>(hn::ShiftLeft<16>(pair)));
           high[k] = hn::ConvertTo(d, hn::ShiftRight<16>(pair));
         }
         float* to = &out(0, 2 * line_words * line + word);
-        for (const std::array<float, group>& factor : factors) {
+        for (const std::array<float, n_held>& factor : factors) {
           auto low_sum = hn::LoadU(d, to);
           auto high_sum = hn::LoadU(d, to + line_words);
 #pragma GCC unroll 6
-          for (Index k = 0; k < group; ++k) {
+          for (Index k = 0; k < n_held; ++k) {
             low_sum = hn::MulAdd(hn::Set(d, factor[k]), low[k], low_sum);
             high_sum = hn::MulAdd(hn::Set(d, factor[k]), high[k], high_sum);
           }

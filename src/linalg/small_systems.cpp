@@ -53,7 +53,7 @@ void gram_in_blocks(In<float> rows, std::span<const std::int32_t> chosen, Out<do
   }
 }
 
-// The next two take four rows at a time, which share their loads.
+// The next two functions take four rows at a time, which share their loads.
 using Quad = hn::CappedTag<double, 4>;
 
 // The products of four rows with x, whose length is a multiple of four.

@@ -98,7 +98,7 @@ Matrix<double> SparseOperator::iterate(const Context& context, std::span<const S
                                        In<double> b) const {
   Matrix<double> result(b.rows(), b.cols());
   const Context quiet = without_progress(context);
-  Progress progress(quiet, "", 1);  // Only for cancelling.
+  Progress progress(quiet, "", 1);  // It only lets the caller cancel.
   // With enough strips, each thread takes its own, which stays in that core's cache.
   const bool is_wide = b.cols() >= 4 * strip_columns * thread_count();
   (is_wide ? parallel_chunks

@@ -90,7 +90,7 @@ std::vector<double> squared_distances(const RowSource& source, std::span<const d
 
 std::vector<double> mean_row(const RowSource& source, std::span<const double> weights) {
   const double total = weights.empty() ? static_cast<double>(source.rows()) : sum(weights);
-  constexpr Index n_parts = 16;  // Being fixed, it keeps the thread count out of the result.
+  constexpr Index n_parts = 16;  // A fixed count keeps the threads out of the result.
   const Index chunk = std::max<Index>(4096, source.rows() / n_parts + 1);
   Matrix<double> parts(source.rows() / chunk + 1, source.cols());
   parallel_chunks(source.rows(), chunk, [&](Index first, Index count) {

@@ -69,7 +69,7 @@ Json write_table_map(const TableMap& map, TensorWriter& file) {
   std::vector<double> values;
   std::vector<double> fill;
   Json entry{{"sources", map.sources()}};
-  for (const TableFeature& feature : map.features) {
+  for (const TabularFeature& feature : map.features) {
     entry["knots"].push_back(feature.knots.size());
     knots.insert(knots.end(), feature.knots.begin(), feature.knots.end());
     values.insert(values.end(), feature.values.begin(), feature.values.end());
@@ -94,7 +94,7 @@ TableMap read_table_map(const Json& entry, Index n_sources, const TensorReader& 
   Index first = 0;
   for (std::size_t j = 0; j < sources.size(); ++j) {
     const Index end = first + static_cast<Index>(counts[j]);
-    TableFeature& feature = map.features.emplace_back();
+    TabularFeature& feature = map.features.emplace_back();
     feature.source = index_in(sources[j], 0, n_sources, "table.fill");
     feature.knots.assign(knots.begin() + first, knots.begin() + end);
     feature.values.assign(values.begin() + first, values.begin() + end);

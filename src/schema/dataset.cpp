@@ -24,7 +24,7 @@
 namespace ulmus {
 namespace {
 
-// An array's sheet has row numbers in place of features.
+// Refuses an array's sheet as data: it has row numbers in place of features.
 void refuse_bare_sheet(const Table& table, const std::vector<Column>& wanted, Index n_features) {
   const std::vector<std::string> names = table.names();
   const auto is_present = [&](const Column& column) {
@@ -135,7 +135,7 @@ void screen_columns(const std::vector<ColumnChoice>& choices, Dataset& data) {
     screened[0] = {screened[0].name, ColumnKind::ignored};
     note(data.summary, "Left out the first column: it has no name, like an index.");
   }
-  leave_out_identifiers(data.features.samples(), screened, data.summary);
+  leave_out_identifiers(std::get<Matrix<double>>(data.features.values), screened, data.summary);
   // The labels of later batches are not known yet.
   if (data.table.continues) leave_out_sorted_dates(data.features.samples(), screened, data.summary);
   for (std::size_t j = 0; j < choices.size(); ++j) {
@@ -151,7 +151,7 @@ void check_categories(const std::vector<ColumnChoice>& choices, Dataset& data) {
     warn_of_new_categories(choices[j].known_categories, data.features.columns, j, data.summary);
 }
 
-// Declared classes, or all tags: those are many and each is rare, so their names add much.
+// The names that count as labels: declared classes, or all tags, which are many and each rare.
 std::vector<std::string> names_as_labels(const Dataset& data, const ReadRequest& request) {
   if (request.options.task != Task::multilabel) return request.options.classes;
   Summary unreported;

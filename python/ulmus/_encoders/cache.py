@@ -21,7 +21,7 @@ def cache_folder() -> Path:
 
 
 class Cache:
-    """One that fails adds a warning, and then holds nothing."""
+    """A cache that fails adds a warning, and then holds nothing."""
 
     def __init__(self, fingerprint: str, warnings: list[str]) -> None:
         self._path = cache_folder() / f"{fingerprint}.sqlite"

@@ -60,5 +60,5 @@ def open_image(path: bytes, side: int) -> Any:
         return TOO_LARGE
     except pillow.UnidentifiedImageError:
         return "it is not an image that can be read"
-    except Exception as error:  # Each decoder has its own.
+    except Exception as error:  # Each decoder has its own exceptions.
         return f"the image is damaged ({first_line(error)})"

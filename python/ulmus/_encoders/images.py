@@ -22,7 +22,7 @@ BILINEAR, BICUBIC = 2, 3  # As Pillow and the hub's files number them.
 
 @dataclass(frozen=True)
 class Preprocessing:
-    """By default, that of most networks for ImageNet."""
+    """The defaults are those of most networks for ImageNet."""
 
     width: int = 224
     height: int = 224
@@ -53,29 +53,30 @@ def _sides(size: Any) -> tuple[int, int]:
 
 def _stated_preprocessing(files: ModelFiles) -> Preprocessing:
     usual = Preprocessing()
-    if own := files.settings("config.json").get("pretrained_cfg"):  # As timm states it.
+    if stated := files.settings("config.json").get("pretrained_cfg"):  # timm states it here.
         return Preprocessing(
-            own["input_size"][2],
-            own["input_size"][1],
-            own.get("crop_pct", usual.crop_share),
-            BICUBIC if own.get("interpolation") == "bicubic" else BILINEAR,
-            mean=tuple(own["mean"]),
-            deviation=tuple(own["std"]),
+            stated["input_size"][2],
+            stated["input_size"][1],
+            stated.get("crop_pct", usual.crop_share),
+            BICUBIC if stated.get("interpolation") == "bicubic" else BILINEAR,
+            mean=tuple(stated["mean"]),
+            deviation=tuple(stated["std"]),
         )
-    if not (own := files.settings("preprocessor_config.json")):
+    if not (stated := files.settings("preprocessor_config.json")):
         return usual
-    sides = _sides(own.get("size", 224))
-    crop_share = own.get("crop_pct")
-    if own.get("do_center_crop") and "crop_size" in own:
-        crop_share, sides = min(_sides(own["crop_size"])) / min(sides), _sides(own["crop_size"])
-    normalizes = own.get("do_normalize", True)
+    sides = _sides(stated.get("size", 224))
+    crop_share = stated.get("crop_pct")
+    if stated.get("do_center_crop") and "crop_size" in stated:
+        cropped = _sides(stated["crop_size"])
+        crop_share, sides = min(cropped) / min(sides), cropped
+    normalizes = stated.get("do_normalize", True)
     return Preprocessing(
         *sides,
         crop_share,
-        own.get("resample", BILINEAR),
-        own.get("rescale_factor", usual.scale) if own.get("do_rescale", True) else 1,
-        tuple(own.get("image_mean", usual.mean)) if normalizes else (0,),
-        tuple(own.get("image_std", usual.deviation)) if normalizes else (1,),
+        stated.get("resample", BILINEAR),
+        stated.get("rescale_factor", usual.scale) if stated.get("do_rescale", True) else 1,
+        tuple(stated.get("image_mean", usual.mean)) if normalizes else (0,),
+        tuple(stated.get("image_std", usual.deviation)) if normalizes else (1,),
     )
 
 
@@ -101,10 +102,10 @@ class _ImageFiles(Encoder):
     def _batches_of(self, cells: dict[int, bytes], size: int, *steps: Any) -> Iterator[list[Batch]]:
         require("PIL.Image", "images")
         positions = list(cells)
-        groups = [positions[k : k + size] for k in range(0, len(positions), size)]
+        batches = [positions[k : k + size] for k in range(0, len(positions), size)]
         with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="PIL")  # Of odd metadata, and of size.
-            yield [(own, partial(_embed, [cells[k] for k in own], *steps)) for own in groups]
+            warnings.filterwarnings("ignore", module="PIL")  # It warns of odd metadata and size.
+            yield [(batch, partial(_embed, [cells[k] for k in batch], *steps)) for batch in batches]
 
 
 class PixelEncoder(_ImageFiles):

@@ -12,7 +12,7 @@ from typing import Any
 from .._extras import RefusalError, are_installed, first_line, require, say
 from .cache import cache_folder
 
-# In order of preference. None is a pickle, which could run code.
+# These are in order of preference. None is a pickle, which could run code.
 WEIGHTS = ("onnx/model.onnx", "model.onnx", "model.safetensors")
 SETTINGS = r"(\d_\w+/)?(\w*config\w*|modules|tokenizer)\.json"
 
@@ -31,7 +31,7 @@ class ModelFiles:
         return json.loads((self.folder / file).read_bytes()) if self.has(file) else {}
 
     def fingerprint(self, settings: Any) -> str:
-        """Of the weights, and of all else that the embeddings depend on."""
+        """A hash of the weights, and of all else that the embeddings depend on."""
         whole = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
         # Large ONNX weights lie beside their graph.
         for path in sorted(self.weights.parent.iterdir()):
@@ -81,7 +81,7 @@ def _from_hub(repository: str, chosen: str, name: str, extra: str) -> ModelFiles
         folder = _download(hub, repository, chosen, name)
     except RefusalError:
         raise
-    except Exception as error:  # Of the network, of the hub's client or of the disk.
+    except Exception as error:  # The network, the hub's client or the disk may fail.
         cached = hub.try_to_load_from_cache(repository, "config.json")
         with contextlib.suppress(RefusalError):
             if isinstance(cached, str):

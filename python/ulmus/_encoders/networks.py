@@ -27,8 +27,8 @@ def _onnx_network(files: ModelFiles, extra: str) -> Iterator[Network]:
     options.log_severity_level = 4
     session = runtime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
     types = {
-        own.name: {"tensor(int32)": np.int32, "tensor(float16)": np.float16}.get(own.type)
-        for own in session.get_inputs()
+        port.name: {"tensor(int32)": np.int32, "tensor(float16)": np.float16}.get(port.type)
+        for port in session.get_inputs()
     }
     names = [output.name for output in session.get_outputs()]
 
@@ -36,7 +36,7 @@ def _onnx_network(files: ModelFiles, extra: str) -> Iterator[Network]:
         typed = {name: np.asarray(values, types[name]) for name, values in inputs.items()}
         return dict(zip(names, session.run(None, typed), strict=True))
 
-    yield Network({own.name: own.shape for own in session.get_inputs()}, run)
+    yield Network({port.name: port.shape for port in session.get_inputs()}, run)
 
 
 @contextmanager

@@ -30,7 +30,7 @@ POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 
 def _poolings(files: ModelFiles) -> list[str]:
-    """As sentence-transformers states them: by a switch for each, or by name."""
+    """sentence-transformers states the poolings by a switch for each, or by name."""
     modules = files.settings("modules.json")
     path = next((m["path"] for m in modules if m["type"].endswith("Pooling")), "1_Pooling")
     stated = files.settings(f"{path}/config.json")
@@ -65,8 +65,8 @@ class TextEncoder(Encoder):
         self.poolings = _poolings(files)
         self.max_tokens = _max_tokens(files, self.tokenizer.get("truncation"))
         self.lowers = bool(files.settings("sentence_bert_config.json").get("do_lower_case"))
-        own = files.settings("config_sentence_transformers.json")
-        self.prompt = (own.get("prompts") or {}).get(own.get("default_prompt_name"), "")
+        config = files.settings("config_sentence_transformers.json")
+        self.prompt = (config.get("prompts") or {}).get(config.get("default_prompt_name"), "")
         # Set in the file, as tokenizers 0.x and 1.x have different calls for it.
         self.tokenizer["padding"] = None
         self.tokenizer["truncation"] = {
@@ -112,13 +112,15 @@ class TextEncoder(Encoder):
         texts = [cell.decode(errors="replace") for cell in cells.values()]
         ids = dict(zip(cells, self.token_ids(texts), strict=True))
         by_length = defaultdict(list)
-        for position, own in ids.items():
-            by_length[len(own)].append(position)
-        groups = [
+        for position, tokens in ids.items():
+            by_length[len(tokens)].append(position)
+        batches = [
             positions[k : k + size]
             for length, positions in by_length.items()
             for size in [max(TOKENS_PER_BATCH // length, 1)]
             for k in range(0, len(positions), size)
         ]
         with load_network(self.files, "text") as network:
-            yield [(own, partial(self._embed, network, [ids[k] for k in own])) for own in groups]
+            yield [
+                (batch, partial(self._embed, network, [ids[k] for k in batch])) for batch in batches
+            ]

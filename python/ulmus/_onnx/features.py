@@ -93,17 +93,17 @@ def scaled(graph: Graph, cells: Value) -> Value:
     return graph("Clip", x, -1e15, 1e15)
 
 
-def _table_features(graph: Graph, cells: Value) -> Value:
-    table = graph.model["table"]
+def _tabular_features(graph: Graph, cells: Value) -> Value:
+    tabular = graph.model["table"]
     knots, values = graph.tensors["table.knots"], graph.tensors["table.values"]
-    last = np.cumsum(table["knots"]) - 1
-    first = last + 1 - table["knots"]
-    given = _encoded(graph, cells, one_hot=False).columns(table["sources"])
+    last = np.cumsum(tabular["knots"]) - 1
+    first = last + 1 - tabular["knots"]
+    given = _encoded(graph, cells, one_hot=False).columns(tabular["sources"])
     is_missing = graph("IsNaN", given)
     x = graph("Max", graph("Where", is_missing, 0.0, given), knots[first])
     # A binary search for the last knot that x has reached.
     at: Any = first
-    for power in reversed(range(max(table["knots"]).bit_length())):
+    for power in reversed(range(max(tabular["knots"]).bit_length())):
         further = graph("Min", graph("Add", at, 1 << power), last)
         at = graph("Where", graph("LessOrEqual", graph("Gather", knots, further), x), further, at)
     # Knots are halved, so that their differences cannot overflow.
@@ -118,7 +118,7 @@ def _table_features(graph: Graph, cells: Value) -> Value:
 def inputs(graph: Graph, cells: Value, features: Value) -> Value:
     """`features` are the cells, once `scaled`."""
     if "table" in graph.model:
-        return _table_features(graph, cells)
+        return _tabular_features(graph, cells)
     if "projection.offset" not in graph.tensors:
         return features
     return features @ graph.tensors["projection.directions"] - graph.tensors["projection.offset"]

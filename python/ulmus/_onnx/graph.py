@@ -74,7 +74,7 @@ class Graph:
         return Value(self, output)
 
     def constant(self, value: Any) -> Value:
-        """A value stays as it is."""
+        """Adds a constant, unless `value` is in the graph already."""
         if isinstance(value, Value):
             return value
         return self("Constant", value=self.onnx.numpy_helper.from_array(np.asarray(value)))

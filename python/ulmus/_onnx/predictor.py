@@ -65,7 +65,7 @@ def _term(graph: Graph, x: Value, prefix: str, term: dict[str, Any]) -> Value:
 
 
 def outputs(graph: Graph, x: Value) -> list[Value]:
-    """Each network's, or else the one sum of the terms."""
+    """Each network's outputs, or else the one sum of the terms."""
     if terms := graph.model.get("terms"):
         return [reduce(add, (_term(graph, x, f"term.{k}", term) for k, term in enumerate(terms)))]
     for k, layer in enumerate(graph.model.get("layers", [])):

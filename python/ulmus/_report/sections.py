@@ -54,7 +54,7 @@ def of(facts: Facts) -> Facts:
     page = facts | {
         "names": names,
         "sizes": [given + filled for _, given, filled in facts["classes"]],
-        "bars": [(name, own / total) for name, own in facts["columns"][:MAX_BARS] if own > 0],
+        "bars": [(name, size / total) for name, size in facts["columns"][:MAX_BARS] if size > 0],
         "mistakes": _mistakes(held_out, names) if classifies else None,
         "trend": _trend(curve, classifies) if len(curve) > 1 else None,
         "has_rings": mapped[:, 0].mean() <= 0.5,

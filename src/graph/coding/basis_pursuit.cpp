@@ -251,16 +251,16 @@ Optimum solve_programme(In<double> atoms, std::span<const double> target, bool p
   return best;
 }
 
-// Moves to `working` at most `most` of the `waiting` atoms: those whose correlation with w is
-// furthest above `bar`. False if none is above it.
-bool admit(In<double> atoms, std::span<const double> w, bool positive, double bar, Index most,
-           std::vector<Index>& waiting, std::vector<Index>& working) {
+// Moves to `working` at most `max_admitted` of the `waiting` atoms: those whose correlation with w
+// is furthest above `bar`. False if none is above it.
+bool admit(In<double> atoms, std::span<const double> w, bool positive, double bar,
+           Index max_admitted, std::vector<Index>& waiting, std::vector<Index>& working) {
   Vector score(atoms.rows());
   gemv(atoms, Op::plain, w, score);
   for (double& value : score) value = positive ? value : std::abs(value);
   std::ranges::stable_sort(waiting, std::greater(), [&](Index atom) { return score[atom]; });
   if (waiting.empty() || score[waiting[0]] <= bar) return false;
-  const auto end = waiting.begin() + std::min(most, std::ssize(waiting));
+  const auto end = waiting.begin() + std::min(max_admitted, std::ssize(waiting));
   working.insert(working.end(), waiting.begin(), end);
   waiting.erase(waiting.begin(), end);
   return true;

@@ -48,8 +48,8 @@ Dictionary<T>::Dictionary(const Context& context, const RowSource& atoms, double
 // Fills in the lower triangle from the quantised atoms. False if they are too coarse for it.
 template <class T>
 bool Dictionary<T>::quantized_gram(double error_share, Out<T> gram) const {
-  const auto least = static_cast<float>(QuantizedVectors::product_error / error_share);
-  if (quantized_atoms_.size() == 0 || least >= 1) return false;
+  const auto min_product = static_cast<float>(QuantizedVectors::product_error / error_share);
+  if (quantized_atoms_.size() == 0 || min_product >= 1) return false;
   if constexpr (std::is_same_v<T, float>) {
     parallel_chunks(size(), 128, [&](Index first, Index count) {
       multiply(stored_atoms_.view().row_range(first, count), true,
@@ -58,7 +58,8 @@ bool Dictionary<T>::quantized_gram(double error_share, Out<T> gram) const {
   }
   for (Index i = 0; i < size(); ++i) {
     Index j = 0;
-    while (j < size() && (j == i || std::abs(gram(std::max(i, j), std::min(i, j))) < least)) ++j;
+    while (j < size() && (j == i || std::abs(gram(std::max(i, j), std::min(i, j))) < min_product))
+      ++j;
     if (j == size() && gram(i, i) > 0) return false;
   }
   return true;

@@ -11,22 +11,22 @@ namespace ulmus {
 namespace {
 
 // Beyond this many operations, the features borrow the components' neighbours.
-constexpr double affordable_search = 2e10;
+constexpr double max_search_operations = 2e10;
 // Exact search is quadratic, so more rows get the approximate one.
 constexpr Index max_exact_rows = 20'000;
 // Such a large graph also drops the codes below this share of a row's weight. They are the longest
 // edges, and the dearest to follow through a large memory.
-constexpr double faintest_share = 0.01;
+constexpr double min_code_share = 0.01;
 // Its Gaussian edges all stay, with at least this weight, or rows in thin regions would be cut off.
 constexpr double min_gaussian_weight = 1e-10;
 
 // A graph whose entries are to be raised to `power`, and whose rows then to sum to `mass`,
-// without the shares of a row that are below `least`.
+// without the shares of a row that are below `min_share`.
 struct WeightedGraph {
   SparseMatrix graph;
   int power;
   double mass;
-  double least = 0;
+  double min_share = 0;
 };
 
 SparseMatrix weighted_union(const std::vector<WeightedGraph>& graphs) {
@@ -39,7 +39,7 @@ SparseMatrix weighted_union(const std::vector<WeightedGraph>& graphs) {
       double total = 0;
       for_each_in_row(part.graph, row, [&](auto /*j*/, double value) { total += raised(value); });
       for_each_in_row(part.graph, row, [&](auto j, double value) {
-        if (raised(value) > part.least * total)
+        if (raised(value) > part.min_share * total)
           entries.push_back({j, part.mass * (raised(value) / total)});
       });
     }
@@ -58,7 +58,7 @@ SparseMatrix fused_weights(const Context& context, const RowSource& features,
   const Index n = features.rows();
   const bool projected = components.cols() < features.cols();
   const bool is_large = n > max_exact_rows;
-  const double least = is_large ? faintest_share : 0;
+  const double min_share = is_large ? min_code_share : 0;
   const auto search = is_large ? approximate_neighbors : nearest_neighbors;
   Neighbors candidates =
       search(context, components, std::max(options.candidates, options.neighbors));
@@ -69,12 +69,14 @@ SparseMatrix fused_weights(const Context& context, const RowSource& features,
   if (candidates.count() > options.candidates) {
     candidates = nearest_of(candidates, options.candidates);
   }
-  parts.push_back({kernel_codes(context, components, candidates), 2, projected ? 1.0 : 2.0, least});
+  parts.push_back(
+      {kernel_codes(context, components, candidates), 2, projected ? 1.0 : 2.0, min_share});
   if (projected) {
-    if (square(static_cast<double>(n)) * static_cast<double>(features.cols()) < affordable_search) {
+    if (square(static_cast<double>(n)) * static_cast<double>(features.cols()) <
+        max_search_operations) {
       candidates = nearest_neighbors(context, features, options.candidates);
     }
-    parts.push_back({kernel_codes(context, features, candidates), 2, 1, least});
+    parts.push_back({kernel_codes(context, features, candidates), 2, 1, min_share});
   }
   return weighted_union(parts);
 }

@@ -18,7 +18,7 @@ struct FusedOptions {
 
 // The sum of three graphs with rows that sum to 1, 1 and 1/2: squared kernel codes on the features,
 // the same on the components, and Gaussian weights. Codes win on faces and objects, plain
-// neighbours on digits and tables. The rows must be distinct.
+// neighbours on digits and tabular data. The rows must be distinct.
 SparseMatrix fused_weights(const Context& context, const RowSource& features,
                            const RowSource& components, const FusedOptions& options);
 

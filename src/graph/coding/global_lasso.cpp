@@ -87,7 +87,7 @@ Codes global_lasso(const Context& context, const RowSource& source, const L1Opti
   if (needs_float64(options, source.rows())) {
     code_by_sweeps<double>(context, atoms, options, n_positive, false, collector);
   } else {
-    // Each takes the rows that the one before left.
+    // Each solver takes the rows that the one before left.
     if (!options.noise) code_by_screening(context, atoms, options, collector);
     code_by_sweeps<float>(context, atoms, options, n_positive, true, collector);
     code_by_sweeps<float>(context, atoms, options, n_positive, false, collector);

@@ -100,7 +100,7 @@ Codes code_row_by_row(const Context& context, const RowSource& source, const L1O
   return {compress(std::move(entries), n), unfinished};
 }
 
-// The same for the usual case, the lasso over neighbours, from unit rows in float32.
+// Codes the usual case faster: the lasso over neighbours, from unit rows in float32.
 Codes code_over_neighbors(const Context& context, const Matrix<float>& rows,
                           const L1Options& options) {
   const Neighbors neighbors =

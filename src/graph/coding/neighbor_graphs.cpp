@@ -49,13 +49,13 @@ double median_farthest(const RowSource& source, const Neighbors& neighbors) {
 }  // namespace
 
 SparseMatrix gaussian_weights(const Neighbors& neighbors, Index count, std::optional<double> width,
-                              double least) {
+                              double min_weight) {
   count = std::min(count, neighbors.count());
   const double squared_width = width ? square(*width) : median_reach(neighbors, count);
   return weigh_neighbors(neighbors, [&](Index row, std::span<double> weights) {
     for (Index k = 0; k < count; ++k) {
-      weights[k] =
-          std::max(std::exp(-neighbors.squared_distances(row, k) / (2 * squared_width)), least);
+      weights[k] = std::max(std::exp(-neighbors.squared_distances(row, k) / (2 * squared_width)),
+                            min_weight);
     }
   });
 }
@@ -90,10 +90,10 @@ SparseMatrix kernel_codes(const Context& context, const RowSource& source,
     std::vector<float> distances(count);
     for (Index j = 0; j < count; ++j) distances[j] = gram(j, j);
     for (Index i = 0; i < count; ++i) {
-      const float own = distances[i];
+      const float to_row = distances[i];
 #pragma omp simd
       for (Index j = 0; j < count; ++j)
-        gram(i, j) = -float_gamma * std::abs(own + distances[j] - 2 * gram(i, j));
+        gram(i, j) = -float_gamma * std::abs(to_row + distances[j] - 2 * gram(i, j));
     }
     activate<float>(Activation::rbf, no_bias, gram.flat());
     const std::vector<double> kernel(gram.flat().begin(), gram.flat().end());

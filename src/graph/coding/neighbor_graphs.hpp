@@ -8,9 +8,9 @@
 namespace ulmus {
 
 // Eq. 12 on the `count` nearest: exp(-d^2 / (2 width^2)). The width defaults to the median
-// distance to the last of them. No weight is below `least`.
+// distance to the last of them. No weight is below `min_weight`.
 SparseMatrix gaussian_weights(const Neighbors& neighbors, Index count, std::optional<double> width,
-                              double least = 0);
+                              double min_weight = 0);
 
 // Roweis and Saul's weights: those that sum to 1 and best rebuild the row from its neighbours.
 // The local Gram matrix gains 0.001 of its trace, as it is singular with more neighbours than

@@ -34,8 +34,7 @@ class RowCode {
     return static_cast<float>(atom < n_positive_ && has_started() ? correlation
                                                                   : std::abs(correlation));
   }
-  // The same for all atoms, with minus infinity for the row and its active atoms. The two may be
-  // one.
+  // Scores all atoms, with minus infinity for the row and its active atoms. It may work in place.
   void scores(std::span<const float> correlations, std::span<float> out) const;
 
   Index n_active() const { return std::ssize(lasso_.atoms()); }

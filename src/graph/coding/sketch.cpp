@@ -19,27 +19,27 @@ constexpr float rounding_share = 1e-3F;
 }  // namespace
 
 std::optional<Sketch> Sketch::of(In<float> rows) {
-  const Index most = std::min({max_directions, rows.rows(), rows.cols() / 3}) / 16 * 16;
+  const Index n_tried = std::min({max_directions, rows.rows(), rows.cols() / 3}) / 16 * 16;
   Random random(0, Stream::components);
   const MatrixRows<float> all(rows);
   const Matrix<float> sample =
       materialize<float>(SelectedRows(all, random.sample(rows.rows(), 2048)));
   // Orthogonal iteration leaves the directions roughly in the order of their shares.
-  Matrix<float> directions = converted<float>(sample.view().row_range(0, most));
+  Matrix<float> directions = converted<float>(sample.view().row_range(0, n_tried));
   Matrix<float> scores;
   for (Index pass = 0; pass < 2; ++pass) {
     scores = product<float>(directions, Op::plain, sample, Op::transpose);
     Matrix<double> basis =
         converted<double>(product<float>(scores, Op::plain, sample, Op::plain).view());
     {
-      const ThreadScope serial(1);  // Threads would meet a thousand times, for little.
+      const ThreadScope serial(1);  // Threads would meet a thousand times, and gain little.
       orthonormalize_rows(basis);
     }
     directions = converted<float>(basis.view());
   }
   scores = product<float>(directions, Op::plain, sample, Op::transpose);
   double needed = (1 - tail_share) * squared_norm<float>(sample.flat());
-  for (Index k = 1; k <= most; ++k) {
+  for (Index k = 1; k <= n_tried; ++k) {
     needed -= squared_norm<float>(scores.row(k - 1));
     if (needed <= 0 && k % 16 == 0) return Sketch(rows, directions.view().row_range(0, k));
   }

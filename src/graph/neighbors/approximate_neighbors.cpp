@@ -11,14 +11,14 @@ namespace ulmus {
 namespace {
 
 constexpr Index searched_cells = 32;
-// They are chosen among this many.
+// The searched cells are chosen among this many.
 constexpr Index compared_centers = 768;
 // Rows that are searched together, so that each cell meets many of them in one product.
 constexpr Index batch_rows = 4096;
 
 using Cells = std::vector<std::vector<Index>>;
 
-// Augmented like the rows.
+// The centres are augmented like the rows.
 Matrix<float> cell_centers(const Matrix<float>& rows, const Cells& cells) {
   const Index d = rows.cols() - 1;
   Matrix<float> centers(std::ssize(cells), d + 1);
@@ -114,8 +114,8 @@ class CellIndex {
     });
   }
 
-  Matrix<float> rows_;             // By position.
-  Matrix<std::int32_t> cells_of_;  // By row.
+  Matrix<float> rows_;             // These are in the order of positions.
+  Matrix<std::int32_t> cells_of_;  // These are in the order of rows.
   std::vector<Index> row_at_;
   std::vector<Index> starts_;  // Each cell's first position.
 };

@@ -19,13 +19,13 @@ constexpr Index max_laid_out_rows = 4000;
 // About the distance between neighbours in the plane.
 constexpr double layout_scatter = 0.6;
 
-void layout_step(std::span<double> own, std::span<double> other, bool attracts, double rate) {
-  const double x = own[0] - other[0];
-  const double y = own[1] - other[1];
+void layout_step(std::span<double> point, std::span<double> other, bool attracts, double rate) {
+  const double x = point[0] - other[0];
+  const double y = point[1] - other[1];
   const double squared = x * x + y * y;
   const double slope = (attracts ? -2 : 2 / (squared + 0.1)) / (1 + squared);
-  own[0] += rate * slope * x;
-  own[1] += rate * slope * y;
+  point[0] += rate * slope * x;
+  point[1] += rate * slope * y;
   if (!attracts) return;
   other[0] -= rate * slope * x;
   other[1] -= rate * slope * y;

@@ -11,7 +11,7 @@ namespace ulmus {
 // stochastic steps raise 1 / (1 + d^2) for neighbours, and lower it for random pairs.
 Matrix<double> plane_layout(const Context& context, const RowSource& points, std::uint64_t seed);
 
-// The same for any number of rows: a sample is laid out, and the others lie beside their nearest.
+// Lays out any number of rows: a sample goes first, and the others lie beside their nearest.
 Matrix<double> sampled_layout(const Context& context, const Matrix<float>& points,
                               std::uint64_t seed);
 

@@ -59,13 +59,13 @@ std::vector<Index> split_off(MatrixView<const float> points, std::vector<Index>&
 
 }  // namespace
 
-std::vector<std::vector<Index>> spatial_cells(MatrixView<const float> points, Index most) {
+std::vector<std::vector<Index>> spatial_cells(MatrixView<const float> points, Index max_size) {
   std::vector<std::vector<Index>> cells{all_indices(points.rows())};
   for (std::size_t before = 0; cells.size() > before;) {
     before = cells.size();
     std::vector<std::vector<Index>> halves(2 * before);
     parallel_chunks(std::ssize(cells), 1, [&](Index k, Index /*count*/) {
-      if (std::ssize(cells[k]) > most) halves[2 * k + 1] = split_off(points, cells[k]);
+      if (std::ssize(cells[k]) > max_size) halves[2 * k + 1] = split_off(points, cells[k]);
       halves[2 * k] = std::move(cells[k]);
     });
     std::erase_if(halves, [](const std::vector<Index>& rows) { return rows.empty(); });

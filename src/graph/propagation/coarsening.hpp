@@ -6,10 +6,10 @@
 
 namespace ulmus {
 
-// A graph of groups of adjacent nodes, each of two or more unless its node has no edge.
+// A graph of parents. Each stands for two or more adjacent nodes, or for one that has no edge.
 struct CoarseGraph {
-  std::vector<Index> group_of;
-  SparseMatrix weights;  // Summed between the groups, without loops.
+  std::vector<Index> parent_of;
+  SparseMatrix weights;  // They are summed between the parents, without loops.
 };
 
 CoarseGraph coarsened(const SparseMatrix& weights);

@@ -78,10 +78,10 @@ bool stops_short(const SparseMatrix& weights, const Matrix<double>& scores) {
   return found;
 }
 
-Matrix<double> group_sums(const Matrix<double>& rows, std::span<const Index> group_of,
-                          Index n_groups) {
-  Matrix<double> sums(n_groups, rows.cols());
-  for (Index i = 0; i < rows.rows(); ++i) axpy<double>(1, rows.row(i), sums.row(group_of[i]));
+Matrix<double> parent_sums(const Matrix<double>& rows, std::span<const Index> parent_of,
+                           Index n_parents) {
+  Matrix<double> sums(n_parents, rows.cols());
+  for (Index i = 0; i < rows.rows(); ++i) axpy<double>(1, rows.row(i), sums.row(parent_of[i]));
   return sums;
 }
 
@@ -92,25 +92,27 @@ Matrix<double> propagate(const Context& context, const SparseMatrix& weights,
                          Precision precision) {
   const double shrinkage =
       is_large_product(weights, seeds.cols()) ? options.rough_tolerance : tolerance;
-  const auto solve = [&](const SparseMatrix& graph, const Matrix<double>& own) {
-    return spread(context, graph, row_sums(own), less_mean_shares(own, column_sums(own)), options,
-                  precision, shrinkage);
+  const auto solve = [&](const SparseMatrix& graph, const Matrix<double>& node_seeds) {
+    return spread(context, graph, row_sums(node_seeds),
+                  less_mean_shares(node_seeds, column_sums(node_seeds)), options, precision,
+                  shrinkage);
   };
   Matrix<double> scores = solve(weights, seeds);
   // Each step crosses one edge, which leaves the far parts of a long graph without scores. Coarser
   // and coarser graphs supply them, each at the size of the error on the one before.
-  std::vector<Index> group_of = all_indices(weights.rows());
+  std::vector<Index> parent_of = all_indices(weights.rows());
   SparseMatrix coarse;
   double factor = 1;
   for (bool goes_on = stops_short(weights, scores); goes_on;) {
     CoarseGraph level = coarsened(factor == 1 ? weights : coarse);
     coarse = std::move(level.weights);
-    group_of = take(level.group_of, group_of);
+    parent_of = take(level.parent_of, parent_of);
     factor *= shrinkage;
-    const Matrix<double> own = solve(coarse, group_sums(seeds, group_of, coarse.rows()));
+    const Matrix<double> coarse_scores =
+        solve(coarse, parent_sums(seeds, parent_of, coarse.rows()));
     for (Index i = 0; i < scores.rows(); ++i)
-      axpy<double>(factor, own.row(group_of[i]), scores.row(i));
-    goes_on = stops_short(coarse, own);
+      axpy<double>(factor, coarse_scores.row(parent_of[i]), scores.row(i));
+    goes_on = stops_short(coarse, coarse_scores);
   }
   return scores;
 }

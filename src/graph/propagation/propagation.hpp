@@ -31,8 +31,9 @@ Matrix<double> propagate(const Context& context, const SparseMatrix& weights,
                          const Matrix<double>& seeds, const PropagationOptions& options,
                          Precision precision = Precision::automatic);
 
-// The same, kept so that a label can be added for the cost of one column. With A the matrix on the
-// left, it holds U = A^-1 label_weight seeds. A label at row i adds w to A's entry (i, i), and so
+// That solution, kept so that a label can be added for the cost of one column. With A the matrix on
+// the left, it holds U = A^-1 label_weight seeds. A label at row i adds w to A's entry (i, i), and
+// so
 //
 //   U += g w (y - U_i) / (1 + w g_i),  where g = A^-1 e_i  (Sherman and Morrison).
 class Propagation {
@@ -52,7 +53,7 @@ class Propagation {
   const SparseMatrix* weights_;
   PropagationOptions options_;
   Precision precision_;
-  std::vector<double> masses_;       // J.
+  std::vector<double> masses_;       // The diagonal of J.
   std::vector<double> class_sizes_;  // The seeds' column sums.
   Matrix<double> uncentered_;
 };

@@ -92,7 +92,7 @@ std::vector<Index> match_categories(std::span<const std::string> known,
                                     std::span<const std::string> given) {
   std::map<std::string_view, Index> exact;
   for (Index k = 0; k < std::ssize(known); ++k) exact.emplace(known[k], k);
-  std::map<std::string, Index> loose;  // Filled when first needed.
+  std::map<std::string, Index> loose;  // It is filled when first needed.
   std::vector<Index> positions;
   for (const std::string& name : given) {
     auto same = exact.find(name);
@@ -123,19 +123,19 @@ void warn_of_new_categories(std::span<const std::string> known, const std::vecto
 
 void merge_spellings(Features& features, Index j, bool has_all_rows, Summary& summary) {
   std::vector<std::string>& names = features.columns[j].categories;
-  std::map<std::string, std::vector<Index>> groups;
-  for (Index k = 0; k < std::ssize(names); ++k) groups[spelling_key(names[k])].push_back(k);
-  if (groups.size() == names.size()) return;
+  std::map<std::string, std::vector<Index>> by_key;
+  for (Index k = 0; k < std::ssize(names); ++k) by_key[spelling_key(names[k])].push_back(k);
+  if (by_key.size() == names.size()) return;
   const bool has_words =
-      std::ranges::any_of(groups, [](const auto& group) { return group.first.size() > 2; });
-  const auto merges = [&](const auto& group) {
-    return has_all_rows && has_words && group.first.size() > 1;
+      std::ranges::any_of(by_key, [](const auto& alike) { return alike.first.size() > 2; });
+  const auto merges = [&](const auto& alike) {
+    return has_all_rows && has_words && alike.first.size() > 1;
   };
   for (const bool merged : {true, false}) {
-    const auto example = std::ranges::find_if(groups, [&](const auto& group) {
-      return group.second.size() > 1 && merges(group) == merged;
+    const auto example = std::ranges::find_if(by_key, [&](const auto& alike) {
+      return alike.second.size() > 1 && merges(alike) == merged;
     });
-    if (example == groups.end()) continue;
+    if (example == by_key.end()) continue;
     warn(summary, column_place(features.columns, j),
          phrase("{} are taken for {}", shown_list(take(names, example->second)),
                 merged ? "one category" : "different categories"),
@@ -149,9 +149,9 @@ void merge_spellings(Features& features, Index j, bool has_all_rows, Summary& su
     if (!std::isnan(codes(row, 0))) ++counts[static_cast<Index>(codes(row, 0))];
   }
   std::vector<Index> usual(names.size());
-  for (const auto& group : groups) {
-    const Index commonest = std::ranges::max(group.second, {}, [&](Index k) { return counts[k]; });
-    for (const Index k : group.second) usual[k] = merges(group) ? commonest : k;
+  for (const auto& alike : by_key) {
+    const Index commonest = std::ranges::max(alike.second, {}, [&](Index k) { return counts[k]; });
+    for (const Index k : alike.second) usual[k] = merges(alike) ? commonest : k;
   }
   std::vector<Index> kept = all_indices(std::ssize(names));
   std::erase_if(kept, [&](Index k) { return usual[k] != k; });

@@ -84,7 +84,8 @@ void blank_marked_numbers(const std::vector<ColumnChoice>& choices, Numbers& num
       });
 }
 
-// The same for the cells of text column j. Says whether any word is left.
+// Makes NaN of the cells of text column j that its choice names as missing. Says whether any word
+// is left.
 bool blank_marked_cells(const Table& table, const ColumnChoice& choice, Matrix<double>& values,
                         Index j) {
   bool has_words = false;
@@ -98,7 +99,7 @@ bool blank_marked_cells(const Table& table, const ColumnChoice& choice, Matrix<d
 // Numbers with a few words among them are numbers with a fault. But many different words are codes,
 // and a word that recurs beside a few numbers is a level like them, as in 2, 4 and "more".
 ColumnKind likeliest_kind(const Table& table, Index field, const Matrix<double>& values, Index j) {
-  constexpr Index many = 10;
+  constexpr Index max_distinct = 10;
   Index n_numbers = 0;
   Index n_words = 0;
   std::set<std::string_view> some_numbers;
@@ -106,14 +107,15 @@ ColumnKind likeliest_kind(const Table& table, Index field, const Matrix<double>&
   for (Index row = 0; row < values.rows(); ++row) {
     if (std::isfinite(values(row, j))) {
       ++n_numbers;
-      if (std::ssize(some_numbers) < many) some_numbers.insert(table.text->cell(row, field));
+      if (std::ssize(some_numbers) < max_distinct)
+        some_numbers.insert(table.text->cell(row, field));
     } else if (std::isinf(values(row, j))) {
       ++n_words;
-      if (std::ssize(some_words) < many) some_words.insert(table.text->cell(row, field));
+      if (std::ssize(some_words) < max_distinct) some_words.insert(table.text->cell(row, field));
     }
   }
-  const bool codes = std::ssize(some_words) == many && 10 * n_words > n_numbers;
-  const bool levels = std::ssize(some_numbers) < many && n_words > std::ssize(some_words);
+  const bool codes = std::ssize(some_words) == max_distinct && 10 * n_words > n_numbers;
+  const bool levels = std::ssize(some_numbers) < max_distinct && n_words > std::ssize(some_words);
   return n_words > n_numbers || codes || levels ? ColumnKind::category : ColumnKind::number;
 }
 
@@ -170,16 +172,16 @@ void read_text_columns(const Table& table, const std::vector<ColumnChoice>& choi
     if (table.fields[fields[j]].type == CellType::number) continue;
     const bool words = has_words[j] && (choices[j].missing.empty() ||
                                         blank_marked_cells(table, choices[j], values, j));
-    const MatrixView<double> own = values.view().col_range(j, 1);
+    const MatrixView<double> column_values = values.view().col_range(j, 1);
     Column& column = features.columns[j];
     if (!choices[j].kind) choose_kind(table, choices[j], values, j, words, column, summary);
     if (column.kind == ColumnKind::number && !column.unit.empty()) {
       check_unit(table, choices[j], summary);
-      read_in_unit(table, fields[j], column.unit, own, summary);
+      read_in_unit(table, fields[j], column.unit, column_values, summary);
     } else if (column.kind == ColumnKind::number && words) {
       refuse_words(table, choices[j], values, j);
     } else if (column.kind == ColumnKind::date || column.kind == ColumnKind::duration) {
-      read_times(table, choices[j], column, own, summary);
+      read_times(table, choices[j], column, column_values, summary);
     }
   }
 }

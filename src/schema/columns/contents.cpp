@@ -25,8 +25,8 @@ bool is_letter(char byte) {
   return (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z') || code >= 0xC3U;
 }
 
-// Runs between blanks that have a letter. Many scripts whose characters take three bytes use no
-// blanks, so two such characters count as a word too.
+// A word is a run between blanks that has a letter. Many scripts whose characters take three bytes
+// use no blanks, so two such characters count as a word too.
 double count_words(std::string_view text) {
   const auto has_letter = [](std::string_view word) {
     return std::ranges::any_of(word, is_letter);

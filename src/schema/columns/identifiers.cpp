@@ -43,8 +43,7 @@ bool is_id_name(const std::string& name) {
          (name.ends_with("ID") && name.size() > 2 && name[name.size() - 3] >= 'a');
 }
 
-template <class T>
-std::string_view category_verdict(MatrixView<const T> values, Index j, const Column& column) {
+std::string_view category_verdict(MatrixView<const double> values, Index j, const Column& column) {
   const Index n_values = std::ssize(column.categories);
   Index n_filled = 0;
   for (Index i = 0; i < values.rows(); ++i) n_filled += std::isnan(values(i, j)) ? 0 : 1;
@@ -59,8 +58,7 @@ std::string_view category_verdict(MatrixView<const T> values, Index j, const Col
   return n_values > max_categories ? "it has more than 1000 different texts" : "";
 }
 
-template <class T>
-std::string_view number_verdict(MatrixView<const T> values, Index j, const Column& column) {
+std::string_view number_verdict(MatrixView<const double> values, Index j, const Column& column) {
   const bool named = is_id_name(column.name);
   // A counter, perhaps after rows were deleted: it always moves one way, by small steps.
   const ColumnOrder order = order_of(Samples::Values(values), j);
@@ -73,7 +71,7 @@ std::string_view number_verdict(MatrixView<const T> values, Index j, const Colum
   std::set<double> distinct;
   for (Index i = 0; i < values.rows(); ++i) {
     const double value = values(i, j);
-    if (std::isnan(value)) continue;  // As in an empty row.
+    if (std::isnan(value)) continue;  // A counter may skip an empty row.
     first = first.value_or(value);
     counts = counts && value == *first + static_cast<double>(n_filled);
     ++n_filled;
@@ -85,23 +83,18 @@ std::string_view number_verdict(MatrixView<const T> values, Index j, const Colum
   return 2 * std::ssize(distinct) > values.rows() ? "it is an id" : "";
 }
 
-template <class T>
-std::string_view verdict(MatrixView<const T> values, Index j, const Column& column) {
+// Why the column is an identifier; empty if it is none.
+std::string_view verdict(MatrixView<const double> values, Index j, const Column& column) {
   if (column.kind == ColumnKind::category) return category_verdict(values, j, column);
   return column.kind == ColumnKind::number ? number_verdict(values, j, column) : "";
 }
 
-template <class T>
-std::string_view verdict(SparseView<T> /*values*/, Index /*j*/, const Column& /*column*/) {
-  return "";
-}
-
 }  // namespace
 
-void leave_out_identifiers(const Samples& samples, std::vector<Column>& columns, Summary& summary) {
-  for (Index j = 0; j < samples.cols(); ++j) {
-    const std::string_view reason = std::visit(
-        [&](const auto& values) { return verdict(values, j, columns[j]); }, samples.values());
+void leave_out_identifiers(MatrixView<const double> values, std::vector<Column>& columns,
+                           Summary& summary) {
+  for (Index j = 0; j < values.cols(); ++j) {
+    const std::string_view reason = verdict(values, j, columns[j]);
     if (reason.empty()) continue;
     // A lone counter is a regression's time axis.
     if (columns[j].kind == ColumnKind::number && std::ranges::count_if(columns, is_used) == 1)

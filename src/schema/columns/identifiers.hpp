@@ -10,6 +10,7 @@
 namespace ulmus {
 
 // Marks such columns as ignored, with a note on each.
-void leave_out_identifiers(const Samples& samples, std::vector<Column>& columns, Summary& summary);
+void leave_out_identifiers(MatrixView<const double> values, std::vector<Column>& columns,
+                           Summary& summary);
 
 }  // namespace ulmus

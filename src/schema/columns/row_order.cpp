@@ -41,8 +41,9 @@ bool lie_in_blocks(const Targets& targets) {
   for (std::size_t i = 1; i < classes.size(); ++i)
     n_changes += classes[i] != classes[i - 1] ? 1 : 0;
   double by_chance = 0;
-  for (const std::vector<Index>& own : strata(targets))
-    by_chance += static_cast<double>(own.size()) * (1 - ratio(std::ssize(own), std::ssize(rows)));
+  for (const std::vector<Index>& stratum : strata(targets))
+    by_chance +=
+        static_cast<double>(stratum.size()) * (1 - ratio(std::ssize(stratum), std::ssize(rows)));
   const auto needed = static_cast<double>(targets.n_outputs() - 1);
   return static_cast<double>(n_changes) - needed <= (by_chance - needed) / 5;
 }
@@ -50,7 +51,7 @@ bool lie_in_blocks(const Targets& targets) {
 }  // namespace
 
 ColumnOrder order_of(const Samples::Values& values, Index column) {
-  return std::visit([column](const auto& own) { return order_in(own, column); }, values);
+  return std::visit([column](const auto& held) { return order_in(held, column); }, values);
 }
 
 void leave_out_sorted_dates(const Samples& samples, std::vector<Column>& columns,
@@ -69,9 +70,9 @@ void leave_out_sorted_dates(const Samples& samples, std::vector<Column>& columns
 Samples without_leaking_dates(const Samples& samples, const Targets& targets, Summary& summary) {
   std::vector<Column> columns = samples.columns();
   const bool is_sorted = match(
-      targets.kind, [&](const ClassTargets& /*own*/) { return lie_in_blocks(targets); },
-      [](const ValueTargets& own) {
-        return own.tags.empty() && order_in(own.values.view(), 0).is_sorted();
+      targets.kind, [&](const ClassTargets& /*classes*/) { return lie_in_blocks(targets); },
+      [](const ValueTargets& quantities) {
+        return quantities.tags.empty() && order_in(quantities.values.view(), 0).is_sorted();
       });
   if (is_sorted) leave_out_sorted_dates(samples, columns, summary);
   return {samples.values(), std::move(columns)};

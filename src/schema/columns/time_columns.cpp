@@ -30,13 +30,14 @@ FilledCells filled_cells(const Table& table, Index field, MatrixView<const doubl
   return filled;
 }
 
-// NaN where `read` gives nothing. Each thread has its own copy of `read`.
+// Each cell's seconds, or NaN where `read` gives nothing. Each thread has its own copy of `read`.
 template <class Read>
 std::vector<double> seconds_of(const std::vector<std::string_view>& cells, const Read& read) {
   std::vector<double> seconds(cells.size());
   parallel_chunks(std::ssize(cells), 4096, [&](Index first, Index count) {
-    Read own = read;
-    for (Index i = first; i < first + count; ++i) seconds[i] = own(cells[i]).value_or(not_a_number);
+    Read reader = read;
+    for (Index i = first; i < first + count; ++i)
+      seconds[i] = reader(cells[i]).value_or(not_a_number);
   });
   return seconds;
 }
@@ -103,7 +104,7 @@ std::optional<ColumnKind> time_kind(const Table& table, Index field,
   DateReader day_first(true);
   for (Index i = 0; i < n; i += n / sample_size + 1) {
     ++n_sampled;
-    if (std::isfinite(values(filled.rows[i], 0))) continue;  // A number, such as 20240131.
+    if (std::isfinite(values(filled.rows[i], 0))) continue;  // 20240131 is a number.
     const std::string_view cell = filled.cells[i];
     n_dates += month_first(cell) || day_first(cell) ? 1 : 0;
     n_durations += cell_duration(cell) ? 1 : 0;

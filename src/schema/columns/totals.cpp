@@ -7,7 +7,7 @@
 namespace ulmus {
 namespace {
 
-// A sum that stands out from its terms, and may have been rounded for display.
+// The sum must stand out from its terms, and may have been rounded for display.
 bool ends_in_its_sum(const Matrix<double>& values, Index j) {
   const double last = values(values.rows() - 1, j);
   double sum = 0;

@@ -24,9 +24,9 @@ struct UnitCounts {
   bool needs_unit = false;     // Some cell is a number only with its unit.
 };
 
-constexpr std::size_t many_values = 10;
+constexpr std::size_t min_varied_values = 10;
 
-// Over a sample of the rows, evenly spread.
+// Counts in an evenly spread sample of the rows.
 UnitCounts count_units(const Table& table, const ColumnChoice& choice) {
   constexpr Index sample_size = 10'000;
   const char decimal = table.dialect.decimal;
@@ -45,7 +45,7 @@ UnitCounts count_units(const Table& table, const ColumnChoice& choice) {
     }
     ++counts.by_unit[quantity->unit];
     counts.needs_unit = counts.needs_unit || !number;
-    if (counts.some_values.size() < many_values) counts.some_values.insert(quantity->value);
+    if (counts.some_values.size() < min_varied_values) counts.some_values.insert(quantity->value);
   }
   return counts;
 }
@@ -58,8 +58,8 @@ void warn_of_fractions(const Place& place, Summary& summary) {
 }  // namespace
 
 bool starts_with_signs(const Table& table, Index field) {
-  constexpr Index enough = 30;
-  for (Index row = 0; row < std::min(table.rows(), enough); ++row) {
+  constexpr Index max_checked_rows = 30;
+  for (Index row = 0; row < std::min(table.rows(), max_checked_rows); ++row) {
     if (table.text->cell(row, field).find_first_of("$%\xC2\xE2") != std::string_view::npos)
       return true;
   }
@@ -74,7 +74,7 @@ std::string shared_unit(const Table& table, const ColumnChoice& choice, bool may
       *std::ranges::max_element(counts.by_unit, {}, [](const auto& entry) { return entry.second; });
   const Place place{.column = choice.field + 1, .column_name = table.fields[choice.field].name};
   const Index n_read = count + counts.n_plain;
-  const bool is_varied = counts.some_values.size() == many_values;
+  const bool is_varied = counts.some_values.size() == min_varied_values;
   // A few letters among plain numbers are typing errors, unless they scale them.
   const bool is_usual = count >= counts.n_plain || (unit == abbreviated_count && is_varied);
   if (may_be_durations) {

@@ -94,7 +94,7 @@ void check_looks_like_classes(const Labels& labels, Summary& summary) {
                 is_full ? "" : "labelled "),
          numeric ? std::vector<Phrase>{regress, rename} : std::vector<Phrase>{rename});
   }
-  // One such class among words or numbers; beside a + it is a sign.
+  // A lone class such as - looks like a marker. Beside a + it is a sign.
   const auto is_sign = [](const std::string& name) {
     return name.find_first_not_of("-.?_*/+") == std::string::npos || spelling_key(name) == "n.a";
   };
@@ -124,7 +124,7 @@ std::vector<Index> usual_spellings(const std::vector<std::string>& cells,
   for (auto& [key, members] : classes) {
     std::ranges::stable_sort(members, {}, [&](Index k) -> const std::string& { return cells[k]; });
     const Index most_common = std::ranges::max(members, {}, [&](Index k) { return counts[k]; });
-    std::set<std::string> forms;  // Those that look different.
+    std::set<std::string> forms;  // Only spellings that look different get a warning.
     for (const Index k : members) {
       usual[k] = most_common;
       forms.insert(composed(cells[k]));

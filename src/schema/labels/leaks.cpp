@@ -44,20 +44,20 @@ void warn_of_leaks_in(MatrixView<const T> values, const std::vector<Column>& col
     if (columns[j].kind == ColumnKind::ignored) continue;
     const bool copies = match(
         targets.kind,
-        [&](const ClassTargets& own) {
+        [&](const ClassTargets& classes) {
           // A column of one value is no copy, even if one class has nearly all rows.
-          const std::vector<double> expected = class_values(own, columns[j]);
+          const std::vector<double> expected = class_values(classes, columns[j]);
           const auto is_copy = [&](Index row) {
-            return values(row, j) == expected[own.indices[row]];
+            return values(row, j) == expected[classes.indices[row]];
           };
           const auto is_first = [&](Index row) { return values(row, j) == values(labeled[0], j); };
           return nearly_all(labeled, is_copy) && !nearly_all(labeled, is_first);
         },
-        [&](const ValueTargets& own) {
+        [&](const ValueTargets& quantities) {
           // A rare tag is nearly always 0, and so is many a column.
-          return own.tags.empty() && columns[j].kind == ColumnKind::number &&
+          return quantities.tags.empty() && columns[j].kind == ColumnKind::number &&
                  nearly_all(labeled,
-                            [&](Index row) { return values(row, j) == own.values(row, 0); });
+                            [&](Index row) { return values(row, j) == quantities.values(row, 0); });
         });
     const auto is_empty = [&](Index row) { return std::isnan(values(row, j)); };
     const bool only_with_labels = std::ssize(others) >= min_copied &&

@@ -11,7 +11,7 @@
 namespace ulmus {
 namespace {
 
-// Each character's bytes as one number, without case. No name is longer than this keeps.
+// Each character's bytes as one number, without case. A long name is cut short.
 std::vector<std::uint32_t> letters_of(const std::string& name) {
   constexpr std::size_t max_bytes = 200;
   std::vector<std::uint32_t> letters;
@@ -22,7 +22,7 @@ std::vector<std::uint32_t> letters_of(const std::string& name) {
   return letters;
 }
 
-// Insertions, deletions, substitutions, and swaps of neighbours.
+// Counts insertions, deletions, substitutions, and swaps of neighbours.
 Index edit_distance(const std::vector<std::uint32_t>& a, const std::vector<std::uint32_t>& b) {
   Matrix<Index> cost(std::ssize(a) + 1, std::ssize(b) + 1);
   for (Index i = 0; i < cost.rows(); ++i) {
@@ -49,8 +49,9 @@ bool is_near_miss(const std::string& typed, const std::string& name) {
   if (digits_of(typed) != digits_of(name) || parse_double(name)) return false;
   const std::vector<std::uint32_t> a = letters_of(typed);
   const std::vector<std::uint32_t> b = letters_of(name);
-  const Index most = std::min<Index>(std::ssize(b) / 3, 2);
-  return std::abs(std::ssize(a) - std::ssize(b)) <= most && a != b && edit_distance(a, b) <= most;
+  const Index max_edits = std::min<Index>(std::ssize(b) / 3, 2);
+  return std::abs(std::ssize(a) - std::ssize(b)) <= max_edits && a != b &&
+         edit_distance(a, b) <= max_edits;
 }
 
 std::map<Index, Index> misspelt_classes(std::span<const std::string> names,

@@ -124,12 +124,12 @@ TargetCells indicator_targets(const LabelList& matrix) {
   for (Index k = 0; k < n_tags; ++k) names[k] = std::to_string(k);
   TargetCells target;
   for (Index row = 0; row < std::ssize(matrix.numbers) / n_tags; ++row) {
-    const auto own = std::span(matrix.numbers).subspan(row * n_tags, n_tags);
+    const auto marks = std::span(matrix.numbers).subspan(row * n_tags, n_tags);
     const bool is_open =
-        std::ranges::all_of(own, [](double x) { return x == -1 || std::isnan(x); });
-    if (!is_open && !std::ranges::all_of(own, [](double x) { return x == 0 || x == 1; }))
+        std::ranges::all_of(marks, [](double x) { return x == -1 || std::isnan(x); });
+    if (!is_open && !std::ranges::all_of(marks, [](double x) { return x == 0 || x == 1; }))
       fail_at({.row = row + 1}, "its tags must each be 0 or 1, or else all -1 or NaN");
-    target.cells.push_back(is_open ? "" : tags_text(names, own));
+    target.cells.push_back(is_open ? "" : tags_text(names, marks));
   }
   return target;
 }

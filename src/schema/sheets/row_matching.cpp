@@ -70,8 +70,10 @@ class ColumnIndex {
     CellScale scale(decimal, day_first);
     for (Index row = 0; row < table.rows(); ++row) {
       const std::string_view cell = table.text->cell(row, column.in_table);
-      const Interval own = scale(cell);
-      values_[row] = day_first || own.low == own.high ? own.low : std::midpoint(own.low, own.high);
+      const Interval interval = scale(cell);
+      values_[row] = day_first || interval.low == interval.high
+                         ? interval.low
+                         : std::midpoint(interval.low, interval.high);
     }
     std::ranges::stable_sort(order_, {}, [this](Index row) { return values_[row]; });
     // The sheet may have been saved in another locale: the spelling that finds most cells counts.

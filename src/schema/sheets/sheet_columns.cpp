@@ -29,7 +29,7 @@ SharedUse use_of(const Table& sheet, const Table& table, std::vector<SharedColum
   std::erase_if(shared, [&](SharedColumn other) { return other.in_sheet == column.in_sheet; });
   const std::vector<Index> rows = filled_rows(sheet, column.in_sheet);
   if (rows.empty()) return SharedUse::leaves_empty;
-  // It is all that the rows can be found by.
+  // This column is all that the rows can be found by.
   if (shared.empty() && !row_number_column(sheet) && sheet.rows() != table.rows())
     return SharedUse::repeats;
   const RowMatches matches = match_rows(
@@ -41,10 +41,10 @@ SharedUse use_of(const Table& sheet, const Table& table, std::vector<SharedColum
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const std::string_view answer = sheet.text->cell(rows[k], column.in_sheet);
     for (const Index row : matches.rows[k]) {
-      const std::string_view own = table.text->cell(row, column.in_table);
-      if (is_missing(own) && !is_missing(answer)) return SharedUse::fills_gaps;
+      const std::string_view in_table = table.text->cell(row, column.in_table);
+      if (is_missing(in_table) && !is_missing(answer)) return SharedUse::fills_gaps;
       if (is_usual_target &&
-          label_key(own, table.dialect.decimal) != label_key(answer, sheet.dialect.decimal)) {
+          label_key(in_table, table.dialect.decimal) != label_key(answer, sheet.dialect.decimal)) {
         use = SharedUse::corrects;
       }
     }
@@ -128,9 +128,9 @@ Index answer_column(const Table& sheet, const Table& table, const ReadRequest& r
   if (added.empty() && (given || std::ranges::is_sorted(shared, {}, &SharedColumn::in_table)))
     return shared.back().in_sheet;
   const bool may_share = !shared.empty() && !given;
-  const auto [own, use] =
+  const auto [likeliest, use] =
       may_share ? likeliest_shared(sheet, table, shared) : std::pair(Index{-1}, SharedUse::repeats);
-  if (added.empty() || use == SharedUse::fills_gaps) return own;
+  if (added.empty() || use == SharedUse::fills_gaps) return likeliest;
   const auto usual = std::ranges::find(added, "label", [&](Index j) { return names[j]; });
   if (usual != added.end() && (use == SharedUse::repeats || !filled_rows(sheet, *usual).empty()))
     return *usual;
@@ -138,12 +138,12 @@ Index answer_column(const Table& sheet, const Table& table, const ReadRequest& r
   const bool only_notes = std::ranges::all_of(added, for_notes);
   if (!only_notes) std::erase_if(added, for_notes);
   if (use == SharedUse::leaves_empty && !only_notes && !filled_rows(sheet, added.back()).empty()) {
-    fail({.cause = phrase("it has no answers under {}, but some text under {}", shown(names[own]),
-                          shown(names[added.back()])),
+    fail({.cause = phrase("it has no answers under {}, but some text under {}",
+                          shown(names[likeliest]), shown(names[added.back()])),
           .advice = {phrase("fill in the first"),
                      phrase("if the second holds the labels, name it with {}", option("target"))}});
   }
-  if (use != SharedUse::repeats || (may_share && only_notes)) return own;
+  if (use != SharedUse::repeats || (may_share && only_notes)) return likeliest;
   if (added.size() > 1 && !sheet.header.empty() && row_number_column(sheet)) {
     warn(summary, {.column_name = names[added.back()]},
          phrase("of several columns, this one is taken for the labels"),

@@ -69,10 +69,10 @@ std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
                                           const std::vector<Index>& rows, Summary& summary) {
   std::vector<SharedColumn> shared = sheet_columns(sheet, table_).shared;
   std::optional<Index> target;
-  if (const auto own = std::ranges::find(shared, answers, &SharedColumn::in_sheet);
-      own != shared.end()) {
-    target = own->in_table;
-    shared.erase(own);
+  if (const auto answered = std::ranges::find(shared, answers, &SharedColumn::in_sheet);
+      answered != shared.end()) {
+    target = answered->in_table;
+    shared.erase(answered);
   } else if (table_.origin != Origin::array && table_.header.empty() &&
              std::ssize(shared) + 1 == table_.cols()) {
     target = table_.cols() - 1;

@@ -13,7 +13,7 @@ export function classColor(position) {
 }
 
 export function className(state, name) {
-  const position = state.classes.findIndex((own) => own.name === name);
+  const position = state.classes.findIndex((entry) => entry.name === name);
   const dot = element("i");
   if (position >= 0) dot.style.background = classColor(position);
   return element("span", { class: "name", title: name }, dot, element("bdi", {}, name));

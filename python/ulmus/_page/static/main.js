@@ -204,7 +204,7 @@ function showAbout({ title, warnings }, state) {
   byId("title").textContent = title;
   const box = byId("warnings");
   box.hidden = !warnings.length;
-  box.open = !state.question; // They tell why.
+  box.open = !state.question; // They tell why there is no question.
   box.firstChild.textContent = `${counted(warnings.length, "warning")} on the data`;
   box.lastChild.append(...warnings.map((text) => element("li", {}, text)));
 }

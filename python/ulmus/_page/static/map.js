@@ -6,7 +6,7 @@ const OPACITIES = [0.12, 0.2, 0.38, 0.8, 1];
 const LABELED = 4;
 const MARGIN = 10;
 
-// From 0 to 1. A few stray rows are drawn at the edge, and leave the room to the others.
+// Scales to 0..1. A few stray rows are drawn at the edge, and leave the room to the others.
 function spread(values) {
   const sorted = Float32Array.from(values).sort();
   const stray = Math.floor(sorted.length / 1000);
@@ -32,7 +32,7 @@ export class RowMap {
     this.draw();
   }
 
-  // After the next question has been painted, as many rows take a moment.
+  // Draws after the next question has been painted, as many rows take a moment.
   show(shades, located) {
     if (shades === this.shades && located === this.located) return;
     this.shades = shades;

@@ -16,14 +16,14 @@ function keyedClasses(classes, guesses) {
   const commonest = [...classes].sort((a, b) => b.n_labeled - a.n_labeled).map(({ name }) => name);
   const likeliest = guesses.size ? [...guesses.keys()] : commonest.slice(0, KEYS.length - 1);
   const first = names.length <= KEYS.length ? names : likeliest.filter((n) => names.includes(n));
-  const areNumbers = names.every((name) => /^-?[\d.]+$/.test(name)); // Those are typed.
+  const areNumbers = names.every((name) => /^-?[\d.]+$/.test(name)); // Numbers are typed.
   return [...new Set([...first, ...sorted])].map((name, i) => ({
     name,
     key: areNumbers || i >= first.length ? null : KEYS[i],
   }));
 }
 
-// Those that have every typed word: the very name first, and then those that start so.
+// The options that have every typed word: the very name first, and then those that start so.
 function matches(options, typed) {
   const query = folded(typed);
   const rank = (name) => (folded(name) === query ? 0 : folded(name).startsWith(query) ? 1 : 2);
@@ -62,7 +62,7 @@ export class Picker {
     return this.input.value.trim();
   }
 
-  // Of the option that Enter takes, or -1.
+  // The position of the option that Enter takes, or -1.
   get position() {
     if (this.active !== null) return this.active;
     return this.isAmbiguous ? -1 : 0;
@@ -129,7 +129,8 @@ export class Picker {
       className(this.state, name),
       share >= 0.01 ? element("span", { class: "muted" }, percent(share)) : null,
     );
-    node.onclick = ({ detail }) => detail < 2 && this.pick(name); // Not twice for a double click.
+    // A double click picks only once.
+    node.onclick = ({ detail }) => detail < 2 && this.pick(name);
     return node;
   }
 

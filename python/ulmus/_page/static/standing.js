@@ -41,14 +41,14 @@ function advice({ can_fit: canFit, estimate, gain, question }) {
 }
 
 function classRows(state) {
-  const total = (own) => own.n_labeled + own.n_predicted;
-  const most = Math.max(1, ...state.classes.map(total));
-  const rows = state.classes.map((own, position) => {
+  const total = (entry) => entry.n_labeled + entry.n_predicted;
+  const largest = Math.max(1, ...state.classes.map(total));
+  const rows = state.classes.map((entry, position) => {
     const bar = element("b");
     bar.style.background = classColor(position);
-    bar.style.width = `calc((100% - 16px) * ${total(own) / most})`;
-    const cells = [className(state, own.name), count(own.n_labeled), bar, count(total(own))];
-    return [own.name, element("tr", {}, ...cells.map((cell) => element("td", {}, cell)))];
+    bar.style.width = `calc((100% - 16px) * ${total(entry) / largest})`;
+    const cells = [className(state, entry.name), count(entry.n_labeled), bar, count(total(entry))];
+    return [entry.name, element("tr", {}, ...cells.map((cell) => element("td", {}, cell)))];
   });
   return rows.sort(([a], [b]) => byName(a, b)).map(([, row]) => row);
 }
