@@ -108,22 +108,15 @@ std::vector<CLI::Option*> add_fields(CLI::App& command, Options& options, Wanted
     if (!wanted(field)) continue;
     const std::string flag = as_flag({std::string(field.name)});
     const auto store = [&](const std::string& text) { field.set(options, text); };
-    const std::string usual = field.get(Options());
-    const std::string section(field.section);
-    if (!field.values.empty()) {
+    if (field.values.empty()) {
+      added.push_back(command.add_flag_callback(
+          flag, [store] { store("true"); }, std::string(field.help)));
+    } else {
+      const std::string usual = field.get(Options());
       const std::string help = fmt::format("{} [{}]", field.help, usual);
-      added.push_back(
-          add_text(command, flag, help, store)->type_name(field.values)->group(section));
-      continue;
+      added.push_back(add_text(command, flag, help, store)->type_name(field.values));
     }
-    const auto add_switch = [&](const std::string& name, const char* value, std::string help) {
-      const auto store_value = [=] { store(value); };
-      added.push_back(command.add_flag_callback(name, store_value, std::move(help)));
-      return added.back()->group(section);
-    };
-    CLI::Option* on = add_switch(flag, "true", std::string(field.help));
-    if (usual == "auto")
-      add_switch("--no-" + flag.substr(2), "false", "The opposite of " + flag)->excludes(on);
+    added.back()->group(std::string(field.section));
   }
   return added;
 }

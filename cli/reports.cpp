@@ -188,8 +188,8 @@ std::string model_report(const Model& model, bool as_json) {
   for (const OptionField& field : option_fields()) {
     const std::string value = field.get(model.options());
     if (value == field.get(Options())) continue;
-    const std::string name = (value == "false" ? "no_" : "") + std::string(field.name);
-    flags += (flags.empty() ? "" : " ") + as_flag({name, field.values.empty() ? "" : value});
+    flags += (flags.empty() ? "" : " ") +
+             as_flag({std::string(field.name), field.values.empty() ? "" : value});
   }
   const bool has_tags = model.options().task == Task::multilabel;
   std::string text = line("Format", std::to_string(info.format_version));

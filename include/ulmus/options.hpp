@@ -65,8 +65,8 @@ struct Options {
 struct OptionField {
   std::string_view name;     // The field's name; its flag has hyphens for the underscores.
   std::string_view section;  // Its heading in the help: "Model", "Graph" or "Run".
-  // What it accepts; empty for a switch, which takes "true" or "false". A switch whose default is
-  // "auto" has a second flag for "false", which starts with "no-".
+  // What it accepts; empty for a switch, which takes "true" or "false". Options::rescale_hidden has
+  // a switch for each of its values.
   std::string values;
   std::string_view help;
   // Throws OptionError for a value out of range. "auto" empties a field that can be empty.

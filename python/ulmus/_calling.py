@@ -35,6 +35,11 @@ def settings_of(keywords: Mapping[str, Any]) -> dict[str, str]:
     settings = {name: _text(value) for name, value in keywords.items() if name in known}
     if settings.get("layers") == "":
         settings["layers"] = "auto"
+    # Its None, True and False are the core's two switches.
+    if "rescale_hidden" in keywords:
+        chosen = settings["rescale_hidden"]
+        settings["rescale_hidden"] = "false" if chosen == "auto" else chosen
+        settings["no_rescale_hidden"] = _text(chosen == "false")
     seed = keywords.get("random_state", 0)
     if not isinstance(seed, Integral):
         seed = check_random_state(seed).randint(2**31 - 1)

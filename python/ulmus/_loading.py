@@ -63,6 +63,8 @@ def load(path: str | PathLike[str]) -> Any:
     }
     if "layers" in changed:
         changed["layers"] = np.atleast_1d(changed["layers"]).tolist()
+    if model.settings["no_rescale_hidden"] == "true" and "rescale_hidden" in estimator.get_params():
+        changed["rescale_hidden"] = False
     estimator.set_params(**changed, random_state=int(model.settings["seed"]))
     estimator._adopt(model)
     estimator._name_features([column.name for column in model.columns])

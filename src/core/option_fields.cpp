@@ -100,17 +100,38 @@ Format<ClassSizes> sizes_by_name() {
 }
 
 template <class T>
+T option_value(std::string_view name, const Format<T>& format, std::string_view text) {
+  std::optional<T> value = format.parse(text);
+  if (!value)
+    fail_option("{} is {}; it must be {}", option(std::string(name)), shown(text), format.expected);
+  return *std::move(value);
+}
+
+template <class T>
 OptionField field(std::string_view name, std::string_view section, T Options::*member,
                   const Format<T>& format, std::string_view help) {
   const auto set = [=](Options& options, std::string_view text) {
-    auto value = format.parse(text);
-    if (!value)
-      fail_option("{} is {}; it must be {}", option(std::string(name)), shown(text),
-                  format.expected);
-    options.*member = std::move(*value);
+    options.*member = option_value(name, format, text);
   };
   const auto get = [=](const Options& options) { return format.print(options.*member); };
   return {name, section, format.placeholder, help, set, get};
+}
+
+// The switch that is on where Options::rescale_hidden is `value`.
+OptionField rescaling_switch(std::string_view name, bool value, std::string_view help) {
+  const auto set = [=](Options& options, std::string_view text) {
+    const bool is_on = option_value(name, toggle(), text);
+    if (options.rescale_hidden == !value) {
+      refuse(is_on, "give {} or {}, not both", option("rescale_hidden"),
+             option("no_rescale_hidden"));
+    } else {
+      options.rescale_hidden = is_on ? std::optional(value) : std::nullopt;
+    }
+  };
+  const auto get = [=](const Options& options) {
+    return toggle().print(options.rescale_hidden == value);
+  };
+  return {name, "Model", "", help, set, get};
 }
 
 std::vector<OptionField> make_fields() {
@@ -150,9 +171,12 @@ std::vector<OptionField> make_fields() {
             "Networks that an ensemble draws: 7 for voting, 20 for validated"),
       field("pretrain", "Model", &Options::pretrain, toggle(),
             "Pre-train selm's hidden layer on all rows, as pelm does"),
-      field("rescale_hidden", "Model", &Options::rescale_hidden, or_auto(toggle()),
-            "Give each pre-trained neuron's input a standard deviation of 2, unlike the paper, so "
-            "that wide layers keep improving; by default validation chooses"),
+      rescaling_switch(
+          "rescale_hidden", true,
+          "Give each pre-trained neuron's input a standard deviation of 2, so that wide layers "
+          "keep improving; by default validation chooses"),
+      rescaling_switch("no_rescale_hidden", false,
+                       "Keep the pre-trained weights as the paper has them"),
       field("graph", "Graph", &Options::graph, or_auto(choice<GraphKind>()),
             "How rows are joined: l1 for selm, fused for auto"),
       field("n_neighbors", "Graph", &Options::n_neighbors, or_auto(count()),

@@ -116,7 +116,7 @@ def test_bad_usage_exits_with_2(refused, iris, flags):
 def test_a_model_gives_back_either_flag_for_rescaling(command, refused, iris):
     train = ("train", "iris.csv", "-o", "m.ulmus", "--method", "pelm", "--n-hidden", "5")
     flags = ["--rescale-hidden", "--no-rescale-hidden"]
-    assert "excludes" in refused(*train, *flags, status=2)
+    assert "not both" in refused(*train, *flags, status=2)
     for given in ([], flags[:1], flags[1:]):
         command(*train, *given)
         assert [

@@ -11,7 +11,7 @@
 namespace ulmus {
 namespace {
 
-ResourceLimits limits_of(const std::string& groups,
+ResourceLimits limits_of(const std::string& cgroups,
                          const std::map<std::string, std::string>& files) {
   const TemporaryName name(std::filesystem::temp_directory_path());
   const std::filesystem::path root = name.c_str();
@@ -19,7 +19,7 @@ ResourceLimits limits_of(const std::string& groups,
     create_directories(path.parent_path());
     std::ofstream(path) << text << '\n';
   };
-  write(root / "proc/self/cgroup", groups);
+  write(root / "proc/self/cgroup", cgroups);
   for (const auto& [path, text] : files) write(root / "sys/fs/cgroup" / path, text);
   const ResourceLimits limits = read_cgroup_limits(root);
   remove_all(root);

@@ -38,13 +38,12 @@ TEST(ModelFile, KeepsEveryKindOfModelExactly) {
 }
 
 TEST(ModelFile, RecordsEveryValueOfEveryOption) {
-  EXPECT_EQ(store_options({}).size(), option_fields().size() + 1);  // rescale_hidden has two keys.
+  EXPECT_EQ(store_options({}).size(), option_fields().size());
   for (const OptionField& field : option_fields()) {
     std::vector<std::string_view> values = split(field.values, '|');
     if (values.size() == 1)
       values = {field.values.empty() ? "true" : field.values == "N" ? "7" : "0.3"};
     if (field.name == "class_prior") values = {"uniform", "a,b=2,c=0.1"};
-    if (field.name == "rescale_hidden") values = {"true", "false", "auto"};
     if (field.name == "C") values = {"0.1,inf"};
     if (field.name == "layers") values = {"7", "7,3"};
     for (const std::string_view value : values) {

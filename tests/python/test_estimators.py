@@ -57,11 +57,11 @@ ABSENT = {
 def test_keywords_are_the_cores_options_with_their_defaults(estimator):
     keywords = estimator.get_params()
     usual = _core.default_settings()
-    wanted = set(usual) - ABSENT[type(estimator).__name__] - {"task", "seed"}
+    wanted = set(usual) - ABSENT[type(estimator).__name__] - {"task", "seed", "no_rescale_hidden"}
     wanted |= {"text", "image", "encoder"} | ({"classes"} if "class_prior" in wanted else set())
     assert set(keywords) == wanted | {"random_state", "n_jobs", "max_memory", "verbose"}
     # An autoencoder has no labels to choose its form by.
-    paper = {"rescale_hidden": "false"} if isinstance(estimator, ulmus.ELMAutoencoder) else {}
+    paper = {"no_rescale_hidden": "true"} if isinstance(estimator, ulmus.ELMAutoencoder) else {}
     assert _calling.settings_of(keywords).items() <= (usual | paper).items()
 
 
