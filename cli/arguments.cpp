@@ -42,7 +42,7 @@ void add_reading(CLI::App& command, Arguments& arguments) {
   command
       .add_option("DATA", arguments.data,
                   "CSV or TSV (also .gz, or - for standard input), a workbook (FILE.xlsx or "
-                  "FILE.xlsx:SHEET), .parquet, .jsonl, .arff, .npy, .mat, LIBSVM text, or a "
+                  "FILE.xlsx:WORKSHEET), .parquet, .jsonl, .arff, .npy, .mat, LIBSVM text, or a "
                   "folder of images")
       ->required()
       ->type_name("");

@@ -7,6 +7,7 @@
 
 #include "api/frames.hpp"
 #include "conversions.hpp"
+#include "io/arrow.hpp"
 
 namespace ulmus {
 
@@ -16,20 +17,31 @@ inline void bind_frames(nb::module_& module) {
       .value("category", CellType::category);
 
   using Strided = nb::ndarray<const double, nb::ndim<1>, nb::device::cpu>;
-  nb::class_<FrameColumn>(module, "FrameColumn")
+  using Texts = std::vector<std::optional<std::string_view>>;
+  nb::class_<TypedColumn>(module, "TypedColumn")
       .def(
           "__init__",
-          [](FrameColumn* self, std::string name, const Strided& numbers) {
-            new (self) FrameColumn{
-                std::move(name),
-                CellType::number,
-                {numbers.data(), static_cast<Index>(numbers.size()), 1, numbers.stride(0)}};
+          [](TypedColumn* self, std::string name, const Strided& numbers) {
+            new (self) TypedColumn{{std::move(name), CellType::number},
+                                   static_cast<Index>(numbers.size()),
+                                   [data = numbers.data(), stride = numbers.stride(0)](Index row) {
+                                     return data[row * stride];
+                                   }};
           },
           nb::arg(), nb::arg().noconvert(), nb::keep_alive<1, 3>())
-      .def("__init__", [](FrameColumn* self, std::string name, CellType type,
-                          std::vector<std::optional<std::string>> texts) {
-        new (self) FrameColumn{std::move(name), type, {}, std::move(texts)};
-      });
+      .def(
+          "__init__",
+          [](TypedColumn* self, std::string name, CellType type, Texts texts) {
+            new (self)
+                TypedColumn{{std::move(name), type}, std::ssize(texts), {}, std::move(texts)};
+          },
+          nb::keep_alive<1, 4>());
+  module.def("arrow_column", [](std::string name, const nb::handle& column) {
+    const nb::object capsule = column.attr("__arrow_c_stream__")();
+    void* const stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");
+    if (stream == nullptr) throw nb::python_error();
+    return arrow_column(std::move(name), *static_cast<ArrowArrayStream*>(stream));
+  });
 
   nb::class_<ReadOptions>(module, "ReadOptions")
       .def(nb::init<>())
@@ -43,7 +55,7 @@ inline void bind_frames(nb::module_& module) {
 
   module.def(
       "read_frame",
-      [](const Run& run, Index n_rows, std::vector<FrameColumn> columns, bool has_header,
+      [](const Run& run, Index n_rows, std::vector<TypedColumn> columns, bool has_header,
          bool continues, const ReadOptions& options,
          const std::optional<std::vector<Column>>& fitted) {
         Summary summary;
@@ -60,7 +72,7 @@ inline void bind_frames(nb::module_& module) {
         std::vector<Index> classes = label_classes(labels, counts, type, may_be_absent, summary);
         return std::pair(std::move(classes), std::move(summary));
       });
-  module.def("label_values", [](std::vector<std::optional<std::string>> texts) {
+  module.def("label_values", [](Texts texts) {
     Summary summary;
     Matrix<double> values = label_values(std::move(texts), summary);
     return std::pair(to_array(std::move(values)), std::move(summary));

@@ -30,9 +30,9 @@ auto in_python(Work work) {
 
 // A reference that any thread may drop.
 inline std::shared_ptr<nb::object> shared_object(nb::object object) {
-  return {new nb::object(std::move(object)), [](nb::object* own) {
+  return {new nb::object(std::move(object)), [](nb::object* held) {
             const nb::gil_scoped_acquire acquired;
-            delete own;
+            delete held;
           }};
 }
 
@@ -45,6 +45,17 @@ inline nb::list byte_list(std::span<const std::string> texts) {
 inline void add_remarks(const nb::handle& texts, MessageCode code, Summary& summary) {
   for (const nb::handle text : texts)
     summary.messages.push_back({.code = code, .cause = {printable(nb::cast<std::string>(text))}});
+}
+
+inline TypedBatch typed_batch(const nb::object& batch) {
+  TypedBatch result{nb::cast<std::vector<TypedColumn>>(batch.attr("columns")),
+                    nb::cast<std::vector<Index>>(batch.attr("lines")),
+                    nb::cast<bool>(batch.attr("continues")), shared_object(batch.attr("source"))};
+  // A column may view Python's values, which its object keeps alive.
+  const auto storage = shared_object(batch.attr("columns"));
+  for (TypedColumn& column : result.columns) column.storage = storage;
+  add_remarks(batch.attr("notes"), MessageCode::note, result.summary);
+  return result;
 }
 
 inline Embeddings run_encoder(const nb::object& encoder, const Context& context,
@@ -85,11 +96,11 @@ class PythonHost final : public Host {
       const nb::object found =
           python.attr("open_encoder")(kind == ColumnKind::text, as_bytes(name));
       if (found.is_none()) return std::nullopt;
-      const auto encode = [own = shared_object(found)](const Context& context,
-                                                       std::span<const std::string> cells,
-                                                       Summary& summary) {
+      const auto encode = [encoder = shared_object(found)](const Context& context,
+                                                           std::span<const std::string> cells,
+                                                           Summary& summary) {
         return in_python([&](const nb::module_& /*python*/) {
-          return run_encoder(*own, context, cells, summary);
+          return run_encoder(*encoder, context, cells, summary);
         });
       };
       return Encoder{nb::cast<bool>(found.attr("is_text")) ? ColumnKind::text : ColumnKind::image,
@@ -98,17 +109,35 @@ class PythonHost final : public Host {
     });
   }
 
-  HostTable read_table(const std::string& format, const std::string& bytes, const std::string& part,
-                       char decimal, Summary& summary) const override {
+  Worksheet read_worksheet(const std::string& bytes, const std::string& part,
+                           char decimal) const override {
     return in_python([&](const nb::module_& python) {
-      const nb::object table =
-          python.attr("read_table")(format, as_bytes(bytes), as_bytes(part), decimal);
-      add_remarks(table.attr("notes"), MessageCode::note, summary);
-      add_remarks(table.attr("warnings"), MessageCode::warning, summary);
-      return HostTable{from_bytes(table.attr("records")()), nb::cast<bool>(table.attr("has_names")),
-                       nb::cast<bool>(table.attr("has_fractions")()),
-                       nb::cast<std::vector<Index>>(table.attr("categorical")),
-                       shared_object(table)};
+      const nb::object found =
+          python.attr("read_worksheet")(as_bytes(bytes), as_bytes(part), decimal);
+      Worksheet worksheet{nb::cast<CellRows>(found.attr("cells")()),
+                          nb::cast<std::optional<char>>(found.attr("decimal")),
+                          shared_object(found)};
+      add_remarks(found.attr("notes"), MessageCode::note, worksheet.summary);
+      add_remarks(found.attr("warnings"), MessageCode::warning, worksheet.summary);
+      return worksheet;
+    });
+  }
+
+  TypedBatch read_columns(const std::string& format, const std::string& bytes,
+                          char decimal) const override {
+    return in_python([&](const nb::module_& python) {
+      return typed_batch(python.attr("read_columns")(format, as_bytes(bytes), decimal));
+    });
+  }
+
+  std::function<TypedBatch()> open_parquet(const std::string& path, Index batch_bytes,
+                                           char decimal) const override {
+    return in_python([&](const nb::module_& python) -> std::function<TypedBatch()> {
+      const nb::object batches =
+          python.attr("parquet_batches")(as_bytes(path), batch_bytes, decimal);
+      return [next = shared_object(batches.attr("__next__"))] {
+        return in_python([&](const nb::module_& /*python*/) { return typed_batch((*next)()); });
+      };
     });
   }
 

@@ -41,6 +41,7 @@ FRONT_ENDS = {
         "api/ablation.hpp",
         "api/frames.hpp",
         "core/execution.hpp",
+        "io/arrow.hpp",
         "io/host.hpp",
         "outofcore/parts.hpp",
     ],

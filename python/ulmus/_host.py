@@ -4,12 +4,14 @@ A ValueError here becomes the core's message.
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any
 
 from ._extras import failing_as
-from ._formats.tables import Output, OutputColumn, Source
+from ._formats.tables import Batch, Output, OutputColumn, Source
+
+DAMAGED = "it is damaged, or not of this format"
 
 
 def open_encoder(is_text: bool, name: bytes) -> Any:
@@ -18,11 +20,23 @@ def open_encoder(is_text: bool, name: bytes) -> Any:
     return _encoders.open_encoder(is_text, os.fsdecode(name))
 
 
-def read_table(kind: str, data: bytes, part: bytes, decimal: str) -> Source:
-    with failing_as("it is damaged, or not of this format"):
-        return import_module(f"._formats.{kind}", __package__).read(
-            data, os.fsdecode(part), decimal
-        )
+def read_worksheet(data: bytes, part: bytes, decimal: str) -> Source:
+    from ._formats import workbook
+
+    with failing_as(DAMAGED):
+        return workbook.read(data, os.fsdecode(part), decimal)
+
+
+def read_columns(kind: str, data: bytes, decimal: str) -> Batch:
+    with failing_as(DAMAGED):
+        return import_module(f"._formats.{kind}", __package__).read(data, decimal)
+
+
+def parquet_batches(path: bytes, batch_bytes: int, decimal: str) -> Iterator[Batch]:
+    from ._formats import parquet
+
+    with failing_as(DAMAGED):
+        yield from parquet.batches(path, batch_bytes, decimal)
 
 
 def write_table(extension: str, columns: list[tuple[Any, ...]], *rest: Any) -> bytes:

@@ -44,37 +44,41 @@ def csr_arrays(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
     )
 
 
-def _frame_column(name: str, series: Any, fitted: _core.Column | None) -> _core.FrameColumn:
+def _frame_column(name: str, series: Any, fitted: _core.Column | None) -> _core.TypedColumn:
+    is_date = fitted is not None and fitted.kind == _core.ColumnKind.date
+    # pandas would need pyarrow to offer Arrow's interface.
+    offers_arrow = hasattr(series, "__arrow_c_stream__") and not hasattr(series, "iloc")
+    if offers_arrow and not is_date and (column := _core.arrow_column(name, series)):
+        return column
     values, cells = column_values(series), cell_type(series)
     # A model of format 1 took durations for numbers, in their own unit.
     if values.dtype.kind == "m" and (fitted is None or fitted.kind != _core.ColumnKind.number):
         seconds = values / np.timedelta64(1, "s")
-        return _core.FrameColumn(name, cells, [f"{s:.9f} s" if s == s else None for s in seconds])
+        return _core.TypedColumn(name, cells, [f"{s:.9f} s" if s == s else None for s in seconds])
     if values.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, as in column {name!r}")
     # Smaller numbers than seconds since 1970 spell dates as in a file: 20240304, or days.
-    is_date = fitted is not None and fitted.kind == _core.ColumnKind.date
     if is_date and values.dtype.kind in "iuf" and not (abs(values) >= 1e8).any():
-        return _core.FrameColumn(name, cells, [name_of(v) if v == v else None for v in values])
+        return _core.TypedColumn(name, cells, [name_of(v) if v == v else None for v in values])
     if values.dtype.kind in "biuf" and cells == _core.CellType.text:
-        return _core.FrameColumn(name, values.astype(float, copy=False))
+        return _core.TypedColumn(name, values.astype(float, copy=False))
     if (texts := plain_texts(values)) is not None:
-        return _core.FrameColumn(name, cells, texts)
+        return _core.TypedColumn(name, cells, texts)
     nulls = is_null(values)
     # Objects may be numbers too, and NumPy counts durations among them.
     numeric = (isinstance(value, Real | Decimal | np.bool_) for value in values[~nulls])
     if cells == _core.CellType.text and all(numeric):
         numbers = np.full(len(values), np.nan)
         numbers[~nulls] = values[~nulls].astype(float)
-        return _core.FrameColumn(name, numbers)
+        return _core.TypedColumn(name, numbers)
     texts = [None if null else name_of(value) for value, null in zip(values, nulls, strict=True)]
-    return _core.FrameColumn(name, cells, texts)
+    return _core.TypedColumn(name, cells, texts)
 
 
 def _plain_numbers(x: Any) -> np.ndarray | None:
     """A pandas frame of numbers that float64 holds exactly, in one piece."""
     if not hasattr(x, "iloc") or not all(
-        isinstance(own, np.dtype) and own.kind in "biuf" for own in set(x.dtypes)
+        isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in set(x.dtypes)
     ):
         return None
     values = x.to_numpy(float)
@@ -83,11 +87,11 @@ def _plain_numbers(x: Any) -> np.ndarray | None:
 
 def _frame_columns(
     x: Any, fitted: list[_core.Column], has_dates: bool
-) -> tuple[list[Any], list[_core.FrameColumn]]:
+) -> tuple[list[Any], list[_core.TypedColumn]]:
     """With their names. For a few rows, taking a frame apart is most of a prediction's time."""
     if not has_dates and (values := _plain_numbers(x)) is not None:
         names = x.columns.tolist()
-        return names, list(map(_core.FrameColumn, map(str, names), values.T))
+        return names, list(map(_core.TypedColumn, map(str, names), values.T))
     by_name = {column.name or j: column for j, column in enumerate(fitted)}
     named = _named_columns(x)
     return [name for name, _ in named], [

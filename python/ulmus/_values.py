@@ -43,8 +43,8 @@ def is_column(values: Any) -> bool:
 
 
 def _type_name(column: Any) -> str:
-    own = column.dtype if hasattr(column, "dtype") else column.type
-    return "" if isinstance(own, np.dtype) else str(own).lower()  # NumPy's say nothing, slowly.
+    kind = column.dtype if hasattr(column, "dtype") else column.type
+    return "" if isinstance(kind, np.dtype) else str(kind).lower()  # NumPy's say nothing, slowly.
 
 
 def cell_type(values: Any) -> _core.CellType:

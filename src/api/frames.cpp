@@ -1,7 +1,6 @@
 #include "api/frames.hpp"
 
 #include <cmath>
-#include <memory>
 #include <set>
 #include <string_view>
 
@@ -9,7 +8,6 @@
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
-#include "io/decimal_mark.hpp"
 #include "io/headers.hpp"
 #include "schema/dataset.hpp"
 #include "schema/embeddings.hpp"
@@ -18,59 +16,27 @@
 namespace ulmus {
 namespace {
 
-class FrameCells final : public TextCells {
- public:
-  explicit FrameCells(std::vector<FrameColumn> columns) : columns_(std::move(columns)) {}
-
-  std::string_view cell(Index row, Index column) const override {
-    return is_null(row, column) ? "" : trimmed(*columns_[column].texts[row]);
-  }
-  bool is_null(Index row, Index column) const override { return !columns_[column].texts[row]; }
-  bool may_have_decimals() const override {
-    return std::ranges::count(columns_, CellType::text, &FrameColumn::type) > 0;
-  }
-
- private:
-  std::vector<FrameColumn> columns_;
-};
-
-Table frame_table(Index n_rows, std::vector<FrameColumn> columns, bool has_header) {
+Table frame_table(Index n_rows, std::vector<TypedColumn> columns, bool has_header) {
   Table table{.origin = Origin::frame, .row_shape = {n_rows}};
-  for (const FrameColumn& column : columns) {
-    const std::string& name = column.name;
-    table.fields.push_back({!has_header    ? ""
-                            : name.empty() ? unnamed_column(table.cols())
-                                           : name,
-                            column.type});
+  for (Index j = 0; j < std::ssize(columns); ++j) {
+    std::string& name = columns[j].field.name;
+    name = !has_header ? "" : name.empty() ? unnamed_column(j) : name;
   }
+  set_columns(table, std::move(columns));
   if (has_header) table.header = table.names();
-  auto& numbers = table.numbers.emplace<Matrix<double>>(n_rows, table.cols());
-  parallel_chunks(n_rows, 256, [&](Index first, Index count) {
-    for (Index j = 0; j < table.cols(); ++j) {
-      if (columns[j].type != CellType::number) continue;
-      for (Index row = first; row < first + count; ++row)
-        numbers(row, j) = columns[j].numbers(row, 0);
-    }
-  });
-  table.text = std::make_shared<const FrameCells>(std::move(columns));
-  // A frame has no option for it, so a doubt is never more than a warning.
-  DecimalEvidence evidence = decimal_evidence(table);
-  evidence.must_ask = false;
-  if (evidence.doubt) add(decimal_question(table, evidence), table.summary);
-  table.dialect.decimal = evidence.mark.value_or('.');
   return table;
 }
 
 // A frame cannot lose a row, as its labels and results are beside it.
-void blank_subheader(Index n_rows, std::vector<FrameColumn>& columns, Summary& summary) {
+void blank_subheader(Index n_rows, std::vector<TypedColumn>& columns, Summary& summary) {
   const auto cell = [&](Index row, Index j) -> std::string_view {
-    const FrameColumn& column = columns[j];
-    if (column.type == CellType::number) return std::isnan(column.numbers(row, 0)) ? "" : "0";
-    return column.texts[row] ? trimmed(*column.texts[row]) : "";
+    const TypedColumn& column = columns[j];
+    if (column.number) return std::isnan(column.number(row)) ? "" : "0";
+    return trimmed(column.texts[row].value_or(""));
   };
   if (!describes_columns({n_rows, std::ssize(columns), cell})) return;
-  for (FrameColumn& column : columns) {
-    if (column.type != CellType::number) column.texts[0].reset();
+  for (TypedColumn& column : columns) {
+    if (!column.number) column.texts[0].reset();
   }
   warn(summary, {.row = 1},
        phrase("this is taken for a row of units or a second header, and its cells for missing"),
@@ -88,7 +54,7 @@ void warn_of_misspellings(const std::vector<std::string>& labels, const std::vec
 
 }  // namespace
 
-Features read_frame(const Context& context, Index n_rows, std::vector<FrameColumn> columns,
+Features read_frame(const Context& context, Index n_rows, std::vector<TypedColumn> columns,
                     bool has_header, bool continues, const ReadOptions& options,
                     const std::optional<std::vector<Column>>& fitted, Summary& summary) {
   const ThreadScope threads(context);
@@ -121,11 +87,11 @@ std::vector<Index> label_classes(const std::vector<std::string>& labels,
     std::ranges::replace(target.cells, "-1", "");
     target.markers.emplace("-1");
   }
-  Summary own;
-  warn_of_doubts(target, options, own);
-  const std::vector<Index> usual = usual_spellings(target.cells, counts, own);
+  Summary doubts;
+  warn_of_doubts(target, options, doubts);
+  const std::vector<Index> usual = usual_spellings(target.cells, counts, doubts);
   for (Index& k : classes) k = may_be_absent || usual[k] >= 0 ? usual[k] : k;
-  for (Message& message : own.messages) {
+  for (Message& message : doubts.messages) {
     message.advice.push_back(
         phrase("to take labels as they stand, give them {}", option("categorical")));
     add(std::move(message), summary);
@@ -134,9 +100,9 @@ std::vector<Index> label_classes(const std::vector<std::string>& labels,
   return classes;
 }
 
-Matrix<double> label_values(std::vector<std::optional<std::string>> texts, Summary& summary) {
+Matrix<double> label_values(std::vector<std::optional<std::string_view>> texts, Summary& summary) {
   const Index n_rows = std::ssize(texts);
-  const Table table = frame_table(n_rows, {{"", CellType::text, {}, std::move(texts)}}, false);
+  const Table table = frame_table(n_rows, {{.n_rows = n_rows, .texts = std::move(texts)}}, false);
   append(table.summary, summary);
   const ReadOptions options{.task = Task::regress};
   const TargetCells target = column_targets(table, 0, {options, {}});

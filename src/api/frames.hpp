@@ -6,25 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "io/table.hpp"
+#include "io/typed_columns.hpp"
 #include "schema/columns/column_kinds.hpp"
 #include "ulmus/context.hpp"
 #include "ulmus/data_file.hpp"
 
 namespace ulmus {
 
-struct FrameColumn {
-  std::string name{};
-  CellType type = CellType::number;
-  // One or the other, by `type`. An absent text is a null.
-  MatrixView<const double> numbers{};
-  std::vector<std::optional<std::string>> texts{};
-};
-
 // Reads the columns as a file's would be read: for a fit, or else as those `fitted`. Their names
 // count only if the frame `has_header`. It `continues` if it is the first of several partitions.
 ULMUS_API Features read_frame(const Context& context, Index n_rows,
-                              std::vector<FrameColumn> columns, bool has_header, bool continues,
+                              std::vector<TypedColumn> columns, bool has_header, bool continues,
                               const ReadOptions& options,
                               const std::optional<std::vector<Column>>& fitted, Summary& summary);
 
@@ -36,7 +28,7 @@ ULMUS_API std::vector<Index> label_classes(const std::vector<std::string>& label
                                            bool may_be_absent, Summary& summary);
 
 // A regression's target, from a frame's column of text. NaN is no label.
-ULMUS_API Matrix<double> label_values(std::vector<std::optional<std::string>> texts,
+ULMUS_API Matrix<double> label_values(std::vector<std::optional<std::string_view>> texts,
                                       Summary& summary);
 
 }  // namespace ulmus

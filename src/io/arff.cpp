@@ -68,12 +68,12 @@ class ArffCells final : public TextCells {
     return trimmed(padded_cell(row, column));
   }
   std::string_view padded_cell(Index row, Index column) const override {
-    const std::span<const std::int32_t> own(columns_.begin() + row_starts_[row],
-                                            columns_.begin() + row_starts_[row + 1]);
-    const Index place = own.size() == omitted_.size()
+    const std::span<const std::int32_t> given(columns_.begin() + row_starts_[row],
+                                              columns_.begin() + row_starts_[row + 1]);
+    const Index place = given.size() == omitted_.size()
                             ? column
-                            : std::ranges::lower_bound(own, column) - own.begin();
-    if (place == std::ssize(own) || own[place] != column) return omitted_[column];
+                            : std::ranges::lower_bound(given, column) - given.begin();
+    if (place == std::ssize(given) || given[place] != column) return omitted_[column];
     const Index k = row_starts_[row] + place;
     return std::string_view(text_).substr(ends_[k], ends_[k + 1] - ends_[k]);
   }

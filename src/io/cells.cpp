@@ -69,12 +69,12 @@ std::optional<double> formatted_number(std::string_view cell, char decimal) {
   negative = negative || remove_minus(cell);
   std::string digits(take_digits(cell));
   if (digits.empty()) return std::nullopt;
-  const bool may_group = digits.size() <= 3 && digits[0] != '0';
-  while (may_group &&
+  const bool may_have_thousands = digits.size() <= 3 && digits[0] != '0';
+  while (may_have_thousands &&
          remove_any(cell, {decimal == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F"})) {
-    const std::string_view group = take_digits(cell);
-    if (group.size() != 3) return std::nullopt;
-    digits += group;
+    const std::string_view triple = take_digits(cell);
+    if (triple.size() != 3) return std::nullopt;
+    digits += triple;
   }
   const std::optional<double> value = plain_number(digits.append(cell), decimal);
   return value && negative ? -*value : value;

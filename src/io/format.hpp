@@ -33,10 +33,10 @@ using VisitBatch = std::function<void(Table)>;
 
 struct OutputColumn {
   std::string name{};
-  // One or the other. An empty text and NaN are empty cells.
+  // At most one of these two is filled. An empty text and NaN are empty cells.
   std::vector<std::string> texts{};
   std::vector<double> numbers{};
-  // Or neither, for this column of the original file.
+  // Where neither is filled, the column is this one of the original file.
   std::optional<Index> field{};
   // Whether `texts` are classes.
   bool holds_classes = false;

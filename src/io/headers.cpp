@@ -51,15 +51,15 @@ ColumnTop column_top(const TopRows& rows, Index j) {
       words.insert(cell);
     }
   }
-  const auto most = [&](auto test) {
+  const auto mostly = [&](auto test) {
     return 2 * std::ranges::count_if(numbers, test) > std::ssize(numbers);
   };
   column.recurs = words.contains(top);
   column.over_numbers = std::ssize(numbers) > n_words;
   column.over_categories = !column.over_numbers && n_words >= 3 * std::ssize(words) && n_words > 0;
   if (const double value = column.number.value_or(0.5); value == std::floor(value)) {
-    column.stands_out = !column.over_numbers || (is_year(value) && !most(is_year)) ||
-                        most([](double below) { return below != std::floor(below); }) ||
+    column.stands_out = !column.over_numbers || (is_year(value) && !mostly(is_year)) ||
+                        mostly([](double below) { return below != std::floor(below); }) ||
                         value < std::ranges::min(numbers) || value > std::ranges::max(numbers);
   }
   return column;
@@ -109,7 +109,7 @@ bool names_columns(const TopRows& top, const std::vector<std::string>& known_nam
   bool recurs = false;
   for (Index j = 0; j < top.cols; ++j) {
     const std::string_view cell = top.cell(0, j);
-    if (is_own_column(cell) || (is_word(cell) && std::ranges::count(known_names, cell) > 0))
+    if (is_ulmus_column(cell) || (is_word(cell) && std::ranges::count(known_names, cell) > 0))
       return true;
     const ColumnTop column = column_top(top, j);
     n_numeric += column.over_numbers ? 1 : 0;
@@ -117,9 +117,9 @@ bool names_columns(const TopRows& top, const std::vector<std::string>& known_nam
     if (j == 0) has_index = cell.empty() && column.over_numbers;
     n_standing_out += column.stands_out ? 1 : 0;
     // A quantity over another of its unit is as good as a number.
-    const auto own = cell_quantity(cell, '.');
+    const auto first = cell_quantity(cell, '.');
     const auto next = top.rows > 1 ? cell_quantity(top.cell(1, j), '.') : std::nullopt;
-    has_number = has_number || column.number || (own && next && own->unit == next->unit);
+    has_number = has_number || column.number || (first && next && first->unit == next->unit);
     recurs = recurs || column.recurs;
   }
   if (n_numeric == 0) return !has_number && !recurs;
@@ -142,7 +142,7 @@ bool describes_columns(const TopRows& top) {
   return n_over_numbers > 0 || n_over_categories > 1;
 }
 
-bool groups_columns(const TopRows& top) {
+bool spans_columns(const TopRows& top) {
   if (top.rows < 2) return false;
   bool has_gap = false;
   std::set<std::string_view> names;

@@ -28,7 +28,7 @@ bool names_columns(const TopRows& top, const std::vector<std::string>& known_nam
 bool describes_columns(const TopRows& top);
 
 // Whether the row is words with gaps between them, above a header that names every column.
-bool groups_columns(const TopRows& top);
+bool spans_columns(const TopRows& top);
 
 // Whether a row that has numbers may be a header all the same: it has words over columns of
 // categories, and none of them recurs.

@@ -11,8 +11,10 @@
 #include <vector>
 
 #include "io/array.hpp"
+#include "io/delimited/records.hpp"
 #include "io/mat/file.hpp"
 #include "io/output_columns.hpp"
+#include "io/typed_columns.hpp"
 #include "ulmus/context.hpp"
 
 namespace ulmus {
@@ -31,15 +33,21 @@ struct Encoder {
   std::function<Embeddings(const Context&, std::span<const std::string> cells, Summary&)> encode{};
 };
 
-// A sheet or a table of records, as comma-separated text with a record for each of its lines.
-struct HostTable {
-  std::string text{};
-  // If set, the first record is a header that the file holds apart from its lines.
-  bool has_names = false;
-  // Whether any number has a decimal mark. If none has, its texts may have either.
-  bool has_fractions = true;
-  std::vector<Index> categorical{};  // The columns that the file declares to be categories.
+struct Worksheet {
+  CellRows rows{};
+  // The mark that its numbers are spelt with. If all are whole, its texts may have either.
+  std::optional<char> decimal{};
   std::shared_ptr<void> original{};  // For write_table().
+  Summary summary{};
+};
+
+// Some or all rows of a Parquet or JSON Lines file.
+struct TypedBatch {
+  std::vector<TypedColumn> columns{};
+  std::vector<Index> lines{};  // Empty if the format has none.
+  bool continues = false;
+  std::shared_ptr<void> original{};  // For write_table().
+  Summary summary{};
 };
 
 // From the report's facts, as JSON, to its HTML.
@@ -70,9 +78,15 @@ class Host {
   // installed. An encoder that is asked for by name may be of either kind.
   virtual std::optional<Encoder> open_encoder(ColumnKind kind, const std::string& name) const = 0;
 
-  // `format` is "workbook", "parquet" or "jsonl". Numbers are spelt with the mark `decimal`.
-  virtual HostTable read_table(const std::string& format, const std::string& bytes,
-                               const std::string& part, char decimal, Summary& summary) const = 0;
+  // In these three, a number that the host must give as text is spelt with the mark `decimal`.
+  virtual Worksheet read_worksheet(const std::string& bytes, const std::string& part,
+                                   char decimal) const = 0;
+  // `format` is "parquet" or "jsonl".
+  virtual TypedBatch read_columns(const std::string& format, const std::string& bytes,
+                                  char decimal) const = 0;
+  // Each call of the result reads the next batch, of about `batch_bytes`.
+  virtual std::function<TypedBatch()> open_parquet(const std::string& path, Index batch_bytes,
+                                                   char decimal) const = 0;
   // The bytes of a file whose name ends in `extension`.
   virtual std::string write_table(const std::string& extension, const OutputTable& table) const = 0;
 

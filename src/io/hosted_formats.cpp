@@ -1,14 +1,17 @@
-// Workbooks, Parquet and JSON Lines. The host turns them into records, and the rules for delimited
-// text find the title, the header and the rows in those.
+// Workbooks, Parquet and JSON Lines, which the host reads and writes.
+#include <algorithm>
+#include <cmath>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/limits.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/delimited/reader.hpp"
 #include "io/format.hpp"
+#include "io/headers.hpp"
 #include "io/host.hpp"
 
 namespace ulmus {
@@ -20,19 +23,52 @@ const Host& host_for(std::string_view description) {
         .advice = {phrase("run pip install 'ulmus[files]'"), phrase("use CSV")}});
 }
 
+Table batch_table(TypedBatch batch, std::optional<char> decimal, Index first_row = 0) {
+  std::vector<TypedColumn>& columns = batch.columns;
+  if (std::ssize(columns) > max_columns) fail("there are more than {} columns", max_columns);
+  Index n_rows = columns.empty() ? 0 : columns[0].n_rows;
+  const auto ends_empty = [&](const TypedColumn& column) {
+    return column.number ? std::isnan(column.number(n_rows - 1))
+                         : trimmed(column.texts[n_rows - 1].value_or("")).empty();
+  };
+  while (!batch.continues && n_rows > 0 && std::ranges::all_of(columns, ends_empty)) --n_rows;
+  if (first_row + n_rows == 0) fail("the file is empty");
+  Table table{.row_shape = {n_rows}, .first_row = first_row, .continues = batch.continues};
+  table.dialect.has_separator = false;
+  table.original = std::move(batch.original);
+  table.summary = std::move(batch.summary);
+  for (const TypedColumn& column : columns) table.header.push_back(column.field.name);
+  const std::vector<std::string> names = distinct_names(table.header);
+  for (std::size_t j = 0; j < names.size(); ++j) columns[j].field.name = names[j];
+  set_columns(table, std::move(columns), decimal, std::move(batch.lines));
+  return table;
+}
+
 struct WorkbookKind {
   static constexpr std::string_view description = "a workbook";
-  static constexpr const char* name = "workbook";
 
   // Other zip archives are refused before this is asked. Old workbooks are compound files.
   static bool recognizes(Source& source) {
     return source.head().starts_with("PK\x03\x04") || source.head().starts_with("\xD0\xCF\x11\xE0");
   }
+
+  // A worksheet declares no header and no types, so the rules for delimited text find them.
+  static Table read(Source& source, const ReadRequest& request) {
+    ReadOptions options = request.options;
+    Worksheet worksheet =
+        host_for(description)
+            .read_worksheet(source.take_bytes(), source.part(), options.decimal.value_or('.'));
+    if (worksheet.decimal) options.decimal = worksheet.decimal;
+    Table table = worksheet_table(worksheet.rows, {options, request.layout});
+    append(table.summary, worksheet.summary);
+    table.summary = std::move(worksheet.summary);
+    table.original = std::move(worksheet.original);
+    return table;
+  }
 };
 
 struct ParquetKind {
   static constexpr std::string_view description = "a Parquet file";
-  static constexpr const char* name = "parquet";
 
   // A header may start with PAR1 too, but text has no zero byte.
   static bool recognizes(Source& source) {
@@ -40,41 +76,47 @@ struct ParquetKind {
     return head.starts_with("PAR1") &&
            (head.ends_with("PAR1") || head.find('\0') != std::string_view::npos);
   }
+
+  static Table read(Source& source, const ReadRequest& request) {
+    const std::optional<char> decimal = request.options.decimal;
+    return batch_table(
+        host_for(description).read_columns("parquet", source.take_bytes(), decimal.value_or('.')),
+        decimal);
+  }
+
+  // The first batch settles the decimal mark.
+  static void read_batches(Source& source, const ReadRequest& request, Index bytes,
+                           const VisitBatch& visit) {
+    std::optional<char> decimal = request.options.decimal;
+    const auto next =
+        host_for(description).open_parquet(source.path(), bytes, decimal.value_or('.'));
+    Index n_rows = 0;
+    for (bool continues = true; continues;) {
+      Table table = batch_table(next(), decimal, n_rows);
+      decimal = table.dialect.decimal;
+      continues = table.continues;
+      n_rows += table.rows();
+      if (table.rows() > 0) visit(std::move(table));
+    }
+  }
 };
 
 struct JsonLinesKind {
   static constexpr std::string_view description = "a JSON Lines file";
-  static constexpr const char* name = "jsonl";
 
   static bool recognizes(Source& source) {
     const std::string extension = extension_of(source.path());
     return extension == ".jsonl" || extension == ".ndjson" || extension == ".json" ||
            (source.path() == "-" && source.head().starts_with("{\""));
   }
-};
 
-template <class Kind>
-Table read_hosted(Source& source, ReadOptions options, const std::optional<Layout>& layout) {
-  const Host& reader = host_for(Kind::description);
-  const bool is_text = std::is_same_v<Kind, JsonLinesKind>;
-  Summary summary;
-  const char decimal = options.decimal.value_or('.');
-  HostTable read = reader.read_table(Kind::name, is_text ? source.take_text() : source.take_bytes(),
-                                     source.part(), decimal, summary);
-  options.separator = ',';
-  if (read.has_fractions) options.decimal = decimal;
-  if (read.has_names) options.header = true;
-  Table table = delimited_table(std::move(read.text), {.verbatim = true}, {options, layout},
-                                {.lines_before = read.has_names ? -1 : 0, .counts_records = true});
-  append(table.summary, summary);
-  table.summary = std::move(summary);
-  table.dialect.has_separator = false;
-  table.original = std::move(read.original);
-  for (const Index j : read.categorical) {
-    if (j < table.cols()) table.fields[j].type = CellType::category;
+  static Table read(Source& source, const ReadRequest& request) {
+    const std::optional<char> decimal = request.options.decimal;
+    return batch_table(
+        host_for(description).read_columns("jsonl", source.take_text(), decimal.value_or('.')),
+        decimal);
   }
-  return table;
-}
+};
 
 // The file is made at the end, from all batches.
 class HostedWriter final : public ResultWriter {
@@ -105,12 +147,9 @@ Format hosted(const std::vector<std::string_view>& extensions) {
           .extensions = extensions,
           .has_parts = std::is_same_v<Kind, WorkbookKind>,
           .recognizes = Kind::recognizes,
-          .read =
-              [](Source& source, const ReadRequest& request) {
-                return read_hosted<Kind>(source, request.options, request.layout);
-              },
+          .read = Kind::read,
           .read_labels = [](Source& source) -> LabelFile {
-            return read_hosted<Kind>(source, {.decimal = source.options().decimal}, {});
+            return Kind::read(source, {{.decimal = source.options().decimal}, {}});
           },
           .open_writer = [](const std::filesystem::path& path) -> std::unique_ptr<ResultWriter> {
             return std::make_unique<HostedWriter>(path, host_for(Kind::description));
@@ -129,7 +168,12 @@ std::vector<Format> hosted_formats() {
   Format unwritable = hosted<WorkbookKind>({".xls", ".xlsb", ".ods"});
   unwritable.open_writer = nullptr;
   unwritable.sheet_bytes = nullptr;
-  return {hosted<WorkbookKind>({".xlsx", ".xlsm"}), unwritable, hosted<ParquetKind>({".parquet"}),
+  Format parquet = hosted<ParquetKind>({".parquet"});
+  parquet.read_batches = ParquetKind::read_batches;
+  parquet.batch_obstacle = [](const Source& source) {
+    return source.path().ends_with(".gz") ? phrase("it is zipped") : label_file_obstacle(source);
+  };
+  return {hosted<WorkbookKind>({".xlsx", ".xlsm"}), unwritable, parquet,
           hosted<JsonLinesKind>({".jsonl", ".ndjson", ".json"})};
 }
 

@@ -112,7 +112,7 @@ Table sparse_table(EntryRows rows, const ReadRequest& request) {
   return table;
 }
 
-// Whole numbers between commas.
+// A row's tags are whole numbers between commas.
 bool is_label_set(std::string_view token) {
   const auto is_whole = [](std::string_view label) {
     const std::optional<double> value = parse_double(label);

@@ -42,7 +42,10 @@ void add_inputs(const Table& table, std::span<const Index> rows, std::optional<I
   if (table.original) {
     if (!table.header.empty())
       output.header_line = table.text->line(-1 - std::ssize(table.subheaders));
-    for (const Index row : rows) output.lines.push_back(table.text->line(row));
+    for (const Index row : rows) {
+      const Place place = table.place(row);
+      output.lines.push_back(place.line > 0 ? place.line : place.row);
+    }
   }
   for (const Index j : kept_fields(table, left_out)) {
     OutputColumn& column =
@@ -100,7 +103,7 @@ bool is_blank(const Results& results, Index row) { return std::isnan(results.val
 std::vector<Index> kept_fields(const Table& table, std::optional<Index> left_out) {
   std::vector<Index> fields = all_indices(table.origin == Origin::array ? 0 : table.cols());
   std::erase_if(fields,
-                [&](Index j) { return j == left_out || is_own_column(table.fields[j].name); });
+                [&](Index j) { return j == left_out || is_ulmus_column(table.fields[j].name); });
   return fields;
 }
 
@@ -127,7 +130,7 @@ void add_results(const Table& table, const Results& results, std::span<const Out
       }
     }
   }
-  for (const OutputColumn& own : more) add_beside(own, results, cursor.next(own.name));
+  for (const OutputColumn& extra : more) add_beside(extra, results, cursor.next(extra.name));
 }
 
 OutputTable sheet_table(const Sheet& sheet) {
@@ -142,7 +145,7 @@ OutputTable sheet_table(const Sheet& sheet) {
 
 void find_numbers(char decimal, OutputTable& output) {
   for (OutputColumn& column : output.columns) {
-    if (column.holds_classes || is_own_column(column.name) ||
+    if (column.holds_classes || is_ulmus_column(column.name) ||
         std::ranges::all_of(column.texts, &std::string::empty)) {
       continue;
     }

@@ -14,7 +14,7 @@ namespace ulmus {
 struct OutputTable {
   std::vector<OutputColumn> columns{};
   // Where the host read the table: what it kept, the lines of the header and of the rows, and the
-  // column of labels.
+  // column of labels. A Parquet file has no lines, and its rows count from 1 in their place.
   std::shared_ptr<void> original{};
   Index header_line = 0;
   std::vector<Index> lines{};

@@ -16,7 +16,8 @@ class Source {
   // Enough to hold any usual header, and a few lines.
   static constexpr std::size_t head_size = 1 << 16;
 
-  // `part` names one of several arrays or sheets in the file. `options` must outlive the source.
+  // `part` names one of several arrays or worksheets in the file. `options` must outlive the
+  // source.
   Source(std::string path, std::string part, const ReadOptions& options);
   static Source of_bytes(std::string bytes, const ReadOptions& options);
 
@@ -52,6 +53,10 @@ class Source {
   bool head_is_all_ = true;
   bool is_folder_ = false;
 };
+
+// Why a table with label files cannot be read in batches: its last column may or may not repeat
+// them, which only all rows can tell. Empty without label files.
+Phrase label_file_obstacle(const Source& source);
 
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options);
 

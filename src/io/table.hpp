@@ -29,7 +29,7 @@ struct Field {
   CellType type = CellType::text;
 };
 
-// The cells of the columns that are not numbers. Any thread may read them.
+// The cells of the columns that a table `has_text` for. Any thread may read them.
 class TextCells {
  public:
   virtual ~TextCells() = default;
@@ -69,7 +69,7 @@ struct Dialect {
 
 // Labels that a file holds apart from any table, as it spells them.
 struct LabelList {
-  // One or the other.
+  // Only one of these two is filled.
   std::vector<std::string> cells{};
   std::vector<double> numbers{};
   std::vector<Index> array_shape{};  // Empty for a list of lines, whose first may be a header.
@@ -99,7 +99,7 @@ struct Table {
   // If any field is of numbers, this has a column for every field. NaN is a missing value.
   Numbers numbers{};
   ExactElements exact{};
-  // Set if any field is not.
+  // Set unless the table is an array.
   std::shared_ptr<const TextCells> text{};
   std::optional<LabelList> labels{};
   // An array's number of axes.
@@ -125,6 +125,10 @@ struct Table {
 
   Index rows() const { return row_shape[0] * (row_shape.size() > 1 ? row_shape[1] : 1); }
   Index cols() const { return std::ssize(fields); }
+  // A file spells even its numbers, for outputs and sheets, and for options that read them as text.
+  bool has_text(Index column) const {
+    return origin == Origin::file || fields[column].type != CellType::number;
+  }
   std::vector<std::string> names() const;
   Place place(Index row) const;
   Place place(Index row, Index column) const;
@@ -133,6 +137,6 @@ struct Table {
 };
 
 // Whether Ulmus wrote the column.
-inline bool is_own_column(std::string_view name) { return name.starts_with("ulmus_"); }
+inline bool is_ulmus_column(std::string_view name) { return name.starts_with("ulmus_"); }
 
 }  // namespace ulmus

@@ -152,8 +152,8 @@ std::string without_iso_marks(std::string text) {
 }  // namespace
 
 std::optional<double> DateReader::operator()(std::string_view cell) {
-  constexpr std::size_t longest = 64;
-  if (cell.size() > longest || std::ranges::none_of(cell, is_digit)) return std::nullopt;
+  constexpr std::size_t max_length = 64;
+  if (cell.size() > max_length || std::ranges::none_of(cell, is_digit)) return std::nullopt;
   const std::string text = with_plain_spaces(cell);
   for (std::size_t tried = 0; tried < date_formats.size(); ++tried) {
     const std::size_t k = (last_format_ + tried) % date_formats.size();

@@ -24,8 +24,8 @@ bool is_currency(std::string_view text) {
 
 // A word or two, which may end in an exponent or be a rate: "sq ft", "m2", "°C", "L/100km".
 bool is_unit(std::string_view text) {
-  constexpr std::size_t longest = 16;
-  if (text.empty() || text.size() > longest || std::ranges::count(text, ' ') > 1) return false;
+  constexpr std::size_t max_length = 16;
+  if (text.empty() || text.size() > max_length || std::ranges::count(text, ' ') > 1) return false;
   const auto starts_word = [](char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || static_cast<unsigned char>(c) > 0x7F;
   };

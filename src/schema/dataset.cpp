@@ -53,7 +53,7 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
     if (matches[j] < 0) continue;
     ColumnChoice& choice = choices[matches[j]];
     // An array's numbers are left as they are; category_block() matches them.
-    const bool is_number = table.fields[choice.field].type == CellType::number &&
+    const bool is_number = !table.has_text(choice.field) &&
                            ((wanted[j].kind != ColumnKind::category && !has_content(wanted[j])) ||
                             table.origin == Origin::array);
     choice.kind = is_number ? ColumnKind::number : wanted[j].kind;
@@ -77,8 +77,8 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
         std::tuple("image", &options.image, ColumnKind::image)}) {
     for (const std::string& name : *list) {
       const Index j = find_column(names, name, flag);
-      refuse(kind != ColumnKind::category && table.fields[j].type == CellType::number,
-             "{} needs a column of text", option(flag));
+      refuse(kind != ColumnKind::category && !table.has_text(j), "{} needs a column of text",
+             option(flag));
       if (kinds[j] && kinds[j] != kind)
         fail_option("{} and {} both name {}", option(flag), option(named_by[j]), shown(name));
       if (is_content(kind) && table.continues && !request.layout) {
@@ -100,7 +100,8 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
   std::vector<ColumnChoice> choices;
   for (const Index j : input_fields(table)) {
     if (j != target)
-      choices.push_back({j, is_own_column(names[j]) ? ColumnKind::ignored : kinds[j], {}, missing});
+      choices.push_back(
+          {j, is_ulmus_column(names[j]) ? ColumnKind::ignored : kinds[j], {}, missing});
   }
   if (request.layout) follow_layout(table, request.layout->columns, choices);
   return choices;

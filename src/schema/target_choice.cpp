@@ -156,7 +156,7 @@ bool has_codes_with_points(const Table& table, std::optional<Index> column) {
 std::vector<Index> input_fields(const Table& table) {
   std::vector<Index> fields = all_indices(table.cols());
   if (table.origin != Origin::file) return fields;
-  std::erase_if(fields, [&](Index j) { return is_own_column(table.fields[j].name); });
+  std::erase_if(fields, [&](Index j) { return is_ulmus_column(table.fields[j].name); });
   if (fields.empty()) fail("it holds only columns that Ulmus wrote, and no features");
   return fields;
 }

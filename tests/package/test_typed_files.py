@@ -76,6 +76,95 @@ def test_each_format_gives_the_csvs_result_in_each_other(run):
             pd.testing.assert_frame_equal(written.fillna(""), wanted.fillna(""), check_dtype=False)
 
 
+def write_typed(columns, name):
+    table = pa.table(columns)
+    if name.endswith(".parquet"):
+        pq.write_table(table, name, row_group_size=7)
+    else:
+        Path(name).write_text("".join(json.dumps(row) + "\n" for row in table.to_pylist()))
+
+
+FEW_LABELS = [k % 2 if k < 8 else None for k in range(N)]
+
+
+def test_parquets_numbers_keep_their_digits_in_a_csv(run):
+    firsts = {
+        "-128": pa.scalar(-128, pa.int8()),
+        "65535": pa.scalar(65535, pa.uint16()),
+        "9007199254740993": pa.scalar(2**53 + 1),
+        "18446744073709551615": pa.scalar(2**64 - 1, pa.uint64()),
+        "0.1": pa.scalar(0.1, pa.float32()),
+        "0.30000000000000004": pa.scalar(0.1 + 0.2),
+        "True": pa.scalar(True),
+    }
+    columns = {
+        f"c{j}": pa.array([v.as_py(), None] * 15, v.type) for j, v in enumerate(firsts.values())
+    }
+    write_typed(columns | {"size": SIZES, "y": FEW_LABELS}, "t.parquet")
+    rows = [line.split(",")[:7] for line in run("label", "t.parquet").stdout.splitlines()[1:]]
+    assert rows == [list(firsts), [""] * 7] * 15
+
+
+@pytest.mark.parametrize("name", ["t.parquet", "t.jsonl"])
+def test_options_and_models_read_typed_numbers_as_a_csvs(run, name):
+    columns = {
+        "code": [2**53 + k % 2 for k in range(N)],
+        "day": [20240101 + k * 7 % 28 for k in range(N)],
+        "depth": [-999.9 if k % 5 == 0 else k % 4 for k in range(N)],
+        "size": SIZES,
+        "y": FEW_LABELS,
+    }
+    pd.DataFrame(columns).to_csv("t.csv", index=False)
+    single = {"depth": pa.array(columns["depth"], pa.float32())} if name == "t.parquet" else {}
+    write_typed(columns | single, name)
+    options = ["--categorical=code", "--date=day", "--missing=-999.9", "--probabilities"]
+    run("label", "t.csv", *options, "--save=m", "-o", "wanted.npy")
+    run("label", name, *options, "-o", "found.npy")
+    np.testing.assert_array_equal(np.load("found.npy"), np.load("wanted.npy"))
+    run("predict", "m", "t.csv", "--probabilities", "-o", "wanted.npy")
+    assert "warning" not in run("predict", "m", name, "--probabilities", "-o", "found.npy").stderr
+    np.testing.assert_array_equal(np.load("found.npy"), np.load("wanted.npy"))
+
+
+@pytest.mark.parametrize("name", ["t.parquet", "t.jsonl"])
+def test_a_typed_sheet_finds_its_rows_by_their_numbers(run, name):
+    ids = [10**12 + k * 11 % N for k in range(N)]
+    write_typed({"id": ids, "size": SIZES, "y": FEW_LABELS}, name)
+    write_typed({"size": SIZES[[20, 11]], "id": [ids[20], ids[11]], "y": [7, 8]}, "sheet" + name)
+    written = pd.read_csv(io.StringIO(run("label", name, "--labels", "sheet" + name).stdout))
+    assert written["ulmus_predicted"][[20, 11]].tolist() == [7, 8]
+
+
+def test_parquet_in_batches_gives_what_it_gives_whole(run):
+    n = 12_000
+    x = np.random.default_rng(0).normal(size=(n, 3))
+    columns = {
+        "size": x[:, 0],
+        "vector": [None if 3000 < k < 9000 else row[1:].tolist() for k, row in enumerate(x)],
+        "zone": pa.array([f"z{k * 7 % 3}" for k in range(n)]).dictionary_encode(),
+        "y": (x[:, 0] > 0).astype(np.int8),
+    }
+    pq.write_table(pa.table(columns), "t.parquet", row_group_size=5000)
+    run("train", "t.parquet", "--method=elm", "--n-hidden=10", "--C=1", "-o", "m")
+    for ending in ("csv", "parquet"):
+        run("predict", "m", "t.parquet", "-o", f"whole.{ending}")
+        run("predict", "m", "t.parquet", "-o", f"parts.{ending}", "--max-memory=1MB")
+        assert Path(f"parts.{ending}").read_bytes() == Path(f"whole.{ending}").read_bytes()
+    flags = ["--method=elm", "--n-hidden=10", "--C=1", "--max-memory=1MB"]
+    said = run("train", "t.parquet", *flags, "-o", "m").stderr
+    assert "12000 rows with 3 numeric columns" in said.replace(",", "")
+    assert "It was read in batches" in said
+
+
+def test_a_message_gives_parquets_row_and_jsons_line(run):
+    sizes = [str(size) if k != 3 else "big" for k, size in enumerate(SIZES)]
+    write_typed({"size": sizes, "y": FEW_LABELS}, "t.parquet")
+    write_typed({"size": sizes, "y": FEW_LABELS}, "t.jsonl")
+    Path("t.jsonl").write_text("\n{}\n" + Path("t.jsonl").read_text())
+    assert "row 4" in run("label", "t.parquet", status=1).stderr
+    assert "line 6" in run("label", "t.jsonl", status=1).stderr
+
+
 def test_json_lines_keep_their_objects(run):
     objects = [
         {"id": 2**70 + k * 11 % N, "at": {"size": size, "tags": ["x", "é"]}, "day": "2024-01-02"}
@@ -85,8 +174,8 @@ def test_json_lines_keep_their_objects(run):
     Path("t.jsonl").write_text("\ufeff" + "\r\n\r\n".join(map(json.dumps, objects)))
     run("label", "t.jsonl", "-o", "out.jsonl")
     written = list(map(json.loads, Path("out.jsonl").read_text().splitlines()))
-    assert [own.pop("ulmus_predicted") for own in written] == [0, 1] * (N // 2)
-    assert all(type(own.pop("ulmus_confidence")) is float for own in written)
+    assert [row.pop("ulmus_predicted") for row in written] == [0, 1] * (N // 2)
+    assert all(type(row.pop("ulmus_confidence")) is float for row in written)
     assert written == objects
 
 

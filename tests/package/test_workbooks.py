@@ -79,8 +79,8 @@ def test_the_copy_keeps_all_else_and_our_text_is_no_formula(run, book):
     assert [cell.value for cell in new["G"][2:]] == ["ulmus_predicted", *clean["ulmus_predicted"]]
     assert [cell.value for cell in new["H"][3:]] == list(clean["ulmus_confidence"])
     assert {cell.data_type for cell in new["G"][2:]} == {"s"}
-    own = new.tables["Table1"]
-    assert (own.ref, own.autoFilter.ref, own.column_names[-1]) == ("B3:H43",) * 2 + (
+    widened = new.tables["Table1"]
+    assert (widened.ref, widened.autoFilter.ref, widened.column_names[-1]) == ("B3:H43",) * 2 + (
         "ulmus_confidence",
     )
 

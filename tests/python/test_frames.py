@@ -1,5 +1,7 @@
 """Frames and the command's files go through one set of rules."""
 
+import subprocess
+import sys
 import warnings
 from decimal import Decimal
 from io import StringIO
@@ -161,6 +163,40 @@ def test_columns_match_by_name_even_if_the_first_has_none(wine, convert):
     np.testing.assert_array_equal(
         model.predict_proba(swapped), model.predict_proba(convert(columns))
     )
+
+
+@pytest.mark.parametrize("convert", [pa.table, lambda table: pl.from_arrow(table, rechunk=False)])
+def test_arrows_slices_and_chunks_give_what_pandas_gives(wine, convert):
+    x, y, _ = wine
+    gaps = np.arange(len(y)) % 7 == 2
+    names = np.array(["short", "longer-than-twelve-bytes", "twelve_bytes"])[y]
+    whole = pa.table(
+        {
+            "count": pa.array(x[:, 4].astype(np.uint8), mask=gaps),
+            "single": pa.array(x[:, 0].astype(np.float32), mask=gaps),
+            "flag": pa.array(x[:, 9] > 5, mask=gaps),
+            "name": pa.array(names, mask=gaps),
+            "large": pa.array(names[::-1], pa.large_string(), mask=gaps),
+            "level": pa.array(np.roll(names, 40), mask=gaps).dictionary_encode(),
+        }
+    )
+    table, y = pa.concat_tables([whole[3:50], whole[50:50], whole[53:]]), np.r_[y[3:50], y[53:]]
+    frame = table.to_pandas()
+    wanted = ulmus.ELMClassifier(n_hidden=20).fit(frame, y).predict_proba(frame)
+    found = ulmus.ELMClassifier(n_hidden=20).fit(convert(table), y).predict_proba(convert(table))
+    np.testing.assert_array_equal(found, wanted)
+
+
+def test_frames_need_no_pyarrow():
+    program = """
+import sys
+sys.modules["pyarrow"] = None
+import pandas, polars, ulmus
+for frame in pandas.DataFrame, polars.DataFrame:
+    x = frame({"size": [1, 2, 8, 9] * 5, "town": ["Ayr", "Ayr", "Bath", "Bath"] * 5})
+    print(*ulmus.ELMClassifier(n_hidden=20).fit(x, [0, 0, 1, 1] * 5).predict(x)[:4])
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "0 0 1 1\n" * 2
 
 
 def test_text_with_decimal_commas_is_numbers(command, wine):

@@ -4,10 +4,14 @@ import json
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
+from types import NoneType
 from typing import Any
 
+import numpy as np
+
+from .. import _core
 from .._extras import RefusalError
-from .tables import Output, Source, comma_separated, is_fraction
+from .tables import Batch, Output, cell_text
 
 Record = dict[str, Any]
 
@@ -24,7 +28,7 @@ def _flattened(record: Record, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def _merged(rows: list[Record]) -> list[str]:
-    """All keys. One that earlier rows lack goes after the key that it follows in its own."""
+    """All keys. One that earlier rows lack goes after the key that it follows in its row."""
     after: dict[str | None, str | None] = {None: None}
     for row in rows:
         for before, name in pairwise([None, *row]) if row.keys() - after.keys() else []:
@@ -37,10 +41,23 @@ def _merged(rows: list[Record]) -> list[str]:
     return names
 
 
-class Lines(Source):
-    def __init__(self, objects: list[Record | None], decimal: str) -> None:
-        super().__init__()
-        self.objects, self.decimal = objects, decimal
+def _typed_column(name: str, values: list[Any], decimal: str) -> _core.TypedColumn:
+    """Numbers, if all are and a double keeps their digits, and else texts."""
+    are_numbers = set(map(type, values)) <= {int, float, NoneType}
+    if are_numbers and all(abs(value) < 2**53 for value in values if type(value) is int):
+        return _core.TypedColumn(_encodable(name), np.array(values, float))
+    texts = [_encodable(cell_text(value, decimal)) for value in values]
+    return _core.TypedColumn(_encodable(name), _core.CellType.text, texts)
+
+
+def _encodable(text: str) -> str:
+    """JSON may hold half a surrogate pair, which UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
+
+
+class Lines:
+    def __init__(self, objects: list[Record | None]) -> None:
+        self.objects = objects
         self.rows = [dict(_flattened(record or {})) for record in objects]
         names = _merged(self.rows)
         # A null or an empty list in place of an object or a list is no further column.
@@ -52,13 +69,6 @@ class Lines(Source):
         ]
         if len(self.names) * len(self.rows) > max(100 * sum(map(len, self.rows)), 10**6):
             raise RefusalError("its objects share too few keys to be a table")
-
-    def records(self) -> bytes:
-        rows = ([row.get(name) for name in self.names] for row in self.rows)
-        return comma_separated([self.names], ".") + comma_separated(rows, self.decimal)
-
-    def has_fractions(self) -> bool:
-        return any(is_fraction(value) for row in self.rows for value in row.values())
 
     def values(self, field: int, lines: list[int]) -> list[Any]:
         return [self.rows[line - 1].get(self.names[field]) for line in lines]
@@ -76,9 +86,15 @@ def _parsed(line: str, number: int) -> Record | None:
     return record
 
 
-def read(data: bytes, _part: str, decimal: str) -> Lines:
-    lines = data.removeprefix(b"\xef\xbb\xbf").splitlines()
-    return Lines([_parsed(line.decode(), k) for k, line in enumerate(lines, 1)], decimal)
+def read(data: bytes, decimal: str) -> Batch:
+    texts = data.removeprefix(b"\xef\xbb\xbf").splitlines()
+    source = Lines([_parsed(text.decode(), k) for k, text in enumerate(texts, 1)])
+    # An object without a value is a blank line.
+    lines = [k for k, row in enumerate(source.rows, 1) if any(map(cell_text, row.values()))]
+    columns = [
+        _typed_column(name, source.values(j, lines), decimal) for j, name in enumerate(source.names)
+    ]
+    return Batch(source, columns, lines)
 
 
 def _plain(value: Any) -> Any:

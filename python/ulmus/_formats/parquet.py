@@ -1,81 +1,87 @@
 """Parquet, through pyarrow."""
 
 import contextlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any
 
+from .. import _core
 from .._extras import require
-from .tables import Output, OutputColumn, Source, cell_text
+from .tables import Batch, Output, OutputColumn, cell_text
 
 pa = require("pyarrow", "files")
 pc = require("pyarrow.compute", "files")
-pcsv = require("pyarrow.csv", "files")
 pq = require("pyarrow.parquet", "files")
 
 
-def _is_vector(column: Any) -> bool:
-    """A list of numbers, equally long in every row that has one, as an embedding is."""
-    item = getattr(column.type, "value_type", None)
-    return (
-        pa.types.is_nested(column.type)
-        and item is not None
-        and (pa.types.is_floating(item) or pa.types.is_integer(item))
-        and pc.count_distinct(pc.list_value_length(column)).as_py() == 1
-    )
+def _leaves(names: Iterable[str], columns: Iterable[Any]) -> Iterator[tuple[str, Any]]:
+    for name, column in zip(names, columns, strict=True):
+        if pa.types.is_struct(column.type):
+            yield from _leaves((f"{name}.{field.name}" for field in column.type), column.flatten())
+        else:
+            yield name, column
 
 
-def _flattened(name: str, column: Any) -> Iterator[tuple[str, Any]]:
-    if pa.types.is_struct(column.type):
-        for field, own in zip(column.type, column.flatten(), strict=True):
-            yield from _flattened(f"{name}.{field.name}", own)
-    elif _is_vector(column):
-        for k in range(pc.max(pc.list_value_length(column)).as_py()):
-            yield f"{name}[{k}]", pc.list_element(column, k)
-    elif "binary" not in str(column.type):
-        yield name, column
+def _vector_lengths(tables: Iterable[Any]) -> dict[str, int]:
+    """A vector is a list of numbers that is equally long in every row that has one."""
+    lengths = defaultdict(set)
+    for table in tables:
+        for name, column in _leaves(table.column_names, table.columns):
+            item = getattr(column.type, "value_type", pa.null())
+            is_number = pa.types.is_floating(item) or pa.types.is_integer(item)
+            if is_number and pa.types.is_nested(column.type):
+                lengths[name].update(pc.list_value_length(column).drop_null().unique().to_pylist())
+    return {name: found.pop() for name, found in lengths.items() if len(found) == 1}
 
 
-def _as_cells(column: Any, decimal: str) -> Any:
-    """In a type that pyarrow spells as the core reads it."""
+def _typed_column(name: str, column: Any, decimal: str) -> Any:
+    """Values of a type that the core lacks go as texts, as a frame's do."""
     kind = column.type
-    if pa.types.is_dictionary(kind):
-        return _as_cells(column.cast(kind.value_type), decimal)
-    if pa.types.is_floating(kind) and decimal == ".":
-        return column
-    if pa.types.is_integer(kind) or pa.types.is_string(kind) or pa.types.is_large_string(kind):
-        return column
-    if pa.types.is_timestamp(kind) or pa.types.is_date(kind) or pa.types.is_time(kind):
-        return column
-    return pa.array([cell_text(value, decimal) for value in column.to_pylist()], pa.large_string())
+    if pa.types.is_float16(kind):
+        column = column.cast(pa.float64())
+    elif pa.types.is_timestamp(kind) or pa.types.is_date(kind) or pa.types.is_time(kind):
+        column = column.cast(pa.large_string())
+    if not isinstance(kind, pa.BaseExtensionType) and (typed := _core.arrow_column(name, column)):
+        return typed
+    texts = [cell_text(value, decimal) for value in column.to_pylist()]
+    return _core.arrow_column(name, pa.chunked_array([texts], pa.large_string()))
 
 
-class Columns(Source):
-    def __init__(self, table: Any, decimal: str) -> None:
-        super().__init__()
-        self.table, self.decimal = table, decimal
+class Columns:
+    """A Parquet file. Where it is read in batches, only an output with its types reads it whole."""
+
+    def __init__(self, file: Any) -> None:
+        self.file = file
+
+    @cached_property
+    def table(self) -> Any:
+        return self.file.read()
+
+    @cached_property
+    def fields(self) -> list[tuple[str, Any]]:
+        return self.flattened(self.table, _vector_lengths([self.table]))
+
+    def flattened(self, table: Any, lengths: dict[str, int]) -> list[tuple[str, Any]]:
         # pandas stores its index last, where it would be taken for the target.
         index = (table.schema.pandas_metadata or {}).get("index_columns", [])
         named = zip(table.column_names, table.columns, strict=True)
-        self.fields: list[tuple[str, Any]] = []
+        fields: list[tuple[str, Any]] = []
+        self.notes = []
         for name, column in sorted(named, key=lambda pair: pair[0] not in index):
             if name.startswith("__index_level_"):
                 continue
-            if not (own := list(_flattened(name, column))):
+            n_before = len(fields)
+            for path, leaf in _leaves([name], [column]):
+                if path in lengths:
+                    fields += [
+                        (f"{path}[{k}]", pc.list_element(leaf, k)) for k in range(lengths[path])
+                    ]
+                elif "binary" not in str(leaf.type):
+                    fields.append((path, leaf))
+            if len(fields) == n_before:
                 self.notes.append(f"Left out column {name!r}: it holds bytes.")
-            self.fields += own
-        self.categorical = [
-            j for j, (_, column) in enumerate(self.fields) if pa.types.is_dictionary(column.type)
-        ]
-
-    def records(self) -> bytes:
-        cells = [_as_cells(column, self.decimal) for _, column in self.fields]
-        sink = pa.BufferOutputStream()
-        pcsv.write_csv(pa.table(cells, names=[name for name, _ in self.fields]), sink)
-        return sink.getvalue().to_pybytes()
-
-    def has_fractions(self) -> bool:
-        kinds = [column.type for _, column in self.fields]
-        return any(pa.types.is_floating(kind) or pa.types.is_decimal(kind) for kind in kinds)
+        return fields
 
     def column(self, field: int, lines: list[int]) -> Any:
         return self.fields[field][1].take(pa.array([line - 1 for line in lines], pa.int64()))
@@ -84,8 +90,26 @@ class Columns(Source):
         return self.column(field, lines).to_pylist()
 
 
-def read(data: bytes, _part: str, decimal: str) -> Columns:
-    return Columns(pq.ParquetFile(pa.BufferReader(data)).read(), decimal)
+def read(data: bytes, decimal: str) -> Batch:
+    source = Columns(pq.ParquetFile(pa.BufferReader(data)))
+    columns = [_typed_column(*field, decimal) for field in source.fields]
+    return Batch(source, columns, notes=source.notes)
+
+
+def batches(path: bytes, batch_bytes: int, decimal: str) -> Iterator[Batch]:
+    file = pq.ParquetFile(pa.OSFile(path), buffer_size=1 << 16, pre_buffer=False)
+    source, n_left = Columns(file), file.metadata.num_rows
+    if not n_left:
+        yield Batch(source, [])
+    nested = [field.name for field in file.schema_arrow if pa.types.is_nested(field.type)]
+    lengths = _vector_lengths(file.iter_batches(1024, columns=nested))
+    unpacked = sum(file.metadata.row_group(k).total_byte_size for k in range(file.num_row_groups))
+    row_bytes = unpacked // n_left + 8 * (len(file.schema) + sum(lengths.values()))
+    for batch in file.iter_batches(max(batch_bytes // row_bytes, 100)):
+        n_left -= len(batch)
+        fields = source.flattened(pa.table(batch), lengths)
+        columns = [_typed_column(*field, decimal) for field in fields]
+        yield Batch(source, columns, continues=n_left > 0, notes=source.notes)
 
 
 def _array(output: Output, column: OutputColumn) -> Any:

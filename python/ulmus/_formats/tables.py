@@ -1,14 +1,12 @@
 """A file's table on its way to the core, and the core's results on their way to a file."""
 
-import csv
 import datetime
-import io
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 
 def cell_text(value: Any, decimal: str = ".") -> str:
@@ -26,39 +24,21 @@ def cell_text(value: Any, decimal: str = ".") -> str:
     return str(value)
 
 
-def comma_separated(rows: Iterable[Sequence[Any]], decimal: str) -> bytes:
-    """A record for each row. One without values is a blank line."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    for row in rows:
-        cells = [cell_text(value, decimal) for value in row]
-        writer.writerow(cells if any(cells) else [])
-    return text.getvalue().encode(errors="replace")
-
-
-def is_fraction(value: Any) -> bool:
-    return isinstance(value, float) and not value.is_integer()
-
-
-class Source:
+class Source(Protocol):
     """A table that has been read. Its lines count from 1, as the core's messages give them."""
 
-    has_names = True  # Its first record is a header, and no line.
-
-    def __init__(self) -> None:
-        self.categorical: list[int] = []
-        self.notes: list[str] = []
-        self.warnings: list[str] = []
-
-    def records(self) -> bytes:
-        raise NotImplementedError
-
-    def has_fractions(self) -> bool:
-        raise NotImplementedError
-
     def values(self, field: int, lines: list[int]) -> list[Any]:
-        """In their own types, with None for an empty cell."""
-        raise NotImplementedError
+        """In the file's types, with None for an empty cell."""
+
+
+class Batch(NamedTuple):
+    """See TypedBatch in src/io/host.hpp."""
+
+    source: Source
+    columns: Sequence[Any]
+    lines: Sequence[int] = ()
+    continues: bool = False
+    notes: Sequence[str] = ()
 
 
 @dataclass

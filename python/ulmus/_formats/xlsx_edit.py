@@ -1,6 +1,6 @@
 """Adds columns to a copy of a workbook.
 
-It edits the one sheet's XML. A library that loads and saves the whole workbook would drop the
+It edits the one worksheet's XML. A library that loads and saves the whole workbook would drop the
 formulas' values, charts and whatever else it does not know.
 """
 
@@ -19,10 +19,10 @@ def _add(parent: Any, name: str, /, **attributes: Any) -> Any:
     return parent[-1]
 
 
-def _numbered_rows(sheet: Any) -> tuple[dict[int, Any], int]:
+def _numbered_rows(worksheet: Any) -> tuple[dict[int, Any], int]:
     """Gives each row and cell its reference, which may be implied. Also the last filled column."""
     rows, line, last = {}, 0, 0
-    for row in sheet.find("{*}sheetData").iterchildren("{*}row"):
+    for row in worksheet.find("{*}sheetData").iterchildren("{*}row"):
         line = int(row.get("r", line + 1))
         rows[line] = row
         row.set("r", str(line))
@@ -69,12 +69,12 @@ def _extend(element: Any, header_line: int, first: int, last: int) -> bool:
 
 
 def _extend_tables(
-    package: Package, sheet: str, header_line: int, added: dict[str, int]
+    package: Package, worksheet: str, header_line: int, added: dict[str, int]
 ) -> dict[str, Any]:
     """A sort in a table moves only its own columns, and would part ours from their rows."""
     span = header_line, min(added.values()), max(added.values())
     changed = {}
-    for name, table in package.tables(sheet).items():
+    for name, table in package.tables(worksheet).items():
         if not _extend(table, *span):
             continue
         _extend(table.find("{*}autoFilter"), *span)
@@ -87,10 +87,10 @@ def _extend_tables(
     return changed
 
 
-def _widen(sheet: Any, widths: dict[int, int]) -> None:
-    columns = sheet.find("{*}cols")
+def _widen(worksheet: Any, widths: dict[int, int]) -> None:
+    columns = worksheet.find("{*}cols")
     if columns is None:
-        sheet.find("{*}sheetData").addprevious(columns := _add(sheet, "cols"))
+        worksheet.find("{*}sheetData").addprevious(columns := _add(worksheet, "cols"))
     last = max((int(column.get("max")) for column in columns), default=0)
     for number, width in widths.items():
         if number > last:
@@ -99,14 +99,14 @@ def _widen(sheet: Any, widths: dict[int, int]) -> None:
 
 def with_results(package: Package, name: str, header: dict[Any, int], output: Output) -> bytes:
     """`header` has the column of each name. Those of an earlier run are used again."""
-    part = package.sheet_parts[name]
-    sheet = package.parse(part)
-    rows, last = _numbered_rows(sheet)
+    part = package.worksheet_parts[name]
+    worksheet = package.parse(part)
+    rows, last = _numbered_rows(worksheet)
     results = output.results()
     earlier = {title: k for title, k in header.items() if str(title).startswith("ulmus_")}
     added = {title: k for k, title in enumerate((t for t in results if t not in earlier), last + 1)}
     if last + len(added) > MAX_COLUMNS:
-        raise RefusalError(f"a sheet holds only {MAX_COLUMNS:,} columns; name a .csv file")
+        raise RefusalError(f"a worksheet holds only {MAX_COLUMNS:,} columns; name a .csv file")
     if output.header_line:
         top = rows[output.header_line]
         style = [cell.get("s") for cell in top.iterchildren("{*}c") if len(cell)][-1]
@@ -118,13 +118,13 @@ def with_results(package: Package, name: str, header: dict[Any, int], output: Ou
             if line in rows:
                 _put(rows[line], column, value)
 
-    changed = {part: sheet}
+    changed = {part: worksheet}
     if added:
         end = last + len(added)
-        if (dimension := sheet.find("{*}dimension")) is not None:
+        if (dimension := worksheet.find("{*}dimension")) is not None:
             dimension.set("ref", f"A1:{column_letters(end)}{max(rows)}")
         longest = {t: max(len(str(value)) for value in [t, *results[t]]) for t in added}
-        _widen(sheet, {column: min(longest[title] + 3, 40) for title, column in added.items()})
-        _extend(sheet.find("{*}autoFilter"), output.header_line, last + 1, end)
+        _widen(worksheet, {column: min(longest[title] + 3, 40) for title, column in added.items()})
+        _extend(worksheet.find("{*}autoFilter"), output.header_line, last + 1, end)
         changed |= _extend_tables(package, name, output.header_line, added)
     return package.with_parts(changed)

@@ -11,11 +11,11 @@ from .tables import Output, cell_text
 from .xlsx_package import MAX_COLUMNS, MAX_ROWS, column_letters, escaped
 
 MAX_CHARACTERS = 32_767
-WIDEST = 70
+MAX_WIDTH = 70
 
 
-def _has_own_type(value: Any) -> bool:
-    """A sheet has 15 digits, and no infinity or time zone."""
+def _fits_a_cell_type(value: Any) -> bool:
+    """A worksheet has 15 digits, and no infinity or time zone."""
     if isinstance(value, int):
         return abs(value) < 10**15
     if isinstance(value, float | Decimal):
@@ -24,9 +24,9 @@ def _has_own_type(value: Any) -> bool:
     return is_time and getattr(value, "tzinfo", None) is None
 
 
-def _cell(sheet: Any, value: Any) -> Any:
-    cell = require("openpyxl.cell", "files").WriteOnlyCell(sheet)
-    if _has_own_type(value):
+def _cell(worksheet: Any, value: Any) -> Any:
+    cell = require("openpyxl.cell", "files").WriteOnlyCell(worksheet)
+    if _fits_a_cell_type(value):
         cell.value = value
     elif text := escaped(cell_text(value)):
         if len(text) > MAX_CHARACTERS:
@@ -39,7 +39,7 @@ def _cell(sheet: Any, value: Any) -> Any:
     return cell
 
 
-def _offer(book: Any, sheet: Any, choices: list[str], cells: str) -> None:
+def _offer(book: Any, worksheet: Any, choices: list[str], cells: str) -> None:
     """A drop-down of the classes, beside which a new one may still be typed."""
     listed = book.create_sheet("classes")
     listed.sheet_state = "hidden"
@@ -48,7 +48,7 @@ def _offer(book: Any, sheet: Any, choices: list[str], cells: str) -> None:
     validation = require("openpyxl.worksheet.datavalidation", "files").DataValidation(
         type="list", formula1=f"classes!$A$1:$A${len(choices)}", allow_blank=True, sqref=cells
     )
-    sheet.data_validations.append(validation)
+    worksheet.data_validations.append(validation)
 
 
 def new_workbook(output: Output) -> bytes:
@@ -56,24 +56,25 @@ def new_workbook(output: Output) -> bytes:
     columns = [[column.name, *output.values(column)] for column in output.columns]
     if len(columns[0]) > MAX_ROWS or len(columns) > MAX_COLUMNS:
         raise RefusalError(
-            f"a sheet holds only {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns; name a .csv file"
+            f"a worksheet holds only {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns; "
+            "name a .csv file"
         )
     book = require("openpyxl", "files").Workbook(write_only=True)
-    sheet = book.create_sheet("to label" if output.is_sheet else "labelled")
-    sheet.freeze_panes = "A2"
+    worksheet = book.create_sheet("to label" if output.is_sheet else "labelled")
+    worksheet.freeze_panes = "A2"
     for number, values in enumerate(columns, 1):
         shown = values[:200] + ((output.choices or []) if number == len(columns) else [])
         width = max(len(cell_text(value)) for value in shown) + 3
-        sheet.column_dimensions[column_letters(number)].width = min(max(width, 14), WIDEST)
+        worksheet.column_dimensions[column_letters(number)].width = min(max(width, 14), MAX_WIDTH)
     if output.choices:
         last = column_letters(len(columns))
-        _offer(book, sheet, output.choices, f"{last}2:{last}{max(len(columns[0]), 2)}")
+        _offer(book, worksheet, output.choices, f"{last}2:{last}{max(len(columns[0]), 2)}")
     bold, wrapped = (
         styles.Font("Calibri", 11, bold=True),
         styles.Alignment(wrap_text=True, vertical="top"),
     )
     # All cells are made first: an error would leave openpyxl's stream half written.
-    rows = [[_cell(sheet, value) for value in row] for row in zip(*columns, strict=True)]
+    rows = [[_cell(worksheet, value) for value in row] for row in zip(*columns, strict=True)]
     for cell in rows[0]:
         cell.font = bold
     for row in rows[1:] if output.is_sheet else []:
@@ -81,7 +82,7 @@ def new_workbook(output: Output) -> bytes:
             cell.alignment = wrapped
         row[-1].number_format = "@"  # So that an answer such as 1-2 does not become a date.
     for row in rows:
-        sheet.append(row)
+        worksheet.append(row)
     result = io.BytesIO()
     book.save(result)
     return result.getvalue()

@@ -35,10 +35,10 @@ class Package:
         self.archive = archive
         self.has_macros = b"macroEnabled.main" in archive.read("[Content_Types].xml")
         targets = self.related(workbook)
-        self.sheet_parts = {
-            sheet.get("name"): targets.get(value, "")
-            for sheet in self.parse(workbook).iter("{*}sheet")
-            for key, value in sheet.items()
+        self.worksheet_parts = {
+            worksheet.get("name"): targets.get(value, "")
+            for worksheet in self.parse(workbook).iter("{*}sheet")
+            for key, value in worksheet.items()
             if key.endswith("}id")
         }
 
@@ -49,7 +49,7 @@ class Package:
             return None
         archive = zipfile.ZipFile(io.BytesIO(data))
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise RefusalError("it unpacks to more than 1 GiB; save the sheet as CSV")
+            raise RefusalError("it unpacks to more than 1 GiB; save the worksheet as CSV")
         # Reading checks each part against the size that it claims.
         if damaged := archive.testzip():
             raise RefusalError(f"it is damaged, in its part {damaged}")
@@ -73,27 +73,27 @@ class Package:
             for link in self.parse(links).iter("{*}Relationship")
         }
 
-    def tables(self, sheet: str) -> dict[str, Any]:
-        parts = self.related(self.sheet_parts[sheet]).values()
+    def tables(self, worksheet: str) -> dict[str, Any]:
+        parts = self.related(self.worksheet_parts[worksheet]).values()
         return {part: self.parse(part) for part in parts if "/tables/" in part}
 
-    def totals_lines(self, sheet: str) -> list[int]:
-        """The rows that the sheet's tables declare to be totals."""
-        totalled = [t for t in self.tables(sheet).values() if t.get("totalsRowCount") == "1"]
+    def totals_lines(self, worksheet: str) -> list[int]:
+        """The rows that the worksheet's tables declare to be totals."""
+        totalled = [t for t in self.tables(worksheet).values() if t.get("totalsRowCount") == "1"]
         return [int(re.findall(r"\d+", table.get("ref"))[-1]) for table in totalled]
 
-    def extent(self, sheet: str) -> tuple[int, int]:
-        """The last row and column with a value. A sheet's own `dimension` is often wrong."""
+    def extent(self, worksheet: str) -> tuple[int, int]:
+        """The last row and column with a value. The declared `dimension` is often wrong."""
         rows, columns = 0, {b""}
-        xml = self.archive.read(self.sheet_parts[sheet])
+        xml = self.archive.read(self.worksheet_parts[worksheet])
         for found in re.finditer(rb'[<:]c\s[^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>', xml):
             columns.add(found[1])
             rows = max(rows, int(found[2]))
         return rows, max(column_number(letters.decode()) for letters in columns)
 
-    def formula_without_value(self, sheet: str) -> str | None:
+    def formula_without_value(self, worksheet: str) -> str | None:
         """A cell of that kind, which only programs that do not calculate leave."""
-        xml = self.archive.read(self.sheet_parts[sheet])
+        xml = self.archive.read(self.worksheet_parts[worksheet])
         for found in re.finditer(rb"</f>(?:<v\s*/>|<v></v>)?</c>", xml):
             cell = xml[xml.rfind(b"<c ", 0, found.start()) : found.start()]
             # A formula whose value is an empty text says so.

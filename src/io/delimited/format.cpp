@@ -97,7 +97,9 @@ std::vector<std::string> known_names(const ReadRequest& request) {
 Table read_delimited(Source& source, const ReadRequest& request) {
   std::string text = source.take_text();
   const Dialect dialect = take_dialect(text, request.options);
-  return delimited_table(std::move(text), dialect, request);
+  return described(
+      std::make_shared<TextTable>(std::move(text), dialect, request.options, known_names(request)),
+      request);
 }
 
 // A table, or else one label on each line, where a blank line is a row without one.
@@ -109,7 +111,7 @@ LabelFile read_delimited_labels(Source& source) {
   const char separator = likeliest_separator(text);
   const bool is_sheet = text.find("ulmus_row") != std::string::npos;
   if (is_sheet ||
-      (separator != ' ' && Records(text, separator, {.most = 100}).usual_length() > 1)) {
+      (separator != ' ' && Records(text, separator, {.max_records = 100}).usual_length() > 1)) {
     // Its few rows may not settle the decimal mark, which only a quantity needs.
     const auto cells = std::make_shared<TextTable>(
         std::move(text), dialect,
@@ -170,10 +172,8 @@ void read_delimited_batches(Source& source, const ReadRequest& request, Index ba
 
 }  // namespace
 
-Table delimited_table(std::string text, const Dialect& dialect, const ReadRequest& request,
-                      Extent extent) {
-  return described(std::make_shared<TextTable>(std::move(text), dialect, request.options,
-                                               known_names(request), extent),
+Table worksheet_table(const CellRows& rows, const ReadRequest& request) {
+  return described(std::make_shared<TextTable>(rows, request.options, known_names(request)),
                    request);
 }
 
@@ -183,13 +183,7 @@ Format delimited_format() {
           .read = read_delimited,
           .read_labels = read_delimited_labels,
           .read_batches = read_delimited_batches,
-          // A table's last column may or may not repeat them, which only all rows can tell.
-          .batch_obstacle =
-              [](const Source& source) {
-                return source.options().label_files.empty()
-                           ? Phrase()
-                           : phrase("its labels are in another file");
-              },
+          .batch_obstacle = label_file_obstacle,
           .open_writer = open_delimited_writer,
           .sheet_bytes = delimited_sheet};
 }

@@ -17,8 +17,8 @@ namespace ulmus {
 namespace {
 
 // The text that one thread takes at a time. The positions in a long piece fill large pages.
-constexpr std::size_t shortest_piece = std::size_t{1} << 21U;
-constexpr std::size_t longest_piece = std::size_t{1} << 25U;
+constexpr std::size_t min_piece_bytes = std::size_t{1} << 21U;
+constexpr std::size_t max_piece_bytes = std::size_t{1} << 25U;
 
 // Bit k says whether the kth of 64 bytes is `wanted`.
 std::uint64_t matches(const char* bytes, char wanted) {
@@ -37,11 +37,8 @@ std::uint64_t matches(const char* bytes, char wanted) {
 // Takes one line at a time, which gives each record its line number. libcsv gets those with quotes.
 class Records::Parser {
  public:
-  Parser(Records& records, char separator, Extent extent)
-      : records_(records),
-        separator_(separator),
-        counts_records_(extent.counts_records),
-        line_(extent.lines_before) {
+  Parser(Records& records, char separator, Index lines_before)
+      : records_(records), separator_(separator), line_(lines_before) {
     csv_init(&csv_, 0);
     csv_set_delim(&csv_, static_cast<unsigned char>(separator));
     csv_set_blk_size(&csv_, std::size_t{1} << 16U);
@@ -53,7 +50,7 @@ class Records::Parser {
   // Takes the first line off `text`.
   void feed(std::string_view& text) {
     const std::string_view line = take_line(text);
-    if (!open_ || !counts_records_) ++line_;
+    ++line_;
     if (!open_) {
       if (trimmed(line).empty() && (separator_ != '\t' || line.find('\t') == line.npos)) return;
       begin_record();
@@ -67,6 +64,14 @@ class Records::Parser {
       parse_quoted(line, {line.end(), text.begin()});
     }
     if (too_wide_) fail_at({.line = first_line_}, "there are more than {} columns", max_columns);
+  }
+
+  void feed(std::span<const std::string> cells) {
+    ++line_;
+    if (std::ranges::all_of(cells, &std::string_view::empty, trimmed)) return;
+    begin_record();
+    for (const std::string& cell : cells) add_cell(cell);
+    end_record(0, this);
   }
 
   bool is_open() const { return open_; }
@@ -86,7 +91,7 @@ class Records::Parser {
   void begin_record() {
     // Blocks stay small enough for 32-bit positions.
     if (records_.blocks_.empty() ||
-        block().unquoted.size() + block().starts.size() > longest_piece) {
+        block().unquoted.size() + block().starts.size() > max_piece_bytes) {
       records_.blocks_.emplace_back();
     }
     first_cell_ = static_cast<std::uint32_t>(block().starts.size());
@@ -134,8 +139,12 @@ class Records::Parser {
     Parser& self = *static_cast<Parser*>(parser);
     self.too_wide_ = self.n_cells() >= max_cells;
     if (self.too_wide_ || (data == nullptr && self.separator_ == ' ')) return;
-    auto& [text, starts] = self.block();
-    text.append(std::string_view(static_cast<const char*>(data), size)).push_back(' ');
+    self.add_cell({static_cast<const char*>(data), size});
+  }
+
+  void add_cell(std::string_view cell) {
+    auto& [text, starts] = block();
+    text.append(cell).push_back(' ');
     starts.push_back(static_cast<std::uint32_t>(text.size()));
   }
 
@@ -151,7 +160,6 @@ class Records::Parser {
 
   Records& records_;
   char separator_;
-  bool counts_records_;
   csv_parser csv_{};
   std::string buffer_;
   const char* plain_line_ = nullptr;
@@ -170,7 +178,7 @@ Records::Records(std::string_view text, char separator, Extent extent) {
         text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0)).find_last_of("\r\n");
     if (last_end != std::string_view::npos) text = text.substr(0, last_end + 1);
   }
-  const bool is_long = extent.most < 0 && text.size() > shortest_piece;
+  const bool is_long = extent.max_records < 0 && text.size() > min_piece_bytes;
   if (!is_long || !read_in_pieces(text, separator, extent)) {
     read_in_order(text, separator, extent);
   }
@@ -186,6 +194,11 @@ Records::Records(std::string_view text, char separator, Extent extent) {
   records_.resize(n_kept);
 }
 
+Records::Records(const CellRows& rows) {
+  Parser parser(*this, ',', 0);
+  for (const std::vector<std::string>& cells : rows) parser.feed(cells);
+}
+
 void Records::drop_empty(const std::function<bool(Index)>& is_blank_line) {
   Index n_kept = 0;
   for (Index record = 0; record < size(); ++record) {
@@ -195,11 +208,11 @@ void Records::drop_empty(const std::function<bool(Index)>& is_blank_line) {
 }
 
 void Records::read_in_order(std::string_view text, char separator, Extent extent) {
-  Parser parser(*this, separator, extent);
+  Parser parser(*this, separator, extent.lines_before);
   lines_read_ = extent.lines_before;
-  for (std::string_view rest = text; !rest.empty() && size() != extent.most;) {
+  for (std::string_view rest = text; !rest.empty() && size() != extent.max_records;) {
     parser.feed(rest);
-    if (extent.most >= 0 && size() > 0 && is_empty(size() - 1)) records_.pop_back();
+    if (extent.max_records >= 0 && size() > 0 && is_empty(size() - 1)) records_.pop_back();
     if (parser.is_open()) continue;
     bytes_read_ = std::ssize(text) - std::ssize(rest);
     lines_read_ = parser.line();
@@ -211,7 +224,7 @@ void Records::read_in_order(std::string_view text, char separator, Extent extent
 // any other fault, it returns false and has changed nothing.
 bool Records::read_in_pieces(std::string_view text, char separator, Extent extent) {
   const std::size_t piece_bytes =
-      std::clamp(text.size() / 8 / thread_count(), shortest_piece, longest_piece);
+      std::clamp(text.size() / 8 / thread_count(), min_piece_bytes, max_piece_bytes);
   std::vector<std::string_view> texts;
   for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(texts.back().size())) {
     texts.push_back(rest.substr(0, std::min(rest.find('\n', piece_bytes), rest.size()) + 1));
@@ -222,7 +235,7 @@ bool Records::read_in_pieces(std::string_view text, char separator, Extent exten
       std::vector<std::uint32_t>& starts = pieces[k].blocks_.emplace_back().starts;
       starts.reserve(texts[k].size() / 4);
       prefer_large_pages(starts.data(), starts.capacity() * sizeof(std::uint32_t));
-      pieces[k].read_in_order(texts[k], separator, {.counts_records = extent.counts_records});
+      pieces[k].read_in_order(texts[k], separator, {});
     });
   } catch (const Error&) {
     return false;
@@ -286,7 +299,8 @@ char likeliest_separator(std::string_view text) {
   double best_score = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     try {
-      const double score = separator_score(Records(text, separator, {.most = 100}), separator);
+      const double score =
+          separator_score(Records(text, separator, {.max_records = 100}), separator);
       // Blanks also pad cells and part words, so they must win clearly.
       if (score > best_score + (separator == ' ' && best_score > 0 ? 0.2 : 0)) {
         best = separator;

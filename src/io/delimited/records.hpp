@@ -13,13 +13,14 @@ namespace ulmus {
 
 // Which of a text's records to take, and where the text is in its file.
 struct Extent {
-  Index most = -1;  // A sample of so many, with no empty one.
+  Index max_records = -1;  // If set, they are a sample, with no empty one.
   Index lines_before = 0;
   // More text follows, so the last record may be cut short, and is then left for later.
   bool continues = false;
-  // A line break within quotes starts no new line, as in a sheet's cell.
-  bool counts_records = false;
 };
+
+// Lines that are cut into cells already, as a worksheet's rows are.
+using CellRows = std::vector<std::vector<std::string>>;
 
 // One record's cells, with their padding.
 struct PaddedCells {
@@ -38,6 +39,7 @@ class Records {
   Records() = default;
   // `text` must outlive the records. The separator ' ' stands for any run of blanks.
   Records(std::string_view text, char separator, Extent extent = {});
+  explicit Records(const CellRows& rows);
 
   Index size() const { return std::ssize(records_); }
   Index length(Index record) const { return records_[record].length; }

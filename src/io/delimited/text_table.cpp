@@ -21,6 +21,16 @@ TextTable::TextTable(std::string text, Dialect dialect, const ReadOptions& optio
     : text_(std::make_shared<const std::string>(std::move(text))), dialect_(std::move(dialect)) {
   dialect_.separator = options.separator ? *options.separator : likeliest_separator(*text_);
   records_ = Records(*text_, dialect_.separator, extent);
+  find_rows(options, known_names);
+}
+
+TextTable::TextTable(const CellRows& rows, const ReadOptions& options,
+                     const std::vector<std::string>& known_names)
+    : dialect_{.verbatim = true, .has_separator = false}, records_(rows) {
+  find_rows(options, known_names);
+}
+
+void TextTable::find_rows(const ReadOptions& options, const std::vector<std::string>& known_names) {
   if (records_.size() == 0) fail("the file is empty");
   cols_ = records_.usual_length();
   records_.drop_empty([&](Index record) { return records_.length(record) < cols_; });
@@ -54,7 +64,7 @@ TextTable::TextTable(std::string text, Extent extent, const TextTable& head)
 
 bool TextTable::may_have_decimals() const {
   // A cell can hold the separator only within quotes.
-  return text_->find('.') != std::string::npos ||
+  return !text_ || text_->find('.') != std::string::npos ||
          text_->find(dialect_.separator == ',' ? '"' : ',') != std::string::npos;
 }
 
@@ -107,7 +117,7 @@ void TextTable::find_header(const ReadOptions& options,
   Index record = 0;  // The first that may not.
   for (; records_.is_empty(record) || (top < max_title_lines && is_title(record)); ++record)
     top += records_.is_empty(record) ? 0 : 1;
-  if (!options.header && groups_columns(top_rows(record))) {
+  if (!options.header && spans_columns(top_rows(record))) {
     ++top;
     ++record;
   }

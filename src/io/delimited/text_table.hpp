@@ -18,6 +18,8 @@ class TextTable final : public TextCells {
   // A first row that holds one of `known_names` is a header.
   TextTable(std::string text, Dialect dialect, const ReadOptions& options,
             const std::vector<std::string>& known_names = {}, Extent extent = {});
+  TextTable(const CellRows& rows, const ReadOptions& options,
+            const std::vector<std::string>& known_names);
   // Further rows of the file that starts with `head`.
   TextTable(std::string text, Extent extent, const TextTable& head);
 
@@ -58,10 +60,11 @@ class TextTable final : public TextCells {
   bool is_title(Index record) const;
   TopRows top_rows(Index record) const;
   bool has_empty_column(Index column, Index first_record) const;
+  void find_rows(const ReadOptions& options, const std::vector<std::string>& known_names);
   void find_header(const ReadOptions& options, const std::vector<std::string>& known_names);
   void check_lengths() const;
 
-  std::shared_ptr<const std::string> text_;
+  std::shared_ptr<const std::string> text_;  // Null for a worksheet.
   Dialect dialect_;
   Records records_;
   Index cols_ = 0;

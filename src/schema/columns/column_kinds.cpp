@@ -21,6 +21,13 @@
 namespace ulmus {
 namespace {
 
+// Kinds, units and marks go by the digits that a file stores, which a double may not keep.
+bool needs_spelling(const ColumnChoice& choice) {
+  const ColumnKind kind = choice.kind.value_or(ColumnKind::number);
+  return kind != ColumnKind::ignored &&
+         (kind != ColumnKind::number || !choice.unit.empty() || !choice.missing.empty());
+}
+
 // The chosen columns of the table's numbers, in place, or else room for them.
 Numbers take_numbers(Table& table, std::span<const Index> fields) {
   const auto is_number = [](const Field& field) { return field.type == CellType::number; };
@@ -201,6 +208,11 @@ Features read_features(Table& table, const std::vector<ColumnChoice>& choices, S
                                 choice.unit});
   }
   features.values = take_numbers(table, fields);
+  for (const ColumnChoice& choice : choices) {
+    CellType& type = table.fields[choice.field].type;
+    if (type == CellType::number && table.has_text(choice.field) && needs_spelling(choice))
+      type = CellType::text;
+  }
   if (table.text) read_text_columns(table, choices, fields, features, summary);
   blank_marked_numbers(choices, features.values);
   for (Index j = 0; j < std::ssize(choices); ++j) {

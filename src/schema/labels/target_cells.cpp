@@ -83,7 +83,7 @@ void collect_markers(TargetCells& target, CellAt cell_at) {
 }  // namespace
 
 TargetCells column_targets(const Table& table, Index column, const ReadRequest& request) {
-  const bool is_text = table.fields[column].type != CellType::number;
+  const bool is_text = table.has_text(column);
   Summary on_units;
   const bool may_have_unit = is_text && request.options.task == Task::regress;
   const TargetReader read(request, is_text ? table.dialect.decimal : '.',

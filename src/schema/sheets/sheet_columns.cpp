@@ -36,7 +36,7 @@ SharedUse use_of(const Table& sheet, const Table& table, std::vector<SharedColum
       sheet, rows, stated_rows(sheet, rows, table.rows(), !shared.empty()), table, shared);
   const std::vector<std::string> names = table.names();
   const bool is_usual_target =
-      std::all_of(names.begin() + column.in_table + 1, names.end(), is_own_column);
+      std::all_of(names.begin() + column.in_table + 1, names.end(), is_ulmus_column);
   SharedUse use = SharedUse::repeats;
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const std::string_view answer = sheet.text->cell(rows[k], column.in_sheet);
@@ -82,7 +82,7 @@ SheetColumns sheet_columns(const Table& sheet, const Table& table) {
     unmatched.emplace(table.header.empty() ? numbered_column(j) : trimmed(table.header[j]), j);
   SheetColumns columns;
   for (Index j = 0; j < sheet.cols(); ++j) {
-    if (is_own_column(sheet.fields[j].name)) continue;
+    if (is_ulmus_column(sheet.fields[j].name)) continue;
     const std::string name(sheet.header.empty() ? "" : trimmed(sheet.header[j]));
     const auto found = unmatched.lower_bound(name);
     if (sheet.header.empty() || found == unmatched.end() || found->first != name) {
@@ -175,7 +175,7 @@ void refuse_to_erase_answers(const std::filesystem::path& path, const Sheet& she
   for (Index j = 0; j < old->cols(); ++j) {
     const std::string& name = old->fields[j].name;
     const bool is_typed_in =
-        row_number_column(*old) && !is_own_column(name) &&
+        row_number_column(*old) && !is_ulmus_column(name) &&
         (j + 1 == old->cols() || (is_of_this_data && std::ranges::count(added, j) > 0));
     if ((is_typed_in || folded(name) == folded(sheet.added.back().name)) &&
         !filled_rows(*old, j).empty())

@@ -11,7 +11,7 @@ namespace {
 
 bool are_copies(const Table& table, std::span<const Index> rows, std::optional<Index> target) {
   for (Index j = 0; j < table.cols(); ++j) {
-    if (j == target || is_own_column(table.fields[j].name)) continue;
+    if (j == target || is_ulmus_column(table.fields[j].name)) continue;
     const auto differs = [&](Index row) {
       return table.text->cell(row, j) != table.text->cell(rows[0], j);
     };
