@@ -156,6 +156,13 @@ def test_parquet_in_batches_gives_what_it_gives_whole(run):
     assert "It was read in batches" in said
 
 
+def test_parquets_empty_last_rows_and_nameless_empty_column_do_not_count(run):
+    columns = {"size": [*SIZES, None], "y": [*FEW_LABELS, None], "": [None] * (N + 1)}
+    write_typed(columns, "t.parquet")
+    run("label", "t.parquet", "-o", "out.parquet")
+    assert pq.read_table("out.parquet")["ulmus_predicted"].to_pylist() == [0, 1] * 15 + [None]
+
+
 def test_a_message_gives_parquets_row_and_jsons_line(run):
     sizes = [str(size) if k != 3 else "big" for k, size in enumerate(SIZES)]
     write_typed({"size": sizes, "y": FEW_LABELS}, "t.parquet")

@@ -69,7 +69,8 @@ class Columns:
         fields: list[tuple[str, Any]] = []
         self.notes = []
         for name, column in sorted(named, key=lambda pair: pair[0] not in index):
-            if name.startswith("__index_level_"):
+            # A separator at the end of a CSV's rows becomes a column without a name or a type.
+            if name.startswith("__index_level_") or (not name and column.type == pa.null()):
                 continue
             n_before = len(fields)
             for path, leaf in _leaves([name], [column]):
