@@ -54,12 +54,10 @@ void bind_data(nb::module_& module) {
       .value("real", LabelType::real)
       .value("boolean", LabelType::boolean);
   nb::class_<Column>(module, "Column")
-      .def(nb::init<std::string, ColumnKind, std::vector<std::string>>())
       .def_ro("name", &Column::name)
       .def_ro("kind", &Column::kind)
       .def_ro("categories", &Column::categories)
-      .def_rw("day_first", &Column::day_first)
-      .def_rw("unit", &Column::unit);
+      .def_ro("unit", &Column::unit);
   nb::class_<Samples> samples(module, "Samples");
   bind_constructors<float>(samples);
   bind_constructors<double>(samples);

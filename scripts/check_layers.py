@@ -27,9 +27,9 @@ USES = {
     "model": ["learners"],
     "papers": ["learners"],
     "auto": ["learners"],
-    "outofcore": ["auto", "model", "papers", "schema"],
+    "outofcore": ["model", "papers", "schema"],
     "explain": ["model"],
-    "api": ["explain", "outofcore"],
+    "api": ["auto", "explain", "outofcore"],
     "session": ["api"],
     "page": ["session"],
 }
@@ -44,6 +44,7 @@ FRONT_ENDS = {
         "io/arrow.hpp",
         "io/host.hpp",
         "outofcore/parts.hpp",
+        "outofcore/sample.hpp",
     ],
 }
 

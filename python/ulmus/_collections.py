@@ -8,10 +8,28 @@ from typing import Any
 import dask
 import dask.array as da
 import numpy as np
+import scipy.sparse
 from dask.delayed import Delayed, delayed
 from dask.utils import key_split
 
-from ._partitions import take_rows
+
+def take_rows(data: Any, rows: np.ndarray) -> Any:
+    if isinstance(data, list | tuple):
+        return [data[row] for row in rows]
+    return data.iloc[rows] if hasattr(data, "iloc") else data[rows]
+
+
+def stacked(parts: Sequence[Any]) -> Any:
+    if scipy.sparse.issparse(parts[0]):
+        return scipy.sparse.vstack(parts, format="csr")
+    if isinstance(parts[0], list):
+        return [row for part in parts for row in part]
+    if not hasattr(parts[0], "iloc"):
+        return np.concatenate(parts)
+    # Unlike pandas's, it keeps categories that differ. Arrays work without pandas, which it needs.
+    from dask.dataframe.dispatch import concat
+
+    return concat(list(parts))
 
 
 def parts_of(data: Any) -> list[Delayed]:
@@ -28,20 +46,23 @@ def sizes_of(X: Any) -> Sequence[float]:
 
 
 def paired(X: Any, y: Any) -> list[tuple[Delayed, Delayed]]:
+    """Without `y`, no row has a label."""
     xs, sizes = parts_of(X), sizes_of(X)
+    if y is None:
+        return [(x, delayed(np.full)(x.shape[0], -1)) for x in xs]
     if np.isnan(sum(sizes)) and not dask.is_dask_collection(y):
         raise ValueError(
             "the sizes of X's partitions are unknown, so y must be partitioned as X is"
         )
     if np.isnan(sum(sizes)) or hasattr(y, "divisions"):
         ys = parts_of(y)
-    elif len(y) != sum(sizes):
-        raise ValueError(f"X has {sum(sizes)} rows, but y has {len(y)}")
+    elif np.shape(y)[0] != sum(sizes):
+        raise ValueError(f"X has {sum(sizes)} rows, but y has {np.shape(y)[0]}")
     elif isinstance(y, da.Array):
         ys = parts_of(y.rechunk({0: sizes}))
     else:
-        ends = pairwise(np.cumsum([0, *sizes]))
-        ys = [opaque(take_rows(y, slice(*part))) for part in ends]
+        rows = getattr(y, "iloc", y)
+        ys = [opaque(rows[start:end]) for start, end in pairwise(np.cumsum([0, *sizes]))]
     if len(xs) != len(ys):
         raise ValueError(f"X has {len(xs)} partitions, but y has {len(ys)}")
     return list(zip(xs, ys, strict=True))

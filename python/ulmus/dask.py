@@ -6,18 +6,18 @@ and only sums or a sample of the rows are gathered. `n_jobs` is the threads of o
 """
 
 import copy
+from collections.abc import Callable
 from typing import Any, NoReturn, Self
 
 import dask
-import dask.array as da
 import numpy as np
 from dask.delayed import Delayed, delayed
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
-from . import _core, _gathering, _partitions, _semi_supervised, _supervised
+from . import _core, _partitions, _semi_supervised, _supervised
 from ._base import Classifier, Estimator
-from ._calling import call
+from ._calling import Remark, call, remarks_of
 from ._collections import (
     has_fixed_order,
     joined,
@@ -26,10 +26,13 @@ from ._collections import (
     parts_of,
     reduced,
     sizes_of,
+    stacked,
     warn_of_order,
 )
-from ._labels import known_labels
+from ._labels import wrapped_marker
+from ._partitions import Reader, Survey
 from ._tags import is_indicator
+from ._values import cell_type, name_of
 
 __all__ = [
     "ELMClassifier",
@@ -39,13 +42,30 @@ __all__ = [
     "SemiSupervisedELMClassifier",
     "SemiSupervisedELMRegressor",
 ]
-CONTENT_KEYWORDS = ("text", "image", "encoder", "classes")
-MAX_TABLE_COLUMNS = 500
+Pairs = list[tuple[Delayed, Delayed]]
+
+
+def _survey_first(pairs: Pairs, keywords: dict[str, Any]) -> Survey:
+    found = (delayed(_partitions.survey_first)(x, opaque(keywords)).compute() for x, _ in pairs)
+    if (first := next(filter(None, found), None)) is None:
+        raise ValueError("there are no rows")
+    return first
+
+
+def _survey_all(
+    reader: Reader, pairs: Pairs, first: Survey | None
+) -> tuple[Survey, dict[int, int]]:
+    """With the number of rows of each partition that has any."""
+    shared, columns = opaque(reader), opaque(first)
+    surveys = [delayed(_partitions.survey)(shared, *pair, columns) for pair in pairs]
+    sizes = [delayed(lambda part: part.schema.n_rows)(part) for part in surveys]
+    whole, sizes = dask.compute(reduced(_partitions.merge_surveys, surveys), sizes)
+    return whole, {k: size for k, size in enumerate(sizes) if size}
 
 
 class _OnPartitions(Estimator):
     n_jobs: int | None
-    _takes_unlabeled = False
+    _fit_partitions: Callable[[Reader, Pairs, Any], None]
 
     def fit(self, X: Any, y: Any = None, sample_weight: None = None, graph: None = None) -> Self:
         """Fit to all partitions.
@@ -53,74 +73,28 @@ class _OnPartitions(Estimator):
         Parameters
         ----------
         X : Dask array or frame of shape (n_samples, n_features)
-            The first partition decides which columns are numbers, categories and ids.
-        y : Dask array or series
-            Partitioned as `X` is.
+        y : Dask array, series or frame
+            Partitioned as `X` is. With `classes`, it may be left out.
         sample_weight, graph : None
             Not supported on partitions.
         """
-        gathers = self._fits_a_sample(X)
-        if y is None and not (gathers and vars(self).get("classes") is not None):
+        if y is None and vars(self).get("classes") is None:
             raise ValueError("fit requires y to be passed, but the target y is None")
         if sample_weight is not None or graph is not None:
             raise ValueError("on Dask, fit takes no sample_weight or graph")
-        if not isinstance(getattr(self, "class_weight", None), str | None):
-            raise ValueError('on Dask, class_weight must be "none", "balanced" or "golden"')
-        if self._names_contents() and not gathers:
-            raise ValueError(
-                "on Dask, text, image, encoder and classes need a semi-supervised estimator with "
-                'method="auto"'
-            )
-        if isinstance(self, Classifier) and is_indicator(y):
-            raise ValueError(
-                "on Dask, y must have one class for each row; tags need rows in memory"
-            )
-        for stale in ("_model", "_tags"):
-            self.__dict__.pop(stale, None)
-        settings = self._settings()
-        if y is None:
-            pairs = [(x, delayed(_gathering.no_labels)(x)) for x in parts_of(X)]
-        else:
-            pairs = paired(X, y)
-        # Inferred labels are kept from one computation to the next, so their rows must be too.
-        if self._takes_unlabeled and not has_fixed_order(pairs[0][0]):
-            warn_of_order("transduction_")
-            pairs = list(dask.persist(*pairs))
-        if gathers:
-            try:
-                self._fit_sample(pairs, int(settings["seed"]))
-            except BaseException:
-                for name in ("_model", "transduction_", "label_distributions_"):
-                    self.__dict__.pop(name, None)  # They would be the sample's.
-                raise
-            return self
-        schema, pairs = self._whole_schema(pairs)
-        probabilities = self._infer(pairs, schema, settings)
-        shared = opaque(schema), self._task_keywords()
-
-        def ask(request: _core.Request) -> _core.Reply:
-            asked = opaque(request)
-            replies = [
-                delayed(_partitions.reply)(
-                    asked, k, *pair, probabilities and probabilities[k], *shared
-                )
-                for k, pair in enumerate(pairs)
-            ]
-            return reduced(_partitions.merge_replies, replies).compute()
-
-        kind = _partitions.kind_of(
-            schema, getattr(y, "name", "") if hasattr(y, "divisions") else ""
+        task = "classify" if isinstance(self, Classifier) else "regress"
+        reader = Reader(
+            "multilabel" if task == "classify" and is_indicator(y) else task,
+            isinstance(self, _FromSample),
+            {"n_jobs": self.n_jobs or 1, "max_memory": vars(self)["max_memory"]},
         )
-        columns, inferred = schema.columns(), probabilities is not None
-        model, summary = call(
-            lambda run: _core.fit_in_parts(run, ask, columns, kind, settings, inferred),
-            vars(self),
-        )
-        self._finish(model, summary, schema.remarks)
-        self._name_features(schema.names)
-        if schema.classes is not None:
-            self.classes_ = schema.classes
+        self._forget("_model", "_tags")
+        self._fit_partitions(reader, paired(X, y), y)
         return self
+
+    def _forget(self, *names: str) -> None:
+        for name in names:
+            self.__dict__.pop(name, None)
 
     def _new_samples(self, X: Any) -> _core.Samples:
         if dask.is_dask_collection(X):
@@ -131,79 +105,10 @@ class _OnPartitions(Estimator):
         advice = "; pass X" if method in ("accepted", "explain") else ""
         raise NotFittedError(f"{method}() needs the training rows, which stay on Dask{advice}")
 
-    def _names_contents(self) -> bool:
-        return any(vars(self).get(name) is not None for name in CONTENT_KEYWORDS)
-
-    def _fits_a_sample(self, X: Any) -> bool:
-        return False
-
-    def _fit_sample(self, pairs: list[Any], seed: int) -> None:
-        """Fits the labelled rows and some others here, and leaves the rest to that model."""
-        classifies = isinstance(self, Classifier)
-        masks = [delayed(_gathering.labeled_mask)(*pair, classifies) for pair in pairs]
-        counts = np.array(dask.compute(*map(delayed(_gathering.counts), masks)))
-        filled = np.flatnonzero(counts.sum(axis=1))
-        if not counts[:, 1].any() and vars(self).get("classes") is None:
-            raise ValueError("no row has a label" if len(filled) else "there are no rows")
-        drawn = dask.compute(
-            *(
-                delayed(_gathering.draw)(*pairs[k], masks[k], counts.sum(0), classifies, [seed, k])
-                for k in filled
-            )
-        )
-        _, xs, ys = zip(*drawn, strict=True)
-        x, ids = _partitions.stacked(list(xs)), []
-        if x.shape[0] < counts.sum():
-            first = pairs[filled[0]][0]
-            ids = delayed(_gathering.counters)(first, self._task_keywords()).compute()
-        fitted = self._fit_locally(x.drop(columns=ids) if ids else x, _partitions.stacked(list(ys)))
-        notes = [f"The fit took {x.shape[0]} of the {counts.sum()} rows."]
-        notes += [f"Left out column {name!r}, which counts or names the rows." for name in ids]
-        self.summary_ = "\n".join([*notes, self.summary_])
-        for name in ("_training", "contradicted_"):
-            self.__dict__.pop(name, None)
-        model = opaque(self._for_tasks())
-        own = np.split(fitted, np.cumsum([len(part.rows) for part in drawn])[:-1])
-        parts = (
-            delayed(_gathering.results)(model, k, *pairs[k], opaque(part.rows), opaque(results))
-            for k, part, results in zip(filled, drawn, own, strict=True)
-        )
-        self._keep_results(list(dask.persist(*parts)), counts.sum(axis=1)[filled].tolist())
-
-    def _fit_locally(self, x: Any, y: Any) -> np.ndarray:
-        """Returns the rows' probabilities or values."""
-        raise NotImplementedError
-
-    def _keep_results(self, parts: list[Delayed], sizes: list[int]) -> None:
-        """Those of each partition that has rows."""
-        raise NotImplementedError
-
-    def _task_keywords(self) -> dict[str, Any]:
-        return {"n_jobs": self.n_jobs or 1, "max_memory": vars(self)["max_memory"]}
-
-    def _whole_schema(self, pairs: list[Any]) -> tuple[_partitions.Schema, list[Any]]:
-        """The schema, and the partitions that have rows."""
-        keywords = self._task_keywords()
-        found = (delayed(_partitions.first_schema)(x, keywords).compute() for x, _ in pairs)
-        first = next(filter(None, found), None)
-        if first is None:
-            raise ValueError("there are no rows")
-        rules = opaque(first), isinstance(self, Classifier), self._takes_unlabeled, keywords
-        schemas = [delayed(_partitions.own_schema)(*pair, *rules) for pair in pairs]
-        total = reduced(lambda *some: sum(some[1:], some[0]), schemas)
-        schema, self._n_rows = dask.compute(total, [delayed(len)(y) for _, y in pairs])
-        filled = [pair for pair, size in zip(pairs, self._n_rows, strict=True) if size]
-        return schema.with_usual_classes(self._takes_unlabeled), filled
-
-    def _infer(self, pairs: list[Any], schema: _partitions.Schema, settings: dict[str, str]) -> Any:
-        """Each partition's class probabilities, if they are to stand for its labels."""
-        return None
-
     def _for_tasks(self) -> Self:
         local = copy.copy(self)
         local.n_jobs = self.n_jobs or 1
-        for lazy in ("transduction_", "label_distributions_"):
-            local.__dict__.pop(lazy, None)
+        local._forget("transduction_", "label_distributions_", "_training", "_whole")
         return local
 
     def _applied(self, method: str, parts: list[Delayed], like: np.ndarray) -> list[Delayed]:
@@ -213,11 +118,22 @@ class _OnPartitions(Estimator):
         shared = opaque(self._for_tasks())
         return [delayed(apply)(shared, x) for x in parts]
 
-    def _lazily(self, method: str, X: Any, like: np.ndarray) -> da.Array:
-        parts = parts_of(X)
+    def _lazily(self, method: str, X: Any) -> Any:
+        if not dask.is_dask_collection(X):
+            return getattr(super(), method)(X)
+        check_is_fitted(self)
+        parts, like = parts_of(X), np.empty((0, self._model.n_outputs))
+        if not isinstance(self, Classifier):
+            like = like[:, 0] if like.shape[1] == 1 else like
+        elif method == "predict":
+            like = self._chosen(like)
         if not has_fixed_order(parts[0]):
             warn_of_order("the predictions")
         return joined(self._applied(method, parts, like), sizes_of(X), like)
+
+    def predict(self, X: Any) -> Any:
+        """Return each row's class, tags or values; lazily, if `X` is a Dask collection."""
+        return self._lazily("predict", X)
 
     def score(self: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy, or R². Only the labels and the predictions are gathered."""
@@ -228,122 +144,163 @@ class _OnPartitions(Estimator):
         # In one computation, where the rows have one order.
         labels, predicted = dask.compute(ys, self._applied("predict", xs, np.empty(0)))
         predicted = np.concatenate([part for part in predicted if len(part)])
-        return self._score(_partitions.stacked(labels), predicted, sample_weight)
+        return self._score(stacked(labels), predicted, sample_weight)
+
+
+class _FromSums(_OnPartitions):
+    """The first partition decides which columns are numbers, categories and ids."""
+
+    def _fit_partitions(self, reader: Reader, pairs: Pairs, y: Any) -> None:
+        if not isinstance(getattr(self, "class_weight", None), str | None):
+            raise ValueError('on Dask, class_weight must be "none", "balanced" or "golden"')
+        if reader.task == "multilabel":
+            raise ValueError("on Dask, only SemiSupervisedELMClassifier takes tags")
+        settings = self._settings()
+        contents = {name: getattr(self, name) for name in ("text", "image")}
+        first = _survey_first(pairs, reader.keywords | contents)
+        parts, sizes = _survey_all(reader, pairs, first)
+        schema, classes, remarks = _partitions.merge_surveys(first, parts)
+        names, on_schema = schema.finish(delayed(cell_type)(pairs[0][1]).compute())
+        kind = _core.Labels()
+        if reader.task == "classify":
+            places = {name_of(value): k for k, value in enumerate(classes)}
+            reader = reader._replace(classes=classes[[places[name] for name in names]])
+            kind, classes, _ = reader.labels(classes[:0])
+        name = getattr(y, "name", "") if hasattr(y, "divisions") else ""  # An array's is a key.
+        kind.name = name if isinstance(name, str) else ""
+        shared, whole = opaque(reader), opaque(schema)
+
+        def ask(request: _core.Request) -> _core.Reply:
+            asked = opaque(request)
+            replies = [
+                delayed(_partitions.reply)(shared, *pairs[k], number, whole, asked)
+                for number, k in enumerate(sizes)
+            ]
+            return reduced(_partitions.merge_replies, replies).compute()
+
+        model, summary = call(
+            lambda run: _core.fit_in_parts(run, ask, schema, kind, settings), vars(self)
+        )
+        self._finish(model, summary, list(dict.fromkeys(remarks + remarks_of(on_schema))))
+        self._name_features([column.name for column in schema.columns])
+        if isinstance(self, Classifier):
+            self._keep_classes(classes)
+
+
+class _FromSample(_OnPartitions):
+    """Samples, fits in memory and applies, as the core's `outofcore/sample.hpp` describes."""
+
+    _whole: _core.PartSchema  # While the sample is fitted.
+    transduction_: Any
+
+    def _fit_partitions(self, reader: Reader, pairs: Pairs, y: Any) -> None:
+        # Results are kept from one computation to the next, so their rows must be too.
+        if not has_fixed_order(pairs[0][0]):
+            warn_of_order("transduction_")
+            pairs = list(dask.persist(*pairs))
+        try:
+            self._sample_fit_apply(reader, pairs)
+        except BaseException:  # The results would be those of the sample alone.
+            self._forget("_model", "transduction_", "label_distributions_", "contradicted_")
+            raise
+        finally:
+            self._forget("_whole", "_training")
+
+    def _sample_fit_apply(self, reader: Reader, pairs: Pairs) -> None:
+        first = _survey_first(pairs, reader.keywords)
+        parts, sizes = _survey_all(reader, pairs, None)
+        if wrapped_marker(parts.classes):  # Beside a lone class, a partition took it for another.
+            reader = reader._replace(classes=parts.classes[:-1])
+            parts, sizes = _survey_all(reader, pairs, None)
+        self._whole = _partitions.merge_surveys(first, parts).schema
+        capacity = call(lambda run: _core.sample_capacity(run, self._whole), vars(self), long=False)
+        rule = opaque((self._whole, capacity, self._settings()))
+        starts, shared = np.cumsum([0, *sizes.values()])[:-1].tolist(), opaque(reader)
+        draws = (
+            delayed(_partitions.draw)(shared, *pairs[k], rule, start)
+            for k, start in zip(sizes, starts, strict=True)
+        )
+        rows, xs, ys = zip(*dask.compute(*draws), strict=True)
+
+        positions = np.concatenate([start + part for start, part in zip(starts, rows, strict=True)])
+        fitted, classes = self._fit_sample(stacked(xs), stacked(ys), positions)
+
+        shared, estimator = opaque(reader._replace(classes=classes)), opaque(self._for_tasks())
+        drawn = zip(rows, np.split(fitted, np.cumsum(list(map(len, rows)))[:-1]), strict=True)
+        results = (
+            delayed(_partitions.results)(shared, *pairs[k], k, estimator, opaque(part))
+            for k, part in zip(sizes, drawn, strict=True)
+        )
+        self._keep_results(list(dask.persist(*results)), list(sizes.values()))
+
+    def _training_samples(self, X: Any) -> tuple[_core.Samples, list[Remark]]:
+        samples, remarks = super()._training_samples(X)
+        return samples, remarks + remarks_of(_core.screen_sample(samples, self._whole))
+
+    def _fit_sample(self: Any, x: Any, y: Any, rows: np.ndarray) -> tuple[np.ndarray, Any]:
+        """The results for the sample, which is these `rows`, and the model's classes or tags."""
+        in_memory: Any = super(_OnPartitions, self)
+        return in_memory.fit(x, y).transduction_, None
+
+    def _keep_results(self, parts: list[Delayed], sizes: list[int]) -> None:
+        """Keeps the results of the partitions that have rows, in place of the sample's."""
+        self.transduction_ = joined(parts, sizes, self.transduction_)
 
 
 class _Classifier(_OnPartitions, Classifier):
     def predict_proba(self, X: Any) -> Any:
         """Estimate each class's probability; lazily, if `X` is a Dask collection."""
-        if not dask.is_dask_collection(X):
-            return super().predict_proba(X)
-        check_is_fitted(self)
-        return self._lazily("predict_proba", X, np.empty((0, len(self.classes_))))
-
-    def predict(self, X: Any) -> Any:
-        """Return each row's most probable class; lazily, if `X` is a Dask collection."""
-        if not dask.is_dask_collection(X):
-            return super().predict(X)
-        check_is_fitted(self)
-        return self._lazily("predict", X, self.classes_)
+        return self._lazily("predict_proba", X)
 
 
-class _Regressor(_OnPartitions, _supervised.Regressor):
-    def predict(self, X: Any) -> Any:
-        """Return each row's value or values; lazily, if `X` is a Dask collection."""
-        if not dask.is_dask_collection(X):
-            return super().predict(X)
-        check_is_fitted(self)
-        n_outputs = self._model.n_outputs
-        return self._lazily("predict", X, np.empty((0, n_outputs) if n_outputs > 1 else 0))
-
-
-class ELMClassifier(_Classifier, _supervised.ELMClassifier):
+class ELMClassifier(_FromSums, _Classifier, _supervised.ELMClassifier):
     """`ulmus.ELMClassifier`, fitted on partitions."""
 
 
-class ELMRegressor(_Regressor, _supervised.ELMRegressor):
+class ELMRegressor(_FromSums, _supervised.ELMRegressor):
     """`ulmus.ELMRegressor`, fitted on partitions."""
 
 
-class PretrainedELMClassifier(_Classifier, _supervised.PretrainedELMClassifier):
+class PretrainedELMClassifier(_FromSums, _Classifier, _supervised.PretrainedELMClassifier):
     """`ulmus.PretrainedELMClassifier`, fitted on partitions."""
 
 
-class PretrainedELMRegressor(_Regressor, _supervised.PretrainedELMRegressor):
+class PretrainedELMRegressor(_FromSums, _supervised.PretrainedELMRegressor):
     """`ulmus.PretrainedELMRegressor`, fitted on partitions."""
 
 
-class SemiSupervisedELMClassifier(_Classifier, _semi_supervised.SemiSupervisedELMClassifier):
-    """`ulmus.SemiSupervisedELMClassifier` with `method="auto"`, fitted on partitions.
+class SemiSupervisedELMClassifier(
+    _FromSample, _Classifier, _semi_supervised.SemiSupervisedELMClassifier
+):
+    """`ulmus.SemiSupervisedELMClassifier`, fitted on the labelled rows and a sample of the others.
 
-    A frame with categories, dates or text is fitted on its labelled rows and a sample of the
-    others. Of plain numbers, each partition gets a graph of its own, with the labelled rows of the
-    others added, so it should be a fair sample of the rows; `estimate_` is then None.
-    `transduction_` and `label_distributions_` are Dask arrays. There is no `suggest`, `review`,
-    `report` or `contradicted_`.
+    `transduction_` and `label_distributions_` are Dask arrays. There is no `suggest`, `review` or
+    `report`.
     """
 
-    _takes_unlabeled = True
     label_distributions_: Any
-    transduction_: Any
 
-    def _fits_a_sample(self, X: Any) -> bool:
-        types = getattr(X, "dtypes", getattr(X, "dtype", ()))
-        kinds = [own.kind for own in ([types] if hasattr(types, "kind") else types)]
-        is_mixed = len(kinds) <= MAX_TABLE_COLUMNS and not set(kinds) <= set("biuf")
-        return self.method == "auto" and (is_mixed or self._names_contents())
+    def _sample_fit_apply(self, reader: Reader, pairs: Pairs) -> None:
+        declared = self._declared() if reader.task == "classify" else self.classes
+        super()._sample_fit_apply(reader._replace(classes=declared), pairs)
 
-    def _fit_locally(self, x: Any, y: Any) -> np.ndarray:
-        if self.classes is None and len(np.unique(known_labels(y).labels)) < 2:
-            raise ValueError("only one class has a label")
-        _semi_supervised.SemiSupervisedELMClassifier.fit(self, x, y)
-        return self.label_distributions_
+    def _is_too_early(self, y: Any, classes: np.ndarray) -> bool:
+        return False  # Without suggest(), too few labels are an error.
+
+    def _fit_sample(self, x: Any, y: Any, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        super()._fit_sample(x, y, rows)
+        self.contradicted_ = rows[self.contradicted_]
+        return self.label_distributions_, self.classes_[self._model_order()]
 
     def _keep_results(self, parts: list[Delayed], sizes: list[int]) -> None:
-        classes = self.classes_
-        self.label_distributions_ = joined(parts, sizes, np.empty((0, len(classes))))
-        winners = [delayed(classes.take)(part.argmax(axis=1)) for part in parts]
-        self.transduction_ = joined(winners, sizes, classes)
-
-    def _infer(self, pairs: list[Any], schema: _partitions.Schema, settings: dict[str, str]) -> Any:
-        if self.method != "auto" or not schema.n_unlabeled or schema.classes is None:
-            raise ValueError(
-                'on Dask, this needs method="auto" and unlabelled rows; see ELMClassifier'
-            )
-        whole = opaque(schema)
-        pairs = [(x, delayed(_partitions.as_classes)(y, whole)) for x, y in pairs]
-        own = [delayed(_partitions.labeled_rows)(pair) for pair in pairs]
-        shared = (
-            reduced(_partitions.labeled_rows, own),
-            whole,
-            settings,
-            self._task_keywords(),
-        )
-        sizes = [size for size in self._n_rows if size]
-        inferred: dict[int, Delayed] = {}
-        for group in _partitions.graph_groups(sizes, len(schema.names)):
-            together = delayed(_partitions.infer_classes)([pairs[k] for k in group], *shared)
-            inferred |= {k: together[place] for place, k in enumerate(group)}
-        parts = dask.persist(*(inferred[k] for k in range(len(pairs))))
-        self.classes_ = schema.classes
-        self._keep_results(list(parts), sizes)
-        return parts
+        estimator = opaque(self._for_tasks())
+        chosen = [delayed(Classifier._chosen)(estimator, part) for part in parts]
+        self.label_distributions_ = joined(parts, sizes, self.label_distributions_)
+        super()._keep_results(chosen, sizes)
 
 
-class SemiSupervisedELMRegressor(_Regressor, _semi_supervised.SemiSupervisedELMRegressor):
+class SemiSupervisedELMRegressor(_FromSample, _semi_supervised.SemiSupervisedELMRegressor):
     """`ulmus.SemiSupervisedELMRegressor`, fitted on the labelled rows and a sample of the others.
 
     `transduction_` is a Dask array. There is no `suggest`, `review` or `report`.
     """
-
-    _takes_unlabeled = True
-    transduction_: Any
-
-    def _fits_a_sample(self, X: Any) -> bool:
-        return True
-
-    def _fit_locally(self, x: Any, y: Any) -> np.ndarray:
-        return _semi_supervised.SemiSupervisedELMRegressor.fit(self, x, y).transduction_
-
-    def _keep_results(self, parts: list[Delayed], sizes: list[int]) -> None:
-        self.transduction_ = joined(parts, sizes, self.transduction_[:0])

@@ -1,11 +1,12 @@
 #include "outofcore/batches.hpp"
 
+#include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "io/registry.hpp"
-#include "outofcore/batch_schema.hpp"
 #include "outofcore/parts.hpp"
 #include "schema/embeddings.hpp"
+#include "schema/sheets/label_files.hpp"
 
 namespace ulmus {
 namespace {
@@ -27,6 +28,63 @@ void for_each_batch(const Context& context, const std::string& source, const Rea
     first->features.columns = batch.features.columns;
     first->table.target_column = batch.table.target_column;
   });
+}
+
+// Visits each batch, and returns the schema of all. `summary` gets how they were read.
+PartSchema survey_batches(const Context& context, const std::string& source,
+                          const ReadRequest& request, Index bytes, Summary& summary,
+                          const std::function<void(const Dataset&)>& visit) {
+  constexpr std::size_t max_warnings = 5;
+  Dataset first;  // Without cells.
+  PartSchema whole;
+  for_each_batch(context, source, request, bytes, [&](const Dataset& batch) {
+    if (batch.table.first_row == 0) {
+      first.table.origin = batch.table.origin;
+      first.table.fields = batch.table.fields;
+      first.table.dialect = batch.table.dialect;
+      first.table.target_column = batch.table.target_column;
+      first.summary = batch.summary;
+      whole = first_schema(batch.features.samples());
+    }
+    merge(schema_of(batch.target, request.options.task), whole);
+    // A model's layout has settled the columns already.
+    if (!request.layout) merge(schema_of(batch.features.samples()), whole);
+    for (const Message& message : batch.summary.messages) {
+      if (warning_texts(first.summary).size() < max_warnings) add_once(message, first.summary);
+    }
+    visit(batch);
+  });
+  if (first.table.origin != Origin::array) leave_out_empty_columns(whole, first.summary);
+  describe_reading(first, whole.n_rows, whole.columns, summary);
+  note(summary, "It was read in batches, to stay within the memory limit.");
+  append(first.summary, summary);
+  return whole;
+}
+
+// The labels of all rows if label files give them, and otherwise only their classes.
+Labels whole_labels(const ReadRequest& request, const PartSchema& whole, Labels kind,
+                    Summary& summary) {
+  if (!request.options.label_files.empty()) {
+    const Table rows{.origin = Origin::array, .row_shape = {whole.n_rows}};
+    const LabelFiles files(read_label_files(request.options), rows, request, summary);
+    return make_labels(files.merged_into({}, summary), request, summary);
+  }
+  if (request.options.task != Task::classify) return kind;
+  LabelCounts counts = whole.class_sizes;
+  declare_classes(request.options.classes, counts);
+  name_classes(counts, {}, kind, summary);
+  return kind;
+}
+
+Labels batch_labels(const Dataset& batch, const Labels& whole, Task task) {
+  if (whole.rows() == 0) return labels_like(whole, batch.target, task);
+  std::vector<Index> rows(batch.table.rows());
+  std::iota(rows.begin(), rows.end(), batch.table.first_row);
+  if (rows.back() >= whole.rows()) fail("the file changed while it was read");
+  Labels labels{.classes = whole.classes, .name = whole.name, .type = whole.type};
+  if (task == Task::classify) labels.indices = take(whole.indices, rows);
+  if (task == Task::regress) labels.values = take(whole.values, rows);
+  return labels;
 }
 
 }  // namespace
@@ -52,33 +110,36 @@ std::optional<Index> batch_bytes(const Context& context, const std::string& sour
 Fit fit_batches(const Context& context, const std::string& source, const ReadOptions& reading,
                 const Options& options, Index bytes) {
   const std::optional<Layout> no_layout;
-  // Label files cover all rows, so BatchSchema reads them, and the batches then have no target.
-  ReadOptions own = reading;
-  own.label_files.clear();
-  if (!reading.label_files.empty()) own.target = "none";
-  const ReadRequest reading_request{own, no_layout};
-  BatchSchema schema({reading, no_layout});
-  for_each_batch(context, source, reading_request, bytes, [&](const Dataset& batch) {
-    check_cancelled(context);
-    schema.add(batch);
-  });
-  Summary summary = schema.finish();
+  // Label files cover all rows, so they are read once, and the batches then have no target.
+  ReadOptions per_batch = reading;
+  per_batch.label_files.clear();
+  if (!reading.label_files.empty()) per_batch.target = "none";
+  const ReadRequest reading_request{per_batch, no_layout};
+  Summary summary;
+  Labels named;
+  const PartSchema schema =
+      survey_batches(context, source, reading_request, bytes, summary, [&](const Dataset& batch) {
+        check_cancelled(context);
+        if (batch.table.first_row == 0) named.name = batch.target.name;
+      });
+  const Labels whole = whole_labels({reading, no_layout}, schema, named, summary);
 
   const MapReduce ask = [&](const Request& request) {
     Progress progress(
         context, std::holds_alternative<SumsRequest>(request.body) ? "Hidden layer" : "Reading",
-        schema.rows());
+        schema.n_rows);
     Reply total;
     Index number = 0;
     for_each_batch(context, source, reading_request, bytes, [&](const Dataset& batch) {
-      const Labels labels = schema.labels_of(batch);
+      const Labels labels = batch_labels(batch, whole, options.task);
       const Part part{number++, batch.features.samples(), labels, options.task};
-      merge(reply_of(without_progress(context), request, schema.columns(), part), total);
+      merge(reply_of(without_progress(context), request, schema.columns, part), total);
       progress.advance(labels.rows());
     });
     return total;
   };
-  Fit result = fit_in_parts(context, ask, schema.columns(), schema.kind(), options);
+  const Labels kind{.classes = whole.classes, .name = whole.name, .type = whole.type};
+  Fit result = fit_in_parts(context, ask, schema.columns, kind, options);
   append(result.summary, summary);
   return {std::move(result.model), std::move(summary)};
 }
@@ -87,12 +148,9 @@ Summary visit_batches(const Context& context, const std::string& source, ReadOpt
                       const std::optional<Layout>& layout, Index bytes,
                       const std::function<void(const Dataset&)>& visit) {
   reading.label_files.clear();
-  BatchSchema schema({reading, layout});
-  for_each_batch(context, source, {reading, layout}, bytes, [&](const Dataset& batch) {
-    schema.add(batch);
-    visit(batch);
-  });
-  return schema.finish();
+  Summary summary;
+  survey_batches(context, source, {reading, layout}, bytes, summary, visit);
+  return summary;
 }
 
 }  // namespace ulmus

@@ -46,8 +46,8 @@ PartialState batch_sums(const Context& context, const HiddenLayer& layer, const 
   // No batch knows all values, so they are not standardised.
   const Matrix<double> t = match(
       targets.kind,
-      [&](const ClassTargets& /*own*/) { return materialize<double>(TargetRows(targets)); },
-      [](const ValueTargets& own) { return own.values; });
+      [&](const ClassTargets& /*classes*/) { return materialize<double>(TargetRows(targets)); },
+      [](const ValueTargets& given) { return given.values; });
   const MatrixRows<double> target_rows(t);
   NormalEquations sums = accumulate(context, {layer, inputs, target_rows, targets.weights}, true);
   const Index h = layer.size();

@@ -5,7 +5,6 @@
 #include <span>
 #include <utility>
 
-#include "auto/automatic.hpp"
 #include "core/arrays.hpp"
 #include "core/class_weights.hpp"
 #include "core/options.hpp"
@@ -70,50 +69,44 @@ class DataInParts final : public WholeData {
   ModelData& model_;
 };
 
-NetworkPlan plan_in_parts(const Options& options, const StatisticsReply& statistics,
-                          bool inferred) {
-  const bool has_unlabeled = total_labeled(statistics) < statistics.n_rows;
-  const bool is_automatic = classifies_automatically(options);
-  if (options.method == Method::selm || (is_automatic ? has_unlabeled && !inferred : inferred)) {
+void require_sums_suffice(const Options& options) {
+  if (!is_plain(options.method)) {
     fail({.code = MessageCode::needs_all_rows,
-          .cause = phrase(
-              "this method needs one graph over all rows, which do not meet in one memory")});
+          .cause = phrase("this method needs its rows in one memory")});
   }
   if (!options.layers.empty()) {
     fail({.code = MessageCode::needs_all_rows,
           .cause = phrase("{} needs all rows in one memory", option("layers"))});
   }
-  if (is_automatic) return automatic_plan(options, statistics.n_rows, inferred);
-  return {{method_layer(options)}};
 }
 
-Index sample_size(const Options& options, const NetworkPlan& plan) {
-  const LayerShape shape = plan.shapes[0];
-  const bool draws_on_rows = plan.components || options.n_components || is_radial(shape.activation);
+Index sample_size(const Options& options, const LayerShape& shape) {
+  const bool draws_on_rows = options.n_components || is_radial(shape.activation);
   return draws_on_rows ? std::max<Index>(8192, 2 * shape.n_hidden) : validation_size(options);
 }
 
 }  // namespace
 
 Fit fit_in_parts(const Context& context, const MapReduce& ask, const std::vector<Column>& columns,
-                 const Labels& kind, const Options& options, bool inferred) {
+                 const Labels& kind, const Options& options) {
   validate(options);
+  require_sums_suffice(options);
   Call call(context, options);
   const Job& job = call.job();
   const StatisticsReply statistics = whole_statistics(ask, false);
   const Targets no_rows = targets_of(kind, options.task, 0);
   require_labels(no_rows, total_labeled(statistics));
-  const NetworkPlan plan = plan_in_parts(options, statistics, inferred);
+  const LayerShape shape = method_layer(options);
   const auto model = std::make_shared<ModelData>(blank_model(options, no_rows));
   count_rows(job, statistics.n_rows, total_labeled(statistics), *model);
 
-  RowsReply drawn = draw_rows(ask, statistics, sample_size(options, plan), options.seed);
+  RowsReply drawn = draw_rows(ask, statistics, sample_size(options, shape), options.seed);
   const Samples sample(std::as_const(drawn.cells).view(), columns);
   const auto features = [&](bool of_roots) {
     return of_roots ? whole_statistics(ask, true).features : statistics.features;
   };
-  model->input = fit_input_map(job, sample, drawn.targets.weights, plan.components,
-                               {features, statistics.weight});
+  model->input =
+      fit_input_map(job, sample, drawn.targets.weights, {}, {features, statistics.weight});
   const MappedRows rows(sample, model->input);
   model->support.center = rows.mean_features();
 
@@ -122,12 +115,10 @@ Fit fit_in_parts(const Context& context, const MapReduce& ask, const std::vector
   Options unweighted = options;
   unweighted.class_weight = ClassWeight::none;
   DataInParts whole(ask, statistics, *model);
-  const auto learner = elm_learner(options, {rows.inputs(), &whole}, plan.shapes);
+  const auto learner = elm_learner(options, {rows.inputs(), &whole}, {shape});
   Trained trained = learner->fit({context, unweighted, job.summary}, drawn.targets);
   set_predictor(job, std::move(trained.predictor), *model);
-  // Inferred classes would only test the network against the graph.
-  if (!inferred)
-    model->assessment = assess(trained.held_out, drawn.targets, {}, options.class_weight);
+  model->assessment = assess(trained.held_out, drawn.targets, {}, options.class_weight);
   model->profile = fit_profile(sample, model->columns(), options.seed);
   return {Model(model), call.finish()};
 }

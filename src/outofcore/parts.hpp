@@ -15,8 +15,6 @@ struct Part {
   Samples samples;
   const Labels& labels;  // With the classes of all parts.
   Task task = Task::classify;
-  // If the labels were inferred, their probabilities.
-  MatrixView<const double> probabilities{};
 };
 
 // `columns` are those of all parts together.
@@ -26,10 +24,10 @@ ULMUS_API Reply reply_of(const Context& context, const Request& request,
 // Sends a request to every part, and merges the replies in the parts' order.
 using MapReduce = std::function<Reply(const Request&)>;
 
-// Any method that needs no graph. With `inferred` labels, it fits the networks of `auto`. `kind`
-// gives the labels' classes, name and type, and has no rows.
+// Fits the ELM, P-ELM or kernel ELM from sums over all parts; sample.hpp is for the other methods.
+// `kind` gives the labels' classes, name and type, and has no rows.
 ULMUS_API Fit fit_in_parts(const Context& context, const MapReduce& ask,
                            const std::vector<Column>& columns, const Labels& kind,
-                           const Options& options, bool inferred = false);
+                           const Options& options);
 
 }  // namespace ulmus

@@ -17,9 +17,10 @@ StatisticsReply part_statistics(const RowSource& features, const Targets& target
                         .n_labeled = {std::ssize(labeled_rows(targets))},
                         .features = column_statistics(features, targets.weights)};
   match(
-      targets.kind, [&](const ClassTargets& /*own*/) { reply.class_sizes = class_sizes(targets); },
-      [&](const ValueTargets& own) {
-        reply.values = column_statistics(MatrixRows<double>(own.values), targets.weights);
+      targets.kind,
+      [&](const ClassTargets& /*classes*/) { reply.class_sizes = class_sizes(targets); },
+      [&](const ValueTargets& given) {
+        reply.values = column_statistics(MatrixRows<double>(given.values), targets.weights);
       });
   return reply;
 }
@@ -29,16 +30,12 @@ RowsReply part_rows(const RowsRequest& request, const Part& part, const Targets&
   const std::vector<Index> labeled = labeled_rows(targets);
   std::vector<Index> rows;
   for (const Index rank : request.ranks) {
-    const Index own = rank - request.first_ranks.at(part.number);
-    if (own >= 0 && own < std::ssize(labeled)) rows.push_back(labeled[own]);
+    const Index place = rank - request.first_ranks.at(part.number);
+    if (place >= 0 && place < std::ssize(labeled)) rows.push_back(labeled[place]);
   }
   RowsReply reply{Matrix<double>(std::ssize(rows), n_columns), take(targets, rows)};
   reply.targets.weights.resize(rows.size(), 1);
-  for (Index i = 0; i < std::ssize(rows); ++i) {
-    encoded.read_cells(rows[i], reply.cells.row(i));
-    if (part.probabilities.rows() > 0)
-      append_rows(part.probabilities.row_range(rows[i], 1), reply.targets.classes().soft);
-  }
+  for (Index i = 0; i < std::ssize(rows); ++i) encoded.read_cells(rows[i], reply.cells.row(i));
   return reply;
 }
 
@@ -76,15 +73,15 @@ Reply reply_of(const Context& context, const Request& request, const std::vector
   const EncodedRows encoded(part.samples, columns);
   return match(
       request.body,
-      [&](const StatisticsRequest& own) {
-        return Reply{own.of_roots ? part_statistics(RootRows(encoded), targets)
-                                  : part_statistics(encoded, targets)};
+      [&](const StatisticsRequest& body) {
+        return Reply{body.of_roots ? part_statistics(RootRows(encoded), targets)
+                                   : part_statistics(encoded, targets)};
       },
-      [&](const RowsRequest& own) {
-        return Reply{part_rows(own, part, targets, encoded, std::ssize(columns))};
+      [&](const RowsRequest& body) {
+        return Reply{part_rows(body, part, targets, encoded, std::ssize(columns))};
       },
-      [&](const SumsRequest& own) {
-        return Reply{part_sums(context, own, part.samples, targets)};
+      [&](const SumsRequest& body) {
+        return Reply{part_sums(context, body, part.samples, targets)};
       });
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/targets.hpp"
 #include "learners/elm/whole_data.hpp"
+#include "outofcore/part_schema.hpp"
 #include "ulmus/model.hpp"
 
 namespace ulmus {
@@ -63,10 +64,10 @@ struct Reply {
 // Adds the reply of later parts to the same request.
 ULMUS_API void merge(const Reply& later, Reply& total);
 
-// For the way between processes of one release.
-ULMUS_API std::vector<std::uint8_t> serialize(const Request& request);
-ULMUS_API std::vector<std::uint8_t> serialize(const Reply& reply);
-ULMUS_API void deserialize(std::span<const std::uint8_t> bytes, Request& request);
-ULMUS_API void deserialize(std::span<const std::uint8_t> bytes, Reply& reply);
+// A Request, a Reply or a PartSchema, on its way between processes of one release.
+template <class Body>
+ULMUS_API std::vector<std::uint8_t> serialize(const Body& body);
+template <class Body>
+ULMUS_API Body deserialize(std::span<const std::uint8_t> bytes);
 
 }  // namespace ulmus

@@ -1,4 +1,4 @@
-// Requests and replies as CBOR.
+// Schemas, requests and replies as CBOR.
 
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -65,9 +65,12 @@ void from_json(const nlohmann::json& json, std::variant<Alternatives...>& varian
   if (json.contains("value")) read_alternative(json.at("index"), json.at("value"), variant);
 }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, kind, categories, missing, day_first, unit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartSchema, columns, is_filled, cells_per_row, n_rows, n_labeled,
+                                   class_sizes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnStatistics, weight, zero_weight, mean, deviation, min, max)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NormalEquations, gram, cross, hidden_sum, rounding_error)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClassTargets, names, type, indices, soft)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClassTargets, names, type, indices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueTargets, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Targets, kind, weights, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StatisticsRequest, of_roots)
@@ -77,21 +80,24 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowsRequest, ranks, first_ranks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowsReply, cells, targets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SumsRequest, model, goal, class_weights, values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SumsReply, sums, farthest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, body)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, body)
 
-std::vector<std::uint8_t> serialize(const Request& request) {
-  return nlohmann::json::to_cbor(request.body);
+template <class Body>
+std::vector<std::uint8_t> serialize(const Body& body) {
+  return nlohmann::json::to_cbor(body);
 }
 
-std::vector<std::uint8_t> serialize(const Reply& reply) {
-  return nlohmann::json::to_cbor(reply.body);
+template <class Body>
+Body deserialize(std::span<const std::uint8_t> bytes) {
+  return nlohmann::json::from_cbor(bytes.begin(), bytes.end()).get<Body>();
 }
 
-void deserialize(std::span<const std::uint8_t> bytes, Request& request) {
-  nlohmann::json::from_cbor(bytes.begin(), bytes.end()).get_to(request.body);
-}
-
-void deserialize(std::span<const std::uint8_t> bytes, Reply& reply) {
-  nlohmann::json::from_cbor(bytes.begin(), bytes.end()).get_to(reply.body);
-}
+template ULMUS_API std::vector<std::uint8_t> serialize(const Request&);
+template ULMUS_API std::vector<std::uint8_t> serialize(const Reply&);
+template ULMUS_API std::vector<std::uint8_t> serialize(const PartSchema&);
+template ULMUS_API Request deserialize(std::span<const std::uint8_t>);
+template ULMUS_API Reply deserialize(std::span<const std::uint8_t>);
+template ULMUS_API PartSchema deserialize(std::span<const std::uint8_t>);
 
 }  // namespace ulmus

@@ -174,8 +174,10 @@ Dataset interpret(Table table, const ReadRequest& request) {
     find_contents(choices, data);
     screen_columns(choices, data);
     if (!data.table.continues) warn_of_totals(data.table, data.features, data.summary);
-    if (!data.table.continues && !request.layout)
-      EmptyColumns(data.features).leave_out(data.features.columns, data.summary);
+    if (!data.table.continues && !request.layout) {
+      leave_out_empty_columns(filled_columns(data.features.samples()), data.features.columns,
+                              data.summary);
+    }
   }
   if (request.layout) check_categories(choices, data);
   std::vector<Column>& columns = data.features.columns;

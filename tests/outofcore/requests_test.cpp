@@ -11,9 +11,7 @@ using namespace plain;
 
 template <class Body>
 Body sent(const Body& body) {
-  Body received;
-  deserialize(serialize(body), received);
-  return received;
+  return deserialize<Body>(serialize(body));
 }
 
 // Three equal parts. Everything travels as bytes.
@@ -25,11 +23,11 @@ Model fit_in_three_parts(const Dense& x, const Labels& labels, const Options& op
       const Index size = x.rows() / 3;
       std::vector<Index> rows(size);
       std::iota(rows.begin(), rows.end(), size * number);
-      Labels own{.classes = labels.classes};
-      if (options.task == Task::classify) own.indices = take(labels.indices, rows);
-      if (options.task == Task::regress) own.values = take(labels.values, rows);
+      Labels given{.classes = labels.classes};
+      if (options.task == Task::classify) given.indices = take(labels.indices, rows);
+      if (options.task == Task::regress) given.values = take(labels.values, rows);
       merge(sent(reply_of({}, sent(request), columns,
-                          {number, x.view().row_range(rows[0], size), own, options.task})),
+                          {number, x.view().row_range(rows[0], size), given, options.task})),
             total);
     }
     return total;

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import warnings
 
@@ -10,13 +11,12 @@ import pandas as pd
 import pytest
 from distributed import Client, LocalCluster, SchedulerPlugin
 from scipy.sparse import csr_array
-from sklearn.datasets import load_digits, make_classification
+from sklearn.datasets import load_breast_cancer, load_digits, make_blobs, make_classification
 from sklearn.metrics import r2_score
 
 import ulmus
 import ulmus.dask
-from ulmus import _gathering
-from ulmus._partitions import graph_groups
+from ulmus import _core
 
 
 @pytest.fixture(scope="module")
@@ -78,29 +78,53 @@ def test_parquet_with_text_gaps_and_an_id(client, rows, tmp_path):
     assert list(spread.predict(features).compute()) == list(whole.predict(frame))
 
 
+def test_partitions_order_classes_and_drop_empty_columns_as_one_process_does(rows):
+    x, y = rows
+    frame = pd.DataFrame(x[::5, :4], columns=list("abcd")).assign(empty=np.nan, late=np.nan)
+    frame.loc[1100:, "late"] = x[:100, 5]
+    y = pd.Series(np.array(["9", "10", "200"])[y[::5]])
+    whole = ulmus.ELMClassifier(n_hidden=20).fit(frame, y)
+    spread = ulmus.dask.ELMClassifier(n_hidden=20).fit(*(dd.from_pandas(d, 3) for d in (frame, y)))
+    assert spread._model.classes == whole._model.classes == ["9", "10", "200"]
+    assert spread.classes_.tolist() == whole.classes_.tolist()
+    new = frame.drop(columns="empty")
+    np.testing.assert_allclose(spread.predict_proba(new), whole.predict_proba(new), atol=1e-6)
+
+
+def assert_same_fit(spread, whole, x):
+    assert whole.estimate_ is not None and spread.estimate_ == whole.estimate_
+    np.testing.assert_array_equal(spread.transduction_.compute(), whole.transduction_)
+    np.testing.assert_array_equal(spread.label_distributions_.compute(), whole.label_distributions_)
+    np.testing.assert_array_equal(spread.predict_proba(x), whole.predict_proba(x))
+    np.testing.assert_array_equal(spread.contradicted_, whole.contradicted_)
+
+
 @pytest.mark.parametrize(("size", "kind"), [(900, np.asarray), (110, np.asarray), (600, csr_array)])
-def test_a_few_labels_in_one_partition_label_all(client, size, kind):
+def test_an_array_that_fits_the_sample_gets_the_fit_of_one_process(client, size, kind):
     x, truth = load_digits(return_X_y=True)
     y = np.where(np.arange(len(x)) < 60, truth, -1)
-    order = np.r_[:60, np.random.default_rng(0).permutation(np.arange(60, len(x)))]
-    x, y, truth = x[order], y[order], truth[order]
-    whole = ulmus.SemiSupervisedELMClassifier().fit(x, y)
+    whole = ulmus.SemiSupervisedELMClassifier().fit(kind(x), y)
     parts = da.from_array(x, chunks=(size, 64)).map_blocks(kind)
-    spread = ulmus.dask.SemiSupervisedELMClassifier().fit(parts, y)
-    labelled = spread.transduction_.compute()
-    assert list(labelled[:60]) == list(truth[:60])
-    least = np.mean(whole.transduction_ == truth) - 0.03
-    assert np.mean(labelled == truth) > least
-    assert np.mean(spread.predict(x) == truth) > least
+    assert_same_fit(ulmus.dask.SemiSupervisedELMClassifier().fit(parts, y), whole, x)
 
 
-def test_small_partitions_share_a_graph_but_none_has_all_rows():
-    assert graph_groups([10] * 5, 3) == [[0, 2, 4], [1, 3]]
-    assert graph_groups([500, 10, 10], 3) == [[0], [1, 2]]
-    assert graph_groups([100_000] * 3, 3) == [[0], [1], [2]]
-    assert graph_groups([200_000, 10, 10, 10], 3) == [[0], [1, 2, 3]]
-    assert len(graph_groups([1000] * 100, 3)) == 3
-    assert len(graph_groups([1000] * 100, 10_000)) == 29
+@pytest.mark.parametrize("n_labels", [60, 569])
+def test_a_table_of_numbers_gets_the_model_and_estimate_of_one_process(n_labels):
+    x, truth = load_breast_cancer(return_X_y=True, as_frame=True)
+    x, y = x.iloc[:, :8].assign(id=x.index), truth.where(x.index < n_labels, -1)
+    whole = ulmus.SemiSupervisedELMClassifier().fit(x, y)
+    spread = ulmus.dask.SemiSupervisedELMClassifier().fit(*(dd.from_pandas(d, 4) for d in (x, y)))
+    assert_same_fit(spread, whole, x)
+    assert spread._model.__getstate__() == whole._model.__getstate__()
+
+
+def test_codes_stay_categories_where_partitions_have_different_ones():
+    random = np.random.default_rng(0)
+    x = pd.DataFrame({"zone": np.repeat([3, 1, 2], 100), "a": random.normal(size=300)})
+    y = (x.a + (x.zone == 1)).where(x.index % 5 == 0)
+    parts = dd.from_pandas(x, 3).astype({"zone": "category"})
+    model = ulmus.dask.SemiSupervisedELMRegressor().fit(parts, dd.from_pandas(y, 3))
+    assert model._model.columns[0].categories == ["1", "2", "3"]
 
 
 class KillAWorker(SchedulerPlugin):
@@ -136,6 +160,11 @@ def test_what_needs_all_rows_is_refused(client, rows):
         ulmus.dask.ELMClassifier(n_hidden=40, C=np.inf).fit(parts, y)
     with pytest.raises(ValueError, match="Dask array or frame"):
         ulmus.dask.ELMClassifier().fit(x, y)
+    with pytest.raises(ValueError, match="takes tags"):
+        ulmus.dask.ELMClassifier().fit(parts, np.eye(3)[y])
+    frame = dd.from_pandas(pd.DataFrame({"note": ["a b", "c d"] * 5, "y": [0, 1] * 5}), 2)
+    with pytest.raises(ValueError, match="text needs all rows"):
+        ulmus.dask.ELMClassifier(text="note").fit(frame[["note"]], frame.y)
 
 
 @pytest.mark.parametrize("name", ["ELMClassifier", "ELMRegressor", "SemiSupervisedELMClassifier"])
@@ -164,11 +193,12 @@ def test_text_labels_may_stand_beside_an_array(container):
     assert model.score(parts, y) == 1
 
 
-def test_a_wrapped_marker_is_no_class_in_any_partition():
+def test_a_wrapped_marker_is_no_class_in_any_partition(small_samples):
     x, truth = load_digits(n_class=3, return_X_y=True)
     y = np.where((np.arange(len(x)) < 30) | (truth == 0), truth, -1).astype(np.uint8)
     model = ulmus.dask.SemiSupervisedELMClassifier().fit(da.from_array(x, chunks=(200, 64)), y)
     assert model.classes_.tolist() == [0, 1, 2]
+    assert model.estimate_.n_held_out == np.sum(y != 255)
 
 
 def test_rows_of_a_merge_on_disk_stay_with_their_labels():
@@ -192,7 +222,7 @@ def test_rows_of_a_merge_on_disk_stay_with_their_labels():
 
 @pytest.fixture
 def small_samples(monkeypatch):
-    monkeypatch.setattr(_gathering, "UNLABELED_ROWS", 300)
+    monkeypatch.setattr(_core, "sample_capacity", lambda *_: 400)
     with dask.config.set(scheduler="synchronous"):
         yield
 
@@ -233,7 +263,7 @@ def test_values_are_filled_in_as_in_one_process(small_samples, orders, kind):
     parts, given = dd.from_pandas(x, npartitions=4), dd.from_pandas(y, npartitions=4)
     if kind != "frame":
         x = np.c_[x.amount, x.shop == "web"]
-        y, truth = (np.c_[own, -own] if kind == "two outputs" else own.values for own in (y, truth))
+        y, truth = (np.c_[v, -v] if kind == "two outputs" else v.values for v in (y, truth))
         parts, given = da.from_array(x, chunks=((1000, 0, 2000), 2)), y
     whole = ulmus.SemiSupervisedELMRegressor().fit(x, y)
     spread = ulmus.dask.SemiSupervisedELMRegressor().fit(parts, given)
@@ -243,8 +273,7 @@ def test_values_are_filled_in_as_in_one_process(small_samples, orders, kind):
     assert spread.score(parts, given) == pytest.approx(spread.score(x, y))
 
 
-def test_a_sample_of_the_labels_keeps_every_class_and_label(small_samples, monkeypatch, orders):
-    monkeypatch.setattr(_gathering, "LABELED_ROWS", 100)
+def test_a_sample_of_the_labels_keeps_every_class_and_label(small_samples, orders):
     x, value = orders
     y = pd.Series(np.where(value > 4, "late", "on time")).where(x.index % 2 == 0)
     y[1000] = "lost"
@@ -252,6 +281,47 @@ def test_a_sample_of_the_labels_keeps_every_class_and_label(small_samples, monke
     with warnings.catch_warnings(action="ignore"):
         model = ulmus.dask.SemiSupervisedELMClassifier().fit(parts[list(x)], parts.y)
     assert list(model.transduction_.compute()[::2]) == list(y[::2])
+
+
+def test_the_memory_limit_bounds_the_sample_wherever_partitions_end():
+    x, truth = make_blobs(3000, 200, centers=2, random_state=0)
+    y = np.where(np.arange(len(x)) % 30 == 0, truth, -1)
+    first, second = (
+        ulmus.dask.SemiSupervisedELMClassifier(n_hidden=50, max_memory=10_000_000).fit(
+            da.from_array(x, chunks=(size, 200)), y
+        )
+        for size in (2000, 700)
+    )
+    # A row counts for 10.7 KB, so the limit holds 938.
+    assert 850 < int(re.search(r"took (\d+) of the 3000 rows", first.summary_)[1]) < 1030
+    np.testing.assert_array_equal(first.predict_proba(x), second.predict_proba(x))
+    assert np.mean(second.transduction_.compute() == truth) > 0.9
+
+
+def test_a_wrong_label_is_placed_among_all_rows(small_samples):
+    random = np.random.default_rng(0)
+    truth = random.integers(0, 2, 3000)
+    y = np.where(np.arange(3000) % 30 == 0, truth, -1)
+    y[2400] = 1 - y[2400]
+    x = da.from_array(random.normal(8 * truth[:, None], size=(3000, 4)), chunks=(700, 4))
+    model = ulmus.dask.SemiSupervisedELMClassifier().fit(x, y)
+    assert model.contradicted_.tolist() == [2400]
+    assert model.transduction_[2400].compute() == y[2400]
+
+
+def test_tags_are_labelled_beyond_the_sample(small_samples, orders):
+    x, value = orders
+    truth = pd.DataFrame({"late": value > 4, "web": x.shop == "web"}).astype(int)
+    y = truth.where(pd.Series(x.index % 30 == 0), -1, axis=0)
+    parts = dd.from_pandas(x, 4)
+    model = ulmus.dask.SemiSupervisedELMClassifier().fit(parts, dd.from_pandas(y, 4))
+    whole = ulmus.SemiSupervisedELMClassifier().fit(x, y)
+    tagged = model.transduction_.compute()
+    assert model.classes_.tolist() == ["late", "web"]
+    np.testing.assert_array_equal(tagged[::30], truth[::30])
+    assert np.mean(tagged == truth) > np.mean(whole.transduction_ == truth) - 0.01
+    np.testing.assert_array_equal(model.predict(parts).compute(), model.predict(x))
+    assert model.score(parts, dd.from_pandas(truth, 4)) == model.score(x, truth)
 
 
 def test_texts_are_labelled_on_workers(client, topics):
@@ -264,7 +334,7 @@ def test_texts_are_labelled_on_workers(client, topics):
 
 
 def test_class_names_label_texts_beyond_the_sample(small_samples, monkeypatch, topics):
-    monkeypatch.setattr(_gathering, "UNLABELED_ROWS", 100)
+    monkeypatch.setattr(_core, "sample_capacity", lambda *_: 100)
     frame, truth = topics
     parts = dd.from_pandas(frame[["message"]], npartitions=3)
     model = ulmus.dask.SemiSupervisedELMClassifier(classes=sorted(set(truth))).fit(parts)
@@ -284,7 +354,7 @@ def test_a_fault_outside_the_sample_is_placed_and_leaves_no_fit(small_samples, o
     x = x.assign(amount=x.amount.astype(str).mask(x.index == 2001, "oops"))
     model = ulmus.dask.SemiSupervisedELMRegressor()
     with pytest.raises(ValueError, match="partition 1.*row 502.*oops"):
-        model.fit(*(dd.from_pandas(own, 2) for own in (x, y.where(x.index % 30 == 0))))
+        model.fit(*(dd.from_pandas(d, 2) for d in (x, y.where(x.index % 30 == 0))))
     assert not hasattr(model, "transduction_")
 
 

@@ -3,22 +3,16 @@
 
 #include <vector>
 
-#include "schema/columns/features.hpp"
+#include "ulmus/message.hpp"
+#include "ulmus/samples.hpp"
 
 namespace ulmus {
 
-class EmptyColumns {
- public:
-  EmptyColumns() = default;
-  explicit EmptyColumns(const Features& features) { add(features); }
+// Whether each column has any cell that is not missing.
+std::vector<bool> filled_columns(const Samples& samples);
 
-  // Takes in further rows. They must not come from an array.
-  void add(const Features& features);
-  // Marks the empty columns as ignored, with a note.
-  void leave_out(std::vector<Column>& columns, Summary& summary) const;
-
- private:
-  std::vector<bool> is_filled_;
-};
+// Marks the others as ignored, with a note.
+void leave_out_empty_columns(const std::vector<bool>& is_filled, std::vector<Column>& columns,
+                             Summary& summary);
 
 }  // namespace ulmus
