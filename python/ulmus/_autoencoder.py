@@ -6,9 +6,11 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from . import _core
 from ._base import Estimator
 from ._calling import call
+from ._keywords import NeuronKeywords, keywords
 
 
-class ELMAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
+@keywords
+class ELMAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator, NeuronKeywords):
     """A random hidden layer, of 100 neurons by default, fitted to rebuild its input.
 
     See Also
@@ -16,25 +18,7 @@ class ELMAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
     PretrainedELMClassifier : The parameters, and a network built on this one's `transform`.
     """
 
-    def __init__(
-        self,
-        *,
-        n_hidden: int | None = None,
-        activation: str | None = None,
-        C: float | list[float] | None = None,
-        scale: str = "auto",
-        n_components: int | None = None,
-        rescale_hidden: bool = False,
-        precision: str = "auto",
-        text: Any = None,
-        image: Any = None,
-        encoder: str | None = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-        max_memory: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
+    rescale_hidden: bool = False
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to the rows of `X`; `y` is ignored."""

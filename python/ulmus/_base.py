@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _core
 from ._calling import Remark, call, remarks_of, report, settings_of
+from ._keywords import ClassKeywords, CommonKeywords
 from ._labels import class_labels, spell_numbers
 from ._samples import checked, is_frame, read_samples
 from ._tags import is_indicator, tag_labels
@@ -18,10 +19,10 @@ from ._trust import Estimate, Explanation, explanation_of
 from ._values import name_of
 
 
-class Estimator(BaseEstimator):
+class Estimator(BaseEstimator, CommonKeywords):
     _fixed: dict[str, str] = {}  # The core's options that the class itself decides.
     _model: _core.Model
-    verbose: bool
+    _keyword_types: dict[str, Any]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -43,17 +44,9 @@ class Estimator(BaseEstimator):
         check_is_fitted(self)
         self._model.save(path)
 
-    @classmethod
-    def _keywords(cls) -> list[str]:
-        """The keywords of Ulmus's own class. A subclass may add others, or fix some of these."""
-        base: Any = next(kind for kind in cls.__mro__ if kind.__module__.startswith("ulmus."))
-        return base._get_param_names()
-
-    def _keep(self, arguments: dict[str, Any]) -> None:
-        self.__dict__.update({name: arguments[name] for name in self._keywords()})
-
     def _settings(self) -> dict[str, str]:
-        return settings_of({name: getattr(self, name) for name in self._keywords()}) | self._fixed
+        """From the keywords of Ulmus's class. A subclass may add others, or fix some of these."""
+        return settings_of({key: getattr(self, key) for key in self._keyword_types}) | self._fixed
 
     def _training_samples(self, X: Any) -> tuple[_core.Samples, list[Remark]]:
         X = checked(X)
@@ -136,9 +129,8 @@ class Predictor(Estimator):
         return explanation_of([column.name for column in self._model.columns], parts, like)
 
 
-class Classifier(ClassifierMixin, Predictor):
+class Classifier(ClassifierMixin, Predictor, ClassKeywords):
     classes_: np.ndarray
-    class_weight: str | dict[Any, float] | None
     _tags: np.ndarray | None = None  # Set if the last `y` was an indicator matrix.
 
     def __sklearn_tags__(self) -> Tags:

@@ -1,5 +1,4 @@
 import warnings
-from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 from . import _core
 from ._base import Classifier
 from ._calling import Remark, call
+from ._keywords import KernelKeywords, PretrainingKeywords, keywords
 from ._labels import (
     as_vector,
     in_the_commands_order,
@@ -21,7 +21,8 @@ from ._tags import indicators_of
 from ._training_rows import KeepsTrainingRows, given_graph
 
 
-class SemiSupervisedELMClassifier(Classifier, KeepsTrainingRows):
+@keywords
+class SemiSupervisedELMClassifier(Classifier, KeepsTrainingRows, PretrainingKeywords, KernelKeywords):
     """Learns from a few labelled rows and many unlabelled ones, over a graph that joins them.
 
     Parameters
@@ -62,43 +63,19 @@ class SemiSupervisedELMClassifier(Classifier, KeepsTrainingRows):
     ELMClassifier : The other parameters and attributes.
     """
 
+    method: str = "auto"
+    class_prior: str | dict[Any, float] | None = None
     classes: Any = None
-
-    def __init__(
-        self,
-        *,
-        method: str = "auto",
-        n_hidden: int | None = None,
-        activation: str | None = None,
-        C: float | list[float] | None = None,
-        scale: str = "auto",
-        n_components: int | None = None,
-        class_weight: str | dict[Any, float] | None = "none",
-        class_prior: str | dict[Any, float] | None = None,
-        classes: Any = None,
-        graph: str | None = None,
-        n_neighbors: int | None = None,
-        kernel_width: float | None = None,
-        l1_alpha: float = 0.05,
-        l1_noise: bool = False,
-        l1_positive: bool = False,
-        l1_candidates: int | None = None,
-        graph_weights: str = "symmetric",
-        formulation: str = "paper",
-        smoothness: float | list[float] = 0.1,
-        pretrain: bool = False,
-        rescale_hidden: bool | None = None,
-        layers: Sequence[int] | None = None,
-        precision: str = "auto",
-        text: Any = None,
-        image: Any = None,
-        encoder: str | None = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-        max_memory: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
+    graph: str | None = None
+    n_neighbors: int | None = None
+    l1_alpha: float = 0.05
+    l1_noise: bool = False
+    l1_positive: bool = False
+    l1_candidates: int | None = None
+    graph_weights: str = "symmetric"
+    formulation: str = "paper"
+    smoothness: float | list[float] = 0.1
+    pretrain: bool = False
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None, graph: Any = None) -> Self:
         """Label the unlabelled rows, and fit a model for new ones.
@@ -215,6 +192,7 @@ class SemiSupervisedELMClassifier(Classifier, KeepsTrainingRows):
         return accuracy_score(known, predicted[labeled], sample_weight=weights)
 
 
+@keywords
 class SemiSupervisedELMRegressor(Regressor, KeepsTrainingRows):
     """Fills in one or more quantities from a few labelled rows, by a kernel ELM and trees.
 
@@ -234,21 +212,6 @@ class SemiSupervisedELMRegressor(Regressor, KeepsTrainingRows):
     """
 
     _fixed = {"task": "regress"}
-
-    def __init__(
-        self,
-        *,
-        scale: str = "auto",
-        n_components: int | None = None,
-        text: Any = None,
-        image: Any = None,
-        encoder: str | None = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-        max_memory: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
 
     def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
         return value_labels(y, sample_weight, partly=True)

@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 from . import _core
 from ._base import Classifier, Estimator, Predictor
 from ._calling import Remark, call
+from ._keywords import EnsembleKeywords, KernelKeywords, PretrainingKeywords, keywords
 from ._labels import known_labels, value_labels, values_of
 from ._tags import indicators_of, is_indicator
 
@@ -127,7 +128,8 @@ class Regressor(RegressorMixin, _Supervised, Predictor):
         return r2_score(values_of(y), predicted, sample_weight=sample_weight)
 
 
-class ELMClassifier(_SupervisedClassifier):
+@keywords
+class ELMClassifier(_SupervisedClassifier, EnsembleKeywords):
     """The extreme learning machine: random hidden weights, and output weights by ridge regression.
 
     Parameters
@@ -181,28 +183,6 @@ class ELMClassifier(_SupervisedClassifier):
 
     _fixed = {"method": "elm"}
 
-    def __init__(
-        self,
-        *,
-        n_hidden: int | None = None,
-        activation: str | None = None,
-        C: float | list[float] | None = None,
-        scale: str = "auto",
-        n_components: int | None = None,
-        class_weight: str | dict[Any, float] | None = "none",
-        ensemble: str = "none",
-        n_members: int | None = None,
-        precision: str = "auto",
-        text: Any = None,
-        image: Any = None,
-        encoder: str | None = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-        max_memory: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
-
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Add a batch of rows.
 
@@ -227,31 +207,11 @@ class ELMClassifier(_SupervisedClassifier):
         return self
 
 
-class ELMRegressor(Regressor):
+@keywords
+class ELMRegressor(Regressor, EnsembleKeywords):
     """The extreme learning machine for one or more quantities; see `ELMClassifier`."""
 
     _fixed = {"method": "elm", "task": "regress"}
-
-    def __init__(
-        self,
-        *,
-        n_hidden: int | None = None,
-        activation: str | None = None,
-        C: float | list[float] | None = None,
-        scale: str = "auto",
-        n_components: int | None = None,
-        ensemble: str = "none",
-        n_members: int | None = None,
-        precision: str = "auto",
-        text: Any = None,
-        image: Any = None,
-        encoder: str | None = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-        max_memory: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
 
     def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Add a batch of rows; see `ELMClassifier.partial_fit`."""
@@ -259,7 +219,8 @@ class ELMRegressor(Regressor):
         return self
 
 
-class PretrainedELMClassifier(_SupervisedClassifier):
+@keywords
+class PretrainedELMClassifier(_SupervisedClassifier, EnsembleKeywords, PretrainingKeywords):
     """An ELM whose hidden weights come from an ELM autoencoder (Zhang, Wu, Cai and Jiang 2017).
 
     Parameters
@@ -277,61 +238,16 @@ class PretrainedELMClassifier(_SupervisedClassifier):
 
     _fixed = {"method": "pelm"}
 
-    def __init__(
-        self,
-        *,
-        n_hidden: int | None = None,
-        activation: str | None = None,
-        C: float | list[float] | None = None,
-        scale: str = "auto",
-        n_components: int | None = None,
-        rescale_hidden: bool | None = None,
-        layers: Sequence[int] | None = None,
-        class_weight: str | dict[Any, float] | None = "none",
-        ensemble: str = "none",
-        n_members: int | None = None,
-        precision: str = "auto",
-        text: Any = None,
-        image: Any = None,
-        encoder: str | None = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-        max_memory: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
 
-
-class PretrainedELMRegressor(Regressor):
+@keywords
+class PretrainedELMRegressor(Regressor, EnsembleKeywords, PretrainingKeywords):
     """The pre-trained ELM for one or more quantities; see `PretrainedELMClassifier`."""
 
     _fixed = {"method": "pelm", "task": "regress"}
 
-    def __init__(
-        self,
-        *,
-        n_hidden: int | None = None,
-        activation: str | None = None,
-        C: float | list[float] | None = None,
-        scale: str = "auto",
-        n_components: int | None = None,
-        rescale_hidden: bool | None = None,
-        layers: Sequence[int] | None = None,
-        ensemble: str = "none",
-        n_members: int | None = None,
-        precision: str = "auto",
-        text: Any = None,
-        image: Any = None,
-        encoder: str | None = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-        max_memory: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
 
-
-class KernelELMClassifier(_SupervisedClassifier):
+@keywords
+class KernelELMClassifier(_SupervisedClassifier, KernelKeywords):
     """The kernel ELM (Huang, Zhou, Ding and Zhang 2012), on a Gaussian kernel.
 
     Parameters
@@ -348,47 +264,9 @@ class KernelELMClassifier(_SupervisedClassifier):
 
     _fixed = {"method": "kelm"}
 
-    def __init__(
-        self,
-        *,
-        n_hidden: int | None = None,
-        kernel_width: float | None = None,
-        C: float | list[float] | None = None,
-        scale: str = "auto",
-        n_components: int | None = None,
-        class_weight: str | dict[Any, float] | None = "none",
-        precision: str = "auto",
-        text: Any = None,
-        image: Any = None,
-        encoder: str | None = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-        max_memory: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
 
-
-class KernelELMRegressor(Regressor):
+@keywords
+class KernelELMRegressor(Regressor, KernelKeywords):
     """The kernel ELM for one or more quantities; see `KernelELMClassifier`."""
 
     _fixed = {"method": "kelm", "task": "regress"}
-
-    def __init__(
-        self,
-        *,
-        n_hidden: int | None = None,
-        kernel_width: float | None = None,
-        C: float | list[float] | None = None,
-        scale: str = "auto",
-        n_components: int | None = None,
-        precision: str = "auto",
-        text: Any = None,
-        image: Any = None,
-        encoder: str | None = None,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-        max_memory: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
