@@ -371,3 +371,12 @@ def test_a_sorted_frames_counter_is_left_out_without_a_word_of_drift(small_sampl
         model.predict_interval(parts, 0.9)
     with pytest.raises(ValueError, match="stay on Dask"):
         model.suggest()
+
+
+def test_dask_tells_fitted_models_with_the_same_keywords_apart(wine):
+    x, y, _ = wine
+    first, second = (ulmus.ELMClassifier(n_hidden=9).fit(x, labels) for labels in (y, 2 - y))
+    assert dask.base.tokenize(first) != dask.base.tokenize(second)
+    np.testing.assert_array_equal(
+        dask.compute(first, dask.delayed(0))[0].predict(x), first.predict(x)
+    )
