@@ -5,7 +5,6 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from . import _core
 from ._base import Estimator
-from ._calling import call
 from ._keywords import NeuronKeywords, keywords
 
 
@@ -23,10 +22,7 @@ class ELMAutoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimato
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit to the rows of `X`; `y` is ignored."""
         samples, remarks = self._training_samples(X)
-        settings = self._settings()
-        self._finish(
-            *call(lambda run: _core.fit_autoencoder(run, samples, settings), vars(self)), remarks
-        )
+        self._finish(*self._run(_core.fit_autoencoder, samples, self._settings()), remarks)
         return self
 
     def transform(self, X: Any) -> np.ndarray:

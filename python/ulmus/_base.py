@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from os import PathLike
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -17,6 +17,9 @@ from ._samples import checked, is_frame, read_samples
 from ._tags import is_indicator, tag_labels
 from ._trust import Estimate, Explanation, explanation_of
 from ._values import name_of
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 class Estimator(BaseEstimator, CommonKeywords):
@@ -47,6 +50,9 @@ class Estimator(BaseEstimator, CommonKeywords):
     def _settings(self) -> dict[str, str]:
         """From the keywords of Ulmus's class. A subclass may add others, or fix some of these."""
         return settings_of({key: getattr(self, key) for key in self._keyword_types}) | self._fixed
+
+    def _run(self, work: Callable[[_core.Run, *Arguments], T], *arguments: *Arguments) -> T:
+        return call(lambda run: work(run, *arguments), vars(self))
 
     def _training_samples(self, X: Any) -> tuple[_core.Samples, list[Remark]]:
         X = checked(X)
@@ -123,9 +129,7 @@ class Predictor(Estimator):
     def _explain(
         self, samples: _core.Samples, probabilities: np.ndarray, like: list[list[int]] | None
     ) -> Explanation:
-        parts = call(
-            lambda run: _core.explain(run, self._model, samples, probabilities), vars(self)
-        )
+        parts = self._run(_core.explain, self._model, samples, probabilities)
         return explanation_of([column.name for column in self._model.columns], parts, like)
 
 

@@ -7,7 +7,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._base import Classifier
-from ._calling import Remark, call
+from ._calling import Remark
 from ._keywords import KernelKeywords, PretrainingKeywords, keywords
 from ._labels import (
     as_vector,
@@ -22,7 +22,9 @@ from ._training_rows import KeepsTrainingRows, given_graph
 
 
 @keywords
-class SemiSupervisedELMClassifier(Classifier, KeepsTrainingRows, PretrainingKeywords, KernelKeywords):
+class SemiSupervisedELMClassifier(
+    Classifier, KeepsTrainingRows, PretrainingKeywords, KernelKeywords
+):
     """Learns from a few labelled rows and many unlabelled ones, over a graph that joins them.
 
     Parameters
@@ -113,9 +115,8 @@ class SemiSupervisedELMClassifier(Classifier, KeepsTrainingRows, PretrainingKeyw
             cause = "only one class has a label" if len(classes) == 1 else "no row has a label"
             warnings.warn(f"{cause}, so nothing is fitted; only suggest() works", stacklevel=2)
             return self
-        settings, given = self._settings(), given_graph(graph)
-        model, summary, probabilities, contradicted = call(
-            lambda run: _core.label(run, samples, labels, settings, given), vars(self)
+        model, summary, probabilities, contradicted = self._run(
+            _core.label, samples, labels, self._settings(), given_graph(graph)
         )
         self.contradicted_ = np.array(contradicted, dtype=np.intp)
         self._finish(model, summary, remarks + on_labels)
@@ -234,10 +235,7 @@ class SemiSupervisedELMRegressor(Regressor, KeepsTrainingRows):
         labels = self._labels_of(y, sample_weight)
         samples, remarks = self._training_samples(X)
         self._training = X, y, sample_weight, None
-        settings = self._settings()
-        model, summary, values, _ = call(
-            lambda run: _core.label(run, samples, labels, settings, None), vars(self)
-        )
+        model, summary, values, _ = self._run(_core.label, samples, labels, self._settings(), None)
         self._finish(model, summary, remarks)
         self.transduction_ = values[:, 0] if values.shape[1] == 1 else values
         return self

@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 
 from . import _core
 from ._base import Classifier, Estimator, Predictor
-from ._calling import Remark, call
+from ._calling import Remark
 from ._keywords import EnsembleKeywords, KernelKeywords, PretrainingKeywords, keywords
 from ._labels import known_labels, value_labels, values_of
 from ._tags import indicators_of, is_indicator
@@ -20,11 +20,8 @@ from ._tags import indicators_of, is_indicator
 class _Supervised(Estimator):
     def _fit(self, X: Any, labels: _core.Labels, on_labels: Sequence[Remark] = ()) -> None:
         samples, remarks = self._training_samples(X)
-        settings = self._settings()
-        self._finish(
-            *call(lambda run: _core.fit(run, samples, labels, settings), vars(self)),
-            [*remarks, *on_labels],
-        )
+        model, summary = self._run(_core.fit, samples, labels, self._settings())
+        self._finish(model, summary, [*remarks, *on_labels])
 
     def _add_batch(self, X: Any, labels: _core.Labels, on_labels: Sequence[Remark] = ()) -> None:
         remarks: list[Remark] = []
@@ -37,9 +34,8 @@ class _Supervised(Estimator):
                 )
             samples, remarks = self._training_samples(X)
         state = getattr(self, "_state", _core.PartialState())
-        settings = self._settings()
-        self._state, summary = call(
-            lambda run: _core.partial_fit(run, samples, labels, settings, state), vars(self)
+        self._state, summary = self._run(
+            _core.partial_fit, samples, labels, self._settings(), state
         )
         self._finish(self._state.model, summary, [*remarks, *on_labels])
 

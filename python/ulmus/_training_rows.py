@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core
 from ._base import Predictor
-from ._calling import call, remarks_of, report
+from ._calling import remarks_of, report
 from ._samples import checked, csr_arrays, read_samples
 from ._trust import Explanation, Report, Review
 
@@ -65,10 +65,7 @@ class KeepsTrainingRows(Predictor):
             Positions in the `X` of `fit`, to which the estimator keeps a reference.
         """
         samples, labels, graph = self._inputs("suggest")
-        settings = self._settings()
-        rows = call(
-            lambda run: _core.suggest(run, samples, labels, n, random, settings, graph), vars(self)
-        )
+        rows = self._run(_core.suggest, samples, labels, n, random, self._settings(), graph)
         return np.array(rows, dtype=np.intp)
 
     def review(self) -> Review:
@@ -81,8 +78,8 @@ class KeepsTrainingRows(Predictor):
         """
         check_is_fitted(self)
         samples, labels, graph = self._inputs("review")
-        rows, doubts, results, summary = call(
-            lambda run: _core.review(run, samples, labels, self._model.settings, graph), vars(self)
+        rows, doubts, results, summary = self._run(
+            _core.review, samples, labels, self._model.settings, graph
         )
         report(remarks_of(summary))
         return Review(rows, self._answers(results, rows), doubts)
@@ -104,9 +101,7 @@ class KeepsTrainingRows(Predictor):
             return super().explain(X)
         check_is_fitted(self)
         samples, labels, _ = self._inputs("explain")
-        like = call(
-            lambda run: _core.nearest_labeled(run, self._model, samples, labels), vars(self)
-        )
+        like = self._run(_core.nearest_labeled, self._model, samples, labels)
         return self._explain(samples, self._training_results(), like)
 
     def report(self, title: str = "Labels from Ulmus") -> Report:
@@ -123,7 +118,4 @@ class KeepsTrainingRows(Predictor):
         """
         check_is_fitted(self)
         samples, labels, graph = self._inputs("report")
-        settings = self._model.settings
-        return Report(
-            call(lambda run: _core.report(run, samples, labels, settings, graph, title), vars(self))
-        )
+        return Report(self._run(_core.report, samples, labels, self._model.settings, graph, title))
