@@ -140,8 +140,7 @@ Matrix<float> without_zero_columns(Matrix<float> rows) {
     std::erase_if(zeros, [&](Index j) { return rows(i, j) != 0; });
   }
   if (zeros.empty() || std::ssize(zeros) == rows.cols()) return rows;
-  std::vector<Index> kept;
-  std::ranges::set_difference(all_indices(rows.cols()), zeros, std::back_inserter(kept));
+  const std::vector<Index> kept = without(all_indices(rows.cols()), zeros);
   float* next = rows.data();
   for (Index i = 0; i < rows.rows(); ++i) {
     for (const Index j : kept) *next++ = rows(i, j);

@@ -18,10 +18,44 @@ namespace {
 class TargetReader {
  public:
   // A regression's cells may have this `unit`.
-  explicit TargetReader(const ReadRequest& request, char decimal = '.', std::string unit = {});
+  explicit TargetReader(const ReadRequest& request, char decimal = '.', std::string unit = {})
+      : task_(request.options.task),
+        decimal_(decimal),
+        unit_(std::move(unit)),
+        classes_(request.known_classes()) {
+    for (const std::string& marker : request.options.unlabeled) {
+      markers_.push_back(canonical(trimmed(marker), '.'));
+    }
+  }
 
   // Throws if a regression's target is no finite number.
-  std::string operator()(std::string_view cell) const;
+  std::string operator()(std::string_view cell) const {
+    cell = trimmed(cell);
+    if (cell.empty() || (static_cast<unsigned char>(cell[0]) > 0x7F && spelling_key(cell).empty()))
+      return "";
+    const std::string text = canonical(cell, decimal_);
+    // NumPy and C write NaN in lower case.
+    const std::string_view spelling = text == "nan" ? std::string_view("NaN") : text;
+    const bool is_marker =
+        std::ranges::count(markers_, spelling) + std::ranges::count(markers_, text) > 0;
+    if (task_ != Task::regress) {
+      const bool is_absent = is_marker || is_spreadsheet_error(cell);
+      // A model may have a word such as N/A for a class.
+      if (is_absent && (!is_missing(cell) || std::ranges::count(classes_, cell) == 0)) return "";
+      return text == cell ? text : code_text(cell, decimal_);
+    }
+    if (is_marker || is_missing(cell)) return "";
+    const std::optional<double> value =
+        unit_.empty() ? cell_number(cell, decimal_) : number_in(unit_, cell, decimal_);
+    if (!value && unit_.empty() && cell_quantity(cell, decimal_))
+      fail("the target {} has a unit that other cells lack; write all in one", shown(cell));
+    if (!value || std::isinf(*value)) {
+      fail({.cause = phrase("the target {} is not a finite number{}", shown(cell),
+                            unit_.empty() ? "" : " of " + shown(unit_)),
+            .advice = {phrase("if it means \"no label\", name it with {}", option("unlabeled"))}});
+    }
+    return number_text(*value);
+  }
 
  private:
   Task task_;
@@ -30,44 +64,6 @@ class TargetReader {
   std::vector<std::string> markers_;
   std::span<const std::string> classes_;
 };
-
-TargetReader::TargetReader(const ReadRequest& request, char decimal, std::string unit)
-    : task_(request.options.task),
-      decimal_(decimal),
-      unit_(std::move(unit)),
-      classes_(request.known_classes()) {
-  for (const std::string& marker : request.options.unlabeled) {
-    markers_.push_back(canonical(trimmed(marker), '.'));
-  }
-}
-
-std::string TargetReader::operator()(std::string_view cell) const {
-  cell = trimmed(cell);
-  if (cell.empty() || (static_cast<unsigned char>(cell[0]) > 0x7F && spelling_key(cell).empty()))
-    return "";
-  const std::string text = canonical(cell, decimal_);
-  // NumPy and C write NaN in lower case.
-  const std::string_view spelling = text == "nan" ? std::string_view("NaN") : text;
-  const bool is_marker =
-      std::ranges::count(markers_, spelling) + std::ranges::count(markers_, text) > 0;
-  if (task_ != Task::regress) {
-    const bool is_absent = is_marker || is_spreadsheet_error(cell);
-    // A model may have a word such as N/A for a class.
-    if (is_absent && (!is_missing(cell) || std::ranges::count(classes_, cell) == 0)) return "";
-    return text == cell ? text : code_text(cell, decimal_);
-  }
-  if (is_marker || is_missing(cell)) return "";
-  const std::optional<double> value =
-      unit_.empty() ? cell_number(cell, decimal_) : number_in(unit_, cell, decimal_);
-  if (!value && unit_.empty() && cell_quantity(cell, decimal_))
-    fail("the target {} has a unit that other cells lack; write all in one", shown(cell));
-  if (!value || std::isinf(*value)) {
-    fail({.cause = phrase("the target {} is not a finite number{}", shown(cell),
-                          unit_.empty() ? "" : " of " + shown(unit_)),
-          .advice = {phrase("if it means \"no label\", name it with {}", option("unlabeled"))}});
-  }
-  return number_text(*value);
-}
 
 // Adds the markers of the rows without a label.
 template <class CellAt>
