@@ -8,7 +8,7 @@ namespace ulmus {
 
 // The page is the command's, so its errors spell options as flags.
 template <class Work>
-auto for_page(Work work) {
+auto for_page(const Work& work) {
   try {
     const nb::gil_scoped_release released;
     return work();

@@ -61,7 +61,7 @@ Format<bool> toggle() {
 }
 
 template <class T>
-Format<std::optional<T>> or_auto(Format<T> inner) {
+Format<std::optional<T>> or_auto(const Format<T>& inner) {
   using Value = std::optional<T>;
   return {inner.placeholder, inner.expected,
           [=](std::string_view text) -> std::optional<Value> {

@@ -141,6 +141,7 @@ Ngrams fit_ngrams(const Context& context, std::span<const std::string_view> text
   if (width == 0) return ngrams;
 
   std::vector<double> rarity;
+  rarity.reserve(ngrams.buckets.size());
   for (const std::int32_t bucket : ngrams.buckets)
     rarity.push_back(1 + std::log(ratio(std::ssize(rows) + 1, n_texts[bucket] + 1)));
   const std::vector<std::int32_t> positions = bucket_positions(ngrams.buckets);

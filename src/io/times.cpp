@@ -136,7 +136,7 @@ std::string with_plain_spaces(std::string_view cell) {
   std::string text(cell);
   for (const std::string_view space : {"\u00a0", "\u202f"}) {
     for (auto at = text.find(space); at != std::string::npos; at = text.find(space, at))
-      text.replace(at, space.size(), " ");
+      text.replace(at, space.size(), 1, ' ');
   }
   return text;
 }

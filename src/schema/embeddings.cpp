@@ -67,7 +67,7 @@ std::optional<Encoder> encoder_like(const Column& fitted, const std::optional<En
          option("encoder", printable(options.encoder)));
   }
   if (fitted.encoder.empty()) return std::nullopt;
-  const Encoder encoder = is_named ? *named : named_encoder(fitted.kind, fitted.encoder);
+  Encoder encoder = is_named ? *named : named_encoder(fitted.kind, fitted.encoder);
   if (encoder.fingerprint == fitted.fingerprint) return encoder;
   fail({.cause = phrase("the encoder {} is not the one that the model was fitted with, {}: their "
                         "fingerprints differ",

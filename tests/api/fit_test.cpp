@@ -30,6 +30,7 @@ TEST(Auto, FollowsTwoRingsFromOneLabelEach) {
 TEST(Auto, RepeatedRowsChangeNothing) {
   const Blobs data = blobs(90, 4, 9, 1.2);
   std::vector<Index> rows;
+  rows.reserve(450);
   for (Index i = 0; i < 450; ++i) rows.push_back(i % 90);
   Labels labels = data.labels;
   labels.indices.resize(450, unlabeled);

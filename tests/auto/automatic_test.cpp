@@ -160,6 +160,7 @@ TEST(Suggest, CoversEveryClusterThatLacksALabel) {
 TEST(Suggest, NeverOffersALabelledRowOrACopy) {
   const Blobs data = blobs(12, 4, 4);
   std::vector<Index> twice;
+  twice.reserve(24);
   for (Index i = 0; i < 24; ++i) twice.push_back(i % 12);
   Labels labels = data.labels;
   labels.indices.resize(24, unlabeled);

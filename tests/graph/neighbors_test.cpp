@@ -44,6 +44,7 @@ TEST(Neighbors, AreFoundWhereSixteenBitsCannotTellThemApart) {
   const Neighbors found = nearest_neighbors({}, MatrixRows<double>(x), 5);
   for (Index i = 0; i < x.rows(); i += 37) {
     std::vector<double> distances;
+    distances.reserve(x.rows());
     for (Index j = 0; j < x.rows(); ++j) distances.push_back(distance_between(x, i, j));
     std::ranges::sort(distances);
     EXPECT_NEAR(found.squared_distances(i, 4) / distances[5], 1, 0.01);

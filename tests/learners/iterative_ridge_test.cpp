@@ -30,6 +30,7 @@ TEST(IterativeRidge, MatchesTheNormalEquationsWithAndWithoutWeights) {
   const Dense h = hidden(p.layer, p.x);
   const std::vector<Index> validation_rows{0, 17, 3000};
   std::vector<double> uneven;
+  uneven.reserve(p.x.rows());
   for (Index i = 0; i < p.x.rows(); ++i) uneven.push_back(i % 4 == 0 ? 3 : 0.5);
   for (const std::vector<double>& weights : {std::vector<double>(), uneven}) {
     const RidgeProblem problem{p.layer, p.inputs, p.outputs, weights};
@@ -78,6 +79,7 @@ TEST(IterativeRidge, GivesUpWhereRoundingWouldShow) {
 TEST(IterativeRidge, GivesUpWhenTheSampleMissesWhatMatters) {
   const TallProblem p;
   std::vector<double> weights;
+  weights.reserve(p.x.rows());
   for (Index i = 0; i < p.x.rows(); ++i) weights.push_back(i % 15 == 0 ? 100 : 1e-6);
   EXPECT_FALSE(solve_by_iterating(p.context, {p.layer, p.inputs, p.outputs, weights}, 10, {}));
 }

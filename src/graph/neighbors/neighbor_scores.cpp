@@ -65,6 +65,7 @@ void record(const RowSource& source, Index row, std::span<const std::int32_t> ne
             Neighbors& neighbors) {
   const Matrix<double> rows = local_rows<double>(source, row, nearest);
   std::vector<Candidate> candidates;
+  candidates.reserve(neighbors.count());
   for (Index k = 0; k < neighbors.count(); ++k) {
     candidates.emplace_back(squared_distance<double>(rows.row(0), rows.row(k + 1)), nearest[k]);
   }

@@ -14,7 +14,7 @@ namespace {
 constexpr double output_tolerance = square(2e-3);
 constexpr double objective_tolerance = 1e-4;
 // These cost about as much as the normal equations.
-constexpr Index max_steps = 30;
+constexpr Index max_ridge_steps = 30;
 
 // A sample's H'WH + share I/c, where `share` is the sample's part of the weight.
 struct Preconditioner {
@@ -82,7 +82,7 @@ std::optional<Matrix<double>> conjugate_gradients(const Context& context,
   Matrix<double> image = solution;  // (H'WH + I/c) direction.
   std::vector<double> curvature(m);
   std::vector<double> gain(m);  // How far the objective has fallen.
-  for (Index step = 0; step < max_steps; ++step) {
+  for (Index step = 0; step < max_ridge_steps; ++step) {
     check_cancelled(context);
     Matrix<double> next = preconditioner.factor.solve_rows(residual);
     bool converged = true;

@@ -81,6 +81,7 @@ std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
   const RowMatches matches = match_rows(sheet, rows, stated, table_, shared);
   if (!matches.rewritten.empty()) {
     std::vector<std::string> names;
+    names.reserve(matches.rewritten.size());
     for (const SharedColumn& column : matches.rewritten)
       names.push_back(sheet.fields[column.in_sheet].name);
     warn(summary, {},
