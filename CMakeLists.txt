@@ -20,6 +20,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 add_compile_options(-fno-math-errno)
 # g++ 12 warns falsely of overlap inside std::string (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# __FILE__ leaves out the checkout's path, so that all checkouts share ccache's objects.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
@@ -31,15 +33,25 @@ target_include_directories(ulmus_objects PUBLIC include src)
 target_link_libraries(ulmus_objects PUBLIC ulmus_dependencies)
 set_property(SOURCE src/core/version.cpp
              PROPERTY COMPILE_DEFINITIONS ULMUS_VERSION="${PROJECT_VERSION}")
+# The wheel has no libmatio. Only this file differs there, and ccache supplies the other objects.
+set_property(SOURCE src/io/mat/matio.cpp
+             PROPERTY COMPILE_DEFINITIONS $<$<BOOL:${ULMUS_WITH_MATIO}>:ULMUS_WITH_MATIO>)
 
-# Most of the compiler's time goes on the standard headers, so it reads each folder as one file.
+# g++ 12 forgets the pragmas by which a precompiled <string> silences false warnings. Only the
+# optimiser gives those, so an optimised build reads the headers afresh.
+if(CMAKE_BUILD_TYPE STREQUAL Debug)
+  target_precompile_headers(
+    ulmus_objects PRIVATE <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory>
+    <mutex> <numeric> <optional> <set> <span> <string> <thread> <variant> <vector> <fmt/format.h>)
+endif()
+
+# Most of the compiler's time goes on other libraries' headers and templates, so it reads each top
+# folder of src/ as one file.
 set_target_properties(ulmus_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS library_sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/src)
-  string(REGEX REPLACE "^schema/.*" schema folder ${folder})
-  string(REPLACE / _ group ${folder})
-  set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/src ${source})
+  string(REGEX MATCH "^[^/]+" folder ${path})
+  set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder})
 endforeach()
 # Highway includes these files again for each instruction set.
 set_property(SOURCE src/linalg/kernels.cpp src/linalg/panels.cpp src/linalg/relaxation.cpp

@@ -1,18 +1,39 @@
 # Each target installs what it needs.
+BASE ?= main
 DATA ?= data
 FUZZ_SECONDS ?= 600
 ULMUS := build/release/ulmus
 VENV := .venv
 PIP := $(VENV)/bin/pip --quiet --disable-pip-version-check
+UV := $(VENV)/bin/uv --quiet --system-certs
+# Tests run side by side, so a thread that spun while it waited would take another test's core.
+NO_SPINNING := OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4
+CTEST := $(NO_SPINNING) ctest --parallel $(shell nproc)
+PYTEST := $(NO_SPINNING) $(VENV)/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+
+# The caches are keyed by content, and shared by all checkouts.
+export ULMUS_DEV_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/ulmus-dev
+export CCACHE_DIR := $(ULMUS_DEV_CACHE)/ccache
+export MYPY_CACHE_DIR := $(ULMUS_DEV_CACHE)/mypy
+export UV_CACHE_DIR := $(ULMUS_DEV_CACHE)/uv
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_NOHASHDIR := 1
+# ccache needs these for precompiled headers.
+export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
+
+# uv compiles no bytecode, so the first import has to keep it for the others.
+unexport PYTHONDONTWRITEBYTECODE
 
 # The Python package and the release preset compile the same library, and so share its objects.
 export CXX
 export CMAKE_CXX_COMPILER_LAUNCHER := ccache
-export CCACHE_BASEDIR := $(CURDIR)
-export CCACHE_DIR := $(CURDIR)/build/ccache
 export CMAKE_ARGS := -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
 
-.PHONY: build demo page python wheel test lint sanitize fuzz format bench papers accuracy clean
+PACKAGE_SOURCES := CMakeLists.txt pyproject.toml \
+  $(shell find cli/ cmake/ include/ python/ src/ -name __pycache__ -prune -o -print)
+
+.PHONY: build venv demo page python wheel check test lint sanitize-build sanitize fuzz format \
+  bench papers accuracy clean
 
 build: build/release/build.ninja
 	cmake --build --preset release --target ulmus_command
@@ -21,18 +42,24 @@ build/%/build.ninja: CMakePresets.json scripts/install-deps.sh
 	scripts/install-deps.sh
 	cmake --preset $*
 
-$(VENV)/requirements: requirements-dev.txt
+venv: $(VENV)/requirements
+
+$(VENV)/requirements: requirements-dev.txt pyproject.toml
 	scripts/install-deps.sh python
 	python3 -m venv $(VENV)
-	$(PIP) install --requirement $<
+	$(PIP) install 'uv>=0.11'
+	$(UV) pip install --python $(VENV) --requirement $< --requirement pyproject.toml --extra all
 	touch $@
 
 demo: build
 	@examples/demo.sh $(ULMUS) build/demo
 
-python: build/release/build.ninja $(VENV)/requirements
+python: $(VENV)/package
+
+$(VENV)/package: $(PACKAGE_SOURCES) build/release/build.ninja $(VENV)/requirements
 	$(PIP) install --no-build-isolation --config-settings=build-dir=build/python '.[all]'
 	cp build/python/python/_core.pyi python/ulmus/
+	touch $@
 
 # The labelling page on the demo's digits, without their labels.
 page: python
@@ -46,16 +73,29 @@ wheel: build/release/build.ninja $(VENV)/requirements
 	$(PIP) wheel --no-build-isolation --no-deps --config-settings=build-dir=build/python -w build/wheel .
 	$(VENV)/bin/auditwheel repair --wheel-dir dist build/wheel/*.whl
 
+# For the change in hand: what differs from BASE, committed or not.
+check: CHANGED = $(wildcard $(shell git diff --name-only --merge-base $(BASE)) \
+  $(shell git ls-files --others --exclude-standard))
+check: python
+	@git rev-parse --verify $(BASE) >/dev/null
+	scripts/install-deps.sh test
+	$(if $(CHANGED),scripts/lint.sh $(CHANGED))
+	cmake --build --preset release
+	$(if $(filter %.cpp %.hpp,$(CHANGED)),$(CTEST) --preset release)
+	$(PYTEST) $$($(VENV)/bin/python scripts/nearest_tests.py $(CHANGED))
+
 test: python
 	scripts/install-deps.sh test
 	cmake --build --preset release
-	ctest --preset release
-	$(VENV)/bin/pytest --numprocesses auto --maxprocesses 4
+	$(CTEST) --preset release
+	$(PYTEST)
 
-sanitize: build/sanitize/build.ninja $(VENV)/requirements
+sanitize-build: build/sanitize/build.ninja
 	cmake --build --preset sanitize --target ulmus_tests ulmus_command
-	ctest --preset sanitize --tests-regex library
-	$(VENV)/bin/pytest --numprocesses auto --maxprocesses 4 tests/cli --preset sanitize
+
+sanitize: sanitize-build $(VENV)/requirements
+	$(CTEST) --preset sanitize --tests-regex library
+	$(PYTEST) tests/cli --preset sanitize
 
 fuzz:
 	scripts/install-deps.sh build fuzz
@@ -65,6 +105,7 @@ fuzz:
 
 lint: python
 	scripts/lint.sh
+	cmake --build --preset release --target ulmus_benchmarks
 
 format: $(VENV)/requirements
 	git ls-files '*.cpp' '*.hpp' | xargs clang-format -i

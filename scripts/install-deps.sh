@@ -9,7 +9,7 @@ declare -A groups=(
            librapidcheck-dev libbenchmark-dev libhowardhinnant-date-dev libutf8proc-dev"
   [python]="python3-dev python3-venv git patchelf locales"
   [test]="chromium"
-  [lint]="clang-format clang-tidy libomp-dev eslint"
+  [lint]="clang-format clang-tidy-22 eslint"
   [fuzz]="clang libclang-rt-dev libomp-dev"
   [bench]="dataset-fashion-mnist time"
 )

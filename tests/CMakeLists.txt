@@ -5,13 +5,18 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(ulmus_tests ${test_sources})
 set_target_properties(ulmus_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(ulmus_tests PRIVATE .)
-target_compile_definitions(ulmus_tests
-                           PRIVATE ULMUS_FUZZ_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/inputs")
 target_link_libraries(ulmus_tests PRIVATE ulmus_objects GTest::gtest_main rapidcheck)
 # The plain versions need no speed, and build much faster without it.
 target_compile_options(ulmus_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-add_test(NAME library COMMAND ulmus_tests --gtest_brief=1)
-set_tests_properties(library PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+# GoogleTest deals the tests into shards, which CTest runs side by side.
+set(n_shards 8)
+math(EXPR last_shard "${n_shards} - 1")
+foreach(shard RANGE ${last_shard})
+  add_test(NAME library_${shard} COMMAND ulmus_tests --gtest_brief=1
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_property(TEST library_${shard} PROPERTY ENVIRONMENT RC_PARAMS=seed=1
+               GTEST_TOTAL_SHARDS=${n_shards} GTEST_SHARD_INDEX=${shard})
+endforeach()
 
 add_library(ulmus_fuzz_entry OBJECT fuzz/entry.cpp)
 target_include_directories(ulmus_fuzz_entry PRIVATE .)

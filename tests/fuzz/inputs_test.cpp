@@ -11,7 +11,7 @@ namespace {
 // and then words of its error, with hyphens for blanks.
 TEST(Fuzz, GoodInputsAreAcceptedAndBadOnesRefusedForTheirFault) {
   std::map<std::string, std::set<bool>> outcomes;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(ULMUS_FUZZ_INPUTS)) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator("tests/fuzz/inputs")) {
     if (!entry.is_regular_file()) continue;
     const std::filesystem::path& path = entry.path();
     const std::string target = path.parent_path().filename();
