@@ -13,7 +13,7 @@
 #include "core/sparse.hpp"
 #include "features/components.hpp"
 #include "graph/coding/l1_graph.hpp"
-#include "graph/neighbors/approximate_neighbors.hpp"
+#include "graph/neighbors/neighbors.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
 #include "linalg/tile.hpp"

@@ -5,12 +5,13 @@
 #include <map>
 #include <string>
 
-#include "auto/automatic.hpp"
+#include "auto/distill.hpp"
 #include "auto/infer.hpp"
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
 #include "features/views.hpp"
-#include "graph/neighbors/approximate_neighbors.hpp"
+#include "fit/recipes.hpp"
+#include "graph/neighbors/neighbors.hpp"
 
 namespace ulmus {
 
@@ -32,39 +33,40 @@ inline std::map<std::string, double> profile(const Samples& samples, const Label
   const Options options;
   const Call call(context, options);
   const Job& job = call.job();
-  const Targets targets = targets_of(labels, Task::classify, samples.rows());
+  const NamedLabels named{targets_of(labels, Task::classify, samples.rows())};
+  const Targets& targets = named.targets;
 
   // A stage that cannot run by itself is the difference of two runs.
-  InputMap map;
-  const double fitting =
-      seconds_of([&] { map = fit_automatic_map(job, samples, {}, kept_components); });
-  const std::vector<Index> all = all_indices(samples.rows());
   const Stopwatch stopwatch;
-  const Workspace workspace(job, samples, map, all, nullptr, targets.n_outputs());
-  const double building = stopwatch.seconds();
-  const double projecting = seconds_of([&] { const MappedRows rows(samples, map); });
-  const Matrix<float> view =
-      similarity_view(job, workspace.rows(), workspace.graph().nodes.first_row);
+  const Workspace workspace(job, samples, named, usual_inputs);
+  const double features = stopwatch.seconds();
+  const NodeGraph& graph = workspace.graph(job, targets.n_outputs());
+  const double building = stopwatch.seconds() - features;
+  const MappedRows& rows = workspace.rows();
+  const Matrix<float> view = similarity_view(job, rows, graph.nodes.first_row);
   const MatrixRows<float> leading(leading_columns(view));
   const double searching = seconds_of([&] { approximate_neighbors(context, leading, 30); });
-  const double stacking = seconds_of([&] { infer(job, workspace, targets, {"mbo"}); });
-  const double inferring = seconds_of([&] { infer(job, workspace, targets); });
-  const double whole = seconds_of([&] { fit_automatic(job, workspace, targets, {}); });
+  const Recipe recipe = transductive_recipe(rows.map());
+  Recipe unrefined = recipe;
+  unrefined.refiner.runs_mbo = false;
+  const double stacking = seconds_of([&] { infer(job, unrefined, rows, graph, named); });
+  const double inferring = seconds_of([&] { infer(job, recipe, rows, graph, named); });
+  const double whole = seconds_of([&] { infer_and_distill(job, recipe, workspace, named); });
 
   const double unit = seconds_per_multiplication();
   const auto n = static_cast<double>(samples.rows());
   const auto d = static_cast<double>(samples.cols());
   const double cell_rows = 0.7 * (128 + std::sqrt(n) / 4);
   const auto sparse_product =
-      static_cast<double>(std::ssize(workspace.graph().weights.values) * targets.n_outputs());
-  const double neurons = tuning::distilled_neurons;
-  return {{"features", fitting + projecting},
+      static_cast<double>(std::ssize(graph.weights.values) * targets.n_outputs());
+  const auto neurons = static_cast<double>(recipe.elm.shapes[0].n_hidden);
+  return {{"features", features},
           // The covariance of a sample, and the projection.
           {"features_bare", unit * (16'384 * d * d / 2 + n * d * kept_components)},
           {"neighbors", searching},
           // Each row meets all centres, and the rows of 32 cells.
           {"neighbors_bare", unit * n * (n / cell_rows + 32 * cell_rows) * leading_components},
-          {"codes", building - projecting - searching},
+          {"codes", building - searching},
           // Two Gram matrices of each row's 30 candidates.
           {"codes_bare", unit * n * 30 * 30 * (kept_components + leading_components)},
           {"learners", stacking},

@@ -231,7 +231,7 @@ Evaluation score_method(const Arguments& arguments, Console& console) {
 void evaluate_rows(const Arguments& arguments, Console& console) {
   const Evaluation result =
       arguments.model.empty() ? score_method(arguments, console) : score_model(arguments, console);
-  for (const std::string& warning : result.warnings) console.warn(warning);
+  console.add(result.summary);
   console.flush();
   print(evaluation_report(result, arguments.json), console);
 }

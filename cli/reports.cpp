@@ -21,41 +21,49 @@ std::string line(std::string_view name, std::string_view value) {
   return fmt::format("{:<19}{}\n", name, printable(value));
 }
 
-Json evaluation_json(const Evaluation& result) {
-  Json json{{"rmse", result.rmse},
-            {"r2", result.r2},
-            {"rmse_interval", result.rmse_interval},
-            {"r2_interval", result.r2_interval},
-            {"baseline_rmse", result.baseline_rmse}};
-  if (result.f1_micro) {
-    json = {{"f1_micro", *result.f1_micro}, {"f1_micro_interval", result.f1_micro_interval},
-            {"f1_macro", result.f1_macro},  {"baseline_f1_micro", result.baseline_f1_micro},
-            {"accuracy", result.accuracy},  {"accuracy_interval", result.accuracy_interval},
-            {"classes", result.classes}};
-  } else if (!result.classes.empty()) {
-    json = {{"accuracy", result.accuracy},
-            {"accuracy_std", result.accuracy_std},
-            {"accuracy_interval", result.accuracy_interval},
-            {"balanced_accuracy", result.balanced_accuracy},
-            {"kappa", result.kappa},
-            {"auc", result.auc},
-            {"log_loss", result.log_loss},
-            {"f1_macro", result.f1_macro},
-            {"baseline_accuracy", result.baseline_accuracy},
-            {"classes", result.classes}};
+Json per_class_json(const std::vector<std::string>& names,
+                    const std::vector<PrecisionRecall>& scores) {
+  Json json;
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    const auto& [precision, recall, support] = scores[k];
+    json[names[k]] = {{"precision", precision}, {"recall", recall}, {"support", support}};
   }
-  for (Index k = 0; k < std::ssize(result.classes); ++k) {
-    const auto& [precision, recall, support] = result.per_class[k];
-    json["per_class"][result.classes[k]] = {
-        {"precision", precision}, {"recall", recall}, {"support", support}};
-    if (result.confusion.empty()) continue;
-    const auto row = result.confusion.row(k);
+  return json;
+}
+
+Json scores_json(const ClassScores& scores) {
+  Json json{{"accuracy", scores.accuracy},
+            {"accuracy_std", scores.accuracy_std},
+            {"accuracy_interval", scores.accuracy_interval},
+            {"balanced_accuracy", scores.balanced_accuracy},
+            {"kappa", scores.kappa},
+            {"auc", scores.auc},
+            {"log_loss", scores.log_loss},
+            {"f1_macro", scores.f1_macro},
+            {"baseline_accuracy", scores.baseline_accuracy},
+            {"classes", scores.classes},
+            {"per_class", per_class_json(scores.classes, scores.per_class)}};
+  for (Index k = 0; k < scores.confusion.rows(); ++k) {
+    const auto row = scores.confusion.row(k);
     json["confusion"].push_back(std::vector(row.begin(), row.end()));
   }
-  json["n_scored"] = result.n_scored;
-  json["fit_seconds"] = result.fit_seconds;
-  json["predict_seconds"] = result.predict_seconds;
   return json;
+}
+
+Json scores_json(const ValueScores& scores) {
+  return {{"rmse", scores.rmse},
+          {"r2", scores.r2},
+          {"rmse_interval", scores.rmse_interval},
+          {"r2_interval", scores.r2_interval},
+          {"baseline_rmse", scores.baseline_rmse}};
+}
+
+Json scores_json(const TagScores& scores) {
+  return {
+      {"f1_micro", scores.f1_micro}, {"f1_micro_interval", scores.f1_micro_interval},
+      {"f1_macro", scores.f1_macro}, {"baseline_f1_micro", scores.baseline_f1_micro},
+      {"accuracy", scores.accuracy}, {"accuracy_interval", scores.accuracy_interval},
+      {"classes", scores.tags},      {"per_class", per_class_json(scores.tags, scores.per_tag)}};
 }
 
 std::string share_text(double share, std::array<double, 2> interval, int digits) {
@@ -63,17 +71,59 @@ std::string share_text(double share, std::array<double, 2> interval, int digits)
                      100 * interval[0], 100 * interval[1]);
 }
 
-std::string class_table(const Evaluation& result) {
+std::string per_class_text(std::string_view title, const std::vector<std::string>& names,
+                           const std::vector<PrecisionRecall>& scores) {
   std::size_t width = 5;
-  for (const std::string& name : result.classes) width = std::max(width, name.size());
-  std::string text = fmt::format("\n{:<{}}  Precision  Recall     Rows\n",
-                                 result.f1_micro ? "Tag" : "Class", width);
-  for (std::size_t k = 0; k < result.classes.size(); ++k) {
-    const auto& [precision, recall, support] = result.per_class[k];
-    text += fmt::format("{:<{}}  {:8.1f}%  {:5.1f}%  {:7}\n", printable(result.classes[k]), width,
+  for (const std::string& name : names) width = std::max(width, name.size());
+  std::string text = fmt::format("\n{:<{}}  Precision  Recall     Rows\n", title, width);
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    const auto& [precision, recall, support] = scores[k];
+    text += fmt::format("{:<{}}  {:8.1f}%  {:5.1f}%  {:7}\n", printable(names[k]), width,
                         100 * precision, 100 * recall, support);
   }
   return text;
+}
+
+std::string run_text(const Evaluation& evaluation) {
+  return line("Rows scored", std::to_string(evaluation.n_scored)) +
+         line("Time per split", fmt::format("{:.3f} s to fit, {:.3f} s to predict",
+                                            evaluation.fit_seconds, evaluation.predict_seconds));
+}
+
+std::string scores_text(const ClassScores& scores, const Evaluation& evaluation) {
+  std::string text = line("Accuracy", share_text(scores.accuracy, scores.accuracy_interval, 2));
+  if (evaluation.n_splits > 1) {
+    text += line("Deviation", fmt::format("{:.2f} points between {} splits",
+                                          100 * scores.accuracy_std, evaluation.n_splits));
+  }
+  return text +
+         line("Baseline", fmt::format("{:.2f}%, by always answering the commonest class",
+                                      100 * scores.baseline_accuracy)) +
+         line("Balanced accuracy", fmt::format("{:.2f}%", 100 * scores.balanced_accuracy)) +
+         line("Kappa", fmt::format("{:.4f}", scores.kappa)) +
+         line("Macro F1", fmt::format("{:.4f}", scores.f1_macro)) +
+         line("AUC", fmt::format("{:.4f}", scores.auc)) +
+         line("Log loss", fmt::format("{:.4f}", scores.log_loss)) + run_text(evaluation) +
+         per_class_text("Class", scores.classes, scores.per_class);
+}
+
+std::string scores_text(const ValueScores& scores, const Evaluation& evaluation) {
+  return line("RMSE", fmt::format("{:.6g} (95% interval {:.6g} to {:.6g})", scores.rmse,
+                                  scores.rmse_interval[0], scores.rmse_interval[1])) +
+         line("Baseline",
+              fmt::format("{:.6g}, by always answering the mean", scores.baseline_rmse)) +
+         line("R squared", fmt::format("{:.4f} (95% interval {:.3f} to {:.3f})", scores.r2,
+                                       scores.r2_interval[0], scores.r2_interval[1])) +
+         run_text(evaluation);
+}
+
+std::string scores_text(const TagScores& scores, const Evaluation& evaluation) {
+  return line("Micro F1", share_text(scores.f1_micro, scores.f1_micro_interval, 2)) +
+         line("Baseline", fmt::format("{:.2f}%, by always answering the commonest tags",
+                                      100 * scores.baseline_f1_micro)) +
+         line("Macro F1", fmt::format("{:.2f}%", 100 * scores.f1_macro)) +
+         line("All tags right", share_text(scores.accuracy, scores.accuracy_interval, 2)) +
+         run_text(evaluation) + per_class_text("Tag", scores.tags, scores.per_tag);
 }
 
 const char* kind_name(ColumnKind kind) {
@@ -140,40 +190,14 @@ std::string listing(std::vector<std::string> names) {
 }  // namespace
 
 std::string evaluation_report(const Evaluation& evaluation, bool as_json) {
-  if (as_json) return json_text(evaluation_json(evaluation));
-  std::string text;
-  if (evaluation.classes.empty()) {
-    text += line("RMSE", fmt::format("{:.6g} (95% interval {:.6g} to {:.6g})", evaluation.rmse,
-                                     evaluation.rmse_interval[0], evaluation.rmse_interval[1]));
-    text += line("Baseline",
-                 fmt::format("{:.6g}, by always answering the mean", evaluation.baseline_rmse));
-    text += line("R squared", fmt::format("{:.4f} (95% interval {:.3f} to {:.3f})", evaluation.r2,
-                                          evaluation.r2_interval[0], evaluation.r2_interval[1]));
-  } else if (evaluation.f1_micro) {
-    text += line("Micro F1", share_text(*evaluation.f1_micro, evaluation.f1_micro_interval, 2));
-    text += line("Baseline", fmt::format("{:.2f}%, by always answering the commonest tags",
-                                         100 * evaluation.baseline_f1_micro));
-    text += line("Macro F1", fmt::format("{:.2f}%", 100 * evaluation.f1_macro));
-    text +=
-        line("All tags right", share_text(evaluation.accuracy, evaluation.accuracy_interval, 2));
-  } else {
-    text += line("Accuracy", share_text(evaluation.accuracy, evaluation.accuracy_interval, 2));
-    if (evaluation.n_splits > 1) {
-      text += line("Deviation", fmt::format("{:.2f} points between {} splits",
-                                            100 * evaluation.accuracy_std, evaluation.n_splits));
-    }
-    text += line("Baseline", fmt::format("{:.2f}%, by always answering the commonest class",
-                                         100 * evaluation.baseline_accuracy));
-    text += line("Balanced accuracy", fmt::format("{:.2f}%", 100 * evaluation.balanced_accuracy));
-    text += line("Kappa", fmt::format("{:.4f}", evaluation.kappa));
-    text += line("Macro F1", fmt::format("{:.4f}", evaluation.f1_macro));
-    text += line("AUC", fmt::format("{:.4f}", evaluation.auc));
-    text += line("Log loss", fmt::format("{:.4f}", evaluation.log_loss));
-  }
-  text += line("Rows scored", std::to_string(evaluation.n_scored));
-  text += line("Time per split", fmt::format("{:.3f} s to fit, {:.3f} s to predict",
-                                             evaluation.fit_seconds, evaluation.predict_seconds));
-  return evaluation.classes.empty() ? text : text + class_table(evaluation);
+  if (!as_json)
+    return std::visit([&](const auto& scores) { return scores_text(scores, evaluation); },
+                      evaluation.scores);
+  Json json = std::visit([](const auto& scores) { return scores_json(scores); }, evaluation.scores);
+  json["n_scored"] = evaluation.n_scored;
+  json["fit_seconds"] = evaluation.fit_seconds;
+  json["predict_seconds"] = evaluation.predict_seconds;
+  return json_text(json);
 }
 
 std::string model_report(const Model& model, bool as_json) {
@@ -194,13 +218,13 @@ std::string model_report(const Model& model, bool as_json) {
   const bool has_tags = model.options().task == Task::multilabel;
   std::string text = line("Format", std::to_string(info.format_version));
   text += line("Trained on", fmt::format("{} rows, {} labelled", info.n_samples, info.n_labeled));
-  if (const std::optional<Estimate> own = estimate(model)) {
-    const auto [low, high] = own->interval;
+  if (const std::optional<Estimate> expected = estimate(model)) {
+    const auto [low, high] = expected->interval;
     text += model.classes().empty()
-                ? line("Expected RMSE",
-                       fmt::format("{:.6g} (95% interval {:.6g} to {:.6g})", own->score, low, high))
+                ? line("Expected RMSE", fmt::format("{:.6g} (95% interval {:.6g} to {:.6g})",
+                                                    expected->score, low, high))
                 : line(has_tags ? "Expected micro F1" : "Expected accuracy",
-                       share_text(own->score, own->interval, 1));
+                       share_text(expected->score, expected->interval, 1));
   }
   if (!model.target_name().empty()) text += line("Target", model.target_name());
   if (!model.classes().empty())

@@ -1,6 +1,7 @@
 // The module ulmus._core: the public C++ interface on NumPy arrays.
 #include "api/ablation.hpp"
 #include "conversions.hpp"
+#include "core/capabilities.hpp"
 #include "core/execution.hpp"
 #include "frames_bindings.hpp"
 #include "host_bindings.hpp"
@@ -24,8 +25,7 @@ void bind_constructors(nb::class_<Samples>& samples) {
   samples.def(
       "__init__",
       [](Samples* self, const Input<T, 2>& values, std::vector<Column> columns) {
-        new (self) Samples(MatrixView<const T>(values.data(), values.shape(0), values.shape(1)),
-                           std::move(columns));
+        new (self) Samples(view_of(values), std::move(columns));
       },
       nb::arg().noconvert(), nb::arg(), nb::keep_alive<1, 2>());
   samples.def(
@@ -89,10 +89,7 @@ void bind_data(nb::module_& module) {
 
 template <auto Method>
 auto apply(const Model& model, const Samples& samples, const Run& run) {
-  return to_array([&] {
-    const nb::gil_scoped_release released;
-    return (model.*Method)(samples, run.context);
-  }());
+  return to_array(without_gil([&] { return (model.*Method)(samples, run.context); }));
 }
 
 void bind_model(nb::module_& module) {
@@ -114,6 +111,7 @@ void bind_model(nb::module_& module) {
       .def_prop_ro("columns", &Model::columns)
       .def_prop_ro("settings", [](const Model& self) { return settings_of(self.options()); })
       .def_prop_ro("c", [](const Model& self) { return self.info().C; })
+      .def_prop_ro("activation", [](const Model& self) { return self.info().activation; })
       .def_prop_ro("n_hidden", [](const Model& self) { return self.info().n_hidden; })
       .def_prop_ro("n_outputs", [](const Model& self) { return self.info().n_outputs; })
       .def_prop_ro("is_autoencoder", [](const Model& self) { return self.info().is_autoencoder; })
@@ -125,17 +123,22 @@ void bind_model(nb::module_& module) {
       .def_prop_ro("model", [](const PartialState& self) { return self.model.value(); })
       .def("__getstate__",
            [](const PartialState& self) {
-             return std::tuple(self.model, to_array(self.gram), to_array(self.cross));
+             return std::tuple(self.model, to_array(self.gram), to_array(self.cross),
+                               to_array(self.sample));
            })
       .def("__setstate__",
-           [](PartialState& self,
-              const std::tuple<std::optional<Model>, Input<double, 2>, Input<double, 2>>& state) {
+           [](PartialState& self, const std::tuple<std::optional<Model>, Input<double, 2>,
+                                                   Input<double, 2>, Input<double, 2>>& state) {
              new (&self) PartialState{std::get<0>(state), matrix_of(std::get<1>(state)),
-                                      matrix_of(std::get<2>(state))};
+                                      matrix_of(std::get<2>(state)), matrix_of(std::get<3>(state))};
            });
 }
 
 void bind_fits(nb::module_& module) {
+  module.def("capability_matrix", &capability_matrix);
+  module.def("require_support", [](const std::string& task, const std::string& capability) {
+    require_support(options_of({{"task", task}}).task, capability);
+  });
   nb::class_<Run>(module, "Run")
       .def(nb::init<std::optional<int>, std::optional<std::int64_t>,
                     std::optional<decltype(Context::progress)>>(),
@@ -145,15 +148,13 @@ void bind_fits(nb::module_& module) {
   module.def(
       "fit",
       [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings) {
-        Fit result = fit(run.context, samples, labels, options_of(settings));
-        return std::pair(std::move(result.model), std::move(result.summary));
+        return pair_of(fit(run.context, samples, labels, options_of(settings)));
       },
       WithoutGil());
   module.def(
       "fit_autoencoder",
       [](const Run& run, const Samples& samples, const Settings& settings) {
-        Fit result = fit_autoencoder(run.context, samples, options_of(settings));
-        return std::pair(std::move(result.model), std::move(result.summary));
+        return pair_of(fit_autoencoder(run.context, samples, options_of(settings)));
       },
       WithoutGil());
   module.def(
@@ -175,10 +176,8 @@ void bind_fits(nb::module_& module) {
       "label",
       [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings,
          const SparseMatrix* graph) {
-        Labeling result = [&] {
-          const nb::gil_scoped_release released;
-          return label(run.context, samples, labels, options_of(settings), graph);
-        }();
+        Labeling result = without_gil(
+            [&] { return label(run.context, samples, labels, options_of(settings), graph); });
         return std::tuple(result.model, result.summary, to_array(std::move(result.transduction)),
                           result.contradicted);
       },

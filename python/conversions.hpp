@@ -15,6 +15,7 @@
 
 #include <atomic>
 
+#include "ulmus/fit.hpp"
 #include "ulmus/ulmus.hpp"
 
 namespace nb = nanobind;
@@ -26,6 +27,17 @@ using Input = nb::ndarray<const T, nb::ndim<Axes>, nb::c_contig, nb::device::cpu
 using Settings = std::map<std::string, std::string>;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
+// For a call whose result needs the GIL to become an array.
+template <class Work>
+auto without_gil(const Work& work) {
+  const nb::gil_scoped_release released;
+  return work();
+}
+
+inline std::pair<Model, Summary> pair_of(Fit result) {
+  return {std::move(result.model), std::move(result.summary)};
+}
+
 template <class Array>
 auto span_of(const Array& array) {
   return std::span(array.data(), array.size());
@@ -34,6 +46,11 @@ auto span_of(const Array& array) {
 template <class T>
 std::vector<T> vector_of(const Input<T, 1>& array) {
   return {array.data(), array.data() + array.size()};
+}
+
+template <class T>
+MatrixView<const T> view_of(const Input<T, 2>& array) {
+  return {array.data(), static_cast<Index>(array.shape(0)), static_cast<Index>(array.shape(1))};
 }
 
 inline Matrix<double> matrix_of(const Input<double, 2>& array) {

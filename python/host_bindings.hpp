@@ -20,13 +20,15 @@ template <class Work>
 auto in_python(Work work) {
   const nb::gil_scoped_acquire acquired;
   try {
-    return work(nb::module_::import_("ulmus._host"));
+    return work();
   } catch (const nb::python_error& error) {
     if (!error.matches(PyExc_ValueError)) throw;
     const nb::object text = nb::str(error.value()).attr("encode")("utf-8", "replace");
     throw Error(printable(from_bytes(text)));
   }
 }
+
+inline nb::object lent(const char* name) { return nb::module_::import_("ulmus._host").attr(name); }
 
 // A reference that any thread may drop.
 inline std::shared_ptr<nb::object> shared_object(nb::object object) {
@@ -92,16 +94,13 @@ inline Array mat_array(const nb::object& read) {
 class PythonHost final : public Host {
  public:
   std::optional<Encoder> open_encoder(ColumnKind kind, const std::string& name) const override {
-    return in_python([&](const nb::module_& python) -> std::optional<Encoder> {
-      const nb::object found =
-          python.attr("open_encoder")(kind == ColumnKind::text, as_bytes(name));
+    return in_python([&]() -> std::optional<Encoder> {
+      const nb::object found = lent("open_encoder")(kind == ColumnKind::text, as_bytes(name));
       if (found.is_none()) return std::nullopt;
       const auto encode = [encoder = shared_object(found)](const Context& context,
                                                            std::span<const std::string> cells,
                                                            Summary& summary) {
-        return in_python([&](const nb::module_& /*python*/) {
-          return run_encoder(*encoder, context, cells, summary);
-        });
+        return in_python([&] { return run_encoder(*encoder, context, cells, summary); });
       };
       return Encoder{nb::cast<bool>(found.attr("is_text")) ? ColumnKind::text : ColumnKind::image,
                      nb::cast<std::string>(found.attr("name")),
@@ -111,9 +110,8 @@ class PythonHost final : public Host {
 
   Worksheet read_worksheet(const std::string& bytes, const std::string& part,
                            char decimal) const override {
-    return in_python([&](const nb::module_& python) {
-      const nb::object found =
-          python.attr("read_worksheet")(as_bytes(bytes), as_bytes(part), decimal);
+    return in_python([&] {
+      const nb::object found = lent("read_worksheet")(as_bytes(bytes), as_bytes(part), decimal);
       Worksheet worksheet{nb::cast<CellRows>(found.attr("cells")()),
                           nb::cast<std::optional<char>>(found.attr("decimal")),
                           shared_object(found)};
@@ -125,24 +123,22 @@ class PythonHost final : public Host {
 
   TypedBatch read_columns(const std::string& format, const std::string& bytes,
                           char decimal) const override {
-    return in_python([&](const nb::module_& python) {
-      return typed_batch(python.attr("read_columns")(format, as_bytes(bytes), decimal));
-    });
+    return in_python(
+        [&] { return typed_batch(lent("read_columns")(format, as_bytes(bytes), decimal)); });
   }
 
   std::function<TypedBatch()> open_parquet(const std::string& path, Index batch_bytes,
                                            char decimal) const override {
-    return in_python([&](const nb::module_& python) -> std::function<TypedBatch()> {
-      const nb::object batches =
-          python.attr("parquet_batches")(as_bytes(path), batch_bytes, decimal);
+    return in_python([&]() -> std::function<TypedBatch()> {
+      const nb::object batches = lent("parquet_batches")(as_bytes(path), batch_bytes, decimal);
       return [next = shared_object(batches.attr("__next__"))] {
-        return in_python([&](const nb::module_& /*python*/) { return typed_batch((*next)()); });
+        return in_python([&] { return typed_batch((*next)()); });
       };
     });
   }
 
   std::string write_table(const std::string& extension, const OutputTable& table) const override {
-    return in_python([&](const nb::module_& python) {
+    return in_python([&] {
       nb::list columns;
       for (const OutputColumn& column : table.columns) {
         columns.append(nb::make_tuple(column.name, byte_list(column.texts), column.numbers,
@@ -150,38 +146,34 @@ class PythonHost final : public Host {
       }
       const nb::object original =
           table.original ? *static_cast<const nb::object*>(table.original.get()) : nb::none();
-      return from_bytes(python.attr("write_table")(extension, columns, original, table.header_line,
-                                                   table.lines, table.target, table.choices));
+      return from_bytes(lent("write_table")(extension, columns, original, table.header_line,
+                                            table.lines, table.target, table.choices));
     });
   }
 
   MatFile open_mat(const std::string& path) const override {
     MatFile file;
-    std::tie(file.names, file.has_objects) = in_python([&](const nb::module_& python) {
-      return nb::cast<std::pair<std::vector<std::string>, bool>>(
-          python.attr("mat_names")(as_bytes(path)));
+    std::tie(file.names, file.has_objects) = in_python([&] {
+      return nb::cast<std::pair<std::vector<std::string>, bool>>(lent("mat_names")(as_bytes(path)));
     });
     file.read = [path](const std::string& name) {
-      return in_python([&](const nb::module_& python) {
-        return mat_array(python.attr("mat_array")(as_bytes(path), name));
-      });
+      return in_python([&] { return mat_array(lent("mat_array")(as_bytes(path), name)); });
     };
     return file;
   }
 
   DrawReport open_report() const override {
-    return in_python([](const nb::module_& python) -> DrawReport {
-      return [draw = shared_object(python.attr("open_report")())](const std::string& facts) {
-        return in_python(
-            [&](const nb::module_& /*python*/) { return nb::cast<std::string>((*draw)(facts)); });
+    return in_python([]() -> DrawReport {
+      return [draw = shared_object(lent("open_report")())](const std::string& facts) {
+        return in_python([&] { return nb::cast<std::string>((*draw)(facts)); });
       };
     });
   }
 
   ServePage open_page(int port) const override {
-    return in_python([&](const nb::module_& python) -> ServePage {
-      return [serve = shared_object(python.attr("open_page")(port))](const PageCalls& calls) {
-        in_python([&](const nb::module_& /*python*/) { (*serve)(calls); });
+    return in_python([&]() -> ServePage {
+      return [serve = shared_object(lent("open_page")(port))](const PageCalls& calls) {
+        in_python([&] { (*serve)(calls); });
       };
     });
   }
@@ -192,10 +184,9 @@ inline void bind_host(nb::module_& module) {
   set_host(python_host);
   module.def("run_command", [](const nb::list& line) {
     std::vector<std::string> words;
-    std::vector<const char*> pointers;
     for (const nb::handle word : line) words.push_back(from_bytes(word));
-    pointers.reserve(words.size());
-    for (const std::string& word : words) pointers.push_back(word.c_str());
+    std::vector<const char*> pointers(words.size());
+    std::ranges::transform(words, pointers.begin(), [](const auto& word) { return word.c_str(); });
     const nb::gil_scoped_release released;
     const int status = cli::run_program(static_cast<int>(pointers.size()), pointers.data());
     std::cout.flush();

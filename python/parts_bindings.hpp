@@ -61,13 +61,10 @@ inline void bind_sample(nb::module_& module) {
     sample = screened_sample(sample, whole, summary);
     return summary;
   });
-  module.def("part_results",
-             [](const Labels& labels, const Model& model, const Samples& samples, const Run& run) {
-               return to_array([&] {
-                 const nb::gil_scoped_release released;
-                 return part_results(run.context, model, samples, labels);
-               }());
-             });
+  module.def("part_results", [](const Labels& labels, const Model& model, const Samples& samples,
+                                const Run& run) {
+    return to_array(without_gil([&] { return part_results(run.context, model, samples, labels); }));
+  });
 }
 
 inline void bind_parts(nb::module_& module) {
@@ -90,8 +87,7 @@ inline void bind_parts(nb::module_& module) {
       "fit_in_parts",
       [](const Run& run, const MapReduce& ask, const PartSchema& whole, const Labels& kind,
          const Settings& settings) {
-        Fit result = fit_in_parts(run.context, ask, whole.columns, kind, options_of(settings));
-        return std::pair(std::move(result.model), std::move(result.summary));
+        return pair_of(fit_in_parts(run.context, ask, whole.columns, kind, options_of(settings)));
       },
       WithoutGil());
 }

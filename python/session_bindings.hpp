@@ -10,14 +10,15 @@ namespace ulmus {
 class BoundSession {
  public:
   BoundSession(const Run& run, const Samples& samples, const Labels& labels,
-               const Settings& settings)
+               const Settings& settings, bool adds_classes)
       : run_(&run),
         session_({run.context.threads, run.context.max_memory,
                   [this](std::string_view stage, double share) {
                     if (run_->context.progress) run_->context.progress(stage, share);
                   },
                   [this] { return run_->cancelled.load(); }},
-                 samples, labels, options_of(settings)) {}
+                 samples, labels, options_of(settings),
+                 adds_classes ? NewClasses::allowed : NewClasses::refused) {}
 
   // A call that Ctrl-C has left behind may still be ending.
   template <class Work>
@@ -34,9 +35,14 @@ class BoundSession {
   Session session_;
 };
 
+template <auto Method>
+auto in_session(BoundSession& self, const Run& run) {
+  return self.during(run, std::mem_fn(Method));
+}
+
 inline void bind_session(nb::module_& module) {
   nb::class_<BoundSession>(module, "Session")
-      .def(nb::init<const Run&, const Samples&, const Labels&, const Settings&>(),
+      .def(nb::init<const Run&, const Samples&, const Labels&, const Settings&, bool>(),
            nb::keep_alive<1, 3>(), WithoutGil())
       .def(
           "answer",
@@ -51,19 +57,13 @@ inline void bind_session(nb::module_& module) {
              return self.during(
                  run, [&](Session& session) { return session.suggest(count, selection); });
            })
-      .def("classes",
-           [](BoundSession& self, const Run& run) {
-             return self.during(run, std::mem_fn(&Session::classes));
-           })
+      .def("classes", in_session<&Session::classes>)
       .def("probabilities",
            [](BoundSession& self, const Run& run) {
-             return to_array(self.during(run, std::mem_fn(&Session::probabilities)));
+             return to_array(in_session<&Session::probabilities>(self, run));
            })
-      .def("model", [](BoundSession& self,
-                       const Run& run) { return self.during(run, std::mem_fn(&Session::model)); })
-      .def("cancel", [](BoundSession& self, const Run& run) {
-        self.during(run, std::mem_fn(&Session::cancel));
-      });
+      .def("model", in_session<&Session::model>)
+      .def("cancel", in_session<&Session::cancel>);
 }
 
 }  // namespace ulmus

@@ -5,10 +5,6 @@
 
 namespace ulmus {
 
-inline MatrixView<const double> view_of(const Input<double, 2>& array) {
-  return {array.data(), static_cast<Index>(array.shape(0)), static_cast<Index>(array.shape(1))};
-}
-
 inline void bind_assessment(nb::module_& module) {
   using EstimateFields = std::tuple<double, std::pair<double, double>, double, Index, bool, bool>;
   module.def("estimate", [](const Model& model) -> std::optional<EstimateFields> {
@@ -41,10 +37,8 @@ inline void bind_inspection(nb::module_& module) {
       "review",
       [](const Run& run, const Samples& samples, const Labels& labels, const Settings& settings,
          const SparseMatrix* graph) {
-        Review result = [&] {
-          const nb::gil_scoped_release released;
-          return review(run.context, samples, labels, options_of(settings), graph);
-        }();
+        Review result = without_gil(
+            [&] { return review(run.context, samples, labels, options_of(settings), graph); });
         return std::tuple(to_array(result.rows), to_array(result.doubts),
                           to_array(result.suggested), result.summary);
       },

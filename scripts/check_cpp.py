@@ -25,11 +25,11 @@ CLANG = "clang++-22"
 SCANNER = "clang-scan-deps-22"
 TIDY = "clang-tidy-22"
 
-# Reading the standard library takes most of a lone file's time, so its headers are compiled once.
+# The standard library and fmt take most of a lone file's time, so their headers are compiled once.
 STANDARD = BUILD / "standard.hpp"
 STANDARD_HEADERS = (
-    "algorithm chrono cmath filesystem functional map memory numeric optional set span string "
-    "variant vector"
+    "algorithm atomic chrono cmath filesystem functional map memory mutex numeric optional ranges "
+    "set span string variant vector fmt/format.h"
 )
 ALONE_FLAGS = [
     *("-std=c++20", "-fopenmp", "-w", f"-I{ROOT}/include", f"-I{ROOT}/src"),

@@ -27,11 +27,15 @@ USES = {
     "model": ["learners"],
     "papers": ["learners"],
     "auto": ["learners"],
-    "outofcore": ["model", "papers", "schema"],
+    "fit": ["auto", "model", "papers", "schema"],
+    "outofcore": ["fit"],
+    "suggest": ["fit"],
+    "evaluate": ["fit"],
     "explain": ["model"],
-    "api": ["auto", "explain", "outofcore"],
-    "session": ["api"],
-    "page": ["session"],
+    "results": ["evaluate", "explain"],
+    "api": ["outofcore", "results", "suggest"],
+    "session": ["suggest"],
+    "page": ["results", "session"],
 }
 # What each front end may include besides the public headers and its own.
 FRONT_ENDS = {
@@ -40,6 +44,7 @@ FRONT_ENDS = {
     "python": [
         "api/ablation.hpp",
         "api/frames.hpp",
+        "core/capabilities.hpp",
         "core/execution.hpp",
         "io/arrow.hpp",
         "io/host.hpp",

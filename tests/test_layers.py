@@ -11,7 +11,7 @@ import pytest
     [
         ("src/papers/a.cpp", '#include "learners/elm/ridge.hpp"', ""),
         ("src/papers/a.cpp", '#include "auto/tuning.hpp"', "papers/ may not include auto/"),
-        ("src/auto/a.hpp", '#include "papers/selm.hpp"', "auto/ may not include papers/"),
+        ("src/auto/a.hpp", '#include "papers/methods.hpp"', "auto/ may not include papers/"),
         ("src/graph/neighbors/a.cpp", '#include "graph/row_graph.hpp"', "may not include graph/"),
         ("src/new/a.cpp", "", "not in USES"),
         ("cli/a.cpp", '#include "core/text.hpp"', "cli/ may not include core/"),

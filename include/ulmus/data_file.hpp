@@ -54,16 +54,6 @@ struct Layout {
   std::vector<std::string> classes{};
 };
 
-// What to write beside each row: class probabilities, or regression values if `classes` is empty.
-struct Results {
-  MatrixView<const double> values{};
-  std::vector<std::string> classes{};
-  // Add a column for each class's probability.
-  bool probabilities = false;
-  // If the classes are tags: Model::thresholds.
-  std::vector<double> thresholds{};
-};
-
 // Further columns to write beside a model's results. docs/trust.md describes them.
 struct Extras {
   bool probabilities = false;
@@ -92,12 +82,10 @@ class ULMUS_API DataFile {
   // How the file was read.
   const Summary& summary() const;
 
-  // Writes the rows with their results; "-" is standard output. The file is replaced whole, or
-  // left as it was.
-  void write(const std::filesystem::path& path, const Results& results) const;
-  // The same for what label() gave these rows.
+  // Writes the rows with what label() gave them; "-" is standard output. The file is replaced
+  // whole, or left as it was.
   Summary write(const Context& context, const std::filesystem::path& path, const Labeling& labeling,
-                const Extras& extras) const;
+                const Extras& extras = {}) const;
 
   // Writes some rows as a sheet whose target column is to be filled in; see
   // ReadOptions::label_files. Throws OptionError rather than replace a sheet that holds answers.

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "ulmus/fit.hpp"
@@ -21,56 +22,64 @@ struct Protocol {
   // Hide all training labels but this many of each class, or but this share.
   std::optional<Index> labels_per_class{};
   std::optional<double> labeled_share{};
-  // Run r draws its splits, labels and neurons from Options::seed + r. Transductive runs of `auto`
-  // share the first one's components and graph.
+  // Run r draws its splits and labels from Options::seed + r, and is fitted with that seed. Only
+  // transductive runs of `auto` all keep Options::seed for the fit, so that they share one graph.
   Index repeats = 1;
 };
 
-struct ClassScore {
+struct PrecisionRecall {
   double precision = 0;
   double recall = 0;
   Index support = 0;
 };
 
-// Shares are fractions. Figures pool every split unless their comment says otherwise.
+// In the three kinds of scores, shares are fractions, and figures pool every split unless their
+// comment says otherwise. Intervals are at 95%, and count a row once however often it was scored.
+struct ClassScores {
+  double accuracy = 0;
+  std::array<double, 2> accuracy_interval{};
+  double accuracy_std = 0;       // Standard deviation between splits.
+  double baseline_accuracy = 0;  // Of always answering the scored rows' commonest class.
+  double kappa = 0;
+  double log_loss = 0;  // With no probability below 0.001.
+  // These take each class against the rest, and then the mean over the classes that were scored.
+  double balanced_accuracy = 0;
+  double auc = 0;
+  double f1_macro = 0;
+  std::vector<std::string> classes{};
+  std::vector<PrecisionRecall> per_class{};
+  Matrix<Index> confusion{};  // True class x predicted class.
+};
+
+struct ValueScores {
+  double rmse = 0;  // Over all outputs.
+  std::array<double, 2> rmse_interval{};
+  double baseline_rmse = 0;  // Of always answering the mean.
+  double r2 = 0;             // The mean over the outputs.
+  std::array<double, 2> r2_interval{};
+};
+
+struct TagScores {
+  double f1_micro = 0;
+  std::array<double, 2> f1_micro_interval{};
+  // Of giving every row the scored rows' commonest tags, as many as is best.
+  double baseline_f1_micro = 0;
+  double f1_macro = 0;  // The mean over the tags that the scored rows have.
+  double accuracy = 0;  // The share of rows with all tags right.
+  std::array<double, 2> accuracy_interval{};
+  std::vector<std::string> tags{};
+  std::vector<PrecisionRecall> per_tag{};
+};
+
+using Scores = std::variant<ClassScores, ValueScores, TagScores>;
+
 struct Evaluation {
+  Scores scores{};
   Index n_scored = 0;
   Index n_splits = 0;
   double fit_seconds = 0;      // Mean over splits.
   double predict_seconds = 0;  // Mean over splits.
-
-  double accuracy = 0;
-  double accuracy_std = 0;  // Standard deviation between splits.
-  // Wilson's 95% interval, counting each scored row once however often it was scored.
-  std::array<double, 2> accuracy_interval{};
-  double balanced_accuracy = 0;
-  double kappa = 0;
-  std::vector<std::string> classes{};  // Empty for regression.
-  std::vector<ClassScore> per_class{};
-  Matrix<Index> confusion{};  // True class x predicted class.
-
-  double rmse = 0;
-  double r2 = 0;
-
-  std::vector<std::string> warnings{};
-
-  // Each class against the rest, and then the mean over the classes that were scored.
-  double auc = 0;
-  double f1_macro = 0;
-  double log_loss = 0;  // With no probability below 0.001.
-  // Of always answering the scored rows' commonest class, or their mean.
-  double baseline_accuracy = 0;
-  double baseline_rmse = 0;
-  // 95% intervals, which count each scored row once.
-  std::array<double, 2> rmse_interval{};
-  std::array<double, 2> r2_interval{};
-
-  // Only tags have these. Their `accuracy` is the share of rows with all tags right, their
-  // `f1_macro` is the mean over the tags that the scored rows have, and `confusion` is empty.
-  std::optional<double> f1_micro{};
-  std::array<double, 2> f1_micro_interval{};
-  // Of giving every row the scored rows' commonest tags, as many as is best.
-  double baseline_f1_micro = 0;
+  Summary summary{};           // The warnings of the fits.
 };
 
 struct TestSet {

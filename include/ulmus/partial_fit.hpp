@@ -10,9 +10,10 @@ namespace ulmus {
 // What one batch leaves for the next. Start with an empty one.
 struct PartialState {
   std::optional<Model> model{};
-  // Sums over the rows so far. Their layout may change between releases.
+  // Sums over the rows so far, and a fair sample of them. Their layout may change between releases.
   Matrix<double> gram{};
   Matrix<double> cross{};
+  Matrix<double> sample{};
 };
 
 // Adds a batch, and updates state.model. The first batch fixes the options, scaling, hidden layer,

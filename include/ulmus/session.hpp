@@ -12,6 +12,9 @@ namespace ulmus {
 
 class SessionState;
 
+// Whether an answer may name a class that the first labels do not list.
+enum class NewClasses { allowed, refused };
+
 // Builds the features and the graph once, and then follows each answer with a quick update. Unless
 // the context has one thread, the full fit is repeated in the background. For one thread at a time.
 class ULMUS_API Session {
@@ -19,12 +22,12 @@ class ULMUS_API Session {
   // The samples' values must outlive it. `labels` may be empty, or give only the classes. The
   // options must be for `auto` and classes. The context serves every later call too.
   Session(const Context& context, const Samples& samples, const Labels& labels = {},
-          const Options& options = {});
+          const Options& options = {}, NewClasses new_classes = NewClasses::allowed);
   Session(Session&& other) noexcept;
   Session& operator=(Session&& other) noexcept;
   ~Session();
 
-  // Gives a row its class, which may be new, or takes its label back.
+  // Gives a row its class, or takes its label back. Case and spacing do not tell classes apart.
   void answer(Index row, const std::optional<std::string>& label);
 
   // At most `count` unlabelled rows to answer next, the most useful first.

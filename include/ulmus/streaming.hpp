@@ -14,9 +14,6 @@ ULMUS_API Fit fit_file(const Context& context, const std::string& source,
 // Writes the rows with the model's predictions, as DataFile::write does, and warns of drift.
 ULMUS_API Summary predict_file(const Context& context, const Model& model,
                                const std::string& source, ReadOptions reading,
-                               const std::filesystem::path& output, bool probabilities = false);
-ULMUS_API Summary predict_file(const Context& context, const Model& model,
-                               const std::string& source, ReadOptions reading,
-                               const std::filesystem::path& output, const Extras& extras);
+                               const std::filesystem::path& output, const Extras& extras = {});
 
 }  // namespace ulmus

@@ -52,11 +52,14 @@ ULMUS_API Summary check_drift(const Context& context, const Model& model, const 
 // The labelled rows, the likeliest to be wrong first.
 struct Review {
   std::vector<Index> rows{};
-  // For each of them: the chance that its label is wrong, and the class probabilities or values
-  // that the other labels give it. Both are NaN for a class's only label, which nothing can test.
+  // For each of them: the chance that its label is wrong, and the probabilities or values that the
+  // other labels give it. Both are NaN for a class's only label, which nothing can test.
   std::vector<double> doubts{};
   Matrix<double> suggested{};
-  std::vector<std::string> classes{};  // Empty for regression.
+  // What `suggested` is of: the task, and as Model has them, the classes and the thresholds.
+  Task task = Task::classify;
+  std::vector<std::string> classes{};
+  std::vector<double> thresholds{};
   Summary summary{};
 };
 

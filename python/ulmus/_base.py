@@ -156,7 +156,7 @@ class Classifier(ClassifierMixin, Predictor, ClassKeywords):
         if not is_indicator(y):
             return class_labels(y, weights, self.class_weight, partly=partly, classes=classes)
         if isinstance(self.class_weight, dict):
-            raise ValueError("class_weight does not work with tags")
+            _core.require_support("multilabel", "class_weight")
         labels, self._tags = tag_labels(y, weights, partly=partly, names=vars(self).get("classes"))
         return labels, self._tags, []
 

@@ -32,7 +32,7 @@ def _estimator_for(model: _core.Model) -> Estimator:
     method = model.settings["method"]
     if model.is_autoencoder:
         return ELMAutoencoder()
-    if not model.classes and method == "auto" and model.c is None:  # A stack has no one C.
+    if not model.classes and method == "auto" and model.activation == "matern":
         return SemiSupervisedELMRegressor()
     if not model.classes:
         regressors = {"pelm": PretrainedELMRegressor, "kelm": KernelELMRegressor}

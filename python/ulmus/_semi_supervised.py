@@ -142,6 +142,8 @@ class SemiSupervisedELMClassifier(
 
     def _answers(self, results: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """A label that nothing can test stands."""
+        if self._tags is not None:
+            return (results >= self.thresholds_).astype(self.transduction_.dtype)
         best = self.classes_[self._in_class_order(results).argmax(axis=1)]
         return np.where(np.isnan(results[:, 0]), self.transduction_[rows], best)
 

@@ -57,7 +57,9 @@ class Session:
         report(remarks + on_labels, verbose)
         self._values = {name_of(value): value for value in known}
         settings = estimator._settings()
-        self._session = self._call(lambda run: _core.Session(run, samples, labels, settings))
+        self._session = self._call(
+            lambda run: _core.Session(run, samples, labels, settings, classes is None)
+        )
         # No fit may run while the interpreter exits.
         weakref.finalize(self, self._session.cancel, _core.Run(None, None, None))
 
@@ -72,15 +74,12 @@ class Session:
         row : int
             A position in `X`.
         label : str, number or None
-            The class, which may be a new one. None takes the row's label back; -1 is a class here.
-            Texts that differ only in case or spacing are one class.
+            The class, which may be a new one unless `classes` was given. None takes the row's label
+            back; -1 is a class here. Texts that differ only in case or spacing are one class.
         """
         if np.ndim(label) != 0:
             raise ValueError("a label must be one value")
         name = None if is_null(np.array([label], object))[0] else name_of(label)
-        allowed = self._estimator.classes
-        if name is not None and allowed is not None and name not in self._values:
-            raise ValueError(f"{label!r} is not in classes={allowed}")
         self._call(lambda run: self._session.answer(run, operator.index(row), name), long=False)
         if name is not None:
             self._values.setdefault(name, label)

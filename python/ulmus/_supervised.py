@@ -196,7 +196,7 @@ class ELMClassifier(_SupervisedClassifier, EnsembleKeywords):
             raise ValueError("classes must be passed on the first call to partial_fit")
         known = self.classes_ if classes is None else np.unique(classes)
         if is_indicator(y):
-            raise ValueError("partial_fit takes one class for each row, and no tags")
+            _core.require_support("multilabel", "batches")
         labels, _, remarks = self._read_labels(y, sample_weight, classes=known)
         self._add_batch(X, labels, remarks)
         self.classes_ = known

@@ -154,7 +154,7 @@ class _FromSums(_OnPartitions):
         if not isinstance(getattr(self, "class_weight", None), str | None):
             raise ValueError('on Dask, class_weight must be "none", "balanced" or "golden"')
         if reader.task == "multilabel":
-            raise ValueError("on Dask, only SemiSupervisedELMClassifier takes tags")
+            _core.require_support("multilabel", "batches")
         settings = self._settings()
         contents = {name: getattr(self, name) for name in ("text", "image")}
         first = _survey_first(pairs, reader.keywords | contents)

@@ -23,9 +23,8 @@ def _axes(ax: Any) -> Any:
     return pyplot.subplots(layout="constrained")[1] if ax is None else ax
 
 
-def _refuse_tags(y: Any) -> None:
-    if is_indicator(y):
-        raise ValueError("the plots take one class for each row, and no tags")
+def _check_task(y: Any) -> None:
+    _core.require_support("multilabel" if is_indicator(y) else "classify", "plots")
 
 
 def label_map(
@@ -44,7 +43,7 @@ def label_map(
     """
     from matplotlib import colormaps
 
-    _refuse_tags(y)
+    _check_task(y)
     if positions is None:
         hidden = model._apply(_core.Model.transform, X)
         # Normalised RBF outputs are shares, and their roots give the Hellinger distance.
@@ -91,7 +90,7 @@ def label_curve(
         Draws of the labels; the band is their standard deviation.
     ax : matplotlib axes, optional
     """
-    _refuse_tags(y)
+    _check_task(y)
     known = known_labels(y)
     truth = np.full(len(known.rows), -1)
     truth[known.rows] = np.unique(known.labels, return_inverse=True)[1]
@@ -128,7 +127,7 @@ def reliability(model: Any, X: Any, y: Any, *, n_bins: int = 10, ax: Any = None)
         Bins of equally many rows.
     ax : matplotlib axes, optional
     """
-    _refuse_tags(y)
+    _check_task(y)
     probabilities = model.predict_proba(X)
     confidence = probabilities.max(axis=1)
     right = model.classes_[probabilities.argmax(axis=1)] == as_vector(y)

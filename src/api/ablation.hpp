@@ -9,7 +9,7 @@
 
 namespace ulmus {
 
-// label()'s transduction without the stages that auto/stages.hpp names.
+// label()'s transduction under the recipes of ablation().
 ULMUS_API Matrix<double> label_without(const Context& context, const Samples& samples,
                                        const Labels& labels, const Options& options,
                                        const std::vector<std::string>& stages);

@@ -8,21 +8,20 @@
 #include <string>
 #include <utility>
 
-#include "api/extra_columns.hpp"
-#include "api/file_contents.hpp"
-#include "core/job.hpp"
+#include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "io/registry.hpp"
+#include "results/result_file.hpp"
+#include "schema/file_contents.hpp"
 #include "schema/sheets/sheet_columns.hpp"
 
 namespace ulmus {
 namespace {
 
+// The last of the `added` columns is for the answers.
 void write_rows_as_sheet(const DataFileContents& contents, const std::filesystem::path& path,
-                         std::span<const Index> rows, std::vector<OutputColumn> added,
-                         OutputColumn answers) {
-  answers.name = answers_title(contents.labels);
-  added.push_back(std::move(answers));
+                         std::span<const Index> rows, std::vector<OutputColumn> added) {
+  added.back().name = answers_title(contents.labels);
   // A cell may hold several tags, so no list offers them.
   const Labels& labels = contents.labels;
   const Sheet sheet{contents.data.table, rows, std::move(added),
@@ -48,27 +47,21 @@ std::vector<Index> DataFile::unreadable_rows() const {
 }
 const Summary& DataFile::summary() const { return data_->summary; }
 
-void DataFile::write(const std::filesystem::path& path, const Results& results) const {
-  const auto writer = open_writer(path);
-  writer->add(data_->data.table, results, {});
-  writer->commit();
-}
-
 Summary DataFile::write(const Context& context, const std::filesystem::path& path,
                         const Labeling& labeling, const Extras& extras) const {
   return write_labeling(context, data_->data, labels(), labeling, extras, path);
 }
 
 void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const {
-  write_rows_as_sheet(*data_, path, rows, {}, {.texts = std::vector<std::string>(rows.size())});
+  write_rows_as_sheet(*data_, path, rows,
+                      {OutputColumn{.texts = std::vector<std::string>(rows.size())}});
 }
 
 void DataFile::write_review(const std::filesystem::path& path, const Review& review) const {
   if (review.doubts.size() != review.rows.size() ||
       review.suggested.rows() != std::ssize(review.rows))
     fail("the review's parts differ in their lengths");
-  write_rows_as_sheet(*data_, path, review.rows, review_columns(review),
-                      label_column(labels(), review.rows));
+  write_rows_as_sheet(*data_, path, review.rows, review_columns(review, labels()));
 }
 
 }  // namespace ulmus

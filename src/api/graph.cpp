@@ -1,13 +1,11 @@
 #include "ulmus/graph.hpp"
 
 #include <filesystem>
-#include <optional>
 
 #include "core/files.hpp"
 #include "core/options.hpp"
 #include "core/sparse.hpp"
-#include "features/views.hpp"
-#include "graph/row_graph.hpp"
+#include "fit/recipes.hpp"
 #include "io/matrix_market.hpp"
 
 namespace ulmus {
@@ -16,9 +14,8 @@ Graph build_graph(const Context& context, const Samples& samples, const Options&
   validate_graph(options);
   Call call(context, options);
   const bool is_fused = graph_kind(options) == GraphKind::fused;
-  const InputMap map = is_fused ? fit_automatic_map(call.job(), samples, {}, kept_components)
-                                : fit_input_map(call.job(), samples, {}, std::nullopt);
-  return {graph_weights(call.job(), MappedRows(samples, map), nullptr), call.finish()};
+  const Workspace workspace(call.job(), samples, {}, is_fused ? usual_inputs : InputPlan());
+  return {graph_weights(call.job(), workspace.rows(), nullptr), call.finish()};
 }
 
 SparseMatrix read_graph(const std::filesystem::path& path) {

@@ -5,25 +5,26 @@
 #include <optional>
 #include <string>
 
-#include "api/extra_columns.hpp"
-#include "api/file_contents.hpp"
+#include "core/capabilities.hpp"
 #include "core/job.hpp"
 #include "core/options.hpp"
 #include "core/text.hpp"
 #include "explain/drift.hpp"
-#include "io/registry.hpp"
 #include "model/model_data.hpp"
 #include "outofcore/batches.hpp"
+#include "results/result_file.hpp"
+#include "schema/file_contents.hpp"
 
 namespace ulmus {
 namespace {
 
-// Such as an empty text. An image that cannot be read has had its warning.
+// The rows whose probabilities are all equal, as those of an empty text are. An image that cannot
+// be read has had its warning.
 Index count_guesses(const Model& model, const Table& table, const Matrix<double>& results) {
   Index count = 0;
   for (Index row = 0; row < results.rows() && model.data().classifies(); ++row) {
-    const auto [least, most] = std::ranges::minmax(results.row(row));
-    count += least == most && !table.unreadable_rows.contains(row) ? 1 : 0;
+    const auto [lowest, highest] = std::ranges::minmax(results.row(row));
+    count += lowest == highest && !table.unreadable_rows.contains(row) ? 1 : 0;
   }
   return count;
 }
@@ -36,7 +37,7 @@ Fit fit_file(const Context& context, const std::string& source, const ReadOption
   Summary& summary = call.job().summary;
   const Fit result = in_file(source, [&] {
     const bool may_stream = graph == nullptr && is_plain(options.method) &&
-                            options.layers.empty() && options.task != Task::multilabel;
+                            options.layers.empty() && supports(options.task, "batches");
     const auto bytes = may_stream ? batch_bytes(context, source, reading, summary) : std::nullopt;
     if (bytes) return fit_batches(context, source, reading, options, *bytes);
     const DataFile data(source, reading, {}, context);
@@ -48,29 +49,20 @@ Fit fit_file(const Context& context, const std::string& source, const ReadOption
 }
 
 Summary predict_file(const Context& context, const Model& model, const std::string& source,
-                     ReadOptions reading, const std::filesystem::path& output, bool probabilities) {
-  return predict_file(context, model, source, std::move(reading), output,
-                      Extras{.probabilities = probabilities && !model.classes().empty()});
-}
-
-Summary predict_file(const Context& context, const Model& model, const std::string& source,
                      ReadOptions reading, const std::filesystem::path& output,
                      const Extras& extras) {
-  check_extras(extras, model.options().task, output);
   Call call(context, model.options());
   Summary& summary = call.job().summary;
   reading.task = model.options().task;
-  ExtraColumns more(context, model, extras);
+  ResultFile file(context, model, extras, output);
   Drift drift(model.data());
   Index n_guessed = 0;
-  const auto writer = open_writer(output);
   const auto add_rows = [&](const Dataset& data) {
     const Samples samples = data.features.samples();
     const Matrix<double> results = model_results(context, model, samples);
     drift.add(samples);
     n_guessed += count_guesses(model, data.table, results);
-    writer->add(data.table, {results, model.classes(), extras.probabilities, model.thresholds()},
-                more.of(samples, results, nullptr));
+    file.add(data, results, nullptr);
   };
   in_file(source, [&] {
     const Layout layout{model.columns(), model.target_name()};
@@ -82,13 +74,12 @@ Summary predict_file(const Context& context, const Model& model, const std::stri
     append(contents.summary, summary);
     add_rows(contents.data);
   });
-  writer->commit();
   drift.warn_of_columns(summary);
   if (n_guessed > 0) {
     call.job().warn("for {}, nothing known favours any class, so the first is a guess",
                     counted(n_guessed, "row"));
   }
-  more.summarize(summary);
+  file.commit(summary);
   return call.finish();
 }
 

@@ -9,15 +9,17 @@
 namespace ulmus {
 namespace {
 
-// One more row, which has that class, or that tag alone.
+// Adds a row that has that class, or that tag alone.
 void add_label(Index position, Targets& targets) {
   match(
       targets.kind,
-      [&](ClassTargets& own) { own.indices.push_back(static_cast<std::int32_t>(position)); },
-      [&](ValueTargets& own) {
-        Matrix<double> row(1, own.values.cols());
+      [&](ClassTargets& classes) {
+        classes.indices.push_back(static_cast<std::int32_t>(position));
+      },
+      [&](ValueTargets& tags) {
+        Matrix<double> row(1, tags.values.cols());
         row(0, position) = 1;
-        append_rows(row, own.values);
+        append_rows(row, tags.values);
       });
 }
 
@@ -28,33 +30,57 @@ bool knows_class_names(const Column& column) {
          !column.content->named_classes.empty();
 }
 
-NamedRows::NamedRows(const Samples& samples, Targets targets, bool uses_names)
-    : samples_(samples), targets_(std::move(targets)) {
-  const std::vector<Column>& columns = samples.columns();
-  const auto first = std::ranges::find_if(columns, knows_class_names);
-  if (!uses_names || first == columns.end()) return;
-  const std::vector<std::string>& known = match(
-      targets_.kind, [](const ClassTargets& own) { return std::cref(own.names); },
-      [](const ValueTargets& own) { return std::cref(own.tags); });
+std::vector<Index> NamedLabels::name_rows() const {
+  std::vector<Index> rows(names.size());
+  std::iota(rows.begin(), rows.end(), n_rows());
+  return rows;
+}
 
-  // A name counts as one of its class's labels, so it fades as they arrive.
-  const double weight = positive_median(targets_.weights);
-  values_ = converted<double>(std::get<MatrixView<const double>>(samples.values()));
-  const std::vector<std::string>& names = first->content->named_classes;
-  for (Index k = 0; k < std::ssize(names); ++k) {
-    const auto own = std::ranges::find(known, names[k], trimmed);
-    if (own == known.end()) continue;
-    Matrix<double> row(1, samples.cols(), not_a_number);
-    for (Index j = 0; j < samples.cols(); ++j) {
-      if (knows_class_names(columns[j]))
-        row(0, j) = static_cast<double>(columns[j].content->first_name() + k);
+Targets NamedLabels::without_names() const { return take(targets, all_indices(n_rows())); }
+
+Matrix<double> NamedLabels::without_names(Matrix<double> results) const {
+  if (!results.empty()) results.reshape(n_rows(), results.cols());
+  return results;
+}
+
+RowResults NamedLabels::without_names(RowResults results) const {
+  HeldOut& held_out = results.held_out;
+  const std::vector<Index> kept = indices_where(
+      std::ssize(held_out.rows), [&](Index i) { return held_out.rows[i] < n_rows(); });
+  held_out = {take(held_out.rows, kept), take(held_out.results, kept)};
+  results.all = without_names(std::move(results.all));
+  return results;
+}
+
+NamedLabels named_labels(const Samples& group, Targets targets) {
+  std::vector<Index> names;
+  const auto text = std::ranges::find_if(group.columns(), knows_class_names);
+  if (text != group.columns().end()) {
+    // A name counts as one of its class's labels, so it fades as they arrive.
+    const double weight = positive_median(targets.weights);
+    const std::vector<std::string>& known = text->content->named_classes;
+    const std::span<const std::string> classes = targets.names();
+    for (Index k = 0; k < std::ssize(known); ++k) {
+      const auto found = std::ranges::find(classes, known[k], trimmed);
+      if (found == classes.end()) continue;
+      names.push_back(k);
+      add_label(found - classes.begin(), targets);
+      if (!targets.weights.empty()) targets.weights.push_back(weight);
     }
-    append_rows(row, values_);
-    add_label(own - known.begin(), targets_);
-    if (!targets_.weights.empty()) targets_.weights.push_back(weight);
-    ++targets_.n_names;
   }
-  samples_ = Samples(std::as_const(values_).view(), columns);
+  return {without_weightless(std::move(targets)), std::move(names)};
+}
+
+Matrix<double> values_with_names(const Samples& group, const std::vector<Index>& names) {
+  Matrix<double> rows(std::ssize(names), group.cols(), not_a_number);
+  for (Index j = 0; j < group.cols(); ++j) {
+    const Column& column = group.columns()[j];
+    for (Index i = 0; i < rows.rows() && knows_class_names(column); ++i)
+      rows(i, j) = static_cast<double>(column.content->first_name() + names[i]);
+  }
+  Matrix<double> values = converted<double>(std::get<MatrixView<const double>>(group.values()));
+  append_rows(rows, values);
+  return values;
 }
 
 }  // namespace ulmus

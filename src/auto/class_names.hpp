@@ -1,27 +1,36 @@
-// The names of classes or tags as labels: each is one more row, whose text is the name.
+// The names of classes or tags as labels. In a workspace each is one more row, whose text is the
+// name. This file adds those rows, and is the only one that takes them off again.
 #pragma once
 
+#include <vector>
+
 #include "core/targets.hpp"
+#include "trust/held_out.hpp"
 
 namespace ulmus {
 
 bool knows_class_names(const Column& column);
 
-// The samples and targets with such rows at their end, if a text column knows the classes' names.
-// `samples` must outlive it.
-class NamedRows {
- public:
-  NamedRows(const Samples& samples, Targets targets, bool uses_names);
-  NamedRows(const NamedRows&) = delete;
-  NamedRows& operator=(const NamedRows&) = delete;
+struct NamedLabels {
+  // The rows' labels, and after them those of the names.
+  Targets targets;
+  // Where those names are among the ones that the text knows.
+  std::vector<Index> names{};
 
-  const Samples& samples() const { return samples_; }
-  const Targets& targets() const { return targets_; }
+  Index n_rows() const { return targets.rows() - std::ssize(names); }
+  // The rows that stand for names. Their labels test nothing.
+  std::vector<Index> name_rows() const;
 
- private:
-  Matrix<double> values_;
-  Samples samples_;
-  Targets targets_;
+  Targets without_names() const;
+  Matrix<double> without_names(Matrix<double> results) const;
+  RowResults without_names(RowResults results) const;
 };
+
+// Adds the names that a text column of the `group` knows, and drops the classes that have neither a
+// name nor a label with a weight.
+NamedLabels named_labels(const Samples& group, Targets targets);
+
+// The group's values, with a row for each of the `names`.
+Matrix<double> values_with_names(const Samples& group, const std::vector<Index>& names);
 
 }  // namespace ulmus

@@ -17,11 +17,10 @@ namespace {
 bool finds_gaps(Cut cut) { return cut.over_chance < tuning::gap_cut_share; }
 
 // The share of the rows that are in excess of their class's equal part.
-double imbalance(const RowGroups& nodes, const std::vector<std::int32_t>& classes,
-                 Index n_classes) {
+double imbalance(const Nodes& nodes, const std::vector<std::int32_t>& classes, Index n_classes) {
   std::vector<double> excess(n_classes, -ratio(1, n_classes));
-  for (const Index node : nodes.group_of) {
-    excess[classes[node]] += ratio(1, std::ssize(nodes.group_of));
+  for (const Index node : nodes.node_of) {
+    excess[classes[node]] += ratio(1, std::ssize(nodes.node_of));
   }
   double total = 0;
   for (const double share : excess) total += std::max(share, 0.0);
@@ -44,7 +43,7 @@ std::optional<Partition> with_known_sizes(const Job& job, const Mbo& mbo,
   return known;
 }
 
-std::optional<Partition> with_unknown_sizes(const Job& job, const Mbo& mbo, const RowGroups& nodes,
+std::optional<Partition> with_unknown_sizes(const Job& job, const Mbo& mbo, const Nodes& nodes,
                                             const Matrix<double>& logits) {
   const Index n_classes = logits.cols();
   Partition equal = mbo.with_shares(std::vector(n_classes, ratio(1, n_classes)));
@@ -92,7 +91,7 @@ std::vector<double> prior_shares(const Options& options, const std::vector<std::
   return shares;
 }
 
-std::vector<double> shift_to_prior(const Job& job, Matrix<double>& logits, const RowGroups& nodes,
+std::vector<double> shift_to_prior(const Job& job, Matrix<double>& logits, const Nodes& nodes,
                                    const Targets& given) {
   job.note("The classes were given the sizes of {}.", option("class_prior"));
   return shift_to_shares(logits, Shortlist(logits.cols()), nodes,

@@ -12,7 +12,7 @@ namespace ulmus {
 std::vector<double> prior_shares(const Options& options, const std::vector<std::string>& classes);
 
 // Shifts the nodes' `logits` so that the classes get those shares, and returns the shift.
-std::vector<double> shift_to_prior(const Job& job, Matrix<double>& logits, const RowGroups& nodes,
+std::vector<double> shift_to_prior(const Job& job, Matrix<double>& logits, const Nodes& nodes,
                                    const Targets& given);
 
 // Refines them by MBO, for the sizes in Options::class_prior. Without those it tries equal sizes,

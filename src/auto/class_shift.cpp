@@ -27,8 +27,7 @@ double log_evidence(const std::vector<double>& counts) {
 bool look_chosen(const Targets& given, Matrix<double> held_out, const Matrix<double>& logits,
                  double share_weight) {
   std::vector<double> counts;
-  for (const std::vector<Index>& own : strata(given))
-    counts.push_back(std::max(static_cast<double>(own.size()), 1.0));
+  for (const Index size : stratum_sizes(given)) counts.push_back(std::max<double>(size, 1));
   // Chance seldom gives every class the same count.
   if (std::ranges::min(counts) == std::ranges::max(counts)) return true;
   const auto winners = [&](Matrix<double> scores) {
@@ -48,19 +47,18 @@ bool look_chosen(const Targets& given, Matrix<double> held_out, const Matrix<dou
   return apart - log_evidence(of_others) > tuning::chosen_log_odds;
 }
 
-std::vector<double> class_shift(const Matrix<double>& logits, const RowGroups& nodes,
+std::vector<double> class_shift(const Matrix<double>& logits, const Nodes& nodes,
                                 const Targets& targets, const Targets& given) {
-  std::vector<Index> open = nodes.group_of;
+  std::vector<Index> open = nodes.node_of;
   std::erase_if(open, [&](Index node) { return given.is_labeled(node); });
   if (open.empty()) return std::vector<double>(logits.cols());
-  const std::vector<Index> sample =
-      Random(0, Stream::samples).sample(std::ssize(open), tuning::max_shift_rows);
-  Matrix<double> probabilities = take(logits, take(open, sample));
+  const std::vector<Index> sample = Random(0, Stream::samples).sample(open, tuning::max_shift_rows);
+  Matrix<double> probabilities = take(logits, sample);
   softmax_rows(1, probabilities);
 
   const std::vector<double> counts = class_sizes(targets);
   const double n_labels = sum(counts);
-  // The labels' own shares count for a row in each class. The model is only as exact as its labels
+  // The labels' shares count for a row in each class. The model is only as exact as its labels
   // make it, so the unlabelled rows count for no more than they do.
   const auto of_labels = static_cast<double>(counts.size());
   const double of_rows = std::min(n_labels, static_cast<double>(open.size()));

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/targets.hpp"
-#include "features/duplicates.hpp"
+#include "features/nodes.hpp"
 
 namespace ulmus {
 
@@ -19,7 +19,7 @@ bool look_chosen(const Targets& given, Matrix<double> held_out, const Matrix<dou
 // rows instead of those among the labels: the log of their ratio. The shares are estimated by
 // expectation maximisation (Saerens, Latinne and Decaestecker 2002). `targets` are the rows', and
 // `given` the nodes'.
-std::vector<double> class_shift(const Matrix<double>& logits, const RowGroups& nodes,
+std::vector<double> class_shift(const Matrix<double>& logits, const Nodes& nodes,
                                 const Targets& targets, const Targets& given);
 
 }  // namespace ulmus

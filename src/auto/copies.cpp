@@ -40,12 +40,12 @@ double concentration(const LabeledCopies& copies, const Matrix<double>& of_nodes
 
 }  // namespace
 
-Matrix<double> row_probabilities(const Matrix<double>& of_nodes, const RowGroups& nodes,
+Matrix<double> row_probabilities(const Matrix<double>& of_nodes, const Nodes& nodes,
                                  const Targets& targets) {
-  Matrix<double> probabilities = take(of_nodes, nodes.group_of);
-  if (nodes.first_row.size() == nodes.group_of.size()) return probabilities;
+  Matrix<double> probabilities = take(of_nodes, nodes.node_of);
+  if (nodes.first_row.size() == nodes.node_of.size()) return probabilities;
   LabeledCopies copies;
-  for (const Index row : labeled_rows(targets)) copies[nodes.group_of[row]].push_back(row);
+  for (const Index row : labeled_rows(targets)) copies[nodes.node_of[row]].push_back(row);
   const double a = concentration(copies, of_nodes, targets);
   Matrix<double> posterior = of_nodes;
   for (const auto& [node, rows] : copies) {
@@ -58,34 +58,33 @@ Matrix<double> row_probabilities(const Matrix<double>& of_nodes, const RowGroups
           weight_of(targets.weights, row) / total * n / (n + a);
   }
   const std::vector<Index> open = unlabeled_rows(targets);
-  put_rows(take(posterior, take(nodes.group_of, open)), open, probabilities);
+  put_rows(take(posterior, take(nodes.node_of, open)), open, probabilities);
   return probabilities;
 }
 
 HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Targets& targets) {
   std::vector<Index> rows = labeled_rows(targets);
-  rows.resize(rows.size() - targets.n_names);
   if (rows.empty()) return {};
   const Matrix<double> truth = given_results(targets, rows);
   const std::vector<double> mean = mean_row(MatrixRows<double>(truth));
   // The row that stands for a node may have no label itself.
   rows.insert(rows.end(), of_nodes.rows.begin(), of_nodes.rows.end());
-  const RowGroups nodes = group_identical_rows(SelectedRows(features, rows));
+  const Nodes nodes = merge_copies(SelectedRows(features, rows));
   std::map<Index, std::span<const double>> of_node;
   for (Index i = 0; i < of_nodes.results.rows(); ++i)
-    of_node[nodes.group_of[truth.rows() + i]] = of_nodes.results.row(i);
+    of_node[nodes.node_of[truth.rows() + i]] = of_nodes.results.row(i);
   std::vector<double> counts(nodes.first_row.size());
   Matrix<double> totals(std::ssize(counts), truth.cols());
   for (Index i = 0; i < truth.rows(); ++i) {
-    axpy<double>(1, truth.row(i), totals.row(nodes.group_of[i]));
-    ++counts[nodes.group_of[i]];
+    axpy<double>(1, truth.row(i), totals.row(nodes.node_of[i]));
+    ++counts[nodes.node_of[i]];
   }
 
   // Copies can test a class's only node. Among a sample of the nodes they would count too often.
   const bool is_sample = std::ssize(of_nodes.rows) >= tuning::max_held_out;
   HeldOut held;
   for (Index i = 0; i < truth.rows(); ++i) {
-    const Index node = nodes.group_of[i];
+    const Index node = nodes.node_of[i];
     if (!of_node.contains(node) && (counts[node] == 1 || is_sample)) continue;
     const double share = 1 / (counts[node] - 1 + tuning::held_out_copies);
     Matrix<double> result(1, truth.cols());

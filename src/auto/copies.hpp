@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/targets.hpp"
-#include "features/duplicates.hpp"
+#include "features/nodes.hpp"
 #include "trust/held_out.hpp"
 
 namespace ulmus {
@@ -13,7 +13,7 @@ namespace ulmus {
 //
 // the posterior mean under a Dirichlet prior about the node's held-out probabilities p. Its
 // concentration a is small, unless labelled copies are seen to disagree. `targets` are the rows'.
-Matrix<double> row_probabilities(const Matrix<double>& of_nodes, const RowGroups& nodes,
+Matrix<double> row_probabilities(const Matrix<double>& of_nodes, const Nodes& nodes,
                                  const Targets& targets);
 
 // A fit holds out all copies of a row together. But an unlabelled row does learn from its copies'

@@ -8,16 +8,10 @@
 #include "core/arrays.hpp"
 #include "core/sparse.hpp"
 #include "graph/propagation/bisection.hpp"
-#include "graph/propagation/diffusion.hpp"
 #include "linalg/kernels.hpp"
 
 namespace ulmus {
 namespace {
-
-Index count_changes(const std::vector<std::int32_t>& a, const std::vector<std::int32_t>& b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), Index{0}, std::plus(),
-                               std::not_equal_to());
-}
 
 Cut cut_of(const SparseMatrix& weights, const std::vector<std::int32_t>& classes, Index n_classes) {
   std::vector<double> leaving(n_classes);
@@ -48,9 +42,8 @@ std::vector<ClassPair> closest_pairs(const SparseMatrix& weights,
   });
   std::vector<std::pair<ClassPair, double>> ranked(between.begin(), between.end());
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<ClassPair, double>::second);
-  std::vector<ClassPair> pairs(std::min(count, std::ssize(ranked)));
-  for (std::size_t k = 0; k < pairs.size(); ++k) pairs[k] = ranked[k].first;
-  return pairs;
+  ranked.resize(std::min(count, std::ssize(ranked)));
+  return transformed(ranked, &std::pair<ClassPair, double>::first);
 }
 
 }  // namespace
@@ -122,7 +115,7 @@ Partition Mbo::run(Matrix<double> current, std::span<const double> shares, Index
     axpy<double>(fidelity_, listed_.flat(), current.flat());
     if (!shares.empty()) shift_to_shares(current, shortlist_, graph_.nodes, shares);
     const std::vector<std::int32_t> before = std::exchange(best, shortlist_.best_classes(current));
-    if (count_changes(before, best) <= current.rows() / tuning::settled_nodes_per_change)
+    if (count_differences(before, best) <= current.rows() / tuning::settled_nodes_per_change)
       settled_steps = steps;
   }
   const Cut cut = cut_of(graph_.weights, with_labels(best), scores_.cols());
@@ -134,8 +127,8 @@ bool Mbo::bisect_pair(std::int32_t a, std::int32_t b, std::vector<std::int32_t>&
   const auto side_of = [&](std::int32_t label) {
     return (label == a ? 1 : 0) - (label == b ? 1 : 0);
   };
-  std::vector<Index> nodes = all_indices(std::ssize(classes));
-  std::erase_if(nodes, [&](Index node) { return side_of(classes[node]) == 0; });
+  const std::vector<Index> nodes =
+      indices_where(std::ssize(classes), [&](Index node) { return side_of(classes[node]) != 0; });
   const Index n = std::ssize(nodes);
   const SparseMatrix weights = submatrix(graph_.weights, nodes);
   Matrix<double> present(n, 1);

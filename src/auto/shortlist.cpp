@@ -1,7 +1,6 @@
 #include "auto/shortlist.hpp"
 
 #include "auto/tuning.hpp"
-#include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/sparse.hpp"
 #include "graph/neighbors/top_k.hpp"
@@ -14,18 +13,18 @@ Shortlist::Shortlist(const Matrix<double>& scores, std::span<const std::int32_t>
   if (n_classes_ <= tuning::max_unlisted_classes) return;
   classes_ = Matrix<std::int32_t>(scores.rows(), tuning::listed_classes);
   parallel_rows(scores.rows(), scores.cols(), [&](Index node) {
-    std::vector<float> own(scores.row(node).begin(), scores.row(node).end());
-    if (!given.empty() && given[node] >= 0) own[given[node]] = std::numeric_limits<float>::max();
-    std::ranges::copy(exact_top_k(own, width()), classes_.row(node).begin());
+    std::vector<float> ranked(scores.row(node).begin(), scores.row(node).end());
+    if (!given.empty() && given[node] >= 0) ranked[given[node]] = std::numeric_limits<float>::max();
+    std::ranges::copy(exact_top_k(ranked, width()), classes_.row(node).begin());
   });
 }
 
 Matrix<double> Shortlist::listed(const Matrix<double>& scores) const {
-  Matrix<double> own(scores.rows(), width());
-  parallel_rows(own.rows(), width(), [&](Index node) {
-    for_each(node, [&](Index place, Index k) { own(node, place) = scores(node, k); });
+  Matrix<double> of_places(scores.rows(), width());
+  parallel_rows(of_places.rows(), width(), [&](Index node) {
+    for_each(node, [&](Index place, Index k) { of_places(node, place) = scores(node, k); });
   });
-  return own;
+  return of_places;
 }
 
 Matrix<double> Shortlist::completed(Matrix<double> listed, const Matrix<double>& scores,
@@ -48,12 +47,12 @@ std::vector<std::int32_t> Shortlist::best_classes(const Matrix<double>& listed) 
 }
 
 Matrix<double> Shortlist::indicators(std::span<const std::int32_t> classes, double value) const {
-  Matrix<double> own(std::ssize(classes), width());
-  parallel_rows(own.rows(), width(), [&](Index node) {
+  Matrix<double> marks(std::ssize(classes), width());
+  parallel_rows(marks.rows(), width(), [&](Index node) {
     for_each(node,
-             [&](Index place, Index k) { own(node, place) = k == classes[node] ? value : 0; });
+             [&](Index place, Index k) { marks(node, place) = k == classes[node] ? value : 0; });
   });
-  return own;
+  return marks;
 }
 
 Matrix<double> Shortlist::averaged(const SparseMatrix& weights,

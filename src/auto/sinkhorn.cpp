@@ -12,7 +12,7 @@
 namespace ulmus {
 
 std::vector<double> shift_to_shares(Matrix<double>& scores, const Shortlist& shortlist,
-                                    const RowGroups& nodes, std::span<const double> shares) {
+                                    const Nodes& nodes, std::span<const double> shares) {
   constexpr double beta = tuning::sinkhorn_inverse_temperature;
   constexpr double min_entry = 1e-30;  // No class may sum to 0.
   // Evenly spaced nodes stand for all; more would hardly change the amounts.
@@ -23,8 +23,7 @@ std::vector<double> shift_to_shares(Matrix<double>& scores, const Shortlist& sho
   softmax_rows(beta, kernel);
   for (double& value : kernel.flat()) value += min_entry;
   std::vector<double> masses(scores.rows());
-  for (const Index node : nodes.group_of)
-    masses[node] += ratio(spacing, std::ssize(nodes.group_of));
+  for (const Index node : nodes.node_of) masses[node] += ratio(spacing, std::ssize(nodes.node_of));
   masses = take(masses, sample);
 
   // diag(u) K diag(v) is to have the row sums `masses` and the column sums `shares`.

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "auto/shortlist.hpp"
-#include "features/duplicates.hpp"
+#include "features/nodes.hpp"
 
 namespace ulmus {
 
@@ -12,6 +12,6 @@ namespace ulmus {
 // scaling. `scores` has a row for each of the `nodes`, which counts as often as the node has rows.
 // Its columns are the places on the `shortlist`. Returns the amounts.
 std::vector<double> shift_to_shares(Matrix<double>& scores, const Shortlist& shortlist,
-                                    const RowGroups& nodes, std::span<const double> shares);
+                                    const Nodes& nodes, std::span<const double> shares);
 
 }  // namespace ulmus

@@ -1,53 +1,56 @@
-// The list of learners that `auto` stacks for classes.
+// A recipe's learners, made for some labels, cross-validated and weighed.
 #pragma once
 
 #include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
-#include "auto/stages.hpp"
-#include "auto/term_learners.hpp"
-#include "graph/row_graph.hpp"
-#include "learners/learner.hpp"
+#include "auto/recipe.hpp"
+#include "auto/stacking.hpp"
 
 namespace ulmus {
 
-// What a learner's scores rest on.
-enum class Evidence { graph, labeled_rows, class_sizes };
-
+// The vectors have an entry for each learner.
 struct Stack {
-  Learners learners{};                       // They score the workspace's nodes.
-  std::vector<TermLearner> term_learners{};  // Their terms score any row.
-  // For both in turn, with the Gaussian prior of the stacking weights.
-  std::vector<std::string> names{};
+  std::vector<Learner> learners{};
+  std::vector<std::string_view> names{};
   std::vector<Evidence> evidence{};
-  std::vector<double> prior_weights{};
-  double prior_deviation = 0;
-  // That of a factor, of at least 1, on all but the class sizes' prior means.
-  double factor_deviation = 0;
+  StackingPrior prior{};
+  Loss loss = Loss::cross_entropy;
 };
 
-// Laplace learning's place in a stack that has a graph.
-inline constexpr std::size_t laplace_position = 0;
-
-// Some nodes of a graph, and their principal scores. They must outlive a stack.
-struct GraphNodes {
-  const NodeGraph& graph;
-  const std::vector<Index>& nodes;
-  const Matrix<double>& points;
-};
-
-// The graph's share of a table's prior weights. The other learners need several labels in every
-// class, so it falls with their harmonic mean.
-double prior_graph_share(const Targets& given);
-
-// The learners for the labels `given` on rows of this `map`. Only a table's may lack the `graph`.
-Stack make_stack(const InputMap& map, const GraphNodes* graph, const Targets& given,
-                 const Omitted& omitted);
+// For the rows' `targets`, which give their nodes the labels `given`.
+Stack make_stack(const Recipe& recipe, const InputMap& map, const Targets& targets,
+                 const Targets& given);
 
 double weight_on(Evidence evidence, const Stack& stack, std::span<const double> weights);
 
 // The share of `weights` on the graph's learners, beside those that see only the labelled rows.
 double graph_share(const Stack& stack, std::span<const double> weights);
+
+// The first of the inner folds, as far as they hold enough labels.
+Folds stacking_folds(const Job& job, const Targets& given);
+
+struct Stacked {
+  std::vector<double> weights;
+  // Times their weights. Of those of weight 0, only the first kernel ELM is kept.
+  std::vector<Term> terms;
+  // Each learner's scores for the folds' nodes.
+  HeldOutScores of_learners;
+  // Those nodes' probabilities or values, from weights that were fitted without them too.
+  HeldOut held_out;
+};
+
+Stacked fit_stack(const Job& job, const Stack& stack, const NodeRows& rows, const Targets& given,
+                  const Folds& folds);
+
+// Fits the learners that yield no term to all the labels, and adds their weighted scores to
+// `logits`. Returns the teacher's scores, which are empty if nothing needed them.
+Matrix<double> add_scores(const Job& job, const Stack& stack, std::span<const double> weights,
+                          const Problem& problem, bool needs_teacher, Matrix<double>& logits);
+
+// The whole of a recipe that is not transductive: its stack on the distinct labelled rows.
+GroupFit stack_labeled_rows(const Job& job, const Recipe& recipe, const MappedRows& rows,
+                            const Targets& targets);
 
 }  // namespace ulmus

@@ -1,37 +1,44 @@
-// Weighted sums of several learners' scores.
+// Stacking: the weights under which several learners' held-out scores best give the labels.
 #pragma once
 
 #include <span>
 #include <vector>
 
-#include "ulmus/matrix.hpp"
+#include "learners/learners.hpp"
+#include "linalg/lbfgs.hpp"
 
 namespace ulmus {
 
 Matrix<double> weighted_sum(std::span<const Matrix<double>> scores,
                             std::span<const double> weights);
 
-// The same rows of each learner's scores.
-std::vector<Matrix<double>> take_rows(std::span<const Matrix<double>> scores,
-                                      std::span<const Index> rows);
+// Scores from fits that did not see the `truth`.
+struct HeldOutScores {
+  ScoreList scores{};
+  // Soft labels, which count as much as they sum to, or else values, which count by `weights`.
+  Matrix<double> truth{};
+  std::vector<double> weights{};
+};
 
-// Stacking: the weights w >= 0 that minimise
-//
-//   cross-entropy(truth, softmax(weighted_sum(scores, w))) + |w - prior|^2 / (2 deviation^2).
-//
-// The scores must come from fits that did not see `truth`. The sum is then calibrated as well.
-// A row of `truth` counts as much as it sums to. The search starts from the prior, or from
-// any `start`.
-std::vector<double> fit_stacking_weights(std::span<const Matrix<double>> scores,
-                                         const Matrix<double>& truth, std::span<const double> prior,
-                                         double deviation, std::span<const double> start = {});
+HeldOutScores take(const HeldOutScores& held_out, std::span<const Index> rows);
 
-// The same for values: the weights w of a mean that minimise
+struct StackingPrior {
+  std::vector<double> means{};
+  double deviation = 0;
+  // A direction in which the weights may rise together, by a multiple that has the same deviation.
+  std::vector<double> shared = std::vector<double>(means.size());
+};
+
+// With the cross-entropy, the weights w = v + t shared, for the v >= 0 and t >= 0 that minimise
 //
-//   rows / 2 log(squared error) + |u|^2 / 2,   where w is proportional to prior exp(deviation u).
-std::vector<double> fit_mean_weights(std::span<const Matrix<double>> values,
-                                     const Matrix<double>& truth,
-                                     std::span<const double> row_weights,
-                                     std::span<const double> prior, double deviation);
+//   cross-entropy(truth, softmax(sum of w scores)) + (|v - means|^2 + t^2) / (2 deviation^2).
+//
+// The sum is then calibrated as well. The search begins at any `start`.
+//
+// With the squared loss, the weights w of a mean that minimise
+//
+//   rows / 2 log(squared error) + |u|^2 / 2,   where w is proportional to means exp(deviation u).
+Minimum stacking_weights(Loss loss, const HeldOutScores& held_out, const StackingPrior& prior,
+                         std::span<const double> start = {});
 
 }  // namespace ulmus

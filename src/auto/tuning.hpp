@@ -3,9 +3,9 @@
 // graph/coding/fused_graph.hpp and features/views.hpp, and score lengths in learners/laplace.cpp.
 #pragma once
 
-#include "learners/classifiers.hpp"
+#include "features/views.hpp"
 #include "learners/laplace.hpp"
-#include "learners/terms/learners.hpp"
+#include "learners/learners.hpp"
 
 namespace ulmus::tuning {
 
@@ -22,6 +22,7 @@ inline constexpr PropagationOptions propagation{
 inline constexpr double sampled_tolerance = 0.02;
 
 inline constexpr DiscriminantOptions discriminant{
+    .max_columns = leading_components,
     .teacher_inverse_temperature = laplace_inverse_temperature,
     // Keeps directions of little variance from ruling the result.
     .shrinkage = 0.1,
@@ -43,7 +44,7 @@ inline constexpr KernelOptions kernel{
 // The linear learner's ridge, over a row's mean squared length, so that the unit does not matter.
 inline constexpr double linear_ridge_share = 0.1;
 
-// The learners for tables and values.
+// The learners for tabular data and values.
 
 // The search of a kernel's parameters and its exact fit are both cubic in their rows. Labels of
 // classes are noisier than values, and say less about the parameters.
@@ -111,37 +112,11 @@ inline constexpr double boosting_ridge = 3;
 inline constexpr double boosting_feature_share = 0.5;
 inline constexpr double boosting_row_share = 0.8;
 
-// Up to this many labels, a fit is too small to share among threads, so the fits run side by side.
-inline constexpr Index max_side_by_side_rows = 5000;
+// Stacking. The priors of the weights are in the recipes, fit/recipes.cpp.
 
-// Stacking.
-
-// The prior means of the weights; the other learners' are 0. With very few labels, held-out scores
-// say little, and the graph is the better bet. Its two are multiplied by log(classes + 1), as a
-// class needs a wider margin to be as probable among more rivals.
-inline constexpr double laplace_weight = 0.8;
-inline constexpr double discriminant_weight = 0.7;
-// Halfway between labels drawn at random, which tell the class sizes, and labels chosen by class.
-inline constexpr double class_prior_weight = 0.5;
-// The prior's standard deviation over Laplace learning's mean: a few dozen labels can overrule it.
-inline constexpr double weight_deviation = 0.75;
-// On a table, the graph and these four share the prior means, evenly at this many labels per class.
+// In tabular data, the graph and the other learners share the prior evenly at this many labels per
+// class.
 inline constexpr double even_labels_per_class = 4;
-inline constexpr double kernel_weight = 1.1;
-inline constexpr double logistic_weight = 0.15;
-inline constexpr double forest_weight = 0.2;
-inline constexpr double boosting_weight = 0.1;
-inline constexpr double table_weight_deviation = 0.25;
-// Easy tables differ from hard ones mostly in a factor that all the weights share.
-inline constexpr double table_factor_deviation = 1;
-// A table's graph is acted on, by MBO and where no label reaches, if it has this share of the
-// weight.
-inline constexpr double trusted_graph_share = 0.5;
-// For values: the prior's medians, which sum to 1, and the deviation of their logarithms.
-inline constexpr double value_kernel_weight = 0.27;
-inline constexpr double root_kernel_weight = 0.53;
-inline constexpr double value_boosting_weight = 0.2;
-inline constexpr double value_weight_deviation = 1;
 // A handful of weights need no more held-out labels than this.
 inline constexpr Index max_held_out = 2000;
 // The learners' statistics and the model's networks gain little from more unlabelled nodes.
@@ -175,7 +150,7 @@ inline constexpr Index settled_nodes_per_change = 10'000;
 // Among many classes, MBO moves a node only between its likeliest few.
 inline constexpr Index max_unlisted_classes = 160;
 inline constexpr Index listed_classes = 64;
-// The logit of a node's own class before diffusion, large beside the stacked scores.
+// The logit of a node's present class before diffusion, large beside the stacked scores.
 inline constexpr double mbo_indicator = 8;
 // The stacked scores' weight in every round is this over the steps, plus the share of the stacking
 // weight that is not the graph's: a graph that the labels do not bear out moves them less.
@@ -226,7 +201,7 @@ inline constexpr double concentration_penalty = 0.2;
 // must gain the first, which chance seldom does. A text or an image must beat the other columns by
 // the second to come first: where nothing predicts well, their learners keep to the class sizes.
 inline constexpr double group_cost = 0.7;
-inline constexpr double table_lead = 0.2;
+inline constexpr double tabular_lead = 0.2;
 // The prior's deviation for the logarithm of a group's weight, whose median is 1.
 inline constexpr double group_weight_deviation = 0.7;
 // A held-out row's prediction counts for this many of its copies' labels.
@@ -236,24 +211,6 @@ inline constexpr double held_out_copies = 2;
 
 // A given label yields to a class that is more likely than not, and this many times as likely.
 inline constexpr double overruling_odds = 20;
-// A large table's model goes without the graph's term, which is as slow to apply as all the others,
-// if that would move no more than this share of the probability.
-inline constexpr double negligible_remainder = 0.02;
-// From inferred labels: neurons in each of its two networks, few enough for a small, fast model.
-inline constexpr Index distilled_neurons = 1000;
-// With every row labelled: a neuron for every ten rows, within limits that bound the fit's time.
-inline constexpr Index supervised_rows_per_neuron = 10;
-inline constexpr Index supervised_min_neurons = 1000;
-inline constexpr Index supervised_max_neurons = 4000;
-// Later components add more noise than signal to an RBF's distances.
-inline constexpr Index supervised_components = 80;
-
-// Tags.
-
-// Rare tags lie in the later components: at 400 labels, 128 lose 2 to 5 points of F1.
-inline constexpr Index tag_components = 256;
-// The thresholds rest on the probabilities of at most this many unlabelled rows.
-inline constexpr Index threshold_rows = 20'000;
 
 // Suggestions.
 
@@ -280,7 +237,7 @@ inline constexpr Index max_covering_nodes = 5000;
 // Added to both sides of the ratio that corrects the quick fit, so that no class is ruled out.
 inline constexpr double min_corrected_probability = 0.001;
 // A full fit that is behind by no more than this many answers, or this share of the labels, still
-// brings the quick fit to within a point of its own accuracy.
+// brings the quick fit to within a point of the full fit's accuracy.
 inline constexpr Index min_refit_lag = 2;
 inline constexpr double refit_lag_share = 0.1;
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <span>
@@ -32,6 +33,31 @@ std::vector<T> all_indices(Index count) {
   return indices;
 }
 
+// Those of them for which `holds` is true.
+template <class Predicate>
+std::vector<Index> indices_where(Index count, Predicate holds) {
+  std::vector<Index> indices = all_indices(count);
+  std::erase_if(indices, [&](Index i) { return !holds(i); });
+  return indices;
+}
+
+// The `function`, or the member, of each value.
+template <class Range, class Function>
+auto transformed(const Range& values, Function function) {
+  std::vector<std::decay_t<decltype(std::invoke(function, *values.begin()))>> results;
+  results.reserve(values.size());
+  for (const auto& value : values) results.push_back(std::invoke(function, value));
+  return results;
+}
+
+// The positions of the values, from the largest down. Equal ones keep their order.
+template <class Range>
+std::vector<Index> largest_first(const Range& values) {
+  std::vector<Index> order = all_indices(std::ssize(values));
+  std::ranges::stable_sort(order, std::greater(), [&](Index k) { return values[k]; });
+  return order;
+}
+
 template <class Range>
 Index argmax(const Range& values) {
   return std::max_element(values.begin(), values.end()) - values.begin();
@@ -40,6 +66,13 @@ Index argmax(const Range& values) {
 template <class Range>
 double sum(const Range& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+// Of two ranges of one length.
+template <class Range>
+Index count_differences(const Range& a, const Range& b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), Index{0}, std::plus(),
+                               std::not_equal_to());
 }
 
 template <class Range>
@@ -96,6 +129,11 @@ inline double weight_of(std::span<const double> weights, Index row) {
   return weights.empty() ? 1 : weights[row];
 }
 
+inline std::vector<double> weights_of(std::span<const double> weights,
+                                      std::span<const Index> rows) {
+  return transformed(rows, [&](Index row) { return weight_of(weights, row); });
+}
+
 inline void scale_by(double factor, std::span<double> values) {
   for (double& value : values) value *= factor;
 }
@@ -104,6 +142,12 @@ inline void scale_by(double factor, std::span<double> values) {
 inline void center(std::span<double> values) {
   const double mean = sum(values) / static_cast<double>(values.size());
   for (double& value : values) value -= mean;
+}
+
+inline double trace(const Matrix<double>& matrix) {
+  double total = 0;
+  for (Index i = 0; i < matrix.rows(); ++i) total += matrix(i, i);
+  return total;
 }
 
 // Copies between views of one shape, converting the elements.

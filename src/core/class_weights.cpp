@@ -6,12 +6,10 @@ namespace ulmus {
 
 std::vector<double> class_weights(ClassWeight scheme, std::span<const double> sizes) {
   if (scheme == ClassWeight::none) return {};
-  std::vector<double> weights(sizes.size());
   const double mean_size = sum(sizes) / static_cast<double>(sizes.size());
-  std::ranges::transform(sizes, weights.begin(), [&](double size) {
+  return transformed(sizes, [&](double size) {
     return (scheme == ClassWeight::golden && size > mean_size ? 0.618 : 1) / size;
   });
-  return weights;
 }
 
 void weigh_classes(std::span<const double> weights, Targets& targets) {

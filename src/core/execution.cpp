@@ -91,9 +91,9 @@ void require_memory(const Context& context, double bytes, std::string_view work,
                     const std::vector<Phrase>& advice) {
   const double budget = memory_budget(context);
   if (bytes > budget) {
-    fail({.cause = phrase("{} would need {} of memory, and the limit is {}", work, size_text(bytes),
-                          size_text(budget)),
-          .advice = advice});
+    fail(phrase("{} would need {} of memory, and the limit is {}", work, size_text(bytes),
+                size_text(budget)),
+         advice);
   }
 }
 

@@ -36,13 +36,18 @@ Index thread_count();
 // `body`, loops and BLAS calls are serial. The earliest run's exception is rethrown.
 void parallel_chunks(Index total, Index chunk, const std::function<void(Index, Index)>& body);
 
-// Calls body(row) for each row of a matrix, in parallel. It should take a few steps for each
-// column.
+// Calls body(i) for each i of those runs.
+template <class Body>
+void parallel_each(Index total, Index chunk, Body body) {
+  parallel_chunks(total, chunk, [&](Index first, Index count) {
+    for (Index i = first; i < first + count; ++i) body(i);
+  });
+}
+
+// The same for the rows of a matrix. `body` should take a few steps for each column.
 template <class Body>
 void parallel_rows(Index rows, Index cols, Body body) {
-  parallel_chunks(rows, 32'768 / (cols + 1) + 1, [&](Index first, Index count) {
-    for (Index row = first; row < first + count; ++row) body(row);
-  });
+  parallel_each(rows, 32'768 / (cols + 1) + 1, body);
 }
 
 // Takes the runs of parallel_chunks one after the other, which leaves the threads to the products.

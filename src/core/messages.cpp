@@ -105,6 +105,14 @@ void fail(Message message) {
   throw Error(std::move(message));
 }
 
+void fail(Phrase cause, std::vector<Phrase> advice) {
+  fail_at({}, std::move(cause), std::move(advice));
+}
+
+void fail_at(Place place, Phrase cause, std::vector<Phrase> advice) {
+  fail({MessageCode::bad_data, std::move(place), std::move(cause), std::move(advice)});
+}
+
 void add(Message message, Summary& summary) { summary.messages.push_back(std::move(message)); }
 
 void add_once(Message message, Summary& summary) {

@@ -44,6 +44,9 @@ Message plain_message(MessageCode code, Phrase cause);
 // Throws the kind of Error that suits the message's code and place.
 [[noreturn]] void fail(Message message);
 
+[[noreturn]] void fail(Phrase cause, std::vector<Phrase> advice);
+[[noreturn]] void fail_at(Place place, Phrase cause, std::vector<Phrase> advice);
+
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<const Args&...> format, const Args&... arguments) {
   fail(plain_message(MessageCode::bad_data, phrase(format, arguments...)));

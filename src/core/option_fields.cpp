@@ -1,5 +1,4 @@
 // Each option's name, range and help text. Its default is in the Options struct.
-#include <cmath>
 #include <utility>
 
 #include "core/class_sizes.hpp"
@@ -21,10 +20,7 @@ struct Format {
 
 template <class Enum>
 Format<Enum> choice() {
-  std::string all;
-  for (const std::string_view name : names(Enum{})) {
-    all += fmt::format("{}{}", all.empty() ? "" : "|", name);
-  }
+  const std::string all = fmt::format("{}", fmt::join(names(Enum{}), "|"));
   return {all, "one of " + all, named<Enum>,
           [](Enum value) { return std::string(name_of(value)); }};
 }

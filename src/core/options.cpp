@@ -1,6 +1,7 @@
 // Options that contradict each other are refused, so that none is silently without effect.
 #include "core/options.hpp"
 
+#include "core/capabilities.hpp"
 #include "core/messages.hpp"
 
 namespace ulmus {
@@ -27,9 +28,7 @@ void validate_selm(const Options& options) {
     return;
   }
   refuse(is_raw, "{} needs {}: signed weights can make the objective unbounded", raw, paper);
-  refuse(options.formulation == Formulation::propagate && options.task != Task::classify,
-         "{} spreads classes; for {} use {}", option("formulation", "propagate"),
-         options.task == Task::regress ? "a regression" : "tags", objective);
+  if (options.formulation == Formulation::propagate) require_support(options.task, "propagate");
 }
 
 void validate_pretraining(const Options& options) {
@@ -87,13 +86,10 @@ void validate(const Options& options) {
          "this method uses no graph; the graph options need {}", option("method", "selm"));
   refuse(options.n_members && options.ensemble == Ensemble::none, "{} needs {}",
          option("n_members"), option("ensemble"));
-  const OptionMention classify = option("task", "classify");
-  refuse(options.class_weight != ClassWeight::none && options.task != Task::classify, "{} needs {}",
-         option("class_weight"), classify);
+  if (options.class_weight != ClassWeight::none) require_support(options.task, "class_weight");
+  if (options.class_prior) require_support(options.task, "class_prior");
   refuse(options.class_prior && options.method != Method::automatic, "{} needs {}",
          option("class_prior"), option("method", "auto"));
-  refuse(options.class_prior && options.task != Task::classify, "{} needs {}",
-         option("class_prior"), classify);
 }
 
 }  // namespace ulmus

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <utility>
 #include <vector>
 
-#include "ulmus/matrix.hpp"
+#include "core/arrays.hpp"
 
 namespace ulmus {
 
@@ -62,6 +61,11 @@ class Random {
       if (below(total - i) < count - std::ssize(chosen)) chosen.push_back(i);
     }
     return chosen;
+  }
+
+  // The values at such positions.
+  std::vector<Index> sample(const std::vector<Index>& values, Index count) {
+    return take(values, sample(std::ssize(values), count));
   }
 
  private:

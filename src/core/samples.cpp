@@ -1,23 +1,11 @@
 #include "ulmus/samples.hpp"
 
 #include "core/limits.hpp"
+#include "core/match.hpp"
 #include "core/messages.hpp"
 #include "core/sparse.hpp"
 
 namespace ulmus {
-namespace {
-
-template <class T>
-Index width(const MatrixView<T>& values) {
-  return values.cols();
-}
-
-template <class T>
-Index width(const SparseView<T>& values) {
-  return values.cols;
-}
-
-}  // namespace
 
 Samples::Samples(Values values, std::vector<Column> columns)
     : values_(values), columns_(std::move(columns)) {
@@ -27,12 +15,9 @@ Samples::Samples(Values values, std::vector<Column> columns)
   if (rows() < 0 || rows() > max_rows) {
     fail("there are {} rows, and the limit is {}", rows(), max_rows);
   }
-  if (const auto* sparse = std::get_if<SparseView<float>>(&values_)) {
-    check_structure(*sparse, "samples");
-  }
-  if (const auto* sparse = std::get_if<SparseView<double>>(&values_)) {
-    check_structure(*sparse, "samples");
-  }
+  match(
+      values_, []<class T>(MatrixView<T> /*dense*/) {},
+      []<class T>(SparseView<T> sparse) { check_structure(sparse, "samples"); });
   if (columns_.empty()) columns_.resize(cols());
   if (std::ssize(columns_) != cols()) {
     fail("samples: {} columns are described but the values have {}", columns_.size(), cols());
@@ -44,7 +29,9 @@ Index Samples::rows() const {
 }
 
 Index Samples::cols() const {
-  return std::visit([](const auto& values) { return width(values); }, values_);
+  return match(
+      values_, []<class T>(MatrixView<T> dense) { return dense.cols(); },
+      []<class T>(SparseView<T> sparse) { return sparse.cols; });
 }
 
 }  // namespace ulmus

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "core/sparse.hpp"
 #include "ulmus/samples.hpp"
 

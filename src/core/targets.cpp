@@ -18,8 +18,8 @@ namespace {
 void check_names(const Labels& labels) {
   const Index n_classes = std::ssize(labels.classes);
   if (n_classes > max_classes) {
-    fail({.cause = phrase("the target has {} classes, and the limit is {}", n_classes, max_classes),
-          .advice = {phrase("for a quantity, use {}", option("task", "regress"))}});
+    fail(phrase("the target has {} classes, and the limit is {}", n_classes, max_classes),
+         {phrase("for a quantity, use {}", option("task", "regress"))});
   }
   std::set<std::string_view> seen;
   for (const std::string& name : labels.classes) {
@@ -49,7 +49,7 @@ ValueTargets checked_values(const Labels& labels) {
 }
 
 // Until a tag is known, one nameless column tells which rows have a label.
-ValueTargets checked_tags(const Labels& labels) {
+TagTargets checked_tags(const Labels& labels) {
   check_names(labels);
   const Index n_columns = labels.values.cols();
   if (n_columns != std::max<Index>(std::ssize(labels.classes), 1))
@@ -60,7 +60,7 @@ ValueTargets checked_tags(const Labels& labels) {
     if (value != 0 && value != 1 && !std::isnan(value))
       fail_at({.row = k / n_columns + 1}, "a tag's value is {}; it must be 0 or 1", value);
   }
-  return {labels.values, labels.classes, labels.type};
+  return {{labels.values}, labels.classes, labels.type};
 }
 
 void check_weights(const std::vector<double>& weights, Index n_rows) {
@@ -108,25 +108,38 @@ std::vector<std::int32_t> most_probable(MatrixView<const double> probabilities) 
 
 Index Targets::rows() const {
   return match(
-      kind, [](const ClassTargets& own) -> Index { return std::ssize(own.indices); },
-      [](const ValueTargets& own) { return own.values.rows(); });
+      kind, [](const ClassTargets& classes) -> Index { return std::ssize(classes.indices); },
+      [](const ValueTargets& quantities) { return quantities.values.rows(); });
 }
 
 Index Targets::n_outputs() const {
   return match(
-      kind, [](const ClassTargets& own) -> Index { return std::ssize(own.names); },
-      [](const ValueTargets& own) { return own.values.cols(); });
+      kind, [](const ClassTargets& classes) -> Index { return std::ssize(classes.names); },
+      [](const ValueTargets& quantities) { return quantities.values.cols(); });
 }
 
 bool Targets::is_labeled(Index row) const {
   return match(
-      kind, [row](const ClassTargets& own) { return own.indices[row] != unlabeled; },
-      [row](const ValueTargets& own) { return all_finite(own.values.row(row)); });
+      kind, [row](const ClassTargets& classes) { return classes.indices[row] != unlabeled; },
+      [row](const ValueTargets& quantities) { return all_finite(quantities.values.row(row)); });
 }
 
-std::span<const std::string> Targets::tags() const {
-  const auto* own = std::get_if<ValueTargets>(&kind);
-  return own != nullptr ? own->tags : std::span<const std::string>();
+std::span<const std::string> Targets::names() const {
+  using Names = std::span<const std::string>;
+  return match(
+      kind, [](const ValueTargets& /*quantities*/) { return Names(); },
+      [](const auto& named) { return Names(named.names); });
+}
+
+LabelType Targets::label_type() const {
+  return match(
+      kind, [](const ValueTargets& /*quantities*/) { return LabelType::text; },
+      [](const auto& named) { return named.type; });
+}
+
+const Matrix<double>& Targets::values() const {
+  const auto* tags = std::get_if<TagTargets>(&kind);
+  return tags != nullptr ? tags->values : std::get<ValueTargets>(kind).values;
 }
 
 Targets targets_of(const Labels& labels, Task task, Index n_rows) {
@@ -144,34 +157,35 @@ Targets targets_of(const Labels& labels, Task task, Index n_rows) {
 }
 
 Targets without_weightless(Targets targets) {
-  std::vector<Index> weightless = all_indices(targets.rows());
-  std::erase_if(weightless, [&](Index row) { return weight_of(targets.weights, row) > 0; });
+  const std::vector<Index> weightless = indices_where(
+      targets.rows(), [&](Index row) { return !(weight_of(targets.weights, row) > 0); });
   if (std::ssize(weightless) == targets.rows()) fail("every row's weight is zero");
   targets = hiding(std::move(targets), weightless);
   match(
-      targets.kind, [&](ClassTargets& own) { drop_empty_classes(class_sizes(targets), own); },
-      [](ValueTargets& /*own*/) {});
+      targets.kind,
+      [&](ClassTargets& classes) { drop_empty_classes(class_sizes(targets), classes); },
+      [](ValueTargets& /*quantities*/) {});
   return targets;
 }
 
 void require_labels(const Targets& targets, Index n_labeled) {
   const Place place{.column_name = targets.name};
   if (n_labeled == 0) {
-    fail({.place = place,
-          .cause = phrase("no row has a label"),
-          .advice = {
-              phrase("label a few rows"),
-              phrase("say where the labels are with {} or {}", option("target"), option("labels")),
-              phrase("give {} for a column of {}", option("classes"), option("text"))}});
+    fail_at(place, phrase("no row has a label"),
+            {phrase("label a few rows"),
+             phrase("say where the labels are with {} or {}", option("target"), option("labels")),
+             phrase("give {} for a column of {}", option("classes"), option("text"))});
   }
-  const auto require_two = [&](const ClassTargets& own) {
-    if (own.names.size() != 1) return;
-    fail({.place = place,
-          .cause = phrase("the labelled rows have only one class, {}", shown(own.names[0])),
-          .advice = {phrase("label a row of each class"),
-                     phrase("say where the labels are with {}", option("target"))}});
+  const auto require_two = [&](const ClassTargets& classes) {
+    if (classes.names.size() != 1) return;
+    fail_at(place, phrase("the labelled rows have only one class, {}", shown(classes.names[0])),
+            {phrase("label a row of each class"),
+             phrase("say where the labels are with {}", option("target"))});
   };
-  match(targets.kind, require_two, [](const ValueTargets& /*own*/) {});
+  const auto require_a_tag = [&](const TagTargets& tags) {
+    if (tags.names.empty()) fail_at(place, "no labelled row has a tag");
+  };
+  match(targets.kind, require_two, require_a_tag, [](const ValueTargets& /*quantities*/) {});
 }
 
 Targets usable_targets(Targets targets) {
@@ -182,41 +196,44 @@ Targets usable_targets(Targets targets) {
 }
 
 std::vector<Index> labeled_rows(const Targets& targets) {
-  std::vector<Index> rows = all_indices(targets.rows());
-  std::erase_if(rows, [&](Index row) { return !targets.is_labeled(row); });
-  return rows;
+  return indices_where(targets.rows(), [&](Index row) { return targets.is_labeled(row); });
 }
 
 std::vector<Index> unlabeled_rows(const Targets& targets) {
-  return without(all_indices(targets.rows()), labeled_rows(targets));
+  return indices_where(targets.rows(), [&](Index row) { return !targets.is_labeled(row); });
 }
 
 std::vector<Index> rows_to_label(const Targets& targets) {
-  std::vector<Index> rows = unlabeled_rows(targets);
-  std::erase_if(rows, [&](Index row) { return weight_of(targets.weights, row) == 0; });
-  return rows;
+  return indices_where(targets.rows(), [&](Index row) {
+    return !targets.is_labeled(row) && weight_of(targets.weights, row) != 0;
+  });
 }
 
 std::vector<std::vector<Index>> strata(const Targets& targets) {
-  using Groups = std::vector<std::vector<Index>>;
-  const auto by_class = [&](const ClassTargets& own) {
-    Groups groups(own.names.size());
-    for (const Index row : labeled_rows(targets)) groups[own.indices[row]].push_back(row);
-    return groups;
+  using Strata = std::vector<std::vector<Index>>;
+  const auto by_class = [&](const ClassTargets& classes) {
+    Strata by_label(classes.names.size());
+    for (const Index row : labeled_rows(targets)) by_label[classes.indices[row]].push_back(row);
+    return by_label;
   };
   return match(targets.kind, by_class,
-               [&](const ValueTargets& /*own*/) { return Groups{labeled_rows(targets)}; });
+               [&](const ValueTargets& /*quantities*/) { return Strata{labeled_rows(targets)}; });
+}
+
+std::vector<Index> stratum_sizes(const Targets& targets) {
+  return transformed(strata(targets),
+                     [](const auto& members) -> Index { return std::ssize(members); });
 }
 
 std::vector<double> class_sizes(const Targets& targets) {
-  const auto by_class = [&](const ClassTargets& own) {
-    std::vector<double> sizes(own.names.size());
+  const auto by_class = [&](const ClassTargets& classes) {
+    std::vector<double> sizes(classes.names.size());
     for (const Index row : labeled_rows(targets))
-      sizes[own.indices[row]] += weight_of(targets.weights, row);
+      sizes[classes.indices[row]] += weight_of(targets.weights, row);
     return sizes;
   };
   return match(targets.kind, by_class,
-               [](const ValueTargets& /*own*/) { return std::vector<double>(); });
+               [](const ValueTargets& /*quantities*/) { return std::vector<double>(); });
 }
 
 Matrix<double> one_hot(const ClassTargets& classes, std::span<const Index> rows) {
@@ -227,8 +244,8 @@ Matrix<double> one_hot(const ClassTargets& classes, std::span<const Index> rows)
 
 Matrix<double> given_results(const Targets& targets, std::span<const Index> rows) {
   return match(
-      targets.kind, [&](const ClassTargets& own) { return one_hot(own, rows); },
-      [&](const ValueTargets& own) { return take(own.values, rows); });
+      targets.kind, [&](const ClassTargets& classes) { return one_hot(classes, rows); },
+      [&](const ValueTargets& quantities) { return take(quantities.values, rows); });
 }
 
 Matrix<double> soft_labels(const ClassTargets& classes, std::span<const Index> rows) {
@@ -260,12 +277,15 @@ Targets take(const Targets& targets, std::span<const Index> rows) {
   Targets taken{.name = targets.name};
   match(
       targets.kind,
-      [&](const ClassTargets& own) {
-        taken.kind = ClassTargets{own.names, own.type, take(own.indices, rows),
-                                  own.soft.empty() ? own.soft : take(own.soft, rows)};
+      [&](const ClassTargets& classes) {
+        taken.kind = ClassTargets{classes.names, classes.type, take(classes.indices, rows),
+                                  classes.soft.empty() ? classes.soft : take(classes.soft, rows)};
       },
-      [&](const ValueTargets& own) {
-        taken.kind = ValueTargets{take(own.values, rows), own.tags, own.type};
+      [&](const ValueTargets& quantities) {
+        taken.kind = ValueTargets{take(quantities.values, rows)};
+      },
+      [&](const TagTargets& tags) {
+        taken.kind = TagTargets{{take(tags.values, rows)}, tags.names, tags.type};
       });
   if (!targets.weights.empty()) taken.weights = take(targets.weights, rows);
   return taken;
@@ -274,13 +294,11 @@ Targets take(const Targets& targets, std::span<const Index> rows) {
 void append_rows(const Targets& later, Targets& targets) {
   match(
       targets.kind,
-      [&](ClassTargets& own) {
-        std::ranges::copy(later.classes().indices, std::back_inserter(own.indices));
-        append_rows(later.classes().soft, own.soft);
+      [&](ClassTargets& classes) {
+        std::ranges::copy(later.classes().indices, std::back_inserter(classes.indices));
+        append_rows(later.classes().soft, classes.soft);
       },
-      [&](ValueTargets& own) {
-        append_rows(std::get<ValueTargets>(later.kind).values, own.values);
-      });
+      [&](ValueTargets& quantities) { append_rows(later.values(), quantities.values); });
   std::ranges::copy(later.weights, std::back_inserter(targets.weights));
 }
 
@@ -288,11 +306,13 @@ Targets hiding(Targets targets, std::span<const Index> rows) {
   for (const Index row : rows) {
     match(
         targets.kind,
-        [row](ClassTargets& own) {
-          own.indices[row] = unlabeled;
-          if (!own.soft.empty()) std::ranges::fill(own.soft.row(row), 0);
+        [row](ClassTargets& classes) {
+          classes.indices[row] = unlabeled;
+          if (!classes.soft.empty()) std::ranges::fill(classes.soft.row(row), 0);
         },
-        [row](ValueTargets& own) { std::ranges::fill(own.values.row(row), not_a_number); });
+        [row](ValueTargets& quantities) {
+          std::ranges::fill(quantities.values.row(row), not_a_number);
+        });
   }
   return targets;
 }

@@ -25,28 +25,34 @@ struct ClassTargets {
 struct ValueTargets {
   // Rows x outputs. A row with a NaN is unlabelled.
   Matrix<double> values{};
-  // Empty for a regression. Tags are learned as one, whose values are 0 and 1.
-  std::vector<std::string> tags{};
+};
+
+// Tags are learned as values of 0 and 1. So in a match(), the case for values takes them too,
+// unless they are given a case.
+struct TagTargets : ValueTargets {
+  std::vector<std::string> names{};
   LabelType type = LabelType::text;
 };
 
 struct Targets {
-  std::variant<ClassTargets, ValueTargets> kind{};
+  // In the order of Task.
+  std::variant<ClassTargets, ValueTargets, TagTargets> kind{};
   // Empty, or how many times each row counts.
   std::vector<double> weights{};
   // The target column's name.
   std::string name{};
-  // So many of the last rows stand for class names. Their labels test nothing.
-  Index n_names = 0;
 
+  Task task() const { return static_cast<Task>(kind.index()); }
   Index rows() const;
   Index n_outputs() const;
   bool is_labeled(Index row) const;
-  // Their names; empty for other tasks.
-  std::span<const std::string> tags() const;
-  // For code that only a classification reaches.
+  // The classes or the tags. Values have none.
+  std::span<const std::string> names() const;
+  LabelType label_type() const;
+  // These throw for targets of another kind.
   const ClassTargets& classes() const { return std::get<ClassTargets>(kind); }
   ClassTargets& classes() { return std::get<ClassTargets>(kind); }
+  const Matrix<double>& values() const;
 };
 
 // Throws unless `labels` suits the task and has `n_rows` sound entries.
@@ -58,24 +64,24 @@ Targets without_weightless(Targets targets);
 // Throws unless so many labelled rows, in the classes of `targets`, are enough to fit.
 void require_labels(const Targets& targets, Index n_labeled);
 
-// Both of those.
+// without_weightless(), for targets that must be enough to fit.
 Targets usable_targets(Targets targets);
 
 std::vector<Index> labeled_rows(const Targets& targets);
 std::vector<Index> unlabeled_rows(const Targets& targets);
-// Those of them that have a weight. A row of weight 0 is left out, and so no estimate is about it.
+// The unlabelled rows that have a weight. No estimate is about a row of weight 0.
 std::vector<Index> rows_to_label(const Targets& targets);
 
-// The groups of labelled rows that a split should share evenly: the classes, or all of a
-// regression.
+// The sets of labelled rows that a split should share evenly: each class, or else all rows.
 std::vector<std::vector<Index>> strata(const Targets& targets);
+std::vector<Index> stratum_sizes(const Targets& targets);
 
 // The total weight of each class's rows; empty for a regression.
 std::vector<double> class_sizes(const Targets& targets);
 
 // For each of `rows`, probability 1 for its class.
 Matrix<double> one_hot(const ClassTargets& classes, std::span<const Index> rows);
-// That, or the values of `rows`.
+// The labels of `rows` in the form of results: one_hot(), or their values.
 Matrix<double> given_results(const Targets& targets, std::span<const Index> rows);
 // The soft labels of `rows`, or else one_hot().
 Matrix<double> soft_labels(const ClassTargets& classes, std::span<const Index> rows);

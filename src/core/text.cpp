@@ -140,6 +140,11 @@ std::optional<Index> parse_index(std::string_view text) {
 
 std::string number_text(double value) { return fmt::format("{}", value == 0 ? 0.0 : value); }
 
+std::string rounded_text(double value, int digits) {
+  const double rounded = parse_double(fmt::format("{:.{}g}", value, digits)).value_or(value);
+  return fmt::format("{:.12g}", rounded);
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   for (std::size_t i = 0; i < text.size(); ++i) {

@@ -40,6 +40,8 @@ std::optional<Index> parse_index(std::string_view text);
 
 // The shortest text that reads back as `value`.
 std::string number_text(double value);
+// The value with about `digits` significant digits, and no exponent at everyday sizes.
+std::string rounded_text(double value, int digits);
 
 // A user's text as a message shows it: in quotes, cut short, control characters escaped.
 std::string shown(std::string_view text);

@@ -14,9 +14,6 @@ namespace ulmus {
 // away.
 class ThreadTeam {
  public:
-  ThreadTeam() = default;
-  ThreadTeam(const ThreadTeam&) = delete;
-  ThreadTeam& operator=(const ThreadTeam&) = delete;
   ~ThreadTeam();
 
   // Each calling thread has a team to itself.

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "core/arrays.hpp"
 #include "core/text.hpp"
 #include "schema/columns/columns.hpp"
 #include "trust/significance.hpp"
@@ -34,7 +33,7 @@ std::array<double, 2> usual_range(const Profile& profile, Index j) {
 Drift::Drift(const ModelData& model) : model_(model), counts_(model.profile.ranges.rows()) {}
 
 void Drift::add(const Samples& samples) {
-  const std::vector<Column>& fitted = model_.columns();
+  const std::vector<Column>& fitted = model_.columns;
   if (model_.profile.empty() || samples.rows() == 0) return;
   const Matrix<double> columns = sampled_columns(samples, fitted, checked_cells, 0);
   for (Index j = 0; j < columns.rows(); ++j) {
@@ -63,7 +62,7 @@ std::pair<double, Message> Drift::verdict(Index column) const {
   const std::span<const double> trained = model_.profile.ranges.row(column);
   const auto [low, high] = usual_range(model_.profile, column);
   const auto warning = [&](double share, const Phrase& cause, const Phrase& remedy) {
-    Message message{MessageCode::warning, column_place(model_.columns(), column)};
+    Message message{MessageCode::warning, column_place(model_.columns, column)};
     message.cause = {fmt::format("{:.0f}% of its ", 100 * share)};
     message.cause.insert(message.cause.end(), cause.begin(), cause.end());
     message.cause.emplace_back(", so the stated confidence may not hold");
@@ -95,7 +94,7 @@ std::pair<double, Message> Drift::verdict(Index column) const {
 void Drift::warn_of_columns(Summary& summary) const {
   std::vector<std::pair<double, Message>> drifted;
   for (Index j = 0; j < std::ssize(counts_); ++j) {
-    if (auto own = verdict(j); own.first > 0) drifted.push_back(std::move(own));
+    if (auto finding = verdict(j); finding.first > 0) drifted.push_back(std::move(finding));
   }
   std::ranges::stable_sort(drifted, std::greater(), &std::pair<double, Message>::first);
   for (std::size_t k = 0; k < std::min(drifted.size(), max_drift_warnings); ++k)

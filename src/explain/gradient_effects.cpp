@@ -22,10 +22,11 @@ Matrix<double> input_gradients(const Context& context, const ModelData& model,
     std::ranges::copy(inputs.row(i), moved.row(at).begin());
     moved(at, at / 2 % width) += at % 2 == 0 ? steps[i] : -steps[i];
   }
-  Matrix<double> results = combined_outputs(context, model.predictor, MatrixRows<double>(moved));
-  if (model.options.task == Task::multilabel) model.tags.apply(results);
-  if (model.classifies() && !model.predictor.votes)
-    softmax_rows(model.predictor.inverse_temperature, results);
+  Matrix<double> results =
+      predictor_outputs(context, model.groups[0].predictor, MatrixRows<double>(moved));
+  model.calibration.apply(results);
+  if (model.classifies() && !model.groups[0].predictor.votes)
+    softmax_rows(model.groups[0].predictor.inverse_temperature, results);
   Matrix<double> gradients(inputs.rows(), width);
   for (Index at = 0; at < moved.rows(); at += 2) {
     const Index i = at / (2 * width);
@@ -39,11 +40,11 @@ Matrix<double> input_gradients(const Context& context, const ModelData& model,
 
 void gradient_effects(const Explained& explained, const VisitEffects& visit) {
   const ModelData& model = explained.model.data();
-  const MappedRows rows(explained.samples, model.input);
+  const MappedRows rows(explained.samples, model.groups[0].input);
   const Matrix<double> directions =
-      converted<double>(model.input.projection.value().directions.view());
+      converted<double>(model.groups[0].input.projection.value().directions.view());
   const std::vector<Index> columns =
-      EncodedRows(explained.samples, model.input.columns).feature_columns();
+      EncodedRows(explained.samples, model.groups[0].input.columns).feature_columns();
   const Index chunk = tile_rows(directions.rows() + 2 * directions.cols() * directions.cols(), 256);
   Progress progress(explained.context, "Explaining", explained.samples.rows());
   RowEffects row{std::vector<double>(explained.cells.cols())};
@@ -60,7 +61,8 @@ void gradient_effects(const Explained& explained, const VisitEffects& visit) {
       rows.features().read(first + i, features);
       row.of_columns.assign(row.cells.size(), 0);
       for (Index f = 0; f < slopes.cols(); ++f)
-        row.of_columns[columns[f]] += slopes(i, f) * (features[f] - model.support.center[f]);
+        row.of_columns[columns[f]] +=
+            slopes(i, f) * (features[f] - model.groups[0].support.center[f]);
       visit(row);
     }
     progress.advance(count);

@@ -21,8 +21,8 @@ constexpr Index max_reasons = 3;
 constexpr double min_reason_share = 0.2;
 
 bool uses_gradient(const ModelData& model) {
-  return model.input.projection && !model.fusion &&
-         std::ranges::none_of(model.columns(), has_content);
+  return model.groups.size() == 1 && model.groups[0].input.projection &&
+         std::ranges::none_of(model.columns, has_content);
 }
 
 std::vector<Reason> largest_reasons(const std::vector<Column>& columns, const RowEffects& row) {
@@ -83,17 +83,12 @@ std::string value_text(const Column& column, double cell) {
          (unit.empty() ? "" : " " + unit);
 }
 
-std::string rounded_text(double value, int digits) {
-  const double rounded = parse_double(fmt::format("{:.{}g}", value, digits)).value_or(value);
-  return fmt::format("{:.12g}", rounded);
-}
-
 Explanation explain(const Context& context, const Model& model, const Samples& samples,
                     MatrixView<const double> probabilities) {
   if (!can_explain(model)) {
-    fail({.cause = phrase("this model has no record of its columns' values, so it cannot explain"),
-          .advice = {phrase("fit it again in one piece, and past {} columns with {}",
-                            max_profiled_columns, option("n_components"))}});
+    fail(phrase("this model has no record of its columns' values, so it cannot explain"),
+         {phrase("fit it again, and past {} columns with {}", max_profiled_columns,
+                 option("n_components"))});
   }
   const ThreadScope threads(context);
   const Index n_classes = std::ssize(model.classes());

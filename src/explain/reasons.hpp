@@ -18,7 +18,4 @@ std::string column_title(const std::vector<Column>& columns, Index column);
 // A cell of FittedCells that is no text or image, as a person would write it. Empty for a gap.
 std::string value_text(const Column& column, double cell);
 
-// With about `digits` significant digits, and no exponent at everyday sizes.
-std::string rounded_text(double value, int digits);
-
 }  // namespace ulmus

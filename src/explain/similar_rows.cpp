@@ -13,20 +13,21 @@ namespace ulmus {
 namespace {
 
 std::vector<double> input_relevance(const ModelData& model) {
-  const std::vector<const MaternLayer*> kernels = model.predictor.kernel_layers();
-  return kernels.empty() ? std::vector<double>(model.input.n_inputs(), 1) : kernels[0]->scale;
+  const auto& [input, predictor, support] = model.groups[0];
+  const auto kernels = predictor.bodies<Kernels>();
+  return kernels.empty() ? std::vector<double>(input.n_inputs(), 1) : kernels[0]->layer.scale;
 }
 
 }  // namespace
 
 Index max_held_rows(const Model& model, Index wanted) {
-  return tile_rows(model.data().input.n_inputs(), wanted);
+  return tile_rows(model.data().groups[0].input.n_inputs(), wanted);
 }
 
 Matrix<double> row_map(const Context& context, const Model& model, const Samples& samples) {
-  const Matrix<double> points =
-      scaled_columns(materialize<double>(MappedRows(samples, model.data().input).inputs()),
-                     input_relevance(model.data()));
+  const Matrix<double> points = scaled_columns(
+      materialize<double>(MappedRows(samples, model.data().groups[0].input).inputs()),
+      input_relevance(model.data()));
   return plane_layout(context, MatrixRows<double>(points), model.options().seed);
 }
 
@@ -35,17 +36,16 @@ std::vector<std::vector<Index>> nearest_labeled(const Context& context, const Mo
   constexpr Index n_nearest = 3;
   targets_of(labels, model.options().task, samples.rows());  // Checks them.
   const ThreadScope threads(context);
-  std::vector<Index> labeled = all_indices(labels.rows());
-  std::erase_if(labeled, [&](Index row) {
-    return !labels.is_labeled(row) || weight_of(labels.weights, row) == 0;
+  std::vector<Index> labeled = indices_where(labels.rows(), [&](Index row) {
+    return labels.is_labeled(row) && weight_of(labels.weights, row) > 0;
   });
-  labeled = take(labeled, Random(model.options().seed, Stream::samples)
-                              .sample(std::ssize(labeled), max_held_rows(model, 10'000)));
+  labeled =
+      Random(model.options().seed, Stream::samples).sample(labeled, max_held_rows(model, 10'000));
   std::vector<std::vector<Index>> nearest(samples.rows());
   if (labeled.empty()) return nearest;
 
   // With relevance s, row x is nearest to the row l of the least |s l|^2 - 2 x (s^2 l).
-  const MappedRows rows(samples, model.data().input);
+  const MappedRows rows(samples, model.data().groups[0].input);
   const std::vector<double> relevance = input_relevance(model.data());
   const Matrix<double> points =
       scaled_columns(materialize<double>(SelectedRows(rows.inputs(), labeled)), relevance);

@@ -1,8 +1,6 @@
 // Distances between rows as a model sees them: on its inputs, each weighted by its relevance.
 #pragma once
 
-#include <span>
-
 #include "ulmus/explain.hpp"
 
 namespace ulmus {

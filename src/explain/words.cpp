@@ -63,9 +63,10 @@ double WordRemover::add_without(Index cell, const std::string& word, Content& va
   std::vector<float> embedding(content_.embeddings.cols());
   if (!embeddings_.empty()) {
     std::ranges::copy(content_.embeddings.row(cell), embedding.begin());
-    const std::span<const float> own = embeddings_.row(positions_.at(word));
-    axpy<float>(-dot<float>(embedding, own) / std::max<double>(squared_norm<float>(own), 1e-30),
-                own, embedding);
+    const std::span<const float> direction = embeddings_.row(positions_.at(word));
+    axpy<float>(
+        -dot<float>(embedding, direction) / std::max<double>(squared_norm<float>(direction), 1e-30),
+        direction, embedding);
   }
   return add_cell(std::move(rest), embedding, variants);
 }

@@ -31,14 +31,13 @@ Samples keeping(const Samples& samples, Test is_kept) {
 
 std::vector<Samples> column_groups(const Samples& samples) {
   const std::vector<Column>& columns = samples.columns();
-  std::vector<Index> contents = all_indices(samples.cols());
-  std::erase_if(contents, [&](Index j) { return !has_content(columns[j]); });
+  std::vector<Index> contents =
+      indices_where(samples.cols(), [&](Index j) { return has_content(columns[j]); });
   if (contents.empty()) return {samples};
   std::ranges::stable_sort(contents, std::greater(), [&](Index j) { return promise(columns[j]); });
-  std::vector<Samples> groups;
-  groups.reserve(contents.size() + 2);
-  for (const Index content : contents)
-    groups.push_back(keeping(samples, [content](Index j) { return j == content; }));
+  std::vector<Samples> groups = transformed(contents, [&](Index content) {
+    return keeping(samples, [content](Index j) { return j == content; });
+  });
   if (std::ranges::count_if(columns, is_used) > std::ssize(contents))
     groups.push_back(keeping(samples, [&](Index j) { return !has_content(columns[j]); }));
   if (groups.size() > 1) groups.push_back(samples);

@@ -32,7 +32,7 @@ Matrix<double> scatter_times(const RowSource& source, std::span<const double> we
       tile.multiply(columns, scores);
       for (Index i = 0; i < count; ++i) {
         axpy<double>(-1, mean_score, scores.row(i));
-        for (double& score : scores.row(i)) score *= weight_of(weights, begin + first + i);
+        scale_by(weight_of(weights, begin + first + i), scores.row(i));
       }
       tile.add_transposed_product(scores, part);
     });
@@ -79,9 +79,7 @@ Projection fit_components(const Context& context, const RowSource& source,
                  lowering({"n_components"}));
   for (double& value : basis.flat()) value = random.uniform(-1, 1);
   const std::vector<Index> rows = random.sample(source.rows(), std::max(sampled_rows, 4 * count));
-  std::vector<double> sample_weights;
-  sample_weights.reserve(rows.size());
-  for (const Index row : rows) sample_weights.push_back(weight_of(weights, row));
+  const std::vector<double> sample_weights = weights_of(weights, rows);
   const SelectedRows sample(source, rows);
   const std::vector<double> mean = mean_row(sample, sample_weights);
 

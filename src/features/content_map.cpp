@@ -23,9 +23,7 @@ std::vector<Index> used_cells(const Samples& samples, Index column, const Conten
   for (Index row = 0; row < values.rows(); ++row) {
     if (!std::isnan(values(row, column))) is_in_rows[std::lround(values(row, column))] = true;
   }
-  std::vector<Index> cells = all_indices(content.first_name());
-  std::erase_if(cells, [&](Index cell) { return !is_in_rows[cell]; });
-  return cells;
+  return indices_where(content.first_name(), [&](Index cell) -> bool { return is_in_rows[cell]; });
 }
 
 // Names differ from texts in a way that they all share, which would make them each other's
@@ -50,9 +48,8 @@ ContentMap fit_content_map(const Job& job, const Samples& samples, Index j) {
   const std::vector<Index> cells = used_cells(samples, j, content);
   ContentMap map{.encoder_width = content.embeddings.cols(), .fitted_to = column.content};
   if (column.kind == ColumnKind::text) {
-    std::vector<std::string_view> texts(cells.size());
-    std::ranges::transform(cells, texts.begin(),
-                           [&](Index cell) -> std::string_view { return content.cells[cell]; });
+    const auto texts =
+        transformed(cells, [&](Index cell) -> std::string_view { return content.cells[cell]; });
     map.ngrams = std::make_shared<const Ngrams>(fit_ngrams(job.context, texts, job.options.seed));
     if (map.encoder_width > 0) map.ngram_weight = ngram_weight_beside_encoder;
   }

@@ -101,8 +101,8 @@ std::vector<bool> proportion_mask(const std::vector<Column>& columns) {
     mask.insert(mask.end(), placed.block->n_features(), placed.block->keeps_proportions());
   }
   if (std::ssize(mask) > max_columns) {
-    fail({.cause = phrase("with their categories the columns number more than {}", max_columns),
-          .advice = {phrase("leave some out with {}", option("ignore"))}});
+    fail(phrase("with their categories the columns number more than {}", max_columns),
+         {phrase("leave some out with {}", option("ignore"))});
   }
   return mask;
 }

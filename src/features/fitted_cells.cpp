@@ -25,9 +25,9 @@ std::vector<Column> placed_columns(const Samples& samples, const std::vector<Col
 FittedCells::FittedCells(const Samples& samples, const std::vector<Column>& fitted)
     : samples_(samples),
       positions_(match_columns(fitted, names_of(samples.columns()))),
-      content_columns_(all_indices(std::ssize(fitted))),
+      content_columns_(
+          indices_where(std::ssize(fitted), [&](Index j) { return has_content(fitted[j]); })),
       others_(samples, placed_columns(samples, fitted, positions_), Categories::coded) {
-  std::erase_if(content_columns_, [&](Index j) { return !has_content(fitted[j]); });
   for (const Index j : content_columns_) {
     const Column& given = samples.columns()[positions_[j]];
     if (given.kind != fitted[j].kind || !given.content)

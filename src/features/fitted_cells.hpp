@@ -1,7 +1,6 @@
 // Rows as Samples with a model's own columns would hold them.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "features/encoding.hpp"

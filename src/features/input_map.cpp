@@ -104,13 +104,13 @@ bool is_tabular(const InputMap& map) {
 }  // namespace
 
 Index InputMap::n_inputs() const {
-  if (table) return std::ssize(table->features);
+  if (tabular) return std::ssize(tabular->features);
   return projection ? projection->directions.cols() : std::ssize(scaling.factor);
 }
 
 std::vector<Index> MappedRows::coordinate_columns() const {
-  if (!map_.table) return encoded_.feature_columns();
-  std::vector<Index> sources = map_.table->sources();
+  if (!map_.tabular) return encoded_.feature_columns();
+  std::vector<Index> sources = map_.tabular->sources();
   sources.resize(coordinates().cols());
   return sources;
 }
@@ -126,13 +126,11 @@ std::vector<double> MappedRows::mean_features() const {
 
 std::vector<Index> MappedRows::blank_rows() const {
   if (!has_only_contents(map_.columns)) return {};
-  std::vector<Index> rows = all_indices(encoded_.rows());
   std::vector<double> features(encoded_.cols());
-  std::erase_if(rows, [&](Index row) {
+  return indices_where(encoded_.rows(), [&](Index row) {
     encoded_.read(row, features);
-    return std::ranges::any_of(features, [](double value) { return std::abs(value) > 0; });
+    return std::ranges::none_of(features, [](double value) { return std::abs(value) > 0; });
   });
-  return rows;
 }
 
 InputMap fit_input_map(const Job& job, const Samples& samples, std::span<const double> weights,
@@ -146,13 +144,13 @@ InputMap fit_automatic_map(const Job& job, const Samples& samples, std::span<con
   Scaled scaled = fit_scaled(job, samples, weights, {});
   InputMap& map = scaled.map;
   if (!job.options.n_components && is_tabular(map)) {
-    TableMap table = fit_table_map(job, EncodedRows(samples, map.columns, Categories::coded),
-                                   map.columns, weights);
-    if (!table.features.empty()) {
+    TabularMap tabular = fit_tabular_map(job, EncodedRows(samples, map.columns, Categories::coded),
+                                         map.columns, weights);
+    if (!tabular.features.empty()) {
       job.detail(
           "The columns give {}: ranks, clipped z-scores, and indicators of categories and gaps.",
-          counted(std::ssize(table.features), "feature"));
-      map.table = std::move(table);
+          counted(std::ssize(tabular.features), "feature"));
+      map.tabular = std::move(tabular);
       return std::move(map);
     }
   }

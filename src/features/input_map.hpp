@@ -9,7 +9,7 @@
 #include "features/encoding.hpp"
 #include "features/roots.hpp"
 #include "features/scaling.hpp"
-#include "features/table_map.hpp"
+#include "features/tabular_map.hpp"
 
 namespace ulmus {
 
@@ -17,9 +17,9 @@ struct InputMap {
   std::vector<Column> columns{};
   Scaling scaling{};
   std::optional<Projection> projection{};
-  bool takes_roots = false;         // Roots come before scaling.
-  Units units = Units::unknown;     // Only a fit knows this.
-  std::optional<TableMap> table{};  // It excludes a projection.
+  bool takes_roots = false;             // Roots come before scaling.
+  Units units = Units::unknown;         // Only a fit knows this.
+  std::optional<TabularMap> tabular{};  // It excludes a projection.
 
   Index n_inputs() const;
 };
@@ -32,11 +32,11 @@ class MappedRows {
         encoded_(samples, map.columns),
         roots_(encoded_),
         features_(map.takes_roots ? static_cast<const RowSource&>(roots_) : encoded_, map.scaling) {
-    if (map.table) {
-      const std::span<const TabularFeature> all(map.table->features);
+    if (map.tabular) {
+      const std::span<const TabularFeature> all(map.tabular->features);
       cells_.emplace(samples, map.columns, Categories::coded);
       tabular_.emplace(*cells_, all);
-      unranked_.emplace(*cells_, all.first(all.size() - map.table->n_ranks));
+      unranked_.emplace(*cells_, all.first(all.size() - map.tabular->n_ranks));
     }
     if (!map.projection) return;
     constexpr double small_product = 1e9;  // Below this, float32 saves no time worth having.

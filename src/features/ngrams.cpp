@@ -140,10 +140,9 @@ Ngrams fit_ngrams(const Context& context, std::span<const std::string_view> text
   const Index width = std::ssize(ngrams.buckets);
   if (width == 0) return ngrams;
 
-  std::vector<double> rarity;
-  rarity.reserve(ngrams.buckets.size());
-  for (const std::int32_t bucket : ngrams.buckets)
-    rarity.push_back(1 + std::log(ratio(std::ssize(rows) + 1, n_texts[bucket] + 1)));
+  const std::vector<double> rarity = transformed(ngrams.buckets, [&](std::int32_t bucket) {
+    return 1 + std::log(ratio(std::ssize(rows) + 1, n_texts[bucket] + 1));
+  });
   const std::vector<std::int32_t> positions = bucket_positions(ngrams.buckets);
   for (std::vector<Entry>& row : rows) {
     std::erase_if(row, [&](const Entry& entry) { return positions[entry.column] < 0; });

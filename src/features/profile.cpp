@@ -62,22 +62,20 @@ Matrix<double> sampled_columns(const Samples& samples, const std::vector<Column>
 
 Profile fit_profile(const Samples& samples, const std::vector<Column>& fitted, std::uint64_t seed) {
   const Index n_columns = std::ssize(fitted);
-  if (n_columns > max_profiled_columns) return {};
+  if (n_columns > max_profiled_columns || samples.rows() == 0) return {};
   const Matrix<double> columns = sampled_columns(samples, fitted, profiled_cells, seed);
   Profile profile{Matrix<double>(n_columns, n_range_entries),
                   Matrix<double>(n_columns, n_typical_values),
                   Matrix<double>(n_columns, n_typical_values)};
-  parallel_chunks(n_columns, 64, [&](Index first, Index count) {
-    for (Index j = first; j < first + count; ++j) {
-      std::vector<double> cells(columns.row(j).begin(), columns.row(j).end());
-      std::erase_if(cells, [](double cell) { return std::isnan(cell); });
-      profile.ranges(j, 3) = static_cast<double>(cells.size());
-      profile.ranges(j, 4) = static_cast<double>(columns.cols() - std::ssize(cells));
-      if (cells.empty() || has_content(fitted[j])) continue;
-      std::ranges::sort(cells);
-      (fitted[j].kind == ColumnKind::category ? profile_categories : profile_numbers)(
-          cells, ratio(1, columns.cols()), j, profile);
-    }
+  parallel_each(n_columns, 64, [&](Index j) {
+    std::vector<double> cells(columns.row(j).begin(), columns.row(j).end());
+    std::erase_if(cells, [](double cell) { return std::isnan(cell); });
+    profile.ranges(j, 3) = static_cast<double>(cells.size());
+    profile.ranges(j, 4) = static_cast<double>(columns.cols() - std::ssize(cells));
+    if (cells.empty() || has_content(fitted[j])) return;
+    std::ranges::sort(cells);
+    (fitted[j].kind == ColumnKind::category ? profile_categories : profile_numbers)(
+        cells, ratio(1, columns.cols()), j, profile);
   });
   return profile;
 }

@@ -25,11 +25,8 @@ double total_deviation(std::span<const ColumnStatistics> columns, std::span<cons
 
 std::vector<ColumnStatistics> varying_numbers(const std::vector<ColumnStatistics>& columns,
                                               const std::vector<bool>& keeps_proportions) {
-  std::vector<ColumnStatistics> numbers;
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    if (!keeps_proportions[j] && columns[j].deviation > 0) numbers.push_back(columns[j]);
-  }
-  return numbers;
+  const auto varies = [&](Index j) { return !keeps_proportions[j] && columns[j].deviation > 0; };
+  return take(columns, indices_where(std::ssize(columns), varies));
 }
 
 // Standardises, or keeps the proportions of columns that share a unit. Rows end with a mean squared
@@ -57,9 +54,9 @@ void check_reach(Scale scale, const Scaling& scaling, std::span<const ColumnStat
     }
   }
   if (largest > max_value || (largest > 0 && largest < 1 / max_value)) {
-    fail({.cause = phrase("with {} the largest value is {:.3g}, which neurons cannot resolve",
-                          option("scale", std::string(name_of(scale))), largest),
-          .advice = {phrase("use {}", option("scale", "standard"))}});
+    fail(phrase("with {} the largest value is {:.3g}, which neurons cannot resolve",
+                option("scale", std::string(name_of(scale))), largest),
+         {phrase("use {}", option("scale", "standard"))});
   }
 }
 

@@ -70,12 +70,10 @@ std::vector<ColumnStatistics> ranges(const RowSource& source) {
 std::vector<ColumnStatistics> column_statistics(const RowSource& source,
                                                 std::span<const double> weights) {
   std::vector<ColumnStatistics> columns = ranges(source);
-  std::vector<double> origin;
-  std::vector<double> per_unit;
-  for (const ColumnStatistics& column : columns) {
-    origin.push_back(column.midpoint());
-    per_unit.push_back(std::isnormal(column.half_range()) ? 1 / column.half_range() : 0);
-  }
+  const std::vector<double> origin = transformed(columns, &ColumnStatistics::midpoint);
+  const std::vector<double> per_unit = transformed(columns, [](const ColumnStatistics& column) {
+    return std::isnormal(column.half_range()) ? 1 / column.half_range() : 0;
+  });
   Matrix<double> present(n_parts, source.cols());
   Matrix<double> zeros = present;
   Matrix<double> first = present;

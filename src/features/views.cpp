@@ -26,10 +26,8 @@ Matrix<float> similarity_view(const Job& job, const MappedRows& rows,
                               const std::vector<Index>& chosen) {
   Matrix<double> view = principal_scores(job, rows, chosen);
   const InputMap& map = rows.map();
-  if (map.units == Units::shared && !map.table) {
-    parallel_chunks(view.rows(), 4096, [&](Index first, Index count) {
-      for (Index i = first; i < first + count; ++i) normalize(view.row(i));
-    });
+  if (map.units == Units::shared && !map.tabular) {
+    parallel_each(view.rows(), 4096, [&](Index i) { normalize(view.row(i)); });
   } else if (map.units != Units::unknown && !map.projection &&
              rows.coordinates().cols() <= leading_components) {
     weigh_by_relevance(view, rows.coordinate_columns());

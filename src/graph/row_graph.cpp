@@ -14,6 +14,7 @@
 #include "graph/coding/neighbor_graphs.hpp"
 #include "graph/neighbors/spatial_cells.hpp"
 #include "graph/propagation/laplacian.hpp"
+#include "linalg/kernels.hpp"
 
 namespace ulmus {
 namespace {
@@ -63,9 +64,9 @@ SparseMatrix described(const Job& job, SparseMatrix weights, bool given) {
 
 // Copies of a row are one node. Many nodes are numbered so that near ones are close, and a walk on
 // their graph stays in the cache.
-RowGroups distinct_rows(const MappedRows& rows, const std::vector<Index>& chosen) {
+Nodes distinct_rows(const MappedRows& rows, const std::vector<Index>& chosen) {
   constexpr Index max_cached_rows = 20'000;
-  RowGroups nodes = group_identical_rows(SelectedRows(rows.features(), chosen));
+  Nodes nodes = merge_copies(SelectedRows(rows.features(), chosen));
   nodes.first_row = take(chosen, nodes.first_row);
   if (std::ssize(nodes.first_row) <= max_cached_rows ||
       rows.coordinates().cols() > kept_components) {
@@ -80,21 +81,21 @@ RowGroups distinct_rows(const MappedRows& rows, const std::vector<Index>& chosen
     order.insert(order.end(), cell.begin(), cell.end());
   }
   for (Index k = 0; k < points.rows(); ++k) place[order[k]] = k;
-  return {take(nodes.first_row, order), take(place, nodes.group_of)};
+  return {take(nodes.first_row, order), take(place, nodes.node_of)};
 }
 
 // Symmetric weights between the nodes.
-SparseMatrix node_weights(const Job& job, const MappedRows& rows, const RowGroups& nodes,
+SparseMatrix node_weights(const Job& job, const MappedRows& rows, const Nodes& nodes,
                           const SparseMatrix* given) {
-  const SparseMatrix weights = given != nullptr ? contracted(symmetrized(*given), nodes.group_of,
-                                                             std::ssize(nodes.first_row))
-                                                : directed_weights(job, rows, nodes.first_row);
+  const SparseMatrix weights =
+      given != nullptr ? contracted(symmetrized(*given), nodes.node_of, std::ssize(nodes.first_row))
+                       : directed_weights(job, rows, nodes.first_row);
   return described(job, symmetrized(weights), given != nullptr);
 }
 
 // Each node's edges go to its first row, and that row's copies are joined to it.
-SparseMatrix row_weights(const SparseMatrix& weights, const RowGroups& nodes) {
-  const Index n = std::ssize(nodes.group_of);
+SparseMatrix row_weights(const SparseMatrix& weights, const Nodes& nodes) {
+  const Index n = std::ssize(nodes.node_of);
   const auto first_of = [&](Index node) {
     return static_cast<std::int32_t>(nodes.first_row[node]);
   };
@@ -103,7 +104,7 @@ SparseMatrix row_weights(const SparseMatrix& weights, const RowGroups& nodes) {
     rows[first_of(from)].push_back({first_of(to), weight});
   });
   for (std::int32_t row = 0; row < n; ++row) {
-    const std::int32_t first = first_of(nodes.group_of[row]);
+    const std::int32_t first = first_of(nodes.node_of[row]);
     if (first == row) continue;
     rows[row].push_back({first, 1});
     rows[first].push_back({row, 1});
@@ -127,7 +128,7 @@ void check_graph(const SparseMatrix* given, const Options& options, Index n_rows
 
 SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseMatrix* given) {
   if (given == nullptr && graph_kind(job.options) == GraphKind::fused) {
-    const RowGroups nodes = distinct_rows(rows, all_indices(rows.inputs().rows()));
+    const Nodes nodes = distinct_rows(rows, all_indices(rows.inputs().rows()));
     return row_weights(node_weights(job, rows, nodes, nullptr), nodes);
   }
   SparseMatrix weights =
@@ -148,21 +149,44 @@ NodeGraph node_graph(const Job& job, const MappedRows& rows, const std::vector<I
   return graph;
 }
 
-Targets node_targets(const RowGroups& nodes, const Targets& targets, ClassWeight scheme) {
+Targets node_targets(const Nodes& nodes, const Targets& targets, ClassWeight scheme) {
   const Targets weighted = class_weighted(scheme, targets);
   const std::vector<Index> labeled = labeled_rows(weighted);
-  std::vector<double> n_labels(nodes.first_row.size());
-  for (const Index row : labeled) ++n_labels[nodes.group_of[row]];
-  const double mean_weight = sum(class_sizes(weighted)) / static_cast<double>(labeled.size());
-  Matrix<double> soft(std::ssize(n_labels), targets.n_outputs());
+  const Index n_nodes = std::ssize(nodes.first_row);
+  std::vector<double> n_labels(n_nodes);
+  std::vector<double> totals(n_nodes);
   for (const Index row : labeled) {
-    const Index node = nodes.group_of[row];
-    soft(node, targets.classes().indices[row]) +=
-        weight_of(weighted.weights, row) / mean_weight / n_labels[node];
+    ++n_labels[nodes.node_of[row]];
+    totals[nodes.node_of[row]] += weight_of(weighted.weights, row);
   }
-  ClassTargets classes = highest_classes(soft, targets.classes());
-  classes.soft = std::move(soft);
-  return {std::move(classes)};
+  Matrix<double> means(n_nodes, targets.n_outputs());
+  Targets given;
+  if (targets.task() == Task::classify) {
+    const double mean_weight = sum(totals) / static_cast<double>(labeled.size());
+    for (const Index row : labeled) {
+      const Index node = nodes.node_of[row];
+      means(node, targets.classes().indices[row]) +=
+          weight_of(weighted.weights, row) / mean_weight / n_labels[node];
+    }
+    given.kind = highest_classes(means, targets.classes());
+    given.classes().soft = std::move(means);
+  } else {
+    for (const Index row : labeled) {
+      const Index node = nodes.node_of[row];
+      axpy<double>(weight_of(weighted.weights, row) / totals[node], targets.values().row(row),
+                   means.row(node));
+    }
+    for (Index node = 0; node < n_nodes; ++node) {
+      if (n_labels[node] == 0) std::ranges::fill(means.row(node), not_a_number);
+    }
+    given.kind = ValueTargets{std::move(means)};
+  }
+  // A usual label counts for 1, however heavy a few others are.
+  if (!weighted.weights.empty())
+    scale_by(1 / positive_median(take(weighted.weights, labeled)), totals);
+  for (double& weight : totals) weight = std::max(weight, 1e-12);
+  given.weights = std::move(totals);
+  return given;
 }
 
 }  // namespace ulmus

@@ -3,8 +3,8 @@
 
 #include "core/job.hpp"
 #include "core/targets.hpp"
-#include "features/duplicates.hpp"
 #include "features/input_map.hpp"
+#include "features/nodes.hpp"
 
 namespace ulmus {
 
@@ -17,17 +17,19 @@ SparseMatrix graph_weights(const Job& job, const MappedRows& rows, const SparseM
 // A graph in which identical rows are one node. Left apart, copies would be each other's only
 // neighbours. It depends on no label.
 struct NodeGraph {
-  RowGroups nodes{};
-  SparseMatrix weights{};  // They are symmetric.
+  Nodes nodes{};
+  SparseMatrix weights{};   // Symmetric.
+  Matrix<double> points{};  // Each node's centred principal scores, where learners need them.
 };
 
-// Builds it over the `chosen` rows, to which `nodes.group_of` then refers; a `given` graph needs
+// Builds it over the `chosen` rows, to which `nodes.node_of` then refers; a `given` graph needs
 // them all. Refuses at once if the memory would not hold the scores of `n_classes` on it.
 NodeGraph node_graph(const Job& job, const MappedRows& rows, const std::vector<Index>& chosen,
                      const SparseMatrix* given, Index n_classes);
 
-// The rows' classes as those of their nodes. A node's soft label is the mean of its rows' labels,
-// each times its weight over the mean label's; its class is the heaviest.
-Targets node_targets(const RowGroups& nodes, const Targets& targets, ClassWeight scheme);
+// The rows' labels as those of their nodes. A node's soft label is the mean of its rows' labels,
+// each times its weight over the mean label's, and its class is the heaviest. Its values or tags
+// are their weighted mean. Its weight is their total, over the median label's.
+Targets node_targets(const Nodes& nodes, const Targets& targets, ClassWeight scheme);
 
 }  // namespace ulmus

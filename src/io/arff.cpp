@@ -1,7 +1,6 @@
 // Weka's attribute-relation file format, dense or sparse.
 #include <algorithm>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -1,7 +1,6 @@
 // An array from a binary file, before it is known which axes are rows.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <variant>
 #include <vector>

@@ -1,6 +1,5 @@
 #include "io/cells.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -26,12 +25,6 @@ std::string_view without_unit(std::string_view text) {
     if (text.ends_with(unit)) return trimmed(text.substr(0, text.size() - unit.size()));
   }
   return text;
-}
-
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
-  text.remove_prefix(digits.size());
-  return digits;
 }
 
 std::optional<double> plain_number(std::string_view cell, char decimal) {
@@ -67,12 +60,12 @@ std::optional<double> formatted_number(std::string_view cell, char decimal) {
   bool negative = remove_minus(cell);
   cell = without_dash_for_cents(without_unit(cell), decimal);
   negative = negative || remove_minus(cell);
-  std::string digits(take_digits(cell));
+  std::string digits(take_while(cell, is_digit));
   if (digits.empty()) return std::nullopt;
   const bool may_have_thousands = digits.size() <= 3 && digits[0] != '0';
   while (may_have_thousands &&
          remove_any(cell, {decimal == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F"})) {
-    const std::string_view triple = take_digits(cell);
+    const std::string_view triple = take_while(cell, is_digit);
     if (triple.size() != 3) return std::nullopt;
     digits += triple;
   }

@@ -1,11 +1,20 @@
 // What the text of one cell means.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace ulmus {
+
+// Removes the first characters that pass `test`, and returns them.
+template <class Test>
+std::string_view take_while(std::string_view& text, Test test) {
+  const std::string_view run(text.begin(), std::ranges::find_if_not(text, test));
+  text.remove_prefix(run.size());
+  return run;
+}
 
 // #DIV/0!, #N/A and their like, or the #### of a column that is too narrow.
 bool is_spreadsheet_error(std::string_view cell);

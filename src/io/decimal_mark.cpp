@@ -78,18 +78,21 @@ DecimalEvidence decimal_evidence(const Table& table) {
   return evidence;
 }
 
-Message decimal_question(const Table& table, const DecimalEvidence& evidence) {
-  const auto [row, column] = evidence.doubt.value();
+void settle_decimal(Table& table, std::optional<char> given, bool can_ask) {
+  const DecimalEvidence evidence = given ? DecimalEvidence{given} : decimal_evidence(table);
+  table.dialect.decimal = evidence.mark.value_or('.');
+  if (!evidence.doubt) return;
+  const auto [row, column] = *evidence.doubt;
   const std::string_view cell = table.text->cell(row, column);
   const bool has_comma = cell.find(',') != std::string_view::npos;
-  const std::string_view guess = has_comma ? "thousands" : "decimals";
-  return {.code = evidence.must_ask ? MessageCode::bad_data : MessageCode::warning,
-          .place = table.place(row, column),
-          .cause = phrase("the {} in {} may mark decimals or thousands{}{}",
-                          has_comma ? "comma" : "point", shown(cell),
-                          evidence.must_ask ? "" : ", and is taken for ",
-                          evidence.must_ask ? "" : guess),
-          .advice = {phrase("use {} or {}", option("decimal", ","), option("decimal", "."))}};
+  const Place place = table.place(row, column);
+  Phrase cause = phrase("the {} in {} may mark decimals or thousands",
+                        has_comma ? "comma" : "point", shown(cell));
+  const Phrase choose = phrase("use {} or {}", option("decimal", ","), option("decimal", "."));
+  if (evidence.must_ask && can_ask) fail_at(place, cause, {choose});
+  std::get<std::string>(cause.back()) +=
+      has_comma ? ", and is taken for thousands" : ", and is taken for decimals";
+  warn(table.summary, place, cause, {choose});
 }
 
 }  // namespace ulmus

@@ -19,7 +19,8 @@ struct DecimalEvidence {
 
 DecimalEvidence decimal_evidence(const Table& table);
 
-// The message that asks about `evidence.doubt`: an error if it `must_ask`, else a warning.
-Message decimal_question(const Table& table, const DecimalEvidence& evidence);
+// Gives the table the `given` mark, or else that of the evidence. A doubt gets a warning, or an
+// error if it `must_ask` and the caller `can_ask`.
+void settle_decimal(Table& table, std::optional<char> given, bool can_ask);
 
 }  // namespace ulmus

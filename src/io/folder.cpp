@@ -56,8 +56,7 @@ std::vector<std::string> image_paths(const fs::path& root, Summary& summary) {
   std::ranges::sort(paths);
   std::ranges::sort(unread);
   const Phrase convert = phrase("save them as JPEG, PNG, WebP or TIFF");
-  if (paths.empty())
-    fail({.cause = phrase("the folder has no images that can be read"), .advice = {convert}});
+  if (paths.empty()) fail(phrase("the folder has no images that can be read"), {convert});
   if (!unread.empty()) {
     warn(summary, {}, phrase("images of other types are passed over: {}", shown_list(unread)),
          {convert});

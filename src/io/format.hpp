@@ -15,6 +15,9 @@
 
 namespace ulmus {
 
+// For a request that is kept, where an empty layout in braces would not last.
+inline const std::optional<Layout> no_layout;
+
 // What a reader is asked for.
 struct ReadRequest {
   const ReadOptions& options;
@@ -40,6 +43,21 @@ struct OutputColumn {
   std::optional<Index> field{};
   // Whether `texts` are classes.
   bool holds_classes = false;
+};
+
+// A model's results for some rows, with what its kind of target makes of one row's.
+struct Results {
+  template <class Answer>
+  using Reading = std::function<Answer(std::span<const double>)>;
+
+  MatrixView<const double> values{};
+  // The classes or tags that the values are probabilities of. Empty for a regression.
+  std::vector<std::string> classes{};
+  bool probabilities = false;  // Whether each of them gets a column.
+  bool chooses_one = true;     // Otherwise a row may be given any number of them.
+  Reading<std::vector<Index>> chosen{};
+  Reading<std::string> text{};
+  Reading<double> confidence{};
 };
 
 // Takes the results of a file's rows, a batch at a time. Until commit(), an earlier file stays as

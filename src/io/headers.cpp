@@ -6,7 +6,6 @@
 #include <set>
 #include <unordered_set>
 
-#include "core/arrays.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/table.hpp"

@@ -19,8 +19,8 @@ namespace {
 
 const Host& host_for(std::string_view description) {
   if (host() != nullptr) return *host();
-  fail({.cause = phrase("{} needs the command that pip installs", description),
-        .advice = {phrase("run pip install 'ulmus[files]'"), phrase("use CSV")}});
+  fail(phrase("{} needs the command that pip installs", description),
+       {phrase("run pip install 'ulmus[files]'"), phrase("use CSV")});
 }
 
 Table batch_table(TypedBatch batch, std::optional<char> decimal, Index first_row = 0) {

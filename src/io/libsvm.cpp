@@ -71,18 +71,18 @@ int base_for_model(const std::vector<Column>& columns, Index lowest, Index highe
   const std::optional<int> fitted = model_base(columns);
   const bool fills_width = highest == std::ssize(columns);
   if (lowest == 0 && fitted == 1) {
-    fail({.cause = phrase("its indices count from 0, but the model's count from 1"),
-          .advice = {phrase("if the training file counted from 0 too, train again with {}",
-                            option("index_base", "0")),
-                     phrase("if it did not, give that option here")}});
+    fail(phrase("its indices count from 0, but the model's count from 1"),
+         {phrase("if the training file counted from 0 too, train again with {}",
+                 option("index_base", "0")),
+          phrase("if it did not, give that option here")});
   }
   if (lowest == 0 || (fitted == 0 && !fills_width)) return 0;
   if (fitted == 1 || (fills_width && !fitted) || highest < 0) return 1;
-  fail({.cause = phrase("its indices run from {} to {}, and the model has {}, so they may count "
-                        "from 0 or from 1",
-                        lowest, highest, counted(std::ssize(columns), "column")),
-        .advice = {phrase("use {} as for scikit-learn's files, or {} as for LIBSVM's",
-                          option("index_base", "0"), option("index_base", "1"))}});
+  fail(phrase("its indices run from {} to {}, and the model has {}, so they may count "
+              "from 0 or from 1",
+              lowest, highest, counted(std::ssize(columns), "column")),
+       {phrase("use {} as for scikit-learn's files, or {} as for LIBSVM's",
+               option("index_base", "0"), option("index_base", "1"))});
 }
 
 Table sparse_table(EntryRows rows, const ReadRequest& request) {
@@ -172,12 +172,11 @@ Table read_libsvm(Source& source, const ReadRequest& request) {
     const bool has_label = !parse_pair(tokens[0]);
     if (!has_tags && is_label_set(tokens[0]) && request.wants_labels() &&
         request.options.target != "none") {
-      fail({.place = Place{.line = line},
-            .cause = phrase("{} is several labels, so this is multi-label LIBSVM text",
-                            shown(tokens[0])),
-            .advice = {phrase("use {}", option("task", "multilabel")),
-                       phrase("give one class for each row with {} and {}",
-                              option("target", "none"), option("labels"))}});
+      fail_at({.line = line},
+              phrase("{} is several labels, so this is multi-label LIBSVM text", shown(tokens[0])),
+              {phrase("use {}", option("task", "multilabel")),
+               phrase("give one class for each row with {} and {}", option("target", "none"),
+                      option("labels"))});
     }
     labels.cells.emplace_back(has_label ? tokens[0] : "");
     labels.lines.push_back(line);

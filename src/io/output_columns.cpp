@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "core/arrays.hpp"
-#include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/headers.hpp"
@@ -83,28 +82,12 @@ std::vector<std::string> result_names(const Results& results) {
   return names;
 }
 
-std::string predicted_text(const Results& results, Index row) {
-  const std::span<const double> values = results.values.row(row);
-  return results.thresholds.empty() ? results.classes[argmax(values)]
-                                    : tags_text(results.classes, values, results.thresholds);
-}
-
-double confidence_of(const Results& results, Index row) {
-  const std::span<const double> values = results.values.row(row);
-  if (results.thresholds.empty()) return values[argmax(values)];
-  double all_right = 1;
-  for (std::size_t k = 0; k < values.size(); ++k)
-    all_right *= values[k] >= results.thresholds[k] ? values[k] : 1 - values[k];
-  return all_right;
-}
-
 bool is_blank(const Results& results, Index row) { return std::isnan(results.values(row, 0)); }
 
 std::vector<Index> kept_fields(const Table& table, std::optional<Index> left_out) {
-  std::vector<Index> fields = all_indices(table.origin == Origin::array ? 0 : table.cols());
-  std::erase_if(fields,
-                [&](Index j) { return j == left_out || is_ulmus_column(table.fields[j].name); });
-  return fields;
+  return indices_where(table.origin == Origin::array ? 0 : table.cols(), [&](Index j) {
+    return j != left_out && !is_ulmus_column(table.fields[j].name);
+  });
 }
 
 void add_results(const Table& table, const Results& results, std::span<const OutputColumn> more,
@@ -121,9 +104,9 @@ void add_results(const Table& table, const Results& results, std::span<const Out
     for (const Index row : rows) {
       const std::span<const double> values = results.values.row(row);
       if (column.holds_classes) {
-        column.texts.push_back(is_blank(results, row) ? "" : predicted_text(results, row));
+        column.texts.push_back(is_blank(results, row) ? "" : results.text(values));
       } else if (classifies) {
-        const double share = k == 1 ? confidence_of(results, row) : values[k - 2];
+        const double share = k == 1 ? results.confidence(values) : values[k - 2];
         column.numbers.push_back(std::round(1e6 * share) / 1e6);
       } else {
         column.numbers.push_back(values[k]);

@@ -28,12 +28,6 @@ std::string output_name(const std::string& name, Index output);
 
 std::vector<std::string> result_names(const Results& results);
 
-// A row's class, or its tags in one cell.
-std::string predicted_text(const Results& results, Index row);
-
-// The probability of that. Tags are taken to be independent.
-double confidence_of(const Results& results, Index row);
-
 // Whether the row was left without a result.
 bool is_blank(const Results& results, Index row);
 

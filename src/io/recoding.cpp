@@ -64,18 +64,15 @@ std::string Recoder::convert(std::string piece, bool is_last) {
 
 void Recoder::fail_at_line(std::int64_t line) const {
   if (to_ != "UTF-8") {
-    fail({.place = Place{.line = line},
-          .cause = phrase("it has a character that {} lacks", printable(to_)),
-          .advice = {phrase("save the input as UTF-8")}});
+    fail_at({.line = line}, phrase("it has a character that {} lacks", printable(to_)),
+            {phrase("save the input as UTF-8")});
   }
   const std::string given = folded(from_);
-  fail({.place = Place{.line = line},
-        .cause = phrase("the text is not {}", printable(from_)),
-        .advice = {
-            given == "utf-8" || given == "utf8"
-                ? phrase("name its encoding with {}, such as windows-1252 or UTF-16",
-                         option("encoding"))
-                : phrase("name another with {}, or save the file as UTF-8", option("encoding"))}});
+  fail_at(
+      {.line = line}, phrase("the text is not {}", printable(from_)),
+      {given == "utf-8" || given == "utf8"
+           ? phrase("name its encoding with {}, such as windows-1252 or UTF-16", option("encoding"))
+           : phrase("name another with {}, or save the file as UTF-8", option("encoding"))});
 }
 
 std::string recode(std::string text, const std::string& from, const std::string& to) {

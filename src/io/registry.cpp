@@ -90,8 +90,9 @@ class CheckedWriter final : public ResultWriter {
       Matrix<double> values = converted<double>(results.values);
       for (const Index row : table.unreadable_rows)
         std::ranges::fill(values.row(row), not_a_number);
-      writer_->add(table, {values, results.classes, results.probabilities, results.thresholds},
-                   more);
+      Results blanked = results;
+      blanked.values = values;
+      writer_->add(table, blanked, more);
     });
   }
   void commit() override {
@@ -105,9 +106,6 @@ class CheckedWriter final : public ResultWriter {
       fail("the results are {} x {}, which does not fit {} rows and {} classes",
            results.values.rows(), results.values.cols(), table.rows(), results.classes.size());
     }
-    if (!results.thresholds.empty() && results.thresholds.size() != results.classes.size())
-      fail("the results have {} thresholds for {} tags", results.thresholds.size(),
-           results.classes.size());
     std::error_code unknown;
     const std::string input = table.path == "-" ? "/dev/stdin" : table.path;
     if (!std::filesystem::equivalent(path_, input, unknown)) return;

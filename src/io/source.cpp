@@ -70,9 +70,9 @@ Phrase label_file_obstacle(const Source& source) {
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options) {
   if (text.find('\0') == std::string_view::npos) return;
   const bool is_wide = folded(options.encoding).find("16") != std::string::npos;
-  fail({.cause = phrase("it holds zero bytes, so it is not {} text", printable(options.encoding)),
-        .advice = {is_wide ? phrase("name another encoding with {}", option("encoding"))
-                           : phrase("if it is UTF-16, use {}", option("encoding", "UTF-16LE"))}});
+  fail(phrase("it holds zero bytes, so it is not {} text", printable(options.encoding)),
+       {is_wide ? phrase("name another encoding with {}", option("encoding"))
+                : phrase("if it is UTF-16, use {}", option("encoding", "UTF-16LE"))});
 }
 
 Dialect take_dialect(std::string& text, const ReadOptions& options) {

@@ -1,15 +1,11 @@
 #include "io/table.hpp"
 
+#include "core/arrays.hpp"
 #include "io/cells.hpp"
 
 namespace ulmus {
 
-std::vector<std::string> Table::names() const {
-  std::vector<std::string> all;
-  all.reserve(fields.size());
-  for (const Field& field : fields) all.push_back(field.name);
-  return all;
-}
+std::vector<std::string> Table::names() const { return transformed(fields, &Field::name); }
 
 Place Table::place(Index row) const {
   const Index line = text ? text->line(row) : 0;

@@ -15,6 +15,7 @@
 #include <string>
 
 #include "core/text.hpp"
+#include "io/cells.hpp"
 #include "io/short_decimal.hpp"
 
 namespace ulmus {
@@ -65,14 +66,6 @@ std::optional<date::sys_days> take_date(std::string_view& text, const char* form
   if (needs_padding && length != 8) return std::nullopt;
   text.remove_prefix(length);
   return day;
-}
-
-// Removes the first characters that pass `test`, and returns them.
-template <class Test>
-std::string_view take_while(std::string_view& text, Test test) {
-  const std::string_view run(text.begin(), std::ranges::find_if_not(text, test));
-  text.remove_prefix(run.size());
-  return run;
 }
 
 std::optional<double> take_amount(std::string_view& text) {

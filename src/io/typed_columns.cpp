@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "core/execution.hpp"
-#include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/decimal_mark.hpp"
@@ -82,10 +81,7 @@ void set_columns(Table& table, std::vector<TypedColumn> columns, std::optional<c
   const auto cells = std::make_shared<TypedCells>(std::move(columns), std::move(lines), table);
   table.text = cells;
   // A frame has no option for the mark, so a doubt is never more than a warning.
-  DecimalEvidence evidence = decimal ? DecimalEvidence{decimal} : decimal_evidence(table);
-  evidence.must_ask = false;
-  if (evidence.doubt) add(decimal_question(table, evidence), table.summary);
-  table.dialect.decimal = evidence.mark.value_or('.');
+  settle_decimal(table, decimal, false);
   cells->set_decimal(table.dialect.decimal);
 }
 

@@ -1,9 +1,8 @@
 #include <cmath>
-#include <memory>
 #include <vector>
 
 #include "core/arrays.hpp"
-#include "learners/classifiers.hpp"
+#include "learners/learners.hpp"
 #include "learners/soft_labels.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
@@ -50,56 +49,41 @@ Matrix<double> log_posteriors(MatrixView<const double> x, GaussianClasses classe
     for (Index k = 0; k < slopes.cols(); ++k) offsets[k] += classes.means(j, k) * slopes(j, k) / 2;
   }
   Matrix<double> scores = product<double>(x, Op::plain, slopes, Op::plain);
-  const double least = std::exp(options.min_log_probability);
+  const double floor = std::exp(options.min_log_probability);
   parallel_chunks(scores.rows(), 8192 / scores.cols() + 1, [&](Index first, Index count) {
     const MatrixView<double> part = scores.view().row_range(first, count);
     for (Index i = 0; i < count; ++i) axpy<double>(-1, offsets, part.row(i));
     softmax_rows(1, part);
     for (double& score : std::span(part.data(), count * part.cols()))
-      score = score > least ? std::log(score) : options.min_log_probability;
+      score = score > floor ? std::log(score) : options.min_log_probability;
   });
   return scores;
 }
 
-// Of two centred matrices, or 0 if it is negative.
-double positive_correlation(const Matrix<double>& a, const Matrix<double>& b) {
-  const auto overlap = dot<double>(a.flat(), b.flat());
-  return overlap > 0
-             ? overlap / std::sqrt(squared_norm<double>(a.flat()) * squared_norm<double>(b.flat()))
-             : 0;
+// The correlation of two centred matrices, or 0 if it is negative.
+double positive_correlation(std::span<const double> a, std::span<const double> b) {
+  const auto overlap = dot<double>(a, b);
+  return overlap > 0 ? overlap / std::sqrt(squared_norm<double>(a) * squared_norm<double>(b)) : 0;
 }
-
-class DiscriminantLearner final : public Learner {
- public:
-  DiscriminantLearner(MatrixView<const double> points, const DiscriminantOptions& options)
-      : points_(points), options_(options) {}
-
-  Matrix<double> scores(const Job& /*job*/, const Targets& targets,
-                        const ScoreList& earlier) const override {
-    const Matrix<double>& teacher = earlier.back();
-    Matrix<double> memberships = teacher;
-    softmax_rows(options_.teacher_inverse_temperature, memberships);
-    const std::vector<Index> labeled = labeled_rows(targets);
-    put_rows(one_hot(targets.classes(), labeled), labeled, memberships);
-
-    Matrix<double> scores = standardized(
-        log_posteriors(points_, fit_gaussians(points_, memberships), options_), targets);
-    // Classes that no plane separates give scores unlike the teacher's, which should count for
-    // little.
-    scale_by(positive_correlation(scores, teacher), scores.flat());
-    return scores;
-  }
-
- private:
-  MatrixView<const double> points_;
-  DiscriminantOptions options_;
-};
 
 }  // namespace
 
-std::unique_ptr<Learner> discriminant_learner(MatrixView<const double> points,
-                                              const DiscriminantOptions& options) {
-  return std::make_unique<DiscriminantLearner>(points, options);
+Matrix<double> discriminant_scores(const Job& /*job*/, const Problem& problem,
+                                   const DiscriminantOptions& options) {
+  const auto& [rows, targets, teacher, fold] = problem;
+  const auto points = rows.points.col_range(0, std::min(rows.points.cols(), options.max_columns));
+  Matrix<double> memberships = converted<double>(teacher);
+  softmax_rows(options.teacher_inverse_temperature, memberships);
+  const std::vector<Index> labeled = labeled_rows(targets);
+  put_rows(one_hot(targets.classes(), labeled), labeled, memberships);
+
+  Matrix<double> scores =
+      standardized(log_posteriors(points, fit_gaussians(points, memberships), options), targets);
+  // Classes that no plane separates give scores unlike the teacher's, which should count for
+  // little.
+  scale_by(positive_correlation(scores.flat(), {teacher.data(), scores.flat().size()}),
+           scores.flat());
+  return scores;
 }
 
 }  // namespace ulmus

@@ -1,7 +1,6 @@
 // The scale on which the results of several groups of columns are added.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
 #include "ulmus/matrix.hpp"

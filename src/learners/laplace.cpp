@@ -1,7 +1,6 @@
 #include "learners/laplace.hpp"
 
 #include <cmath>
-#include <memory>
 
 #include "core/arrays.hpp"
 #include "core/text.hpp"
@@ -9,35 +8,6 @@
 #include "linalg/normalization.hpp"
 
 namespace ulmus {
-namespace {
-
-class LaplaceLearner final : public Learner {
- public:
-  LaplaceLearner(const NodeGraph& graph, std::vector<Index> nodes,
-                 const PropagationOptions& options)
-      : graph_(graph), nodes_(std::move(nodes)), options_(options) {}
-
-  Matrix<double> scores(const Job& job, const Targets& targets,
-                        const ScoreList& /*earlier*/) const override {
-    const auto solve = [&](const Matrix<double>& seeds) {
-      Matrix<double> scores =
-          propagate(job.context, graph_.weights, seeds, options_, job.options.precision);
-      compress_lengths(scores);
-      return scores;
-    };
-    if (std::ssize(nodes_) == graph_.weights.rows()) return solve(targets.classes().soft);
-    Matrix<double> seeds(graph_.weights.rows(), targets.n_outputs());
-    put_rows(targets.classes().soft, nodes_, seeds);
-    return take(solve(seeds), nodes_);
-  }
-
- private:
-  const NodeGraph& graph_;
-  std::vector<Index> nodes_;
-  PropagationOptions options_;
-};
-
-}  // namespace
 
 void compress_lengths(Matrix<double>& scores) {
   // A row loses half its squared length only at a fifth of the median.
@@ -55,9 +25,19 @@ void compress_lengths(Matrix<double>& scores) {
   });
 }
 
-std::unique_ptr<Learner> laplace_learner(const NodeGraph& graph, std::vector<Index> nodes,
-                                         const PropagationOptions& options) {
-  return std::make_unique<LaplaceLearner>(graph, std::move(nodes), options);
+Matrix<double> laplace_scores(const Job& job, const Problem& problem,
+                              const PropagationOptions& options) {
+  const SparseMatrix& graph = *problem.rows.graph;
+  const Matrix<double>& labels = problem.targets.classes().soft;
+  const auto solve = [&](const Matrix<double>& seeds) {
+    Matrix<double> scores = propagate(job.context, graph, seeds, options, job.options.precision);
+    compress_lengths(scores);
+    return scores;
+  };
+  if (labels.rows() == graph.rows()) return solve(labels);
+  Matrix<double> seeds(graph.rows(), labels.cols());
+  put_rows(labels, problem.rows.nodes, seeds);
+  return take(solve(seeds), problem.rows.nodes);
 }
 
 std::vector<Index> unreached_nodes(const Job& job, const Targets& targets,

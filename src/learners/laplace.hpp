@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "learners/classifiers.hpp"
+#include "learners/learners.hpp"
 
 namespace ulmus {
 
@@ -16,7 +16,7 @@ inline constexpr double laplace_inverse_temperature = 4;
 // median and stays low only for an unusually weak row.
 void compress_lengths(Matrix<double>& scores);
 
-// The nodes that have neither a label nor a score from laplace_learner(). Warns of them.
+// The nodes that have neither a label nor a score from laplace_scores(). Warns of them.
 std::vector<Index> unreached_nodes(const Job& job, const Targets& targets,
                                    const Matrix<double>& scores);
 

@@ -3,51 +3,110 @@
 #include "core/arrays.hpp"
 
 namespace ulmus {
+namespace {
 
-Matrix<double> InductiveLearner::scores(const Job& job, const Targets& targets,
-                                        const ScoreList& /*earlier*/) const {
-  return combined_outputs(job.context, fit(job, targets).predictor, inputs());
+// With up to this many labels, a term's fit is too small to share among threads.
+constexpr Index max_side_by_side_labels = 5000;
+
+// A labelled row's values, or its class shares.
+Matrix<double> term_targets(const Targets& targets, const std::vector<Index>& labeled) {
+  if (targets.task() != Task::classify) return take(targets.values(), labeled);
+  Matrix<double> shares = soft_labels(targets.classes(), labeled);
+  for (Index i = 0; i < shares.rows(); ++i) {
+    const double total = sum(shares.row(i));
+    for (double& share : shares.row(i)) share /= total;
+  }
+  return shares;
 }
 
-ScoreList all_scores(const Job& job, const Learners& learners, const Targets& targets) {
-  ScoreList scores;
-  for (const auto& learner : learners) scores.push_back(learner->scores(job, targets, scores));
-  return scores;
+}  // namespace
+
+Learner transductive_learner(std::function<Matrix<double>(const Job&, const Problem&)> scores) {
+  return {[scores = std::move(scores)](const Job& job, const Problem& problem) {
+    return Learned{scores(job, problem)};
+  }};
 }
 
-OutOfFold out_of_fold(const Job& job, const Learners& learners, const Targets& targets,
-                      const std::vector<std::vector<Index>>& folds) {
-  OutOfFold result{.scores = ScoreList(learners.size(), Matrix<double>(0, targets.n_outputs()))};
-  Progress progress(job.context, "Cross-validating", std::ssize(folds));
-  const Context quiet = without_progress(job.context);
-  for (const std::vector<Index>& fold : folds) {
-    const ScoreList scores =
-        all_scores({quiet, job.options, job.summary}, learners, hiding(targets, fold));
-    result.rows.insert(result.rows.end(), fold.begin(), fold.end());
-    for (std::size_t k = 0; k < scores.size(); ++k)
-      append_rows(take(scores[k], fold), result.scores[k]);
+Learner term_learner(FitTerm fit, double bytes) {
+  const auto fit_labeled = [fit = std::move(fit)](const Job& job, const Problem& problem) {
+    const std::vector<Index> labeled = labeled_rows(problem.targets);
+    Random random(job.options.seed, Stream::terms, problem.fold);
+    Learned learned;
+    learned.term =
+        fit(job.context,
+            {SelectedRows(problem.rows.inputs, labeled), term_targets(problem.targets, labeled),
+             take(problem.targets.weights, labeled)},
+            random);
+    return learned;
+  };
+  return {fit_labeled, true, bytes};
+}
+
+CrossValidation cross_validate(const Job& job, std::span<const Learner> learners,
+                               const NodeRows& rows, const Targets& targets, const Folds& folds) {
+  const std::vector<Index> of_terms =
+      indices_where(std::ssize(learners), [&](Index k) { return learners[k].yields_term; });
+  const std::vector<Index> in_turn = without(all_indices(std::ssize(learners)), of_terms);
+  // Fold 0 holds nothing out, and gives the terms.
+  Folds held = folds;
+  held.emplace(held.begin());
+  const Index n_term_fits = std::ssize(of_terms) * std::ssize(held);
+  const bool side_by_side = std::ssize(labeled_rows(targets)) <= max_side_by_side_labels;
+  const Index n_at_once = side_by_side ? std::min<Index>(thread_count(), n_term_fits) : 1;
+  for (const Learner& learner : learners) {
+    require_memory(job.context, learner.bytes * static_cast<double>(n_at_once), "stacking",
+                   {phrase("use {} with a low {}", option("method", "elm"), option("n_hidden"))});
+  }
+
+  CrossValidation result;
+  result.terms.resize(learners.size());
+  std::vector<ScoreList> scores(learners.size(), ScoreList(held.size()));
+  Progress progress(job.context, "Cross-validating",
+                    std::ssize(in_turn) * std::ssize(folds) + n_term_fits);
+  const auto fit = [&](const Context& context, Index k, const Problem& problem) {
+    Learned learned = learners[k].fit({context, job.options, job.summary}, problem);
+    const std::vector<Index>& fold = held[problem.fold];
+    scores[k][problem.fold] =
+        learned.term ? term_outputs(context, {&*learned.term, 1}, SelectedRows(rows.inputs, fold))
+                     : take(learned.scores, fold);
+    if (problem.fold == 0) result.terms[k] = std::move(learned.term);
     progress.advance();
+    return std::move(learned.scores);
+  };
+  const Context quiet = without_progress(job.context);
+  for (Index fold = 1; fold < std::ssize(held) && !in_turn.empty(); ++fold) {
+    const Targets known = hiding(targets, held[fold]);
+    const Matrix<double> teacher = fit(quiet, in_turn[0], {rows, known, {}, fold});
+    for (const Index k : std::span(in_turn).subspan(1)) fit(quiet, k, {rows, known, teacher, fold});
+  }
+  // Only the calling thread may use the context's callbacks.
+  const Context inner = side_by_side ? Context() : quiet;
+  (side_by_side ? parallel_chunks : serial_chunks)(n_term_fits, 1, [&](Index at, Index /*count*/) {
+    const Index fold = at % std::ssize(held);
+    fit(inner, of_terms[at / std::ssize(held)], {rows, hiding(targets, held[fold]), {}, fold});
+  });
+
+  for (const std::vector<Index>& fold : folds)
+    std::ranges::copy(fold, std::back_inserter(result.rows));
+  for (const ScoreList& of_folds : scores) {
+    Matrix<double>& joined = result.scores.emplace_back(0, targets.n_outputs());
+    for (const Matrix<double>& part : std::span(of_folds).subspan(1)) append_rows(part, joined);
   }
   return result;
 }
 
-OutOfFold out_of_fold(const Job& job, std::unique_ptr<const Learner> learner,
-                      const Targets& targets, const std::vector<std::vector<Index>>& folds) {
-  Learners alone;
-  alone.push_back(std::move(learner));
-  return out_of_fold(job, alone, targets, folds);
+std::vector<Index> positions_in(const std::vector<Index>& all, std::vector<Index> members) {
+  for (Index& member : members) member = std::ranges::lower_bound(all, member) - all.begin();
+  return members;
 }
 
 Index count_errors(const Targets& targets, std::span<const Index> rows,
                    const Matrix<double>& scores) {
-  const auto of_classes = [&](const ClassTargets& classes) {
-    Index count = 0;
-    for (Index i = 0; i < scores.rows(); ++i) {
-      if (argmax(scores.row(i)) != classes.indices[rows[i]]) ++count;
-    }
-    return count;
-  };
-  return match(targets.kind, of_classes, [](const ValueTargets& /*values*/) { return Index{0}; });
+  Index count = 0;
+  for (Index i = 0; i < scores.rows() && targets.task() == Task::classify; ++i) {
+    if (argmax(scores.row(i)) != targets.classes().indices[rows[i]]) ++count;
+  }
+  return count;
 }
 
 }  // namespace ulmus

@@ -1,71 +1,77 @@
-// The interface of every learner, and cross-validation on it.
+// The one interface of every learner, and cross-validation on it.
 #pragma once
 
-#include <memory>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/job.hpp"
 #include "core/targets.hpp"
-#include "learners/predictor.hpp"
-#include "trust/held_out.hpp"
+#include "learners/terms/term.hpp"
 
 namespace ulmus {
 
 // Rows x outputs for each of several learners, in their order.
 using ScoreList = std::vector<Matrix<double>>;
+using Folds = std::vector<std::vector<Index>>;
 
-// A learner is made for a set of rows, and can then be fitted to any labels on them.
-class Learner {
- public:
-  virtual ~Learner() = default;
-
-  // Fits the labelled rows, and scores all rows. `earlier` has the scores that the learners before
-  // it in a list gave from the same labels.
-  virtual Matrix<double> scores(const Job& job, const Targets& targets,
-                                const ScoreList& earlier) const = 0;
+// The distinct rows that learners see, in each of their forms.
+struct NodeRows {
+  // What a term sees of any row.
+  const RowSource& inputs;
+  // A transductive fit also has the centred principal scores, and the rows' `nodes` in a graph.
+  MatrixView<const double> points{};
+  const SparseMatrix* graph = nullptr;
+  std::span<const Index> nodes{};
 };
 
-using Learners = std::vector<std::unique_ptr<const Learner>>;
-
-// What a fit gives.
-struct Trained {
-  Predictor predictor{};
-  HeldOut held_out{};
-  // All rows' class probabilities, where the fit knows better than its predictor.
-  Matrix<double> transduction{};
-  // Whether the held-out labels show clearly that the unlabelled rows help.
-  bool graph_helps = false;
+struct Problem {
+  const NodeRows& rows;
+  const Targets& targets;  // As node_targets() gives them.
+  // What the first learner of the list scored from the same labels; empty for that learner.
+  MatrixView<const double> teacher{};
+  // Counts the folds from 1, so that each has its random numbers. It is 0 for all the labels.
+  Index fold = 0;
 };
 
-// One that also yields a predictor for new rows.
-class InductiveLearner : public Learner {
- public:
-  virtual Trained fit(const Job& job, const Targets& targets) const = 0;
-
-  // The outputs of that predictor on the learner's own rows.
-  Matrix<double> scores(const Job& job, const Targets& targets,
-                        const ScoreList& earlier) const override;
-
- protected:
-  virtual const RowSource& inputs() const = 0;
+// A score for each row and output, or else a term, which can score these rows and any others.
+struct Learned {
+  Matrix<double> scores{};
+  std::optional<Term> term{};
 };
 
-// Each learner's scores, in turn.
-ScoreList all_scores(const Job& job, const Learners& learners, const Targets& targets);
+struct Learner {
+  std::function<Learned(const Job&, const Problem&)> fit;
+  // Such a learner has no teacher and adds no message, so its fits may run side by side.
+  bool yields_term = false;
+  // The memory that one fit needs, if that may be much.
+  double bytes = 0;
+};
 
-struct OutOfFold {
+// A learner that scores the rows at hand.
+Learner transductive_learner(std::function<Matrix<double>(const Job&, const Problem&)> scores);
+
+// A learner that fits a term to the labelled rows' class shares or values.
+using FitTerm = std::function<Term(const Context&, const LabeledRows&, Random&)>;
+Learner term_learner(FitTerm fit, double bytes = 0);
+
+struct CrossValidation {
   std::vector<Index> rows{};  // The folds, one after the other.
-  ScoreList scores{};         // Of those rows.
+  // For each learner: those rows' scores, and its term from all the labels if it yields one.
+  ScoreList scores{};
+  std::vector<std::optional<Term>> terms{};
 };
 
 // Hides each fold's labels in turn, and scores its rows from the other labels.
-OutOfFold out_of_fold(const Job& job, const Learners& learners, const Targets& targets,
-                      const std::vector<std::vector<Index>>& folds);
-OutOfFold out_of_fold(const Job& job, std::unique_ptr<const Learner> learner,
-                      const Targets& targets, const std::vector<std::vector<Index>>& folds);
+CrossValidation cross_validate(const Job& job, std::span<const Learner> learners,
+                               const NodeRows& rows, const Targets& targets, const Folds& folds);
 
-// How many of `rows` have their highest score in another class than their own; 0 for a regression.
+// Where each of the `members` lies in `all`, which is in rising order.
+std::vector<Index> positions_in(const std::vector<Index>& all, std::vector<Index> members);
+
+// How many of `rows` have their highest score in another class than their label's. Only classes
+// have such errors.
 Index count_errors(const Targets& targets, std::span<const Index> rows,
                    const Matrix<double>& scores);
 

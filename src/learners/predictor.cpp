@@ -12,28 +12,17 @@
 
 namespace ulmus {
 
-Index Predictor::n_outputs() const {
-  return terms.empty() ? networks[0].output.cols() : std::ssize(terms[0].bias);
-}
-
-std::vector<const MaternLayer*> Predictor::kernel_layers() const {
-  std::vector<const MaternLayer*> found;
-  for (const Term& term : terms) {
-    if (term.layer) found.push_back(&*term.layer);
-  }
-  return found;
-}
-
 std::string activation_names(const Predictor& predictor) {
-  if (!predictor.terms.empty()) return "matern";
-  const std::string_view first = name_of(predictor.networks.front().layer.activation);
-  const std::string_view last = name_of(predictor.networks.back().layer.activation);
+  const std::vector<const Network*> networks = predictor.bodies<Network>();
+  if (networks.empty()) return "matern";
+  const std::string_view first = name_of(networks.front()->layer.activation);
+  const std::string_view last = name_of(networks.back()->layer.activation);
   return first == last ? std::string(first) : fmt::format("{} and {}", first, last);
 }
 
 Matrix<double> joined_outputs(const Predictor& predictor,
                               const std::function<Matrix<double>(Index)>& outputs_of) {
-  const Index count = std::ssize(predictor.networks);
+  const Index count = std::ssize(predictor.terms);
   if (count == 1 && !predictor.votes) return outputs_of(0);
   const auto n_networks = static_cast<double>(count);
   Matrix<double> mean;
@@ -52,21 +41,22 @@ Matrix<double> joined_outputs(const Predictor& predictor,
   return votes;
 }
 
-Matrix<double> combined_outputs(const Context& context, const Predictor& predictor,
-                                const RowSource& inputs) {
-  if (!predictor.terms.empty()) return term_outputs(context, predictor.terms, inputs);
-  const auto of_networks = [&](const Context& own, const RowSource& rows) {
-    return joined_outputs(
-        predictor, [&](Index k) { return network_outputs(own, predictor.networks[k], rows); });
+Matrix<double> predictor_outputs(const Context& context, const Predictor& predictor,
+                                 const RowSource& inputs) {
+  const auto of_terms = [&](const Context& inner, const RowSource& rows) {
+    if (!predictor.votes) return term_outputs(inner, predictor.terms, rows);
+    const std::vector<const Network*> voters = predictor.bodies<Network>();
+    return joined_outputs(predictor,
+                          [&](Index k) { return network_outputs(inner, *voters[k], rows); });
   };
-  if (predictor.layers.empty()) return of_networks(context, inputs);
+  if (predictor.layers.empty()) return of_terms(context, inputs);
   Matrix<double> outputs(inputs.rows(), predictor.n_outputs());
   Progress progress(context, "Predicting", inputs.rows());
   serial_chunks(inputs.rows(), 8192, [&](Index first, Index count) {
     std::vector<Index> rows(count);
     std::iota(rows.begin(), rows.end(), first);
     const Matrix<double> lower = lower_outputs(predictor.layers, SelectedRows(inputs, rows));
-    put_rows(of_networks(without_progress(context), MatrixRows<double>(lower)), rows, outputs);
+    put_rows(of_terms(without_progress(context), MatrixRows<double>(lower)), rows, outputs);
     progress.advance(count);
   });
   return outputs;

@@ -20,23 +20,23 @@ std::vector<double> class_shares(const ClassTargets& classes) {
   return shares;
 }
 
-SoftLabelProblem soft_label_problem(const Targets& targets) {
-  SoftLabelProblem problem{.rows = labeled_rows(targets)};
-  problem.targets = take(targets.classes().soft, problem.rows);
+LabeledShares labeled_shares(const Targets& targets) {
+  LabeledShares labeled{.rows = labeled_rows(targets)};
+  labeled.targets = take(targets.classes().soft, labeled.rows);
   const std::vector<double> shares = class_shares(targets.classes());
-  for (Index i = 0; i < problem.targets.rows(); ++i) {
-    const double weight = problem.weights.emplace_back(sum(problem.targets.row(i)));
-    for (double& share : problem.targets.row(i)) share /= weight;
-    axpy<double>(-1, shares, problem.targets.row(i));
+  for (Index i = 0; i < labeled.targets.rows(); ++i) {
+    const double weight = labeled.weights.emplace_back(sum(labeled.targets.row(i)));
+    for (double& share : labeled.targets.row(i)) share /= weight;
+    axpy<double>(-1, shares, labeled.targets.row(i));
   }
-  return problem;
+  return labeled;
 }
 
 Matrix<double> solve_with_ridge(Matrix<double> a, double ridge, Matrix<double> b) {
   const std::optional<Cholesky> factor = Cholesky::factor(std::move(a), ridge);
   if (!factor) {
-    fail({.cause = phrase("the rows' values or weights span too wide a range"),
-          .advice = {phrase("use {}", option("scale", "standard"))}});
+    fail(phrase("the rows' values or weights span too wide a range"),
+         {phrase("use {}", option("scale", "standard"))});
   }
   factor->solve(b);
   return b;

@@ -1,4 +1,4 @@
-// What the learners of classifiers.hpp share.
+// What the learners from soft labels share.
 #pragma once
 
 #include <vector>
@@ -11,13 +11,13 @@ namespace ulmus {
 std::vector<double> class_shares(const ClassTargets& classes);
 
 // The labelled rows, as a weighted least-squares problem.
-struct SoftLabelProblem {
+struct LabeledShares {
   std::vector<Index> rows{};
   std::vector<double> weights{};
   Matrix<double> targets{};  // A row's class shares less class_shares().
 };
 
-SoftLabelProblem soft_label_problem(const Targets& targets);
+LabeledShares labeled_shares(const Targets& targets);
 
 // (a + ridge I)^-1 b, from the lower triangle of a.
 Matrix<double> solve_with_ridge(Matrix<double> a, double ridge, Matrix<double> b);

@@ -55,7 +55,7 @@ void gemm(In<T> a, Op op_a, In<T> b, Op op_b, Out<T> c, double alpha, double bet
     (c.rows() / down >= c.cols() / across ? down : across) *= 2;
   const Index height = part_length(c.rows(), down);
   const Index width = part_length(c.cols(), across);
-  parallel_chunks(down * across, 1, [&](Index tile, Index /*count*/) {
+  parallel_each(down * across, 1, [&](Index tile) {
     const Index top = tile / across * height;
     const Index left = tile % across * width;
     if (top >= c.rows() || left >= c.cols()) return;
@@ -73,7 +73,7 @@ void syrk(In<T> a, Op op, Out<T> c, double beta, double alpha) {
   const Index n_parts = count_parts(n * n * inner / 2);
   const Index height = part_length(n, n_parts);
   const Index n_bands = divided_up(n, height);
-  parallel_chunks(n_bands, 1, [&](Index band, Index /*count*/) {
+  parallel_each(n_bands, 1, [&](Index band) {
     const Index top = (n_bands - 1 - band) * height;
     const Index count = std::min(height, n - top);
     const In<T> rows = rows_of(a, op, top, count);

@@ -156,11 +156,9 @@ std::optional<FloatCholesky> FloatCholesky::factor(In<double> symmetric, double 
   const double min_ridge = std::numeric_limits<float>::epsilon() * std::sqrt(n);
   if (10 * ridge / unit < min_ridge) return std::nullopt;
   Matrix<float> lower(n, n);
-  parallel_chunks(n, 64, [&](Index first, Index count) {
-    for (Index i = first; i < first + count; ++i) {
-      for (Index j = 0; j <= i; ++j) lower(i, j) = static_cast<float>(symmetric(i, j) / unit);
-      lower(i, i) += static_cast<float>(std::max(ridge / unit, min_ridge));
-    }
+  parallel_each(n, 64, [&](Index i) {
+    for (Index j = 0; j <= i; ++j) lower(i, j) = static_cast<float>(symmetric(i, j) / unit);
+    lower(i, i) += static_cast<float>(std::max(ridge / unit, min_ridge));
   });
   if (!factor_in_blocks<float>(lower)) return std::nullopt;
   return FloatCholesky(std::move(lower), unit);

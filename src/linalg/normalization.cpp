@@ -13,8 +13,7 @@ void normalize(std::span<double> values) {
   for (const double value : values) largest = std::max(largest, std::abs(value));
   if (largest == 0) return;
   for (double& value : values) value /= largest;
-  const double factor = 1 / std::sqrt(squared_norm<double>(values));
-  for (double& value : values) value *= factor;
+  scale_by(1 / std::sqrt(squared_norm<double>(values)), values);
 }
 
 void softmax_rows(double inverse_temperature, MatrixView<double> scores) {

@@ -82,7 +82,7 @@ void add_products(const QuantizedVectors& a, const QuantizedVectors& b, Index n_
                   Out<double> out) {
   const bool symmetric = &a == &b;
   const Index n_strips = divided_up(a.size(), held_vectors);
-  parallel_chunks(n_strips, 1, [&](Index strip, Index /*count*/) {
+  parallel_each(n_strips, 1, [&](Index strip) {
     // A triangle's longest strips go first.
     const Index top = (n_strips - 1 - strip) * held_vectors;
     const Index end = std::min(top + held_vectors, a.size());

@@ -230,9 +230,7 @@ QuantizedRows::QuantizedRows(Index rows, Index cols)
 }
 
 QuantizedRows::QuantizedRows(In<float> matrix) : QuantizedRows(matrix.rows(), matrix.cols()) {
-  parallel_chunks(matrix.rows(), 1024, [&](Index first, Index count) {
-    for (Index i = first; i < first + count; ++i) set(i, matrix.row(i));
-  });
+  parallel_each(matrix.rows(), 1024, [&](Index i) { set(i, matrix.row(i)); });
 }
 
 void QuantizedRows::set(Index row, std::span<const float> values) {

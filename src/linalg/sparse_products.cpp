@@ -63,12 +63,10 @@ void iterate_strip(const SparseView<T>& a, std::span<const Step> steps, In<doubl
 }  // namespace
 
 void multiply_sparse(const SparseMatrix& a, In<double> b, Out<double> out) {
-  parallel_chunks(out.rows(), 256, [&](Index first, Index count) {
-    for (Index i = first; i < first + count; ++i) {
-      std::ranges::fill(out.row(i), 0);
-      for (Index k = a.row_starts[i]; k < a.row_starts[i + 1]; ++k) {
-        axpy<double>(a.values[k], b.row(a.columns[k]), out.row(i));
-      }
+  parallel_each(out.rows(), 256, [&](Index i) {
+    std::ranges::fill(out.row(i), 0);
+    for (Index k = a.row_starts[i]; k < a.row_starts[i + 1]; ++k) {
+      axpy<double>(a.values[k], b.row(a.columns[k]), out.row(i));
     }
   });
 }

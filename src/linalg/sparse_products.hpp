@@ -3,7 +3,6 @@
 
 #include <span>
 #include <variant>
-#include <vector>
 
 #include "linalg/blas.hpp"
 #include "linalg/relaxation.hpp"

@@ -5,80 +5,64 @@
 #include <string>
 #include <vector>
 
-#include "core/job.hpp"
-#include "core/targets.hpp"
 #include "features/input_map.hpp"
 #include "features/profile.hpp"
 #include "learners/predictor.hpp"
-#include "trust/assessment.hpp"
 #include "trust/support.hpp"
-#include "trust/tag_calibration.hpp"
+#include "trust/target_kind.hpp"
 #include "ulmus/model.hpp"
 
 namespace ulmus {
 
-// The model of a further group of columns.
+// The format that models are saved in. Every earlier one is read.
+inline constexpr int model_format_version = 2;
+
+// The model of one group of columns.
 struct GroupModel {
   InputMap input{};
   Predictor predictor{};
   Support support{};
 };
 
-// Joins the results of several groups. The model's own is the first, and has the most weight.
-struct Fusion {
-  std::vector<double> weights{};
-  std::vector<double> bias{};
-  std::vector<GroupModel> others{};
-  std::vector<Column> columns{};  // Of all groups.
-};
-
 struct ModelData {
   // Not braces, which g++ 12 destroys twice if a later member throws.
   Options options = Options();
-  InputMap input{};
-  Predictor predictor{};
-  Support support{};
   std::vector<std::string> classes{};
   LabelType label_type = LabelType::text;
   std::string target_name{};
   Index n_samples = 0;
   Index n_labeled = 0;
-  std::optional<Fusion> fusion{};
+
+  std::vector<GroupModel> groups{};  // The heaviest first.
+  // Several groups are fused by these; see fused_scores().
+  std::vector<double> group_weights{};
+  std::vector<double> group_bias{};
+  std::vector<Column> columns{};  // Of all groups.
+
+  Calibration calibration{};
   std::optional<Assessment> assessment{};
   Profile profile{};
-  // Empty unless `classes` are tags. Then the predictor and the fusion are those of a regression.
-  TagCalibration tags{};
+  int format_version = model_format_version;  // Of the file that it was read from.
 
-  // Whether each row has one of the classes.
-  bool classifies() const { return !classes.empty() && options.task == Task::classify; }
-  const std::vector<Column>& columns() const { return fusion ? fusion->columns : input.columns; }
+  const TargetKind& kind() const { return kind_of(options.task); }
+  Legend legend() const { return {classes, calibration.thresholds}; }
+  // Whether each row has one of the classes, so that a softmax gives its probabilities.
+  bool classifies() const { return options.task == Task::classify; }
 };
 
-// A model with all that is known before the fit.
-ModelData blank_model(const Options& options, const Targets& targets);
+// Each column as the group that uses it has it.
+std::vector<Column> joined_columns(const std::vector<GroupModel>& groups);
 
-// Sets the counts of rows, and notes them.
-void count_rows(const Job& job, Index n_rows, Index n_labeled, ModelData& model);
+// The classes' probabilities, the tags' scores or a regression's values, by one group.
+Matrix<double> group_results(const Context& context, const GroupModel& group,
+                             const MappedRows& rows, bool classifies);
 
-// Sets the input map, and the support of these rows.
-void set_input(const MappedRows& rows, ModelData& model);
-
-// Sets the fusion, whose columns it fills in.
-void set_fusion(Fusion fusion, ModelData& model);
-
-// Sets the predictor, and notes what it is.
-void set_predictor(const Job& job, Predictor predictor, ModelData& model);
-
-// bias + the weighted sum of the groups' `results`, or of their logarithms if it `classifies`.
-Matrix<double> fused_scores(const Fusion& fusion, std::vector<Matrix<double>> results,
-                            bool classifies);
-// The same for some samples. The model must have a fusion.
+// The bias plus the weighted sum of the groups' `results`, or for classes of their logarithms.
+Matrix<double> fused_scores(const ModelData& model, std::vector<Matrix<double>> results);
+// The same for some samples.
 Matrix<double> fused_scores(const Context& context, const ModelData& model, const Samples& samples);
 
-// The classes' probabilities, the tags' scores or a regression's values, by the model's own group.
-Matrix<double> model_results(const Context& context, const ModelData& model,
-                             const MappedRows& rows);
-// The same by all its groups, and with the tags' probabilities.
+// The probabilities of the classes or tags, or the values, by all groups.
 Matrix<double> model_results(const Context& context, const Model& model, const Samples& samples);
 
 }  // namespace ulmus

@@ -1,16 +1,13 @@
-#include "model/model_file.hpp"
-
-#include <algorithm>
+// The model file. docs/model-format.md describes it.
+#include <stdexcept>
 
 #include "core/content.hpp"
+#include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "model/safetensors.hpp"
-#include "model/stored_contents.hpp"
 #include "model/stored_names.hpp"
-#include "model/stored_options.hpp"
-#include "model/stored_terms.hpp"
-#include "model/stored_trust.hpp"
+#include "model/stored_parts.hpp"
 
 namespace ulmus {
 namespace {
@@ -55,7 +52,7 @@ void write_input(const InputMap& input, Json& model, TensorWriter& file) {
   file.add("scaling.fill", input.scaling.fill);
   file.add("scaling.offset", input.scaling.offset);
   file.add("scaling.factor", input.scaling.factor);
-  if (input.table) model["table"] = write_table_map(*input.table, file);
+  if (input.tabular) model["table"] = write_tabular_map(*input.tabular, file);
   if (!input.projection) return;
   file.add("projection.directions", input.projection->directions);
   file.add("projection.offset", input.projection->offset);
@@ -75,8 +72,8 @@ InputMap read_input(const Json& model, const TensorReader& file) {
   input.scaling = {file.vector("scaling.fill", n), file.vector("scaling.offset", n),
                    file.vector("scaling.factor", n), model.at("unit_norm")};
   if (model.contains("table")) {
-    input.table =
-        read_table_map(model.at("table"), count_features(input.columns, Categories::coded), file);
+    input.tabular =
+        read_tabular_map(model.at("table"), count_features(input.columns, Categories::coded), file);
   } else if (file.has("projection.directions")) {
     Projection& projection = input.projection.emplace();
     projection.directions = file.matrix<float>("projection.directions", n);
@@ -111,9 +108,12 @@ std::vector<LowerLayer> read_lower_layers(const Json& model, Index n_inputs,
 void write_predictor(const Predictor& predictor, Json& model, TensorWriter& file) {
   write_lower_layers(predictor.layers, model, file);
   model["networks"] = Json::array();
-  if (!predictor.terms.empty()) model["terms"] = write_terms(predictor.terms, file);
-  for (std::size_t k = 0; k < predictor.networks.size(); ++k) {
-    const Network& network = predictor.networks[k];
+  const auto networks = predictor.bodies<Network>();
+  if (!networks.empty() && networks.size() < predictor.terms.size())
+    throw std::logic_error("the format has no place for networks beside other terms");
+  if (networks.empty()) model["terms"] = write_terms(predictor.terms, file);
+  for (std::size_t k = 0; k < networks.size(); ++k) {
+    const Network& network = *networks[k];
     const std::string prefix = fmt::format("network.{}", k);
     model["networks"].emplace_back(write_layer(network.layer, prefix, file))["float64"] =
         network.float64;
@@ -131,20 +131,24 @@ Predictor read_predictor(const Json& model, Index n_inputs, const TensorReader& 
   predictor.layers = read_lower_layers(model, n_inputs, file);
   const Index n_passed =
       predictor.layers.empty() ? n_inputs : predictor.layers.back().hidden.size();
+  std::vector<Network> networks;
   for (const Json& entry : model.at("networks")) {
-    const std::string prefix = fmt::format("network.{}", predictor.networks.size());
-    Network& network = predictor.networks.emplace_back();
+    const std::string prefix = fmt::format("network.{}", networks.size());
+    Network& network = networks.emplace_back();
     network.layer = read_layer(entry, prefix, n_passed, file);
     network.output = file.matrix<double>(prefix + ".output", network.layer.size());
     network.output_bias = file.vector(prefix + ".output_bias", network.output.cols());
     network.float64 = entry.at("float64");
-    if (network.output.cols() != predictor.networks[0].output.cols()) {
+    if (network.output.cols() != networks[0].output.cols()) {
       fail_damaged_model("its networks differ in their outputs");
     }
   }
   if (model.contains("terms")) predictor.terms = read_terms(model.at("terms"), n_inputs, file);
-  if (predictor.networks.empty() == predictor.terms.empty())
+  if (networks.empty() == predictor.terms.empty())
     fail_damaged_model("it has no network, or terms as well");
+  if (!networks.empty()) predictor.terms = averaged_networks(std::move(networks));
+  if (predictor.votes && predictor.bodies<Network>().empty())
+    fail_damaged_model("only networks can vote");
   if (model.contains("encoder")) {
     predictor.encoder = read_layer(model.at("encoder"), "encoder", n_passed, file);
   }
@@ -152,12 +156,11 @@ Predictor read_predictor(const Json& model, Index n_inputs, const TensorReader& 
   return predictor;
 }
 
-void write_group(const InputMap& input, const Predictor& predictor, const Support& support,
-                 Json& model, TensorWriter& file) {
-  model["support_radius"] = support.radius;
-  write_input(input, model, file);
-  write_predictor(predictor, model, file);
-  file.add("support.center", support.center);
+void write_group(const GroupModel& group, Json& model, TensorWriter& file) {
+  model["support_radius"] = group.support.radius;
+  write_input(group.input, model, file);
+  write_predictor(group.predictor, model, file);
+  file.add("support.center", group.support.center);
 }
 
 GroupModel read_group(const Json& model, const TensorReader& file) {
@@ -169,30 +172,35 @@ GroupModel read_group(const Json& model, const TensorReader& file) {
   return group;
 }
 
-void write_fusion(const Fusion& fusion, Json& model, TensorWriter& file) {
-  file.add("fusion.weights", fusion.weights);
-  file.add("fusion.bias", fusion.bias);
-  for (const GroupModel& other : fusion.others) {
-    Json& entry = model["groups"].emplace_back();
-    file.set_prefix(fmt::format("group.{}.", model["groups"].size()));
-    write_group(other.input, other.predictor, other.support, entry, file);
+// The first group is at the top level of the file, and the others under "groups".
+void write_groups(const ModelData& model, Json& description, TensorWriter& file) {
+  write_group(model.groups[0], description, file);
+  if (model.groups.size() == 1) return;
+  file.add("fusion.weights", model.group_weights);
+  file.add("fusion.bias", model.group_bias);
+  for (std::size_t k = 1; k < model.groups.size(); ++k) {
+    file.set_prefix(fmt::format("group.{}.", k));
+    write_group(model.groups[k], description["groups"].emplace_back(), file);
   }
 }
 
-void read_fusion(const Json& groups, const TensorReader& file, ModelData& model) {
-  Fusion fusion{file.vector("fusion.weights", std::ssize(groups) + 1),
-                file.vector("fusion.bias", model.predictor.n_outputs())};
-  for (const Json& entry : groups) {
-    const GroupModel& other = fusion.others.emplace_back(
-        read_group(entry, file.within(fmt::format("group.{}.", fusion.others.size() + 1))));
-    if (other.input.columns.size() != model.input.columns.size() ||
-        other.predictor.n_outputs() != model.predictor.n_outputs()) {
+void read_groups(const Json& description, const TensorReader& file, ModelData& model) {
+  std::vector<GroupModel>& groups = model.groups;
+  groups.push_back(read_group(description, file));
+  for (const Json& entry : description.value("groups", Json::array())) {
+    groups.push_back(read_group(entry, file.within(fmt::format("group.{}.", groups.size()))));
+    if (groups.back().input.columns.size() != groups[0].input.columns.size() ||
+        groups.back().predictor.n_outputs() != groups[0].predictor.n_outputs()) {
       fail_damaged_model("its groups differ in their columns or outputs");
     }
   }
-  set_fusion(std::move(fusion), model);
+  model.columns = joined_columns(groups);
+  if (groups.size() == 1) return;
+  model.group_weights = file.vector("fusion.weights", std::ssize(groups));
+  model.group_bias = file.vector("fusion.bias", groups[0].predictor.n_outputs());
 }
 
+// Checks every size, so that the result is safe to predict with whatever the bytes were.
 ModelData read_model(const TensorReader& file) {
   const Index version = parse_index(file.text("format_version")).value_or(0);
   if (version > model_format_version) {
@@ -201,11 +209,8 @@ ModelData read_model(const TensorReader& file) {
   }
   const Json model = parse_shallow_json(file.text("model"));
   ModelData data;
-  GroupModel first = read_group(model, file);
-  data.input = std::move(first.input);
-  data.predictor = std::move(first.predictor);
-  data.support = std::move(first.support);
-  if (model.contains("groups")) read_fusion(model.at("groups"), file, data);
+  data.format_version = static_cast<int>(version);
+  read_groups(model, file, data);
   model.at("classes").get_to(data.classes);
   data.label_type = enumerator<LabelType>(model.at("label_type"));
   data.target_name = model.at("target");
@@ -215,25 +220,11 @@ ModelData read_model(const TensorReader& file) {
   data.options.task = data.classes.empty() ? Task::regress : Task::classify;
   if (file.has("tags.thresholds")) data.options.task = Task::multilabel;
   if (data.options.task != Task::regress &&
-      std::ssize(data.classes) != data.predictor.n_outputs()) {
+      std::ssize(data.classes) != data.groups[0].predictor.n_outputs()) {
     fail_damaged_model("its classes do not match its outputs");
   }
   read_trust(model, file, data);
   return data;
-}
-
-}  // namespace
-
-int format_version_of(const ModelData& model) {
-  const auto is_new = [](const Column& column) {
-    return column.kind == ColumnKind::date || column.kind == ColumnKind::duration ||
-           has_content(column) || !column.missing.empty() || !column.unit.empty();
-  };
-  return model.input.table || !model.predictor.terms.empty() || !model.predictor.layers.empty() ||
-                 model.options.task == Task::multilabel ||
-                 std::ranges::any_of(model.columns(), is_new)
-             ? 2
-             : 1;
 }
 
 std::string model_bytes(const ModelData& model) {
@@ -244,10 +235,9 @@ std::string model_bytes(const ModelData& model) {
                    {"n_samples", model.n_samples},
                    {"n_labeled", model.n_labeled}};
   description["options"] = store_options(model.options);
-  write_group(model.input, model.predictor, model.support, description, file);
   write_trust(model, description, file);
-  if (model.fusion) write_fusion(*model.fusion, description, file);
-  file.set("format_version", std::to_string(format_version_of(model)));
+  write_groups(model, description, file);
+  file.set("format_version", std::to_string(model_format_version));
   try {
     file.set("model", description.dump());
   } catch (const Json::exception&) {
@@ -256,12 +246,30 @@ std::string model_bytes(const ModelData& model) {
   return file.bytes();
 }
 
-ModelData parse_model(std::string_view bytes) {
+}  // namespace
+
+Model Model::load(const std::filesystem::path& path) {
+  return in_file(path.string(), [&] {
+    const std::string bytes = read_file(path);
+    return load(std::as_bytes(std::span(bytes)));
+  });
+}
+
+Model Model::load(std::span<const std::byte> bytes) {
+  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   try {
-    return read_model(TensorReader(bytes));
+    return Model(std::make_shared<const ModelData>(read_model(TensorReader(text))));
   } catch (const Json::exception& error) {
     fail_damaged_model(printable(error.what()));
   }
+}
+
+void Model::save(const std::filesystem::path& path) const { write_file(path, model_bytes(*data_)); }
+
+std::vector<std::byte> Model::to_bytes() const {
+  const std::string text = model_bytes(*data_);
+  const auto bytes = std::as_bytes(std::span(text));
+  return {bytes.begin(), bytes.end()};
 }
 
 }  // namespace ulmus

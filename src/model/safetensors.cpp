@@ -124,9 +124,14 @@ Matrix<T> TensorReader::matrix(const std::string& name, Index rows) const {
 template Matrix<float> TensorReader::matrix(const std::string&, Index) const;
 template Matrix<double> TensorReader::matrix(const std::string&, Index) const;
 
+Matrix<double> TensorReader::shaped(const std::string& name, Index rows, Index cols) const {
+  Matrix<double> values = matrix<double>(name, rows);
+  if (values.cols() != cols) fail_damaged_model("the tensor " + name + " has the wrong size");
+  return values;
+}
+
 std::vector<double> TensorReader::vector(const std::string& name, Index size) const {
-  const Matrix<double> values = matrix<double>(name, size);
-  if (values.cols() != 1) fail_damaged_model("the tensor " + name + " has the wrong size");
+  const Matrix<double> values = shaped(name, size, 1);
   return {values.flat().begin(), values.flat().end()};
 }
 

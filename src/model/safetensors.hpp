@@ -58,6 +58,7 @@ class TensorReader {
   // Finite values in `rows` rows.
   template <class T>
   Matrix<T> matrix(const std::string& name, Index rows) const;
+  Matrix<double> shaped(const std::string& name, Index rows, Index cols) const;
   std::vector<double> vector(const std::string& name, Index size) const;
 
  private:

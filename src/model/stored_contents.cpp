@@ -1,11 +1,9 @@
-#include "model/stored_contents.hpp"
-
-#include <cmath>
 #include <memory>
 #include <vector>
 
 #include "core/limits.hpp"
 #include "features/content_map.hpp"
+#include "model/stored_parts.hpp"
 
 namespace ulmus {
 

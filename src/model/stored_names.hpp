@@ -84,8 +84,8 @@ std::string stored_name(Enum value) {
 
 template <class Enum>
 std::optional<Enum> stored_value(std::string_view name) {
-  for (const auto& [value, own] : stored_names(Enum{})) {
-    if (own == name) return value;
+  for (const auto& [value, stored] : stored_names(Enum{})) {
+    if (stored == name) return value;
   }
   return std::nullopt;
 }

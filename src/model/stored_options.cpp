@@ -1,5 +1,3 @@
-#include "model/stored_options.hpp"
-
 #include <fmt/format.h>
 
 #include <optional>
@@ -10,6 +8,7 @@
 #include "core/class_sizes.hpp"
 #include "core/text.hpp"
 #include "model/stored_names.hpp"
+#include "model/stored_parts.hpp"
 
 namespace ulmus {
 namespace {

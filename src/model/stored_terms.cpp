@@ -1,9 +1,10 @@
-#include "model/stored_terms.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
 #include <string>
+
+#include "core/arrays.hpp"
+#include "model/stored_parts.hpp"
 
 namespace ulmus {
 namespace {
@@ -64,24 +65,22 @@ Trees read_trees(const Json& entry, const std::string& prefix, Index n_inputs, I
 
 }  // namespace
 
-Json write_table_map(const TableMap& map, TensorWriter& file) {
+Json write_tabular_map(const TabularMap& map, TensorWriter& file) {
   std::vector<double> knots;
   std::vector<double> values;
-  std::vector<double> fill;
   Json entry{{"sources", map.sources()}};
   for (const TabularFeature& feature : map.features) {
     entry["knots"].push_back(feature.knots.size());
     knots.insert(knots.end(), feature.knots.begin(), feature.knots.end());
     values.insert(values.end(), feature.values.begin(), feature.values.end());
-    fill.push_back(feature.fill);
   }
   file.add("table.knots", knots);
   file.add("table.values", values);
-  file.add("table.fill", fill);
+  file.add("table.fill", transformed(map.features, &TabularFeature::fill));
   return entry;
 }
 
-TableMap read_table_map(const Json& entry, Index n_sources, const TensorReader& file) {
+TabularMap read_tabular_map(const Json& entry, Index n_sources, const TensorReader& file) {
   const auto sources = entry.at("sources").get<std::vector<double>>();
   const auto counts = entry.at("knots").get<std::vector<double>>();
   const std::vector<double> fill = file.vector("table.fill", std::ssize(sources));
@@ -90,7 +89,7 @@ TableMap read_table_map(const Json& entry, Index n_sources, const TensorReader& 
   for (const double count : counts) total += index_in(count, 1, Index{1} << 30, "table.knots");
   const std::vector<double> knots = file.vector("table.knots", total);
   const std::vector<double> values = file.vector("table.values", total);
-  TableMap map;
+  TabularMap map;
   Index first = 0;
   for (std::size_t j = 0; j < sources.size(); ++j) {
     const Index end = first + static_cast<Index>(counts[j]);
@@ -114,13 +113,14 @@ Json write_terms(const std::vector<Term>& terms, TensorWriter& file) {
     file.add(prefix + ".bias", term.bias);
     file.add(prefix + ".factor", term.factor);
     if (!term.slopes.empty()) file.add(prefix + ".slopes", term.slopes);
-    if (term.layer) {
-      entry["neurons"] = term.output.rows();
-      file.add(prefix + ".scale", term.layer->scale);
-      file.add(prefix + ".centers", term.layer->centers);
-      file.add(prefix + ".output", term.output);
+    if (const auto* kernels = std::get_if<Kernels>(&term.body)) {
+      entry["neurons"] = kernels->output.rows();
+      file.add(prefix + ".scale", kernels->layer.scale);
+      file.add(prefix + ".centers", kernels->layer.centers);
+      file.add(prefix + ".output", kernels->output);
     }
-    if (!term.trees.roots.empty()) write_trees(term.trees, prefix, entry, file);
+    if (const auto* trees = std::get_if<Trees>(&term.body))
+      write_trees(*trees, prefix, entry, file);
   }
   return entries;
 }
@@ -138,13 +138,13 @@ std::vector<Term> read_terms(const Json& entries, Index n_inputs, const TensorRe
     if (file.has(prefix + ".slopes"))
       term.slopes = sized_matrix<double>(file, prefix + ".slopes", n_inputs, n_outputs);
     if (entry.contains("neurons")) {
-      MaternLayer& layer = term.layer.emplace();
+      auto& [layer, output] = term.body.emplace<Kernels>();
       layer.scale = file.vector(prefix + ".scale", n_inputs);
       layer.centers = sized_matrix<float>(file, prefix + ".centers",
                                           stored_count(entry.at("neurons")), n_inputs);
-      term.output = sized_matrix<double>(file, prefix + ".output", layer.centers.rows(), n_outputs);
+      output = sized_matrix<double>(file, prefix + ".output", layer.centers.rows(), n_outputs);
     }
-    if (entry.contains("trees")) term.trees = read_trees(entry, prefix, n_inputs, n_outputs, file);
+    if (entry.contains("trees")) term.body = read_trees(entry, prefix, n_inputs, n_outputs, file);
   }
   return terms;
 }

@@ -109,7 +109,6 @@ std::optional<Index> batch_bytes(const Context& context, const std::string& sour
 
 Fit fit_batches(const Context& context, const std::string& source, const ReadOptions& reading,
                 const Options& options, Index bytes) {
-  const std::optional<Layout> no_layout;
   // Label files cover all rows, so they are read once, and the batches then have no target.
   ReadOptions per_batch = reading;
   per_batch.label_files.clear();

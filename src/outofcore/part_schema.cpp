@@ -51,8 +51,8 @@ void merge(const PartSchema& later, PartSchema& total) {
   total.n_labeled += later.n_labeled;
   for (const auto& [name, size] : later.class_sizes) total.class_sizes[name] += size;
   if (std::ssize(total.class_sizes) > max_classes) {
-    fail({.cause = phrase("the target has more than {} classes", max_classes),
-          .advice = {phrase("for a quantity, use {}", option("task", "regress"))}});
+    fail(phrase("the target has more than {} classes", max_classes),
+         {phrase("for a quantity, use {}", option("task", "regress"))});
   }
   if (later.columns.empty()) return;
   if (total.columns.empty()) total.columns = later.columns;
@@ -73,17 +73,7 @@ void leave_out_empty_columns(PartSchema& schema, Summary& summary) {
 }
 
 std::vector<std::string> classes_of(const PartSchema& schema, const SpellingRule& rule) {
-  std::vector<std::string> spellings;
-  std::vector<Index> sizes;
-  for (const auto& [spelling, size] : schema.class_sizes) {
-    spellings.push_back(spelling);
-    sizes.push_back(size);
-  }
-  const std::vector<Index> usual = rule(spellings, sizes);
-  Labels kind;
-  for (Index k = 0; k < std::ssize(usual); ++k) {
-    if (usual[k] == k) kind.classes.push_back(spellings[k]);
-  }
+  Labels kind{.classes = usual_cells(schema.class_sizes, rule)};
   sort_classes(kind);
   return std::move(kind.classes);
 }

@@ -2,7 +2,6 @@
 // part is read by itself, in any process.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -34,10 +33,6 @@ ULMUS_API void merge(const PartSchema& later, PartSchema& total);
 
 // Marks as ignored the columns that are empty in all parts.
 ULMUS_API void leave_out_empty_columns(PartSchema& schema, Summary& summary);
-
-// For each spelling of a class, given how often it occurs, the position of the one that names it.
-using SpellingRule =
-    std::function<std::vector<Index>(const std::vector<std::string>&, const std::vector<Index>&)>;
 
 // The classes of all parts, in a model's order.
 ULMUS_API std::vector<std::string> classes_of(const PartSchema& schema, const SpellingRule& rule);

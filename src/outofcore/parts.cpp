@@ -5,11 +5,12 @@
 #include <span>
 #include <utility>
 
-#include "core/arrays.hpp"
+#include "core/capabilities.hpp"
 #include "core/class_weights.hpp"
 #include "core/options.hpp"
-#include "model/model_data.hpp"
-#include "papers/pretrained_elm.hpp"
+#include "fit/finish.hpp"
+#include "fit/fit_group.hpp"
+#include "papers/methods.hpp"
 
 namespace ulmus {
 namespace {
@@ -39,8 +40,14 @@ RowsReply draw_rows(const MapReduce& ask, const StatisticsReply& statistics, Ind
 // Gets its sums from the parts. They also tell it the radius of the model's support.
 class DataInParts final : public WholeData {
  public:
-  DataInParts(const MapReduce& ask, const StatisticsReply& statistics, ModelData& model)
-      : ask_(ask), statistics_(statistics), model_(model) {}
+  DataInParts(const MapReduce& ask, const StatisticsReply& statistics, const MappedRows& sample,
+              ClassWeight weighting)
+      : ask_(ask),
+        statistics_(statistics),
+        group_{sample.map(), {}, Support{sample.mean_features()}},
+        weighting_(weighting) {}
+
+  const Support& support() const { return group_.support; }
 
   Index rows() const override { return total_labeled(statistics_); }
   double total_weight() const override { return statistics_.weight; }
@@ -49,27 +56,28 @@ class DataInParts final : public WholeData {
   }
 
   NormalEquations sums(const HiddenLayer& layer, Goal goal, bool float64) override {
-    const auto layer_model =
-        std::make_shared<ModelData>(ModelData{.input = model_.input, .support = model_.support});
-    layer_model->predictor.networks.push_back(
-        {layer, Matrix<double>(layer.size(), 1), {0}, float64});
-    const SumsRequest request{
-        .model = Model(layer_model),
-        .goal = goal,
-        .class_weights = class_weights(model_.options.class_weight, statistics_.class_sizes),
-        .values = statistics_.values};
+    group_.predictor.terms =
+        averaged_networks({{layer, Matrix<double>(layer.size(), 1), {0}, float64}});
+    const auto layer_model = std::make_shared<ModelData>();
+    layer_model->groups.push_back(group_);
+    const SumsRequest request{.model = Model(layer_model),
+                              .goal = goal,
+                              .class_weights = class_weights(weighting_, statistics_.class_sizes),
+                              .values = statistics_.values};
     SumsReply total = std::get<SumsReply>(ask_({request}).body);
-    model_.support.radius = total.farthest;
+    group_.support.radius = total.farthest;
     return std::move(total.sums);
   }
 
  private:
   const MapReduce& ask_;
   const StatisticsReply& statistics_;
-  ModelData& model_;
+  GroupModel group_;
+  ClassWeight weighting_;
 };
 
 void require_sums_suffice(const Options& options) {
+  require_support(options.task, "batches");
   if (!is_plain(options.method)) {
     fail({.code = MessageCode::needs_all_rows,
           .cause = phrase("this method needs its rows in one memory")});
@@ -96,31 +104,29 @@ Fit fit_in_parts(const Context& context, const MapReduce& ask, const std::vector
   const StatisticsReply statistics = whole_statistics(ask, false);
   const Targets no_rows = targets_of(kind, options.task, 0);
   require_labels(no_rows, total_labeled(statistics));
-  const LayerShape shape = method_layer(options);
-  const auto model = std::make_shared<ModelData>(blank_model(options, no_rows));
-  count_rows(job, statistics.n_rows, total_labeled(statistics), *model);
+  const Elm elm = named_elm(options);
+  ModelData model = start_model(job, no_rows, statistics.n_rows, total_labeled(statistics));
 
-  RowsReply drawn = draw_rows(ask, statistics, sample_size(options, shape), options.seed);
+  RowsReply drawn = draw_rows(ask, statistics, sample_size(options, elm.shapes[0]), options.seed);
   const Samples sample(std::as_const(drawn.cells).view(), columns);
   const auto features = [&](bool of_roots) {
     return of_roots ? whole_statistics(ask, true).features : statistics.features;
   };
-  model->input =
+  const InputMap map =
       fit_input_map(job, sample, drawn.targets.weights, {}, {features, statistics.weight});
-  const MappedRows rows(sample, model->input);
-  model->support.center = rows.mean_features();
+  const MappedRows rows(sample, map);
 
   // The classes are weighed by their sizes among all rows, not in the sample.
   weigh_classes(class_weights(options.class_weight, statistics.class_sizes), drawn.targets);
   Options unweighted = options;
   unweighted.class_weight = ClassWeight::none;
-  DataInParts whole(ask, statistics, *model);
-  const auto learner = elm_learner(options, {rows.inputs(), &whole}, {shape});
-  Trained trained = learner->fit({context, unweighted, job.summary}, drawn.targets);
-  set_predictor(job, std::move(trained.predictor), *model);
-  model->assessment = assess(trained.held_out, drawn.targets, {}, options.class_weight);
-  model->profile = fit_profile(sample, model->columns(), options.seed);
-  return {Model(model), call.finish()};
+  DataInParts whole(ask, statistics, rows, options.class_weight);
+  auto [predictor, results] =
+      fit_elm({context, unweighted, job.summary}, elm, {rows.inputs(), &whole}, drawn.targets);
+  model.groups.push_back(group_model(job, rows, std::move(predictor)));
+  model.groups[0].support = whole.support();
+  return {finish_model(job, std::move(model), sample, {drawn.targets}, std::move(results)).model,
+          call.finish()};
 }
 
 }  // namespace ulmus

@@ -53,8 +53,8 @@ NormalEquations label_sums(const Context& context, const SumsRequest& request,
 
 SumsReply part_sums(const Context& context, const SumsRequest& request, const Samples& samples,
                     const Targets& targets) {
-  const ModelData& model = request.model.value().data();
-  const Network& network = model.predictor.networks[0];
+  const GroupModel& model = request.model.value().data().groups[0];
+  const Network& network = *model.predictor.bodies<Network>().at(0);
   const MappedRows rows(samples, model.input);
   return {request.goal == Goal::labels
               ? label_sums(context, request, network, rows.inputs(), targets)

@@ -41,11 +41,9 @@ std::vector<Index> sampled_rows(const PartSchema& whole, Index capacity, std::ui
     if (size == whole.class_sizes.end()) fail("the rows changed during the fit");
     return std::max(share, ratio(min_sampled_per_class, size->second));
   };
-  std::vector<Index> rows = all_indices(labels.rows());
-  std::erase_if(rows, [&](Index row) {
-    return Random(seed, Stream::nodes, first_row + row).uniform() >= share_of(row);
+  return indices_where(labels.rows(), [&](Index row) {
+    return Random(seed, Stream::nodes, first_row + row).uniform() < share_of(row);
   });
-  return rows;
 }
 
 Samples screened_sample(const Samples& sample, const PartSchema& whole, Summary& summary) {

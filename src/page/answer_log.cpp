@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/arrays.hpp"
 #include "core/messages.hpp"
 
 namespace ulmus {
@@ -39,17 +40,14 @@ const Answer* AnswerLog::find(Index row) const {
 
 std::vector<Index> AnswerLog::last_rows() const {
   if (steps_.empty()) return {};
-  std::vector<Index> rows(steps_.back().size());
-  std::ranges::transform(steps_.back(), rows.begin(), &Change::row);
-  return rows;
+  return transformed(steps_.back(), &Change::row);
 }
 
 void AnswerLog::add(const std::vector<Answer>& answers) {
   std::vector<Answer> next = answers_;
-  std::vector<Change> step;
-  step.reserve(answers.size());
-  for (const Answer& answer : answers)
-    step.push_back({answer.row, replace_answer(answer.row, answer, next)});
+  std::vector<Change> step = transformed(answers, [&](const Answer& answer) {
+    return Change{answer.row, replace_answer(answer.row, answer, next)};
+  });
   sheet_.save(contents_, next);
   answers_ = std::move(next);
   steps_.push_back(std::move(step));

@@ -14,6 +14,7 @@
 #include "schema/columns/columns.hpp"
 #include "schema/sheets/sheet_columns.hpp"
 #include "schema/sheets/sheets.hpp"
+#include "session/answers.hpp"
 
 namespace ulmus {
 namespace {
@@ -30,9 +31,8 @@ std::filesystem::path writable_sheet(std::filesystem::path path) {
 }
 
 [[noreturn]] void refuse_sheet(Phrase cause) {
-  fail({.cause = std::move(cause),
-        .advice = {phrase("give it with {} instead, and name a new sheet with {}", option("labels"),
-                          option("answers"))}});
+  fail(std::move(cause), {phrase("give it with {} instead, and name a new sheet with {}",
+                                 option("labels"), option("answers"))});
 }
 
 // The sheet is written anew from the data's cells, so it may hold nothing else.
@@ -54,7 +54,6 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
   const Index last = sheet.cols() - 1;
   if (trimmed(sheet.header[last]) != answers_title(contents.labels))
     refuse_sheet(phrase("its answers are for {}", shown(sheet.header[last])));
-  const std::optional<Layout> no_layout;
   const ReadRequest request{options, no_layout};
   const std::vector<std::string> labels = column_targets(sheet, last, request).cells;
   const std::vector<Index> rows =
@@ -84,7 +83,6 @@ std::string class_name(const std::string& answer, const std::vector<std::string>
   if (std::ranges::count(classes, answer) > 0) return answer;
   if (answer.size() > max_name_bytes || printable(answer) != answer)
     fail("a class's name must be one line of at most {} bytes", max_name_bytes);
-  const std::optional<Layout> no_layout;
   const auto read = [&](const std::string& cell) {
     return list_targets({.cells = {cell}, .decimal = dialect.decimal}, {options, no_layout})
         .cells[0];
@@ -93,10 +91,8 @@ std::string class_name(const std::string& answer, const std::vector<std::string>
   if (!dialect.classes_keep_points) name = read(with_decimal(name, dialect.decimal));
   if (!options.verbatim) name = std::string(unguarded(name));
   if (name.empty()) fail("{} means \"no label\"; give the class another name", shown(answer));
-  for (const std::string& own : classes) {
-    if (spelling_key(own) == spelling_key(name)) return own;
-  }
-  if (!options.classes.empty()) fail("{} is not among {}", shown(answer), option("classes"));
+  name = spelled_class(name, classes,
+                       options.classes.empty() ? NewClasses::allowed : NewClasses::refused);
   try {
     recode(name, "UTF-8", dialect.encoding);
   } catch (const Error&) {
@@ -108,9 +104,8 @@ std::string class_name(const std::string& answer, const std::vector<std::string>
 AnswerSheet::AnswerSheet(std::filesystem::path path)
     : path_(writable_sheet(std::move(path))), lock_(path_) {
   if (lock_.is_held()) return;
-  fail({.place = Place{.file = path_.string()},
-        .cause = phrase("another server is using this sheet"),
-        .advice = {phrase("stop that one"), phrase("name another with {}", option("answers"))}});
+  fail_at({.file = path_.string()}, phrase("another server is using this sheet"),
+          {phrase("stop that one"), phrase("name another with {}", option("answers"))});
 }
 
 std::optional<std::filesystem::file_time_type> AnswerSheet::modified() const {
@@ -133,9 +128,8 @@ std::vector<Answer> AnswerSheet::load(const DataFileContents& contents, const Re
 
 void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answer>& answers) {
   if (modified() && modified() != last_modified_) {
-    fail({.place = Place{.file = path_.string()},
-          .cause = phrase("another program has changed it"),
-          .advice = {phrase("start the server again")}});
+    fail_at({.file = path_.string()}, phrase("another program has changed it"),
+            {phrase("start the server again")});
   }
   if (answers.empty()) {
     std::filesystem::remove(link_target(path_));

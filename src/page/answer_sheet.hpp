@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "api/file_contents.hpp"
 #include "core/file_lock.hpp"
+#include "schema/file_contents.hpp"
 
 namespace ulmus {
 

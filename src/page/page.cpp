@@ -1,7 +1,6 @@
 #include "page/page.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "core/arrays.hpp"
 
@@ -37,9 +36,7 @@ Page::Page(const Context& context, const DataFileContents& contents, const ReadO
       session_(context, contents.data.features.samples(), contents.labels, options),
       display_(contents.data, session_.rows().workspace(0).rows().map()),
       standing_(accept) {
-  std::vector<Index> rows(log.answers().size());
-  std::ranges::transform(log.answers(), rows.begin(), &Answer::row);
-  follow_log(rows);
+  follow_log(transformed(log.answers(), &Answer::row));
   refresh();
 }
 
@@ -96,18 +93,18 @@ void Page::refresh() {
 }
 
 void Page::follow_refit() {
-  const std::shared_ptr<const Refit> latest =
+  const std::shared_ptr<const Snapshot> latest =
       session_.can_fit() ? session_.refitter().latest() : nullptr;
-  if (latest == refit_) return;
-  refit_ = latest;
+  if (latest == snapshot_) return;
+  snapshot_ = latest;
   ++version_;
   latest ? standing_.update(*latest, contents_.labels, log_.answers()) : standing_.clear();
 }
 
 // A row that is answered again keeps the way in which it was first asked.
 Asked Page::how_asked(Index row) const {
-  if (const Answer* own = log_.find(row); own != nullptr && !own->label.empty())
-    return own->asked == Asked::confirmed ? Asked::picked : own->asked;
+  if (const Answer* earlier = log_.find(row); earlier != nullptr && !earlier->label.empty())
+    return earlier->asked == Asked::confirmed ? Asked::picked : earlier->asked;
   if (question_ && question_->row["row"] == row) return question_->asked;
   return labels_.is_labeled(row) ? Asked::given : Asked::picked;
 }
@@ -218,7 +215,7 @@ Json Page::state(const Json& request) {
       {"n_labeled", session_.answers().n_labeled()},
       {"n_doubts", doubted().size()},
       {"can_fit", session_.can_fit()},
-      {"is_fitted", refit_ && session_.answers().n_changed_since(refit_->answers) == 0},
+      {"is_fitted", snapshot_ && session_.answers().n_changed_since(snapshot_->answers) == 0},
       {"adds_classes", read_.classes.empty()},
       {"question", question_ ? question_->row : Json()},
       {"is_random", question_ && question_->asked == Asked::random},
@@ -252,7 +249,7 @@ std::vector<Index> Page::doubted() {
   std::vector<Index> positions;
   for (Index i = 0; i < std::ssize(review.rows) && review.doubts[i] >= min_doubt; ++i) {
     const Index row = review.rows[i];
-    const ClassTargets& tested = refit_->training.given.classes();
+    const ClassTargets& tested = snapshot_->fit.given.classes();
     const Answer* answer = log_.find(row);
     if (labels_.is_labeled(row) && (answer == nullptr || !answer->is_checked) &&
         labels_.classes[labels_.indices[row]] == tested.names[tested.indices[row]]) {

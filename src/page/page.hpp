@@ -4,7 +4,6 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <string>
 
 #include "page/answer_log.hpp"
 #include "page/row_display.hpp"
@@ -59,7 +58,7 @@ class Page {
   std::mutex mutex_;
   Index revision_ = 0;  // Counts the steps, done or undone.
   Index version_ = 0;   // Counts those and the full fits.
-  std::shared_ptr<const Refit> refit_;
+  std::shared_ptr<const Snapshot> snapshot_;
   Index refreshed_ = 0;  // The version of these two.
   Labels labels_;
   Matrix<double> probabilities_;

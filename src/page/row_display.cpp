@@ -59,28 +59,28 @@ std::vector<double> RowDisplay::values(Index row) const {
 // From 0 for the row's least value to 255 for its greatest.
 Json RowDisplay::pixels(const std::vector<double>& values) const {
   if (pixel_columns_.empty()) return nullptr;
-  const std::vector<double> own = take(values, pixel_columns_);
+  const std::vector<double> levels = take(values, pixel_columns_);
   double low = infinity;
   double high = -infinity;
-  for (const double value : own) {
+  for (const double value : levels) {
     low = std::fmin(low, value);
     high = std::fmax(high, value);
   }
   Json shades = Json::array();
-  for (const double value : own)
+  for (const double value : levels)
     shades.push_back(value > low ? std::lround(255 * ((value - low) / (high - low))) : 0);
   return shades;
 }
 
 Json RowDisplay::of(Index row) const {
-  const std::vector<double> own = values(row);
+  const std::vector<double> of_row = values(row);
   const std::vector<Column>& columns = samples_.columns();
   const bool is_sparse = samples_.values().index() >= 2;
   Json cells = Json::array();
   Index n_more = 0;
   for (Index j = 0; j < samples_.cols(); ++j) {
-    if (is_sparse && own[j] == 0) continue;
-    const char* kind = kind_of_cell(columns[j], own[j]);
+    if (is_sparse && of_row[j] == 0) continue;
+    const char* kind = kind_of_cell(columns[j], of_row[j]);
     if (cells.size() >= max_cells && !has_content(columns[j])) {
       ++n_more;
       continue;
@@ -89,18 +89,19 @@ Json RowDisplay::of(Index row) const {
         {{"column", j},
          {"name", cut_short(column_title(columns, j))},
          {"kind", kind},
-         {"text", fields_.empty() ? value_text(columns[j], own[j])
+         {"text", fields_.empty() ? value_text(columns[j], of_row[j])
                                   : cut_short(data_.table.text->cell(row, fields_[j]))}});
   }
-  return {{"row", row}, {"cells", std::move(cells)}, {"n_more", n_more}, {"pixels", pixels(own)}};
+  return {
+      {"row", row}, {"cells", std::move(cells)}, {"n_more", n_more}, {"pixels", pixels(of_row)}};
 }
 
 std::string RowDisplay::image_path(Index row, Index column) const {
   if (row >= 0 && row < samples_.rows() && column >= 0 && column < samples_.cols()) {
-    const Column& own = samples_.columns()[column];
+    const Column& shown_column = samples_.columns()[column];
     const double cell = values(row)[column];
-    if (own.kind == ColumnKind::image && !std::isnan(cell))
-      return own.content->cells[std::lround(cell)];
+    if (shown_column.kind == ColumnKind::image && !std::isnan(cell))
+      return shown_column.content->cells[std::lround(cell)];
   }
   fail("there is no such image");
 }

@@ -4,14 +4,14 @@
 #include <atomic>
 #include <cmath>
 
-#include "auto/questions.hpp"
-#include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "graph/neighbors/layout.hpp"
 #include "io/host.hpp"
 #include "io/registry.hpp"
 #include "page/page.hpp"
+#include "results/result_file.hpp"
+#include "suggest/questions.hpp"
 #include "trust/acceptance.hpp"
 #include "ulmus/report.hpp"
 
@@ -25,18 +25,18 @@ std::string json_text(const Json& value) {
 // Each row's x and y in turn, in hundredths.
 Json map_positions(const Context& context, const SessionRows& rows) {
   const Call call(context, rows.options());
-  const Workspace& workspace = rows.workspace(0);
+  const QuickFit quick(call.job(), rows.workspace(0));
   const Matrix<double> of_nodes =
-      sampled_layout(context, node_view(call.job(), workspace), rows.options().seed);
+      sampled_layout(context, node_view(call.job(), quick), rows.options().seed);
   Json positions = Json::array();
   for (Index row = 0; row < rows.samples().rows(); ++row) {
-    for (const double value : of_nodes.row(workspace.graph().nodes.group_of[row]))
+    for (const double value : of_nodes.row(quick.graph().nodes.node_of[row]))
       positions.push_back(std::lround(100 * value));
   }
   return positions;
 }
 
-// The data's own, if results can be written beside its rows in that format.
+// A download has the data's extension, if results can be written beside its rows in that format.
 std::string labelled_extension(const Table& table) {
   const std::filesystem::path path = table.path;
   const bool is_own = table.origin == Origin::file && !is_directory(path) && can_write(path);
@@ -52,7 +52,7 @@ void write_download(const Context& context, Page& page, const DataFileContents& 
   const SessionRows& rows = page.session().rows();
   if (path.extension() == ".html")
     return report(context, title, rows.samples(), training, rows.options()).save(path);
-  Labeling labeling = labeling_of(rows.train(context, training, Predictors::fitted));
+  Labeling labeling = labeling_of(rows.fit(context, training));
   if (path.extension() == ".ulmus") return labeling.model.save(path);
   const Labels labels = answers.labels();
   const std::vector<Index> positions = class_positions(labels.classes, labeling.model.classes());
@@ -64,7 +64,8 @@ void write_download(const Context& context, Page& page, const DataFileContents& 
 }
 
 Index n_answers(const AnswerLog& log) {
-  return std::ranges::count_if(log.answers(), [](const Answer& own) { return !own.label.empty(); });
+  return std::ranges::count_if(log.answers(),
+                               [](const Answer& answer) { return !answer.label.empty(); });
 }
 
 }  // namespace
@@ -82,11 +83,11 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
 
   std::atomic<bool> is_ready = false;
   std::atomic<bool> has_stopped = false;
-  Context own = context;
-  own.progress = [&](std::string_view stage, double share) {
+  Context stoppable = context;
+  stoppable.progress = [&](std::string_view stage, double share) {
     if (!is_ready && context.progress) context.progress(stage, share);
   };
-  own.cancelled = [&] {
+  stoppable.cancelled = [&] {
     return has_stopped || (!is_ready && context.cancelled && context.cancelled());
   };
 
@@ -96,7 +97,7 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
   });
   Summary summary = contents.summary;
   AnswerLog log(sheet, contents, sheet.load(contents, read, summary));
-  Page page(own, contents, read, options, log, serving.accept);
+  Page page(stoppable, contents, read, options, log, serving.accept);
   append(page.session().summary(), summary);
   if (n_answers(log) > 0) note(summary, "Resumed from {}.", counted(n_answers(log), "answer"));
   if (std::ranges::count(contents.labels.indices, unlabeled) == 0) {
@@ -125,11 +126,12 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
               fail("the request is malformed");
             }
           },
-      .map = [&] { return json_text(map_positions(own, page.session().rows())); },
+      .map = [&] { return json_text(map_positions(stoppable, page.session().rows())); },
       .image_path = [&](Index row, Index column) { return page.display().image_path(row, column); },
       .write =
           [&](const std::string& path) {
-            write_download(own, page, contents, {.accept = serving.accept}, serving.title, path);
+            write_download(stoppable, page, contents, {.accept = serving.accept}, serving.title,
+                           path);
           },
       .stop = [&] { has_stopped = true; },
   });

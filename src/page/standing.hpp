@@ -18,7 +18,7 @@ class Standing {
   explicit Standing(double accept) : accept_(accept) {}
 
   // `first` are the labels that came with the data.
-  void update(const Refit& refit, const Labels& first, const std::vector<Answer>& answers);
+  void update(const Snapshot& snapshot, const Labels& first, const std::vector<Answer>& answers);
   void clear() { *this = Standing(accept_); }
 
   nlohmann::json facts() const;
@@ -40,7 +40,7 @@ class Standing {
     double accuracy;
   };
 
-  std::optional<Gain> recent_gain(const Training& training, Index n_questions);
+  std::optional<Gain> recent_gain(const ModelFit& fit, Index n_questions);
 
   double accept_;
   std::vector<Point> curve_;

@@ -14,12 +14,11 @@ Autoencoder::Autoencoder(const Job& job, LayerShape shape, TrainingInputs inputs
       layer_(draw_layer(job, shape, inputs, inputs_.cols(), random)),
       validation_rows_(Random(job.options.seed, Stream::samples)
                            .sample(inputs_.rows(), tile_rows(inputs_.cols(), 512))),
-      total_weight_(static_cast<double>(inputs_.rows())),
+      validation_weights_(weights_of(weights, validation_rows_)),
+      total_weight_(weights.empty() ? static_cast<double>(inputs_.rows()) : sum(weights)),
       solver_(job.context, ridge_problem(layer_, inputs, inputs_, weights, Goal::inputs),
               starts_in_float64(job, inputs, layer_), validation_rows_) {
-  if (!weights.empty()) total_weight_ = sum(weights);
   if (inputs.whole != nullptr) total_weight_ = inputs.whole->total_weight();
-  for (const Index row : validation_rows_) validation_weights_.push_back(weight_of(weights, row));
 }
 
 TrainedNetwork Autoencoder::fit(std::span<const double> cs) {
@@ -85,7 +84,7 @@ Predictor autoencoder_predictor(const Job& job, const RowSource& inputs) {
   Autoencoder autoencoder(job, layer_shape(job.options, {Activation::sigmoid, 100}), {inputs},
                           random);
   const TrainedNetwork decoder = autoencoder.fit(job.options.C);
-  return {.networks = {decoder.network},
+  return {.terms = averaged_networks({decoder.network}),
           .c = decoder.c,
           .encoder = job.options.rescale_hidden == true
                          ? autoencoder.rescaled_encoder(decoder.network)

@@ -1,12 +1,10 @@
-#include "papers/pretrained_elm.hpp"
-
 #include <optional>
-#include <span>
 
 #include "core/arrays.hpp"
 #include "core/options.hpp"
-#include "learners/elm/gaussian_elm.hpp"
+#include "learners/elm/elm.hpp"
 #include "papers/autoencoder.hpp"
+#include "papers/methods.hpp"
 
 namespace ulmus {
 namespace {
@@ -22,50 +20,44 @@ HiddenLayer rescaled_layer(const Job& job, const Autoencoder& autoencoder, const
                   weights.empty() ? weights : take(weights, rows));
 }
 
-class PretrainedElm final : public ElmLearner {
- public:
-  using ElmLearner::ElmLearner;
-
- private:
-  // Algorithm 1 has one C for both stages; a rescaled layer's outputs get their own, unless C is
-  // given. Pre-training needs no labels, so it sees all rows.
-  TrainedNetwork fit_network(const Job& job, LayerShape shape, const Examples& examples,
-                             std::span<const double> weights, Random& random) const override {
-    Autoencoder autoencoder(job, shape, {inputs(), examples.inputs.whole}, random, weights);
-    const Options& options = job.options;
-    std::optional<TrainedNetwork> best;
-    bool is_rescaled = false;
-    const auto try_encoder = [&](const double& c, bool rescales) {
-      const Network decoder = autoencoder.fit({&c, 1}).network;
-      const bool shares_c = !rescales || !options.C.empty();
-      HiddenLayer layer = rescales ? rescaled_layer(job, autoencoder, decoder, examples)
-                                   : autoencoder.encoder(decoder);
-      TrainedNetwork candidate =
-          fit_output(job, std::move(layer), examples, {&c, shares_c ? 1U : 0U});
-      if (best && !(candidate.loss < best->loss)) return;
-      best = std::move(candidate);
-      is_rescaled = rescales;
-    };
-    if (tries_paper_encoder(options)) {
-      const std::vector<double> usual{1, 0.01, 0.1, 10, 100, 1000};
-      for (const double c : options.C.empty() ? usual : options.C) try_encoder(c, false);
-    }
-    if (tries_rescaled_encoder(options)) {
-      for (const double c : autoencoder.rescaled_cs()) try_encoder(c, true);
-    }
-    note_encoder(job, is_rescaled);
-    return std::move(best.value());
+// Algorithm 1 has one C for both stages. A rescaled layer's outputs get another, unless C is given.
+// Pre-training needs no labels, so it sees all rows.
+TrainedNetwork pretrained_network(const Job& job, const NetworkProblem& problem) {
+  const Examples& examples = problem.examples;
+  Autoencoder autoencoder(job, problem.shape, {problem.all_inputs, examples.inputs.whole},
+                          problem.random, problem.all_weights);
+  const Options& options = job.options;
+  std::optional<TrainedNetwork> best;
+  bool is_rescaled = false;
+  const auto try_encoder = [&](const double& c, bool rescales) {
+    const Network decoder = autoencoder.fit({&c, 1}).network;
+    const bool shares_c = !rescales || !options.C.empty();
+    HiddenLayer layer = rescales ? rescaled_layer(job, autoencoder, decoder, examples)
+                                 : autoencoder.encoder(decoder);
+    TrainedNetwork candidate =
+        fit_output(job, std::move(layer), examples, {&c, shares_c ? 1U : 0U});
+    if (best && !(candidate.loss < best->loss)) return;
+    best = std::move(candidate);
+    is_rescaled = rescales;
+  };
+  if (tries_paper_encoder(options)) {
+    const std::vector<double> usual{1, 0.01, 0.1, 10, 100, 1000};
+    for (const double c : options.C.empty() ? usual : options.C) try_encoder(c, false);
   }
-};
+  if (tries_rescaled_encoder(options)) {
+    for (const double c : autoencoder.rescaled_cs()) try_encoder(c, true);
+  }
+  note_encoder(job, is_rescaled);
+  return std::move(best.value());
+}
 
 }  // namespace
 
-std::unique_ptr<InductiveLearner> elm_learner(const Options& options, TrainingInputs inputs,
-                                              std::vector<LayerShape> shapes) {
-  if (is_pretrained(options)) return std::make_unique<PretrainedElm>(inputs, std::move(shapes));
-  if (options.method == Method::kelm)
-    return std::make_unique<GaussianElm>(inputs, std::move(shapes));
-  return std::make_unique<ElmLearner>(inputs, std::move(shapes));
+Elm named_elm(const Options& options) {
+  Elm elm{{method_layer(options)}};
+  if (options.method == Method::kelm) elm.fit_network = gaussian_network;
+  if (is_pretrained(options)) elm.fit_network = pretrained_network;
+  return elm;
 }
 
 }  // namespace ulmus

@@ -1,13 +1,11 @@
-#include "papers/propagated_elm.hpp"
-
-#include <memory>
 #include <vector>
 
 #include "core/arrays.hpp"
 #include "core/text.hpp"
+#include "graph/row_graph.hpp"
 #include "learners/laplace.hpp"
 #include "linalg/normalization.hpp"
-#include "papers/pretrained_elm.hpp"
+#include "papers/methods.hpp"
 #include "trust/calibration.hpp"
 #include "trust/splits.hpp"
 
@@ -15,9 +13,12 @@ namespace ulmus {
 namespace {
 
 // The default smoothness, 0.1, gives a label the weight 1/3.
-std::unique_ptr<Learner> propagation_with(const NodeGraph& graph, double smoothness) {
-  return laplace_learner(graph, all_indices(graph.weights.rows()),
-                         {.label_weight = 1 / (30 * std::max(smoothness, 1e-8)), .decay = 0.01});
+Learner propagation_with(double smoothness) {
+  const PropagationOptions options{.label_weight = 1 / (30 * std::max(smoothness, 1e-8)),
+                                   .decay = 0.01};
+  return transductive_learner([options](const Job& job, const Problem& problem) {
+    return laplace_scores(job, problem, options);
+  });
 }
 
 struct PropagationTrial {
@@ -27,17 +28,18 @@ struct PropagationTrial {
   HeldOut held_out;
 };
 
-PropagationTrial best_smoothness(const Job& job, const NodeGraph& graph, const Targets& given) {
+PropagationTrial best_smoothness(const Job& job, const NodeRows& rows, const Targets& given) {
   const auto folds = inner_folds(given, job.options.seed);
   std::vector<PropagationTrial> trials;
   for (const double smoothness : job.options.smoothness) {
-    auto [nodes, scores] = out_of_fold(job, propagation_with(graph, smoothness), given, folds);
+    const Learner learner = propagation_with(smoothness);
+    auto [nodes, scores, no_terms] = cross_validate(job, {&learner, 1}, rows, given, folds);
     const Index n_errors = count_errors(given, nodes, scores[0]);
     const double inverse_temperature = fit_inverse_temperature(
         scores[0], one_hot(given.classes(), nodes), laplace_inverse_temperature);
     softmax_rows(inverse_temperature, scores[0]);
-    trials.push_back({smoothness, n_errors, inverse_temperature,
-                      HeldOut{take(graph.nodes.first_row, nodes), std::move(scores[0])}});
+    trials.push_back(
+        {smoothness, n_errors, inverse_temperature, HeldOut{nodes, std::move(scores[0])}});
   }
   PropagationTrial best = std::ranges::min(trials, {}, &PropagationTrial::n_errors);
   if (trials.size() > 1) job.note("Chose {}.", option("smoothness", number_text(best.smoothness)));
@@ -46,13 +48,16 @@ PropagationTrial best_smoothness(const Job& job, const NodeGraph& graph, const T
 
 }  // namespace
 
-Trained fit_propagated_elm(const Job& job, const MappedRows& rows, const RowSource& network_inputs,
-                           const Targets& targets, const SparseMatrix* given) {
+GroupFit fit_propagated_elm(const Job& job, const MappedRows& rows, const RowSource& network_inputs,
+                            const Targets& targets, const SparseMatrix* given) {
   const NodeGraph graph =
       node_graph(job, rows, all_indices(targets.rows()), given, targets.n_outputs());
   const Targets labels = node_targets(graph.nodes, targets, job.options.class_weight);
-  const PropagationTrial trial = best_smoothness(job, graph, labels);
-  Matrix<double> probabilities = propagation_with(graph, trial.smoothness)->scores(job, labels, {});
+  const SelectedRows inputs(network_inputs, graph.nodes.first_row);
+  const NodeRows nodes{.inputs = inputs, .graph = &graph.weights};
+  const PropagationTrial trial = best_smoothness(job, nodes, labels);
+  Matrix<double> probabilities =
+      propagation_with(trial.smoothness).fit(job, {nodes, labels}).scores;
   const std::vector<Index> unreached = unreached_nodes(job, labels, probabilities);
 
   ClassTargets inferred = highest_classes(probabilities, labels.classes());
@@ -63,20 +68,18 @@ Trained fit_propagated_elm(const Job& job, const MappedRows& rows, const RowSour
   }
   softmax_rows(trial.inverse_temperature, probabilities);
   inferred.soft = probabilities;
-  const SelectedRows inputs(network_inputs, graph.nodes.first_row);
-  Predictor predictor = elm_learner(job.options, {inputs}, {method_layer(job.options)})
-                            ->fit(job, {std::move(inferred)})
-                            .predictor;
+  GroupFit fit = fit_elm(job, named_elm(job.options), {inputs}, {std::move(inferred)});
 
   // Rows that no label reaches take the network's guess, held close to uniform.
   constexpr double guess_inverse_temperature = 0.1;
   Matrix<double> guesses =
-      combined_outputs(job.context, predictor, SelectedRows(inputs, unreached));
+      predictor_outputs(job.context, fit.predictor, SelectedRows(inputs, unreached));
   softmax_rows(guess_inverse_temperature, guesses);
   put_rows(guesses, unreached, probabilities);
-  return {.predictor = std::move(predictor),
-          .held_out = trial.held_out,
-          .transduction = take(probabilities, graph.nodes.group_of)};
+  fit.results.held_out = {take(graph.nodes.first_row, trial.held_out.rows), trial.held_out.results};
+  fit.results.all = take(probabilities, graph.nodes.node_of);
+  fit.results.is_inferred = true;
+  return fit;
 }
 
 }  // namespace ulmus

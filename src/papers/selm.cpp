@@ -1,7 +1,4 @@
-#include "papers/selm.hpp"
-
 #include <cmath>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -10,10 +7,12 @@
 #include "core/sparse.hpp"
 #include "core/text.hpp"
 #include "graph/propagation/laplacian.hpp"
+#include "learners/learner.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
 #include "linalg/sparse_products.hpp"
 #include "papers/autoencoder.hpp"
+#include "papers/methods.hpp"
 #include "trust/splits.hpp"
 
 namespace ulmus {
@@ -69,9 +68,8 @@ class GraphSystem {
   Matrix<double> objective(Setting setting, const std::vector<Index>& labeled) const {
     const Matrix<double> hidden = take(hidden_, labeled);
     Matrix<double> weighted = hidden;
-    for (Index i = 0; i < weighted.rows(); ++i) {
-      for (double& value : weighted.row(i)) value *= weight_of(weights_, labeled[i]);
-    }
+    for (Index i = 0; i < weighted.rows(); ++i)
+      scale_by(weight_of(weights_, labeled[i]), weighted.row(i));
     Matrix<double> system = product<double>(weighted, Op::transpose, hidden, Op::plain);
     axpy<double>(setting.smoothness, smoothed_.flat(), system.flat());
     Matrix<double> output =
@@ -88,21 +86,6 @@ class GraphSystem {
   Matrix<double> hidden_;
   Matrix<double> targets_;
   Matrix<double> smoothed_;  // L'H for the paper's formula, H'LH for the objective.
-};
-
-// The system with one setting. Its scores are in the units of TargetRows.
-class SelmLearner final : public Learner {
- public:
-  SelmLearner(const GraphSystem& system, Setting setting) : system_(system), setting_(setting) {}
-
-  Matrix<double> scores(const Job& /*job*/, const Targets& targets,
-                        const ScoreList& /*earlier*/) const override {
-    return system_.outputs(system_.solve(setting_, labeled_rows(targets)));
-  }
-
- private:
-  const GraphSystem& system_;
-  Setting setting_;
 };
 
 LayerShape selm_shape(const Options& options, Index n_rows) {
@@ -146,10 +129,14 @@ struct Trial {
   Matrix<double> output{};
 };
 
-Trial cross_validate(const Job& job, const GraphSystem& system, Setting setting,
-                     const Targets& targets) {
-  const OutOfFold result = out_of_fold(job, std::make_unique<SelmLearner>(system, setting), targets,
-                                       inner_folds(targets, job.options.seed));
+Trial try_setting(const Job& job, const GraphSystem& system, Setting setting,
+                  const RowSource& inputs, const Targets& targets) {
+  // The scores are in the units of TargetRows.
+  const Learner learner = transductive_learner([&](const Job& /*job*/, const Problem& problem) {
+    return system.outputs(system.solve(setting, labeled_rows(problem.targets)));
+  });
+  const CrossValidation result =
+      cross_validate(job, {&learner, 1}, {inputs}, targets, inner_folds(targets, job.options.seed));
   const Matrix<double>& scores = result.scores[0];
   const TargetRows rows(targets);
   const double inverse_temperature = calibrate_outputs(targets, result.rows, scores);
@@ -161,8 +148,8 @@ Trial cross_validate(const Job& job, const GraphSystem& system, Setting setting,
 
 }  // namespace
 
-Trained fit_selm(const Job& job, const RowSource& inputs, const Targets& targets,
-                 const SparseMatrix& weights) {
+GroupFit fit_selm(const Job& job, const RowSource& inputs, const Targets& targets,
+                  const SparseMatrix& weights) {
   const LayerShape shape = selm_shape(job.options, inputs.rows());
   require_memory(job.context, 3 * bytes_of<double>(inputs.rows(), shape.n_hidden),
                  "the hidden layer's output",
@@ -173,10 +160,10 @@ Trained fit_selm(const Job& job, const RowSource& inputs, const Targets& targets
   std::vector<Trial> trials;
   for (std::size_t k = 0; k < layers.size(); ++k) {
     const GraphSystem system(job, layers[k], inputs, weights, weighted);
-    std::vector<Trial> own;
+    std::vector<Trial> of_layer;
     for (const Setting setting : settings(job.options))
-      own.push_back(cross_validate(job, system, setting, weighted));
-    Trial& trial = trials.emplace_back(std::ranges::min(own, {}, &Trial::errors_then_loss));
+      of_layer.push_back(try_setting(job, system, setting, inputs, weighted));
+    Trial& trial = trials.emplace_back(std::ranges::min(of_layer, {}, &Trial::errors_then_loss));
     trial.layer = k;
     trial.output = system.solve(trial.setting, labeled_rows(targets));
   }
@@ -186,10 +173,10 @@ Trained fit_selm(const Job& job, const RowSource& inputs, const Targets& targets
     job.note("Chose {}.", option("smoothness", number_text(best.setting.smoothness)));
 
   Predictor predictor{.inverse_temperature = best.inverse_temperature};
-  predictor.networks.push_back(
-      TargetRows(weighted).network(std::move(layers[best.layer]), best.output, true));
+  predictor.terms = averaged_networks(
+      {TargetRows(weighted).network(std::move(layers[best.layer]), best.output, true)});
   if (job.options.formulation == Formulation::objective) predictor.c = best.setting.c;
-  return {std::move(predictor), best.held_out};
+  return {std::move(predictor), RowResults{best.held_out}};
 }
 
 }  // namespace ulmus

@@ -1,8 +1,6 @@
-#include "papers/stacked_autoencoders.hpp"
-
 #include "core/arrays.hpp"
-#include "linalg/tile.hpp"
 #include "papers/autoencoder.hpp"
+#include "papers/methods.hpp"
 
 namespace ulmus {
 namespace {

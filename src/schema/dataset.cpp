@@ -1,10 +1,10 @@
 #include "schema/dataset.hpp"
 
 #include <string>
-#include <string_view>
 #include <tuple>
 
 #include "core/arrays.hpp"
+#include "core/capabilities.hpp"
 #include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
@@ -34,9 +34,9 @@ void refuse_bare_sheet(const Table& table, const std::vector<Column>& wanted, In
       std::ranges::any_of(wanted, is_present) || find_named(names, numbered_column(0))) {
     return;
   }
-  fail({.cause = phrase("it is a sheet of row numbers, without the rows"),
-        .advice = {phrase("give the data in its place, with {} and {}", option("labels", "SHEET"),
-                          option("target", "none"))}});
+  fail(phrase("it is a sheet of row numbers, without the rows"),
+       {phrase("give the data in its place, with {} and {}", option("labels", "SHEET"),
+               option("target", "none"))});
 }
 
 // Gives each column the kind that it has among `wanted`, and ignores the others.
@@ -94,9 +94,8 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
   }
   for (const std::string& name : request.options.ignore)
     kinds[find_column(names, name, "ignore")] = ColumnKind::ignored;
-  std::vector<std::string> missing(request.options.missing.size());
-  std::ranges::transform(request.options.missing, missing.begin(),
-                         [&](const std::string& mark) { return canonical(trimmed(mark), '.'); });
+  const std::vector<std::string> missing = transformed(
+      options.missing, [](const std::string& mark) { return canonical(trimmed(mark), '.'); });
   std::vector<ColumnChoice> choices;
   for (const Index j : input_fields(table)) {
     if (j != target)
@@ -163,8 +162,7 @@ std::vector<std::string> names_as_labels(const Dataset& data, const ReadRequest&
 
 Dataset interpret(Table table, const ReadRequest& request) {
   Dataset data{.summary = table.summary};
-  refuse(!request.options.classes.empty() && request.options.task == Task::regress,
-         "{} does not go with {}", option("classes"), option("task", "regress"));
+  if (!request.options.classes.empty()) require_support(request.options.task, "classes");
   if (table.origin != Origin::frame)
     std::tie(table.target_column, data.target) = find_target(table, request, data.summary);
   const std::vector<ColumnChoice> choices = choose_columns(table, request, table.target_column);

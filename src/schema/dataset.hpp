@@ -1,7 +1,6 @@
 // What a table means: which column is the target, and what each of the others is.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "io/format.hpp"

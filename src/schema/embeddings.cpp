@@ -30,8 +30,7 @@ Encoder named_encoder(ColumnKind kind, const std::string& name) {
   std::optional<Encoder> encoder;
   if (host() != nullptr) encoder = host()->open_encoder(kind, name);
   if (encoder) return *std::move(encoder);
-  fail({.cause = phrase("the encoder {} needs Python's libraries", shown(name)),
-        .advice = {installing(kind)}});
+  fail(phrase("the encoder {} needs Python's libraries", shown(name)), {installing(kind)});
 }
 
 std::optional<Encoder> default_text_encoder(Summary& summary) {
@@ -69,11 +68,11 @@ std::optional<Encoder> encoder_like(const Column& fitted, const std::optional<En
   if (fitted.encoder.empty()) return std::nullopt;
   Encoder encoder = is_named ? *named : named_encoder(fitted.kind, fitted.encoder);
   if (encoder.fingerprint == fitted.fingerprint) return encoder;
-  fail({.cause = phrase("the encoder {} is not the one that the model was fitted with, {}: their "
-                        "fingerprints differ",
-                        shown(encoder.name), shown(fitted.encoder)),
-        .advice = {phrase("name a copy of that one with {}", option("encoder")),
-                   phrase("fit the model again")}});
+  fail(phrase("the encoder {} is not the one that the model was fitted with, {}: their "
+              "fingerprints differ",
+              shown(encoder.name), shown(fitted.encoder)),
+       {phrase("name a copy of that one with {}", option("encoder")),
+        phrase("fit the model again")});
 }
 
 void drop_unreadable(const Embeddings& embeddings, Index j, Dataset& data) {
@@ -148,9 +147,9 @@ std::optional<Encoder> chosen_encoder(const ReadOptions& options, Dataset& data)
   if (options.encoder.empty() || options.encoder == "none") return std::nullopt;
   const auto first = std::ranges::find_if(columns, has_content);
   if (first == columns.end()) {
-    fail({.cause = phrase("{} needs a column of free text or of images, and none is in use",
-                          option("encoder")),
-          .advice = {phrase("name one with {} or {}", option("text"), option("image"))}});
+    fail(phrase("{} needs a column of free text or of images, and none is in use",
+                option("encoder")),
+         {phrase("name one with {} or {}", option("text"), option("image"))});
   }
   Encoder encoder = named_encoder(first->kind, options.encoder);
   if (std::ranges::count(columns, encoder.kind, &Column::kind) > 0) return encoder;

@@ -11,8 +11,24 @@
 
 namespace ulmus {
 
-Answers::Answers(Labels first)
-    : all_(std::move(first)), n_first_(std::ssize(all_.classes)), sizes_(n_first_) {
+std::string spelled_class(const std::string& name, const std::vector<std::string>& classes,
+                          NewClasses new_classes) {
+  if (std::ranges::count(classes, name) > 0) return name;
+  const std::string key = spelling_key(name);
+  if (key.empty()) fail("a class needs a name");
+  const auto known = std::ranges::find(classes, key, spelling_key);
+  if (known != classes.end()) return *known;
+  if (new_classes == NewClasses::refused)
+    fail("{} is not among {}", shown(name), option("classes"));
+  if (std::ssize(classes) >= max_classes) fail("the limit is {} classes", max_classes);
+  return name;
+}
+
+Answers::Answers(Labels first, NewClasses new_classes)
+    : all_(std::move(first)),
+      n_first_(std::ssize(all_.classes)),
+      new_classes_(new_classes),
+      sizes_(n_first_) {
   for (const std::int32_t k : all_.indices) {
     if (k != unlabeled) ++sizes_[k];
   }
@@ -20,17 +36,10 @@ Answers::Answers(Labels first)
 
 std::int32_t Answers::position_of(const std::string& label) {
   std::vector<std::string>& names = all_.classes;
-  Index k = std::ranges::find(names, label) - names.begin();
-  if (k < std::ssize(names) && is_present(k)) return static_cast<std::int32_t>(k);
-  const std::string key = spelling_key(label);
-  if (key.empty()) fail("a class needs a name");
-  for (k = 0; k < std::ssize(names); ++k) {
-    if (is_present(k) && spelling_key(names[k]) == key) return static_cast<std::int32_t>(k);
-  }
-  if (std::ssize(classes()) == max_classes) fail("the limit is {} classes", max_classes);
-  k = std::ranges::find(names, label) - names.begin();
+  const std::string name = spelled_class(label, classes(), new_classes_);
+  const Index k = std::ranges::find(names, name) - names.begin();
   if (k == std::ssize(names)) {
-    names.push_back(label);
+    names.push_back(name);
     sizes_.push_back(0);
   }
   return static_cast<std::int32_t>(k);
@@ -47,9 +56,8 @@ void Answers::set(Index row, const std::optional<std::string>& label) {
 }
 
 std::vector<std::string> Answers::classes() const {
-  std::vector<Index> present = all_indices(std::ssize(sizes_));
-  std::erase_if(present, [&](Index k) { return !is_present(k); });
-  return take(all_.classes, present);
+  const auto is_present = [&](Index k) { return k < n_first_ || sizes_[k] > 0; };
+  return take(all_.classes, indices_where(std::ssize(sizes_), is_present));
 }
 
 Labels Answers::labels() const {
@@ -81,9 +89,7 @@ Index Answers::n_labeled_classes() const {
 }
 
 Index Answers::n_changed_since(const Answers& earlier) const {
-  return std::transform_reduce(all_.indices.begin(), all_.indices.end(),
-                               earlier.all_.indices.begin(), Index{0}, std::plus(),
-                               std::not_equal_to());
+  return count_differences(all_.indices, earlier.all_.indices);
 }
 
 }  // namespace ulmus

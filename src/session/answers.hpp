@@ -5,27 +5,32 @@
 #include <string>
 #include <vector>
 
-#include "ulmus/samples.hpp"
+#include "ulmus/session.hpp"
 
 namespace ulmus {
+
+// The one of `classes` that `name` spells, whatever its case and spacing. If there is none, it is
+// `name` itself, or an error where new classes are refused.
+std::string spelled_class(const std::string& name, const std::vector<std::string>& classes,
+                          NewClasses new_classes);
 
 // Labels that change a row at a time, in classes that come and go.
 class Answers {
  public:
   // The classes of the `first` labels always stay.
-  explicit Answers(Labels first);
+  explicit Answers(Labels first, NewClasses new_classes = NewClasses::allowed);
 
-  // A name that is spelt like a class's is that class.
+  // The row gets spelled_class(), or loses its label.
   void set(Index row, const std::optional<std::string>& label);
   // Marks the row's label, until it is set again, as one that only confirms a sure prediction.
   void mark_confirmed(Index row) { confirmed_.insert(row); }
 
-  // Without the classes that have gone, and sorted if there are new ones.
+  // The labels, in the present classes. Those are sorted if there are new ones.
   Labels labels() const;
   // The same without the confirmed labels, unless a class has no other. They teach nothing, and
   // are so easy to predict that they mislead the stacking weights and the thresholds.
   Labels training_labels() const;
-  // In the order in which they came.
+  // The present classes, in the order in which they came.
   std::vector<std::string> classes() const;
   const std::set<Index>& confirmed() const { return confirmed_; }
   Index n_labeled() const;
@@ -34,11 +39,11 @@ class Answers {
   Index n_changed_since(const Answers& earlier) const;
 
  private:
-  bool is_present(Index k) const { return k < n_first_ || sizes_[k] > 0; }
   std::int32_t position_of(const std::string& label);
 
   Labels all_;  // A class keeps its position, even once it has gone.
   Index n_first_;
+  NewClasses new_classes_;
   std::vector<Index> sizes_;
   std::set<Index> confirmed_;
 };

@@ -43,7 +43,7 @@ void Refitter::work() {
   while (const std::optional<Answers> answers = take_request()) {
     try {
       set_latest(
-          std::make_shared<const Refit>(rows_.refit(context_, *answers, Predictors::omitted)));
+          std::make_shared<const Snapshot>(rows_.snapshot(context_, *answers, for_rows_alone)));
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex_);
       if (!cancelled_) failure_ = error.what();
@@ -51,14 +51,14 @@ void Refitter::work() {
   }
 }
 
-std::shared_ptr<const Refit> Refitter::latest() const {
+std::shared_ptr<const Snapshot> Refitter::latest() const {
   const std::scoped_lock lock(mutex_);
   return latest_;
 }
 
-void Refitter::set_latest(std::shared_ptr<const Refit> refit) {
+void Refitter::set_latest(std::shared_ptr<const Snapshot> snapshot) {
   const std::scoped_lock lock(mutex_);
-  latest_ = std::move(refit);
+  latest_ = std::move(snapshot);
   failure_.clear();
 }
 

@@ -16,8 +16,6 @@ class Refitter {
  public:
   // `rows` must outlive it. Of the context it takes the memory and half the threads.
   Refitter(const Context& context, const SessionRows& rows);
-  Refitter(const Refitter&) = delete;
-  Refitter& operator=(const Refitter&) = delete;
   ~Refitter() { cancel(); }
 
   // Replaces any request that is waiting. The running one goes on, or quick answers would let none
@@ -27,8 +25,8 @@ class Refitter {
   void cancel();
 
   // Null until a fit has ended.
-  std::shared_ptr<const Refit> latest() const;
-  void set_latest(std::shared_ptr<const Refit> refit);
+  std::shared_ptr<const Snapshot> latest() const;
+  void set_latest(std::shared_ptr<const Snapshot> snapshot);
   // Why the last fit failed; empty if it did not.
   std::string failure() const;
 
@@ -44,7 +42,7 @@ class Refitter {
   mutable std::mutex mutex_;  // For all below.
   std::optional<Answers> waiting_;
   bool is_working_ = false;
-  std::shared_ptr<const Refit> latest_;
+  std::shared_ptr<const Snapshot> latest_;
   std::string failure_;
 };
 

@@ -5,8 +5,8 @@
 namespace ulmus {
 
 Session::Session(const Context& context, const Samples& samples, const Labels& labels,
-                 const Options& options)
-    : state_(std::make_unique<SessionState>(context, samples, labels, options)) {
+                 const Options& options, NewClasses new_classes)
+    : state_(std::make_unique<SessionState>(context, samples, labels, options, new_classes)) {
   if (context.threads != 1) state_->refit_in_background();
 }
 Session::Session(Session&& other) noexcept = default;
@@ -26,11 +26,11 @@ std::vector<Index> Session::suggest(Index count, Selection selection) {
 std::vector<std::string> Session::classes() const { return state_->answers().labels().classes; }
 
 Matrix<double> Session::probabilities() {
-  if (state_->needs_refit()) state_->refit(Predictors::omitted);
+  if (state_->needs_refit()) state_->refit(for_rows_alone);
   return state_->probabilities();
 }
 
-Model Session::model() { return state_->refit(Predictors::fitted)->training.model; }
+Model Session::model() { return state_->refit({})->fit.model; }
 
 void Session::cancel() { state_->cancel(); }
 

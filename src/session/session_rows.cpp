@@ -1,10 +1,8 @@
 #include "session/session_rows.hpp"
 
-#include "auto/class_names.hpp"
 #include "auto/copies.hpp"
 #include "auto/tuning.hpp"
 #include "features/column_groups.hpp"
-#include "model/model_data.hpp"
 
 namespace ulmus {
 
@@ -13,44 +11,45 @@ SessionRows::SessionRows(const Job& job, const Samples& samples, const Labels& l
       options_(job.options),
       groups_(column_groups(samples_)) {
   const ThreadScope threads(job.context);
-  for (const Samples& group : groups_) {
-    const NamedRows named(group, targets_of(labels, Task::classify, samples.rows()), true);
-    of_groups_.push_back(&workspaces_.of(job, named.samples(), named.targets(), nullptr));
+  for (Index group = 0; group < std::ssize(groups_); ++group) {
+    of_groups_.push_back(&workspaces_.of(job, groups_[group], named(group, labels), usual_inputs));
+    of_groups_.back()->graph(job, std::ssize(labels.classes));
   }
 }
 
-Targets SessionRows::targets(Index group, const Labels& labels) const {
-  const NamedRows named(groups_[group], targets_of(labels, Task::classify, samples_.rows()), true);
-  return without_weightless(named.targets());
+NamedLabels SessionRows::named(Index group, const Labels& labels) const {
+  return named_labels(groups_[group], targets_of(labels, Task::classify, samples_.rows()));
 }
 
-Training SessionRows::train(const Context& context, const Labels& labels,
-                            Predictors predictors) const {
+ModelFit SessionRows::fit(const Context& context, const Labels& labels,
+                          const RecipeEdit& edit) const {
   const Call call(context, options_);
-  return ulmus::train(
-      call.job(), samples_, targets_of(labels, Task::classify, samples_.rows()), nullptr, true,
-      predictors == Predictors::omitted ? without_networks() : Omitted(), &workspaces_);
+  return fit_model(call.job(), {samples_, targets_of(labels, Task::classify, samples_.rows())},
+                   {true, edit, &workspaces_});
 }
 
-Refit SessionRows::refit(const Context& context, const Answers& answers,
-                         Predictors predictors) const {
+Snapshot SessionRows::snapshot(const Context& context, const Answers& answers,
+                               const RecipeEdit& edit) const {
   const Labels labels = answers.training_labels();
-  Training training = train(context, labels, predictors);
-  const Index group = group_position(groups_, training.model.data().input.columns);
+  ModelFit full = fit(context, labels, edit);
+  const Index group = group_position(groups_, full.model.data().groups[0].input.columns);
 
   const Call call(context, options_);
-  const Targets given = targets(group, labels);
-  QuickFit quick(workspace(group));
-  quick.follow(call.job(), given);
-  Matrix<double> correction =
-      row_probabilities(quick.probabilities(), workspace(group).graph().nodes, given);
-  correction.reshape(samples_.rows(), correction.cols());
-  std::ranges::transform(training.results.flat(), correction.flat(), correction.data(),
-                         [](double full, double own) {
-                           return (full + tuning::min_corrected_probability) /
-                                  (own + tuning::min_corrected_probability);
+  const NamedLabels given = named(group, labels);
+  QuickFit quick(call.job(), workspace(group));
+  quick.follow(call.job(), given.targets);
+  Matrix<double> correction = quick_probabilities(quick, given);
+  std::ranges::transform(full.results.all.flat(), correction.flat(), correction.data(),
+                         [](double of_full, double of_quick) {
+                           return (of_full + tuning::min_corrected_probability) /
+                                  (of_quick + tuning::min_corrected_probability);
                          });
-  return {answers, std::move(training), group, std::move(correction)};
+  return {answers, std::move(full), group, std::move(correction)};
+}
+
+Matrix<double> quick_probabilities(const QuickFit& quick, const NamedLabels& labels) {
+  return labels.without_names(
+      row_probabilities(quick.probabilities(), quick.graph().nodes, labels.targets));
 }
 
 }  // namespace ulmus

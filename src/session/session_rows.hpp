@@ -3,20 +3,17 @@
 
 #include <vector>
 
-#include "api/training.hpp"
-#include "auto/quick_fit.hpp"
-#include "auto/workspaces.hpp"
+#include "fit/fit_model.hpp"
 #include "session/answers.hpp"
+#include "suggest/quick_fit.hpp"
 
 namespace ulmus {
 
-// The networks for new rows take a good part of a fit, and change no row's result.
-enum class Predictors { fitted, omitted };
-
-struct Refit {
+// The full fit to a session's answers at one time.
+struct Snapshot {
   Answers answers;
-  Training training;
-  Index group;  // Of columns: the one with the most weight.
+  ModelFit fit;
+  Index group;  // The group of columns with the most weight.
   // Rows x the model's classes: the full fit's probability over that of the group's quick fit.
   Matrix<double> correction;
 };
@@ -31,10 +28,10 @@ class SessionRows {
   const Workspace& workspace(Index group) const { return *of_groups_[group]; }
 
   // For the rows of the group's workspace, in the classes that have a label or a name there.
-  Targets targets(Index group, const Labels& labels) const;
+  NamedLabels named(Index group, const Labels& labels) const;
 
-  Training train(const Context& context, const Labels& labels, Predictors predictors) const;
-  Refit refit(const Context& context, const Answers& answers, Predictors predictors) const;
+  ModelFit fit(const Context& context, const Labels& labels, const RecipeEdit& edit = {}) const;
+  Snapshot snapshot(const Context& context, const Answers& answers, const RecipeEdit& edit) const;
 
  private:
   Samples samples_;
@@ -43,5 +40,8 @@ class SessionRows {
   mutable Workspaces workspaces_;
   std::vector<const Workspace*> of_groups_;
 };
+
+// The quick fit's probabilities for the rows, once it has followed these labels.
+Matrix<double> quick_probabilities(const QuickFit& quick, const NamedLabels& labels);
 
 }  // namespace ulmus

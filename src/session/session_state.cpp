@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include "auto/class_names.hpp"
-#include "auto/copies.hpp"
-#include "auto/questions.hpp"
-#include "auto/suggestions.hpp"
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
+#include "core/capabilities.hpp"
 #include "core/content.hpp"
 #include "core/text.hpp"
+#include "suggest/questions.hpp"
+#include "suggest/suggestions.hpp"
 
 namespace ulmus {
 namespace {
@@ -17,8 +16,8 @@ namespace {
 // With a label or none for each row, and every class that a text knows by name.
 Labels first_labels(const Samples& samples, Labels labels, const Options& options) {
   validate(options);
-  refuse(options.method != Method::automatic || options.task != Task::classify,
-         "a session is for classes, and takes no {} or {}", option("method"), option("task"));
+  require_support(options.task, "session");
+  refuse(options.method != Method::automatic, "a session takes no {}", option("method"));
   refuse(!labels.weights.empty(), "a session's labels have no weights");
   if (labels.rows() == 0) labels.indices.assign(samples.rows(), unlabeled);
   for (const Column& column : samples.columns()) {
@@ -32,18 +31,16 @@ Labels first_labels(const Samples& samples, Labels labels, const Options& option
 }
 
 // p + e, times the correction, for each class that the full fit knows.
-void correct(const Refit& refit, const std::vector<std::string>& classes,
+void correct(const Snapshot& snapshot, const std::vector<std::string>& classes,
              Matrix<double>& probabilities) {
-  const std::vector<Index> known = class_positions(classes, refit.training.model.classes());
-  parallel_chunks(probabilities.rows(), 4096, [&](Index first, Index count) {
-    for (Index i = first; i < first + count; ++i) {
-      const std::span<double> row = probabilities.row(i);
-      for (std::size_t k = 0; k < row.size(); ++k) {
-        row[k] += tuning::min_corrected_probability;
-        if (known[k] >= 0) row[k] *= refit.correction(i, known[k]);
-      }
-      scale_by(1 / sum(row), row);
+  const std::vector<Index> known = class_positions(classes, snapshot.fit.model.classes());
+  parallel_each(probabilities.rows(), 4096, [&](Index i) {
+    const std::span<double> row = probabilities.row(i);
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      row[k] += tuning::min_corrected_probability;
+      if (known[k] >= 0) row[k] *= snapshot.correction(i, known[k]);
     }
+    scale_by(1 / sum(row), row);
   });
 }
 
@@ -67,9 +64,9 @@ Matrix<double> with_labels(const Labels& labels, const std::vector<std::string>&
 }  // namespace
 
 SessionState::SessionState(const Context& context, const Samples& samples, const Labels& labels,
-                           const Options& options)
+                           const Options& options, NewClasses new_classes)
     : context_(context),
-      answers_(first_labels(samples, labels, options)),
+      answers_(first_labels(samples, labels, options), new_classes),
       rows_({context, options, summary_}, samples, answers_.labels()),
       refitter_(context, rows_) {}
 
@@ -79,15 +76,16 @@ void SessionState::answer(Index row, const std::optional<std::string>& label, bo
   if (quick_) quick_->is_current = false;
 }
 
-const SessionState::Quick& SessionState::quick(const Job& job, const Refit* latest) {
+const SessionState::Quick& SessionState::quick(const Job& job, const Snapshot* latest) {
   const Index group = latest != nullptr ? latest->group : 0;
   if (!quick_ || quick_->group != group) {
-    const Workspace& workspace = rows_.workspace(group);
-    quick_.emplace(Quick{group, QuickFit(workspace), node_view(job, workspace)});
+    QuickFit fit(job, rows_.workspace(group));
+    Matrix<float> view = node_view(job, fit);
+    quick_.emplace(Quick{group, std::move(fit), std::move(view)});
   }
   if (!quick_->is_current) {
-    quick_->targets = rows_.targets(group, answers_.training_labels());
-    quick_->fit.follow(job, quick_->targets);
+    quick_->labels = rows_.named(group, answers_.training_labels());
+    quick_->fit.follow(job, quick_->labels.targets);
     quick_->is_current = true;
   }
   return *quick_;
@@ -106,17 +104,17 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
 
   std::vector<Index> rows;
   if (selection == Selection::informative) {
-    const Quick& own = quick(call.job(), refitter_.latest().get());
-    const RowGroups& nodes = own.fit.workspace().graph().nodes;
-    std::vector<Index> passed_nodes = take(nodes.group_of, passed);
+    const Quick& current = quick(call.job(), refitter_.latest().get());
+    const Nodes& nodes = current.fit.graph().nodes;
+    std::vector<Index> passed_nodes = take(nodes.node_of, passed);
     std::ranges::sort(passed_nodes);
     rows = take(nodes.first_row,
-                next_questions(context_, own.fit, own.view, passed_nodes, count, random));
+                next_questions(context_, current.fit, current.view, passed_nodes, count, random));
     std::vector<Index> sorted = rows;
     std::ranges::sort(sorted);
     open = without(open, sorted);  // Copies of answered rows, if any are still needed.
   }
-  open = take(open, random.sample(std::ssize(open), count - std::ssize(rows)));
+  open = random.sample(open, count - std::ssize(rows));
   random.shuffle(open);
   rows.insert(rows.end(), open.begin(), open.end());
   return rows;
@@ -124,17 +122,15 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
 
 Matrix<double> SessionState::probabilities() {
   const Labels labels = answers_.labels();
-  const std::shared_ptr<const Refit> latest = refitter_.latest();
+  const std::shared_ptr<const Snapshot> latest = refitter_.latest();
   if (latest && answers_.n_changed_since(latest->answers) == 0)
-    return with_labels(labels, latest->training.model.classes(), latest->training.results);
+    return with_labels(labels, latest->fit.model.classes(), latest->fit.results.all);
 
   const Call call(context_, rows_.options());
-  const Quick& own = quick(call.job(), latest.get());
-  if (own.fit.probabilities().empty()) return with_labels(labels, {}, {});
-  const std::vector<std::string>& classes = own.targets.classes().names;
-  Matrix<double> probabilities =
-      row_probabilities(own.fit.probabilities(), own.fit.workspace().graph().nodes, own.targets);
-  probabilities.reshape(labels.rows(), probabilities.cols());  // Without the rows for names.
+  const Quick& current = quick(call.job(), latest.get());
+  if (current.fit.probabilities().empty()) return with_labels(labels, {}, {});
+  const std::vector<std::string>& classes = current.labels.targets.classes().names;
+  Matrix<double> probabilities = quick_probabilities(current.fit, current.labels);
   if (latest) correct(*latest, classes, probabilities);
   return with_labels(labels, classes, probabilities);
 }
@@ -145,18 +141,18 @@ bool SessionState::can_fit() const {
 }
 
 bool SessionState::needs_refit() const {
-  const std::shared_ptr<const Refit> latest = refitter_.latest();
+  const std::shared_ptr<const Snapshot> latest = refitter_.latest();
   const Index n_labeled = answers_.n_labeled();
   const Index lag = latest ? answers_.n_changed_since(latest->answers) : n_labeled;
   return can_fit() && lag > tuning::min_refit_lag &&
          ratio(lag, n_labeled) > tuning::refit_lag_share;
 }
 
-std::shared_ptr<const Refit> SessionState::refit(Predictors predictors) {
+std::shared_ptr<const Snapshot> SessionState::refit(const RecipeEdit& edit) {
   refitter_.cancel();
-  auto refit = std::make_shared<const Refit>(rows_.refit(context_, answers_, predictors));
-  refitter_.set_latest(refit);
-  return refit;
+  auto snapshot = std::make_shared<const Snapshot>(rows_.snapshot(context_, answers_, edit));
+  refitter_.set_latest(snapshot);
+  return snapshot;
 }
 
 void SessionState::refit_in_background() {

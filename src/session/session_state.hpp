@@ -14,7 +14,7 @@ namespace ulmus {
 class SessionState {
  public:
   SessionState(const Context& context, const Samples& samples, const Labels& labels,
-               const Options& options);
+               const Options& options, NewClasses new_classes = NewClasses::allowed);
 
   const Context& context() const { return context_; }
   const SessionRows& rows() const { return rows_; }
@@ -35,7 +35,7 @@ class SessionState {
   bool can_fit() const;
   // Whether the latest full fit is too far behind to correct the quick one well.
   bool needs_refit() const;
-  std::shared_ptr<const Refit> refit(Predictors predictors);
+  std::shared_ptr<const Snapshot> refit(const RecipeEdit& edit);
   void refit_in_background();
   void cancel() { refitter_.cancel(); }
 
@@ -45,10 +45,10 @@ class SessionState {
     Index group;
     QuickFit fit;
     Matrix<float> view;
-    Targets targets{};
+    NamedLabels labels{};
     bool is_current = false;
   };
-  const Quick& quick(const Job& job, const Refit* latest);
+  const Quick& quick(const Job& job, const Snapshot* latest);
 
   Context context_;
   Answers answers_;

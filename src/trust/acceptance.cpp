@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/arrays.hpp"
 #include "core/messages.hpp"
 
 namespace ulmus {
@@ -25,7 +26,9 @@ void check_accepted_rate(double rate) {
 
 Matrix<double> acceptance_thresholds(const Correctness& correctness,
                                      std::vector<Prediction> predictions, Index n_classes) {
-  const auto order = [](Prediction own) { return std::pair(own.confidence, own.label); };
+  const auto order = [](Prediction prediction) {
+    return std::pair(prediction.confidence, prediction.label);
+  };
   std::ranges::sort(predictions, std::greater(), order);
   Matrix<double> thresholds(n_classes, n_accepted_rates, 2);
   std::vector<double> counts(n_classes);
@@ -50,10 +53,9 @@ std::vector<bool> accepted_rows(const Matrix<double>& thresholds,
                                 MatrixView<const double> probabilities, double rate) {
   Index position = 0;
   while (rate_at(position) < rate) ++position;
-  std::vector<bool> accepted;
-  for (const auto [k, confidence] : predictions_of(probabilities))
-    accepted.push_back(confidence >= thresholds(k, position));
-  return accepted;
+  return transformed(predictions_of(probabilities), [&](Prediction row) {
+    return row.confidence >= thresholds(row.label, position);
+  });
 }
 
 }  // namespace ulmus

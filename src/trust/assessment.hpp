@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/targets.hpp"
@@ -17,23 +18,27 @@ struct Assessment {
   std::vector<Errors> errors{};  // Of values, for each output.
 };
 
-// `inferred` has the probabilities of the unlabelled rows, if the fit gave any. Empty if fewer than
-// two labels were held out, or their errors overflow.
-std::optional<Assessment> assess(const HeldOut& held_out, const Targets& targets,
-                                 const Matrix<double>& inferred, ClassWeight weighting);
+// All that an assessment rests on.
+struct TestedFit {
+  const Targets& targets;
+  const HeldOut& held_out;
+  // The probabilities of the unlabelled rows, if the fit inferred them.
+  Matrix<double> inferred{};
+  ClassWeight weighting = ClassWeight::none;
+  std::span<const double> tag_thresholds{};
+  // Whether the fit had more labels than these targets.
+  bool is_sample = false;
 
-// The same for the held-out probabilities of tags.
-std::optional<Assessment> assess_tags(const HeldOut& held_out, const Targets& targets,
-                                      std::span<const double> thresholds);
+  // How many independent rows the held-out ones are worth, as a measure of the unlabelled rows.
+  double effective_count() const;
+};
+
+// Empty if fewer than two labels were held out, or their errors overflow.
+std::optional<Assessment> assess(const TestedFit& fit);
 
 // Whether nothing beats guessing, although there are labels enough to show it.
 inline bool only_guesses(const Estimate& estimate) {
   return !estimate.beats_guessing && estimate.n_held_out >= 10;
 }
-
-// The mean probability of each class among the `inferred` rows. Without those, or if weights
-// have skewed them, it is the class's share of the labels.
-std::vector<double> expected_shares(const Targets& targets, const Matrix<double>& inferred,
-                                    ClassWeight weighting);
 
 }  // namespace ulmus

@@ -71,27 +71,27 @@ Correctness::Correctness(std::span<const Prediction> held_out, std::span<const s
     const double x = confidence_logit(prediction);
     const double fitted = logistic(corrected_logit(mode_, prediction));
     const double curvature = fitted * (1 - fitted);
-    auto& [with_a, with_b, own] = of_class_[prediction.label];
-    for (double* entry : {&aa, &with_a, &own}) *entry += curvature;
+    auto& [with_a, with_b, diagonal] = of_class_[prediction.label];
+    for (double* entry : {&aa, &with_a, &diagonal}) *entry += curvature;
     for (double* entry : {&ab, &with_b}) *entry += curvature * x;
     bb += curvature * x * x;
   }
   // The inverse of the Schur complement of the classes' block.
-  for (const auto& [with_a, with_b, own] : of_class_) {
-    aa -= with_a * with_a / own;
-    ab -= with_a * with_b / own;
-    bb -= with_b * with_b / own;
+  for (const auto& [with_a, with_b, diagonal] : of_class_) {
+    aa -= with_a * with_a / diagonal;
+    ab -= with_a * with_b / diagonal;
+    bb -= with_b * with_b / diagonal;
   }
   const double determinant = aa * bb - ab * ab;
   covariance_ = {bb / determinant, -ab / determinant, aa / determinant};
 }
 
 double Correctness::chance(Prediction prediction, double z) const {
-  const auto [with_a, with_b, own] = of_class_[prediction.label];
-  const double a = 1 - with_a / own;
-  const double b = confidence_logit(prediction) - with_b / own;
+  const auto [with_a, with_b, diagonal] = of_class_[prediction.label];
+  const double a = 1 - with_a / diagonal;
+  const double b = confidence_logit(prediction) - with_b / diagonal;
   const double variance =
-      covariance_[0] * a * a + 2 * covariance_[1] * a * b + covariance_[2] * b * b + 1 / own;
+      covariance_[0] * a * a + 2 * covariance_[1] * a * b + covariance_[2] * b * b + 1 / diagonal;
   return logistic(corrected_logit(mode_, prediction) - z * std::sqrt(variance));
 }
 

@@ -11,10 +11,9 @@ Matrix<double> cross_fitted(
   constexpr Index n_parts = 5;
   const std::vector<Index> all = all_indices(n_rows);
   Matrix<double> results(n_rows, n_outputs);
-  parallel_chunks(std::min(n_parts, n_rows), 1, [&](Index part, Index /*count*/) {
-    std::vector<Index> own = all;
-    std::erase_if(own, [part](Index i) { return i % n_parts != part; });
-    put_rows(take(results_from(without(all, own)), own), own, results);
+  parallel_each(std::min(n_parts, n_rows), 1, [&](Index part) {
+    const auto members = indices_where(n_rows, [part](Index i) { return i % n_parts == part; });
+    put_rows(take(results_from(without(all, members)), members), members, results);
   });
   return results;
 }

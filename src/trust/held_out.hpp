@@ -1,4 +1,4 @@
-// What a fit predicts for labelled rows without their own label. Every estimate rests on this.
+// What a fit predicts for labelled rows without seeing their label. Every estimate rests on this.
 #pragma once
 
 #include <functional>
@@ -12,6 +12,18 @@ namespace ulmus {
 struct HeldOut {
   std::vector<Index> rows{};
   Matrix<double> results{};
+};
+
+// What a fit says of the rows that it was given.
+struct RowResults {
+  HeldOut held_out{};
+  // Each row's probabilities or values, or nothing if they were neither inferred nor asked for. A
+  // held-out row has those that the other labels give it.
+  Matrix<double> all{};
+  // Whether they were inferred on the graph, rather than predicted by the model.
+  bool is_inferred = false;
+  // Whether the held-out labels show clearly that the unlabelled rows help.
+  bool graph_helps = false;
 };
 
 // Weights that are fitted to held-out labels flatter those labels. So each fifth of `n_rows` takes

@@ -26,9 +26,9 @@ bool wins_clearly(Index n_wins, Index n_losses) {
 }
 
 double log_likelihood_ratio(Trials a, Trials b) {
-  const auto log_likelihood = [](Trials own) {
-    const auto term = [&](double n) { return n > 0 ? n * std::log(n / own.count) : 0; };
-    return term(own.n_hits) + term(own.count - own.n_hits);
+  const auto log_likelihood = [](Trials trials) {
+    const auto term = [&](double n) { return n > 0 ? n * std::log(n / trials.count) : 0; };
+    return term(trials.n_hits) + term(trials.count - trials.n_hits);
   };
   return log_likelihood(a) + log_likelihood(b) -
          log_likelihood({a.n_hits + b.n_hits, a.count + b.count});

@@ -39,14 +39,14 @@ std::vector<std::vector<Index>> stratified_folds(const Targets& targets, Index c
   return folds;
 }
 
-std::vector<Index> stratified_share(const Targets& targets, double share, Index least, Index left,
-                                    Random& random) {
+std::vector<Index> stratified_share(const Targets& targets, double share, Index min_taken,
+                                    Index min_left, Random& random) {
   double owed = 0;  // Rounding is carried from class to class, so that the total is right.
   return draw_from_classes(targets, random, [&](Index size) {
     owed += share * static_cast<double>(size);
     const Index rounded = std::lround(owed);
     owed -= static_cast<double>(rounded);
-    return std::min(std::max(rounded, least), size - left);
+    return std::min(std::max(rounded, min_taken), size - min_left);
   });
 }
 
@@ -56,8 +56,8 @@ std::vector<Index> rows_per_class(const Targets& targets, Index count, Random& r
 
 std::vector<Index> testable_rows(const Targets& targets) {
   std::vector<Index> rows;
-  for (const std::vector<Index>& group : strata(targets)) {
-    if (group.size() > 1) rows.insert(rows.end(), group.begin(), group.end());
+  for (const std::vector<Index>& members : strata(targets)) {
+    if (members.size() > 1) rows.insert(rows.end(), members.begin(), members.end());
   }
   std::ranges::sort(rows);
   return rows;

@@ -12,9 +12,10 @@ namespace ulmus {
 std::vector<std::vector<Index>> stratified_folds(const Targets& targets, Index count,
                                                  Random& random);
 
-// `share` of the labelled rows. Each class gives at least `least` and keeps at least `left`.
-std::vector<Index> stratified_share(const Targets& targets, double share, Index least, Index left,
-                                    Random& random);
+// `share` of the labelled rows. Each class gives at least `min_taken` and keeps at least
+// `min_left`.
+std::vector<Index> stratified_share(const Targets& targets, double share, Index min_taken,
+                                    Index min_left, Random& random);
 
 // `count` labelled rows of each class, or all that it has.
 std::vector<Index> rows_per_class(const Targets& targets, Index count, Random& random);

@@ -15,13 +15,13 @@ namespace {
 // The priors are normal. a, b and c have a deviation of 1 about these, their medians on texts and
 // tables; u and v have these deviations about 0.
 constexpr std::array shared_means{0.6, 1.7, 0.0};
-constexpr double own_slope_deviation = 0.25;
-constexpr double own_bias_deviation = 0.5;
+constexpr double tag_slope_deviation = 0.25;
+constexpr double tag_bias_deviation = 0.5;
 // Keeps a probability strictly between 0 and 1.
-constexpr double largest_logit = 30;
+constexpr double max_logit = 30;
 
 double tag_probability(double logit) {
-  return 1 / (1 + std::exp(-std::clamp(logit, -largest_logit, largest_logit)));
+  return 1 / (1 + std::exp(-std::clamp(logit, -max_logit, max_logit)));
 }
 
 struct TagStatistics {
@@ -55,24 +55,24 @@ class PlattCurves {
   PlattCurves(std::vector<TagStatistics> tags, const Matrix<double>& scores, Matrix<double> truth)
       : tags_(std::move(tags)), scores_(scores), truth_(std::move(truth)) {}
 
-  std::size_t n_parameters() const { return own(std::ssize(tags_)); }
+  std::size_t n_parameters() const { return first_of(std::ssize(tags_)); }
 
-  TagCalibration at(std::span<const double> x) const {
-    TagCalibration curves;
+  Calibration at(std::span<const double> x) const {
+    Calibration curves;
     for (Index k = 0; k < std::ssize(tags_); ++k) {
       const TagStatistics& tag = tags_[k];
-      const double slope = std::exp(shared_means[0] + x[0] + own_slope_deviation * x[own(k)]) *
+      const double slope = std::exp(shared_means[0] + x[0] + tag_slope_deviation * x[first_of(k)]) *
                            tag.inverse_deviation;
       curves.slopes.push_back(slope);
       curves.biases.push_back((shared_means[1] + x[1]) * tag.share_logit + shared_means[2] + x[2] +
-                              own_bias_deviation * x[own(k) + 1] - slope * tag.mean);
+                              tag_bias_deviation * x[first_of(k) + 1] - slope * tag.mean);
     }
     return curves;
   }
 
   // The negative log posterior.
   double operator()(std::span<const double> x, std::span<double> gradient) const {
-    const TagCalibration curves = at(x);
+    const Calibration curves = at(x);
     std::ranges::copy(x, gradient.begin());
     double loss = squared_norm<double>(x) / 2;
     for (Index k = 0; k < std::ssize(tags_); ++k) {
@@ -90,14 +90,14 @@ class PlattCurves {
       gradient[0] += by_slope;
       gradient[1] += by_bias * tags_[k].share_logit;
       gradient[2] += by_bias;
-      gradient[own(k)] += own_slope_deviation * by_slope;
-      gradient[own(k) + 1] += own_bias_deviation * by_bias;
+      gradient[first_of(k)] += tag_slope_deviation * by_slope;
+      gradient[first_of(k) + 1] += tag_bias_deviation * by_bias;
     }
     return loss;
   }
 
  private:
-  static std::size_t own(Index tag) { return shared_means.size() + 2 * tag; }
+  static std::size_t first_of(Index tag) { return shared_means.size() + 2 * tag; }
 
   std::vector<TagStatistics> tags_;
   const Matrix<double>& scores_;
@@ -106,22 +106,24 @@ class PlattCurves {
 
 }  // namespace
 
-void TagCalibration::apply(Matrix<double>& scores) const {
+void Calibration::apply(Matrix<double>& scores) const {
+  if (slopes.empty()) return;
   parallel_rows(scores.rows(), scores.cols(), [&](Index i) {
     for (Index k = 0; k < scores.cols(); ++k)
       scores(i, k) = tag_probability(slopes[k] * scores(i, k) + biases[k]);
   });
 }
 
-TagCalibration calibrate_tags(const Targets& targets, const HeldOut& held_out,
-                              Matrix<double> unseen) {
+Calibration calibrate_tags(const Job& job, const Targets& targets, const HeldOut& held_out,
+                           Matrix<double> unseen) {
   constexpr Index max_steps = 300;
   constexpr double tolerance = 1e-7;
   const PlattCurves curves(tag_statistics(targets, unseen), held_out.results,
                            given_results(targets, held_out.rows));
-  TagCalibration calibration = curves.at(
-      minimize(std::cref(curves), std::vector<double>(curves.n_parameters()), max_steps, tolerance)
-          .point);
+  const Minimum best =
+      minimize(std::cref(curves), std::vector<double>(curves.n_parameters()), max_steps, tolerance);
+  if (!best.converged) job.detail("The tags' calibration stopped at its limit of steps.");
+  Calibration calibration = curves.at(best.point);
   calibration.apply(unseen);
   Matrix<double> of_tags = transposed<double>(unseen.view());
   const double micro = best_f1_of_first(unseen.flat(), 1);

@@ -17,25 +17,17 @@ double best_constant_f1(const Matrix<double>& truth) {
 
 }  // namespace
 
-double best_f1_of_first(std::span<double> hits, double group_size) {
+double best_f1_of_first(std::span<double> hits, double batch_size) {
   std::ranges::sort(hits, std::greater());
   double n_true_and_taken = sum(hits);
   double n_hits = 0;
   double best = 0;
-  for (const double own : hits) {
-    n_hits += own;
-    n_true_and_taken += group_size;
+  for (const double count : hits) {
+    n_hits += count;
+    n_true_and_taken += batch_size;
     best = std::max(best, 2 * n_hits / n_true_and_taken);
   }
   return best;
-}
-
-Matrix<double> predicted_tags(Matrix<double> probabilities, std::span<const double> thresholds) {
-  for (Index i = 0; i < probabilities.rows(); ++i) {
-    for (Index k = 0; k < probabilities.cols(); ++k)
-      probabilities(i, k) = probabilities(i, k) >= thresholds[k] ? 1 : 0;
-  }
-  return probabilities;
 }
 
 MicroF1 micro_f1(const Matrix<double>& truth, const Matrix<double>& predicted,
@@ -46,9 +38,9 @@ MicroF1 micro_f1(const Matrix<double>& truth, const Matrix<double>& predicted,
   // F1 is a ratio of two sums over rows, whose variance the delta method gives.
   double variance = 0;
   for (Index i = 0; i < truth.rows(); ++i) {
-    const double own_total = sum(truth.row(i)) + sum(predicted.row(i));
+    const double row_total = sum(truth.row(i)) + sum(predicted.row(i));
     variance +=
-        square((2 * dot<double>(truth.row(i), predicted.row(i)) - score * own_total) / total);
+        square((2 * dot<double>(truth.row(i), predicted.row(i)) - score * row_total) / total);
   }
   // Wilson's interval for a share of that variance stays within 0 and 1.
   const double n_trials = variance > 1e-20 ? score * (1 - score) / variance : total / 2;

@@ -8,12 +8,9 @@
 
 namespace ulmus {
 
-// 1 where a probability reaches its tag's threshold, and else 0.
-Matrix<double> predicted_tags(Matrix<double> probabilities, std::span<const double> thresholds);
-
-// Cases come in groups of one size, of which so many `hits` are true. This is the best F1 of taking
-// some of the groups whole. It sorts `hits`.
-double best_f1_of_first(std::span<double> hits, double group_size);
+// Cases come in batches of one size, of which so many `hits` are true. This is the best F1 of
+// taking some of the batches whole. It sorts `hits`.
+double best_f1_of_first(std::span<double> hits, double batch_size);
 
 struct MicroF1 {
   double score = 0;

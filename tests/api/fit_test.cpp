@@ -1,7 +1,9 @@
 #include <numbers>
 
 #include "core/sparse.hpp"
+#include "evaluate/evaluation.hpp"
 #include "plain.hpp"
+#include "trust/target_kind.hpp"
 
 namespace ulmus {
 namespace {
@@ -146,13 +148,101 @@ TEST(Evaluate, ScoresEachLabelledRowOnceAndNeverLeaks) {
   const Evaluation result = evaluate(
       {}, data.x, data.labels, {.method = Method::elm, .n_hidden = 300, .C = {1e6}}, {.folds = 4});
   EXPECT_EQ(result.n_scored, 240);
-  EXPECT_EQ(result.per_class[1].support, 80);
-  EXPECT_NEAR(result.accuracy, 1.0 / 3, 0.1);
-  EXPECT_NEAR(result.kappa, (result.accuracy - 1.0 / 3) * 1.5, 1e-12);
+  const auto& scores = std::get<ClassScores>(result.scores);
+  EXPECT_EQ(scores.per_class[1].support, 80);
+  EXPECT_NEAR(scores.accuracy, 1.0 / 3, 0.1);
+  EXPECT_NEAR(scores.kappa, (scores.accuracy - 1.0 / 3) * 1.5, 1e-12);
   const Evaluation hidden = evaluate({}, data.x, data.labels, {.n_hidden = 20},
                                      {.transductive = true, .labels_per_class = 10});
   EXPECT_EQ(hidden.n_scored, 210);
-  EXPECT_NEAR(hidden.accuracy, 1.0 / 3, 0.1);
+  EXPECT_NEAR(std::get<ClassScores>(hidden.scores).accuracy, 1.0 / 3, 0.1);
+}
+
+// What label() returns for the rows that each run of the protocol hides.
+std::vector<ScoredSplit> labeled_runs(const Samples& samples, const Labels& labels, Options options,
+                                      const Protocol& protocol) {
+  const Targets truth = targets_of(labels, options.task, samples.rows());
+  std::vector<ScoredSplit> runs;
+  for (Index run = 0; run < protocol.repeats; ++run) {
+    Random random(run, Stream::kept_labels);
+    const std::vector<Index> hidden = rows_to_hide(truth, protocol, random);
+    const Targets kept = hiding(truth, hidden);
+    Labels fewer = labels;
+    if (options.task == Task::classify) fewer.indices = kept.classes().indices;
+    if (options.task != Task::classify) fewer.values = kept.values();
+    if (options.method != Method::automatic) options.seed = run;
+    const Labeling result = label({}, samples, fewer, options);
+    runs.push_back({hidden, take(result.transduction, hidden), result.model.classes(),
+                    result.model.thresholds()});
+  }
+  return runs;
+}
+
+TEST(Evaluate, TransductiveRunsScoreExactlyWhatLabelReturns) {
+  Blobs data = blobs(150, 6, 150, 1.2);
+  // Columns of unlike sizes are tabular, unless they are scaled as the options say.
+  for (Index i = 0; i < 150; ++i) data.x(i, 0) *= 1000;
+  Labels tags{.classes = {"a", "b", "c"},
+              .values = one_hot(class_targets(data.labels).classes(), all_indices(150))};
+  const Labels values{.values = times(tags.values, noise(3, 1))};
+  const Protocol protocol{.transductive = true, .labeled_share = 0.08, .repeats = 2};
+  const auto figure = [](const Scores& scores) {
+    return match(
+        scores, [](const ClassScores& classes) { return classes.log_loss; },
+        [](const ValueScores& quantities) { return quantities.rmse; },
+        [](const TagScores& of_tags) { return of_tags.f1_micro; });
+  };
+  for (const auto& [labels, options] :
+       std::vector<std::pair<Labels, Options>>{{data.labels, {}},
+                                               {data.labels, {.scale = Scale::standard}},
+                                               {data.labels, {.method = Method::selm}},
+                                               {values, {.task = Task::regress}},
+                                               {tags, {.task = Task::multilabel}}}) {
+    const Scores expected = kind_of(options.task)
+                                .score(targets_of(labels, options.task, 150),
+                                       labeled_runs(data.x, labels, options, protocol));
+    EXPECT_EQ(figure(evaluate({}, data.x, labels, options, protocol).scores), figure(expected));
+  }
+}
+
+TEST(PartialFit, HoldsRowsOutAsOneFitToAllOfThemDoes) {
+  const Blobs data = blobs(180, 4, 180, 1);
+  const Options options{.method = Method::elm, .n_hidden = 40, .C = {10}, .scale = Scale::none};
+  const auto fit_batches = [&](const Blobs& all, Index size) {
+    PartialState state;
+    serial_chunks(all.x.rows(), size, [&](Index first, Index count) {
+      Labels batch = all.labels;
+      batch.indices.assign(&all.labels.indices[first], &all.labels.indices[first] + count);
+      partial_fit({}, all.x.view().row_range(first, count), batch, options, state);
+    });
+    return state;
+  };
+  const Estimate whole = estimate(fit({}, data.x, data.labels, options).model).value();
+  const Model model = fit_batches(data, 30).model.value();
+  EXPECT_EQ(estimate(model).value().n_held_out, 180);
+  EXPECT_DOUBLE_EQ(estimate(model).value().score, whole.score);
+  EXPECT_TRUE(check_drift({}, model, data.x).messages.empty());
+  EXPECT_FALSE(check_drift({}, model, plus(data.x, 100, Dense(180, 4, 1))).messages.empty());
+
+  // Beyond its size, the sample is the same however the rows are cut, and has late rows too.
+  const Blobs many = blobs(1000, 4, 1000, 1);
+  const Dense sample = fit_batches(many, 100).sample;
+  EXPECT_EQ(sample, fit_batches(many, 250).sample);
+  const Dense first_column = flip(many.x);
+  Index n_late = 0;
+  for (Index i = 0; i < sample.rows(); ++i)
+    n_late += std::ranges::count(first_column.row(0).last(500), sample(i, 5));
+  EXPECT_NEAR(n_late, 100, 25);
+}
+
+TEST(PartialFit, IsNotFlatteredByFurtherPassesOverTheSameRows) {
+  const Blobs data = blobs(150, 20, 150, 0);  // The features say nothing of the class.
+  PartialState state;
+  for (int pass = 0; pass < 5; ++pass)
+    partial_fit({}, data.x, data.labels, {.method = Method::elm, .n_hidden = 300, .C = {100}},
+                state);
+  EXPECT_GT(share_right(state.model.value().predict_proba(data.x)), 0.95);
+  EXPECT_NEAR(estimate(state.model.value()).value().score, 1.0 / 3, 0.12);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 #include "core/targets.hpp"
 #include "features/components.hpp"
 #include "graph/coding/neighbor_graphs.hpp"
-#include "graph/neighbors/approximate_neighbors.hpp"
+#include "graph/neighbors/neighbors.hpp"
 #include "graph/propagation/laplacian.hpp"
 #include "graph/propagation/propagation.hpp"
 #include "learners/elm/ridge.hpp"

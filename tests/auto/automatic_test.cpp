@@ -98,14 +98,33 @@ TEST(Stacking, RecoversTheWeightsThatMadeTheTruth) {
   const std::vector<Dense> scores{noise(500, 3, 1), noise(500, 3, 2), noise(500, 3, 3)};
   Dense truth = plus(plus(scores[0], 2, scores[0]), -1, scores[2]);
   softmax_rows(1, truth);
-  const std::vector<double> prior{1, 1, 1};
-  EXPECT_EQ(fit_stacking_weights(scores, truth, prior, 100)[2], 0);
+  const auto fitted = [&](double deviation, std::vector<double> shared = {0, 0, 0}) {
+    const Minimum best = stacking_weights(Loss::cross_entropy, {scores, truth},
+                                          {{1, 1, 1}, deviation, std::move(shared)});
+    EXPECT_TRUE(best.converged);
+    return best.point;
+  };
+  EXPECT_EQ(fitted(100)[2], 0);
   truth = plus(scores[1], 3, scores[0]);
   softmax_rows(1, truth);
-  const std::vector<double> weights = fit_stacking_weights(scores, truth, prior, 100);
-  EXPECT_NEAR(weights[0], 3, 1e-3);
-  EXPECT_NEAR(weights[1], 1, 1e-3);
-  EXPECT_NEAR(fit_stacking_weights(scores, truth, prior, 1e-4)[0], 1, 1e-3);
+  EXPECT_NEAR(fitted(100)[0], 3, 1e-3);
+  EXPECT_NEAR(fitted(100)[1], 1, 1e-3);
+  EXPECT_NEAR(fitted(1e-4)[0], 1, 1e-3);
+  // A narrow prior still lets the weights rise in their shared direction.
+  const std::vector<double> risen = fitted(1e-4, {1e4, 1e4, 0});
+  EXPECT_GT(risen[0], 1.1);
+  EXPECT_NEAR(risen[0], risen[1], 1e-3);
+}
+
+TEST(Stacking, FindsTheMeanThatMadeTheValues) {
+  const std::vector<Dense> values{noise(500, 1, 1), noise(500, 1, 2), noise(500, 1, 3)};
+  const Dense truth =
+      plus(weighted_sum(values, std::vector{0.7, 0.3, 0.0}), 0.01, noise(500, 1, 4));
+  const Minimum best =
+      stacking_weights(Loss::squared, {values, truth, std::vector(500, 1.0)}, {{0.2, 0.4, 0.4}, 1});
+  EXPECT_NEAR(best.point[0], 0.7, 0.005);
+  EXPECT_EQ(best.point[2], 0);
+  EXPECT_DOUBLE_EQ(sum(best.point), 1);
 }
 
 TEST(Diffusion, IsAPowerOfTheWalk) {

@@ -62,7 +62,7 @@ TEST(Shortlist, GivesSinkhornTheSameShifts) {
   Dense scores = ring_scores();
   const Shortlist shortlist(scores);
   Dense listed = shortlist.listed(scores);
-  const RowGroups nodes{all_indices(scores.rows()), all_indices(scores.rows())};
+  const Nodes nodes{all_indices(scores.rows()), all_indices(scores.rows())};
   const std::vector shares(n_ring_classes, ratio(1, n_ring_classes));
   shift_to_shares(listed, shortlist, nodes, shares);
   shift_to_shares(scores, Shortlist(n_ring_classes), nodes, shares);

@@ -1,10 +1,10 @@
 #include <string>
 #include <vector>
 
-#include "auto/automatic.hpp"
 #include "auto/sinkhorn.hpp"
 #include "auto/stack.hpp"
 #include "auto/tuning.hpp"
+#include "fit/fit_model.hpp"
 #include "linalg/normalization.hpp"
 #include "plain.hpp"
 
@@ -17,20 +17,20 @@ TEST(Workspace, ServesAnyLabelsAsAFitFromNothingWould) {
   const Dense x = blobs(150, 4, 0, 1.2).x;
   const Samples samples(x);
   const PlainJob job;
-  const Workspace workspace(job, samples, {}, nullptr, 3);
-  for (const Index n_labeled : {30, 3, 9, 30}) {
+  Workspaces workspaces;
+  for (const Index n_labeled : {30, 3, 150, 9, 30}) {
     const Labels labels = blobs(150, 4, n_labeled).labels;
-    const Targets targets = class_targets(labels);
-    const std::vector<Index> open = unlabeled_rows(targets);
-    EXPECT_EQ(take(fit_automatic(job, workspace, targets, {}).transduction, open),
-              take(label({}, x, labels).transduction, open));
+    const ModelFit shared =
+        fit_model(job, {samples, class_targets(labels)}, {true, for_rows_alone, &workspaces});
+    EXPECT_EQ(labeling_of(shared).transduction, label({}, x, labels).transduction);
   }
 }
 
 TEST(Workspace, RefusesTooManyClassesBeforeItBuildsTheGraph) {
   const Dense x = noise(150, 4);
   const PlainJob job{.context = {.max_memory = 1'000'000}};
-  EXPECT_ERROR(Workspace(job, x, {}, nullptr, 100), "fewer rows or classes");
+  const Workspace workspace(job, x, {}, usual_inputs);
+  EXPECT_ERROR(workspace.graph(job, 100), "fewer rows or classes");
   ASSERT_EQ(job.summary.messages.size(), 1);
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "8 features", to_text(job.summary.messages[0]));
 }
@@ -46,13 +46,22 @@ TEST(NodeTargets, AverageTheLabelsOfIdenticalRows) {
   EXPECT_TRUE(std::ranges::equal(nodes.soft.flat(), std::vector{0.25, 0.75, 1.0, 0.0, 0.0, 0.0}));
 }
 
+TEST(NodeTargets, TakeTheWeightedMeanOfValues) {
+  Dense values(4, 1, not_a_number);
+  values(0, 0) = 1;
+  values(1, 0) = 5;
+  values(2, 0) = 7;
+  const Targets nodes = node_targets({{0, 2, 3}, {0, 0, 1, 2}},
+                                     {ValueTargets{values}, {1, 3, 2, 9}}, ClassWeight::none);
+  EXPECT_EQ(labeled_rows(nodes), (std::vector<Index>{0, 1}));
+  EXPECT_EQ(nodes.values()(0, 0), 4);
+  EXPECT_EQ(take(nodes.weights, labeled_rows(nodes)), (std::vector<double>{2, 1}));
+}
+
 TEST(Stack, TheGraphsShareLeavesTheClassPriorOut) {
-  const NodeGraph graph;
-  const Dense points = noise(5, 2);
-  const std::vector<Index> none;
-  const GraphNodes nodes{graph, none, points};
-  const Stack stack = make_stack({}, &nodes, class_targets(blobs(5, 3, 3).labels), {});
-  EXPECT_EQ(graph_share(stack, stack.prior_weights), 1);
+  const Targets given = class_targets(blobs(5, 3, 3).labels);
+  const Stack stack = make_stack(transductive_recipe({}), {}, given, given);
+  EXPECT_EQ(graph_share(stack, stack.prior.means), 1);
   std::vector<double> weights;
   for (const Evidence evidence : stack.evidence) {
     const auto alike = static_cast<double>(std::ranges::count(stack.evidence, evidence));
@@ -63,8 +72,8 @@ TEST(Stack, TheGraphsShareLeavesTheClassPriorOut) {
 
 TEST(Sinkhorn, GivesEachClassItsShareOfTheRows) {
   // The first 100 of 300 nodes stand for three rows each.
-  RowGroups nodes{all_indices(300), all_indices(300)};
-  for (Index i = 0; i < 200; ++i) nodes.group_of.push_back(i % 100);
+  Nodes nodes{all_indices(300), all_indices(300)};
+  for (Index i = 0; i < 200; ++i) nodes.node_of.push_back(i % 100);
   const Dense before = noise(300, 3);
   Dense scores = before;
   const std::vector shares{0.6, 0.3, 0.1};
@@ -72,7 +81,7 @@ TEST(Sinkhorn, GivesEachClassItsShareOfTheRows) {
   const Dense shifts = plus(scores, -1, before);
   EXPECT_LT(gap(shifts, take(shifts, std::vector<Index>(300, 0))), 1e-12);
   softmax_rows(tuning::sinkhorn_inverse_temperature, scores);
-  const Dense sizes = times(Dense(1, 500, 1.0 / 500), take(scores, nodes.group_of));
+  const Dense sizes = times(Dense(1, 500, 1.0 / 500), take(scores, nodes.node_of));
   for (Index k = 0; k < 3; ++k) EXPECT_NEAR(sizes(0, k), shares[k], 1e-9);
 }
 

@@ -153,7 +153,21 @@ def test_bad_cells_and_options_are_refused(refused, tagged):
         ["label", "--accept", 0.9],
         ["label", "--interval", 0.9],
         ["label", "--report", "page.html"],
-        ["review"],
         ["evaluate", "--labels-per-class", 2],
     ):
         assert "tags" in refused(line[0], "few.csv", *line[1:], *TAGS, status=2)
+
+
+def test_a_review_puts_a_wrong_tag_first_and_takes_the_correction_back(command, tagged):
+    frame, _ = tagged
+    row = frame[list("abc")].min(axis=1).argmax()
+    frame.loc[row, "tags"] = "high|up"
+    frame.to_csv("wrong.csv", index=False)
+    command("review", "wrong.csv", *TAGS, "-o", "review.csv")
+    sheet = pd.read_csv("review.csv")
+    first = sheet.loc[0, ["ulmus_row", "ulmus_suggested", "tags"]]
+    assert first.tolist() == [row + 1, "high|right|up", "high|up"]
+    sheet.loc[0, "tags"] = sheet.loc[0, "ulmus_suggested"]
+    sheet.to_csv("review.csv", index=False)
+    labelled = rows_of(command("label", "wrong.csv", *TAGS, "--labels", "review.csv"))
+    assert labelled.loc[row, "ulmus_predicted"] == "high|right|up"

@@ -115,9 +115,9 @@ def test_intervals_cover_and_widen_with_the_errors(command, prices):
     [
         (["--accept=95"], "must be from 0.5 to 0.999"),
         (["--accept=nan"], "must be from 0.5 to 0.999"),
-        (["--interval=0.9"], "--interval is for a regression"),
+        (["--interval=0.9"], "--interval does not work with classes"),
         (["--task=regress", "--interval=1"], "between 0 and 1"),
-        (["--task=regress", "--accept=0.9"], "--accept needs classes"),
+        (["--task=regress", "--accept=0.9"], "--accept does not work with a regression"),
         (["--explain", "-o", "out.npy"], "name a .csv file"),
         (["--report=r.html"], "pip install 'ulmus[page]'"),
         (["--report=iris.csv"], "is an input"),

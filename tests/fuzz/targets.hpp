@@ -15,15 +15,21 @@
 
 namespace ulmus::fuzz {
 
+inline Results of_one_class(MatrixView<const double> probabilities, const std::string& name) {
+  Results results{probabilities, {name}};
+  results.text = [name](std::span<const double> /*result*/) { return name; };
+  results.confidence = [](std::span<const double> result) { return result[0]; };
+  return results;
+}
+
 // Whatever format the bytes are in. libmatio reads only files on disk.
 inline void data_file(std::string_view bytes) {
   const ReadOptions options;
-  const std::optional<Layout> no_layout;
   const ReadRequest request{options, no_layout};
   Dataset data = interpret(read_table(open_bytes(std::string(bytes), options), request), request);
   make_labels(data.target, request, data.summary);
   const Matrix<double> certain(data.features.samples().rows(), 1, 1);
-  results_text(data.table, {certain, {"a"}}, "out.csv");
+  results_text(data.table, of_one_class(certain, "a"), "out.csv");
   // Again, as a model of it would read it.
   const ReadOptions for_values{.task = Task::regress};
   const std::optional<Layout> layout = Layout{data.features.columns, data.target.name};
@@ -34,7 +40,6 @@ inline void data_file(std::string_view bytes) {
 // A table and a sheet of answers for it, parted by a form feed.
 inline void sheet(std::string_view bytes) {
   const ReadOptions options;
-  const std::optional<Layout> no_layout;
   const ReadRequest request{options, no_layout};
   std::vector<Table> tables;
   for (const std::string_view part : split(bytes, '\f'))

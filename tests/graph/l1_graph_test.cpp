@@ -1,6 +1,6 @@
 #include "graph/coding/l1_graph.hpp"
 
-#include "graph/coding/screened_lasso.hpp"
+#include "graph/coding/global_lasso.hpp"
 #include "graph/coding/sketch.hpp"
 #include "linalg/normalization.hpp"
 #include "plain.hpp"

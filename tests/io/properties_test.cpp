@@ -2,6 +2,7 @@
 #include <rapidcheck.h>
 
 #include "core/text.hpp"
+#include "fuzz/targets.hpp"
 #include "io/cells.hpp"
 #include "io/delimited/text_table.hpp"
 #include "io/delimited/writer.hpp"
@@ -28,8 +29,9 @@ TEST(Properties, AnyClassNameSurvivesWritingAndReading) {
     const char separator = *rc::gen::elementOf(std::string(",;|\t"));
     const ReadOptions options{.separator = separator, .decimal = '.', .header = true};
     const Dataset data = parsed(std::string("x") + separator + "y\n1" + separator + "a\n", options);
+    const plain::Dense certain(1, 1, 1);
     const std::string written =
-        results_text(data.table, {plain::Dense(1, 1, 1), {name}}, "out.csv");
+        results_text(data.table, fuzz::of_one_class(certain, name), "out.csv");
     RC_ASSERT(TextTable(written, {}, options).cell(0, 2) == name);
   }));
 }

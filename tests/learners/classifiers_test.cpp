@@ -40,6 +40,9 @@ struct SoftProblem {
   Dense shares{1, 3};
   Dense t;
   PlainJob job;
+  MatrixRows<double> inputs{data.x};
+  NodeRows rows{inputs, data.x};
+  Problem problem{rows, targets};
 };
 
 TEST(Learners, LinearIsWeightedRidgeRegression) {
@@ -49,9 +52,7 @@ TEST(Learners, LinearIsWeightedRidgeRegression) {
   double mean_square = 0;
   for (const double value : p.data.x.flat()) mean_square += square(value) / 60;
   const Dense expected = times(p.data.x, solve(times(xw, x), 0.3 * mean_square, times(xw, p.t)));
-  EXPECT_LT(gap(linear_learner(p.data.x, 0.3)->scores(p.job, p.targets, {}),
-                standardized(expected, p.targets)),
-            1e-10);
+  EXPECT_LT(gap(linear_scores(p.job, p.problem, 0.3), standardized(expected, p.targets)), 1e-10);
 }
 
 TEST(Learners, KernelIsKernelRidgeRegression) {
@@ -67,19 +68,16 @@ TEST(Learners, KernelIsKernelRidgeRegression) {
   Dense system = take(kernel, p.labeled);
   for (Index i = 0; i < 14; ++i) system(i, i) += 0.2 / p.w(i, i);
   const Dense expected = standardized(times(kernel, solve(system, 0.05, p.t)), p.targets);
-  EXPECT_LT(
-      gap(kernel_learner(p.data.x, {0.05, 0.2, 14, 1, 14})->scores(p.job, p.targets, {}), expected),
-      1e-5);
+  EXPECT_LT(gap(kernel_scores(p.job, p.problem, {0.05, 0.2, 14, 1, 14}), expected), 1e-5);
 
-  const Dense sampled =
-      kernel_learner(p.data.x, {0.05, 0.2, 10, 1, 10})->scores(p.job, p.targets, {});
+  const Dense sampled = kernel_scores(p.job, p.problem, {0.05, 0.2, 10, 1, 10});
   EXPECT_GT(gap(sampled, expected), 0.01);
   EXPECT_GT(share_right(sampled), 0.85);
 }
 
 TEST(Learners, ClassPriorGivesTheSharesOfTheLabels) {
   const SoftProblem p;
-  Dense scores = class_prior_learner()->scores(p.job, p.targets, {});
+  Dense scores = share_scores(p.job, p.problem);
   softmax_rows(1, scores);
   EXPECT_LT(gap(scores, times(Dense(60, 1, 1), p.shares)), 1e-12);
 }
@@ -104,7 +102,7 @@ TEST(Learners, DiscriminantIsShrunkLdaOfItsTeachersClasses) {
   const double correlation =
       inner(expected, teacher) / std::sqrt(inner(expected, expected) * inner(teacher, teacher));
   const Dense scores =
-      discriminant_learner(x, {1000, 0.25, -500})->scores(p.job, p.targets, {teacher});
+      discriminant_scores(p.job, {p.rows, p.targets, teacher}, {4, 1000, 0.25, -500});
   EXPECT_LT(gap(scores, plus(Dense(60, 3), correlation, expected)), 1e-7);
 }
 
@@ -116,37 +114,50 @@ TEST(Learners, LaplaceScoresSomeNodesAndKnowsThoseItCannotReach) {
       node_targets({all_indices(4), all_indices(4)},
                    class_targets({{"a", "b"}, {0, unlabeled, 1, unlabeled}}), ClassWeight::none);
   const PlainJob job;
-  const Dense scores = laplace_learner(graph, {0, 2, 3, 5}, {1, 0.01})->scores(job, targets, {});
+  const std::vector<Index> nodes{0, 2, 3, 5};
+  const MatrixRows<double> no_inputs({});
+  const Dense scores =
+      laplace_scores(job, {{no_inputs, {}, &graph.weights, nodes}, targets}, {1, 0.01});
   EXPECT_EQ(highest_classes(scores, targets.classes()).indices,
             (std::vector<std::int32_t>{0, 1, 1, unlabeled}));
   EXPECT_EQ(unreached_nodes(job, targets, scores), std::vector<Index>{3});
   EXPECT_EQ(warning_texts(job.summary).size(), 1);
 }
 
-// Scores each row by whether it saw that row's label, how many it saw, and how many learners came
-// before.
-class LabelCounter final : public Learner {
-  Dense scores(const Job& /*job*/, const Targets& targets,
-               const ScoreList& earlier) const override {
-    Dense seen(targets.rows(), 3);
-    for (Index i = 0; i < seen.rows(); ++i) {
-      seen(i, 0) = sum(targets.classes().soft.row(i)) + (targets.is_labeled(i) ? 1 : 0);
-      seen(i, 1) = static_cast<double>(labeled_rows(targets).size());
-      seen(i, 2) = static_cast<double>(earlier.size());
-    }
-    return seen;
+// Scores each row by whether it saw that row's label, how many it saw, and whether it had a
+// teacher.
+Dense count_labels(const Job& /*job*/, const Problem& problem) {
+  const Targets& targets = problem.targets;
+  Dense seen(targets.rows(), 3);
+  for (Index i = 0; i < seen.rows(); ++i) {
+    seen(i, 0) = sum(targets.classes().soft.row(i)) + (targets.is_labeled(i) ? 1 : 0);
+    seen(i, 1) = static_cast<double>(labeled_rows(targets).size());
+    seen(i, 2) = problem.teacher.rows() > 0 ? 1 : 0;
   }
-};
+  return seen;
+}
 
-TEST(OutOfFold, HidesExactlyTheFoldThatItScores) {
+// A constant term: the number of rows that it saw, their total weight, and their total shares.
+Term count_rows(const Context& /*context*/, const LabeledRows& rows, Random& /*random*/) {
+  return {.bias = {static_cast<double>(rows.inputs.rows()), sum(rows.weights),
+                   sum(rows.targets.flat())}};
+}
+
+TEST(CrossValidation, HidesExactlyTheFoldThatItScores) {
   const SoftProblem p;
-  Learners learners;
-  learners.push_back(std::make_unique<LabelCounter>());
-  learners.push_back(std::make_unique<LabelCounter>());
-  const OutOfFold result = out_of_fold(p.job, learners, p.targets, {{3, 9}, {1}});
-  EXPECT_EQ(result.rows, (std::vector<Index>{3, 9, 1}));
+  const std::vector learners{transductive_learner(count_labels), term_learner(count_rows),
+                             transductive_learner(count_labels)};
+  const CrossValidation result = cross_validate(p.job, learners, p.rows, p.targets, {{3, 9}, {2}});
+  EXPECT_EQ(result.rows, (std::vector<Index>{3, 9, 2}));
   EXPECT_TRUE(
-      std::ranges::equal(result.scores[1].flat(), std::vector{0, 12, 1, 0, 12, 1, 0, 13, 1}));
+      std::ranges::equal(result.scores[0].flat(), std::vector{0, 12, 0, 0, 12, 0, 0, 13, 0}));
+  EXPECT_TRUE(
+      std::ranges::equal(result.scores[2].flat(), std::vector{0, 12, 1, 0, 12, 1, 0, 13, 1}));
+  // The odd rows weigh 1 and the even ones 0.5, in units of the median label.
+  EXPECT_TRUE(std::ranges::equal(result.scores[1].flat(),
+                                 std::vector<double>{12, 8.5, 12, 12, 8.5, 12, 13, 10, 13}));
+  EXPECT_FALSE(result.terms[0]);
+  EXPECT_EQ(result.terms[1].value().bias, (std::vector<double>{14, 10.5, 14}));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The learners of tables, against their equations.
-#include "learners/terms/learners.hpp"
+#include "learners/learners.hpp"
+#include "linalg/lbfgs.hpp"
 #include "linalg/normalization.hpp"
 #include "plain.hpp"
 
@@ -83,10 +84,10 @@ TEST(KernelElm, LearnsWhichColumnMattersAndNeedsOnlySomeRowsAsCentres) {
     return fit_kernel_elm({}, data.rows(), all_indices(4), {some_prior, 100, count, 300}, random);
   };
   const Term exact = on_centers(300);
-  const std::vector<double> scale = exact.layer.value_or(MaternLayer{{0, 1, 1, 1}}).scale;
+  const std::vector<double> scale = std::get<Kernels>(exact.body).layer.scale;
   for (Index j = 1; j < 4; ++j) EXPECT_GT(scale[0], 3 * scale[j]);
   const Term sampled = on_centers(100);
-  EXPECT_EQ(sampled.output.rows(), 100);
+  EXPECT_EQ(std::get<Kernels>(sampled.body).output.rows(), 100);
   EXPECT_LT(gap(data.fitted(sampled), data.fitted(exact)), 0.05);
 }
 
@@ -98,13 +99,14 @@ TEST(Forest, AveragesTheLeavesThatARowReaches) {
   EXPECT_LT(gap(data.fitted(term), data.y), 0.02);
 
   const Dense x = noise(101, 3, 5);
+  const auto& trees = std::get<Trees>(term.body);
   Dense expected(x.rows(), 1, term.bias[0]);
   for (Index i = 0; i < x.rows(); ++i) {
-    for (const std::int32_t root : term.trees.roots) {
-      TreeNode node = term.trees.nodes[root];
+    for (const std::int32_t root : trees.roots) {
+      TreeNode node = trees.nodes[root];
       while (node.feature != TreeNode::leaf)
-        node = term.trees.nodes[node.next + (x(i, node.feature) > node.threshold ? 1 : 0)];
-      expected(i, 0) += term.trees.leaves(node.next, 0);
+        node = trees.nodes[node.next + (x(i, node.feature) > node.threshold ? 1 : 0)];
+      expected(i, 0) += trees.leaves(node.next, 0);
     }
   }
   EXPECT_LT(gap(term_outputs({}, {&term, 1}, MatrixRows<double>(x)), expected), 1e-12);

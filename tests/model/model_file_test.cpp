@@ -2,8 +2,7 @@
 
 #include "core/text.hpp"
 #include "model/safetensors.hpp"
-#include "model/stored_options.hpp"
-#include "model/stored_terms.hpp"
+#include "model/stored_parts.hpp"
 #include "plain.hpp"
 
 namespace ulmus {
@@ -78,7 +77,7 @@ TEST(ModelFile, RefusesAnyChangedByteAndAnyShorterFile) {
 
 TEST(ModelFile, RefusesATreeThatLeadsNowhere) {
   const auto error_for = [](TreeNode root) {
-    const Term term{.bias = {0}, .trees = Trees{{0}, {root, {}, {}}, Matrix<float>(1, 1)}};
+    const Term term{.bias = {0}, .body = Trees{{0}, {root, {}, {}}, Matrix<float>(1, 1)}};
     TensorWriter file;
     const Json entries = write_terms({term}, file);
     const std::string bytes = file.bytes();

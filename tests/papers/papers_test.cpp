@@ -63,7 +63,7 @@ TEST(Layers, PassTheirCentredOutputsOn) {
   Options options = unscaled(Method::pelm, {10});
   options.layers = {7, 6};
   const Model model = fit({}, data.x, data.labels, options).model;
-  const Predictor& predictor = model.data().predictor;
+  const Predictor& predictor = model.data().groups[0].predictor;
   ASSERT_EQ(predictor.layers.size(), 2U);
   Dense x = data.x;
   for (const LowerLayer& layer : predictor.layers) {
@@ -76,7 +76,7 @@ TEST(Layers, PassTheirCentredOutputsOn) {
     EXPECT_NEAR(squared_norm<double>(x.flat()) / 90, 12, 1e-9);
   }
   EXPECT_EQ(x.cols(), 6);
-  const Dense h = hidden(predictor.networks[0].layer, x);
+  const Dense h = hidden(predictor.bodies<Network>()[0]->layer, x);
   EXPECT_LT(gap(model.transform(data.x), h), 1e-9);
   const Dense output =
       ridge(take(h, all_indices(30)), take(targets(data.labels), all_indices(30)), 10);
@@ -94,7 +94,7 @@ TEST(Layers, CombineWithEveryFormulation) {
                           .formulation = formulation,
                           .layers = {20}};
     const Model model = fit({}, data.x, data.labels, options).model;
-    EXPECT_EQ(model.data().predictor.networks[0].layer.weights.rows(), 20);
+    EXPECT_EQ(model.data().groups[0].predictor.bodies<Network>()[0]->layer.weights.rows(), 20);
     EXPECT_GT(share_right(model.predict_proba(data.x)), 0.95);
   }
   EXPECT_ERROR(scores(data, {.method = Method::elm, .layers = {20}}), "needs");
@@ -127,7 +127,9 @@ TEST(KernelElm, ChoosesItsWidthAndSamplesItsCentres) {
   for (const Index most : {400, 80}) {
     const Options options{.method = Method::kelm, .n_hidden = most};
     EXPECT_EQ(fit({}, data.x, data.labels, options).model.info().n_hidden, most);
-    EXPECT_GT(evaluate({}, data.x, data.labels, options, {.folds = 4}).accuracy, 0.88);
+    EXPECT_GT(std::get<ClassScores>(evaluate({}, data.x, data.labels, options, {.folds = 4}).scores)
+                  .accuracy,
+              0.88);
   }
 }
 

@@ -160,7 +160,7 @@ def test_what_needs_all_rows_is_refused(client, rows):
         ulmus.dask.ELMClassifier(n_hidden=40, C=np.inf).fit(parts, y)
     with pytest.raises(ValueError, match="Dask array or frame"):
         ulmus.dask.ELMClassifier().fit(x, y)
-    with pytest.raises(ValueError, match="takes tags"):
+    with pytest.raises(ValueError, match="does not work with tags"):
         ulmus.dask.ELMClassifier().fit(parts, np.eye(3)[y])
     frame = dd.from_pandas(pd.DataFrame({"note": ["a b", "c d"] * 5, "y": [0, 1] * 5}), 2)
     with pytest.raises(ValueError, match="text needs all rows"):

@@ -79,8 +79,17 @@ def test_a_text_starts_from_the_names_of_its_classes(topics):
     before = (predicted(session) == truth).mean()
     answer_questions(session, truth, 6)
     assert 0.5 < before <= (predicted(session) == truth).mean()
-    with pytest.raises(ValueError, match="'other' is not in classes"):
+    with pytest.raises(ValueError, match="'other' is not among classes"):
         session.answer(0, "other")
+
+
+def test_an_answer_spells_a_listed_class_in_any_case(topics):
+    frame, truth = topics
+    session = ulmus.Session(list(frame["message"]), classes=sorted(set(truth)), encoder="none")
+    session.answer(1, " Billing")
+    assert list(session.classes) == ["billing", "delivery", "login"]
+    assert session.probabilities[1].tolist() == [1, 0, 0]
+    assert session.model().transduction_[1] == "billing"
 
 
 def test_it_turns_to_the_columns_that_the_answers_bear_out(topics):

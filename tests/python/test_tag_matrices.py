@@ -139,23 +139,36 @@ def test_names_alone_tag_texts(topics):
     assert is_right[is_named].mean() > 0.9
 
 
+def test_a_review_suggests_the_tags_that_the_other_labels_give(tagged):
+    x, y, _ = tagged
+    given = y.copy()
+    row = np.abs(x).min(axis=1).argmax()
+    given[row] = 1 - y[row]
+    rows, suggested, doubts = ulmus.SemiSupervisedELMClassifier().fit(x, given).review()
+    assert rows[0] == row and doubts[0] > 0.5
+    assert suggested[0].tolist() == y[row].tolist()
+
+
 def test_what_tags_cannot_do_says_so(tagged):
     x, y, few = tagged
     model = ulmus.SemiSupervisedELMClassifier().fit(x, few)
-    for method in (model.accepted, model.review, model.report):
+    for method in (model.accepted, model.report):
         with pytest.raises(ValueError, match="tags"):
             method()
     for attempt, words in [
         (lambda: model.fit(x, 2 * y), "not all 0 and 1"),
         (lambda: model.fit(x, np.where(np.arange(4) == 1, -1, y)), "row 0 is not"),
-        (lambda: ulmus.plot.reliability(model, x, y), "no tags"),
-        (lambda: ulmus.plot.label_map(model, x, few), "no tags"),
-        (lambda: ulmus.plot.label_curve(model, x, few), "no tags"),
+        (lambda: ulmus.plot.reliability(model, x, y), "does not work with tags"),
+        (lambda: ulmus.plot.label_map(model, x, few), "does not work with tags"),
+        (lambda: ulmus.plot.label_curve(model, x, few), "does not work with tags"),
         (lambda: model.fit(x[:2], [["a"], ["a", "b"]]), "MultiLabelBinarizer"),
         (lambda: model.fit(x, pd.DataFrame(y, columns=[*"abc", "None"])), "rename the tag 'None'"),
         (lambda: model.fit(x, pd.DataFrame(y, columns=[*"abc", "d|e"])), "rename the tag"),
         (lambda: ulmus.ELMClassifier().fit(x, few), "SemiSupervisedELMClassifier"),
-        (lambda: ulmus.ELMClassifier().partial_fit(x, y, classes=[0, 1]), "no tags"),
+        (
+            lambda: ulmus.ELMClassifier().partial_fit(x, y, classes=[0, 1]),
+            "does not work with tags",
+        ),
         (lambda: ulmus.ELMClassifier(class_weight="balanced").fit(x, y), "class_weight"),
     ]:
         with pytest.raises(ValueError, match=words):

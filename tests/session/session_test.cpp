@@ -1,12 +1,12 @@
 #include <set>
 #include <thread>
 
-#include "auto/questions.hpp"
 #include "auto/tuning.hpp"
 #include "graph/neighbors/layout.hpp"
 #include "linalg/kernels.hpp"
 #include "plain.hpp"
 #include "session/session_state.hpp"
+#include "suggest/questions.hpp"
 
 namespace ulmus {
 namespace {
@@ -21,8 +21,8 @@ TEST(Propagation, UpdatesGiveWhatOneSolveGives) {
   const Dense x = blobs(120, 4, 0, 1.2).x;
   const Samples samples(x);
   const PlainJob job;
-  const Workspace workspace(job, samples, {}, nullptr, 3);
-  const SparseMatrix& weights = workspace.graph().weights;
+  const Workspace workspace(job, samples, {}, usual_inputs);
+  const SparseMatrix& weights = workspace.graph(job, 3).weights;
   Dense two(120, 2);
   two(0, 0) = two(1, 1) = 1;
   Propagation updated({}, weights, two, tuning::propagation, Precision::float64);
@@ -40,8 +40,8 @@ TEST(QuickFit, FollowsAnyAnswersAsAFitFromNothingWould) {
   const Dense x = blobs(120, 4, 0, 1.2).x;
   const Samples samples(x);
   const PlainJob job;
-  const Workspace workspace(job, samples, {}, nullptr, 3);
-  QuickFit followed(workspace);
+  const Workspace workspace(job, samples, {}, usual_inputs);
+  QuickFit followed(job, workspace);
   Answers answers({.indices = std::vector(120, unlabeled)});
   Random random(0, Stream::samples);
   for (Index step = 0; step < 60; ++step) {
@@ -49,7 +49,7 @@ TEST(QuickFit, FollowsAnyAnswersAsAFitFromNothingWould) {
     answers.set(random.below(25), step % 5 == 4 ? std::nullopt : std::optional(label));
     const Targets targets = class_targets(answers.labels());
     followed.follow(job, targets);
-    QuickFit fresh(workspace);
+    QuickFit fresh(job, workspace);
     fresh.follow(job, targets);
     ASSERT_EQ(followed.probabilities().cols(), fresh.probabilities().cols());
     if (targets.n_outputs() < 2) continue;
@@ -61,10 +61,10 @@ TEST(Questions, TheFirstIsTheNodeThatIsNearestToAllOthers) {
   const Dense x = noise(80, 3);
   const Samples samples(x);
   const PlainJob job;
-  const Workspace workspace(job, samples, {}, nullptr, 0);
-  QuickFit fit(workspace);
+  const Workspace workspace(job, samples, {}, usual_inputs);
+  QuickFit fit(job, workspace);
   fit.follow(job, class_targets({.indices = std::vector(80, unlabeled)}));
-  const Matrix<float> view = node_view(job, workspace);
+  const Matrix<float> view = node_view(job, fit);
   std::vector<double> nearness(80);
   for (Index i = 0; i < 80; ++i) {
     for (Index j = 0; j < 80; ++j) nearness[i] -= squared_distance<float>(view.row(i), view.row(j));
@@ -147,7 +147,7 @@ TEST(Session, SuggestsEachUnlabelledRowOnceAndCopiesLast) {
 
 TEST(Session, RefusesWhatItCannotFollow) {
   const Blobs data = blobs(30, 4, 3);
-  EXPECT_ERROR(Session({}, data.x, {}, {.task = Task::regress}), "for classes");
+  EXPECT_ERROR(Session({}, data.x, {}, {.task = Task::regress}), "does not work with a regression");
   EXPECT_ERROR(Session({}, data.x, blobs(9, 4, 3).labels), "9 entries");
   Session session({}, data.x, data.labels);
   EXPECT_ERROR(session.answer(30, "a"), "no row 30");

@@ -1,4 +1,4 @@
-"""Draws the report from the facts that the core computed; see src/api/report.cpp."""
+"""Draws the report from the facts that the core computed; see results/report_facts.cpp."""
 
 import json
 from collections.abc import Callable

@@ -14,7 +14,7 @@ void Atoms::read(Index row, std::span<double> out) const {
   }
   source_.read(row, out);
   const double length = std::sqrt(squared_norm<double>(out));
-  if (length > 0) std::ranges::for_each(out, [factor = 1 / length](double& x) { x *= factor; });
+  if (length > 0) scale_by(1 / length, out);
 }
 
 template <class T>

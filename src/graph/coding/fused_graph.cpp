@@ -5,7 +5,7 @@
 #include "core/arrays.hpp"
 #include "core/sparse.hpp"
 #include "graph/coding/neighbor_graphs.hpp"
-#include "graph/neighbors/approximate_neighbors.hpp"
+#include "graph/neighbors/neighbors.hpp"
 
 namespace ulmus {
 namespace {

@@ -3,8 +3,6 @@
 #include <utility>
 
 #include "core/arrays.hpp"
-#include "graph/coding/row_code.hpp"
-#include "graph/coding/screened_lasso.hpp"
 #include "graph/neighbors/top_k.hpp"
 #include "linalg/kernels.hpp"
 

@@ -76,7 +76,7 @@ Codes code_row_by_row(const Context& context, const RowSource& source, const L1O
   EntryRows entries(n);
   std::atomic<Index> unfinished{0};
   Progress progress(context, "L1-graph", n);
-  parallel_chunks(n, 1, [&](Index row, Index /*count*/) {
+  parallel_each(n, 1, [&](Index row) {
     std::vector<Index> others(n_atoms);
     for (Index k = 0; k < n_atoms; ++k) {
       others[k] = neighbors.rows() > 0 ? neighbors.indices(row, k) : k + (k >= row ? 1 : 0);

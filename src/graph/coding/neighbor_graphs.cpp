@@ -18,9 +18,8 @@ SparseMatrix weigh_neighbors(const Neighbors& neighbors,
                              const std::function<void(Index, std::span<double>)>& weigh) {
   const Index n = neighbors.rows();
   Matrix<double> weights(n, neighbors.count());
-  parallel_chunks(neighbors.count() > 0 ? n : 0, 128, [&](Index first, Index count) {
-    for (Index row = first; row < first + count; ++row) weigh(row, weights.row(row));
-  });
+  parallel_each(neighbors.count() > 0 ? n : 0, 128,
+                [&](Index row) { weigh(row, weights.row(row)); });
   return build_rows(n, n, n * neighbors.count(), [&](Index row, std::vector<Entry>& entries) {
     for (Index k = 0; k < neighbors.count(); ++k) {
       if (weights(row, k) != 0) entries.push_back({neighbors.indices(row, k), weights(row, k)});

@@ -59,9 +59,7 @@ void CodeCollector::record(const RowCode& code, bool optimal) {
 }
 
 std::vector<Index> CodeCollector::missing_rows() const {
-  std::vector<Index> rows = all_indices(std::ssize(recorded_));
-  std::erase_if(rows, [&](Index row) { return recorded_[row] != 0; });
-  return rows;
+  return indices_where(std::ssize(recorded_), [&](Index row) { return recorded_[row] == 0; });
 }
 
 Codes CodeCollector::codes() && {

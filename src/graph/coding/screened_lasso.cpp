@@ -1,6 +1,5 @@
-#include "graph/coding/screened_lasso.hpp"
-
 #include "core/arrays.hpp"
+#include "graph/coding/global_lasso.hpp"
 #include "graph/coding/screened_row.hpp"
 #include "graph/coding/sketch.hpp"
 #include "linalg/kernels.hpp"

@@ -1,9 +1,8 @@
-#include "graph/neighbors/approximate_neighbors.hpp"
-
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "graph/neighbors/neighbor_scores.hpp"
+#include "graph/neighbors/neighbors.hpp"
 #include "graph/neighbors/spatial_cells.hpp"
 #include "linalg/kernels.hpp"
 
@@ -35,7 +34,7 @@ Matrix<std::int32_t> nearest_centers(const Context& context, const Matrix<float>
                                      const Cells& cells, const Matrix<float>& centers) {
   Matrix<std::int32_t> nearest(rows.rows(), std::min(searched_cells, centers.rows()));
   Progress progress(context, "Indexing", rows.rows());
-  parallel_chunks(centers.rows(), 1, [&](Index cell, Index /*count*/) {
+  parallel_each(centers.rows(), 1, [&](Index cell) {
     const Matrix<float> nearness = product<float>(as_queries(take(centers, std::vector{cell})),
                                                   Op::plain, centers, Op::transpose);
     std::vector<Index> near = all_indices(centers.rows());

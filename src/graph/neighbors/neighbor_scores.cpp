@@ -1,7 +1,6 @@
 #include "graph/neighbors/neighbor_scores.hpp"
 
 #include "core/arrays.hpp"
-#include "core/execution.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
 

@@ -2,6 +2,7 @@
 // x.y - |y|^2 / 2.
 #pragma once
 
+#include "core/execution.hpp"
 #include "graph/neighbors/neighbors.hpp"
 #include "graph/neighbors/top_k.hpp"
 
@@ -32,5 +33,11 @@ void record(const RowSource& source, Index row, std::span<const std::int32_t> ne
 // drop the shift: neither changes a difference.
 template <class T>
 Matrix<T> local_rows(const RowSource& source, Index center, std::span<const std::int32_t> others);
+
+// The exact neighbours of wide augmented rows: searches in 16 bits, and ranks the candidates in
+// float32. Returns whether each block of queries is done: it is not if rounding may have hidden a
+// neighbour.
+std::vector<bool> find_quantized_neighbors(const Matrix<float>& augmented, Neighbors& neighbors,
+                                           Progress& progress);
 
 }  // namespace ulmus

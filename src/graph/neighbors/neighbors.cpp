@@ -4,7 +4,6 @@
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "graph/neighbors/neighbor_scores.hpp"
-#include "graph/neighbors/quantized_neighbors.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/quantized.hpp"
 #include "linalg/tile.hpp"

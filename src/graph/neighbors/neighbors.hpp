@@ -21,6 +21,11 @@ struct Neighbors {
 // again in float32 if those cannot prove the result.
 Neighbors nearest_neighbors(const Context& context, const RowSource& source, Index count);
 
+// Most of each row's `count` nearest, with their exact distances, for dense rows. The rows are
+// dealt into cells around centres, and each is compared only with the cells of its nearest centres.
+// A few thousand comparisons a row make the cost nearly linear.
+Neighbors approximate_neighbors(const Context& context, const RowSource& source, Index count);
+
 // The Gram matrix of the differences between `others` and row `center`.
 Matrix<float> local_gram(const RowSource& source, Index center,
                          std::span<const std::int32_t> others);

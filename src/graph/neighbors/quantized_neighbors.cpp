@@ -1,6 +1,5 @@
-#include "graph/neighbors/quantized_neighbors.hpp"
-
 #include "core/arrays.hpp"
+#include "graph/neighbors/neighbor_scores.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/quantized.hpp"
 
@@ -70,7 +69,7 @@ std::vector<bool> find_quantized_neighbors(const Matrix<float>& augmented, Neigh
                   [&](Index first, Index /*count*/) { search.compare(first, first); });
   // A round pairs the blocks whose numbers have one sum, so no two threads share a TopK.
   serial_chunks(n, block_queries, [&](Index sum, Index n_rows) {
-    parallel_chunks(n_blocks, 1, [&](Index block, Index /*count*/) {
+    parallel_each(n_blocks, 1, [&](Index block) {
       const Index other = (sum / block_queries + n_blocks - block) % n_blocks;
       if (block < other) search.compare(block * block_queries, other * block_queries);
       progress.advance(0);

@@ -64,7 +64,7 @@ std::vector<std::vector<Index>> spatial_cells(MatrixView<const float> points, In
   for (std::size_t before = 0; cells.size() > before;) {
     before = cells.size();
     std::vector<std::vector<Index>> halves(2 * before);
-    parallel_chunks(std::ssize(cells), 1, [&](Index k, Index /*count*/) {
+    parallel_each(std::ssize(cells), 1, [&](Index k) {
       if (std::ssize(cells[k]) > max_size) halves[2 * k + 1] = split_off(points, cells[k]);
       halves[2 * k] = std::move(cells[k]);
     });

@@ -21,9 +21,8 @@ SparseMatrix symmetrized(const SparseMatrix& weights) {
 
 std::vector<double> degrees(const SparseMatrix& weights) {
   std::vector<double> sums(weights.rows());
-  parallel_chunks(weights.rows(), 4096, [&](Index first, Index count) {
-    for (Index i = first; i < first + count; ++i)
-      for_each_in_row(weights, i, [&](auto /*j*/, double value) { sums[i] += value; });
+  parallel_each(weights.rows(), 4096, [&](Index i) {
+    for_each_in_row(weights, i, [&](auto /*j*/, double value) { sums[i] += value; });
   });
   return sums;
 }

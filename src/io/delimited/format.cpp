@@ -31,11 +31,7 @@ Table table_of(const std::shared_ptr<const TextTable>& text) {
 // The same for the start of a file, which settles the decimal mark.
 Table first_table(const std::shared_ptr<TextTable>& text, const ReadOptions& options) {
   Table table = table_of(text);
-  const DecimalEvidence evidence =
-      options.decimal ? DecimalEvidence{options.decimal} : decimal_evidence(table);
-  if (evidence.must_ask) fail(decimal_question(table, evidence));
-  if (evidence.doubt) add(decimal_question(table, evidence), table.summary);
-  table.dialect.decimal = evidence.mark.value_or('.');
+  settle_decimal(table, options.decimal, true);
   text->set_decimal(table.dialect.decimal);
   return table;
 }
@@ -44,10 +40,9 @@ Table later_table(const std::shared_ptr<const TextTable>& text, const ReadOption
   Table table = table_of(text);
   const char mark = table.dialect.decimal;
   if (!options.decimal && decimal_evidence(table).mark.value_or(mark) != mark) {
-    fail({.place = table.place(0),
-          .cause =
-              phrase("from here the decimal mark differs from the one that the first rows suggest"),
-          .advice = {phrase("use {}", option("decimal"))}});
+    fail_at(table.place(0),
+            phrase("from here the decimal mark differs from the one that the first rows suggest"),
+            {phrase("use {}", option("decimal"))});
   }
   return table;
 }

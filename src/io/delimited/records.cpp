@@ -231,7 +231,7 @@ bool Records::read_in_pieces(std::string_view text, char separator, Extent exten
   }
   std::vector<Records> pieces(texts.size());
   try {
-    parallel_chunks(std::ssize(texts), 1, [&](Index k, Index /*count*/) {
+    parallel_each(std::ssize(texts), 1, [&](Index k) {
       std::vector<std::uint32_t>& starts = pieces[k].blocks_.emplace_back().starts;
       starts.reserve(texts[k].size() / 4);
       prefer_large_pages(starts.data(), starts.capacity() * sizeof(std::uint32_t));

@@ -4,7 +4,6 @@
 
 #include "core/messages.hpp"
 #include "core/text.hpp"
-#include "io/cells.hpp"
 #include "io/headers.hpp"
 #include "io/short_decimal.hpp"
 
@@ -166,9 +165,9 @@ void TextTable::check_lengths() const {
     Index j = 0;
     while (j < std::ssize(header_) && records_.cell(record, j) == trimmed(header_[j])) ++j;
     if (j == cols_ && cols_ > 1 && is_word(header_.back())) {
-      fail({.place = Place{.line = records_.line(record)},
-            .cause = phrase("the header is repeated here, as where two files were joined"),
-            .advice = {phrase("remove this line")}});
+      fail_at({.line = records_.line(record)},
+              phrase("the header is repeated here, as where two files were joined"),
+              {phrase("remove this line")});
     }
   }
 }

@@ -1,12 +1,10 @@
 #include "io/delimited/writer.hpp"
 
-#include <cmath>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
@@ -64,7 +62,7 @@ class TableWriter {
   void add_cells(std::span<const OutputColumn> columns, Index row) {
     for (const OutputColumn& column : columns) {
       if (!column.numbers.empty()) {
-        add_number(std::isnan(column.numbers[row]) ? "" : number_text(column.numbers[row]));
+        add_number(number_cell_text(column.numbers[row]));
       } else if (column.holds_classes) {
         add_class(column.texts[row]);
       } else {
@@ -121,8 +119,8 @@ void add_result(const Results& results, Index row, TableWriter& writer) {
     return;
   }
   const auto add_share = [&](double share) { writer.add_number(fmt::format("{:.6f}", share)); };
-  writer.add_class(predicted_text(results, row));
-  add_share(confidence_of(results, row));
+  writer.add_class(results.text(values));
+  add_share(results.confidence(values));
   if (results.probabilities) std::ranges::for_each(values, add_share);
 }
 

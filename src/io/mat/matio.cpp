@@ -3,7 +3,6 @@
 #include <matio.h>
 #endif
 
-#include <algorithm>
 #include <limits>
 #include <memory>
 

@@ -76,7 +76,7 @@ class NpyWriter final : public ResultWriter {
       if (results.values.cols() > 1) shape_.push_back(results.values.cols());
       const Matrix<double> values = converted<double>(results.values);
       values_.insert(values_.end(), values.flat().begin(), values.flat().end());
-    } else if (!results.thresholds.empty()) {
+    } else if (!results.chooses_one) {
       add_indicators(results);
     } else {
       classes_ = results.classes;
@@ -97,10 +97,9 @@ class NpyWriter final : public ResultWriter {
   void add_indicators(const Results& results) {
     shape_.push_back(results.values.cols());
     for (Index row = 0; row < results.values.rows(); ++row) {
-      for (Index k = 0; k < results.values.cols(); ++k) {
-        const int has_tag = results.values(row, k) >= results.thresholds[k] ? 1 : 0;
-        indicators_.push_back(is_blank(results, row) ? -1 : has_tag);
-      }
+      const Index first = std::ssize(indicators_);
+      indicators_.resize(first + results.values.cols(), is_blank(results, row) ? -1 : 0);
+      for (const Index k : results.chosen(results.values.row(row))) indicators_[first + k] = 1;
     }
   }
 

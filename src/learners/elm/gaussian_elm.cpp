@@ -1,8 +1,7 @@
-#include "learners/elm/gaussian_elm.hpp"
-
 #include <cmath>
 
 #include "core/arrays.hpp"
+#include "learners/elm/elm.hpp"
 #include "linalg/tile.hpp"
 #include "trust/splits.hpp"
 
@@ -30,13 +29,13 @@ double best_gamma(const Job& job, const Examples& all, Index n_rows, Random& ran
   const Examples sample{{inputs}, targets, testable_rows(targets)};
   const double first = 2 / mean_squared_distance(inputs);
   double gamma = first;
-  double least = exact_fit(job, sample, gamma).loss;
+  double best_loss = exact_fit(job, sample, gamma).loss;
   for (const double factor : {2.0, 0.5}) {
     for (int step = 0; step < max_steps; ++step) {
       const double loss = exact_fit(job, sample, gamma * factor).loss;
-      if (!(loss < (1 - min_gain) * least)) break;
+      if (!(loss < (1 - min_gain) * best_loss)) break;
       gamma *= factor;
-      least = loss;
+      best_loss = loss;
     }
     if (gamma != first) break;
   }
@@ -46,8 +45,8 @@ double best_gamma(const Job& job, const Examples& all, Index n_rows, Random& ran
 
 }  // namespace
 
-TrainedNetwork GaussianElm::fit_network(const Job& job, LayerShape shape, const Examples& examples,
-                                        std::span<const double> /*weights*/, Random& random) const {
+TrainedNetwork gaussian_network(const Job& job, const NetworkProblem& problem) {
+  const auto& [shape, examples, all_inputs, all_weights, random] = problem;
   constexpr Index max_searched_rows = 1000;
   const RowSource& rows = examples.inputs.rows;
   const Index n_centers = std::min(shape.n_hidden, rows.rows());

@@ -84,15 +84,6 @@ Neurons<T>::Neurons(const HiddenLayer& layer)
 }
 
 template <class T>
-In<T> Neurons<T>::weights() const {
-  if constexpr (std::is_same_v<T, float>) {
-    return layer_.weights;
-  } else {
-    return widened_;
-  }
-}
-
-template <class T>
 void Neurons<T>::quantize_products() {
   quantized_ = QuantizedVectors::of_columns(layer_.weights);
 }
@@ -102,8 +93,10 @@ void Neurons<T>::weigh(const Tile<T>& tile, Out<T> out) const {
   if constexpr (std::is_same_v<T, float>) {
     if (quantized_.size() > 0)
       return multiply(QuantizedVectors::of_rows(tile.dense()), 0, quantized_, 0, out);
+    tile.multiply(layer_.weights, out);
+  } else {
+    tile.multiply(widened_, out);
   }
-  tile.multiply(weights(), out);
 }
 
 template <class T>
@@ -115,8 +108,8 @@ void Neurons<T>::apply(const RowSource& inputs, Index first, Out<T> out) const {
     const auto norms = layer_.gamma > 0 ? tile.squared_distances() : std::vector<double>();
     for (Index i = 0; i < count; ++i) {
       if (layer_.gamma > 0) {
-        const auto own_term = static_cast<T>(layer_.gamma * norms[i]);
-        for (T& value : part.row(i)) value -= own_term;
+        const auto of_row = static_cast<T>(layer_.gamma * norms[i]);
+        for (T& value : part.row(i)) value -= of_row;
       }
       activate<T>(layer_.activation, bias_, part.row(i));
     }

@@ -50,7 +50,6 @@ class Neurons {
   Matrix<T> apply_all(const RowSource& inputs) const;
 
  private:
-  In<T> weights() const;
   void weigh(const Tile<T>& tile, Out<T> out) const;
 
   const HiddenLayer& layer_;

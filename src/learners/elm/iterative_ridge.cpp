@@ -39,8 +39,7 @@ std::optional<Preconditioner> precondition(const Context& context, const RidgePr
   const std::vector<Index> rows =
       Random(0, Stream::samples).sample(n, 2 * problem.layer.size() + n / 15);
   const SelectedRows inputs(problem.inputs, rows);
-  std::vector<double> weights(rows.size());
-  for (Index i = 0; i < inputs.rows(); ++i) weights[i] = weight_of(problem.weights, rows[i]);
+  const std::vector<double> weights = weights_of(problem.weights, rows);
   const double share = sum(weights) / mean_weight(problem) * ratio(1, n);
   const NormalEquations sums =
       accumulate(without_progress(context),

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "ulmus/options.hpp"
 
 namespace ulmus {
@@ -28,11 +25,5 @@ inline constexpr LayerShape usual_kernel{Activation::rbf, 4000};
 inline LayerShape method_layer(const Options& options) {
   return layer_shape(options, options.method == Method::kelm ? usual_kernel : usual_layer);
 }
-
-// The size of a model's parts.
-struct NetworkPlan {
-  std::vector<LayerShape> shapes{};  // Networks of several shapes are averaged.
-  std::optional<Index> components{};
-};
 
 }  // namespace ulmus

@@ -1,8 +1,6 @@
 #include "learners/elm/network.hpp"
 
-#include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "linalg/kernels.hpp"
 
 namespace ulmus {
 namespace {

@@ -55,9 +55,7 @@ double largest_diagonal(const Matrix<double>& gram) {
 
 // Errors of relative size epsilon in each entry form a random matrix with about this norm.
 double summing_error(const Matrix<double>& gram) {
-  double trace = 0;
-  for (Index i = 0; i < gram.rows(); ++i) trace += gram(i, i);
-  return 2 * std::numeric_limits<double>::epsilon() * std::sqrt(trace) *
+  return 2 * std::numeric_limits<double>::epsilon() * std::sqrt(trace(gram)) *
          std::sqrt(largest_diagonal(gram));
 }
 
@@ -126,7 +124,7 @@ NormalEquations accumulate_in(const Context& context, const RidgeProblem& proble
   });
   for (const std::span<double> sums :
        {products.gram.flat(), products.cross.flat(), std::span(target_sums)}) {
-    if (unit != 1) std::ranges::for_each(sums, [unit](double& value) { value *= unit; });
+    if (unit != 1) scale_by(unit, sums);
   }
   return uncentered(std::move(products.gram), products.cross, centered, target_sums);
 }

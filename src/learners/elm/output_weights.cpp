@@ -3,7 +3,6 @@
 #include <cmath>
 #include <optional>
 
-#include "core/arrays.hpp"
 #include "core/options.hpp"
 #include "learners/elm/choose_c.hpp"
 #include "learners/elm/iterative_ridge.hpp"
@@ -15,9 +14,7 @@ Index validation_size(const Options& options) {
 }
 
 std::vector<Index> draw_validation_rows(const std::vector<Index>& rows, const Options& options) {
-  return take(
-      rows,
-      Random(options.seed, Stream::samples).sample(std::ssize(rows), validation_size(options)));
+  return Random(options.seed, Stream::samples).sample(rows, validation_size(options));
 }
 
 HiddenLayer draw_layer(const Job& job, LayerShape shape, TrainingInputs inputs, Index n_outputs,

@@ -11,9 +11,6 @@ namespace ulmus {
 // The products of one form of the problem.
 class RidgeSolver::Form {
  public:
-  Form() = default;
-  Form(const Form&) = delete;
-  Form& operator=(const Form&) = delete;
   virtual ~Form() = default;
   // The lower triangle of the matrix that the ridge is added to.
   virtual const Matrix<double>& gram() const = 0;
@@ -24,17 +21,9 @@ class RidgeSolver::Form {
 
 namespace {
 
-double trace(const Matrix<double>& matrix) {
-  double total = 0;
-  for (Index i = 0; i < matrix.rows(); ++i) total += matrix(i, i);
-  return total;
-}
-
 void scale_rows_by_root(MatrixView<double> matrix, std::span<const double> weights, Index first) {
-  for (Index i = 0; i < matrix.rows() && !weights.empty(); ++i) {
-    const double root = std::sqrt(weights[first + i]);
-    for (double& value : matrix.row(i)) value *= root;
-  }
+  for (Index i = 0; i < matrix.rows() && !weights.empty(); ++i)
+    scale_by(std::sqrt(weights[first + i]), matrix.row(i));
 }
 
 class Primal final : public RidgeSolver::Form {
@@ -50,8 +39,7 @@ class Primal final : public RidgeSolver::Form {
     validation_hidden_ =
         float64 ? Neurons<double>(problem.layer).apply_all(inputs)
                 : converted<double>(Neurons<float>(problem.layer).apply_all(inputs).view());
-    for (const Index row : validation_rows)
-      validation_weights_.push_back(weight_of(problem.weights, row));
+    validation_weights_ = weights_of(problem.weights, validation_rows);
   }
 
   const Matrix<double>& gram() const override { return sums_.gram; }
@@ -219,8 +207,8 @@ RidgeFit RidgeSolver::solve(double c) {
   // The smallest ridge that is safe stands in for none in the held-out outputs.
   if (!fit) fit = try_solve(1 / (100 * form_->rounding_error() + 1e-300));
   if (!fit) {
-    fail({.cause = phrase("the hidden layer's output is not finite"),
-          .advice = {phrase("choose another {}", option("scale"))}});
+    fail(phrase("the hidden layer's output is not finite"),
+         {phrase("choose another {}", option("scale"))});
   }
   fit->c = c;
   fit->output = problem_.whole_sums ? Matrix<double>() : minimum_norm_output(context_, problem_);

@@ -45,8 +45,6 @@ class RidgeSolver {
  public:
   RidgeSolver(const Context& context, const RidgeProblem& problem, bool float64,
               std::vector<Index> validation_rows = {}, RidgeForm form = RidgeForm::automatic);
-  RidgeSolver(const RidgeSolver&) = delete;
-  RidgeSolver& operator=(const RidgeSolver&) = delete;
   ~RidgeSolver();
 
   // Empty if the rounding error in the products could show in the result.

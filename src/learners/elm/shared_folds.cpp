@@ -7,7 +7,7 @@
 #include "core/execution.hpp"
 #include "core/options.hpp"
 #include "features/input_map.hpp"
-#include "learners/elm/elm_learner.hpp"
+#include "learners/elm/elm.hpp"
 #include "learners/elm/output_weights.hpp"
 #include "linalg/normalization.hpp"
 #include "linalg/tile.hpp"
@@ -19,7 +19,7 @@ namespace {
 class FoldSums {
  public:
   FoldSums(const Context& context, const RowSource& inputs, const Targets& targets,
-           const std::vector<std::vector<Index>>& folds)
+           const Folds& folds)
       : context_(context), inputs_(inputs), targets_(targets), folds_(folds) {}
 
   NormalEquations without_fold(Index fold, const HiddenLayer& layer, bool float64) {
@@ -48,7 +48,7 @@ class FoldSums {
   const Context& context_;
   const RowSource& inputs_;
   const Targets& targets_;
-  const std::vector<std::vector<Index>>& folds_;
+  const Folds& folds_;
   std::mutex mutex_;
   std::array<std::vector<NormalEquations>, 2> sums_;
 };
@@ -79,22 +79,19 @@ bool can_share_folds(const Job& job, const Samples& samples, const Targets& targ
                      Index n_folds) {
   const Options& options = job.options;
   const LayerShape shape = layer_shape(options, usual_layer);
-  const auto is_tiny = [](const std::vector<Index>& rows) { return rows.size() < 2; };
   return options.method == Method::elm && options.task == Task::classify &&
          (options.scale == Scale::none || options.scale == Scale::unit_norm) &&
          !options.n_components && !is_radial(shape.activation) &&
          options.ensemble == Ensemble::none && options.class_weight == ClassWeight::none &&
          std::ssize(labeled_rows(targets)) >= 4 * shape.n_hidden &&
-         std::ranges::none_of(strata(targets), is_tiny) &&
+         std::ranges::none_of(stratum_sizes(targets), [](Index size) { return size < 2; }) &&
          bytes_of<double>((2 * n_folds + 4 * thread_count()) * shape.n_hidden, shape.n_hidden) <
              memory_budget(job.context) / 2 &&
          std::ranges::none_of(samples.columns(), has_content) && !has_gaps(samples);
 }
 
-std::vector<Matrix<double>> shared_fold_scores(const Job& job, const Samples& samples,
-                                               const Targets& targets,
-                                               const std::vector<std::vector<Index>>& folds,
-                                               double& predict_seconds) {
+ScoreList shared_fold_scores(const Job& job, const Samples& samples, const Targets& targets,
+                             const Folds& folds, double& predict_seconds) {
   const InputMap map = fit_input_map(job, samples, targets.weights, {});
   const MappedRows rows(samples, map);
   FoldSums sums(job.context, rows.inputs(), targets, folds);
@@ -106,20 +103,20 @@ std::vector<Matrix<double>> shared_fold_scores(const Job& job, const Samples& sa
     TrainingRows whole(sums, fold, std::ssize(training));
     Summary unused;
     const SelectedRows sample(rows.inputs(), validation_rows);
-    const ElmLearner learner({sample, &whole}, {layer_shape(job.options, usual_layer)});
-    predictors[fold] =
-        learner.fit({context, job.options, unused}, take(targets, validation_rows)).predictor;
+    const Elm elm{{layer_shape(job.options, usual_layer)}};
+    predictors[fold] = fit_elm({context, job.options, unused}, elm, {sample, &whole},
+                               take(targets, validation_rows))
+                           .predictor;
   };
   // The first fit forms the sums, on all threads. The others are too small to share one.
   fit_fold(quiet, 0);
-  parallel_chunks(std::ssize(folds) - 1, 1, [&](Index fold, Index /*count*/) {
-    fit_fold({.max_memory = quiet.max_memory}, fold + 1);
-  });
+  parallel_each(std::ssize(folds) - 1, 1,
+                [&](Index fold) { fit_fold({.max_memory = quiet.max_memory}, fold + 1); });
   const Stopwatch stopwatch;
-  std::vector<Matrix<double>> scores;
+  ScoreList scores;
   for (std::size_t fold = 0; fold < folds.size(); ++fold) {
     scores.push_back(
-        combined_outputs(quiet, predictors[fold], SelectedRows(rows.inputs(), folds[fold])));
+        predictor_outputs(quiet, predictors[fold], SelectedRows(rows.inputs(), folds[fold])));
     softmax_rows(predictors[fold].inverse_temperature, scores.back());
   }
   predict_seconds += stopwatch.seconds();

@@ -3,6 +3,7 @@
 
 #include "core/job.hpp"
 #include "core/targets.hpp"
+#include "learners/learner.hpp"
 
 namespace ulmus {
 
@@ -13,9 +14,7 @@ bool can_share_folds(const Job& job, const Samples& samples, const Targets& targ
 
 // For each fold, the probabilities of its rows, from a fit to the labelled rows of the others. A
 // fold's normal equations are those of all rows less its own. `folds` cover the labelled rows.
-std::vector<Matrix<double>> shared_fold_scores(const Job& job, const Samples& samples,
-                                               const Targets& targets,
-                                               const std::vector<std::vector<Index>>& folds,
-                                               double& predict_seconds);
+ScoreList shared_fold_scores(const Job& job, const Samples& samples, const Targets& targets,
+                             const Folds& folds, double& predict_seconds);
 
 }  // namespace ulmus

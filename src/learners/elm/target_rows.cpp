@@ -8,17 +8,18 @@ namespace ulmus {
 
 TargetRows::TargetRows(const Targets& targets, std::span<const ColumnStatistics> known)
     : targets_(targets), mean_(cols(), 0), deviation_(cols(), 1) {
-  const auto standardize = [&](const ValueTargets& own) {
+  const auto standardize = [&](const ValueTargets& quantities) {
     std::vector<ColumnStatistics> columns(known.begin(), known.end());
-    if (known.empty()) columns = column_statistics(MatrixRows<double>(own.values), targets.weights);
+    if (known.empty())
+      columns = column_statistics(MatrixRows<double>(quantities.values), targets.weights);
     for (Index j = 0; j < cols(); ++j) {
       mean_[j] = columns[j].mean;
       // Standardised, the rarest tags would choose the ridge for all.
-      if (own.tags.empty() && std::isnormal(columns[j].deviation))
+      if (targets.task() == Task::regress && std::isnormal(columns[j].deviation))
         deviation_[j] = columns[j].deviation;
     }
   };
-  match(targets.kind, standardize, [](const ClassTargets& /*own*/) {});
+  match(targets.kind, standardize, [](const ClassTargets& /*classes*/) {});
 }
 
 void TargetRows::read(Index row, std::span<double> out) const {
@@ -28,12 +29,13 @@ void TargetRows::read(Index row, std::span<double> out) const {
   }
   match(
       targets_.kind,
-      [&](const ClassTargets& own) {
+      [&](const ClassTargets& classes) {
         std::ranges::fill(out, -1);
-        out[own.indices[row]] = 1;
+        out[classes.indices[row]] = 1;
       },
-      [&](const ValueTargets& own) {
-        for (Index j = 0; j < cols(); ++j) out[j] = (own.values(row, j) - mean_[j]) / deviation_[j];
+      [&](const ValueTargets& quantities) {
+        for (Index j = 0; j < cols(); ++j)
+          out[j] = (quantities.values(row, j) - mean_[j]) / deviation_[j];
       });
 }
 
@@ -45,21 +47,21 @@ Network TargetRows::network(HiddenLayer layer, Matrix<double> output, bool float
 }
 
 Matrix<double> TargetRows::results(Matrix<double> outputs, double inverse_temperature) const {
-  const auto in_units = [&](const ValueTargets& /*own*/) {
+  const auto in_units = [&](const ValueTargets& /*quantities*/) {
     for (Index i = 0; i < outputs.rows(); ++i) {
       for (Index j = 0; j < cols(); ++j) outputs(i, j) = mean_[j] + deviation_[j] * outputs(i, j);
     }
   };
   match(targets_.kind, in_units,
-        [&](const ClassTargets& /*own*/) { softmax_rows(inverse_temperature, outputs); });
+        [&](const ClassTargets& /*classes*/) { softmax_rows(inverse_temperature, outputs); });
   return outputs;
 }
 
 double TargetRows::loss(std::span<const Index> rows, const Matrix<double>& outputs) const {
   // For classes this is the squared hinge loss, which is 0 beyond a margin of 1.
   const double margin = match(
-      targets_.kind, [](const ClassTargets& /*own*/) { return 1.0; },
-      [](const ValueTargets& /*own*/) { return infinity; });
+      targets_.kind, [](const ClassTargets& /*classes*/) { return 1.0; },
+      [](const ValueTargets& /*quantities*/) { return infinity; });
   std::vector<double> target(cols());
   double total = 0;
   double total_weight = 0;
@@ -80,10 +82,10 @@ double calibrate_outputs(const Targets& targets, std::span<const Index> rows,
   constexpr double prior = 3;
   return match(
       targets.kind,
-      [&](const ClassTargets& own) {
-        return fit_inverse_temperature(held_out, soft_labels(own, rows), prior);
+      [&](const ClassTargets& classes) {
+        return fit_inverse_temperature(held_out, soft_labels(classes, rows), prior);
       },
-      [](const ValueTargets& /*own*/) { return 1.0; });
+      [](const ValueTargets& /*quantities*/) { return 1.0; });
 }
 
 }  // namespace ulmus

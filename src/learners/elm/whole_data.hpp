@@ -12,9 +12,6 @@ enum class Goal { labels, inputs };
 // here; the sample gives what is drawn, and the rows that choose C and calibrate.
 class WholeData {
  public:
-  WholeData() = default;
-  WholeData(const WholeData&) = delete;
-  WholeData& operator=(const WholeData&) = delete;
   virtual ~WholeData() = default;
 
   virtual Index rows() const = 0;

@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "learners/terms/tree_grower.hpp"
 
@@ -39,6 +38,7 @@ Term fit_boosting(const Context& context, const LabeledRows& rows, Loss loss,
   const Index n_outputs = rows.targets.cols();
   const std::vector<double> start = loss == Loss::squared ? rows.mean() : share_logits(rows.mean());
   Term term{.bias = loss == Loss::squared ? start : std::vector<double>(n_outputs)};
+  Trees& trees = term.body.emplace<Trees>();
   const BinnedInputs inputs(rows.inputs, shape.first_feature);
   Matrix<double> scores(n, n_outputs);
   Matrix<float> moments(n, 2 * n_outputs);
@@ -49,17 +49,15 @@ Term fit_boosting(const Context& context, const LabeledRows& rows, Loss loss,
   Progress progress(context, "Boosting trees", n_trees);
   for (Index t = 0; t < n_trees; ++t) {
     const Trees tree = grow_tree(inputs, moments, shape, random);
-    append_trees(tree, learning_rate, term.trees);
-    parallel_chunks(n, 4096, [&](Index first, Index count) {
-      for (Index i = first; i < first + count; ++i) {
-        const std::span<const float> leaf = binned_leaf(tree, inputs, i);
-        for (Index k = 0; k < n_outputs; ++k) scores(i, k) += learning_rate * leaf[k];
-        set_moments(loss, scores.row(i), rows.targets.row(i), rows.weights[i], moments.row(i));
-      }
+    append_trees(tree, learning_rate, trees);
+    parallel_each(n, 4096, [&](Index i) {
+      const std::span<const float> leaf = binned_leaf(tree, inputs, i);
+      for (Index k = 0; k < n_outputs; ++k) scores(i, k) += learning_rate * leaf[k];
+      set_moments(loss, scores.row(i), rows.targets.row(i), rows.weights[i], moments.row(i));
     });
     progress.advance();
   }
-  inputs.unbin(term.trees);
+  inputs.unbin(trees);
   return term;
 }
 

@@ -19,13 +19,14 @@ Term fit_forest(const Context& context, const LabeledRows& rows, const TreeShape
   const std::uint64_t seed = random.next();
   std::vector<Trees> grown(n_trees);
   Progress progress(context, "Growing trees", n_trees);
-  parallel_chunks(n_trees, 1, [&](Index t, Index /*count*/) {
-    Random own(seed, Stream::terms, t);
-    grown[t] = grow_tree(inputs, moments, shape, own);
+  parallel_each(n_trees, 1, [&](Index t) {
+    Random of_tree(seed, Stream::terms, t);
+    grown[t] = grow_tree(inputs, moments, shape, of_tree);
     progress.advance();
   });
-  for (const Trees& tree : grown) append_trees(tree, ratio(1, n_trees), term.trees);
-  inputs.unbin(term.trees);
+  Trees& trees = term.body.emplace<Trees>();
+  for (const Trees& tree : grown) append_trees(tree, ratio(1, n_trees), trees);
+  inputs.unbin(trees);
   return term;
 }
 

@@ -2,18 +2,12 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "learners/terms/learners.hpp"
+#include "learners/learners.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lbfgs.hpp"
 #include "linalg/normalization.hpp"
 
 namespace ulmus {
-
-std::vector<double> share_logits(std::vector<double> shares) {
-  for (double& share : shares) share = std::log(std::max(share, 1e-9));
-  center(shares);
-  return shares;
-}
 
 Term fit_logistic(const Context& context, const LabeledRows& rows, double logit_variance,
                   Index max_fitted_rows, Random& random) {
@@ -47,10 +41,11 @@ Term fit_logistic(const Context& context, const LabeledRows& rows, double logit_
     axpy<double>(ridge, slopes.first(n_penalized), gradient.first(n_penalized));
     return loss + ridge / 2 * squared_norm<double>(slopes.first(n_penalized));
   };
-  const std::vector<double> best =
-      minimize(objective, std::vector<double>((d + 1) * n_classes), 100, 1e-3).point;
+  const auto [best, converged] =
+      minimize(objective, std::vector<double>((d + 1) * n_classes), 100, 1e-3);
   return {.bias = {best.end() - n_classes, best.end()},
-          .slopes = converted<double>(MatrixView(best.data(), d, n_classes))};
+          .slopes = converted<double>(MatrixView(best.data(), d, n_classes)),
+          .converged = converged};
 }
 
 }  // namespace ulmus

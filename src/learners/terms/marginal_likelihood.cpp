@@ -75,16 +75,16 @@ KernelParameters KernelPosterior::parameters(std::span<const double> point) cons
 double KernelPosterior::operator()(std::span<const double> point,
                                    std::span<double> gradient) const {
   const Index n = x_.rows();
-  const KernelParameters own = parameters(point);
-  std::vector<double> scale = own.relevance;
+  const KernelParameters kernel = parameters(point);
+  std::vector<double> scale = kernel.relevance;
   take_roots(scale);
   const Matrix<double> z = scaled_columns(x_, scale);
-  const Covariance parts = covariance_parts(z, own.sharpness);
+  const Covariance parts = covariance_parts(z, kernel.sharpness);
   Matrix<double> covariance(n, n);
   for (Index i = 0; i < n; ++i) {
     for (Index j = 0; j <= i; ++j)
-      covariance(i, j) = 1 + own.linear * parts.gram(i, j) + own.matern * parts.matern(i, j);
-    covariance(i, i) += own.noise / weights_[i];
+      covariance(i, j) = 1 + kernel.linear * parts.gram(i, j) + kernel.matern * parts.matern(i, j);
+    covariance(i, i) += kernel.noise / weights_[i];
   }
   const std::optional<Cholesky> factor = Cholesky::factor(std::move(covariance));
   if (!factor) return infinity;
@@ -100,15 +100,16 @@ double KernelPosterior::operator()(std::span<const double> point,
   std::ranges::fill(gradient, 0);
   std::vector<double> pulls(n);
   for (Index i = 0; i < n; ++i) {
-    gradient[noise_at] += w(i, i) * (own.noise - min_noise) / weights_[i];
+    gradient[noise_at] += w(i, i) * (kernel.noise - min_noise) / weights_[i];
     for (Index j = 0; j <= i; ++j) {
       const double both = (j < i ? 2 : 1) * w(i, j);
-      const double pull = j < i ? own.matern * own.sharpness * parts.decay(i, j) * w(i, j) : 0;
-      gradient[linear_at] += both * own.linear * parts.gram(i, j);
-      gradient[matern_at] += both * own.matern * parts.matern(i, j);
+      const double pull =
+          j < i ? kernel.matern * kernel.sharpness * parts.decay(i, j) * w(i, j) : 0;
+      gradient[linear_at] += both * kernel.linear * parts.gram(i, j);
+      gradient[matern_at] += both * kernel.matern * parts.matern(i, j);
       pulls[i] += pull;
       pulls[j] += pull;
-      w(i, j) = own.linear * w(i, j) + pull;
+      w(i, j) = kernel.linear * w(i, j) + pull;
     }
   }
   for (Index i = 0; i < n; ++i) w(i, i) -= pulls[i];
@@ -130,7 +131,7 @@ double KernelPosterior::operator()(std::span<const double> point,
          squared_norm<double>(point) / 2;
 }
 
-KernelParameters likeliest_parameters(const Context& context, const KernelPosterior& posterior) {
+Minimum likeliest_point(const Context& context, const KernelPosterior& posterior) {
   // A gain of this much in the log posterior is far within its uncertainty.
   constexpr double tolerance = 0.05;
   constexpr Index max_steps = 30;
@@ -138,8 +139,7 @@ KernelParameters likeliest_parameters(const Context& context, const KernelPoster
     check_cancelled(context);
     return posterior(point, gradient);
   };
-  return posterior.parameters(
-      minimize(objective, std::vector<double>(posterior.size()), max_steps, tolerance).point);
+  return minimize(objective, std::vector<double>(posterior.size()), max_steps, tolerance);
 }
 
 }  // namespace ulmus

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "linalg/lbfgs.hpp"
 #include "ulmus/context.hpp"
 #include "ulmus/matrix.hpp"
 
@@ -59,7 +60,7 @@ class KernelPosterior {
   double usual_relevance_ = 1;
 };
 
-// The parameters at its minimum.
-KernelParameters likeliest_parameters(const Context& context, const KernelPosterior& posterior);
+// The point of the likeliest parameters.
+Minimum likeliest_point(const Context& context, const KernelPosterior& posterior);
 
 }  // namespace ulmus

@@ -63,9 +63,9 @@ class Grower {
       n_kept += cells[i] > 0 ? 1 : 0;
     }
     for (const std::int32_t i : kept.first(n_kept)) {
-      const float* own = moments_.data() + rows[i] * n;
+      const float* of_row = moments_.data() + rows[i] * n;
       double* sums = &histogram[cells[i] * (n + 1)];
-      for (Index k = 0; k < n; ++k) sums[k] += own[k];
+      for (Index k = 0; k < n; ++k) sums[k] += of_row[k];
       ++sums[n];
     }
   }

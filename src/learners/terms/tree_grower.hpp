@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "learners/terms/learners.hpp"
+#include "learners/learners.hpp"
 
 namespace ulmus {
 

@@ -112,13 +112,11 @@ void warn_of_new_categories(std::span<const std::string> known, const std::vecto
                             Index j, Summary& summary) {
   const std::vector<std::string>& given = columns[j].categories;
   const std::vector<Index> positions = match_categories(known, given);
-  std::vector<std::string> unseen;
-  for (std::size_t k = 0; k < given.size(); ++k) {
-    if (positions[k] < 0) unseen.push_back(given[k]);
-  }
+  const auto unseen = indices_where(std::ssize(given), [&](Index k) { return positions[k] < 0; });
   if (unseen.empty() || known.empty()) return;  // Partitions are read before any is known.
   warn(summary, column_place(columns, j),
-       phrase("the training rows had no {}; such a value counts as missing", shown_list(unseen)));
+       phrase("the training rows had no {}; such a value counts as missing",
+              shown_list(take(given, unseen))));
 }
 
 void merge_spellings(Features& features, Index j, bool has_all_rows, Summary& summary) {
@@ -153,8 +151,8 @@ void merge_spellings(Features& features, Index j, bool has_all_rows, Summary& su
     const Index commonest = std::ranges::max(alike.second, {}, [&](Index k) { return counts[k]; });
     for (const Index k : alike.second) usual[k] = merges(alike) ? commonest : k;
   }
-  std::vector<Index> kept = all_indices(std::ssize(names));
-  std::erase_if(kept, [&](Index k) { return usual[k] != k; });
+  const std::vector<Index> kept =
+      indices_where(std::ssize(names), [&](Index k) { return usual[k] == k; });
   for (Index row = 0; row < codes.rows(); ++row) {
     if (std::isnan(codes(row, 0))) continue;
     const Index k = usual[static_cast<Index>(codes(row, 0))];

@@ -5,6 +5,7 @@
 #include <set>
 #include <string_view>
 
+#include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
@@ -66,10 +67,7 @@ std::vector<Index> match_columns(const std::vector<Column>& wanted,
 }
 
 std::vector<std::string> names_of(const std::vector<Column>& columns) {
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const Column& column : columns) names.push_back(column.name);
-  return names;
+  return transformed(columns, &Column::name);
 }
 
 Place column_place(const std::vector<Column>& columns, Index position) {

@@ -4,9 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <variant>
 
-#include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"

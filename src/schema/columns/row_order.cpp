@@ -27,11 +27,6 @@ ColumnOrder order_in(MatrixView<const T> values, Index j) {
   return order;
 }
 
-template <class T>
-ColumnOrder order_in(SparseView<T> /*values*/, Index /*j*/) {
-  return {};
-}
-
 // Whether the classes lie in blocks: down the labelled rows, the class changes a fifth as often as
 // it would by chance, beyond the changes that blocks need.
 bool lie_in_blocks(const Targets& targets) {
@@ -41,9 +36,8 @@ bool lie_in_blocks(const Targets& targets) {
   for (std::size_t i = 1; i < classes.size(); ++i)
     n_changes += classes[i] != classes[i - 1] ? 1 : 0;
   double by_chance = 0;
-  for (const std::vector<Index>& stratum : strata(targets))
-    by_chance +=
-        static_cast<double>(stratum.size()) * (1 - ratio(std::ssize(stratum), std::ssize(rows)));
+  for (const Index size : stratum_sizes(targets))
+    by_chance += static_cast<double>(size) * (1 - ratio(size, std::ssize(rows)));
   const auto needed = static_cast<double>(targets.n_outputs() - 1);
   return static_cast<double>(n_changes) - needed <= (by_chance - needed) / 5;
 }
@@ -51,7 +45,9 @@ bool lie_in_blocks(const Targets& targets) {
 }  // namespace
 
 ColumnOrder order_of(const Samples::Values& values, Index column) {
-  return std::visit([column](const auto& held) { return order_in(held, column); }, values);
+  return match(
+      values, [&]<class T>(MatrixView<const T> dense) { return order_in(dense, column); },
+      []<class T>(SparseView<T> /*sparse*/) { return ColumnOrder(); });
 }
 
 void leave_out_sorted_dates(const Samples& samples, std::vector<Column>& columns,
@@ -72,8 +68,9 @@ Samples without_leaking_dates(const Samples& samples, const Targets& targets, Su
   const bool is_sorted = match(
       targets.kind, [&](const ClassTargets& /*classes*/) { return lie_in_blocks(targets); },
       [](const ValueTargets& quantities) {
-        return quantities.tags.empty() && order_in(quantities.values.view(), 0).is_sorted();
-      });
+        return order_in(quantities.values.view(), 0).is_sorted();
+      },
+      [](const TagTargets& /*tags*/) { return false; });
   if (is_sorted) leave_out_sorted_dates(samples, columns, summary);
   return {samples.values(), std::move(columns)};
 }

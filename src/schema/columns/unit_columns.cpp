@@ -111,14 +111,12 @@ void check_unit(const Table& table, const ColumnChoice& choice, Summary& summary
 
 void read_in_unit(const Table& table, Index field, const std::string& unit,
                   MatrixView<double> values, Summary& summary) {
-  parallel_chunks(values.rows(), 4096, [&](Index first, Index count) {
-    for (Index row = first; row < first + count; ++row) {
-      if (std::isnan(values(row, 0))) continue;
-      const std::string_view cell = table.text->cell(row, field);
-      // A sign such as $ has been read already.
-      if (std::isfinite(values(row, 0)) && cell.find(unit) != std::string_view::npos) continue;
-      values(row, 0) = number_in(unit, cell, table.dialect.decimal).value_or(infinity);
-    }
+  parallel_each(values.rows(), 4096, [&](Index row) {
+    if (std::isnan(values(row, 0))) return;
+    const std::string_view cell = table.text->cell(row, field);
+    // A sign such as $ has been read already.
+    if (std::isfinite(values(row, 0)) && cell.find(unit) != std::string_view::npos) return;
+    values(row, 0) = number_in(unit, cell, table.dialect.decimal).value_or(infinity);
   });
   std::vector<Index> unread;
   for (Index row = 0; row < values.rows(); ++row) {

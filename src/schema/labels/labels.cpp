@@ -81,9 +81,9 @@ void check_looks_like_classes(const Labels& labels, Summary& summary) {
   const Phrase regress = phrase("for a quantity use {}", option("task", "regress"));
   const Phrase rename = phrase("name the column of classes with {}", option("target"));
   if (labels.type == LabelType::real && n_classes > 10 && 4 * n_classes > n_labeled) {
-    fail({.cause = phrase("the target has {} different values in {} labelled rows, like a quantity",
-                          n_classes, n_labeled),
-          .advice = {phrase("use {}", option("task", "regress")), rename}});
+    fail(phrase("the target has {} different values in {} labelled rows, like a quantity",
+                n_classes, n_labeled),
+         {phrase("use {}", option("task", "regress")), rename});
   }
   const bool is_full = n_labeled == labels.rows();
   const bool numeric = labels.type == LabelType::real || labels.type == LabelType::integer;
@@ -161,28 +161,27 @@ void declare_classes(const std::vector<std::string>& classes, LabelCounts& count
   if (!others.empty()) {
     const auto meant = std::ranges::find_if(
         classes, [&](const std::string& name) { return is_near_miss(others[0], name); });
-    fail({.cause = phrase("some rows are labelled {}, which {} lacks{}", shown_list(others),
-                          option("classes"),
-                          meant == classes.end() ? "" : " (did you mean " + shown(*meant) + "?)"),
-          .advice = {phrase("correct them"), phrase("add that to the classes"),
-                     phrase("name another column, or none, with {}", option("target"))}});
+    fail(
+        phrase("some rows are labelled {}, which {} lacks{}", shown_list(others), option("classes"),
+               meant == classes.end() ? "" : " (did you mean " + shown(*meant) + "?)"),
+        {phrase("correct them"), phrase("add that to the classes"),
+         phrase("name another column, or none, with {}", option("target"))});
   }
   for (const std::string& name : classes) counts[code_text(trimmed(name), '.')] += max_rows;
 }
 
+std::vector<std::string> usual_cells(const LabelCounts& counts, const SpellingRule& rule) {
+  const std::vector<std::string> cells = transformed(counts, &LabelCounts::value_type::first);
+  const std::vector<Index> usual =
+      rule(cells, transformed(counts, &LabelCounts::value_type::second));
+  return take(cells, indices_where(std::ssize(usual), [&](Index k) { return usual[k] == k; }));
+}
+
 void name_classes(const LabelCounts& counts, std::span<const std::string> known, Labels& labels,
                   Summary& summary) {
-  std::vector<std::string> cells;
-  std::vector<Index> sizes;
-  for (const auto& [cell, count] : counts) {
-    cells.push_back(cell);
-    sizes.push_back(count);
-  }
-  const std::vector<Index> usual = usual_spellings(cells, sizes, summary);
-  labels.classes.clear();
-  for (Index k = 0; k < std::ssize(cells); ++k) {
-    if (usual[k] == k) labels.classes.push_back(cells[k]);
-  }
+  labels.classes = usual_cells(counts, [&](const auto& cells, const auto& sizes) {
+    return usual_spellings(cells, sizes, summary);
+  });
   drop_padding_zeros(known, labels.classes);
   sort_classes(labels);
 }

@@ -1,6 +1,7 @@
 // A target's cells as labels, and the rules for which of them spell one class.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -25,6 +26,12 @@ void declare_classes(const std::vector<std::string>& classes, LabelCounts& count
 
 // Sets the classes' type, and sorts them, numbers by their value. The rows are left as they are.
 void sort_classes(Labels& labels);
+
+// For each spelling of a class, given how often it occurs, the position of the one that names it.
+using SpellingRule =
+    std::function<std::vector<Index>(const std::vector<std::string>&, const std::vector<Index>&)>;
+// The cells that name their classes, by that rule.
+std::vector<std::string> usual_cells(const LabelCounts& counts, const SpellingRule& rule);
 
 // Sets the classes, sorted. Those that a model knows keep their spelling.
 void name_classes(const LabelCounts& counts, std::span<const std::string> known, Labels& labels,

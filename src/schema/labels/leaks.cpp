@@ -17,15 +17,13 @@ constexpr Index min_copied = 12;
 
 // The value that a copy of the target would have in this column, for each class.
 std::vector<double> class_values(const ClassTargets& classes, const Column& column) {
-  std::vector<double> values;
   if (column.kind == ColumnKind::category) {
-    for (const Index k : match_categories(column.categories, classes.names))
-      values.push_back(static_cast<double>(k));
-  } else {
-    for (const std::string& name : classes.names)
-      values.push_back(parse_double(name).value_or(not_a_number));
+    const std::vector<Index> codes = match_categories(column.categories, classes.names);
+    return {codes.begin(), codes.end()};
   }
-  return values;
+  return transformed(classes.names, [](const std::string& name) {
+    return parse_double(name).value_or(not_a_number);
+  });
 }
 
 // Whether `holds` on all but one in twenty of the rows.
@@ -54,11 +52,12 @@ void warn_of_leaks_in(MatrixView<const T> values, const std::vector<Column>& col
           return nearly_all(labeled, is_copy) && !nearly_all(labeled, is_first);
         },
         [&](const ValueTargets& quantities) {
-          // A rare tag is nearly always 0, and so is many a column.
-          return quantities.tags.empty() && columns[j].kind == ColumnKind::number &&
-                 nearly_all(labeled,
-                            [&](Index row) { return values(row, j) == quantities.values(row, 0); });
-        });
+          return columns[j].kind == ColumnKind::number && nearly_all(labeled, [&](Index row) {
+                   return values(row, j) == quantities.values(row, 0);
+                 });
+        },
+        // A rare tag is nearly always 0, and so is many a column.
+        [](const TagTargets& /*tags*/) { return false; });
     const auto is_empty = [&](Index row) { return std::isnan(values(row, j)); };
     const bool only_with_labels = std::ssize(others) >= min_copied &&
                                   std::ranges::all_of(others, is_empty) &&
@@ -71,16 +70,13 @@ void warn_of_leaks_in(MatrixView<const T> values, const std::vector<Column>& col
   }
 }
 
-template <class T>
-void warn_of_leaks_in(SparseView<T> /*values*/, const std::vector<Column>& /*columns*/,
-                      const Targets& /*targets*/, Summary& /*summary*/) {}
-
 }  // namespace
 
 void warn_of_leaks(const Samples& samples, const Targets& targets, Summary& summary) {
-  std::visit(
-      [&](const auto& values) { warn_of_leaks_in(values, samples.columns(), targets, summary); },
-      samples.values());
+  const auto check = [&]<class T>(MatrixView<const T> values) {
+    warn_of_leaks_in(values, samples.columns(), targets, summary);
+  };
+  match(samples.values(), check, []<class T>(SparseView<T> /*values*/) {});
 }
 
 }  // namespace ulmus

@@ -57,8 +57,7 @@ bool is_near_miss(const std::string& typed, const std::string& name) {
 std::map<Index, Index> misspelt_classes(std::span<const std::string> names,
                                         std::span<const Index> sizes) {
   constexpr Index max_compared = 200;
-  std::vector<Index> common = all_indices(std::ssize(names));
-  std::ranges::stable_sort(common, std::greater(), [&](Index k) { return sizes[k]; });
+  std::vector<Index> common = largest_first(sizes);
   common.resize(std::min(std::ssize(common), max_compared));
   std::map<Index, Index> meant;
   for (Index rare = 0; rare < std::ssize(names); ++rare) {

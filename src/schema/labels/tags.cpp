@@ -46,9 +46,9 @@ void check_single_tags(const Labels& labels, Summary& summary) {
   const std::vector<std::string>& tags = labels.classes;
   const auto is_number = [](const std::string& tag) { return parse_double(tag).has_value(); };
   if (labels.name.ends_with(']') && std::ranges::all_of(tags, is_number)) {
-    fail({.place = {.column_name = labels.name},
-          .cause = phrase("it is one item of a list of numbers, which is read as columns"),
-          .advice = {phrase(R"(write the tags as texts, as in ["1", "2"])")}});
+    fail_at({.column_name = labels.name},
+            phrase("it is one item of a list of numbers, which is read as columns"),
+            {phrase(R"(write the tags as texts, as in ["1", "2"])")});
   }
   const auto is_mark = [](const std::string& tag) {
     return tag == "0" || tag == "1" || tag == "-1";
@@ -74,9 +74,8 @@ void name_tags(LabelCounts counts, const ReadRequest& request, Labels& labels, S
   for (const std::string& tag : request.layout ? request.layout->classes : declared)
     counts[code_text(trimmed(tag), '.')] += max_rows;
   if (std::ssize(counts) > max_classes) {
-    fail(
-        {.cause = phrase("the target has {} tags, and the limit is {}", counts.size(), max_classes),
-         .advice = {phrase("name the column of tags with {}", option("target"))}});
+    fail(phrase("the target has {} tags, and the limit is {}", counts.size(), max_classes),
+         {phrase("name the column of tags with {}", option("target"))});
   }
   name_classes(counts, request.known_classes(), labels, summary);
 }
@@ -100,8 +99,7 @@ Labels tag_labels(const TargetCells& target, const ReadRequest& request, Summary
   if (!holds_tags(target)) check_single_tags(labels, summary);
 
   // Each spelling is matched to its tag as a cell is to its class.
-  TargetCells spellings;
-  for (const auto& [tag, count] : counts) spellings.cells.push_back(tag);
+  const TargetCells spellings{transformed(counts, &LabelCounts::value_type::first)};
   const std::vector<std::int32_t> columns = labels_like(labels, spellings, Task::classify).indices;
   std::vector<Index> sizes(labels.classes.size());
   labels.values = Matrix<double>(n_rows, std::max<Index>(std::ssize(labels.classes), 1));

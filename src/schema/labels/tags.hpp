@@ -1,9 +1,6 @@
 // A target's cells as tags.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "schema/labels/target_cells.hpp"
 
 namespace ulmus {

@@ -50,9 +50,9 @@ class TargetReader {
     if (!value && unit_.empty() && cell_quantity(cell, decimal_))
       fail("the target {} has a unit that other cells lack; write all in one", shown(cell));
     if (!value || std::isinf(*value)) {
-      fail({.cause = phrase("the target {} is not a finite number{}", shown(cell),
-                            unit_.empty() ? "" : " of " + shown(unit_)),
-            .advice = {phrase("if it means \"no label\", name it with {}", option("unlabeled"))}});
+      fail(phrase("the target {} is not a finite number{}", shown(cell),
+                  unit_.empty() ? "" : " of " + shown(unit_)),
+           {phrase("if it means \"no label\", name it with {}", option("unlabeled"))});
     }
     return number_text(*value);
   }

@@ -2,7 +2,6 @@
 
 #include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/arrays.hpp"
@@ -71,11 +70,9 @@ void overlay(const TargetCells& upper, TargetCells& lower) {
 }  // namespace
 
 std::vector<LabelFile> read_label_files(const ReadOptions& options) {
-  std::vector<LabelFile> files;
-  files.reserve(options.label_files.size());
-  for (const std::string& source : options.label_files)
-    files.push_back(in_file(source, [&] { return read_beside_data(source, options); }));
-  return files;
+  return transformed(options.label_files, [&](const std::string& source) {
+    return in_file(source, [&] { return read_beside_data(source, options); });
+  });
 }
 
 TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_shape,

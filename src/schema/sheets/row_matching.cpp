@@ -158,9 +158,8 @@ RowMatches match_rows(const Table& sheet, std::span<const Index> sheet_rows,
   }
 
   std::vector<ColumnIndex> indices(columns.size());
-  parallel_chunks(std::ssize(columns), 1, [&](Index j, Index /*count*/) {
-    indices[j] = ColumnIndex(sheet, sheet_rows, table, columns[j]);
-  });
+  parallel_each(std::ssize(columns), 1,
+                [&](Index j) { indices[j] = ColumnIndex(sheet, sheet_rows, table, columns[j]); });
   for (std::size_t j = 0; j < columns.size(); ++j) {
     if (indices[j].is_rewritten()) matches.rewritten.push_back(columns[j]);
   }

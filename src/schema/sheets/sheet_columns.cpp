@@ -15,9 +15,8 @@ namespace ulmus {
 namespace {
 
 std::vector<Index> filled_rows(const Table& table, Index column) {
-  std::vector<Index> rows = all_indices(table.rows());
-  std::erase_if(rows, [&](Index row) { return table.text->cell(row, column).empty(); });
-  return rows;
+  return indices_where(table.rows(),
+                       [&](Index row) { return !table.text->cell(row, column).empty(); });
 }
 
 // What a sheet does with a column that it shares with its table, from the weakest sign that the
@@ -138,10 +137,10 @@ Index answer_column(const Table& sheet, const Table& table, const ReadRequest& r
   const bool only_notes = std::ranges::all_of(added, for_notes);
   if (!only_notes) std::erase_if(added, for_notes);
   if (use == SharedUse::leaves_empty && !only_notes && !filled_rows(sheet, added.back()).empty()) {
-    fail({.cause = phrase("it has no answers under {}, but some text under {}",
-                          shown(names[likeliest]), shown(names[added.back()])),
-          .advice = {phrase("fill in the first"),
-                     phrase("if the second holds the labels, name it with {}", option("target"))}});
+    fail(phrase("it has no answers under {}, but some text under {}", shown(names[likeliest]),
+                shown(names[added.back()])),
+         {phrase("fill in the first"),
+          phrase("if the second holds the labels, name it with {}", option("target"))});
   }
   if (use != SharedUse::repeats || (may_share && only_notes)) return likeliest;
   if (added.size() > 1 && !sheet.header.empty() && row_number_column(sheet)) {

@@ -38,10 +38,9 @@ void settle_unmatched(const Table& sheet, const std::vector<Index>& rows,
     warn(summary, first,
          phrase("the data's cells differ from these; {} went by the row number alone", count));
   } else if (2 * n_unmatched > std::ssize(rows)) {
-    fail({.place = first,
-          .cause = phrase("no row of the data has these cells, nor those of {} in all", count),
-          .advice = {phrase("give the data that it was made from"),
-                     phrase("remove the columns that it repeats, to go by row numbers alone")}});
+    fail_at(first, phrase("no row of the data has these cells, nor those of {} in all", count),
+            {phrase("give the data that it was made from"),
+             phrase("remove the columns that it repeats, to go by row numbers alone")});
   } else {
     warn(summary, first, phrase("no row of the data has these cells; {} went unused", count));
   }
@@ -80,10 +79,8 @@ std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
   std::vector<Index> stated = stated_rows(sheet, rows, table_.rows(), !shared.empty());
   const RowMatches matches = match_rows(sheet, rows, stated, table_, shared);
   if (!matches.rewritten.empty()) {
-    std::vector<std::string> names;
-    names.reserve(matches.rewritten.size());
-    for (const SharedColumn& column : matches.rewritten)
-      names.push_back(sheet.fields[column.in_sheet].name);
+    const std::vector<std::string> names = transformed(
+        matches.rewritten, [&](SharedColumn column) { return sheet.fields[column.in_sheet].name; });
     warn(summary, {},
          phrase("the data has other cells under {}, so rows are matched without them",
                 shown_list(names)));
@@ -98,10 +95,10 @@ std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
     if (matches.rows[k].size() < 2) continue;
     if (checked.insert(matches.rows[k].data()).second &&
         !are_copies(table_, matches.rows[k], target)) {
-      fail({.place = sheet.place(rows[k]),
-            .cause = phrase("{} of the data have these cells, and differ in others",
-                            counted(std::ssize(matches.rows[k]), "row")),
-            .advice = {phrase("give the data in the order that the labels were made for")}});
+      fail_at(sheet.place(rows[k]),
+              phrase("{} of the data have these cells, and differ in others",
+                     counted(std::ssize(matches.rows[k]), "row")),
+              {phrase("give the data in the order that the labels were made for")});
     }
     taken_.insert(found[k] = choose_copy(matches.rows[k], stated[k], target));
   }
@@ -115,8 +112,8 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
   TargetCells given = column_targets(sheet, answers, request_);
   if (row_number_column(sheet)) given.markers.emplace();  // Each row was blank at first.
   warn_of_doubts(given, request_.options, summary);
-  std::vector<Index> rows = all_indices(sheet.rows());
-  std::erase_if(rows, [&](Index i) { return given.cells[i].empty(); });
+  const std::vector<Index> rows =
+      indices_where(sheet.rows(), [&](Index i) { return !given.cells[i].empty(); });
   const std::vector<Index> found = find_rows(sheet, answers, rows, summary);
   TargetCells target{std::vector<std::string>(table_.rows()), given.name};
   for (std::size_t k = 0; k < rows.size(); ++k) {

@@ -128,7 +128,12 @@ def write_texts(random):
     write_partly("fused.csv", both, "queue", queues, rows >= 12)
     # A fit to all columns together cannot use so skewed an amount, and so loses to their fusion.
     size = random.normal(size=72)
-    skewed = texts.assign(amount=np.exp(4 * size).round(5))
+    # So few texts leave components that are rounding error on them, and trees split on those.
+    # Only rows with other words, which have true values there, are predicted alike everywhere.
+    codes = np.random.default_rng(3).integers(100, 200, (2, 72, 4))
+    first, later = (texts.message + [f" {a} {b} {c} {d}" for a, b, c, d in rows] for rows in codes)
+    skewed = texts.assign(message=first, amount=np.exp(4 * size).round(5))
+    skewed.assign(message=later).to_csv("fused-values-new.csv", index=False)
     hours = random.normal(100 + 30 * topic + 25 * size, 5).round(1)
     write_partly("fused-values.csv", skewed, "hours", hours, rows >= 12)
 
@@ -159,6 +164,7 @@ def pinned(values):
 def record_model(name, line, tensor):
     data, model = line.split()[0], f"{name}.ulmus"
     run(f"train {line} -o {model}")
+    data = f"{name}-new.csv" if Path(f"{name}-new.csv").exists() else data
     tensors = load_file(model)
     assert tensor in tensors, (name, list(tensors))
     info = json.loads(run(f"info {model} --json").stdout)

@@ -1,0 +1,96 @@
+#include "evaluate/label_ranking.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "auto/tuning.hpp"
+#include "core/arrays.hpp"
+#include "core/text.hpp"
+#include "schema/labels/misspellings.hpp"
+#include "trust/splits.hpp"
+
+namespace ulmus {
+namespace {
+
+// A fit holds out only so many labels itself. With more, each fold has a fit.
+ModelFit hold_out_all(const Job& job, const FitInputs& inputs) {
+  const Index n_labels = std::ssize(testable_rows(without_weightless(inputs.targets)));
+  if (n_labels <= std::min(tuning::max_held_out, validation_size(job.options)))
+    return fit_model(job, inputs, {false, for_rows_alone});
+  const Targets given = usable_targets(inputs.targets);
+  const Folds folds = inner_folds(given, job.options.seed);
+  Progress progress(job.context, "Reviewing", std::ssize(folds));
+  const Context quiet = without_progress(job.context);
+  RowResults results;
+  std::optional<Model> model;
+  Workspaces workspaces;
+  for (const std::vector<Index>& fold : folds) {
+    Summary unreported;
+    const ModelFit fit = fit_model({quiet, job.options, unreported},
+                                   {inputs.samples, hiding(given, fold), inputs.graph},
+                                   {true, for_rows_alone, &workspaces});
+    std::ranges::copy(fold, std::back_inserter(results.held_out.rows));
+    append_rows(take(fit.results.all, fold), results.held_out.results);
+    model = fit.model;
+    progress.advance();
+  }
+  return {model.value(), given, std::move(results)};
+}
+
+void mark_misspellings(const Targets& given, std::vector<double>& doubts,
+                       Matrix<double>& suggested) {
+  const std::vector<std::vector<Index>> classes = strata(given);
+  for (const auto& [rare, common] : misspelt_classes(given.classes().names, stratum_sizes(given))) {
+    for (const Index row : classes[rare]) {
+      // The other labels may show that it is a class in truth.
+      if (!std::isnan(doubts[row]) && argmax(suggested.row(row)) == rare) continue;
+      doubts[row] = 1;
+      std::ranges::fill(suggested.row(row), 0);
+      suggested(row, common) = 1;
+    }
+  }
+}
+
+}  // namespace
+
+Review rank_labels(const ModelFit& fit) {
+  const Targets& given = fit.given;
+  const HeldOut& held_out = fit.results.held_out;
+  std::vector<double> doubts(given.rows(), not_a_number);
+  if (!held_out.rows.empty()) {
+    const std::vector<double> tested = kind_of(given.task()).doubts(given, held_out);
+    for (std::size_t i = 0; i < tested.size(); ++i) doubts[held_out.rows[i]] = tested[i];
+  }
+  Matrix<double> suggested(given.rows(), given.n_outputs(), not_a_number);
+  put_rows(held_out.results, held_out.rows, suggested);
+  if (given.task() == Task::classify) mark_misspellings(given, doubts, suggested);
+  Review ranked{.task = given.task(),
+                .classes = std::vector(given.names().begin(), given.names().end()),
+                .thresholds = fit.model.thresholds()};
+  ranked.rows = labeled_rows(given);
+  std::ranges::stable_sort(ranked.rows, std::greater(),
+                           [&](Index row) { return std::isnan(doubts[row]) ? -1 : doubts[row]; });
+  ranked.doubts = take(doubts, ranked.rows);
+  ranked.suggested = take(suggested, ranked.rows);
+  return ranked;
+}
+
+Review review_labels(const Job& job, const FitInputs& inputs) {
+  const ModelFit fit = hold_out_all(job, inputs);
+  if (fit.results.held_out.rows.empty()) {
+    fail("no label can be tested, as that takes two labels{}",
+         job.options.task == Task::classify ? " of a class" : "");
+  }
+  Review ranked = rank_labels(fit);
+  const Index n_doubted =
+      std::ranges::count_if(ranked.doubts, [](double doubt) { return doubt > 0.5; });
+  job.note("{} of {} {} more likely wrong than right.", n_doubted,
+           counted(std::ssize(ranked.rows), "label"), n_doubted == 1 ? "is" : "are");
+  const std::optional<Assessment> assessment =
+      assess({fit.given, fit.results.held_out, {}, job.options.class_weight, ranked.thresholds});
+  if (!assessment || only_guesses(assessment->estimate))
+    job.warn("nothing beats guessing at these labels, so their order says little");
+  return ranked;
+}
+
+}  // namespace ulmus

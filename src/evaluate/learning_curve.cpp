@@ -1,0 +1,55 @@
+#include "evaluate/learning_curve.hpp"
+
+#include <algorithm>
+
+#include "auto/stack.hpp"
+#include "core/arrays.hpp"
+#include "evaluate/split_scorer.hpp"
+#include "trust/splits.hpp"
+
+namespace ulmus {
+namespace {
+
+CurvePoint curve_point(Index n_labels, const Scores& scores) {
+  return match(
+      scores,
+      [&](const ValueScores& values) {
+        return CurvePoint{n_labels, values.rmse, values.rmse_interval};
+      },
+      [&](const auto& choices) {
+        return CurvePoint{n_labels, choices.accuracy, choices.accuracy_interval};
+      });
+}
+
+}  // namespace
+
+std::vector<CurvePoint> learning_curve(const Job& job, const Samples& samples, const Targets& given,
+                                       const SparseMatrix* graph, Workspaces& workspaces) {
+  if (testable_rows(given).size() < 10) return {};
+  const std::vector<Index> labeled = labeled_rows(given);
+  const Index n = std::ssize(labeled);
+  // Each share has some draws of the rows to hide. Which they are matters less when they are many.
+  std::vector<Folds> steps;
+  Random random(job.options.seed, Stream::kept_labels);
+  for (const double share : {0.2, 0.4}) {
+    steps.emplace_back(std::clamp<Index>(2000 / n, 1, 3));
+    for (std::vector<Index>& hidden : steps.back())
+      hidden = without(labeled, stratified_share(given, share, 1, 0, random));
+  }
+  steps.push_back(stacking_folds(job, given));
+
+  Progress progress(job.context, "Trying fewer labels", std::ssize(steps));
+  std::vector<CurvePoint> curve;
+  for (const Folds& draws : steps) {
+    const Index n_kept = n - std::ssize(draws[0]);
+    if (!curve.empty() && n_kept <= curve.back().n_labels) continue;
+    SplitScorer scorer(job.context, given);
+    for (const std::vector<Index>& hidden : draws)
+      scorer.score_transduction(samples, job.options, graph, hidden, workspaces);
+    curve.push_back(curve_point(n_kept, scorer.result().scores));
+    progress.advance();
+  }
+  return curve;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,85 @@
+#include "evaluate/split_scorer.hpp"
+
+#include "core/arrays.hpp"
+#include "core/subset.hpp"
+#include "learners/elm/shared_folds.hpp"
+
+namespace ulmus {
+namespace {
+
+void require_rows(const std::vector<Index>& rows) {
+  if (rows.empty()) fail("no labelled row is left to score");
+}
+
+}  // namespace
+
+Model SplitScorer::fit(const Samples& samples, Targets targets, const Options& options,
+                       const SparseMatrix* graph) {
+  Call call(context_, options);
+  Model model =
+      fit_model(call.job(), checked_inputs(call.job(), samples, std::move(targets), graph)).model;
+  add_fit(call.finish());
+  return model;
+}
+
+void SplitScorer::score(const Model& model, const Samples& samples,
+                        const std::vector<Index>& rows) {
+  require_rows(rows);
+  const Subset subset(samples, rows);
+  const Stopwatch stopwatch;
+  Matrix<double> results = model_results(context_, model, subset.samples());
+  predict_seconds_ += stopwatch.seconds();
+  splits_.push_back({rows, std::move(results), model.classes(), model.thresholds()});
+}
+
+void SplitScorer::score_transduction(const Samples& samples, const Options& options,
+                                     const SparseMatrix* graph, const std::vector<Index>& hidden,
+                                     Workspaces& workspaces) {
+  require_rows(hidden);
+  Call call(context_, options);
+  const FitInputs inputs = checked_inputs(call.job(), samples, hiding(truth_, hidden), graph);
+  const ModelFit fit = fit_model(call.job(), inputs, {true, for_rows_alone, &workspaces});
+  splits_.push_back(
+      {hidden, take(fit.results.all, hidden), fit.model.classes(), fit.model.thresholds()});
+  add_fit(call.finish());
+}
+
+bool SplitScorer::score_shared_folds(const Samples& samples, const Options& options,
+                                     const Folds& folds) {
+  Call call(context_, options);
+  if (!can_share_folds(call.job(), samples, truth_, std::ssize(folds))) return false;
+  const FitInputs inputs = checked_inputs(call.job(), samples, truth_, nullptr);
+  double predict_seconds = 0;
+  ScoreList scores;
+  try {
+    scores = shared_fold_scores(call.job(), inputs.samples, truth_, folds, predict_seconds);
+  } catch (const OptionError& error) {
+    if (error.message().code != MessageCode::needs_all_rows) throw;
+    return false;
+  }
+  add_fit(call.finish());
+  fit_seconds_ -= predict_seconds;
+  predict_seconds_ += predict_seconds;
+  for (std::size_t k = 0; k < folds.size(); ++k)
+    splits_.push_back({folds[k], std::move(scores[k]), truth_.classes().names});
+  return true;
+}
+
+Evaluation SplitScorer::result() const {
+  const auto n_splits = static_cast<double>(splits_.size());
+  return {kind_of(truth_.task()).score(truth_, splits_),
+          std::ssize(scored_rows(splits_)),
+          std::ssize(splits_),
+          fit_seconds_ / n_splits,
+          predict_seconds_ / n_splits,
+          warnings_};
+}
+
+void SplitScorer::add_fit(const Summary& summary) {
+  fit_seconds_ += summary.seconds;
+  for (const Message& message : summary.messages) {
+    if (message.is_warning()) add_once(message, warnings_);
+  }
+}
+
+}  // namespace ulmus

@@ -1,0 +1,30 @@
+// The first and the last step of every fit, whether its rows are in memory or come in parts.
+#pragma once
+
+#include "auto/class_names.hpp"
+#include "model/model_data.hpp"
+#include "ulmus/fit.hpp"
+
+namespace ulmus {
+
+// A model with all that is known before the fit. Notes the counts of rows.
+ModelData start_model(const Job& job, const Targets& targets, Index n_rows, Index n_labeled);
+
+struct ModelFit {
+  Model model;
+  Targets given;  // In the model's classes.
+  RowResults results;
+};
+
+// What the model's assessment rests on. It refers to the arguments.
+TestedFit tested_fit(const ModelData& model, const Targets& given, const RowResults& results);
+
+// Gives a model that has its groups all the rest: its calibration, its assessment and the columns'
+// profile. The `samples`, `labels` and `results` are those of all rows, or of a fair sample.
+ModelFit finish_model(const Job& job, ModelData model, const Samples& samples,
+                      const NamedLabels& labels, RowResults results);
+
+// The results with the given labels put back, and without a summary.
+Labeling labeling_of(ModelFit fit);
+
+}  // namespace ulmus

@@ -1,0 +1,161 @@
+#include "fit/fit_model.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "auto/class_priors.hpp"
+#include "core/arrays.hpp"
+#include "core/content.hpp"
+#include "core/text.hpp"
+#include "features/column_groups.hpp"
+#include "fit/fit_group.hpp"
+#include "fit/fusion.hpp"
+#include "linalg/normalization.hpp"
+#include "schema/columns/row_order.hpp"
+#include "schema/labels/leaks.hpp"
+#include "trust/splits.hpp"
+
+namespace ulmus {
+namespace {
+
+// A group of columns that the model may use.
+struct Candidate {
+  Samples samples;
+  NamedLabels labels;
+  GroupModel model{};
+  RowResults results{};
+  Summary summary{};
+};
+
+// The groups that labels can choose among. Names may give classes that only the texts know.
+std::vector<Candidate> candidate_groups(const Job& job, const FitInputs& inputs) {
+  std::vector<Candidate> groups;
+  Index n_outputs = 0;
+  for (const Samples& group : job.options.method == Method::automatic
+                                  ? column_groups(inputs.samples)
+                                  : std::vector{inputs.samples}) {
+    groups.push_back({group, group_labels(group, inputs)});
+    n_outputs = std::max(n_outputs, groups.back().labels.targets.n_outputs());
+  }
+  const bool cannot_test = groups.size() > 1 && testable_rows(inputs.targets).empty();
+  std::erase_if(
+      groups, [&](const Candidate& group) { return group.labels.targets.n_outputs() < n_outputs; });
+  if (cannot_test) {
+    groups.erase(groups.begin() + 1, groups.end());
+    job.note("Only {} is used: it takes two labels of a class to test the others.",
+             group_name(groups[0].samples.columns()));
+  }
+  return groups;
+}
+
+// Says which columns the fit went without, and then what it did with each group that it uses.
+void describe_groups(const Job& job, const std::vector<Candidate>& candidates,
+                     const std::vector<Index>& used, const std::vector<double>& weights) {
+  std::vector<std::string> unused;
+  const std::vector<Column>& all = candidates.back().model.input.columns;
+  for (std::size_t j = 0; j < all.size(); ++j) {
+    const auto has_it = [&](Index k) { return is_used(candidates[k].model.input.columns[j]); };
+    if (is_used(all[j]) && std::ranges::none_of(used, has_it))
+      unused.push_back(all[j].name.empty() ? std::to_string(j + 1) : all[j].name);
+  }
+  if (!unused.empty())
+    job.note("Left out {}: the held-out labels show no gain.", shown_list(unused));
+  for (const Index k : used) {
+    if (used.size() > 1) {
+      job.detail("From {}, with {:.0f}% of the weight:",
+                 group_name(candidates[k].model.input.columns), 100 * weights[k] / sum(weights));
+    }
+    append(candidates[k].summary, job.summary);
+  }
+}
+
+// Gives the model the groups that earn a weight, the heaviest first, and returns their joint
+// results.
+RowResults fuse_groups(const Job& job, std::vector<Candidate>& candidates, ModelData& model) {
+  std::vector<HeldOut> held_out;
+  std::vector<GroupKind> kinds;
+  for (const Candidate& group : candidates) {
+    held_out.push_back(group.results.held_out);
+    kinds.push_back(group_kind(group.model.input.columns));
+  }
+  Fusion fusion = fit_fusion(held_out, kinds, candidates[0].labels.without_names());
+  std::vector<Index> used = largest_first(fusion.weights);
+  std::erase_if(used, [&](Index k) { return fusion.weights[k] == 0; });
+  describe_groups(job, candidates, used, fusion.weights);
+  for (const Index k : used) model.groups.push_back(std::move(candidates[k].model));
+
+  RowResults results = std::move(candidates[used[0]].results);
+  if (used.size() == 1) {
+    // Labels that only this group held out had no part in choosing it.
+    put_rows(fusion.held_out.results, positions_in(results.held_out.rows, fusion.held_out.rows),
+             results.held_out.results);
+    return results;
+  }
+  model.group_weights = take(fusion.weights, used);
+  model.group_bias = fusion.bias;
+  results.held_out = std::move(fusion.held_out);
+  ScoreList of_groups{std::exchange(results.all, {})};
+  for (const Index k : std::span(used).subspan(1))
+    of_groups.push_back(std::move(candidates[k].results.all));
+  if (std::ranges::any_of(of_groups, &Matrix<double>::empty)) {
+    results.is_inferred = false;
+    return results;
+  }
+  results.all = fused_scores(model, std::move(of_groups));
+  if (model.classifies()) softmax_rows(1, results.all);
+  return results;
+}
+
+}  // namespace
+
+FitInputs checked_inputs(const Job& job, const Samples& samples, Targets targets,
+                         const SparseMatrix* graph) {
+  check_graph(graph, job.options, samples.rows());
+  if (targets.rows() == 0) fail("there are no rows");
+  const Targets known = without_weightless(targets);
+  warn_of_leaks(samples, known, job.summary);
+  return {without_leaking_dates(samples, known, job.summary), std::move(targets), graph};
+}
+
+FitInputs checked_inputs(const Job& job, const Samples& samples, const Labels& labels,
+                         const SparseMatrix* graph) {
+  return checked_inputs(job, samples, targets_of(labels, job.options.task, samples.rows()), graph);
+}
+
+NamedLabels group_labels(const Samples& group, const FitInputs& inputs) {
+  if (inputs.graph != nullptr) return {without_weightless(inputs.targets)};
+  return named_labels(group, inputs.targets);
+}
+
+ModelFit fit_model(const Job& job, const FitInputs& inputs, const FitRequest& request) {
+  std::vector<Candidate> candidates = candidate_groups(job, inputs);
+  const NamedLabels& leading = candidates[0].labels;
+  const Index n_names = std::ssize(leading.names);
+  const Index n_labels = std::ssize(labeled_rows(leading.targets));
+  require_labels(leading.targets, n_labels);
+  ModelData model = start_model(job, leading.targets, leading.n_rows(), n_labels - n_names);
+  if (n_names > 0)
+    job.note("The names of {} count as a label each.", counted(n_names, model.kind().noun()));
+  prior_shares(job.options, model.classes);  // Refuses a wrong name before the long work.
+
+  const bool fuses = candidates.size() > 1;
+  for (Candidate& group : candidates) {
+    const Job inner{job.context, job.options, fuses ? group.summary : job.summary};
+    Workspaces unshared;
+    const Workspace& workspace =
+        (request.workspaces != nullptr ? *request.workspaces : unshared)
+            .of(inner, group.samples, group.labels, input_plan(job.options, group.labels.targets),
+                inputs.graph);
+    Recipe recipe = choose_recipe(job.options, group.labels.targets, workspace);
+    if (request.edit) request.edit(recipe);
+    std::tie(group.model, group.results) =
+        fit_group(inner, recipe, workspace, group.labels,
+                  request.labels_rows || model.kind().calibrates_on_rows());
+  }
+  if (!fuses) model.groups.push_back(std::move(candidates[0].model));
+  RowResults results =
+      fuses ? fuse_groups(job, candidates, model) : std::move(candidates[0].results);
+  return finish_model(job, std::move(model), inputs.samples, leading, std::move(results));
+}
+
+}  // namespace ulmus

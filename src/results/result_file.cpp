@@ -1,0 +1,203 @@
+#include "results/result_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arrays.hpp"
+#include "core/capabilities.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "explain/reasons.hpp"
+#include "io/output_columns.hpp"
+#include "io/registry.hpp"
+#include "linalg/kernels.hpp"
+#include "model/model_data.hpp"
+#include "trust/acceptance.hpp"
+
+namespace ulmus {
+namespace {
+
+bool is_given(const Labels* labels, Index row) {
+  return labels != nullptr && labels->is_labeled(row);
+}
+
+// The interval of a given value is that value alone.
+void add_interval_columns(const Intervals& intervals, const Matrix<double>& results,
+                          const Labels* labels, std::vector<OutputColumn>& columns) {
+  for (Index j = 0; j < results.cols(); ++j) {
+    for (const auto& [name, bounds] :
+         {std::pair("ulmus_lower", &intervals.lower), std::pair("ulmus_upper", &intervals.upper)}) {
+      OutputColumn column{output_name(name, j)};
+      for (Index row = 0; row < results.rows(); ++row)
+        column.numbers.push_back((is_given(labels, row) ? results : *bounds)(row, j));
+      columns.push_back(std::move(column));
+    }
+  }
+}
+
+std::string label_text(const Targets& targets, Index row) {
+  return kind_of(targets.task()).text(given_results(targets, {&row, 1}).flat(), {targets.names()});
+}
+
+OutputColumn like_column(const std::vector<std::vector<Index>>& nearest, const Targets& labels) {
+  OutputColumn column{"ulmus_like"};
+  for (const std::vector<Index>& rows : nearest) {
+    std::string& text = column.texts.emplace_back();
+    for (const Index row : rows)
+      text +=
+          fmt::format("{}row {} ({})", text.empty() ? "" : "; ", row + 1, label_text(labels, row));
+  }
+  return column;
+}
+
+void note_importance(const std::vector<Column>& columns, const std::vector<double>& importance,
+                     Summary& summary) {
+  constexpr std::size_t n_noted = 8;
+  std::vector<Index> order =
+      indices_where(std::ssize(columns), [&](Index j) { return importance[j] > 0; });
+  if (order.size() < 2) return;
+  std::ranges::stable_sort(order, std::greater(), [&](Index j) { return importance[j]; });
+  const double total = sum(importance);
+  std::string most;
+  std::string others;
+  for (std::size_t k = 0; k < order.size(); ++k) {
+    std::string& text = k < n_noted ? most : others;
+    text += fmt::format("{}{} {}%", text.empty() ? "" : ", ",
+                        printable(column_title(columns, order[k])),
+                        rounded_text(100 * importance[order[k]] / total, 2));
+  }
+  note(summary, "The columns that count most: {}.", most);
+  if (!others.empty())
+    add(plain_message(MessageCode::detail, phrase("The other columns: {}.", others)), summary);
+}
+
+}  // namespace
+
+void check_extras(const Extras& extras, Task task, const std::filesystem::path& output) {
+  if (extras.probabilities) require_support(task, "probabilities");
+  if (extras.accept) require_support(task, "accept");
+  if (extras.interval) require_support(task, "interval");
+  if (extras.accept) check_accepted_rate(*extras.accept);
+  refuse(extras.interval && !(*extras.interval > 0 && *extras.interval < 1),
+         "{} must be between 0 and 1, such as 0.9", option("interval"));
+  refuse((extras.accept || extras.explain || extras.interval) && extension_of(output) == ".npy",
+         "a .npy file has no place for the columns of {}; name a .csv file",
+         option(extras.accept    ? "accept"
+                : extras.explain ? "explain"
+                                 : "interval"));
+}
+
+ResultFile::ResultFile(const Context& context, const Model& model, const Extras& extras,
+                       const std::filesystem::path& path)
+    : context_(context), model_(model), extras_(extras) {
+  check_extras(extras, model.options().task, path);
+  writer_ = open_writer(path);
+}
+
+void ResultFile::add(const Dataset& data, const Matrix<double>& results, const Labels* labels) {
+  const Samples samples = data.features.samples();
+  std::vector<OutputColumn> columns;
+  if (extras_.accept) columns.push_back(acceptance(results, labels, *extras_.accept));
+  if (extras_.interval) {
+    add_interval_columns(prediction_intervals(model_, results, *extras_.interval), results, labels,
+                         columns);
+  }
+  if (extras_.explain) columns.push_back(reasons(samples, results));
+  if (extras_.explain && labels != nullptr)
+    columns.push_back(like_column(nearest_labeled(context_, model_, samples, *labels),
+                                  targets_of(*labels, model_.options().task, samples.rows())));
+  const TargetKind& kind = model_.data().kind();
+  const Legend legend = model_.data().legend();
+  using Row = std::span<const double>;
+  const Results read{results,
+                     model_.classes(),
+                     extras_.probabilities,
+                     model_.data().classifies(),
+                     [&](Row row) { return kind.chosen(row, legend); },
+                     [&](Row row) { return kind.text(row, legend); },
+                     [&](Row row) { return kind.confidence(row, legend); }};
+  writer_->add(data.table, read, columns);
+}
+
+OutputColumn ResultFile::acceptance(const Matrix<double>& results, const Labels* labels,
+                                    double rate) {
+  const Acceptance acceptance = accept(model_, results, rate);
+  append(acceptance.summary, warnings_);
+  OutputColumn column{"ulmus_accepted"};
+  for (Index row = 0; row < results.rows(); ++row) {
+    column.texts.emplace_back(acceptance.accepted[row] || is_given(labels, row) ? "yes" : "no");
+    if (is_given(labels, row)) continue;
+    const Index k = argmax(results.row(row));
+    ++n_predicted_[k];
+    n_accepted_[k] += acceptance.accepted[row] ? 1 : 0;
+  }
+  return column;
+}
+
+OutputColumn ResultFile::reasons(const Samples& samples, const Matrix<double>& results) {
+  const Explanation explanation = explain(context_, model_, samples, results);
+  axpy<double>(static_cast<double>(samples.rows()), explanation.importance, importance_);
+  OutputColumn column{"ulmus_reason"};
+  for (const std::vector<Reason>& of_row : explanation.reasons)
+    column.texts.push_back(to_text(model_, of_row));
+  return column;
+}
+
+void ResultFile::commit(Summary& summary) {
+  writer_->commit();
+  append(warnings_, summary);
+  if (extras_.explain) note_importance(model_.columns(), importance_, summary);
+  const Index n_rows = std::lround(sum(n_predicted_));
+  if (!extras_.accept || !warnings_.messages.empty() || n_rows == 0) return;
+  const Index n_accepted = std::lround(sum(n_accepted_));
+  note(summary, "Accepted {} of {} ({:.0f}%); in each class, at least {:g}% should be right.",
+       n_accepted, counted(n_rows, "prediction"), 100 * ratio(n_accepted, n_rows),
+       100 * *extras_.accept);
+  const std::vector<Index> without_any = indices_where(std::ssize(n_predicted_), [&](Index k) {
+    return n_predicted_[k] > 0 && n_accepted_[k] == 0;
+  });
+  if (!without_any.empty())
+    note(summary, "No prediction of {} is sure enough; more labels may help.",
+         shown_list(take(model_.classes(), without_any)));
+}
+
+Summary write_labeling(const Context& context, const Dataset& data, const Labels& labels,
+                       const Labeling& labeling, const Extras& extras,
+                       const std::filesystem::path& path) {
+  if (labeling.transduction.rows() != labels.rows()) fail("the labelling is of other rows");
+  Call call(context, labeling.model.options());
+  ResultFile file(context, labeling.model, extras, path);
+  file.add(data, labeling.transduction, &labels);
+  file.commit(call.job().summary);
+  return call.finish();
+}
+
+std::vector<OutputColumn> review_columns(const Review& review, const Labels& labels) {
+  const Targets given = targets_of(labels, review.task, labels.rows());
+  const bool has_names = !review.classes.empty();
+  OutputColumn suggested{.name = "ulmus_suggested", .holds_classes = has_names};
+  OutputColumn doubts{"ulmus_doubt"};
+  OutputColumn answers{.holds_classes = has_names};
+  for (Index i = 0; i < std::ssize(review.rows); ++i) {
+    const Index row = review.rows[i];
+    if (row < 0 || row >= labels.rows() || !labels.is_labeled(row))
+      fail("the review is of other data, as row {} has no label", row + 1);
+    const std::span<const double> result = review.suggested.row(i);
+    if (has_names) {
+      suggested.texts.push_back(
+          std::isnan(result[0])
+              ? ""
+              : kind_of(review.task).text(result, {review.classes, review.thresholds}));
+      answers.texts.push_back(label_text(given, row));
+    } else {
+      suggested.numbers.push_back(result[0]);
+      answers.numbers.push_back(labels.values(row, 0));
+    }
+    doubts.numbers.push_back(std::round(1e4 * review.doubts[i]) / 1e4);
+  }
+  return {suggested, doubts, answers};
+}
+
+}  // namespace ulmus

@@ -1,0 +1,46 @@
+// Writes a file's rows again, with a model's results and any extra columns beside them.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "schema/dataset.hpp"
+#include "ulmus/trust.hpp"
+
+namespace ulmus {
+
+// Takes any number of batches. Its arguments must outlive it.
+class ResultFile {
+ public:
+  ResultFile(const Context& context, const Model& model, const Extras& extras,
+             const std::filesystem::path& path);
+
+  // `labels` are those that the model was fitted to, or null for new rows.
+  void add(const Dataset& data, const Matrix<double>& results, const Labels* labels);
+  // Replaces the file, and notes what the extra columns show.
+  void commit(Summary& summary);
+
+ private:
+  OutputColumn acceptance(const Matrix<double>& results, const Labels* labels, double rate);
+  OutputColumn reasons(const Samples& samples, const Matrix<double>& results);
+
+  const Context& context_;
+  const Model& model_;
+  const Extras& extras_;
+  std::unique_ptr<ResultWriter> writer_;
+  Summary warnings_;
+  // For each class, of the rows without a label.
+  std::vector<Index> n_predicted_ = std::vector<Index>(model_.classes().size());
+  std::vector<Index> n_accepted_ = n_predicted_;
+  std::vector<double> importance_ = std::vector<double>(model_.columns().size());
+};
+
+// Writes the rows with what label() gave them from these `labels`.
+Summary write_labeling(const Context& context, const Dataset& data, const Labels& labels,
+                       const Labeling& labeling, const Extras& extras,
+                       const std::filesystem::path& path);
+
+// ulmus_suggested, ulmus_doubt, and the reviewed labels in a column that has no name yet.
+std::vector<OutputColumn> review_columns(const Review& review, const Labels& labels);
+
+}  // namespace ulmus

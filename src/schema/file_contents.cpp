@@ -1,0 +1,63 @@
+#include "schema/file_contents.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/content.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "io/registry.hpp"
+#include "schema/embeddings.hpp"
+#include "schema/labels/tags.hpp"
+
+namespace ulmus {
+namespace {
+
+// Only ReadOptions::classes can give such a class.
+void warn_of_unused_classes(const Labels& labels, const std::vector<Column>& columns,
+                            Summary& summary) {
+  std::set<std::string> unused(labels.classes.begin(), labels.classes.end());
+  for (const std::int32_t index : std::set(labels.indices.begin(), labels.indices.end())) {
+    if (index != unlabeled) unused.erase(labels.classes[index]);
+  }
+  for (Index k = 0; k < std::ssize(labels.values.flat()) && !unused.empty(); ++k) {
+    if (labels.values.flat()[k] == 1) unused.erase(labels.classes[k % labels.values.cols()]);
+  }
+  for (const Column& column : columns) {
+    if (!column.content) continue;
+    for (const std::string& name : column.content->named_classes) unused.erase(name);
+  }
+  if (unused.empty() || unused.size() == labels.classes.size()) return;
+  warn(summary, {},
+       phrase("no row is labelled {}, so none can be predicted so",
+              shown_list(std::vector(unused.begin(), unused.end()))));
+}
+
+}  // namespace
+
+DataFileContents read_contents(const Context& context, const std::string& source,
+                               const ReadRequest& request) {
+  DataFileContents contents{
+      interpret(read_table(open_file(source, request.options), request), request)};
+  Dataset& data = contents.data;
+  describe_reading(data, data.table.rows(), data.features.columns, contents.summary);
+  const auto read_labels = [&](Summary& summary) {
+    return (request.options.task == Task::multilabel ? tag_labels : make_labels)(data.target,
+                                                                                 request, summary);
+  };
+  if (std::ranges::any_of(data.features.columns, has_content)) {
+    Summary unreported;
+    read_labels(unreported);  // Refuses bad labels before the long work.
+  }
+  embed_contents(context, request, data);
+  append(data.summary, contents.summary);
+  if (data.target.name.empty() && request.layout) data.target.name = request.layout->target;
+  contents.labels = read_labels(contents.summary);
+  data.target = {};
+  if (!request.layout)
+    warn_of_unused_classes(contents.labels, data.features.columns, contents.summary);
+  data.features.samples();  // Checks the limits.
+  return contents;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,99 @@
+#include "suggest/kmeans.hpp"
+
+#include "auto/tuning.hpp"
+#include "core/arrays.hpp"
+#include "core/execution.hpp"
+#include "linalg/kernels.hpp"
+
+namespace ulmus {
+namespace {
+
+constexpr Index no_center = -1;
+
+// Each point's nearest centre so far, and its squared distance.
+struct Assignment {
+  std::vector<Index> center;
+  std::vector<double> distance;
+
+  // Moves the points that are nearer to one of `centers`, which are numbered from `first`.
+  void offer(const Matrix<double>& points, MatrixView<const double> centers, Index first) {
+    parallel_each(points.rows(), 512, [&](Index i) {
+      for (Index k = 0; k < centers.rows(); ++k) {
+        const auto gap = squared_distance<double>(points.row(i), centers.row(k));
+        if (gap < distance[i]) std::tie(center[i], distance[i]) = std::pair(first + k, gap);
+      }
+    });
+  }
+};
+
+// Greedy k-means++: of a few points drawn by their cost, the one
+// that lowers the total most becomes the next centre.
+Matrix<double> seed_centers(const Context& context, const Matrix<double>& points,
+                            std::span<const double> weights, Assignment nearest, Index count,
+                            Random& random) {
+  std::vector<Index> chosen;
+  std::vector<double> cumulative(points.rows());
+  while (std::ssize(chosen) < count) {
+    check_cancelled(context);
+    std::ranges::transform(weights, nearest.distance, cumulative.begin(), std::multiplies());
+    std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
+    const Assignment before = nearest;
+    double least = infinity;
+    chosen.push_back(0);
+    for (int attempt = 0; attempt < tuning::kmeans_candidates; ++attempt) {
+      const Index point =
+          std::ranges::lower_bound(cumulative, random.uniform(0, cumulative.back())) -
+          cumulative.begin();
+      Assignment trial = before;
+      trial.offer(points, points.view().row_range(point, 1), 0);
+      const auto cost = dot<double>(weights, trial.distance);
+      if (cost < least) std::tie(least, chosen.back(), nearest) = std::tuple(cost, point, trial);
+    }
+  }
+  return take(points, chosen);
+}
+
+// One of Lloyd's steps. Returns each cluster's weight.
+std::vector<double> move_centers(const Matrix<double>& points, std::span<const double> weights,
+                                 Assignment nearest, Matrix<double>& centers) {
+  nearest.offer(points, centers, 0);
+  std::vector<double> masses(centers.rows());
+  for (Index i = 0; i < points.rows(); ++i) {
+    const Index k = nearest.center[i];
+    if (k == no_center) continue;
+    masses[k] += weights[i];
+    for (double& value : centers.row(k)) value *= 1 - weights[i] / masses[k];
+    axpy<double>(weights[i] / masses[k], points.row(i), centers.row(k));
+  }
+  return masses;
+}
+
+}  // namespace
+
+std::vector<Index> representatives(const Context& context, const Matrix<double>& points,
+                                   std::span<const double> weights, const Matrix<double>& fixed,
+                                   Index count, Random& random) {
+  // Farther than any two points are apart, and still finite in a sum.
+  const double far = 4 * squared_norm<double>(points.flat()) + 1;
+  Assignment to_fixed{std::vector(points.rows(), no_center), std::vector(points.rows(), far)};
+  to_fixed.offer(points, fixed, 0);
+  std::ranges::fill(to_fixed.center, no_center);
+
+  Matrix<double> centers = seed_centers(context, points, weights, to_fixed, count, random);
+  std::vector<double> masses;
+  for (int step = 0; step < tuning::kmeans_steps; ++step) {
+    check_cancelled(context);
+    masses = move_centers(points, weights, to_fixed, centers);
+  }
+  std::vector<Index> free = all_indices(points.rows());
+  std::vector<Index> chosen;
+  for (const Index k : largest_first(masses)) {
+    const auto nearest = std::ranges::min_element(
+        free, {}, [&](Index i) { return squared_distance<double>(points.row(i), centers.row(k)); });
+    chosen.push_back(*nearest);
+    free.erase(nearest);
+  }
+  return chosen;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,110 @@
+#include "suggest/suggestions.hpp"
+
+#include <cmath>
+
+#include "auto/infer.hpp"
+#include "auto/tuning.hpp"
+#include "core/arrays.hpp"
+#include "features/column_groups.hpp"
+#include "features/views.hpp"
+#include "graph/propagation/diffusion.hpp"
+#include "suggest/kmeans.hpp"
+#include "trust/splits.hpp"
+
+namespace ulmus {
+namespace {
+
+// Each node as the average of those around it, which draws it towards the middle of its class.
+Matrix<double> smoothed_view(const Job& job, const MappedRows& rows, const NodeGraph& graph,
+                             Index n_centers) {
+  const Matrix<float> view = similarity_view(job, rows, graph.nodes.first_row);
+  const Index steps =
+      std::lround(std::sqrt(ratio(view.rows(), n_centers)) / tuning::smoothing_step_divisor);
+  return RandomWalk(graph.weights, job.options.precision)
+      .diffuse(job.context, converted<double>(leading_columns(view)),
+               std::clamp<Index>(steps, 1, tuning::max_diffusion_steps));
+}
+
+// The classes that suggestions go by. Values and tags give no confidence to weigh rows by, so their
+// labelled rows become one class, and only count as covered.
+Targets classes_to_cover(const Targets& targets) {
+  if (targets.task() == Task::classify) return without_weightless(targets);
+  ClassTargets covered{.names = {""}, .indices = std::vector(targets.rows(), unlabeled)};
+  for (const Index row : labeled_rows(targets)) covered.indices[row] = 0;
+  return {std::move(covered)};
+}
+
+// The group of columns that the labels favour, or else the most promising one.
+Samples leading_group(const Job& job, const FitInputs& inputs) {
+  const std::vector<Samples> groups = column_groups(inputs.samples);
+  const bool has_one_class =
+      job.options.task == Task::classify && classes_to_cover(inputs.targets).n_outputs() < 2;
+  if (groups.size() == 1 || has_one_class || testable_rows(inputs.targets).empty())
+    return groups[0];
+  Summary unreported;
+  const Model model =
+      fit_model({job.context, job.options, unreported}, inputs, {false, for_rows_alone}).model;
+  return groups[group_position(groups, model.data().groups[0].input.columns)];
+}
+
+std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Index count) {
+  const Samples group = leading_group(job, inputs);
+  NamedLabels labels = group_labels(group, inputs);
+  const Targets& classes = labels.targets = classes_to_cover(labels.targets);
+  const Workspace workspace(job, group, labels, usual_inputs, inputs.graph);
+  const MappedRows& rows = workspace.rows();
+  const NodeGraph& graph = workspace.graph(job, classes.n_outputs());
+  const Nodes& nodes = graph.nodes;
+  const Targets given = node_targets(nodes, classes, job.options.class_weight);
+  const std::vector<Index> labeled = labeled_rows(given);
+  std::vector<Index> open = unlabeled_rows(given);
+  Random random(job.options.seed, Stream::suggestions);
+  count = std::min(count, std::ssize(open));
+  if (count == 0) return {};
+  const Index n_clustered =
+      std::max(tuning::clustered_nodes, tuning::clustered_nodes_per_suggestion * count);
+  open = random.sample(open, n_clustered);
+
+  std::vector<double> weights(open.size(), 1);
+  if (classes.n_outputs() > 1) {
+    const Matrix<double> probabilities =
+        infer(job, transductive_recipe(rows.map()), rows, graph, labels).results.all;
+    for (std::size_t i = 0; i < open.size(); ++i) {
+      weights[i] = 1 + tuning::min_suggestion_weight - std::ranges::max(probabilities.row(open[i]));
+    }
+  }
+  const Matrix<double> points = smoothed_view(job, rows, graph, count + std::ssize(labeled));
+  const std::vector<Index> chosen = representatives(job.context, take(points, open), weights,
+                                                    take(points, labeled), count, random);
+  return take(nodes.first_row, take(open, chosen));
+}
+
+}  // namespace
+
+std::vector<Index> rows_without_image(const Samples& samples) {
+  std::vector<Index> rows;
+  const auto* values = std::get_if<MatrixView<const double>>(&samples.values());
+  const auto image = std::ranges::find(samples.columns(), ColumnKind::image, &Column::kind);
+  for (Index row = 0; values != nullptr && image != samples.columns().end() && row < samples.rows();
+       ++row) {
+    if (std::isnan((*values)(row, image - samples.columns().begin()))) rows.push_back(row);
+  }
+  return rows;
+}
+
+std::vector<Index> suggest_rows(const Job& job, const FitInputs& inputs, Index count,
+                                Selection selection) {
+  const std::vector<Index> unseen = rows_without_image(inputs.samples);
+  if (selection == Selection::random) {
+    const std::vector<Index> open = without(unlabeled_rows(inputs.targets), unseen);
+    return Random(job.options.seed, Stream::audit).sample(open, count);
+  }
+  // The rows without an image are copies of each other, so one more suggestion makes up for them.
+  std::vector<Index> rows = informative_rows(
+      job, inputs, std::min(count, inputs.samples.rows()) + (unseen.empty() ? 0 : 1));
+  std::erase_if(rows, [&](Index row) { return std::ranges::binary_search(unseen, row); });
+  rows.resize(std::min(std::ssize(rows), count));
+  return rows;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,20 @@
+// Which rows to label next, as one batch.
+#pragma once
+
+#include <vector>
+
+#include "fit/fit_model.hpp"
+#include "ulmus/suggest.hpp"
+
+namespace ulmus {
+
+// The rows whose image is missing or unreadable, which nobody could label.
+std::vector<Index> rows_without_image(const Samples& samples);
+
+// At most `count` unlabelled rows. Informative ones come most useful first: the centres of a
+// k-means that weighs each node by 1 - its confidence, and takes the labelled nodes for centres
+// that cannot move.
+std::vector<Index> suggest_rows(const Job& job, const FitInputs& inputs, Index count,
+                                Selection selection);
+
+}  // namespace ulmus
