@@ -49,7 +49,7 @@ void compare(benchmark::State& state, MatrixView<const float> x, Work work, Bare
 
 constexpr Index tile = 4000;
 
-void fit_elm(benchmark::State& state, const Input& input) {
+void time_elm_fit(benchmark::State& state, const Input& input) {
   constexpr Index n_hidden = 4000;
   const DataFile data = input.read();
   const MatrixView<const float> x = pixels(data);
@@ -66,7 +66,7 @@ void fit_elm(benchmark::State& state, const Input& input) {
       state, x, [&] { fit({}, x, data.labels(), options); }, bare);
 }
 
-void predict_elm(benchmark::State& state, const Input& input) {
+void time_elm_prediction(benchmark::State& state, const Input& input) {
   const DataFile data = input.read();
   const MatrixView<const float> x = pixels(data);
   const Model model = fit({}, x, data.labels(), {.method = Method::elm, .C = {1}}).model;
@@ -173,12 +173,9 @@ void measure_recall(benchmark::State& state, Input input) {
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   const std::map<std::string, std::function<void(benchmark::State&, const ulmus::Input&)>> cases{
-      {"fit", ulmus::fit_elm},
-      {"predict", ulmus::predict_elm},
-      {"l1_graph", ulmus::build_l1_graph},
-      {"breach", ulmus::measure_breach},
-      {"profile", ulmus::profile_default},
-      {"read", ulmus::read_table},
+      {"fit", ulmus::time_elm_fit},        {"predict", ulmus::time_elm_prediction},
+      {"l1_graph", ulmus::build_l1_graph}, {"breach", ulmus::measure_breach},
+      {"profile", ulmus::profile_default}, {"read", ulmus::read_table},
       {"recall", ulmus::measure_recall}};
   if (argc < 3 || !cases.contains(argv[1])) {
     std::cerr << "usage: ulmus_benchmarks fit|predict|l1_graph|breach|profile|read|recall DATA "
