@@ -34,11 +34,22 @@ class Page:
 
     def answer(self, truth: np.ndarray) -> int:
         """Answers the question, and returns its row."""
-        row, revision = self.state["question"]["row"], self.state["revision"]
-        self.state = self._act(
-            action="answer", revision=revision, rows=[row], label=f"{truth[row]}"
-        )
+        row = self.state["question"]["row"]
+        self._send([row], truth[row])
         return row
+
+    def _send(self, rows: list[int], label: Any, **how: bool) -> None:
+        revision = self.state["revision"]
+        self.state = self._act(
+            action="answer", revision=revision, rows=rows, label=f"{label}", **how
+        )
+
+    def settle_grid(self, name: str, truth: np.ndarray) -> None:
+        """Corrects the wrong rows in a class's grid, and confirms the others."""
+        rows = np.array([row["row"] for row in self._act(action="grid", **{"class": name})], int)
+        for label in np.unique(truth[rows]):
+            how = "confirms" if f"{label}" == name else "corrects"
+            self._send(rows[truth[rows] == label].tolist(), label, **{how: True})
 
     def wait_for_fit(self) -> None:
         while self.state["can_fit"] and not self.state["is_fitted"]:

@@ -61,6 +61,17 @@ void add_reading(CLI::App& command, Arguments& arguments) {
            "Targets that mean \"no label\", besides an empty cell; by default ?, NA, N/A, NULL and "
            "their like");
   add_list(command, "--ignore", read.ignore, "COLUMN", "Columns to leave out");
+  command
+      .add_option("--group", read.group,
+                  "Rows that share this column's value, such as a customer's, are held out "
+                  "together. The column is no feature")
+      ->type_name("COLUMN")
+      ->group(reading);
+  command
+      .add_option("--order", read.order,
+                  "A column of dates or numbers. Held-out rows come after those that predict them")
+      ->type_name("COLUMN")
+      ->group(reading);
   add_list(command, "--categorical", read.categorical, "COLUMN", "Columns to read as categories");
   add_list(command, "--date", read.date, "COLUMN", "Columns to read as dates");
   add_list(command, "--text", read.text, "COLUMN", "Columns to read as free text");
@@ -163,6 +174,10 @@ void add_result_options(CLI::App& command, Arguments& arguments) {
           "-o,--output", arguments.output,
           "Where the rows go: .csv, .xlsx, .parquet, .jsonl or .npy; by default standard output")
       ->type_name("FILE");
+  command
+      .add_option("--summary", arguments.summary,
+                  "Also write the estimate, the classes' shares and the warnings, for programs")
+      ->type_name("FILE.json");
   Extras& extras = arguments.extras;
   command.add_flag("--probabilities", extras.probabilities,
                    "Add the probability of each class or tag");
@@ -240,7 +255,14 @@ void add_suggest(CLI::App& app, Arguments& arguments) {
                   "  ulmus suggest table.csv --labels first.csv --random -o audit.csv");
   add_sheet_output(command, arguments);
   command.add_option("-n", arguments.n_suggestions, "How many rows [20]")->type_name("N");
-  command.add_flag("--random", arguments.random, "Draw a fair sample, to measure accuracy on");
+  CLI::Option* random = command.add_flag_callback(
+      "--random", [&arguments] { arguments.selection = Selection::random; },
+      "Draw a fair sample, to measure accuracy on");
+  command
+      .add_flag_callback(
+          "--audit", [&arguments] { arguments.selection = Selection::audit; },
+          "Draw a random sample that favours doubtful rows, with weights that make it fair")
+      ->excludes(random);
   add_reading(command, arguments);
   add_fields(command, arguments.options, [](const OptionField& field) {
     return field.name == "class_prior" || shapes_the_workspace(field);
@@ -318,8 +340,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   predict.add_option("MODEL", arguments.model, "A saved model")->required()->type_name("");
   add_result_options(predict, arguments);
   add_reading(predict, arguments);
-  for (const char* flag :
-       {"--labels", "--unlabeled", "--categorical", "--date", "--text", "--image", "--classes"}) {
+  for (const char* flag : {"--labels", "--unlabeled", "--categorical", "--date", "--text",
+                           "--image", "--classes", "--group", "--order"}) {
     predict.remove_option(predict.get_option(flag));
   }
   add_running(predict, arguments);
@@ -339,6 +361,31 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& info = add_command(app, "info", "Describe a saved model", "  ulmus info model.ulmus");
   info.add_option("MODEL", arguments.model, "A saved model")->required()->type_name("");
   info.add_flag("--json", arguments.json, "Print one JSON object");
+}
+
+// As a shell would read it back.
+std::string quoted_word(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-+./,:=@%").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string reading_line(const CLI::App& command) {
+  std::string line;
+  for (const CLI::Option* option : command.get_options()) {
+    const bool is_data = option->get_name() == "DATA";
+    if (!is_data && option->get_group() != reading && option->get_name() != "--task") continue;
+    for (const std::string& value : option->results()) {
+      if (!is_data) line += " " + option->get_name();
+      if (option->get_expected_max() == 0) continue;
+      line += (!is_data && value.starts_with('-') ? "=" : " ") + quoted_word(value);
+    }
+  }
+  return line;
 }
 
 // Wraps each option's help below its flag.
@@ -388,6 +435,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   if (app.get_subcommands().empty()) throw OptionError("name a command; see ulmus --help");
   arguments.command = app.get_subcommands()[0]->get_name();
   arguments.read.task = arguments.options.task;
+  arguments.reading_line = reading_line(*app.get_subcommands()[0]);
   return arguments;
 }
 

@@ -15,10 +15,13 @@ struct Arguments {
   std::string output = "-";
   std::string save;
   std::string report;
+  std::string summary;
   std::string test;
   std::string graph_file;
+  // The words that name the data and say how to read it, each after a blank.
+  std::string reading_line;
   Index n_suggestions = 20;
-  bool random = false;
+  Selection selection = Selection::informative;
   bool json = false;
   bool quiet = false;
   bool verbose = false;

@@ -55,17 +55,26 @@ std::string labelling_note(const DataFile& data, const Labeling& result) {
                      result.summary.seconds);
 }
 
+// Whether a message's advice names this option.
+bool advises(const Summary& summary, const char* option) {
+  const Phrase::value_type mention = OptionMention{option};
+  return std::ranges::any_of(summary.messages, [&](const Message& message) {
+    return !message.advice.empty() && std::ranges::count(message.advice[0], mention) > 0;
+  });
+}
+
 std::string contradiction_note(const std::vector<Index>& rows) {
   const std::string which = rows.size() == 1 ? fmt::format("label of row {}", rows[0] + 1)
                                              : fmt::format("labels of {} rows", rows.size());
   return fmt::format("The rest of the data contradict the given {}; see ulmus review.", which);
 }
 
-void check_label_outputs(const Arguments& arguments) {
+void check_result_outputs(const Arguments& arguments) {
   check_output(arguments.output, arguments, true);
   std::map<std::string, std::string> earlier{{"-o", arguments.output}};
   for (const auto& [flag, path] :
-       {std::pair("--save", arguments.save), std::pair("--report", arguments.report)}) {
+       {std::pair("--save", arguments.save), std::pair("--report", arguments.report),
+        std::pair("--summary", arguments.summary)}) {
     if (path.empty()) continue;
     check_output(path, arguments, false);
     for (const auto& [other_flag, other] : earlier) {
@@ -99,17 +108,24 @@ Labeling label_and_report(const Arguments& arguments, const DataFile& data) {
 void label_rows(const Arguments& arguments, Console& console) {
   validate(arguments.options);
   check_extras(arguments.extras, arguments.options.task, arguments.output);
-  check_label_outputs(arguments);
+  check_result_outputs(arguments);
   const DataFile data = read(arguments, console);
   const Labeling result = label_and_report(arguments, data);
   console.add(result.summary);
   if (!result.contradicted.empty()) console.note(contradiction_note(result.contradicted));
+  if (advises(result.summary, "random")) {
+    console.note(fmt::format("To audit, run: ulmus suggest{} --random -n 50 -o audit.csv",
+                             arguments.reading_line));
+    console.note("Fill in that sheet, and add --labels audit.csv here.");
+  }
   console.note(labelling_note(data, result));
   console.clear_bar();
   // First, as a reader of the rows may stop early.
   if (!arguments.save.empty()) result.model.save(arguments.save);
   if (prints_rows(arguments)) console.stop_bar();
   console.add(data.write(arguments.context, arguments.output, result, arguments.extras));
+  if (!arguments.summary.empty())
+    write_summary(arguments.summary, overview(result.model), console.warnings());
 }
 
 void review_labels(const Arguments& arguments, Console& console) {
@@ -129,11 +145,11 @@ void suggest_rows(const Arguments& arguments, Console& console) {
   const DataFile data = read(arguments, console);
   const Suggestions result =
       suggest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
-              arguments.random ? Selection::random : Selection::informative, arguments.options);
+              arguments.selection, arguments.options);
   console.add(result.summary);
   console.note("Fill in the sheet's last column, and pass the sheet back with --labels.");
   console.clear_bar();
-  data.write_sheet(arguments.output, result.rows);
+  data.write_sheet(arguments.output, result.rows, result.provenance);
 }
 
 // book.xlsx gives book.answers.csv, and book.xlsx:May gives book-May.answers.csv.
@@ -184,11 +200,13 @@ void train(const Arguments& arguments, Console& console) {
 }
 
 void predict(const Arguments& arguments, Console& console) {
-  check_output(arguments.output, arguments, true);
+  check_result_outputs(arguments);
   const Model model = Model::load(arguments.model);
   if (prints_rows(arguments)) console.stop_bar();
-  console.add(predict_file(arguments.context, model, arguments.data, arguments.read,
-                           arguments.output, arguments.extras));
+  const PredictionSummary result = predict_file(arguments.context, model, arguments.data,
+                                                arguments.read, arguments.output, arguments.extras);
+  console.add(result);
+  if (!arguments.summary.empty()) write_summary(arguments.summary, result.overview, result);
 }
 
 Evaluation score_model(const Arguments& arguments, Console& console) {
@@ -217,6 +235,7 @@ Evaluation score_method(const Arguments& arguments, Console& console) {
   if (arguments.test.empty()) return score(nullptr);
   ReadOptions options = arguments.read;
   options.label_files.clear();
+  options.order.reset();
   const DataFile test = read_test(
       arguments.test, options, {samples.columns(), data.labels().name, true, data.labels().classes},
       arguments.context, console);

@@ -31,15 +31,15 @@ void Console::note(std::string_view text) {
   if (!quiet_) pending_ += printable(text) + '\n';
 }
 
-void Console::warn(std::string_view text) { pending_ += "warning: " + printable(text) + '\n'; }
-
 void Console::add(const Summary& summary) {
   for (const Message& message : summary.messages) {
     if (message.code == MessageCode::note || (message.code == MessageCode::detail && verbose_))
       note(to_text(message));
   }
   for (const Message& message : summary.messages) {
-    if (message.is_warning()) warn(to_text(message));
+    if (!message.is_warning()) continue;
+    pending_ += "warning: " + printable(to_text(message)) + '\n';
+    warnings_.messages.push_back(message);
   }
 }
 

@@ -23,9 +23,11 @@ class Console {
 
   // Lines wait for flush(), so that a run that fails prints its error alone.
   void note(std::string_view text);
-  void warn(std::string_view text);
+
   void add(const Summary& summary);
   void flush();
+  // All that were added.
+  const Summary& warnings() const { return warnings_; }
 
  private:
   bool quiet_;
@@ -34,6 +36,7 @@ class Console {
   bool bar_is_drawn_ = false;
   std::chrono::steady_clock::time_point last_drawn_ = std::chrono::steady_clock::now();
   std::string pending_;
+  Summary warnings_;
 };
 
 }  // namespace ulmus::cli

@@ -3,6 +3,7 @@
 #include "conversions.hpp"
 #include "core/capabilities.hpp"
 #include "core/execution.hpp"
+#include "core/names.hpp"
 #include "frames_bindings.hpp"
 #include "host_bindings.hpp"
 #include "messages_bindings.hpp"
@@ -39,6 +40,18 @@ void bind_constructors(nb::class_<Samples>& samples) {
       nb::keep_alive<1, 2>(), nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>());
 }
 
+void set_provenance(Labels& labels, const std::vector<std::string>& ways,
+                    const Input<double, 1>& weights, const Input<Index, 1>& entities,
+                    const std::optional<Input<double, 1>>& times) {
+  labels.provenance.clear();
+  for (std::size_t row = 0; row < ways.size(); ++row) {
+    const std::optional<Asked> asked = named<Asked>(ways[row]);
+    if (!asked) throw Error("asked holds a word that no ulmus_asked has: " + printable(ways[row]));
+    labels.provenance.push_back({*asked, weights(row), entities(row)});
+    if (times) labels.provenance.back().time = (*times)(row);
+  }
+}
+
 void bind_data(nb::module_& module) {
   nb::enum_<ColumnKind>(module, "ColumnKind")
       .value("number", ColumnKind::number)
@@ -53,6 +66,10 @@ void bind_data(nb::module_& module) {
       .value("integer", LabelType::integer)
       .value("real", LabelType::real)
       .value("boolean", LabelType::boolean);
+  nb::enum_<Selection>(module, "Selection")
+      .value("informative", Selection::informative)
+      .value("random", Selection::random)
+      .value("audit", Selection::audit);
   nb::class_<Column>(module, "Column")
       .def_ro("name", &Column::name)
       .def_ro("kind", &Column::kind)
@@ -73,7 +90,9 @@ void bind_data(nb::module_& module) {
       .def("set_values",
            [](Labels& self, const Input<double, 2>& a) { self.values = matrix_of(a); })
       .def("set_weights",
-           [](Labels& self, const Input<double, 1>& a) { self.weights = vector_of(a); });
+           [](Labels& self, const Input<double, 1>& a) { self.weights = vector_of(a); })
+      .def("set_provenance", set_provenance, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+      .def_prop_ro("n_rows", &Labels::rows);
   nb::class_<SparseMatrix>(module, "Graph")
       .def("__init__",
            [](SparseMatrix* self, const Input<double, 1>& values,
@@ -188,11 +207,13 @@ void bind_fits(nb::module_& module) {
   });
   module.def(
       "suggest",
-      [](const Run& run, const Samples& samples, const Labels& labels, Index count, bool random,
-         const Settings& settings, const SparseMatrix* graph) {
-        const Selection selection = random ? Selection::random : Selection::informative;
-        return suggest(run.context, samples, labels, count, selection, options_of(settings), graph)
-            .rows;
+      [](const Run& run, const Samples& samples, const Labels& labels, Index count,
+         Selection selection, const Settings& settings, const SparseMatrix* graph) {
+        const Suggestions result =
+            suggest(run.context, samples, labels, count, selection, options_of(settings), graph);
+        std::vector<double> weights;
+        for (const Provenance& row : result.provenance) weights.push_back(row.weight);
+        return std::pair(result.rows, weights);
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
       WithoutGil());

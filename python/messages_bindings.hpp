@@ -15,12 +15,13 @@ namespace ulmus {
 inline std::optional<std::string> as_keyword(const OptionMention& option) {
   if (option.name == "seed") return "random_state";
   if (option.name == "threads") return "n_jobs";
+  if (option.name == "random") return "random=True";
   if (option.name == "categorical") return "the dtype \"category\"";
   // The estimator's class decides the task.
   if (option.name == "task") return std::nullopt;
   const auto fields = option_fields();
-  const std::set<std::string_view> others{"text",    "image",  "encoder",
-                                          "classes", "accept", "interval"};
+  const std::set<std::string_view> others{"text",   "image",    "encoder", "classes",
+                                          "accept", "interval", "order"};
   if (std::ranges::find(fields, option.name, &OptionField::name) == fields.end() &&
       !others.contains(option.name))
     return std::nullopt;

@@ -1,9 +1,15 @@
-// The estimate, acceptance, intervals, drift, review, explanations and the report.
+// The estimate, shares, outliers, acceptance, intervals, drift, review, explanations and the
+// report.
 #pragma once
 
 #include "conversions.hpp"
 
 namespace ulmus {
+
+// A vector would become a list of as many objects.
+struct RowCovers {
+  std::vector<Cover> of_rows;
+};
 
 inline void bind_assessment(nb::module_& module) {
   using EstimateFields = std::tuple<double, std::pair<double, double>, double, Index, bool, bool>;
@@ -14,15 +20,46 @@ inline void bind_assessment(nb::module_& module) {
                           result->baseline, result->n_held_out, result->beats_guessing,
                           result->unlabeled_rows_help);
   });
-  module.def("accept", [](const Model& model, const Input<double, 2>& probabilities, double rate) {
-    const Acceptance result = accept(model, view_of(probabilities), rate);
+  nb::class_<ClassEstimate>(module, "ClassEstimate")
+      .def_ro("name", &ClassEstimate::name)
+      .def_ro("share", &ClassEstimate::share)
+      .def_prop_ro(
+          "interval",
+          [](const ClassEstimate& self) { return std::pair(self.interval[0], self.interval[1]); })
+      .def_ro("recall", &ClassEstimate::recall);
+  nb::class_<Overview>(module, "Overview")
+      .def_ro("classes", &Overview::classes)
+      .def_ro("outlier_share", &Overview::outlier_share);
+  module.def("overview", nb::overload_cast<const Model&>(overview));
+  module.def(
+      "overview_of_rows",
+      [](const Run& run, const Model& model, const Samples& samples) {
+        return overview(run.context, model, samples);
+      },
+      WithoutGil());
+  nb::class_<RowCovers>(module, "Covers").def("outliers", [](const RowCovers& self) {
+    std::vector<std::uint8_t> marks;
+    for (const Cover cover : self.of_rows) marks.push_back(cover == Cover::outlier ? 1 : 0);
+    return to_array(std::move(marks));
+  });
+  module.def(
+      "covers",
+      [](const Run& run, const Model& model, const Samples& samples) {
+        return RowCovers{covers(run.context, model, samples)};
+      },
+      WithoutGil());
+  module.def("accept", [](const Model& model, const Input<double, 2>& probabilities, double rate,
+                          const RowCovers& rows) {
+    const Acceptance result = accept(model, view_of(probabilities), rate, rows.of_rows);
     return std::pair(
         to_array(std::vector<std::uint8_t>(result.accepted.begin(), result.accepted.end())),
         result.summary);
   });
-  module.def("intervals", [](const Model& model, const Input<double, 2>& values, double coverage) {
-    Intervals result = prediction_intervals(model, view_of(values), coverage);
-    return std::pair(to_array(std::move(result.lower)), to_array(std::move(result.upper)));
+  module.def("intervals", [](const Model& model, const Input<double, 2>& values, double coverage,
+                             const RowCovers& rows) {
+    Intervals result = prediction_intervals(model, view_of(values), coverage, rows.of_rows);
+    return std::tuple(to_array(std::move(result.lower)), to_array(std::move(result.upper)),
+                      result.summary);
   });
   module.def(
       "check_drift",

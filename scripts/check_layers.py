@@ -46,6 +46,7 @@ FRONT_ENDS = {
         "api/frames.hpp",
         "core/capabilities.hpp",
         "core/execution.hpp",
+        "core/names.hpp",
         "io/arrow.hpp",
         "io/host.hpp",
         "outofcore/parts.hpp",

@@ -24,6 +24,8 @@ def _measure(source: Source, draw: int) -> Record:
         page.wait_for_fit()
         estimate = page.state["estimate"]
         labelled = pd.read_csv(io.BytesIO(page.fetch("download/rows"))).drop(asked)
+    if estimate is None:
+        return {}
     is_right = labelled["ulmus_predicted"] == np.delete(y, asked)
     is_accepted = labelled["ulmus_accepted"] == "yes"
     low, high = estimate["interval"]

@@ -62,13 +62,17 @@ def take(x: Any, rows: np.ndarray) -> Any:
     return x.iloc[rows] if isinstance(x, pd.DataFrame) else x[rows]
 
 
-def fit(x: Any, y: np.ndarray, labeled: np.ndarray) -> Any:
+def fit(x: Any, y: np.ndarray, labeled: np.ndarray, asked: Any = None) -> Any:
     """Fits the default method, with labels on the rows `labeled` only."""
     classifies = y.dtype.kind == "i"
     given = np.full(len(y), -1 if classifies else np.nan)
     given[labeled] = y[labeled]
     kind = ulmus.SemiSupervisedELMClassifier if classifies else ulmus.SemiSupervisedELMRegressor
-    return kind(n_jobs=1).fit(x, given)
+    if asked is None:
+        return kind(n_jobs=1).fit(x, given)
+    ways = np.full(len(y), "", object)
+    ways[labeled] = asked
+    return kind(n_jobs=1).fit(x, given, asked=ways)
 
 
 def records(measure: Callable[..., Record], runs: Iterable[tuple[Any, ...]]) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from .suites import Record, Source, fit, records, sources, take
 COUNTS = (50, 200)
 RATES = (0.9, 0.95)
 # The draws for each set and count of labels. The texts take longer, and so get half as many.
-DRAWS = {"Random": 8, "Suggested": 4, "Shuffled": 2}
+DRAWS = {"Random": 8, "Shuffled": 2}
 
 
 def _classes(source: Source, how: str, count: int, seed: int) -> Record:
@@ -22,11 +22,8 @@ def _classes(source: Source, how: str, count: int, seed: int) -> Record:
     if how == "Shuffled":
         y = random.permutation(y)
     labeled = random.permutation(len(y))[: source.label_count(y, count)]
-    if how == "Suggested":
-        first = fit(x, y, labeled[:0]).suggest(len(labeled) // 2)
-        labeled = np.concatenate([first, fit(x, y, first).suggest(len(labeled) - len(first))])
     model = fit(x, y, labeled)
-    if not hasattr(model, "estimate_"):  # The labels were all of one class.
+    if not getattr(model, "estimate_", None):  # It is withheld, or the labels are of one class.
         return {}
     estimate = model.estimate_
     right = np.delete(model.transduction_ == y, labeled)
@@ -89,16 +86,19 @@ def _values(source: Source, count: int, seed: int) -> Record:
     x, y = source.rows()
     labeled, rest = np.split(source.random(count, seed).permutation(len(y)), [count])
     model = fit(x, y, labeled)
+    if model.estimate_ is None:
+        return {}
     lower, upper = model.predict_interval(take(x, rest), 0.9).T
     truth = y[rest]
-    inside = (lower <= truth) & (truth <= upper)
+    stated = np.isfinite(lower)
+    inside = stated & (lower <= truth) & (truth <= upper)
     error = np.sqrt(np.mean((model.transduction_[rest] - truth) ** 2))
     low, high = model.estimate_.interval
     return {
         "Labels": count,
         "Covered": inside.mean(),
         "In the top fifth": inside[truth >= np.quantile(truth, 0.8)].mean(),
-        "Width, as a share of the values' deviation": (upper - lower).mean() / truth.std(),
+        "Width, as a share of the values' deviation": (upper - lower)[stated].mean() / truth.std(),
         "The RMSE's interval holds": low <= error <= high,
     }
 
@@ -110,6 +110,8 @@ def run_intervals(folder: Path) -> str:
         for count in COUNTS
         for seed in range(40)
     ]
-    results = records(_values, runs).drop(columns="Suite")
-    keys = (results.pop("Data") + ", " + results.pop("Labels").astype(str)).rename("Data, labels")
+    results = records(_values, runs).dropna().drop(columns="Suite")
+    keys = (results.pop("Data") + ", " + results.pop("Labels").map("{:.0f}".format)).rename(
+        "Data, labels"
+    )
     return frame_markdown(100 * results.astype(float).groupby(keys, sort=False).mean())

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,9 @@ struct ReadOptions {
   std::string encoder{};
   // The only classes allowed. Beside a column of text, their names also count as labels.
   std::vector<std::string> classes{};
+  // The columns that give Provenance::entity and Provenance::time. The first is no feature.
+  std::optional<std::string> group{};
+  std::optional<std::string> order{};
 };
 
 // The columns and target that a model or a training file has, for reading further rows like them.
@@ -89,7 +93,9 @@ class ULMUS_API DataFile {
 
   // Writes some rows as a sheet whose target column is to be filled in; see
   // ReadOptions::label_files. Throws OptionError rather than replace a sheet that holds answers.
-  void write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const;
+  // `provenance` says how each was asked for. Without it, they were picked by hand.
+  void write_sheet(const std::filesystem::path& path, std::span<const Index> rows,
+                   std::span<const Provenance> provenance = {}) const;
   // The same for a review of these rows, with their labels filled in, to be corrected.
   void write_review(const std::filesystem::path& path, const Review& review) const;
 

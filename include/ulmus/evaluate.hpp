@@ -11,7 +11,8 @@
 
 namespace ulmus {
 
-// Which rows are scored. Only labelled rows are; unlabelled rows always join the training.
+// Which rows are scored. Only labelled rows are; unlabelled rows always join the
+// training. Splits keep each entity whole, and follow Provenance::time.
 struct Protocol {
   // Stratified cross-validation, unless `holdout`, `transductive` or a test set is given.
   Index folds = 10;
@@ -34,7 +35,8 @@ struct PrecisionRecall {
 };
 
 // In the three kinds of scores, shares are fractions, and figures pool every split unless their
-// comment says otherwise. Intervals are at 95%, and count a row once however often it was scored.
+// comment says otherwise. Intervals are at 95%, and count an entity once however often its rows
+// were scored.
 struct ClassScores {
   double accuracy = 0;
   std::array<double, 2> accuracy_interval{};
@@ -79,7 +81,7 @@ struct Evaluation {
   Index n_splits = 0;
   double fit_seconds = 0;      // Mean over splits.
   double predict_seconds = 0;  // Mean over splits.
-  Summary summary{};           // The warnings of the fits.
+  Summary summary{};           // How the rows were split, and the warnings of the fits.
 };
 
 struct TestSet {

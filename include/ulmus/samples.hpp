@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
@@ -78,6 +79,29 @@ enum class LabelType { text, integer, real, boolean };
 
 inline constexpr std::int32_t unlabeled = -1;
 
+// How a row came to have its label. docs/trust.md says what follows from each.
+enum class Asked {
+  given,      // Nothing is known of it.
+  random,     // Drawn at random.
+  chosen,     // By Ulmus, for being informative.
+  picked,     // By a person.
+  confirmed,  // In a grid of one class's surest rows, as that class.
+  corrected,  // In such a grid, as another.
+};
+
+// What decides which labels may test which.
+struct Provenance {
+  Asked asked = Asked::given;
+  // Of a random draw: the chance that a uniform one would have given the row, over the one it had.
+  double weight = 1;
+  // Rows that share one of 0 or more are held out together.
+  Index entity = -1;
+  // A row is predicted only from labels that have an earlier one.
+  std::optional<double> time{};
+
+  bool operator==(const Provenance&) const = default;
+};
+
 // Classification fills `classes` and `indices`; regression fills `values`. Tags fill
 // `classes` with their names, and `values` with a column of 0 and 1 for each.
 struct Labels {
@@ -91,6 +115,8 @@ struct Labels {
   // The target column's name.
   std::string name{};
   LabelType type = LabelType::text;
+  // Empty, or one for each row.
+  std::vector<Provenance> provenance{};
 
   ULMUS_API Index rows() const;
   ULMUS_API bool is_labeled(Index row) const;

@@ -27,7 +27,8 @@ class ULMUS_API Session {
   Session& operator=(Session&& other) noexcept;
   ~Session();
 
-  // Gives a row its class, or takes its label back. Case and spacing do not tell classes apart.
+  // Gives a row its class, or takes its label back. Case and spacing do not tell classes apart. If
+  // suggest() gave the row, the label is known to have been asked for in that way.
   void answer(Index row, const std::optional<std::string>& label);
 
   // At most `count` unlabelled rows to answer next, the most useful first.

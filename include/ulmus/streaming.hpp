@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ulmus/data_file.hpp"
+#include "ulmus/trust.hpp"
 
 namespace ulmus {
 
@@ -11,9 +12,14 @@ ULMUS_API Fit fit_file(const Context& context, const std::string& source,
                        const ReadOptions& reading, const Options& options,
                        const SparseMatrix* graph = nullptr);
 
+struct PredictionSummary : Summary {
+  Overview overview{};
+};
+
 // Writes the rows with the model's predictions, as DataFile::write does, and warns of drift.
-ULMUS_API Summary predict_file(const Context& context, const Model& model,
-                               const std::string& source, ReadOptions reading,
-                               const std::filesystem::path& output, const Extras& extras = {});
+ULMUS_API PredictionSummary predict_file(const Context& context, const Model& model,
+                                         const std::string& source, ReadOptions reading,
+                                         const std::filesystem::path& output,
+                                         const Extras& extras = {});
 
 }  // namespace ulmus

@@ -10,11 +10,14 @@ enum class Selection {
   informative,
   // A fair sample of the unlabelled rows, to measure accuracy on.
   random,
+  // For classes: a random sample that favours doubtful rows, and is fair once it is weighted.
+  audit,
 };
 
 struct Suggestions {
   std::vector<Index> rows{};
   Summary summary{};
+  std::vector<Provenance> provenance{};  // For each of the rows.
 };
 
 // At most `count` unlabelled rows; informative ones come most useful first. No row needs a label

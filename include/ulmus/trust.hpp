@@ -2,7 +2,10 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,7 +15,7 @@ namespace ulmus {
 
 // What a fit's held-out labels show of its unlabelled rows, or of new rows if it had none.
 struct Estimate {
-  Index n_held_out = 0;
+  Index n_held_out = 0;  // Those of one entity count as one.
   // The accuracy, the tags' micro F1 or a regression's root mean squared error, with its 95%
   // interval.
   double score = 0;
@@ -24,8 +27,46 @@ struct Estimate {
   bool unlabeled_rows_help = false;
 };
 
-// Empty if the fit could hold no label out.
+// Empty if no label is a fair test, or the labels leave many rows uncovered.
 ULMUS_API std::optional<Estimate> estimate(const Model& model);
+
+// Of one class or tag.
+struct ClassEstimate {
+  std::string name{};
+  // Its share of all rows, with a 95% interval.
+  double share = 0;
+  std::array<double, 2> interval{};
+  // For a class, and beside an estimate: the share of its unlabelled rows that are predicted so.
+  std::optional<double> recall{};
+};
+
+// All that is known of some rows as a whole.
+struct Overview {
+  std::optional<Estimate> estimate{};
+  std::vector<ClassEstimate> classes{};
+  double outlier_share = 0;  // Of all rows.
+};
+
+// Of the rows that the model was fitted to.
+ULMUS_API Overview overview(const Model& model);
+// Of new rows.
+ULMUS_API Overview overview(const Context& context, const Model& model, const Samples& samples);
+
+// Writes an overview and the warnings of a run as JSON; "-" is standard output.
+ULMUS_API void write_summary(const std::filesystem::path& path, const Overview& overview,
+                             const Summary& summary);
+
+// How far the labels speak for a row.
+enum class Cover : std::uint8_t {
+  covered,
+  // Among many outliers, a row that is less like the labels than half of them are. It may be one.
+  marginal,
+  outlier,
+};
+
+// For each row. The two promises below need this.
+ULMUS_API std::vector<Cover> covers(const Context& context, const Model& model,
+                                    const Samples& samples);
 
 struct Acceptance {
   std::vector<bool> accepted{};  // For each row.
@@ -33,20 +74,25 @@ struct Acceptance {
 };
 
 // In each predicted class, the accepted rows should be right at `rate`. The `probabilities` are the
-// model's, or its fit's transduction. With too few labels it accepts nothing, and warns.
-ULMUS_API Acceptance accept(const Model& model, MatrixView<const double> probabilities,
-                            double rate);
+// model's, or its fit's transduction. It accepts only rows that are covered. With too few
+// fair labels, or none that beat guessing, it accepts nothing, and warns.
+ULMUS_API Acceptance accept(const Model& model, MatrixView<const double> probabilities, double rate,
+                            std::span<const Cover> covers = {});
 
 struct Intervals {
   Matrix<double> lower{};
   Matrix<double> upper{};
+  Summary summary{};
 };
 
-// Conformal intervals about a regression's `values`. Throws if its labels were too few.
+// Conformal intervals about a regression's `values`. Those of outliers are infinite. Throws if
+// its labels were too few. If only the fair and independent ones were, all are infinite, and it
+// warns.
 ULMUS_API Intervals prediction_intervals(const Model& model, MatrixView<const double> values,
-                                         double coverage);
+                                         double coverage, std::span<const Cover> covers = {});
 
-// Warns of each column in which new rows fall outside what the model was trained on.
+// Warns of each column in which new rows fall outside what the model was trained on, and of many
+// outliers.
 ULMUS_API Summary check_drift(const Context& context, const Model& model, const Samples& samples);
 
 // The labelled rows, the likeliest to be wrong first.

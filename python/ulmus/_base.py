@@ -15,7 +15,7 @@ from ._keywords import ClassKeywords, CommonKeywords
 from ._labels import class_labels, spell_numbers
 from ._samples import checked, is_frame, read_samples
 from ._tags import is_indicator, tag_labels
-from ._trust import Estimate, Explanation, explanation_of
+from ._trust import Estimate, Explanation, Share, explanation_of
 from ._values import name_of
 
 T = TypeVar("T")
@@ -80,6 +80,7 @@ class Estimator(BaseEstimator, CommonKeywords):
         self.n_hidden_ = model.n_hidden
         estimate = _core.estimate(model)
         self.estimate_ = Estimate(*estimate) if estimate else None
+        self.outlier_share_ = _core.overview(model).outlier_share
 
     def _name_features(self, names: list[str]) -> None:
         self.n_features_in_ = len(names)
@@ -100,7 +101,9 @@ class Predictor(Estimator):
     """An estimator that is fitted to labels."""
 
     def _predict(self, method: Callable[..., np.ndarray], X: Any) -> np.ndarray:
-        samples = self._new_samples(X)
+        return self._results(method, self._new_samples(X))
+
+    def _results(self, method: Callable[..., np.ndarray], samples: _core.Samples) -> np.ndarray:
         results, drift = call(
             lambda run: (
                 method(self._model, samples, run),
@@ -111,6 +114,22 @@ class Predictor(Estimator):
         )
         report(remarks_of(drift))
         return results
+
+    def outliers(self, X: Any) -> np.ndarray:
+        """Tell which rows are unlike the labelled ones. They are never accepted, nor bounded.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features)
+
+        Returns
+        -------
+        ndarray of bool, of shape (n_samples,)
+        """
+        return self._covers(self._new_samples(X)).outliers().astype(bool)
+
+    def _covers(self, samples: _core.Samples) -> _core.Covers:
+        return self._run(_core.covers, self._model, samples)
 
     def explain(self, X: Any) -> Explanation:
         """Find the columns or words that count most for each row's prediction.
@@ -167,6 +186,31 @@ class Classifier(ClassifierMixin, Predictor, ClassKeywords):
             raise AttributeError("only an estimator that was fitted to tags has thresholds_")
         return np.array(self._model.thresholds)
 
+    @property
+    def shares_(self) -> dict[Any, Share]:
+        """Each class's or tag's share of the rows of `fit`."""
+        check_is_fitted(self)
+        return self._shares(_core.overview(self._model))
+
+    def shares(self, X: Any) -> dict[Any, Share]:
+        """Estimate each class's or tag's share of some new rows.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features)
+
+        Returns
+        -------
+        dict
+            For each of `classes_`, its `share`, a 95% `interval`, and its expected `recall`.
+        """
+        return self._shares(self._run(_core.overview_of_rows, self._model, self._new_samples(X)))
+
+    def _shares(self, overview: _core.Overview) -> dict[Any, Share]:
+        known = {c.name: Share(c.share, c.interval, c.recall) for c in overview.classes}
+        named = ((value, name_of(value)) for value in self.classes_.tolist())
+        return {value: known[name] for value, name in named if name in known}
+
     def predict_proba(self, X: Any) -> np.ndarray:
         """Estimate each class's probability.
 
@@ -210,10 +254,12 @@ class Classifier(ClassifierMixin, Predictor, ClassKeywords):
         -------
         ndarray of bool, of shape (n_samples,)
         """
-        return self._accepted(self._predict(_core.Model.predict_proba, X), accept)
+        samples = self._new_samples(X)
+        probabilities = self._results(_core.Model.predict_proba, samples)
+        return self._accepted(probabilities, accept, self._covers(samples))
 
-    def _accepted(self, probabilities: np.ndarray, rate: float) -> np.ndarray:
-        mask, summary = _core.accept(self._model, probabilities, rate)
+    def _accepted(self, probabilities: np.ndarray, rate: float, covers: _core.Covers) -> np.ndarray:
+        mask, summary = _core.accept(self._model, probabilities, rate, covers)
         report(remarks_of(summary))
         return mask.astype(bool)
 

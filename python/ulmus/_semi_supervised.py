@@ -16,6 +16,7 @@ from ._labels import (
     value_labels,
     values_of,
 )
+from ._provenance import Provenance
 from ._supervised import Regressor
 from ._tags import indicators_of
 from ._training_rows import KeepsTrainingRows, given_graph
@@ -79,7 +80,17 @@ class SemiSupervisedELMClassifier(
     smoothness: float | list[float] = 0.1
     pretrain: bool = False
 
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, graph: Any = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        graph: Any = None,
+        *,
+        groups: Any = None,
+        order: Any = None,
+        asked: Any = None,
+    ) -> Self:
         """Label the unlabelled rows, and fit a model for new ones.
 
         Until two classes have a label, it warns and fits nothing, and only `suggest` works.
@@ -95,6 +106,13 @@ class SemiSupervisedELMClassifier(
             How much each row's label counts.
         graph : sparse matrix of shape (n_samples, n_samples), optional
             Weights to use in place of the graph that the parameters describe.
+        groups : array-like of shape (n_samples,), optional
+            Rows that share a value are held out together. By default they are sought in `X`.
+        order : array-like of shape (n_samples,), optional
+            Numbers or dates. Held-out rows come after the rows that predict them.
+        asked : array-like of shape (n_samples,), optional
+            How each label was asked for, as in a sheet's `ulmus_asked`. Rows that `suggest` drew at
+            random from the same `X` are remembered.
         """
         if y is None and self._declared() is not None:
             y = np.full(len(X), -1)
@@ -102,7 +120,9 @@ class SemiSupervisedELMClassifier(
         if not len(classes) and as_vector(y).dtype.kind == "f" and np.isnan(as_vector(y)).all():
             raise ValueError("Input y contains NaN only; to start from no labels, fill it with -1")
         samples, remarks = self._training_samples(X)
-        self._training = X, y, sample_weight, graph
+        self._keep_training(
+            (X, y, sample_weight, graph), Provenance(groups, order, asked)
+        ).given_to(labels)
         if self._is_too_early(y, classes):
             for stale in (
                 "classes_",
@@ -110,6 +130,7 @@ class SemiSupervisedELMClassifier(
                 "label_distributions_",
                 "contradicted_",
                 "estimate_",
+                "outlier_share_",
             ):
                 self.__dict__.pop(stale, None)
             cause = "only one class has a label" if len(classes) == 1 else "no row has a label"
@@ -132,6 +153,11 @@ class SemiSupervisedELMClassifier(
 
     def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
         return self._class_labels(y, sample_weight)[0]
+
+    def _known_rows(self, y: Any) -> np.ndarray:
+        if self._tags is None:
+            return known_labels(y).rows
+        return ~np.isnan(indicators_of(y, self._tags, partly=True)[:, 0])
 
     def _model_order(self) -> np.ndarray:
         """For each of the model's classes, its position in `classes_`."""
@@ -164,10 +190,8 @@ class SemiSupervisedELMClassifier(
         if X is not None:
             return super().accepted(X, accept)
         check_is_fitted(self)
-        _, y, weights, _ = self._training_arguments("accepted")
-        accepted = self._accepted(self._training_results(), accept)
-        given = known_labels(y).rows & (True if weights is None else np.asarray(weights) > 0)
-        return accepted | given
+        covers = self._covers(self._inputs("accepted")[0])
+        return self._accepted(self._training_results(), accept, covers) | self._has_label()
 
     def _declared(self) -> np.ndarray | None:
         classes = self.classes
@@ -210,7 +234,7 @@ class SemiSupervisedELMRegressor(Regressor, KeepsTrainingRows):
     ----------
     transduction_ : ndarray of shape (n_samples,) or (n_samples, n_outputs)
         Each training row's value. Given ones are kept.
-    estimate_, summary_
+    estimate_, outlier_share_, summary_
         See `ELMClassifier`.
     """
 
@@ -219,10 +243,22 @@ class SemiSupervisedELMRegressor(Regressor, KeepsTrainingRows):
     def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
         return value_labels(y, sample_weight, partly=True)
 
+    def _known_rows(self, y: Any) -> np.ndarray:
+        return ~np.isnan(values_of(y, partly=True)).any(axis=1)
+
     def _answers(self, results: np.ndarray, rows: np.ndarray) -> np.ndarray:
         return results[:, 0] if results.shape[1] == 1 else results
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        groups: Any = None,
+        order: Any = None,
+        asked: Any = None,
+    ) -> Self:
         """Fill in the missing values, and fit a model for new rows.
 
         Parameters
@@ -233,10 +269,14 @@ class SemiSupervisedELMRegressor(Regressor, KeepsTrainingRows):
             Values, with NaN or None where a row has none.
         sample_weight : array-like of shape (n_samples,), optional
             How much each row's label counts.
+        groups, order, asked : array-like of shape (n_samples,), optional
+            See `SemiSupervisedELMClassifier.fit`.
         """
         labels = self._labels_of(y, sample_weight)
         samples, remarks = self._training_samples(X)
-        self._training = X, y, sample_weight, None
+        self._keep_training((X, y, sample_weight, None), Provenance(groups, order, asked)).given_to(
+            labels
+        )
         model, summary, values, _ = self._run(_core.label, samples, labels, self._settings(), None)
         self._finish(model, summary, remarks)
         self.transduction_ = values[:, 0] if values.shape[1] == 1 else values

@@ -11,9 +11,10 @@ from sklearn.utils import Tags
 
 from . import _core
 from ._base import Classifier, Estimator, Predictor
-from ._calling import Remark
+from ._calling import Remark, remarks_of, report
 from ._keywords import EnsembleKeywords, KernelKeywords, PretrainingKeywords, keywords
 from ._labels import known_labels, value_labels, values_of
+from ._provenance import Provenance
 from ._tags import indicators_of, is_indicator
 
 
@@ -41,7 +42,9 @@ class _Supervised(Estimator):
 
 
 class _SupervisedClassifier(Classifier, _Supervised):
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, order: Any = None
+    ) -> Self:
         """Fit the network.
 
         Parameters
@@ -52,9 +55,11 @@ class _SupervisedClassifier(Classifier, _Supervised):
             Classes, or 0 and 1 for each tag.
         sample_weight : array-like of shape (n_samples,), optional
             How many times each row counts.
+        groups, order : array-like of shape (n_samples,), optional
+            See `SemiSupervisedELMClassifier.fit`.
         """
         labels, classes, remarks = self._read_labels(y, sample_weight)
-        self._fit(X, labels, remarks)
+        self._fit(X, Provenance(groups, order).given_to(labels), remarks)
         self._keep_classes(classes)
         return self
 
@@ -78,7 +83,9 @@ class Regressor(RegressorMixin, _Supervised, Predictor):
         tags.target_tags.multi_output = True
         return tags
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, order: Any = None
+    ) -> Self:
         """Fit the network.
 
         Parameters
@@ -89,8 +96,10 @@ class Regressor(RegressorMixin, _Supervised, Predictor):
             Values.
         sample_weight : array-like of shape (n_samples,), optional
             How many times each row counts.
+        groups, order : array-like of shape (n_samples,), optional
+            See `SemiSupervisedELMClassifier.fit`.
         """
-        self._fit(X, value_labels(y, sample_weight))
+        self._fit(X, Provenance(groups, order).given_to(value_labels(y, sample_weight)))
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -110,10 +119,13 @@ class Regressor(RegressorMixin, _Supervised, Predictor):
         Returns
         -------
         ndarray of shape (n_samples, 2) or (n_samples, n_outputs, 2)
-            The lower and the upper bound.
+            The lower and the upper bound. Those of `outliers` are infinite.
         """
-        values = self._predict(_core.Model.predict_values, X)
-        bounds = np.stack(_core.intervals(self._model, values, interval), axis=-1)
+        samples = self._new_samples(X)
+        values = self._results(_core.Model.predict_values, samples)
+        *ends, summary = _core.intervals(self._model, values, interval, self._covers(samples))
+        report(remarks_of(summary))
+        bounds = np.stack(ends, axis=-1)
         return bounds[:, 0] if values.shape[1] == 1 else bounds
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -173,6 +185,11 @@ class ELMClassifier(_SupervisedClassifier, EnsembleKeywords):
     n_hidden_ : int
     estimate_ : Estimate or None
         The expected accuracy, micro F1 or error, with its interval, from labels that were held out.
+        It is None where they are no fair test.
+    shares_ : dict
+        For each class or tag: its `share` of the rows, a 95% `interval`, and its expected `recall`.
+    outlier_share_ : float
+        The share of the rows that are unlike the labelled ones.
     summary_ : str
         What the fit found, in a few lines.
     """

@@ -10,6 +10,8 @@ from sklearn.utils.validation import check_is_fitted
 from . import _core
 from ._base import Predictor
 from ._calling import remarks_of, report
+from ._core import Selection
+from ._provenance import Provenance
 from ._samples import checked, csr_arrays, read_samples
 from ._trust import Explanation, Report, Review
 
@@ -22,9 +24,27 @@ def given_graph(graph: Any) -> _core.Graph | None:
 
 class KeepsTrainingRows(Predictor):
     _training: tuple[Any, Any, Any, Any]  # The arguments of fit.
+    _provenance = Provenance()
 
     def _labels_of(self, y: Any, sample_weight: Any) -> _core.Labels:
         raise NotImplementedError
+
+    def _known_rows(self, y: Any) -> np.ndarray:
+        """Whether each row of `y` has a label."""
+        raise NotImplementedError
+
+    def _has_label(self) -> np.ndarray:
+        _, y, weights, _ = self._training
+        return self._known_rows(y) & (True if weights is None else np.asarray(weights) > 0)
+
+    def _keep_training(self, arguments: tuple[Any, Any, Any, Any], told: Provenance) -> Provenance:
+        """Adds the rows that were drawn from an `X` of this shape, which is taken for the same."""
+        is_same = bool(self._provenance.drawn) and np.shape(self._training[0]) == np.shape(
+            arguments[0]
+        )
+        self._provenance = told._replace(drawn=self._provenance.drawn if is_same else {})
+        self._training = arguments
+        return self._provenance
 
     def _training_results(self) -> np.ndarray:
         """The rows' probabilities in the model's order of classes. A regression needs none."""
@@ -38,7 +58,7 @@ class KeepsTrainingRows(Predictor):
         if not hasattr(self, "_training"):
             advice = (
                 "pass X"
-                if method in ("accepted", "explain")
+                if method in ("accepted", "explain", "outliers")
                 else "call fit, even if none has a label"
             )
             raise NotFittedError(f"{method}() needs the rows, which this estimator lacks; {advice}")
@@ -46,10 +66,10 @@ class KeepsTrainingRows(Predictor):
 
     def _inputs(self, method: str) -> tuple[_core.Samples, _core.Labels, _core.Graph | None]:
         X, y, sample_weight, graph = self._training_arguments(method)
-        labels = self._labels_of(y, sample_weight)
+        labels = self._provenance.given_to(self._labels_of(y, sample_weight))
         return read_samples(checked(X), vars(self))[0], labels, given_graph(graph)
 
-    def suggest(self, n: int = 20, *, random: bool = False) -> np.ndarray:
+    def suggest(self, n: int = 20, *, random: bool = False, audit: bool = False) -> np.ndarray:
         """Choose the unlabelled training rows that are most worth labelling next.
 
         Parameters
@@ -57,7 +77,10 @@ class KeepsTrainingRows(Predictor):
         n : int, default=20
             How many, at most.
         random : bool, default=False
-            Draw a fair sample instead, to measure accuracy on.
+            Draw a fair sample instead, to measure accuracy on. A later `fit` to the same `X` knows
+            these rows for a fair test.
+        audit : bool, default=False
+            The same, but favouring doubtful rows, which that `fit` weighs to make up for it.
 
         Returns
         -------
@@ -65,7 +88,15 @@ class KeepsTrainingRows(Predictor):
             Positions in the `X` of `fit`, to which the estimator keeps a reference.
         """
         samples, labels, graph = self._inputs("suggest")
-        rows = self._run(_core.suggest, samples, labels, n, random, self._settings(), graph)
+        selection = (
+            Selection.audit if audit else Selection.random if random else Selection.informative
+        )
+        rows, weights = self._run(
+            _core.suggest, samples, labels, n, selection, self._settings(), graph
+        )
+        if audit or random:
+            drawn = {**self._provenance.drawn, **dict(zip(rows, weights, strict=True))}
+            self._provenance = self._provenance._replace(drawn=drawn)
         return np.array(rows, dtype=np.intp)
 
     def review(self) -> Review:
@@ -83,6 +114,25 @@ class KeepsTrainingRows(Predictor):
         )
         report(remarks_of(summary))
         return Review(rows, self._answers(results, rows), doubts)
+
+    def outliers(self, X: Any = None) -> np.ndarray:
+        """Tell which rows are unlike the labelled ones. They are never accepted, nor bounded.
+
+        Parameters
+        ----------
+        X : array, sparse matrix or frame of shape (n_samples, n_features), optional
+            By default the rows of `fit`, of which none with a label is an outlier.
+
+        Returns
+        -------
+        ndarray of bool, of shape (n_samples,)
+        """
+        if X is not None:
+            return super().outliers(X)
+        check_is_fitted(self)
+        return (
+            self._covers(self._inputs("outliers")[0]).outliers().astype(bool) & ~self._has_label()
+        )
 
     def explain(self, X: Any = None) -> Explanation:
         """Find the columns or words that count most for each row's result.

@@ -20,6 +20,14 @@ class Estimate(NamedTuple):
     unlabeled_rows_help: bool
 
 
+class Share(NamedTuple):
+    """Of one class or tag."""
+
+    share: float  # Of all rows.
+    interval: tuple[float, float]  # A 95% interval.
+    recall: float | None  # The share of its unlabelled rows that are predicted so, if it is known.
+
+
 class Reason(NamedTuple):
     column: str | int  # Its name, or else its position.
     value: str  # The cell, or one word of a text.

@@ -67,7 +67,17 @@ class _OnPartitions(Estimator):
     n_jobs: int | None
     _fit_partitions: Callable[[Reader, Pairs, Any], None]
 
-    def fit(self, X: Any, y: Any = None, sample_weight: None = None, graph: None = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: None = None,
+        graph: None = None,
+        *,
+        groups: None = None,
+        order: None = None,
+        asked: None = None,
+    ) -> Self:
         """Fit to all partitions.
 
         Parameters
@@ -75,13 +85,15 @@ class _OnPartitions(Estimator):
         X : Dask array or frame of shape (n_samples, n_features)
         y : Dask array, series or frame
             Partitioned as `X` is. With `classes`, it may be left out.
-        sample_weight, graph : None
+        sample_weight, graph, groups, order, asked : None
             Not supported on partitions.
         """
         if y is None and vars(self).get("classes") is None:
             raise ValueError("fit requires y to be passed, but the target y is None")
-        if sample_weight is not None or graph is not None:
-            raise ValueError("on Dask, fit takes no sample_weight or graph")
+        if any(value is not None for value in (sample_weight, graph, groups, order, asked)):
+            raise ValueError(
+                "on Dask, fit takes no sample_weight or graph, and no groups, order or asked"
+            )
         task = "classify" if isinstance(self, Classifier) else "regress"
         reader = Reader(
             "multilabel" if task == "classify" and is_indicator(y) else task,
@@ -102,7 +114,7 @@ class _OnPartitions(Estimator):
         return super()._new_samples(X)
 
     def _training_arguments(self, method: str) -> NoReturn:
-        advice = "; pass X" if method in ("accepted", "explain") else ""
+        advice = "; pass X" if method in ("accepted", "explain", "outliers") else ""
         raise NotFittedError(f"{method}() needs the training rows, which stay on Dask{advice}")
 
     def _for_tasks(self) -> Self:

@@ -13,6 +13,7 @@
 #include "io/registry.hpp"
 #include "results/result_file.hpp"
 #include "schema/file_contents.hpp"
+#include "schema/labels/asked.hpp"
 #include "schema/sheets/sheet_columns.hpp"
 
 namespace ulmus {
@@ -52,9 +53,14 @@ Summary DataFile::write(const Context& context, const std::filesystem::path& pat
   return write_labeling(context, data_->data, labels(), labeling, extras, path);
 }
 
-void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows) const {
-  write_rows_as_sheet(*data_, path, rows,
-                      {OutputColumn{.texts = std::vector<std::string>(rows.size())}});
+void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows,
+                           std::span<const Provenance> provenance) const {
+  if (!provenance.empty() && provenance.size() != rows.size())
+    fail("provenance has {} entries but there are {} rows", provenance.size(), rows.size());
+  const std::vector<Provenance> by_hand(rows.size(), {Asked::picked});
+  std::vector<OutputColumn> added = asked_columns(provenance.empty() ? by_hand : provenance);
+  added.push_back({.texts = std::vector<std::string>(rows.size())});
+  write_rows_as_sheet(*data_, path, rows, std::move(added));
 }
 
 void DataFile::write_review(const std::filesystem::path& path, const Review& review) const {

@@ -21,7 +21,7 @@ Evaluation evaluate(const Context& context, const Model& model, const TestSet& t
   SplitScorer scorer(context, truth);
   scorer.score(model, test.samples, labeled_rows(truth));
   Evaluation evaluation = scorer.result();
-  evaluation.summary = check_drift(context, model, test.samples);
+  append(check_drift(context, model, test.samples), evaluation.summary);
   return evaluation;
 }
 

@@ -12,7 +12,7 @@ Fit fit(const Context& context, const Samples& samples, const Labels& labels,
   validate(options);
   Call call(context, options);
   const ModelFit fitted = fit_model(call.job(), checked_inputs(call.job(), samples, labels, graph));
-  summarize_fit(call.job(), fitted);
+  summarize_fit(call.job(), samples, fitted);
   return {fitted.model, call.finish()};
 }
 
@@ -22,7 +22,7 @@ Labeling label(const Context& context, const Samples& samples, const Labels& lab
   Call call(context, options);
   ModelFit fitted = fit_model(call.job(), checked_inputs(call.job(), samples, labels, graph),
                               {.labels_rows = true});
-  summarize_fit(call.job(), fitted);
+  summarize_fit(call.job(), samples, fitted);
   Labeling result = labeling_of(std::move(fitted));
   result.summary = call.finish();
   return result;
@@ -42,7 +42,7 @@ Fit fit_autoencoder(const Context& context, const Samples& samples, const Option
   ModelData model{.options = of_model, .n_samples = samples.rows()};
   model.groups.push_back(
       group_model(job, workspace.rows(), autoencoder_predictor(job, workspace.rows().inputs())));
-  return {finish_model(job, std::move(model), samples, no_labels, {}).model, call.finish()};
+  return {finish_model(job, std::move(model), samples, {}, no_labels, {}).model, call.finish()};
 }
 
 }  // namespace ulmus

@@ -21,7 +21,7 @@ Report report(const Context& context, const std::string& title, const Samples& s
   const FitInputs inputs = checked_inputs(call.job(), samples, labels, graph);
   Workspaces workspaces;
   ModelFit fitted = fit_model(call.job(), inputs, {true, {}, &workspaces});
-  summarize_fit(call.job(), fitted);
+  summarize_fit(call.job(), samples, fitted);
   std::string html = draw(report_facts(call.job(), title, inputs, fitted, workspaces));
   Labeling labeling = labeling_of(std::move(fitted));
   labeling.summary = call.finish();

@@ -10,6 +10,7 @@
 #include "core/options.hpp"
 #include "core/text.hpp"
 #include "explain/drift.hpp"
+#include "explain/new_rows.hpp"
 #include "model/model_data.hpp"
 #include "outofcore/batches.hpp"
 #include "results/result_file.hpp"
@@ -36,8 +37,9 @@ Fit fit_file(const Context& context, const std::string& source, const ReadOption
   Call call(context, options);
   Summary& summary = call.job().summary;
   const Fit result = in_file(source, [&] {
-    const bool may_stream = graph == nullptr && is_plain(options.method) &&
-                            options.layers.empty() && supports(options.task, "batches");
+    const bool may_stream = graph == nullptr && is_plain(options.method) && !reading.group &&
+                            !reading.order && options.layers.empty() &&
+                            supports(options.task, "batches");
     const auto bytes = may_stream ? batch_bytes(context, source, reading, summary) : std::nullopt;
     if (bytes) return fit_batches(context, source, reading, options, *bytes);
     const DataFile data(source, reading, {}, context);
@@ -48,21 +50,24 @@ Fit fit_file(const Context& context, const std::string& source, const ReadOption
   return {result.model, call.finish()};
 }
 
-Summary predict_file(const Context& context, const Model& model, const std::string& source,
-                     ReadOptions reading, const std::filesystem::path& output,
-                     const Extras& extras) {
+PredictionSummary predict_file(const Context& context, const Model& model,
+                               const std::string& source, ReadOptions reading,
+                               const std::filesystem::path& output, const Extras& extras) {
   Call call(context, model.options());
   Summary& summary = call.job().summary;
   reading.task = model.options().task;
   ResultFile file(context, model, extras, output);
   Drift drift(model.data());
+  NewRows rows(model.data());
   Index n_guessed = 0;
   const auto add_rows = [&](const Dataset& data) {
     const Samples samples = data.features.samples();
     const Matrix<double> results = model_results(context, model, samples);
     drift.add(samples);
     n_guessed += count_guesses(model, data.table, results);
-    file.add(data, results, nullptr);
+    rows.add(results);
+    file.add(data, results, nullptr,
+             rows.judge(samples, file.needs_covers() ? samples.rows() : max_judged_new_rows));
   };
   in_file(source, [&] {
     const Layout layout{model.columns(), model.target_name()};
@@ -74,13 +79,13 @@ Summary predict_file(const Context& context, const Model& model, const std::stri
     append(contents.summary, summary);
     add_rows(contents.data);
   });
-  drift.warn_of_columns(summary);
+  rows.warn_of_outliers(drift.warn_of_columns(summary), summary);
   if (n_guessed > 0) {
     call.job().warn("for {}, nothing known favours any class, so the first is a guess",
                     counted(n_guessed, "row"));
   }
-  file.commit(summary);
-  return call.finish();
+  file.commit(summary, rows.has_many_outliers());
+  return {call.finish(), rows.overview()};
 }
 
 }  // namespace ulmus

@@ -18,10 +18,12 @@ Suggestions suggest(const Context& context, const Samples& samples, const Labels
          {phrase("use {} if the last column is a feature", option("target", "none")),
           phrase("say what marks a missing label with {}", option("unlabeled"))});
   }
-  std::vector<Index> rows = suggest_rows(call.job(), inputs, count, selection);
-  if (std::ssize(rows) < count)
-    call.job().note("Only {} can be suggested.", counted(std::ssize(rows), "unlabelled row"));
-  return {std::move(rows), call.finish()};
+  Suggestions suggestions = suggest_rows(call.job(), inputs, count, selection);
+  const Index n_found = std::ssize(suggestions.rows);
+  if (n_found < count)
+    call.job().note("Only {} can be suggested.", counted(n_found, "unlabelled row"));
+  suggestions.summary = call.finish();
+  return suggestions;
 }
 
 }  // namespace ulmus

@@ -2,6 +2,8 @@
 
 #include "evaluate/label_ranking.hpp"
 #include "explain/drift.hpp"
+#include "explain/new_rows.hpp"
+#include "model/outliers.hpp"
 
 namespace ulmus {
 
@@ -9,8 +11,27 @@ Summary check_drift(const Context& context, const Model& model, const Samples& s
   Call call(context, model.options());
   Drift drift(model.data());
   drift.add(samples);
-  drift.warn_of_columns(call.job().summary);
+  const bool columns_drifted = drift.warn_of_columns(call.job().summary);
+  if (samples.rows() >= min_warned_outliers) {
+    constexpr Index max_judged = 300;  // They take no time beside a prediction.
+    NewRows rows(model.data());
+    rows.judge(samples, max_judged);
+    rows.warn_of_outliers(columns_drifted, call.job().summary);
+  }
   return call.finish();
+}
+
+std::vector<Cover> covers(const Context& context, const Model& model, const Samples& samples) {
+  const ThreadScope threads(context);
+  return row_covers(model.data(), samples);
+}
+
+Overview overview(const Context& context, const Model& model, const Samples& samples) {
+  const ThreadScope threads(context);
+  NewRows rows(model.data());
+  rows.judge(samples, max_judged_new_rows);
+  rows.add(model_results(context, model, samples));
+  return rows.overview();
 }
 
 Review review(const Context& context, const Samples& samples, const Labels& labels,

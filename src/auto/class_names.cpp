@@ -66,6 +66,7 @@ NamedLabels named_labels(const Samples& group, Targets targets) {
       names.push_back(k);
       add_label(found - classes.begin(), targets);
       if (!targets.weights.empty()) targets.weights.push_back(weight);
+      if (!targets.provenance.empty()) targets.provenance.emplace_back();
     }
   }
   return {without_weightless(std::move(targets)), std::move(names)};

@@ -16,7 +16,7 @@ namespace {
 
 bool finds_gaps(Cut cut) { return cut.over_chance < tuning::gap_cut_share; }
 
-// The share of the rows that are in excess of their class's equal part.
+// The share of the rows that are in excess of their class's equal part, over its greatest value.
 double imbalance(const Nodes& nodes, const std::vector<std::int32_t>& classes, Index n_classes) {
   std::vector<double> excess(n_classes, -ratio(1, n_classes));
   for (const Index node : nodes.node_of) {
@@ -24,7 +24,7 @@ double imbalance(const Nodes& nodes, const std::vector<std::int32_t>& classes, I
   }
   double total = 0;
   for (const double share : excess) total += std::max(share, 0.0);
-  return total;
+  return total / (1 - ratio(1, n_classes));
 }
 
 // With free sizes, the cheapest cut is to shrink a class to the few rows around its labels.
@@ -46,19 +46,18 @@ std::optional<Partition> with_known_sizes(const Job& job, const Mbo& mbo,
 std::optional<Partition> with_unknown_sizes(const Job& job, const Mbo& mbo, const Nodes& nodes,
                                             const Matrix<double>& logits) {
   const Index n_classes = logits.cols();
-  Partition equal = mbo.with_shares(std::vector(n_classes, ratio(1, n_classes)));
-  const Cut constrained = equal.cut;
-  equal = mbo.relaxed(equal);
   Partition free = mbo.with_free_sizes();
-  const bool stay_equal = finds_gaps(equal.cut) &&
-                          imbalance(nodes, equal.classes, n_classes) < tuning::equal_size_tolerance;
-  if (constrained.normalized <= tuning::equal_normalized_cut_factor * free.cut.normalized &&
-      (stay_equal || constrained.overall <= tuning::equal_cut_factor * free.cut.overall)) {
-    job.detail("MBO refined the class boundaries, with classes of equal size.");
-    job.note("The classes appear to be of equal size; {} sets others.", option("class_prior"));
-    return equal;
+  const bool collapses = collapses_a_class(logits, free.classes);
+  if (imbalance(nodes, most_probable(logits), n_classes) < tuning::max_equal_imbalance) {
+    const Partition equal = mbo.with_shares(std::vector(n_classes, ratio(1, n_classes)));
+    if (equal.cut.normalized <= tuning::equal_normalized_cut_factor * free.cut.normalized &&
+        (collapses || equal.cut.overall <= tuning::equal_cut_factor * free.cut.overall)) {
+      job.detail("MBO refined the class boundaries, with classes of equal size.");
+      job.note("The classes appear to be of equal size; {} sets others.", option("class_prior"));
+      return mbo.relaxed(equal);
+    }
   }
-  if (!finds_gaps(free.cut) || collapses_a_class(logits, free.classes)) return std::nullopt;
+  if (!finds_gaps(free.cut) || collapses) return std::nullopt;
   job.detail("MBO refined the class boundaries, with no constraint on the class sizes.");
   return free;
 }

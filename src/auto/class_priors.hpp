@@ -15,8 +15,9 @@ std::vector<double> prior_shares(const Options& options, const std::vector<std::
 std::vector<double> shift_to_prior(const Job& job, Matrix<double>& logits, const Nodes& nodes,
                                    const Targets& given);
 
-// Refines them by MBO, for the sizes in Options::class_prior. Without those it tries equal sizes,
-// and keeps them only if the graph bears them out. False if they stand. See Mbo for `graph_share`.
+// Refines them by MBO, for the sizes in Options::class_prior. Without those it takes equal sizes
+// only if both the logits and the graph bear them out. False if they stand. See Mbo for
+// `graph_share`.
 bool refine_classes(const Job& job, const NodeGraph& graph, const Targets& given,
                     double graph_share, Matrix<double>& logits);
 

@@ -6,6 +6,7 @@
 
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
 
@@ -73,6 +74,8 @@ HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Ta
   std::map<Index, std::span<const double>> of_node;
   for (Index i = 0; i < of_nodes.results.rows(); ++i)
     of_node[nodes.node_of[truth.rows() + i]] = of_nodes.results.row(i);
+  // Copies of one entity, or of a later time, may not predict each other.
+  const bool copies_teach = !has_entities(targets) && !has_order(targets);
   std::vector<double> counts(nodes.first_row.size());
   Matrix<double> totals(std::ssize(counts), truth.cols());
   for (Index i = 0; i < truth.rows(); ++i) {
@@ -85,11 +88,14 @@ HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Ta
   HeldOut held;
   for (Index i = 0; i < truth.rows(); ++i) {
     const Index node = nodes.node_of[i];
-    if (!of_node.contains(node) && (counts[node] == 1 || is_sample)) continue;
-    const double share = 1 / (counts[node] - 1 + tuning::held_out_copies);
+    const double n_copies = copies_teach ? counts[node] - 1 : 0;
+    if (!of_node.contains(node) && (n_copies == 0 || is_sample)) continue;
+    const double share = 1 / (n_copies + tuning::held_out_copies);
     Matrix<double> result(1, truth.cols());
-    axpy<double>(share, totals.row(node), result.flat());
-    axpy<double>(-share, truth.row(i), result.flat());
+    if (copies_teach) {
+      axpy<double>(share, totals.row(node), result.flat());
+      axpy<double>(-share, truth.row(i), result.flat());
+    }
     axpy<double>(share * tuning::held_out_copies, of_node.contains(node) ? of_node[node] : mean,
                  result.flat());
     held.rows.push_back(rows[i]);

@@ -109,6 +109,7 @@ GroupFit infer_and_distill(const Job& job, const Recipe& recipe, const Workspace
                               : row_probabilities(inference.results.all, graph.nodes, targets);
   fit.results.is_inferred = true;
   fit.results.graph_helps = inference.results.graph_helps;
+  fit.results.refinement = std::move(inference.results.refinement);
   return fit;
 }
 

@@ -9,6 +9,7 @@
 #include "core/arrays.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
+#include "linalg/tile.hpp"
 #include "trust/significance.hpp"
 
 namespace ulmus {
@@ -21,9 +22,9 @@ Stacked stack_on_sample(const Job& job, const Stack& stack, const MappedRows& ro
   const std::vector<Index> sample = labeled_and_sample(
       job, given, std::min(tuning::max_sampled_nodes, tuning::max_fold_scores / given.n_outputs()));
   const ClassTargets& classes = given.classes();
-  Folds folds =
-      stacking_folds(job, hiding({ClassTargets{classes.names, classes.type, classes.indices}},
-                                 take(graph.nodes.node_of, labels.name_rows())));
+  const Targets hard{.kind = ClassTargets{classes.names, classes.type, classes.indices},
+                     .provenance = given.provenance};
+  Folds folds = stacking_folds(job, hiding(hard, take(graph.nodes.node_of, labels.name_rows())));
   for (std::vector<Index>& fold : folds) fold = positions_in(sample, std::move(fold));
   const SelectedRows inputs(rows.inputs(), take(graph.nodes.first_row, sample));
   const Matrix<double> points = take(graph.points, sample);
@@ -91,6 +92,15 @@ bool is_unweighted(const Options& options, const Targets& targets) {
           std::ranges::min(targets.weights) == std::ranges::max(targets.weights));
 }
 
+// Of a sample of the unlabelled nodes, which is the same in every call.
+std::vector<double> mean_probabilities(const Matrix<double>& logits, const Targets& given) {
+  Matrix<double> sample = take(
+      logits, Random(0, Stream::samples).sample(unlabeled_rows(given), tuning::max_shift_rows));
+  if (sample.empty()) return std::vector<double>(logits.cols());
+  softmax_rows(1, sample);
+  return mean_row(MatrixRows<double>(sample));
+}
+
 // A part of the graph that no label reaches may be a class that nobody has named.
 void flatten(const std::vector<Index>& unreached, Matrix<double>& logits) {
   for (const Index node : unreached) {
@@ -140,6 +150,7 @@ Inference infer(const Job& job, const Recipe& recipe, const MappedRows& rows,
   const bool chosen = refiner.trusts_random_labels && (informative || held_logits.empty()) &&
                       look_chosen(given, held_logits, logits,
                                   weight_on(Evidence::class_sizes, stack, stacked.weights));
+  const std::vector<double> stacked_mean = mean_probabilities(logits, given);
   std::vector<double> shift(given.n_outputs());
   if (job.options.class_prior) {
     shift = shift_to_prior(job, logits, graph.nodes, given);
@@ -162,6 +173,8 @@ Inference infer(const Job& job, const Recipe& recipe, const MappedRows& rows,
     std::ranges::fill(inference.term_logits.flat(), 0);
   }
   flatten(unreached, logits);
+  inference.results.refinement = mean_probabilities(logits, given);
+  axpy<double>(-1, stacked_mean, inference.results.refinement);
 
   if (keeps_terms && on_graph > 0) {
     inference.remainder = logits;

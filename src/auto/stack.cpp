@@ -6,6 +6,7 @@
 
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "features/statistics.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
@@ -123,6 +124,9 @@ Stacked fit_stack(const Job& job, const Stack& stack, const NodeRows& rows, cons
       std::move(scores),
       is_softmax ? soft_labels(given.classes(), nodes) : given_results(given, nodes),
       take(given.weights, nodes)};
+  // The prior yields to as many labels as there are entities.
+  if (is_softmax)
+    scale_by(ratio(count_independent(given, nodes), std::ssize(nodes)), held_out.truth.flat());
   std::vector<std::pair<Index, Term>> fitted;
   for (Index k = 0; k < std::ssize(terms); ++k) {
     std::optional<Term>& term = terms[k];

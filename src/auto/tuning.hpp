@@ -178,13 +178,14 @@ inline constexpr int sinkhorn_iterations = 50;
 // MBO is sound only where the classes have real gaps between them: its cut must be below this
 // share of a random partition's.
 inline constexpr double gap_cut_share = 0.15;
+// Few classes can often be cut cheaply into equal parts by chance. So equal sizes are tried only if
+// the stacked scores give sizes that are at most this far from them, on the way to a single class.
+inline constexpr double max_equal_imbalance = 0.15;
 // Wrong equal sizes force a boundary through a class, which costs edges. Equal sizes are kept if
-// their normalised cut and their cut are within these factors of those with free sizes.
+// their normalised cut and their cut are within these factors of those with free sizes. The second
+// test is waived where free sizes save edges by losing a class.
 inline constexpr double equal_normalized_cut_factor = 1.1;
 inline constexpr double equal_cut_factor = 1.3;
-// Free sizes can also save edges by losing a class. So the second test is waived for equal sizes
-// that stay equal when freed, but for this share of the rows.
-inline constexpr double equal_size_tolerance = 0.02;
 // Free sizes are refused if they leave a class less than this share of the nodes that it had.
 inline constexpr double min_kept_share = 0.25;
 

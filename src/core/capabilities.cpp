@@ -26,6 +26,7 @@ const std::vector<Capability>& capabilities() {
     const Phrase works;
     const Phrase no_classes = phrase("it needs one class for each row");
     const Phrase use_share = phrase("use {}", option("labeled_share"));
+    const Phrase use_random = phrase("use {}", option("random"));
     const Phrase use_probabilities =
         phrase("{} gives each one's probability", option("probabilities"));
     const Phrase use_objective = phrase("use {}", option("formulation", "objective"));
@@ -41,6 +42,7 @@ const std::vector<Capability>& capabilities() {
          phrase("the report"),
          {works, works, phrase("its charts show one answer for each row")}},
         {"session", phrase("the labelling page or a session"), {works, no_classes, no_classes}},
+        {"audit", flag("audit"), {works, use_random, use_random}},
         {"classes", flag("classes"), {works, phrase("a value has no name"), works}},
         {"class_weight", flag("class_weight"), {works, no_classes, no_classes}},
         {"class_prior", flag("class_prior"), {works, no_classes, no_classes}},

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "ulmus/options.hpp"
+#include "ulmus/samples.hpp"
 
 namespace ulmus {
 
@@ -31,6 +32,9 @@ constexpr auto names(GraphKind /*tag*/) { return spellings("l1", "knn", "lle", "
 constexpr auto names(GraphWeights /*tag*/) { return spellings("symmetric", "raw"); }
 constexpr auto names(Formulation /*tag*/) { return spellings("paper", "objective", "propagate"); }
 constexpr auto names(Precision /*tag*/) { return spellings("auto", "float64"); }
+constexpr auto names(Asked /*tag*/) {
+  return spellings("given", "random", "chosen", "picked", "confirmed", "corrected");
+}
 
 template <class Enum>
 std::string_view name_of(Enum value) {

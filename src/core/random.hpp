@@ -22,7 +22,8 @@ enum class Stream : std::uint64_t {
   nodes,
   bisections,
   terms,
-  lower_neurons
+  lower_neurons,
+  coverage
 };
 
 // Scrambles 64 bits one-to-one (the finaliser of Steele, Lea and Flood's SplitMix64).

@@ -9,6 +9,7 @@
 #include "core/execution.hpp"
 #include "core/limits.hpp"
 #include "core/messages.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "ulmus/model.hpp"
 
@@ -73,6 +74,21 @@ void check_weights(const std::vector<double>& weights, Index n_rows) {
       fail_at({.row = row + 1}, "the weight is {}; it must be finite and not negative",
               weights[row]);
     }
+  }
+}
+
+void check_provenance(const Targets& targets) {
+  const std::vector<Provenance>& all = targets.provenance;
+  if (all.empty()) return;
+  if (std::ssize(all) != targets.rows())
+    fail("provenance has {} entries but samples has {} rows", all.size(), targets.rows());
+  const bool is_ordered = has_order(targets);
+  for (const Index row : labeled_rows(targets)) {
+    if (!(std::isfinite(all[row].weight) && all[row].weight > 0))
+      fail_at({.row = row + 1}, "the audit's weight is {}; it must be positive", all[row].weight);
+    if (is_ordered && !std::isfinite(all[row].time.value_or(not_a_number)))
+      fail_at({.row = row + 1}, "it has a label, but is empty in the column of {}",
+              option("order"));
   }
 }
 
@@ -151,9 +167,12 @@ Targets targets_of(const Labels& labels, Task task, Index n_rows) {
          option("task", "classify"), option("task", "regress"), option("task", "multilabel"));
   }
   check_weights(labels.weights, n_rows);
-  if (task == Task::regress) return {checked_values(labels), labels.weights, labels.name};
-  if (task == Task::multilabel) return {checked_tags(labels), labels.weights, labels.name};
-  return {checked_classes(labels), labels.weights, labels.name};
+  Targets targets{{}, labels.weights, labels.name, labels.provenance};
+  if (task == Task::classify) targets.kind = checked_classes(labels);
+  if (task == Task::regress) targets.kind = checked_values(labels);
+  if (task == Task::multilabel) targets.kind = checked_tags(labels);
+  check_provenance(targets);
+  return targets;
 }
 
 Targets without_weightless(Targets targets) {
@@ -288,6 +307,7 @@ Targets take(const Targets& targets, std::span<const Index> rows) {
         taken.kind = TagTargets{{take(tags.values, rows)}, tags.names, tags.type};
       });
   if (!targets.weights.empty()) taken.weights = take(targets.weights, rows);
+  if (!targets.provenance.empty()) taken.provenance = take(targets.provenance, rows);
   return taken;
 }
 

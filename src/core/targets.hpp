@@ -41,7 +41,12 @@ struct Targets {
   std::vector<double> weights{};
   // The target column's name.
   std::string name{};
+  // Empty, or one for each row.
+  std::vector<Provenance> provenance{};
 
+  Provenance provenance_of(Index row) const {
+    return provenance.empty() ? Provenance() : provenance[row];
+  }
   Task task() const { return static_cast<Task>(kind.index()); }
   Index rows() const;
   Index n_outputs() const;

@@ -2,10 +2,10 @@
 
 #include "core/arrays.hpp"
 #include "core/capabilities.hpp"
+#include "core/provenance.hpp"
 #include "core/sparse.hpp"
 #include "core/subset.hpp"
 #include "evaluate/split_scorer.hpp"
-#include "schema/labels/leaks.hpp"
 #include "trust/splits.hpp"
 
 namespace ulmus {
@@ -20,6 +20,7 @@ Folds scored_folds(const Targets& targets, const Protocol& protocol, bool has_te
                    std::uint64_t seed) {
   Random random(seed, Stream::splits);
   if (has_test || protocol.transductive) return {{}};
+  if (protocol.holdout && has_order(targets)) return {latest_share(targets, *protocol.holdout)};
   if (protocol.holdout) return {stratified_share(targets, *protocol.holdout, 0, 1, random)};
   return stratified_folds(targets, protocol.folds, random);
 }
@@ -57,9 +58,15 @@ std::vector<Index> rows_to_hide(const Targets& targets, const Protocol& protocol
                      : stratified_share(targets, *protocol.labeled_share, 1, 0, random));
 }
 
-Evaluation run_protocol(const Context& context, const Samples& samples, const Targets& targets,
+Evaluation run_protocol(const Context& context, const Samples& all_columns, const Targets& given,
                         const Options& options, const Protocol& protocol, const TestSet* test,
                         const SparseMatrix* graph) {
+  // The splits must know the entities, and no split's fit is to see their ids.
+  Call survey(context, options);
+  Workspaces shared;
+  const FitInputs inputs = checked_inputs(survey.job(), all_columns, given, graph);
+  const Samples& samples = inputs.samples;
+  const Targets targets = surveyed_targets(survey.job(), inputs, shared);
   const bool has_test = test != nullptr;
   const Targets truth =
       has_test ? targets_of(test->labels, options.task, test->samples.rows()) : targets;
@@ -67,7 +74,7 @@ Evaluation run_protocol(const Context& context, const Samples& samples, const Ta
   // Fits all rows but `fold`, with the labels that the protocol keeps.
   const auto fit_without = [&](const std::vector<Index>& fold, const Options& run, Random& random) {
     const std::vector<Index> rows = without(all_indices(samples.rows()), fold);
-    const Targets known = take(targets, rows);
+    const Targets known = take(known_without(targets, fold), rows);
     const SparseMatrix of_rows = graph != nullptr ? submatrix(*graph, rows) : SparseMatrix();
     return scorer.fit(Subset(samples, rows).samples(),
                       hiding(known, rows_to_hide(known, protocol, random)), run,
@@ -76,8 +83,8 @@ Evaluation run_protocol(const Context& context, const Samples& samples, const Ta
 
   // A workspace depends on the seed, so the fits that share one keep the seed.
   const bool shares_workspaces = options.method == Method::automatic;
-  Workspaces shared;
   const Index n_folds = std::ssize(scored_folds(targets, protocol, has_test, options.seed));
+  if (n_folds == 0) fail("no labelled row comes after another in the {}", option("order"));
   Progress progress(context, "Evaluating", protocol.repeats * n_folds);
   for (Index repeat = 0; repeat < protocol.repeats; ++repeat) {
     Options run = options;
@@ -90,7 +97,7 @@ Evaluation run_protocol(const Context& context, const Samples& samples, const Ta
                                 rows_to_hide(targets, protocol, random),
                                 shares_workspaces ? shared : unshared);
       progress.advance();
-    } else if (n_folds > 1 && !hides_labels(protocol) &&
+    } else if (n_folds > 1 && !hides_labels(protocol) && targets.provenance.empty() &&
                scorer.score_shared_folds(samples, run, folds)) {
       progress.advance(n_folds);
     } else {
@@ -101,11 +108,13 @@ Evaluation run_protocol(const Context& context, const Samples& samples, const Ta
       }
     }
   }
+  if (!has_test) scorer.keep_fair_labels();
   Evaluation evaluation = scorer.result();
-  // A fit to a few of the labels may not notice a column that gives them all away.
-  Summary on_columns;
-  warn_of_leaks(samples, targets, on_columns);
-  append(on_columns, evaluation.summary);
+  Summary on_labels = survey.finish();
+  std::erase_if(on_labels.messages,
+                [](const Message& message) { return message.code == MessageCode::detail; });
+  append(evaluation.summary, on_labels);
+  evaluation.summary = std::move(on_labels);
   return evaluation;
 }
 

@@ -17,17 +17,17 @@ ModelFit hold_out_all(const Job& job, const FitInputs& inputs) {
   const Index n_labels = std::ssize(testable_rows(without_weightless(inputs.targets)));
   if (n_labels <= std::min(tuning::max_held_out, validation_size(job.options)))
     return fit_model(job, inputs, {false, for_rows_alone});
-  const Targets given = usable_targets(inputs.targets);
+  Workspaces workspaces;
+  const Targets given = usable_targets(surveyed_targets(job, inputs, workspaces));
   const Folds folds = inner_folds(given, job.options.seed);
   Progress progress(job.context, "Reviewing", std::ssize(folds));
   const Context quiet = without_progress(job.context);
   RowResults results;
   std::optional<Model> model;
-  Workspaces workspaces;
   for (const std::vector<Index>& fold : folds) {
     Summary unreported;
     const ModelFit fit = fit_model({quiet, job.options, unreported},
-                                   {inputs.samples, hiding(given, fold), inputs.graph},
+                                   {inputs.samples, known_without(given, fold), inputs.graph},
                                    {true, for_rows_alone, &workspaces});
     std::ranges::copy(fold, std::back_inserter(results.held_out.rows));
     append_rows(take(fit.results.all, fold), results.held_out.results);
@@ -42,8 +42,8 @@ void mark_misspellings(const Targets& given, std::vector<double>& doubts,
   const std::vector<std::vector<Index>> classes = strata(given);
   for (const auto& [rare, common] : misspelt_classes(given.classes().names, stratum_sizes(given))) {
     for (const Index row : classes[rare]) {
-      // The other labels may show that it is a class in truth.
-      if (!std::isnan(doubts[row]) && argmax(suggested.row(row)) == rare) continue;
+      // A label that can be held out is judged by its row.
+      if (!std::isnan(doubts[row])) continue;
       doubts[row] = 1;
       std::ranges::fill(suggested.row(row), 0);
       suggested(row, common) = 1;
@@ -86,8 +86,12 @@ Review review_labels(const Job& job, const FitInputs& inputs) {
       std::ranges::count_if(ranked.doubts, [](double doubt) { return doubt > 0.5; });
   job.note("{} of {} {} more likely wrong than right.", n_doubted,
            counted(std::ssize(ranked.rows), "label"), n_doubted == 1 ? "is" : "are");
-  const std::optional<Assessment> assessment =
-      assess({fit.given, fit.results.held_out, {}, job.options.class_weight, ranked.thresholds});
+  // Any held-out label shows whether the fit has learned something, fair or not.
+  Targets all_fair = fit.given;
+  for (Provenance& row : all_fair.provenance) row.asked = Asked::given;
+  TestedFit tested(all_fair, fit.results.held_out);
+  tested.tag_thresholds = ranked.thresholds;
+  const std::optional<Assessment> assessment = assess(tested);
   if (!assessment || only_guesses(assessment->estimate))
     job.warn("nothing beats guessing at these labels, so their order says little");
   return ranked;

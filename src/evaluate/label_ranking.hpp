@@ -6,8 +6,8 @@
 
 namespace ulmus {
 
-// Ranks the labels by what the fit held out, and gives no summary. A label that misspells another
-// class comes first, with a doubt of 1, unless it is predicted.
+// Ranks the labels by what the fit held out, and gives no summary. A label that nothing can test,
+// and that misspells another class, comes first with a doubt of 1.
 Review rank_labels(const ModelFit& fit);
 
 // Holds out every label, ranks them all, and notes what that shows.

@@ -4,6 +4,7 @@
 
 #include "auto/stack.hpp"
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "evaluate/split_scorer.hpp"
 #include "trust/splits.hpp"
 
@@ -23,9 +24,10 @@ CurvePoint curve_point(Index n_labels, const Scores& scores) {
 
 }  // namespace
 
-std::vector<CurvePoint> learning_curve(const Job& job, const Samples& samples, const Targets& given,
+std::vector<CurvePoint> learning_curve(const Job& job, const Samples& samples, const Targets& all,
                                        const SparseMatrix* graph, Workspaces& workspaces) {
-  if (testable_rows(given).size() < 10) return {};
+  const Targets given = teaching_labels(all);
+  if (fair_positions(given, testable_rows(given)).size() < 10 || has_order(given)) return {};
   const std::vector<Index> labeled = labeled_rows(given);
   const Index n = std::ssize(labeled);
   // Each share has some draws of the rows to hide. Which they are matters less when they are many.
@@ -37,6 +39,9 @@ std::vector<CurvePoint> learning_curve(const Job& job, const Samples& samples, c
       hidden = without(labeled, stratified_share(given, share, 1, 0, random));
   }
   steps.push_back(stacking_folds(job, given));
+  std::erase_if(steps, [](const Folds& draws) {
+    return draws.empty() || std::ranges::any_of(draws, &std::vector<Index>::empty);
+  });
 
   Progress progress(job.context, "Trying fewer labels", std::ssize(steps));
   std::vector<CurvePoint> curve;
@@ -46,6 +51,7 @@ std::vector<CurvePoint> learning_curve(const Job& job, const Samples& samples, c
     SplitScorer scorer(job.context, given);
     for (const std::vector<Index>& hidden : draws)
       scorer.score_transduction(samples, job.options, graph, hidden, workspaces);
+    scorer.keep_fair_labels();
     curve.push_back(curve_point(n_kept, scorer.result().scores));
     progress.advance();
   }

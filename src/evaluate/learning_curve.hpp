@@ -1,4 +1,4 @@
-// Whether more labels would help, from fits to fewer.
+// The score against the number of labels, from fits to fewer.
 #pragma once
 
 #include <array>
@@ -15,8 +15,8 @@ struct CurvePoint {
   std::array<double, 2> interval;
 };
 
-// From a fifth, two fifths and four fifths of the labels, as far as every class keeps one. Empty
-// if too few are left to score.
+// From a fifth, two fifths and four fifths of the labels, as far as every class keeps one. Only
+// fair labels are scored. Empty if those are too few, or if the labels have an order.
 std::vector<CurvePoint> learning_curve(const Job& job, const Samples& samples, const Targets& given,
                                        const SparseMatrix* graph, Workspaces& workspaces);
 

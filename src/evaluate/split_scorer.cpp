@@ -1,6 +1,7 @@
 #include "evaluate/split_scorer.hpp"
 
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "core/subset.hpp"
 #include "learners/elm/shared_folds.hpp"
 
@@ -65,20 +66,42 @@ bool SplitScorer::score_shared_folds(const Samples& samples, const Options& opti
   return true;
 }
 
+void SplitScorer::keep_fair_labels() {
+  const std::vector<Index> all = scored_rows(splits_);
+  const std::size_t n_fair = fair_positions(truth_, all).size();
+  if (n_fair == 0 || n_fair == all.size()) return;
+  note(summary_, "Labels that were chosen or picked are no fair test, and are not scored.");
+  for (ScoredSplit& split : splits_) {
+    const std::vector<Index> kept = fair_positions(truth_, split.rows);
+    split.rows = take(split.rows, kept);
+    split.results = take(split.results, kept);
+  }
+}
+
 Evaluation SplitScorer::result() const {
+  const std::vector<Index> rows = scored_rows(splits_);
+  Summary summary = summary_;
+  if (fair_positions(truth_, rows).size() < rows.size()) {
+    warn(summary, {}, phrase("labels that were chosen or picked speak for no other rows"),
+         {phrase("score the rows that suggest draws with {}", option("random"))});
+  }
+  if (std::ranges::any_of(rows, [&](Index row) { return truth_.provenance_of(row).weight != 1; }))
+    note(summary, "Each row counts by its ulmus_weight.");
+  std::vector<ScoredSplit> scored = splits_;
+  std::erase_if(scored, [](const ScoredSplit& split) { return split.rows.empty(); });
   const auto n_splits = static_cast<double>(splits_.size());
-  return {kind_of(truth_.task()).score(truth_, splits_),
-          std::ssize(scored_rows(splits_)),
-          std::ssize(splits_),
+  return {kind_of(truth_.task()).score(truth_, scored),
+          std::ssize(rows),
+          std::ssize(scored),
           fit_seconds_ / n_splits,
           predict_seconds_ / n_splits,
-          warnings_};
+          std::move(summary)};
 }
 
 void SplitScorer::add_fit(const Summary& summary) {
   fit_seconds_ += summary.seconds;
   for (const Message& message : summary.messages) {
-    if (message.is_warning()) add_once(message, warnings_);
+    if (message.is_warning()) add_once(message, summary_);
   }
 }
 

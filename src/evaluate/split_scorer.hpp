@@ -29,7 +29,10 @@ class SplitScorer {
   // Scores all folds of the truth in one pass over the rows. False if that is not possible.
   bool score_shared_folds(const Samples& samples, const Options& options, const Folds& folds);
 
+  // Of all the rows that were scored. It warns if some of their labels are no fair test.
   Evaluation result() const;
+  // Drops those from the splits, unless there are no others.
+  void keep_fair_labels();
 
  private:
   void add_fit(const Summary& summary);
@@ -37,7 +40,7 @@ class SplitScorer {
   Context context_;
   const Targets& truth_;
   std::vector<ScoredSplit> splits_;
-  Summary warnings_;
+  Summary summary_;
   double fit_seconds_ = 0;
   double predict_seconds_ = 0;
 };

@@ -91,7 +91,7 @@ std::pair<double, Message> Drift::verdict(Index column) const {
   return {};
 }
 
-void Drift::warn_of_columns(Summary& summary) const {
+bool Drift::warn_of_columns(Summary& summary) const {
   std::vector<std::pair<double, Message>> drifted;
   for (Index j = 0; j < std::ssize(counts_); ++j) {
     if (auto finding = verdict(j); finding.first > 0) drifted.push_back(std::move(finding));
@@ -99,10 +99,11 @@ void Drift::warn_of_columns(Summary& summary) const {
   std::ranges::stable_sort(drifted, std::greater(), &std::pair<double, Message>::first);
   for (std::size_t k = 0; k < std::min(drifted.size(), max_drift_warnings); ++k)
     ulmus::add(drifted[k].second, summary);
-  if (drifted.size() <= max_drift_warnings) return;
+  if (drifted.size() <= max_drift_warnings) return !drifted.empty();
   warn(summary, {},
        phrase("the rows also differ in {}",
               counted(static_cast<Index>(drifted.size() - max_drift_warnings), "more column")));
+  return true;
 }
 
 }  // namespace ulmus

@@ -14,7 +14,8 @@ class Drift {
   explicit Drift(const ModelData& model);
 
   void add(const Samples& samples);
-  void warn_of_columns(Summary& summary) const;
+  // Returns whether any has drifted.
+  bool warn_of_columns(Summary& summary) const;
 
  private:
   struct Counts {

@@ -1,12 +1,27 @@
 #include "fit/finish.hpp"
 
+#include <limits>
 #include <memory>
 
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
+#include "fit/assess_fit.hpp"
 #include "trust/target_kind.hpp"
 
 namespace ulmus {
+namespace {
+
+// Labels that were held out by their order speak for later rows.
+void allow_any_date(ModelData& model) {
+  for (Index j = 0; j < model.profile.ranges.rows(); ++j) {
+    if (model.columns[j].kind != ColumnKind::date) continue;
+    model.profile.ranges(j, 0) = std::numeric_limits<double>::lowest();
+    model.profile.ranges(j, 1) = std::numeric_limits<double>::max();
+  }
+}
+
+}  // namespace
 
 ModelData start_model(const Job& job, const Targets& targets, Index n_rows, Index n_labeled) {
   const std::span<const std::string> names = targets.names();
@@ -22,39 +37,27 @@ ModelData start_model(const Job& job, const Targets& targets, Index n_rows, Inde
           .n_labeled = n_labeled};
 }
 
-TestedFit tested_fit(const ModelData& model, const Targets& given, const RowResults& results) {
-  return {given,
-          results.held_out,
-          results.is_inferred ? take(results.all, rows_to_label(given)) : Matrix<double>(),
-          model.options.class_weight,
-          model.calibration.thresholds,
-          model.n_samples > given.rows()};
-}
-
-ModelFit finish_model(const Job& job, ModelData model, const Samples& samples,
+ModelFit finish_model(const Job& job, ModelData model, const Samples& samples, GroupRows groups,
                       const NamedLabels& labels, RowResults results) {
-  const TargetKind& kind = model.kind();
   Targets given = labels.without_names();
   model.columns = joined_columns(model.groups);
-  model.calibration = kind.calibrate(job, labels.targets, results);
+  model.calibration = model.kind().calibrate(job, labels.targets, results);
   model.calibration.apply(results.all);
   model.calibration.apply(results.held_out.results);
-  model.assessment = assess(tested_fit(model, given, results));
-  if (model.assessment) {
-    Estimate& estimate = model.assessment->estimate;
-    estimate.unlabeled_rows_help = results.graph_helps && estimate.beats_guessing;
-  }
+  CoveredRows covered = assess_fit(job, groups, given, results, model);
   model.profile = fit_profile(samples, model.columns, model.options.seed);
+  if (has_order(given)) allow_any_date(model);
   return {Model(std::make_shared<const ModelData>(std::move(model))), std::move(given),
-          std::move(results)};
+          std::move(results), std::move(covered)};
 }
 
 Labeling labeling_of(ModelFit fit) {
   const std::vector<Index> labeled = labeled_rows(fit.given);
   Matrix<double>& results = fit.results.all;
   std::vector<Index> contradicted;
-  // An outlying value, or one doubtful tag among many, is no contradiction.
-  if (fit.given.task() == Task::classify) {
+  // A guess, an outlying value, or one doubtful tag among many, is no contradiction.
+  const std::optional<Estimate> expected = estimate(fit.model);
+  if (fit.given.task() == Task::classify && !(expected && only_guesses(*expected))) {
     const std::vector<double> doubts =
         fit.model.data().kind().doubts(fit.given, {labeled, take(results, labeled)});
     for (std::size_t i = 0; i < labeled.size(); ++i) {

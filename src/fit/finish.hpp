@@ -2,6 +2,7 @@
 #pragma once
 
 #include "auto/class_names.hpp"
+#include "fit/fairness.hpp"
 #include "model/model_data.hpp"
 #include "ulmus/fit.hpp"
 
@@ -14,14 +15,13 @@ struct ModelFit {
   Model model;
   Targets given;  // In the model's classes.
   RowResults results;
+  CoveredRows covered{};  // The model has taken its groups' coverage.
 };
 
-// What the model's assessment rests on. It refers to the arguments.
-TestedFit tested_fit(const ModelData& model, const Targets& given, const RowResults& results);
-
-// Gives a model that has its groups all the rest: its calibration, its assessment and the columns'
-// profile. The `samples`, `labels` and `results` are those of all rows, or of a fair sample.
-ModelFit finish_model(const Job& job, ModelData model, const Samples& samples,
+// Gives a model that has its groups all the rest: its calibration, coverage and assessment, and the
+// columns' profile. The `samples`, the `groups`' rows, `labels` and `results` are those of all
+// rows, or of a fair sample.
+ModelFit finish_model(const Job& job, ModelData model, const Samples& samples, GroupRows groups,
                       const NamedLabels& labels, RowResults results);
 
 // The results with the given labels put back, and without a summary.

@@ -8,10 +8,13 @@
 #include "auto/stack.hpp"
 #include "core/arrays.hpp"
 #include "core/options.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "features/column_groups.hpp"
 #include "features/content_map.hpp"
+#include "linalg/normalization.hpp"
 #include "papers/methods.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
 namespace {
@@ -50,6 +53,27 @@ GroupFit follow_recipe(const Job& job, const Recipe& recipe, const Workspace& wo
   return stack_labeled_rows(job, recipe, workspace.rows(), labels.targets);
 }
 
+// A network holds its labels out one by one, which related or ordered labels do not allow. Each
+// fold then has a fit of its own.
+HeldOut held_out_by_refitting(const Job& job, const Recipe& recipe, const Workspace& workspace,
+                              const Targets& targets) {
+  Summary unreported;
+  const Context quiet = without_progress(job.context);
+  HeldOut held_out;
+  for (const std::vector<Index>& fold : stacking_folds(job, targets)) {
+    const Predictor predictor = fit_networks({quiet, job.options, unreported}, recipe.elm,
+                                             workspace, known_without(targets, fold))
+                                    .predictor;
+    Matrix<double> results =
+        predictor_outputs(quiet, predictor, SelectedRows(workspace.rows().inputs(), fold));
+    if (targets.task() == Task::classify && !predictor.votes)
+      softmax_rows(predictor.inverse_temperature, results);
+    std::ranges::copy(fold, std::back_inserter(held_out.rows));
+    append_rows(results, held_out.results);
+  }
+  return held_out;
+}
+
 void warn_of_blank_rows(const Job& job, const InputMap& map, Index count) {
   // An image that is missing has had its warning.
   if (count == 0 || std::ranges::count(map.columns, ColumnKind::text, &Column::kind) == 0) return;
@@ -64,6 +88,8 @@ std::pair<GroupModel, RowResults> fit_group(const Job& job, const Recipe& recipe
                                             bool labels_rows) {
   const MappedRows& rows = workspace.rows();
   auto [predictor, results] = follow_recipe(job, recipe, workspace, labels);
+  if (recipe.learners.empty() && (has_entities(labels.targets) || has_order(labels.targets)))
+    results.held_out = held_out_by_refitting(job, recipe, workspace, labels.targets);
   GroupModel model = group_model(job, rows, std::move(predictor));
   const std::vector<Index> blank = rows.blank_rows();
   if (labels_rows)

@@ -6,12 +6,15 @@
 #include "auto/class_priors.hpp"
 #include "core/arrays.hpp"
 #include "core/content.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "features/column_groups.hpp"
+#include "fit/assess_fit.hpp"
 #include "fit/fit_group.hpp"
 #include "fit/fusion.hpp"
 #include "linalg/normalization.hpp"
 #include "schema/columns/row_order.hpp"
+#include "schema/labels/entity_ids.hpp"
 #include "schema/labels/leaks.hpp"
 #include "trust/splits.hpp"
 
@@ -22,6 +25,7 @@ namespace {
 struct Candidate {
   Samples samples;
   NamedLabels labels;
+  const Workspace* workspace = nullptr;
   GroupModel model{};
   RowResults results{};
   Summary summary{};
@@ -70,7 +74,7 @@ void describe_groups(const Job& job, const std::vector<Candidate>& candidates,
 }
 
 // Gives the model the groups that earn a weight, the heaviest first, and returns their joint
-// results.
+// results. Only those candidates are left, in that order.
 RowResults fuse_groups(const Job& job, std::vector<Candidate>& candidates, ModelData& model) {
   std::vector<HeldOut> held_out;
   std::vector<GroupKind> kinds;
@@ -82,9 +86,10 @@ RowResults fuse_groups(const Job& job, std::vector<Candidate>& candidates, Model
   std::vector<Index> used = largest_first(fusion.weights);
   std::erase_if(used, [&](Index k) { return fusion.weights[k] == 0; });
   describe_groups(job, candidates, used, fusion.weights);
-  for (const Index k : used) model.groups.push_back(std::move(candidates[k].model));
+  candidates = transformed(used, [&](Index k) { return std::move(candidates[k]); });
+  for (Candidate& group : candidates) model.groups.push_back(std::move(group.model));
 
-  RowResults results = std::move(candidates[used[0]].results);
+  RowResults results = std::move(candidates[0].results);
   if (used.size() == 1) {
     // Labels that only this group held out had no part in choosing it.
     put_rows(fusion.held_out.results, positions_in(results.held_out.rows, fusion.held_out.rows),
@@ -95,8 +100,9 @@ RowResults fuse_groups(const Job& job, std::vector<Candidate>& candidates, Model
   model.group_bias = fusion.bias;
   results.held_out = std::move(fusion.held_out);
   ScoreList of_groups{std::exchange(results.all, {})};
-  for (const Index k : std::span(used).subspan(1))
-    of_groups.push_back(std::move(candidates[k].results.all));
+  results.refinement.clear();
+  for (Candidate& group : std::span(candidates).subspan(1))
+    of_groups.push_back(std::move(group.results.all));
   if (std::ranges::any_of(of_groups, &Matrix<double>::empty)) {
     results.is_inferred = false;
     return results;
@@ -106,15 +112,61 @@ RowResults fuse_groups(const Job& job, std::vector<Candidate>& candidates, Model
   return results;
 }
 
+std::vector<const MappedRows*> rows_of(const std::vector<Candidate>& groups) {
+  return transformed(groups, [](const Candidate& group) { return &group.workspace->rows(); });
+}
+
+// Builds the workspaces, and gives each group's labels the entities that any of them shows.
+void prepare_groups(const Job& job, const FitInputs& inputs, Workspaces& workspaces,
+                    std::vector<Candidate>& groups) {
+  for (Candidate& group : groups) {
+    const Job inner{job.context, job.options, groups.size() > 1 ? group.summary : job.summary};
+    const InputPlan plan = input_plan(job.options, teaching_labels(group.labels.targets));
+    group.workspace = &workspaces.of(inner, group.samples, group.labels, plan, inputs.graph);
+  }
+  Targets given = groups[0].labels.without_names();
+  find_entities(rows_of(groups), given);
+  if (given.provenance.empty()) return;
+  describe_entities(teaching_labels(given), job.summary);
+  for (Candidate& group : groups) {
+    group.labels.targets.provenance = given.provenance;
+    group.labels.targets.provenance.resize(group.labels.targets.rows());
+  }
+}
+
 }  // namespace
 
 FitInputs checked_inputs(const Job& job, const Samples& samples, Targets targets,
                          const SparseMatrix* graph) {
   check_graph(graph, job.options, samples.rows());
   if (targets.rows() == 0) fail("there are no rows");
-  const Targets known = without_weightless(targets);
-  warn_of_leaks(samples, known, job.summary);
-  return {without_leaking_dates(samples, known, job.summary), std::move(targets), graph};
+  const Targets known = teaching_labels(without_weightless(targets));
+  Samples usable = without_labeled_only_columns(samples, known, job.summary);
+  usable = without_entity_ids(usable, targets, job.summary);
+  warn_of_leaks(usable, known, job.summary);
+  return {without_leaking_dates(usable, known, job.summary), std::move(targets), graph};
+}
+
+Targets surveyed_targets(const Job& job, const FitInputs& inputs, Workspaces& workspaces) {
+  Targets targets = inputs.targets;
+  if (rows_to_label(targets).empty()) {
+    describe_entities(targets, job.summary);
+    return targets;
+  }
+  std::vector<Candidate> candidates = candidate_groups(job, inputs);
+  prepare_groups(job, inputs, workspaces, candidates);
+  targets.provenance = candidates[0].labels.without_names().provenance;
+  // Only a fit can tell how many rows labels by class stand for.
+  if (!are_by_class(targets) &&
+      cover_rows(rows_of(candidates), targets, {}).uncovered_share > max_uncovered_share &&
+      !keep_random_tests(job, 0, targets)) {
+    warn(
+        job.summary, {},
+        phrase(
+            "many unlabelled rows are unlike the labelled ones, whose scores do not hold for them"),
+        {phrase("also label the rows that suggest draws with {}", option("random"))});
+  }
+  return targets;
 }
 
 FitInputs checked_inputs(const Job& job, const Samples& samples, const Labels& labels,
@@ -138,24 +190,27 @@ ModelFit fit_model(const Job& job, const FitInputs& inputs, const FitRequest& re
     job.note("The names of {} count as a label each.", counted(n_names, model.kind().noun()));
   prior_shares(job.options, model.classes);  // Refuses a wrong name before the long work.
 
+  Workspaces unshared;
+  prepare_groups(job, inputs, request.workspaces != nullptr ? *request.workspaces : unshared,
+                 candidates);
+  const NamedLabels labels = leading;
   const bool fuses = candidates.size() > 1;
   for (Candidate& group : candidates) {
     const Job inner{job.context, job.options, fuses ? group.summary : job.summary};
-    Workspaces unshared;
-    const Workspace& workspace =
-        (request.workspaces != nullptr ? *request.workspaces : unshared)
-            .of(inner, group.samples, group.labels, input_plan(job.options, group.labels.targets),
-                inputs.graph);
-    Recipe recipe = choose_recipe(job.options, group.labels.targets, workspace);
+    group.labels.targets = teaching_labels(std::move(group.labels.targets));
+    Recipe recipe = choose_recipe(job.options, group.labels.targets, *group.workspace);
     if (request.edit) request.edit(recipe);
     std::tie(group.model, group.results) =
-        fit_group(inner, recipe, workspace, group.labels,
+        fit_group(inner, recipe, *group.workspace, group.labels,
                   request.labels_rows || model.kind().calibrates_on_rows());
   }
+  if (const Index n_kept = n_labels - std::ssize(labeled_rows(leading.targets)); n_kept > 0)
+    job.note("{} from the page's grid are kept, but not learned from.", counted(n_kept, "label"));
   if (!fuses) model.groups.push_back(std::move(candidates[0].model));
   RowResults results =
       fuses ? fuse_groups(job, candidates, model) : std::move(candidates[0].results);
-  return finish_model(job, std::move(model), inputs.samples, leading, std::move(results));
+  return finish_model(job, std::move(model), inputs.samples, rows_of(candidates), labels,
+                      std::move(results));
 }
 
 }  // namespace ulmus

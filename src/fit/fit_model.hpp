@@ -8,17 +8,22 @@ namespace ulmus {
 
 // A public function's rows and labels, once they are known to be sound.
 struct FitInputs {
-  Samples samples;  // Without dates that only mirror the labels' order.
+  Samples samples;  // Without the columns that the labels rule out.
   Targets targets;
   // Replaces the graph that the options would build.
   const SparseMatrix* graph = nullptr;
 };
 
-// Warns of columns that give the labels away.
+// Leaves out the columns that only mark the labelled rows, their entities or their order, and warns
+// of those that give the labels away.
 FitInputs checked_inputs(const Job& job, const Samples& samples, Targets targets,
                          const SparseMatrix* graph);
 FitInputs checked_inputs(const Job& job, const Samples& samples, const Labels& labels,
                          const SparseMatrix* graph);
+
+// The targets with the entities, and the fair labels, that a fit would find. Warns if those leave
+// many rows uncovered.
+Targets surveyed_targets(const Job& job, const FitInputs& inputs, Workspaces& workspaces);
 
 // The group's labels, with class names unless a given graph has no nodes for them.
 NamedLabels group_labels(const Samples& group, const FitInputs& inputs);

@@ -5,7 +5,11 @@
 
 namespace ulmus {
 
-// Notes the estimate. Warns if nothing beats guessing, and of classes that are never predicted.
-void summarize_fit(const Job& job, const ModelFit& fit);
+// Notes the estimate, and each class's share and recall, or warns that they are withheld. Warns if
+// nothing beats guessing, and of classes that are never predicted.
+void summarize_fit(const Job& job, const Samples& samples, const ModelFit& fit);
+
+// Why the fit states no estimate, in one sentence without its full stop.
+std::string reason_for_no_estimate(const ModelFit& fit);
 
 }  // namespace ulmus

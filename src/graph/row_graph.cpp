@@ -186,6 +186,10 @@ Targets node_targets(const Nodes& nodes, const Targets& targets, ClassWeight sch
     scale_by(1 / positive_median(take(weighted.weights, labeled)), totals);
   for (double& weight : totals) weight = std::max(weight, 1e-12);
   given.weights = std::move(totals);
+  if (!targets.provenance.empty()) {
+    given.provenance.resize(n_nodes);
+    for (const Index row : labeled) given.provenance[nodes.node_of[row]] = targets.provenance[row];
+  }
   return given;
 }
 

@@ -29,7 +29,8 @@ NodeGraph node_graph(const Job& job, const MappedRows& rows, const std::vector<I
 
 // The rows' labels as those of their nodes. A node's soft label is the mean of its rows' labels,
 // each times its weight over the mean label's, and its class is the heaviest. Its values or tags
-// are their weighted mean. Its weight is their total, over the median label's.
+// are their weighted mean. Its weight is their total, over the median label's. Its provenance is
+// that of its last label.
 Targets node_targets(const Nodes& nodes, const Targets& targets, ClassWeight scheme);
 
 }  // namespace ulmus

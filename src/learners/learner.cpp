@@ -1,6 +1,7 @@
 #include "learners/learner.hpp"
 
 #include "core/arrays.hpp"
+#include "trust/splits.hpp"
 
 namespace ulmus {
 namespace {
@@ -75,7 +76,7 @@ CrossValidation cross_validate(const Job& job, std::span<const Learner> learners
   };
   const Context quiet = without_progress(job.context);
   for (Index fold = 1; fold < std::ssize(held) && !in_turn.empty(); ++fold) {
-    const Targets known = hiding(targets, held[fold]);
+    const Targets known = known_without(targets, held[fold]);
     const Matrix<double> teacher = fit(quiet, in_turn[0], {rows, known, {}, fold});
     for (const Index k : std::span(in_turn).subspan(1)) fit(quiet, k, {rows, known, teacher, fold});
   }
@@ -83,7 +84,8 @@ CrossValidation cross_validate(const Job& job, std::span<const Learner> learners
   const Context inner = side_by_side ? Context() : quiet;
   (side_by_side ? parallel_chunks : serial_chunks)(n_term_fits, 1, [&](Index at, Index /*count*/) {
     const Index fold = at % std::ssize(held);
-    fit(inner, of_terms[at / std::ssize(held)], {rows, hiding(targets, held[fold]), {}, fold});
+    fit(inner, of_terms[at / std::ssize(held)],
+        {rows, known_without(targets, held[fold]), {}, fold});
   });
 
   for (const std::vector<Index>& fold : folds)

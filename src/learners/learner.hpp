@@ -63,7 +63,7 @@ struct CrossValidation {
   std::vector<std::optional<Term>> terms{};
 };
 
-// Hides each fold's labels in turn, and scores its rows from the other labels.
+// Hides each fold's labels in turn, and scores its rows from the labels that may predict them.
 CrossValidation cross_validate(const Job& job, std::span<const Learner> learners,
                                const NodeRows& rows, const Targets& targets, const Folds& folds);
 

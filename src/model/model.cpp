@@ -48,6 +48,7 @@ Matrix<double> Model::predict_proba(const Samples& samples, const Context& conte
 
 Matrix<double> Model::predict_values(const Samples& samples, const Context& context) const {
   const ThreadScope threads(context);
+  if (data_->calibration.is_nonnegative) return model_results(context, *this, samples);
   if (data_->groups.size() > 1) return fused_scores(context, *data_, samples);
   const auto& [input, predictor, support] = data_->groups[0];
   return predictor_outputs(context, predictor, MappedRows(samples, input).inputs());

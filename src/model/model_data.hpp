@@ -8,6 +8,7 @@
 #include "features/input_map.hpp"
 #include "features/profile.hpp"
 #include "learners/predictor.hpp"
+#include "trust/coverage.hpp"
 #include "trust/support.hpp"
 #include "trust/target_kind.hpp"
 #include "ulmus/model.hpp"
@@ -15,7 +16,7 @@
 namespace ulmus {
 
 // The format that models are saved in. Every earlier one is read.
-inline constexpr int model_format_version = 2;
+inline constexpr int model_format_version = 3;
 
 // The model of one group of columns.
 struct GroupModel {
@@ -40,7 +41,12 @@ struct ModelData {
   std::vector<Column> columns{};  // Of all groups.
 
   Calibration calibration{};
+  // One for each group, or none in a model of an earlier format.
+  std::vector<Coverage> coverage{};
   std::optional<Assessment> assessment{};
+  // Of the rows that it was fitted to.
+  std::vector<ClassEstimate> class_estimates{};
+  double outlier_share = 0;
   Profile profile{};
   int format_version = model_format_version;  // Of the file that it was read from.
 

@@ -28,7 +28,7 @@ TabularMap read_tabular_map(const Json& entry, Index n_sources, const TensorRead
 Json write_terms(const std::vector<Term>& terms, TensorWriter& file);
 std::vector<Term> read_terms(const Json& entries, Index n_inputs, const TensorReader& file);
 
-// The calibration, the assessment and the profile. The rest of `model` must be read before them.
+// The calibration, coverage, assessment and profile. The rest of `model` must be read before them.
 void write_trust(const ModelData& model, Json& description, TensorWriter& file);
 void read_trust(const Json& description, const TensorReader& file, ModelData& model);
 

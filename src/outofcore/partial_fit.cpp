@@ -126,8 +126,9 @@ Model finish_on_sample(const Job& job, ModelData model, const Targets& like,
   const Samples rows(sample.view().col_range(label_column + m, std::ssize(input.columns)),
                      input.columns);
   RowResults results;
+  const InputMap map = input;  // The model is moved while the rows are in use.
+  const MappedRows mapped(rows, map);
   if (sample.rows() > 0) {
-    const MappedRows mapped(rows, input);
     std::vector<double> leverages = factor.inverse_forms(
         Neurons<double>(predictor.bodies<Network>()[0]->layer).apply_all(mapped.inputs()));
     for (Index i = 0; i < sample.rows(); ++i) leverages[i] *= sample(i, weight_column);
@@ -139,7 +140,9 @@ Model finish_on_sample(const Job& job, ModelData model, const Targets& like,
         model.n_samples > sample.rows() ? all_indices(sample.rows()) : testable_rows(targets);
     results.held_out = {tested, take(outputs, tested)};
   }
-  return finish_model(job, std::move(model), rows, {targets}, std::move(results)).model;
+  return finish_model(job, std::move(model), rows, std::array{&mapped}, {targets},
+                      std::move(results))
+      .model;
 }
 
 }  // namespace

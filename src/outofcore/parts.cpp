@@ -125,7 +125,9 @@ Fit fit_in_parts(const Context& context, const MapReduce& ask, const std::vector
       fit_elm({context, unweighted, job.summary}, elm, {rows.inputs(), &whole}, drawn.targets);
   model.groups.push_back(group_model(job, rows, std::move(predictor)));
   model.groups[0].support = whole.support();
-  return {finish_model(job, std::move(model), sample, {drawn.targets}, std::move(results)).model,
+  return {finish_model(job, std::move(model), sample, std::array{&rows}, {drawn.targets},
+                       std::move(results))
+              .model,
           call.finish()};
 }
 

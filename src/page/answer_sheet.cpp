@@ -7,11 +7,13 @@
 #include "core/arrays.hpp"
 #include "core/files.hpp"
 #include "core/messages.hpp"
+#include "core/names.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/recoding.hpp"
 #include "io/registry.hpp"
 #include "schema/columns/columns.hpp"
+#include "schema/labels/asked.hpp"
 #include "schema/sheets/sheet_columns.hpp"
 #include "schema/sheets/sheets.hpp"
 #include "session/answers.hpp"
@@ -19,8 +21,6 @@
 namespace ulmus {
 namespace {
 
-constexpr std::array<std::string_view, 5> asked_names{"chosen", "random", "picked", "given",
-                                                      "confirmed"};
 constexpr std::size_t max_name_bytes = 1000;
 
 std::filesystem::path writable_sheet(std::filesystem::path path) {
@@ -37,7 +37,8 @@ std::filesystem::path writable_sheet(std::filesystem::path path) {
 
 // The sheet is written anew from the data's cells, so it may hold nothing else.
 void require_own_columns(const Table& sheet, const Table& table) {
-  if (!find_named(sheet.names(), "ulmus_asked")) refuse_sheet(phrase("the page did not write it"));
+  if (!find_named(sheet.names(), "ulmus_checked"))
+    refuse_sheet(phrase("the page did not write it"));
   for (const Index j : sheet_columns(sheet, table).added) {
     if (j + 1 < sheet.cols())
       refuse_sheet(phrase("the data has no column {}", shown(sheet.fields[j].name)));
@@ -58,6 +59,7 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
   const std::vector<std::string> labels = column_targets(sheet, last, request).cells;
   const std::vector<Index> rows =
       SheetReader(table, request).find_rows(sheet, last, all_indices(sheet.rows()), summary);
+  const std::vector<Provenance> asked = read_asked(sheet);
   std::vector<Answer> answers;
   std::set<Index> seen;
   const std::vector<std::string>& classes = contents.labels.classes;
@@ -66,12 +68,9 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
     if (rows[i] < 0) refuse_sheet(phrase("the data lacks some of its rows"));
     if (!seen.insert(rows[i]).second)
       fail_at(sheet.place(i), "row {} is answered twice", rows[i] + 1);
-    const auto* const asked = std::ranges::find(asked_names, sheet.text->cell(i, last - 2));
+
     const std::string label = labels[i].empty() ? "" : class_name(labels[i], classes, options, {});
-    answers.push_back(
-        {rows[i], label,
-         asked == asked_names.end() ? Asked::picked : Asked(asked - asked_names.begin()),
-         sheet.text->cell(i, last - 1) == "yes"});
+    answers.push_back({rows[i], label, asked[i].asked, sheet.text->cell(i, last - 1) == "yes"});
   }
   return answers;
 }
@@ -141,7 +140,7 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
                                   {.name = answers_title(contents.labels), .holds_classes = true}};
   for (const Answer& answer : answers) {
     rows.push_back(answer.row);
-    added[0].texts.emplace_back(asked_names[static_cast<std::size_t>(answer.asked)]);
+    added[0].texts.emplace_back(name_of(answer.asked));
     added[1].texts.emplace_back(answer.is_checked ? "yes" : "");
     added[2].texts.push_back(answer.label);
   }

@@ -11,15 +11,6 @@
 
 namespace ulmus {
 
-// How a row came to be answered.
-enum class Asked {
-  chosen,     // By the session, for being informative.
-  random,     // Drawn at random, and shown without a guess.
-  picked,     // By the user, on the map or in the grid.
-  given,      // It had a label already.
-  confirmed,  // In the grid, as the class that it was sure to be.
-};
-
 struct Answer {
   Index row = 0;
   std::string label{};  // Empty if the row was skipped.

@@ -77,12 +77,15 @@ void Page::follow_log(const std::vector<Index>& rows) {
     std::optional<std::string> label;
     if (first.is_labeled(row)) label = first.classes[first.indices[row]];
     if (answer != nullptr && !answer->label.empty()) label = answer->label;
-    session_.answer(row, label, answer != nullptr && answer->asked == Asked::confirmed);
+    session_.answer(row, label);
+    // A label that came with the data keeps the way in which it was asked for.
+    if (!first.is_labeled(row))
+      session_.set_asked(row, answer != nullptr ? answer->asked : Asked::given);
   }
   ++revision_;
   ++version_;
   question_.reset();
-  session_.refit_in_background();
+  session_.refit_in_background(true);
 }
 
 void Page::refresh() {
@@ -98,19 +101,19 @@ void Page::follow_refit() {
   if (latest == snapshot_) return;
   snapshot_ = latest;
   ++version_;
-  latest ? standing_.update(*latest, contents_.labels, log_.answers()) : standing_.clear();
+  latest ? standing_.update(*latest) : standing_.clear();
 }
 
 // A row that is answered again keeps the way in which it was first asked.
 Asked Page::how_asked(Index row) const {
   if (const Answer* earlier = log_.find(row); earlier != nullptr && !earlier->label.empty())
-    return earlier->asked == Asked::confirmed ? Asked::picked : earlier->asked;
+    return earlier->asked == Asked::confirmed ? Asked::corrected : earlier->asked;
   if (question_ && question_->row["row"] == row) return question_->asked;
   return labels_.is_labeled(row) ? Asked::given : Asked::picked;
 }
 
 // "rows" and their "label", which is null to skip them. It may be one that "checks" a doubt, or
-// that "confirms" the grid.
+// that "confirms" or "corrects" the grid.
 void Page::answer(const Json& request) {
   const Json& given = request.at("label");
   const std::string label =
@@ -122,7 +125,9 @@ void Page::answer(const Json& request) {
     const Index row = checked_row(number);
     if (std::ranges::count(rows, row) > 0) continue;
     if (label.empty() && labels_.is_labeled(row)) fail("a row with a label cannot be skipped");
-    const Asked asked = request.value("confirms", false) ? Asked::confirmed : how_asked(row);
+    Asked asked = how_asked(row);
+    if (request.value("confirms", false)) asked = Asked::confirmed;
+    if (request.value("corrects", false)) asked = Asked::corrected;
     rows.push_back(row);
     answers.push_back({row, label, asked, request.value("checks", false)});
   }

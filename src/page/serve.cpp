@@ -47,19 +47,12 @@ std::string labelled_extension(const Table& table) {
 void write_download(const Context& context, Page& page, const DataFileContents& contents,
                     const Extras& extras, const std::string& title,
                     const std::filesystem::path& path) {
-  const Answers answers = page.answers();
-  const Labels training = answers.training_labels();
+  const Labels labels = page.answers().labels();
   const SessionRows& rows = page.session().rows();
   if (path.extension() == ".html")
-    return report(context, title, rows.samples(), training, rows.options()).save(path);
-  Labeling labeling = labeling_of(rows.fit(context, training));
+    return report(context, title, rows.samples(), labels, rows.options()).save(path);
+  const Labeling labeling = labeling_of(rows.fit(context, labels));
   if (path.extension() == ".ulmus") return labeling.model.save(path);
-  const Labels labels = answers.labels();
-  const std::vector<Index> positions = class_positions(labels.classes, labeling.model.classes());
-  for (const Index row : answers.confirmed()) {
-    std::ranges::fill(labeling.transduction.row(row), 0);
-    labeling.transduction(row, positions[labels.indices[row]]) = 1;
-  }
   write_labeling(context, contents.data, labels, labeling, extras, path);
 }
 

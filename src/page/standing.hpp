@@ -1,14 +1,11 @@
-// How the labelling stands, by the latest full fit: the estimate, the doubts, and the recent gain.
+// How the labelling stands, by the latest full fit: its assessment, its outlook and its doubts.
 #pragma once
 
-#include <deque>
 #include <nlohmann/json.hpp>
-#include <optional>
-#include <string>
 #include <vector>
 
-#include "page/answer_sheet.hpp"
 #include "session/session_rows.hpp"
+#include "ulmus/trust.hpp"
 
 namespace ulmus {
 
@@ -17,8 +14,7 @@ class Standing {
   // Accepted rows are to be right at this rate.
   explicit Standing(double accept) : accept_(accept) {}
 
-  // `first` are the labels that came with the data.
-  void update(const Snapshot& snapshot, const Labels& first, const std::vector<Answer>& answers);
+  void update(const Snapshot& snapshot);
   void clear() { *this = Standing(accept_); }
 
   nlohmann::json facts() const;
@@ -29,25 +25,13 @@ class Standing {
     Index n_labels;
     Estimate estimate;
   };
-  // The classes that a fit gave some of the rows, after so many questions.
-  struct Checkpoint {
-    Index n_questions;
-    std::vector<std::string> classes;
-    std::vector<std::int32_t> predicted;
-  };
-  struct Gain {
-    Index n_questions;
-    double accuracy;
-  };
-
-  std::optional<Gain> recent_gain(const ModelFit& fit, Index n_questions);
 
   double accept_;
   std::vector<Point> curve_;
-  std::optional<Estimate> estimate_;
+  Overview overview_;
+  std::string no_estimate_;  // Why there is none.
   std::optional<double> accepted_share_;
-  std::deque<Checkpoint> checkpoints_;
-  std::optional<Gain> gain_;
+  Outlook outlook_;
   Review review_;
 };
 

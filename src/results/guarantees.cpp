@@ -8,7 +8,10 @@
 namespace ulmus {
 namespace {
 
-void check_outputs(const Model& model, MatrixView<const double> results) {
+void check_results(const Model& model, MatrixView<const double> results,
+                   std::span<const Cover> covers) {
+  if (!covers.empty() && std::ssize(covers) != results.rows())
+    fail("covers has {} entries but the results have {} rows", covers.size(), results.rows());
   const Index n_outputs = model.data().groups[0].predictor.n_outputs();
   if (results.cols() != n_outputs)
     fail("the results have {}, and the model has {}", counted(results.cols(), "column"), n_outputs);
@@ -17,8 +20,8 @@ void check_outputs(const Model& model, MatrixView<const double> results) {
 // Empty if the model has `needed` held-out labels.
 std::optional<Message> lack_of_labels(const Model& model, Index needed,
                                       const OptionMention& purpose) {
-  const std::optional<Estimate> known = estimate(model);
-  const Index n_held_out = known ? known->n_held_out : 0;
+  const std::optional<Assessment>& known = model.data().assessment;
+  const Index n_held_out = known ? known->estimate.n_held_out : 0;
   if (n_held_out >= needed) return std::nullopt;
   // A class's only label is not held out, until it has a second.
   const Index n_labeled = model.info().n_labeled;
@@ -28,50 +31,65 @@ std::optional<Message> lack_of_labels(const Model& model, Index needed,
   }
   Message lack{.cause = phrase("{} needs at least {}, and has {}", purpose,
                                counted(needed, "held-out label"), n_held_out)};
-  if (n_labeled < needed || n_labeled - n_held_out <= std::ssize(model.classes()))
-    lack.advice.push_back(phrase("label {}", counted(needed - n_held_out, "more row")));
-  if (known) lack.advice.push_back(phrase("ask for less"));
+  const std::string more = counted(needed - n_held_out, "more row");
+  if (known && known->has_unfair_labels) {
+    lack.cause.emplace_back(" that are fair and independent");
+    lack.advice.push_back(
+        phrase("label at least {} that suggest draws with {}", more, option("random")));
+  } else if (n_labeled < needed || n_labeled - n_held_out <= std::ssize(model.classes())) {
+    lack.advice.push_back(phrase("label {}", more));
+  }
+  if (n_held_out > 0) lack.advice.push_back(phrase("ask for less"));
   return lack;
+}
+
+void warn_instead(const char* outcome, Message reason, Summary& summary) {
+  reason.code = MessageCode::warning;
+  reason.cause.insert(reason.cause.begin(), std::string(outcome) + ", as ");
+  add(std::move(reason), summary);
 }
 
 }  // namespace
 
-std::optional<Estimate> estimate(const Model& model) {
-  const std::optional<Assessment>& assessment = model.data().assessment;
-  return assessment ? std::optional(assessment->estimate) : std::nullopt;
-}
-
-Acceptance accept(const Model& model, MatrixView<const double> probabilities, double rate) {
+Acceptance accept(const Model& model, MatrixView<const double> probabilities, double rate,
+                  std::span<const Cover> covers) {
   check_extras({.accept = rate}, model.options().task);
-  check_outputs(model, probabilities);
-  Acceptance acceptance;
-  if (auto lack =
-          lack_of_labels(model, labels_to_accept(rate), option("accept", number_text(rate)))) {
-    lack->code = MessageCode::warning;
-    lack->cause.insert(lack->cause.begin(), "no prediction is accepted, as ");
-    add(*std::move(lack), acceptance.summary);
-    acceptance.accepted.resize(probabilities.rows());
+  check_results(model, probabilities, covers);
+  std::optional<Message> refusal =
+      lack_of_labels(model, labels_to_accept(rate), option("accept", number_text(rate)));
+  if (!refusal && !model.data().assessment.value().estimate.beats_guessing)
+    refusal = Message{.cause = phrase("nothing beats guessing")};
+  Acceptance acceptance{std::vector<bool>(probabilities.rows())};
+  if (refusal) {
+    warn_instead("no prediction is accepted", *std::move(refusal), acceptance.summary);
     return acceptance;
   }
   acceptance.accepted =
       accepted_rows(model.data().assessment.value().thresholds, probabilities, rate);
+  for (std::size_t row = 0; row < covers.size(); ++row)
+    acceptance.accepted[row] = acceptance.accepted[row] && covers[row] == Cover::covered;
   return acceptance;
 }
 
-Intervals prediction_intervals(const Model& model, MatrixView<const double> values,
-                               double coverage) {
+Intervals prediction_intervals(const Model& model, MatrixView<const double> values, double coverage,
+                               std::span<const Cover> covers) {
   check_extras({.interval = coverage}, model.options().task);
-  check_outputs(model, values);
+  check_results(model, values, covers);
+  Intervals intervals;
+  intervals.lower = Matrix<double>(values.rows(), values.cols(), -infinity);
+  intervals.upper = Matrix<double>(values.rows(), values.cols(), infinity);
+  const std::optional<Assessment>& known = model.data().assessment;
   if (auto lack = lack_of_labels(model, labels_to_cover(coverage),
                                  option("interval", number_text(coverage)))) {
-    fail(*std::move(lack));
+    if (!known || !known->has_unfair_labels) fail(*std::move(lack));
+    warn_instead("no interval is given", *std::move(lack), intervals.summary);
+    return intervals;
   }
-  const std::vector<Errors>& errors = model.data().assessment.value().errors;
-  Intervals intervals;
-  intervals.lower = intervals.upper = Matrix<double>(values.rows(), values.cols());
   for (Index i = 0; i < values.rows(); ++i) {
+    if (!covers.empty() && covers[i] == Cover::outlier) continue;
     for (Index j = 0; j < values.cols(); ++j) {
-      const auto [lower, upper] = conformal_interval(errors[j], values(i, j), coverage);
+      const auto [lower, upper] =
+          conformal_interval(known.value().errors[j], values(i, j), coverage);
       intervals.lower(i, j) = lower;
       intervals.upper(i, j) = upper;
     }

@@ -7,12 +7,16 @@
 #include "core/arrays.hpp"
 #include "core/capabilities.hpp"
 #include "core/content.hpp"
+#include "core/provenance.hpp"
 #include "core/random.hpp"
 #include "core/subset.hpp"
 #include "evaluate/label_ranking.hpp"
 #include "evaluate/learning_curve.hpp"
 #include "explain/reasons.hpp"
 #include "explain/similar_rows.hpp"
+#include "fit/fit_summary.hpp"
+#include "fit/outlook.hpp"
+#include "results/accepted_share.hpp"
 #include "ulmus/version.hpp"
 
 namespace ulmus {
@@ -51,20 +55,25 @@ Facts answers_of(const ModelFit& fit, std::span<const Index> rows) {
   return answers;
 }
 
-Facts class_counts(const ModelFit& fit) {
+// For each class: its name, its labels, its predictions, its share with the interval, and its
+// recall.
+Facts class_facts(const ModelFit& fit) {
   if (fit.model.classes().empty()) return Facts::array();
   const std::vector<Index> n_labeled = stratum_sizes(fit.given);
   std::vector<Index> n_filled(n_labeled.size());
   for (const Index row : unlabeled_rows(fit.given)) ++n_filled[argmax(fit.results.all.row(row))];
   Facts counts = Facts::array();
-  for (std::size_t k = 0; k < fit.model.classes().size(); ++k)
-    counts.push_back({fit.model.classes()[k], n_labeled[k], n_filled[k]});
+  for (const auto& [name, share, interval, recall] : overview(fit.model).classes) {
+    const std::size_t k = counts.size();
+    counts.push_back(
+        {name, n_labeled[k], n_filled[k], share, interval, recall ? Facts(*recall) : Facts()});
+  }
   return counts;
 }
 
-// For each held-out row: its label, its result, and the confidence.
+// For each held-out row that is a fair test: its label, its result, and the confidence.
 Facts held_out_facts(const ModelFit& fit) {
-  const HeldOut& held_out = fit.results.held_out;
+  const HeldOut held_out = TestedFit(fit.given, fit.results.held_out).held_out;
   const Matrix<double> truth = given_results(fit.given, held_out.rows);
   Facts rows = Facts::array();
   for (Index i = 0; i < truth.rows(); ++i) {
@@ -75,17 +84,14 @@ Facts held_out_facts(const ModelFit& fit) {
   return rows;
 }
 
-// For some rates, the share of the unlabelled rows that is accepted; null with too few labels.
+// For some rates, the share of the unlabelled rows that is accepted; null where none can be.
 Facts accepted_shares(const ModelFit& fit) {
-  const std::vector<Index> open = unlabeled_rows(fit.given);
-  const Matrix<double> results =
-      open.empty() ? fit.results.held_out.results : take(fit.results.all, open);
   Facts shares = Facts::array();
-  if (!supports(fit.given.task(), "accept") || results.empty()) return shares;
+  if (!supports(fit.given.task(), "accept")) return shares;
+
   for (const double rate : {0.8, 0.9, 0.95, 0.99}) {
-    const Acceptance acceptance = accept(fit.model, results, rate);
-    const Facts share = ratio(std::ranges::count(acceptance.accepted, true), results.rows());
-    shares.push_back({rate, acceptance.summary.messages.empty() ? share : Facts()});
+    const std::optional<double> share = accepted_share(fit, rate);
+    shares.push_back({rate, share ? Facts(*share) : Facts()});
   }
   return shares;
 }
@@ -157,16 +163,20 @@ std::string report_facts(const Job& job, const std::string& title, const FitInpu
               {"target", model.target_name()},
               {"n_rows", samples.rows()},
               {"n_labeled", model.info().n_labeled},
-              {"classes", class_counts(fit)},
+              {"classes", class_facts(fit)},
               {"held_out", held_out_facts(fit)},
               {"accepted", accepted_shares(fit)},
               {"warnings", warning_texts(job.summary)},
+              {"outlier_share", overview(model).outlier_share},
+              {"outlook", outlook_of(job, inputs, fit, workspaces).advice},
+              {"no_estimate", reason_for_no_estimate(fit)},
               {"estimate", nullptr},
               {"curve", Facts::array()}};
   if (const std::optional<Estimate> expected = estimate(model)) {
     facts["estimate"] = {{"score", expected->score},
                          {"interval", expected->interval},
                          {"baseline", expected->baseline},
+                         {"n_held_out", expected->n_held_out},
                          {"helps", expected->unlabeled_rows_help}};
   }
   const auto ranked = ranked_columns(job, model, samples);
@@ -174,9 +184,17 @@ std::string report_facts(const Job& job, const std::string& title, const FitInpu
     facts["columns"].push_back({column_title(model.columns(), j), importance});
   facts["doubted"] = doubted_labels(
       fit, samples, std::span(ranked).first(std::min(max_shown_cells, std::ssize(ranked))));
-  for (const auto& [n_labels, score, interval] :
-       learning_curve(job, samples, fit.given, inputs.graph, workspaces))
-    facts["curve"].push_back({n_labels, score, interval[0], interval[1]});
+  if (const std::optional<Estimate> expected = estimate(model)) {
+    std::vector<CurvePoint> curve =
+        learning_curve(job, samples, fit.given, inputs.graph, workspaces);
+    // It ends at the estimate for all the labels.
+    if (!curve.empty()) {
+      curve.push_back({std::ssize(labeled_rows(teaching_labels(fit.given))), expected->score,
+                       expected->interval});
+    }
+    for (const auto& [n_labels, score, interval] : curve)
+      facts["curve"].push_back({n_labels, score, interval[0], interval[1]});
+  }
   const std::vector<Index> rows = mapped_rows(job, fit);
   const Matrix<double> positions = row_map(job.context, model, Subset(samples, rows).samples());
   facts["positions"] = std::vector(positions.flat().begin(), positions.flat().end());

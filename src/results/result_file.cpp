@@ -14,6 +14,7 @@
 #include "io/registry.hpp"
 #include "linalg/kernels.hpp"
 #include "model/model_data.hpp"
+#include "schema/labels/asked.hpp"
 #include "trust/acceptance.hpp"
 
 namespace ulmus {
@@ -23,15 +24,17 @@ bool is_given(const Labels* labels, Index row) {
   return labels != nullptr && labels->is_labeled(row);
 }
 
-// The interval of a given value is that value alone.
+// The interval of a given value is that value alone, and an outlier has none.
 void add_interval_columns(const Intervals& intervals, const Matrix<double>& results,
                           const Labels* labels, std::vector<OutputColumn>& columns) {
   for (Index j = 0; j < results.cols(); ++j) {
     for (const auto& [name, bounds] :
          {std::pair("ulmus_lower", &intervals.lower), std::pair("ulmus_upper", &intervals.upper)}) {
       OutputColumn column{output_name(name, j)};
-      for (Index row = 0; row < results.rows(); ++row)
-        column.numbers.push_back((is_given(labels, row) ? results : *bounds)(row, j));
+      for (Index row = 0; row < results.rows(); ++row) {
+        const double bound = (is_given(labels, row) ? results : *bounds)(row, j);
+        column.numbers.push_back(std::isfinite(bound) ? bound : not_a_number);
+      }
       columns.push_back(std::move(column));
     }
   }
@@ -96,14 +99,17 @@ ResultFile::ResultFile(const Context& context, const Model& model, const Extras&
   writer_ = open_writer(path);
 }
 
-void ResultFile::add(const Dataset& data, const Matrix<double>& results, const Labels* labels) {
+void ResultFile::add(const Dataset& data, const Matrix<double>& results, const Labels* labels,
+                     std::span<const Cover> covers) {
   const Samples samples = data.features.samples();
   std::vector<OutputColumn> columns;
-  if (extras_.accept) columns.push_back(acceptance(results, labels, *extras_.accept));
+  if (extras_.accept) columns.push_back(acceptance(results, labels, *extras_.accept, covers));
   if (extras_.interval) {
-    add_interval_columns(prediction_intervals(model_, results, *extras_.interval), results, labels,
-                         columns);
+    const Intervals intervals = prediction_intervals(model_, results, *extras_.interval, covers);
+    append(intervals.summary, warnings_);
+    add_interval_columns(intervals, results, labels, columns);
   }
+  if (needs_covers()) columns.push_back(outlier_column(labels, covers));
   if (extras_.explain) columns.push_back(reasons(samples, results));
   if (extras_.explain && labels != nullptr)
     columns.push_back(like_column(nearest_labeled(context_, model_, samples, *labels),
@@ -122,8 +128,8 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
 }
 
 OutputColumn ResultFile::acceptance(const Matrix<double>& results, const Labels* labels,
-                                    double rate) {
-  const Acceptance acceptance = accept(model_, results, rate);
+                                    double rate, std::span<const Cover> covers) {
+  const Acceptance acceptance = accept(model_, results, rate, covers);
   append(acceptance.summary, warnings_);
   OutputColumn column{"ulmus_accepted"};
   for (Index row = 0; row < results.rows(); ++row) {
@@ -136,6 +142,15 @@ OutputColumn ResultFile::acceptance(const Matrix<double>& results, const Labels*
   return column;
 }
 
+OutputColumn ResultFile::outlier_column(const Labels* labels, std::span<const Cover> covers) {
+  OutputColumn column{"ulmus_outlier"};
+  for (Index row = 0; row < std::ssize(covers); ++row)
+    column.texts.emplace_back(covers[row] == Cover::outlier && !is_given(labels, row) ? "yes"
+                                                                                      : "no");
+  n_outliers_ += std::ranges::count(column.texts, "yes");
+  return column;
+}
+
 OutputColumn ResultFile::reasons(const Samples& samples, const Matrix<double>& results) {
   const Explanation explanation = explain(context_, model_, samples, results);
   axpy<double>(static_cast<double>(samples.rows()), explanation.importance, importance_);
@@ -145,16 +160,23 @@ OutputColumn ResultFile::reasons(const Samples& samples, const Matrix<double>& r
   return column;
 }
 
-void ResultFile::commit(Summary& summary) {
+void ResultFile::commit(Summary& summary, bool has_many_outliers) {
   writer_->commit();
   append(warnings_, summary);
   if (extras_.explain) note_importance(model_.columns(), importance_, summary);
+  if (n_outliers_ > 0 && warnings_.messages.empty()) {
+    note(summary, "{} for {}, unlike the labelled rows.",
+         extras_.accept ? "Nothing is accepted" : "There is no interval",
+         counted(n_outliers_, "outlier"));
+  }
   const Index n_rows = std::lround(sum(n_predicted_));
   if (!extras_.accept || !warnings_.messages.empty() || n_rows == 0) return;
   const Index n_accepted = std::lround(sum(n_accepted_));
-  note(summary, "Accepted {} of {} ({:.0f}%); in each class, at least {:g}% should be right.",
-       n_accepted, counted(n_rows, "prediction"), 100 * ratio(n_accepted, n_rows),
-       100 * *extras_.accept);
+  note(summary, "Accepted {} of {} ({:.0f}%); {}.", n_accepted, counted(n_rows, "prediction"),
+       100 * ratio(n_accepted, n_rows),
+       has_many_outliers
+           ? "beside so many outliers, check them before you rely on them"
+           : fmt::format("in each class, at least {:g}% should be right", 100 * *extras_.accept));
   const std::vector<Index> without_any = indices_where(std::ssize(n_predicted_), [&](Index k) {
     return n_predicted_[k] > 0 && n_accepted_[k] == 0;
   });
@@ -169,7 +191,9 @@ Summary write_labeling(const Context& context, const Dataset& data, const Labels
   if (labeling.transduction.rows() != labels.rows()) fail("the labelling is of other rows");
   Call call(context, labeling.model.options());
   ResultFile file(context, labeling.model, extras, path);
-  file.add(data, labeling.transduction, &labels);
+  file.add(data, labeling.transduction, &labels,
+           file.needs_covers() ? covers(context, labeling.model, data.features.samples())
+                               : std::vector<Cover>());
   file.commit(call.job().summary);
   return call.finish();
 }
@@ -197,7 +221,10 @@ std::vector<OutputColumn> review_columns(const Review& review, const Labels& lab
     }
     doubts.numbers.push_back(std::round(1e4 * review.doubts[i]) / 1e4);
   }
-  return {suggested, doubts, answers};
+  std::vector<OutputColumn> columns =
+      asked_columns(transformed(review.rows, [&](Index row) { return given.provenance_of(row); }));
+  columns.insert(columns.end(), {suggested, doubts, answers});
+  return columns;
 }
 
 }  // namespace ulmus

@@ -15,13 +15,19 @@ class ResultFile {
   ResultFile(const Context& context, const Model& model, const Extras& extras,
              const std::filesystem::path& path);
 
-  // `labels` are those that the model was fitted to, or null for new rows.
-  void add(const Dataset& data, const Matrix<double>& results, const Labels* labels);
-  // Replaces the file, and notes what the extra columns show.
-  void commit(Summary& summary);
+  bool needs_covers() const { return extras_.accept || extras_.interval; }
+  // `labels` are those that the model was fitted to, or null for new rows. `covers` has an entry
+  // for each row, if it needs them.
+  void add(const Dataset& data, const Matrix<double>& results, const Labels* labels,
+           std::span<const Cover> covers);
+  // Replaces the file, and notes what the extra columns show. Among many new outliers, no rate is
+  // promised.
+  void commit(Summary& summary, bool has_many_outliers = false);
 
  private:
-  OutputColumn acceptance(const Matrix<double>& results, const Labels* labels, double rate);
+  OutputColumn acceptance(const Matrix<double>& results, const Labels* labels, double rate,
+                          std::span<const Cover> covers);
+  OutputColumn outlier_column(const Labels* labels, std::span<const Cover> covers);
   OutputColumn reasons(const Samples& samples, const Matrix<double>& results);
 
   const Context& context_;
@@ -29,6 +35,7 @@ class ResultFile {
   const Extras& extras_;
   std::unique_ptr<ResultWriter> writer_;
   Summary warnings_;
+  Index n_outliers_ = 0;
   // For each class, of the rows without a label.
   std::vector<Index> n_predicted_ = std::vector<Index>(model_.classes().size());
   std::vector<Index> n_accepted_ = n_predicted_;
@@ -40,7 +47,8 @@ Summary write_labeling(const Context& context, const Dataset& data, const Labels
                        const Labeling& labeling, const Extras& extras,
                        const std::filesystem::path& path);
 
-// ulmus_suggested, ulmus_doubt, and the reviewed labels in a column that has no name yet.
+// How each label was asked for, ulmus_suggested, ulmus_doubt, and the labels in a column that has
+// no name yet.
 std::vector<OutputColumn> review_columns(const Review& review, const Labels& labels);
 
 }  // namespace ulmus

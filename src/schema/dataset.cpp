@@ -18,6 +18,7 @@
 #include "schema/columns/identifiers.hpp"
 #include "schema/columns/row_order.hpp"
 #include "schema/columns/totals.hpp"
+#include "schema/grouping.hpp"
 #include "schema/labels/tags.hpp"
 #include "schema/target_choice.hpp"
 
@@ -165,9 +166,12 @@ Dataset interpret(Table table, const ReadRequest& request) {
   if (!request.options.classes.empty()) require_support(request.options.task, "classes");
   if (table.origin != Origin::frame)
     std::tie(table.target_column, data.target) = find_target(table, request, data.summary);
-  const std::vector<ColumnChoice> choices = choose_columns(table, request, table.target_column);
+  const std::vector<ColumnChoice> usual = choose_columns(table, request, table.target_column);
+  std::vector<ColumnChoice> choices = usual;
+  choose_grouping(table, request.options, choices);
   data.features = read_features(table, choices, data.summary);
   data.table = std::move(table);
+  read_grouping(request.options, usual, choices, data);
   if (data.table.origin != Origin::array) {
     find_contents(choices, data);
     screen_columns(choices, data);

@@ -53,6 +53,7 @@ DataFileContents read_contents(const Context& context, const std::string& source
   append(data.summary, contents.summary);
   if (data.target.name.empty() && request.layout) data.target.name = request.layout->target;
   contents.labels = read_labels(contents.summary);
+  contents.labels.provenance = std::move(data.target.provenance);
   data.target = {};
   if (!request.layout)
     warn_of_unused_classes(contents.labels, data.features.columns, contents.summary);

@@ -10,6 +10,7 @@
 #include "io/headers.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/columns/contents.hpp"
+#include "schema/labels/asked.hpp"
 #include "schema/labels/tags.hpp"
 #include "schema/sheets/label_files.hpp"
 
@@ -167,6 +168,7 @@ TargetCells table_targets(const Table& table, std::optional<Index> column,
   if (column) {
     TargetCells target = column_targets(table, *column, request);
     warn_of_doubts(target, request.options, summary);
+    target.provenance = read_asked(table);
     return target;
   }
   if (!table.labels) return {};

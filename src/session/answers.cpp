@@ -52,7 +52,11 @@ void Answers::set(Index row, const std::optional<std::string>& label) {
   if (all_.indices[row] != unlabeled) --sizes_[all_.indices[row]];
   if (k != unlabeled) ++sizes_[k];
   all_.indices[row] = k;
-  confirmed_.erase(row);
+}
+
+void Answers::set_asked(Index row, Asked asked) {
+  all_.provenance.resize(all_.rows());
+  all_.provenance[row].asked = asked;
 }
 
 std::vector<std::string> Answers::classes() const {
@@ -70,16 +74,6 @@ Labels Answers::labels() const {
     if (k != unlabeled) k = static_cast<std::int32_t>(positions[k]);
   }
   return labels;
-}
-
-Labels Answers::training_labels() const {
-  Labels training = labels();
-  std::vector<Index> n_others = sizes_;
-  for (const Index row : confirmed_) --n_others[all_.indices[row]];
-  for (const Index row : confirmed_) {
-    if (n_others[all_.indices[row]] > 0) training.indices[row] = unlabeled;
-  }
-  return training;
 }
 
 Index Answers::n_labeled() const { return std::reduce(sizes_.begin(), sizes_.end()); }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -22,17 +21,14 @@ class Answers {
 
   // The row gets spelled_class(), or loses its label.
   void set(Index row, const std::optional<std::string>& label);
-  // Marks the row's label, until it is set again, as one that only confirms a sure prediction.
-  void mark_confirmed(Index row) { confirmed_.insert(row); }
+  // Sets how the row's label was, or will be, asked for.
+  void set_asked(Index row, Asked asked);
 
   // The labels, in the present classes. Those are sorted if there are new ones.
   Labels labels() const;
-  // The same without the confirmed labels, unless a class has no other. They teach nothing, and
-  // are so easy to predict that they mislead the stacking weights and the thresholds.
-  Labels training_labels() const;
   // The present classes, in the order in which they came.
   std::vector<std::string> classes() const;
-  const std::set<Index>& confirmed() const { return confirmed_; }
+
   Index n_labeled() const;
   Index n_labeled_classes() const;
   // The rows whose label differs from that in an `earlier` copy of this.
@@ -45,7 +41,6 @@ class Answers {
   Index n_first_;
   NewClasses new_classes_;
   std::vector<Index> sizes_;
-  std::set<Index> confirmed_;
 };
 
 }  // namespace ulmus

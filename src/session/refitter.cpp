@@ -13,7 +13,8 @@ Refitter::Refitter(const Context& context, const SessionRows& rows)
                {},
                [this] { return cancelled_.load(); }} {}
 
-void Refitter::request(Answers answers) {
+void Refitter::request(Answers answers, bool with_outlook) {
+  with_outlook_ = with_outlook;
   const std::scoped_lock lock(mutex_);
   waiting_ = std::move(answers);
   if (is_working_) return;
@@ -42,8 +43,8 @@ void Refitter::work() {
   setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + added_niceness);
   while (const std::optional<Answers> answers = take_request()) {
     try {
-      set_latest(
-          std::make_shared<const Snapshot>(rows_.snapshot(context_, *answers, for_rows_alone)));
+      set_latest(std::make_shared<const Snapshot>(
+          rows_.snapshot(context_, *answers, for_rows_alone, with_outlook_)));
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex_);
       if (!cancelled_) failure_ = error.what();

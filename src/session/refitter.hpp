@@ -20,7 +20,7 @@ class Refitter {
 
   // Replaces any request that is waiting. The running one goes on, or quick answers would let none
   // end.
-  void request(Answers answers);
+  void request(Answers answers, bool with_outlook);
   // Returns once no fit runs.
   void cancel();
 
@@ -36,6 +36,7 @@ class Refitter {
 
   const SessionRows& rows_;
   std::atomic<bool> cancelled_{false};
+  std::atomic<bool> with_outlook_{false};
   Context context_;
   std::thread thread_;
 

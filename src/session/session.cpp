@@ -20,7 +20,11 @@ void Session::answer(Index row, const std::optional<std::string>& label) {
 
 std::vector<Index> Session::suggest(Index count, Selection selection) {
   refuse(count < 1, "the number of suggestions must be at least 1");
-  return state_->suggest(count, selection, {});
+  refuse(selection == Selection::audit, "a session draws no weighted audit");
+  std::vector<Index> rows = state_->suggest(count, selection, {});
+  for (const Index row : rows)
+    state_->set_asked(row, selection == Selection::random ? Asked::random : Asked::chosen);
+  return rows;
 }
 
 std::vector<std::string> Session::classes() const { return state_->answers().labels().classes; }

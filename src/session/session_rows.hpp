@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fit/fit_model.hpp"
+#include "fit/outlook.hpp"
 #include "session/answers.hpp"
 #include "suggest/quick_fit.hpp"
 
@@ -16,6 +17,7 @@ struct Snapshot {
   Index group;  // The group of columns with the most weight.
   // Rows x the model's classes: the full fit's probability over that of the group's quick fit.
   Matrix<double> correction;
+  Outlook outlook;
 };
 
 class SessionRows {
@@ -27,11 +29,14 @@ class SessionRows {
   const Options& options() const { return options_; }
   const Workspace& workspace(Index group) const { return *of_groups_[group]; }
 
-  // For the rows of the group's workspace, in the classes that have a label or a name there.
+  // The labels that teach, for the rows of the group's workspace, in the classes that have a label
+  // or a name there.
   NamedLabels named(Index group, const Labels& labels) const;
 
-  ModelFit fit(const Context& context, const Labels& labels, const RecipeEdit& edit = {}) const;
-  Snapshot snapshot(const Context& context, const Answers& answers, const RecipeEdit& edit) const;
+  // What label() would fit.
+  ModelFit fit(const Context& context, const Labels& labels) const;
+  Snapshot snapshot(const Context& context, const Answers& answers, const RecipeEdit& edit,
+                    bool with_outlook) const;
 
  private:
   Samples samples_;

@@ -6,6 +6,7 @@
 #include "core/arrays.hpp"
 #include "core/capabilities.hpp"
 #include "core/content.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "suggest/questions.hpp"
 #include "suggest/suggestions.hpp"
@@ -70,9 +71,8 @@ SessionState::SessionState(const Context& context, const Samples& samples, const
       rows_({context, options, summary_}, samples, answers_.labels()),
       refitter_(context, rows_) {}
 
-void SessionState::answer(Index row, const std::optional<std::string>& label, bool only_confirms) {
+void SessionState::answer(Index row, const std::optional<std::string>& label) {
   answers_.set(row, label);
-  if (label && only_confirms) answers_.mark_confirmed(row);
   if (quick_) quick_->is_current = false;
 }
 
@@ -84,7 +84,7 @@ const SessionState::Quick& SessionState::quick(const Job& job, const Snapshot* l
     quick_.emplace(Quick{group, std::move(fit), std::move(view)});
   }
   if (!quick_->is_current) {
-    quick_->labels = rows_.named(group, answers_.training_labels());
+    quick_->labels = rows_.named(group, answers_.labels());
     quick_->fit.follow(job, quick_->labels.targets);
     quick_->is_current = true;
   }
@@ -96,7 +96,9 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
   const Call call(context_, rows_.options());
   const Labels labels = answers_.labels();
   std::ranges::copy(rows_without_image(rows_.samples()), std::back_inserter(passed));
-  std::ranges::copy(answers_.confirmed(), std::back_inserter(passed));
+  for (Index row = 0; row < std::ssize(labels.provenance); ++row) {
+    if (labels.is_labeled(row) && is_from_grid(labels.provenance[row])) passed.push_back(row);
+  }
   std::ranges::sort(passed);
   std::vector<Index> open = without(all_indices(labels.rows()), passed);
   std::erase_if(open, [&](Index row) { return labels.is_labeled(row); });
@@ -150,13 +152,13 @@ bool SessionState::needs_refit() const {
 
 std::shared_ptr<const Snapshot> SessionState::refit(const RecipeEdit& edit) {
   refitter_.cancel();
-  auto snapshot = std::make_shared<const Snapshot>(rows_.snapshot(context_, answers_, edit));
+  auto snapshot = std::make_shared<const Snapshot>(rows_.snapshot(context_, answers_, edit, false));
   refitter_.set_latest(snapshot);
   return snapshot;
 }
 
-void SessionState::refit_in_background() {
-  if (can_fit()) refitter_.request(answers_);
+void SessionState::refit_in_background(bool with_outlook) {
+  if (can_fit()) refitter_.request(answers_, with_outlook);
 }
 
 }  // namespace ulmus

@@ -23,7 +23,8 @@ class SessionState {
   // What building the workspaces had to say.
   const Summary& summary() const { return summary_; }
 
-  void answer(Index row, const std::optional<std::string>& label, bool only_confirms = false);
+  void answer(Index row, const std::optional<std::string>& label);
+  void set_asked(Index row, Asked asked) { answers_.set_asked(row, asked); }
 
   // None of the rows `passed` over, and none like them while there are others.
   std::vector<Index> suggest(Index count, Selection selection, std::vector<Index> passed);
@@ -36,7 +37,8 @@ class SessionState {
   // Whether the latest full fit is too far behind to correct the quick one well.
   bool needs_refit() const;
   std::shared_ptr<const Snapshot> refit(const RecipeEdit& edit);
-  void refit_in_background();
+  // The page also wants each fit's outlook, which takes one more.
+  void refit_in_background(bool with_outlook = false);
   void cancel() { refitter_.cancel(); }
 
  private:

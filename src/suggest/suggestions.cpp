@@ -5,9 +5,11 @@
 #include "auto/infer.hpp"
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "features/column_groups.hpp"
 #include "features/views.hpp"
 #include "graph/propagation/diffusion.hpp"
+#include "suggest/audit.hpp"
 #include "suggest/kmeans.hpp"
 #include "trust/splits.hpp"
 
@@ -50,6 +52,8 @@ Samples leading_group(const Job& job, const FitInputs& inputs) {
 std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Index count) {
   const Samples group = leading_group(job, inputs);
   NamedLabels labels = group_labels(group, inputs);
+  const std::vector<Index> answered = labeled_rows(labels.targets);
+  labels.targets = teaching_labels(std::move(labels.targets));
   const Targets& classes = labels.targets = classes_to_cover(labels.targets);
   const Workspace workspace(job, group, labels, usual_inputs, inputs.graph);
   const MappedRows& rows = workspace.rows();
@@ -57,7 +61,9 @@ std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Ind
   const Nodes& nodes = graph.nodes;
   const Targets given = node_targets(nodes, classes, job.options.class_weight);
   const std::vector<Index> labeled = labeled_rows(given);
-  std::vector<Index> open = unlabeled_rows(given);
+  std::vector<Index> answered_nodes = take(nodes.node_of, answered);
+  std::ranges::sort(answered_nodes);
+  std::vector<Index> open = without(unlabeled_rows(given), answered_nodes);
   Random random(job.options.seed, Stream::suggestions);
   count = std::min(count, std::ssize(open));
   if (count == 0) return {};
@@ -79,6 +85,11 @@ std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Ind
   return take(nodes.first_row, take(open, chosen));
 }
 
+Suggestions asked_as(Asked asked, std::vector<Index> rows) {
+  std::vector<Provenance> provenance(rows.size(), {asked});
+  return {std::move(rows), {}, std::move(provenance)};
+}
+
 }  // namespace
 
 std::vector<Index> rows_without_image(const Samples& samples) {
@@ -92,19 +103,19 @@ std::vector<Index> rows_without_image(const Samples& samples) {
   return rows;
 }
 
-std::vector<Index> suggest_rows(const Job& job, const FitInputs& inputs, Index count,
-                                Selection selection) {
+Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count,
+                         Selection selection) {
   const std::vector<Index> unseen = rows_without_image(inputs.samples);
-  if (selection == Selection::random) {
-    const std::vector<Index> open = without(unlabeled_rows(inputs.targets), unseen);
-    return Random(job.options.seed, Stream::audit).sample(open, count);
-  }
+  const std::vector<Index> open = without(unlabeled_rows(inputs.targets), unseen);
+  if (selection == Selection::audit) return audit_rows(job, inputs, open, count);
+  if (selection == Selection::random)
+    return asked_as(Asked::random, Random(job.options.seed, Stream::audit).sample(open, count));
   // The rows without an image are copies of each other, so one more suggestion makes up for them.
   std::vector<Index> rows = informative_rows(
       job, inputs, std::min(count, inputs.samples.rows()) + (unseen.empty() ? 0 : 1));
   std::erase_if(rows, [&](Index row) { return std::ranges::binary_search(unseen, row); });
   rows.resize(std::min(std::ssize(rows), count));
-  return rows;
+  return asked_as(Asked::chosen, std::move(rows));
 }
 
 }  // namespace ulmus

@@ -13,8 +13,7 @@ std::vector<Index> rows_without_image(const Samples& samples);
 
 // At most `count` unlabelled rows. Informative ones come most useful first: the centres of a
 // k-means that weighs each node by 1 - its confidence, and takes the labelled nodes for centres
-// that cannot move.
-std::vector<Index> suggest_rows(const Job& job, const FitInputs& inputs, Index count,
-                                Selection selection);
+// that cannot move. It leaves the summary empty.
+Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count, Selection selection);
 
 }  // namespace ulmus

@@ -13,6 +13,9 @@ namespace {
 constexpr double acceptance_risk = 0.1;
 constexpr double acceptance_z = 1.2816;
 
+// Of the rows that no label speaks for, about this share are confident, and seem covered.
+constexpr double passing_strays = 0.1;
+
 double rate_at(Index position) {
   return static_cast<double>(position < 50 ? 500 + 10 * position : 941 + position) / 1000;
 }
@@ -25,7 +28,8 @@ void check_accepted_rate(double rate) {
 }
 
 Matrix<double> acceptance_thresholds(const Correctness& correctness,
-                                     std::vector<Prediction> predictions, Index n_classes) {
+                                     std::vector<Prediction> predictions, Index n_classes,
+                                     double stray_share) {
   const auto order = [](Prediction prediction) {
     return std::pair(prediction.confidence, prediction.label);
   };
@@ -35,7 +39,8 @@ Matrix<double> acceptance_thresholds(const Correctness& correctness,
   std::vector<double> n_right(n_classes);
   for (std::size_t i = 0; i < predictions.size(); ++i) {
     const auto [k, confidence] = predictions[i];
-    n_right[k] += correctness.chance(predictions[i], acceptance_z);
+    n_right[k] +=
+        correctness.chance(predictions[i], acceptance_z) * (1 - passing_strays * stray_share);
     ++counts[k];
     // No threshold parts equal rows.
     if (i + 1 < predictions.size() && order(predictions[i + 1]) == order(predictions[i])) continue;

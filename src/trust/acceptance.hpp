@@ -14,9 +14,11 @@ inline constexpr Index n_accepted_rates = 59;
 void check_accepted_rate(double rate);
 
 // Classes x rates: the lowest confidence at which the `predictions` from there up have that mean
-// chance of being right, by a one-sided 90% bound. It is above 1 if there is none.
+// chance of being right, by a one-sided 90% bound. It is above 1 if there is none. The chances
+// allow for the `stray_share` of rows that no label speaks for.
 Matrix<double> acceptance_thresholds(const Correctness& correctness,
-                                     std::vector<Prediction> predictions, Index n_classes);
+                                     std::vector<Prediction> predictions, Index n_classes,
+                                     double stray_share);
 
 // The fewest held-out labels that, if all were right, would show `rate` at that level.
 Index labels_to_accept(double rate);

@@ -8,27 +8,54 @@
 #include "core/targets.hpp"
 #include "trust/conformal.hpp"
 #include "trust/held_out.hpp"
+#include "trust/shares.hpp"
 #include "ulmus/trust.hpp"
 
 namespace ulmus {
 
+// No estimate is stated from fewer fair and independent labels, where others are not so.
+inline constexpr Index min_independent_labels = 4;
+
 struct Assessment {
-  Estimate estimate{};
+  Estimate estimate{};  // Of the rows that are no outliers.
+  // Whether the estimate is not to be stated. If it has no held-out labels, the rest is empty.
+  bool is_withheld = false;
+  // Whether some labels were no fair or no independent test.
+  bool has_unfair_labels = false;
   Matrix<double> thresholds{};   // Of classes; see acceptance.hpp.
   std::vector<Errors> errors{};  // Of values, for each output.
+  // For each class or tag. Only classes have a recall.
+  std::vector<OpenShare> shares{};
+  std::vector<double> recalls{};
 };
 
 // All that an assessment rests on.
 struct TestedFit {
+  // Keeps the labels of `all_held_out` that are a fair test.
+  TestedFit(const Targets& given, const HeldOut& all_held_out);
+
   const Targets& targets;
-  const HeldOut& held_out;
-  // The probabilities of the unlabelled rows, if the fit inferred them.
+  HeldOut held_out;
+
+  Index n_independent;
+  // How much each held-out label counts. They sum to `n_independent`.
+  std::vector<double> weights;
+
+  // If the fit inferred the unlabelled rows: the probabilities of those that the labels cover.
   Matrix<double> inferred{};
-  ClassWeight weighting = ClassWeight::none;
+  std::vector<double> means{};       // Of all unlabelled rows, if they have probabilities.
+  std::vector<double> refinement{};  // See RowResults.
+  double uncovered_share = 0;
+  // Signs that the labels were chosen, although they do not say so.
+  bool is_by_class = false;
+  bool are_spread = false;
   std::span<const double> tag_thresholds{};
   // Whether the fit had more labels than these targets.
   bool is_sample = false;
 
+  // The variance of a mean over the unlabelled rows, per unit of a row's. They are taken to repeat
+  // as the labels do.
+  double variance_of_rows() const;
   // How many independent rows the held-out ones are worth, as a measure of the unlabelled rows.
   double effective_count() const;
 };
@@ -40,5 +67,8 @@ std::optional<Assessment> assess(const TestedFit& fit);
 inline bool only_guesses(const Estimate& estimate) {
   return !estimate.beats_guessing && estimate.n_held_out >= 10;
 }
+
+// Whether most classes have the same number of labels of unknown origin, which chance seldom gives.
+bool are_by_class(const Targets& targets);
 
 }  // namespace ulmus

@@ -68,6 +68,12 @@ Errors fit_errors(std::span<const double> labels, std::span<const double> predic
   return errors;
 }
 
+void thin_errors(Index count, Errors& errors) {
+  const Index n = std::ssize(errors.scores);
+  errors.scores = transformed(
+      all_indices(count), [&](Index k) { return errors.scores[(2 * k + 1) * n / (2 * count)]; });
+}
+
 Index labels_to_cover(double coverage) {
   return std::max(std::lround(std::ceil(coverage / (1 - coverage) - 1e-9)), 2L);
 }

@@ -32,6 +32,9 @@ struct Errors {
 
 Errors fit_errors(std::span<const double> labels, std::span<const double> predictions);
 
+// Keeps `count` of the scores, evenly spaced, for labels that are worth no more independent ones.
+void thin_errors(Index count, Errors& errors);
+
 // The fewest held-out labels that give an interval of this coverage.
 Index labels_to_cover(double coverage);
 

@@ -39,8 +39,24 @@ std::vector<Prediction> predictions_of(MatrixView<const double> probabilities) {
   return predictions;
 }
 
+double error_variance(Prediction prediction) {
+  constexpr double floor = 0.02;
+  return prediction.confidence * (1 - prediction.confidence) + floor;
+}
+
+double audit_efficiency(std::span<const Prediction> predictions, std::span<const double> weights) {
+  const double mean_weight = sum(weights) / static_cast<double>(weights.size());
+  double if_uniform = 0;
+  double as_drawn = 0;
+  for (std::size_t i = 0; i < predictions.size(); ++i) {
+    if_uniform += weights[i] / mean_weight * error_variance(predictions[i]);
+    as_drawn += square(weights[i] / mean_weight) * error_variance(predictions[i]);
+  }
+  return if_uniform / as_drawn;
+}
+
 Correctness::Correctness(std::span<const Prediction> held_out, std::span<const std::int32_t> truth,
-                         Index n_classes)
+                         double count, Index n_classes)
     : of_class_(n_classes, {0, 0, class_precision}) {
   const auto objective = [&](std::span<const double> weights, std::span<double> gradient) {
     double loss = 0;
@@ -54,8 +70,8 @@ Correctness::Correctness(std::span<const Prediction> held_out, std::span<const s
     for (std::size_t i = 0; i < held_out.size(); ++i) {
       const double sign = held_out[i].label == truth[i] ? 1 : -1;
       const double margin = sign * corrected_logit(weights, held_out[i]);
-      const double slope = -sign * logistic(-margin);
-      loss += std::log1p(std::exp(-margin));
+      const double slope = -count * sign * logistic(-margin);
+      loss += count * std::log1p(std::exp(-margin));
       gradient[0] += slope;
       gradient[1] += slope * confidence_logit(held_out[i]);
       gradient[2 + held_out[i].label] += slope;
@@ -70,7 +86,7 @@ Correctness::Correctness(std::span<const Prediction> held_out, std::span<const s
   for (const Prediction prediction : held_out) {
     const double x = confidence_logit(prediction);
     const double fitted = logistic(corrected_logit(mode_, prediction));
-    const double curvature = fitted * (1 - fitted);
+    const double curvature = count * fitted * (1 - fitted);
     auto& [with_a, with_b, diagonal] = of_class_[prediction.label];
     for (double* entry : {&aa, &with_a, &diagonal}) *entry += curvature;
     for (double* entry : {&ab, &with_b}) *entry += curvature * x;

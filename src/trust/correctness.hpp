@@ -22,11 +22,18 @@ struct Prediction {
 // Of each row of probabilities.
 std::vector<Prediction> predictions_of(MatrixView<const double> probabilities);
 
+// The variance of a prediction's being right. It has a floor, as a confidence can be mistaken.
+double error_variance(Prediction prediction);
+
+// How many uniformly drawn rows each of these is worth for the accuracy, if they were drawn evenly
+// along their confidence and have these weights: the ratio of the two draws' variances.
+double audit_efficiency(std::span<const Prediction> predictions, std::span<const double> weights);
+
 class Correctness {
  public:
-  // The posterior's mode, and Laplace's approximation about it.
+  // The posterior's mode, and Laplace's approximation about it. Each label counts `count` times.
   Correctness(std::span<const Prediction> held_out, std::span<const std::int32_t> truth,
-              Index n_classes);
+              double count, Index n_classes);
 
   // With the logit lowered by `z` posterior deviations.
   double chance(Prediction prediction, double z = 0) const;

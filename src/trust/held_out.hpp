@@ -24,6 +24,8 @@ struct RowResults {
   bool is_inferred = false;
   // Whether the held-out labels show clearly that the unlabelled rows help.
   bool graph_helps = false;
+  // What refining added to each class's mean probability, or nothing. No held-out result had it.
+  std::vector<double> refinement{};
 };
 
 // Weights that are fitted to held-out labels flatter those labels. So each fifth of `n_rows` takes

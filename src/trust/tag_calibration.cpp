@@ -1,5 +1,6 @@
 #include "trust/tag_calibration.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -107,6 +108,9 @@ class PlattCurves {
 }  // namespace
 
 void Calibration::apply(Matrix<double>& scores) const {
+  if (is_nonnegative)
+    std::ranges::replace_if(
+        scores.flat(), [](double x) { return x < 0; }, 0);
   if (slopes.empty()) return;
   parallel_rows(scores.rows(), scores.cols(), [&](Index i) {
     for (Index k = 0; k < scores.cols(); ++k)

@@ -14,8 +14,9 @@ struct Calibration {
   std::vector<double> slopes{};
   std::vector<double> biases{};
   std::vector<double> thresholds{};
+  bool is_nonnegative = false;  // Of values.
 
-  // Replaces each score s by sigmoid(slope s + bias).
+  // Replaces each score s by sigmoid(slope s + bias), or a negative value by 0.
   void apply(Matrix<double>& scores) const;
 };
 

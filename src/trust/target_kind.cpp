@@ -14,20 +14,6 @@ const TargetKind& kind_of(Task task) {
   return *kinds.at(static_cast<std::size_t>(task));
 }
 
-double TestedFit::effective_count() const {
-  // The folds share their training labels, so their errors are correlated (Bates, Hastie and
-  // Tibshirani 2024). This is the variance over that of independent rows, as measured.
-  constexpr double variance_inflation = 1.25;
-  // The score on a few unlabelled rows is a matter of luck too.
-  return 1 / (variance_inflation * ratio(1, std::ssize(held_out.rows)) +
-              ratio(1, std::ssize(rows_to_label(targets))));
-}
-
-std::optional<Assessment> assess(const TestedFit& fit) {
-  if (fit.held_out.rows.size() < 2 || !all_finite(fit.held_out.results.flat())) return std::nullopt;
-  return kind_of(fit.targets.task()).assess(fit);
-}
-
 std::string TargetKind::score_text(const Estimate& estimate) const {
   return fmt::format("{:.1f}% (95% interval {:.1f} to {:.1f})", 100 * estimate.score,
                      100 * estimate.interval[0], 100 * estimate.interval[1]);
@@ -41,11 +27,6 @@ std::vector<Index> scored_rows(std::span<const ScoredSplit> splits) {
   std::vector<Index> rows;
   for (const ScoredSplit& split : splits) std::ranges::copy(split.rows, std::back_inserter(rows));
   return rows;
-}
-
-double count_distinct(std::vector<Index> rows) {
-  std::ranges::sort(rows);
-  return static_cast<double>(std::unique(rows.begin(), rows.end()) - rows.begin());
 }
 
 std::vector<Index> matched_positions(const std::vector<std::string>& names,

@@ -63,7 +63,7 @@ class TargetKind {
   virtual std::string_view noun() const = 0;
   virtual std::string_view score_name() const = 0;
   virtual std::string score_text(const Estimate& estimate) const;
-  virtual std::string baseline_text(const Estimate& estimate, const TestedFit& fit) const = 0;
+  virtual std::string baseline_text(const Assessment& assessment, const Legend& legend) const = 0;
 };
 
 const TargetKind& class_kind();
@@ -84,7 +84,6 @@ double posterior_doubt(double if_wrong, double if_right);
 
 // The splits' rows, one after the other.
 std::vector<Index> scored_rows(std::span<const ScoredSplit> splits);
-double count_distinct(std::vector<Index> rows);
 
 // Where each of `names` is among the `known` ones, to which any other is added. Two files may spell
 // a name in different case; an exact match comes first.

@@ -37,7 +37,7 @@ def test_dense_and_sparse_rows_are_the_csvs(command, rows):
 def test_escapes_are_undone(command):
     Path("t.arff").write_text("@relation r\n@attribute s string\n@data\n'it\\'s\\n\\\\'\n")
     sheet = command("suggest", "t.arff", "--target=none", "--random").stdout
-    assert sheet == 'ulmus_row,s,label\n1,"it\'s\n\\",\n'
+    assert sheet == 'ulmus_row,s,ulmus_asked,label\n1,"it\'s\n\\",random,\n'
 
 
 @pytest.mark.parametrize(

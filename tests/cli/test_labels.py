@@ -99,19 +99,20 @@ def test_long_integers_stay_apart(command, iris):
 
 
 @pytest.mark.parametrize("line", ["label", "train -o m", "evaluate --folds 2"])
-@pytest.mark.parametrize(
-    ("leak", "warning"),
-    [
-        (lambda kind: kind, "is a copy of the labels"),
-        (lambda kind: kind.ffill().str.upper(), "is a copy of the labels"),
-        (lambda kind: kind.str.len(), "is filled only where there is a label"),
-    ],
-)
-def test_a_column_that_gives_the_target_away_gets_a_warning(command, iris, line, leak, warning):
+def test_a_column_that_gives_the_target_away_gets_a_warning(command, iris, line):
+    iris.insert(4, "checked", iris.kind.ffill().str.upper())
+    iris.to_csv("t.csv", index=False)
+    assert "column 'checked': it is a copy" in command(*line.split(), "t.csv", "-q").stderr
+    assert command(*line.split(), "t.csv", "-q", "--ignore", "checked").stderr == ""
+
+
+@pytest.mark.parametrize("leak", [lambda kind: kind, lambda kind: kind.str.len()])
+def test_a_column_that_is_filled_only_beside_labels_is_left_out(command, iris, leak):
     iris.insert(4, "checked", leak(iris.kind))
     iris.to_csv("t.csv", index=False)
-    assert f"column 'checked': it {warning}" in command(*line.split(), "t.csv", "-q").stderr
-    assert command(*line.split(), "t.csv", "-q", "--ignore", "checked").stderr == ""
+    result = command("label", "t.csv")
+    assert "Left out column 'checked': it is filled only where there is a label" in result.stderr
+    assert result.stdout == command("label", "t.csv", "--ignore", "checked").stdout
 
 
 def test_a_copy_of_a_quantity_gets_one_too(command, iris):

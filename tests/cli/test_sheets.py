@@ -64,7 +64,7 @@ SHEETS = {
     "with notes": lambda sheet: sheet.assign(why="not sure").to_csv(index=False),
     "with notes called label": lambda sheet: sheet.assign(label="check").to_csv(index=False),
     "with notes first": lambda sheet: (
-        sheet.assign(why="hm").iloc[:, [0, -1, 1, 2, 3, 4, 5]].to_csv(index=False)
+        sheet.assign(why="hm").iloc[:, [0, -1, 1, 2, 3, 4, 5, 6]].to_csv(index=False)
     ),
     "with its columns reversed": lambda sheet: sheet.iloc[:, ::-1].to_csv(index=False),
     "with only a key": lambda sheet: sheet[["code", "kind"]].to_csv(index=False),

@@ -20,7 +20,7 @@ def test_the_loop_from_no_labels(command, iris):
     truth = iris.kind.ffill().to_numpy()
     iris.assign(kind=None).to_csv("t.csv", index=False)
     command("suggest", "t.csv", "-n", 6, "-o", "1.csv")
-    assert list(pd.read_csv("1.csv")) == ["ulmus_row", *"abcd", "kind"]
+    assert list(pd.read_csv("1.csv")) == ["ulmus_row", *"abcd", "ulmus_asked", "kind"]
     first = answer("1.csv", truth)
     command("suggest", "t.csv", "--labels", "1.csv", "-n", 6, "-o", "2.csv")
     assert len(first | answer("2.csv", truth)) == 12

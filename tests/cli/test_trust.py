@@ -233,7 +233,14 @@ def test_a_review_is_corrected_and_passed_back(command, refused, flags):
     save(frame, labels, 600)
     said = command("review", "t.csv", "-o", "r.csv", *flags).stderr
     sheet = pd.read_csv("r.csv")
-    assert list(sheet) == ["ulmus_row", *"abc", "ulmus_suggested", "ulmus_doubt", "y"]
+    assert list(sheet) == [
+        "ulmus_row",
+        *"abc",
+        "ulmus_asked",
+        "ulmus_suggested",
+        "ulmus_doubt",
+        "y",
+    ]
     assert set(sheet.ulmus_row[:30]) == set(range(1, 600, 20)) and len(sheet) == 600
     assert f"{(sheet.ulmus_doubt > 0.5).sum()} of 600 labels are more likely wrong" in said
     assert sheet.ulmus_doubt[:30].median() > 0.5 > 0.1 > sheet.ulmus_doubt[30:].max()
@@ -271,7 +278,7 @@ def test_a_misspelt_class_gets_a_did_you_mean(command, refused, iris):
 
 
 def test_a_rare_class_that_the_data_bear_out_is_not_doubted(command, iris):
-    iris["kind"] = ["male"] * 3 + [None] * 47 + ["female"] * 40 + [None] * 60
+    iris["kind"] = ["atypical"] * 3 + [None] * 47 + ["typical"] * 40 + [None] * 60
     iris.to_csv("t.csv", index=False)
     result = command("review", "t.csv")
     assert "did you mean" in result.stderr and table(result).ulmus_doubt.max() < 0.5

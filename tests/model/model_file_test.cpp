@@ -91,9 +91,9 @@ TEST(ModelFile, RefusesATreeThatLeadsNowhere) {
 
 TEST(ModelFile, SaysWhenTheFormatIsNewer) {
   TensorWriter file;
-  file.set("format_version", "3");
+  file.set("format_version", "4");
   const std::string bytes = file.bytes();
-  EXPECT_ERROR(Model::load(std::as_bytes(std::span(bytes))), "format 3, which is newer");
+  EXPECT_ERROR(Model::load(std::as_bytes(std::span(bytes))), "format 4, which is newer");
 }
 
 TEST(ModelFile, RefusesDeepNestingButNotBracketsInAName) {

@@ -113,7 +113,7 @@ def test_a_sheet_labels_a_folder(run, photos, prefix):
     for side in SIDES:
         shutil.rmtree(f"photos/{side}")
     sheet = table(run("suggest", "photos", "-n6"))
-    assert list(sheet.columns) == ["ulmus_row", "label"]
+    assert list(sheet.columns) == ["ulmus_row", "ulmus_asked", "label"]
     answers = pd.DataFrame({"file": prefix + sheet.index, "side": photos[sheet.index]})
     answers.to_csv("answers.csv", index=False)
     rows = table(run("label", "photos", "--labels=answers.csv"))

@@ -64,7 +64,7 @@ def test_a_report_is_drawn_from_any_number_of_labels(frame, count, regresses, tm
     report = kind().fit(x, y).report("Trial")
     report.save(tmp_path / "r.html")
     text = Page((tmp_path / "r.html").read_text()).text
-    assert "Trial" in text and ("too few even" in text) == (count < 10)
+    assert "Trial" in text and ("The band is" in text) == (count >= 10)
     assert not re.search(r"\b(nan|inf|None)\b(?! stands)", text)
     assert html.unescape(re.search('srcdoc="(.*?)"', report._repr_html_(), re.S)[1]) == report.html
 
@@ -73,8 +73,9 @@ def test_a_workbook_gets_the_columns_and_a_review_that_goes_back(run, frame):
     frame.to_excel("t.xlsx", index=False)
     run("label", "t.xlsx", "--accept=0.9", "--explain", "-o", "out.xlsx")
     run("label", "t.xlsx", "--accept=0.9", "--explain", "-o", "out.csv")
-    book, text = pd.read_excel("out.xlsx").iloc[:, -3:], pd.read_csv("out.csv").iloc[:, -3:]
-    assert list(book) == ["ulmus_accepted", "ulmus_reason", "ulmus_like"] and book.equals(text)
+    book, text = pd.read_excel("out.xlsx").iloc[:, -4:], pd.read_csv("out.csv").iloc[:, -4:]
+    assert list(book) == ["ulmus_accepted", "ulmus_outlier", "ulmus_reason", "ulmus_like"]
+    assert book.equals(text)
     run("review", "t.xlsx", "-o", "review.xlsx")
     review = openpyxl.load_workbook("review.xlsx")
     row, *_, suggested, doubt, given = review.active[2]

@@ -96,13 +96,13 @@ def test_a_sheet_has_a_drop_down_and_comes_back_as_labels(run, book):
     run("suggest", "book.xlsx", "-n3", "--classes", ",".join([*KINDS, "other"]), "-o", "ask.xlsx")
     asked = openpyxl.load_workbook("ask.xlsx")
     sheet = asked.active
-    assert next(sheet.values) == ("ulmus_row", *HEADER)
+    assert next(sheet.values) == ("ulmus_row", *HEADER[:-1], "ulmus_asked", HEADER[-1])
     assert sheet["D2"].is_date
     (offer,) = sheet.data_validations.dataValidation
-    assert (str(offer.sqref), offer.formula1) == ("F2:F4", "classes!$A$1:$A$3")
+    assert (str(offer.sqref), offer.formula1) == ("G2:G4", "classes!$A$1:$A$3")
     offered = [(cell.value, cell.data_type) for cell in asked["classes"]["A"]]
     assert offered == [("=small()", "s"), ("large", "s"), ("other", "s")]
-    sheet["F3"] = "other"
+    sheet["G3"] = "other"
     asked.save("ask.xlsx")
     for data in ("clean.csv", "book.xlsx"):
         run("label", data, "--labels=ask.xlsx", "-o", "out.parquet")

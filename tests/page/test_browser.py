@@ -62,9 +62,10 @@ def test_labelling_from_nothing_through_a_kill(serve, tab, birds):
             keys[name] = str(len(keys) + 1)
             type_class(page, name, count)
     expect(page.locator("#interval")).to_contain_text("from 6 tested rows")
-    expect(page.locator("#accepted")).to_contain_text("%")
+    expect(page.locator("#accepted-note")).to_contain_text("Needs 22 answers to random questions")
     assert wait_for_colors(page, 3)
-    expect(page.locator("#classes tbody tr").first).to_contain_text(f"{sum(birds == 'dove')}")
+    shown = re.search(r"\((\d+)–(\d+)%\)", page.locator("#classes tbody tr").first.inner_text())
+    assert int(shown[1]) < 100 * (birds == "dove").mean() < int(shown[2])
 
     skipped = shown_row(page)
     page.keyboard.press("Space")
@@ -130,7 +131,7 @@ def test_confirming_and_checking_in_two_tabs(serve, tab, birds):
     other.keyboard.type("wren\n")
     for open_tab in (page, other):
         expect(open_tab.locator("#status")).to_have_text(f"✓ Saved row {rows[1] + 1} aswren")
-    assert sheet().iloc[-1].tolist()[-3:] == ["picked", "yes", "wren"]
+    assert sheet().iloc[-1].tolist()[-3:] == ["corrected", "yes", "wren"]
 
     page.keyboard.type("do")
     server.answer(asked[0], birds[asked[0]])

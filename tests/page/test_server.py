@@ -70,7 +70,7 @@ def test_a_sheet_and_a_port_have_one_server(serve, refused, birds):
 
 
 def test_label_reads_the_sheet_as_the_page_does(serve, command, birds):
-    server = serve("birds.csv")
+    server = serve("birds.csv", "--accept", 0.75)
     names = {"wren": '=SUM("a", b)', "lark": "1.5", "dove": "Tüb;e\\n"}
     truth = np.array([names[kind] for kind in birds])
     rows = server.answer_questions(truth, 40)
@@ -81,7 +81,9 @@ def test_label_reads_the_sheet_as_the_page_does(serve, command, birds):
     state = server.fitted()
     assert len(state["classes"]) == 3
 
-    command("label", "birds.csv", "--labels", "birds.answers.csv", "--accept", 0.9, "-o", "out.csv")
+    command(
+        "label", "birds.csv", "--labels", "birds.answers.csv", "--accept", 0.75, "-o", "out.csv"
+    )
     downloaded = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
     pd.testing.assert_frame_equal(downloaded, pd.read_csv("out.csv"), atol=1e-4)
     assert state["accepted"] == pytest.approx(
@@ -120,18 +122,40 @@ def test_confirmed_rows_are_settled_and_change_no_other(serve, birds):
     assert not {shown["row"] for shown in server.act("grid", **{"class": "lark"})} & set(rows)
     after = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
     pd.testing.assert_frame_equal(after.drop(rows), before.drop(rows))
-    assert after.iloc[rows, -3:].drop_duplicates().to_numpy().tolist() == [["lark", 1, "yes"]]
+    assert after.iloc[rows, -4:].drop_duplicates().to_numpy().tolist() == [["lark", 1, "yes", "no"]]
 
 
-def test_it_says_when_answers_have_stopped_helping(serve, birds):
+def test_corrections_in_the_grid_change_no_other_row(serve, command, birds):
     server = serve("birds.csv")
-    gains = []
-    for count in (2, 30, 30):
+    server.answer_questions(birds, 12)
+    before = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
+    rows = [shown["row"] for shown in server.act("grid", **{"class": "lark"})]
+    server.change("answer", rows=rows, label="wren", corrects=True)
+    command("label", "birds.csv", "--labels", "birds.answers.csv", "--accept", 0.9, "-o", "out.csv")
+    after = pd.read_csv("out.csv")
+    pd.testing.assert_frame_equal(
+        after, pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
+    )
+    pd.testing.assert_frame_equal(after.drop(rows), before.drop(rows))
+    assert set(after["ulmus_predicted"][rows]) == {"wren"}
+
+
+def test_the_page_and_its_report_say_when_answers_have_stopped_helping(serve, birds):
+    server = serve("birds.csv")
+    for count, is_done in ((24, False), (40, True)):
         server.answer_questions(birds, count)
-        gains.append(server.fitted()["gain"])
-    assert gains[0] is None
-    assert gains[1]["accuracy"] > 0.2 and not gains[1]["has_stopped"]
-    assert gains[2]["has_stopped"]
+        state = server.fitted()
+        assert state["is_done"] == is_done == ("stopped helping" in state["advice"])
+        report = server.request("download/report")[1].decode()
+        assert state["advice"] in report and f"{state['estimate']['score']:.1%}" in report
+
+
+def test_the_work_is_not_done_while_a_class_is_mostly_missed(serve, birds):
+    frame = pd.read_csv("birds.csv")
+    frame["kind"] = np.where(frame.index % 12 == 0, "rare", birds)
+    frame.assign(kind=frame["kind"][:150]).to_csv("birds.csv", index=False)
+    state = serve("birds.csv").fitted()
+    assert not state["is_done"] and "most rows of 'rare' are missed" in state["advice"]
 
 
 def test_a_workbook_with_labels_of_its_own(serve, birds):

@@ -111,7 +111,8 @@ def test_an_array_that_fits_the_sample_gets_the_fit_of_one_process(client, size,
 @pytest.mark.parametrize("n_labels", [60, 569])
 def test_a_table_of_numbers_gets_the_model_and_estimate_of_one_process(n_labels):
     x, truth = load_breast_cancer(return_X_y=True, as_frame=True)
-    x, y = x.iloc[:, :8].assign(id=x.index), truth.where(x.index < n_labels, -1)
+    is_known = np.random.default_rng(0).permutation(len(x)) < n_labels
+    x, y = x.iloc[:, :8].assign(id=x.index), truth.where(is_known, -1)
     whole = ulmus.SemiSupervisedELMClassifier().fit(x, y)
     spread = ulmus.dask.SemiSupervisedELMClassifier().fit(*(dd.from_pandas(d, 4) for d in (x, y)))
     assert_same_fit(spread, whole, x)
@@ -198,7 +199,7 @@ def test_a_wrapped_marker_is_no_class_in_any_partition(small_samples):
     y = np.where((np.arange(len(x)) < 30) | (truth == 0), truth, -1).astype(np.uint8)
     model = ulmus.dask.SemiSupervisedELMClassifier().fit(da.from_array(x, chunks=(200, 64)), y)
     assert model.classes_.tolist() == [0, 1, 2]
-    assert model.estimate_.n_held_out == np.sum(y != 255)
+    assert f"{np.sum(y != 255)} of " in model.summary_
 
 
 def test_rows_of_a_merge_on_disk_stay_with_their_labels():

@@ -84,7 +84,7 @@ def test_weights_do_not_hide_the_baseline_or_make_a_label_given():
     x = random.normal(size=(1000, 4))
     y = (x[:, 0] + random.normal(size=1000) > 1.8).astype(int)
     model = CLASSIFIER(class_weight="balanced").fit(x, first(300, y))
-    assert model.estimate_.baseline == pytest.approx(1 - y[:300].mean())
+    assert model.estimate_.baseline == pytest.approx(1 - y[300:].mean(), abs=0.02)
     model = CLASSIFIER().fit(x, first(300, y), sample_weight=np.arange(1000) >= 100)
     assert not model.accepted()[:100].all() and np.min(model.explain().like) >= 100
 
@@ -130,11 +130,11 @@ def test_a_regressions_effects_are_in_its_units():
     assert (x.kind.to_numpy()[like] == x.kind.to_numpy()[:, None]).all() and like.max() < 100
 
 
-def test_predict_warns_of_drift_and_not_of_skew_or_later_dates():
+def test_predict_warns_of_drift_and_not_of_skew_or_dates_that_give_the_order():
     random = np.random.default_rng(0)
     x = pd.DataFrame(random.lognormal(0, 1.5, (3000, 20))).add_prefix("x")
     x["day"] = pd.date_range("2020", periods=3000)
-    model = ulmus.ELMClassifier().fit(x[:100], x.x0[:100] > 1)
+    model = ulmus.ELMClassifier().fit(x[:100], x.x0[:100] > 1, order=x.day[:100])
     with warnings.catch_warnings(action="error"):
         model.predict(x[100:])
     with pytest.warns(UserWarning, match="column 'x3'") as said:

@@ -114,16 +114,19 @@ TEST(Labels, NoTagsDifferFromNoLabel) {
   EXPECT_ERROR(read_labels({"a|none"}, options), "has tags beside 'none'");
 }
 
-TEST(Labels, AColumnThatGivesThemAwayGetsAWarning) {
+TEST(Labels, AColumnThatGivesThemAwayGetsAWarningOrIsLeftOut) {
   Dataset data = dataset_of(lines_of("fair;copy;later;y", 40, [](Index i) {
     const std::string label = i % 2 == 0 ? "yes" : "no";
     return fmt::format("{};{};{}", i % 3, label, i < 20 ? "0.5;" + label : ";");
   }));
   const Labels labels = make_labels(data.target, {{}, {}}, data.summary);
   warn_of_leaks(data.features.samples(), plain::class_targets(labels), data.summary);
-  EXPECT_EQ(warning_texts(data.summary).size(), 2);
+  EXPECT_EQ(warning_texts(data.summary).size(), 1);
   EXPECT_WARNING(data.summary, "'copy': it is a copy of the labels");
-  EXPECT_WARNING(data.summary, "'later': it is filled only where there is a label");
+  const Samples usable = without_labeled_only_columns(data.features.samples(),
+                                                      plain::class_targets(labels), data.summary);
+  EXPECT_EQ(usable.columns()[1].kind, ColumnKind::category);
+  EXPECT_EQ(usable.columns()[2].kind, ColumnKind::ignored);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ TEST(Correctness, LearnsThatOneClassIsOverconfident) {
     predictions.insert(predictions.end(), {{0, 0.9}, {1, 0.9}});
     truth.insert(truth.end(), {i % 10 < 9 ? 0 : 2, i % 10 < 6 ? 1 : 2});
   }
-  const Correctness correctness(predictions, truth, 3);
+  const Correctness correctness(predictions, truth, 1, 3);
   EXPECT_NEAR(correctness.chance({0, 0.9}), 0.9, 0.01);
   EXPECT_NEAR(correctness.chance({1, 0.9}), 0.6, 0.01);
   // One deviation is the binomial's.
@@ -47,7 +47,7 @@ TEST(Correctness, LearnsThatOneClassIsOverconfident) {
               std::sqrt(0.6 * 0.4 / 1000), 0.001);
   Matrix<double> rows(2, 3, 0.05);
   rows(0, 0) = rows(1, 1) = 0.9;
-  const Matrix<double> thresholds = acceptance_thresholds(correctness, predictions, 3);
+  const Matrix<double> thresholds = acceptance_thresholds(correctness, predictions, 3, 0);
   EXPECT_EQ(accepted_rows(thresholds, rows, 0.8), (std::vector{true, false}));
   EXPECT_EQ(accepted_rows(thresholds, rows, 0.999), (std::vector{false, false}));
 }

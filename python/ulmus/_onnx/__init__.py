@@ -61,5 +61,8 @@ def to_onnx(model: Estimator, *, dtype: Any = np.float32) -> Any:
             probabilities = probabilities.columns(np.argsort(classes).tolist())
         graph.add_output("probabilities", probabilities, float, width)
     else:
-        graph.add_output("values", predictor.mean(outputs), float, width)
+        values = predictor.mean(outputs)
+        if graph.model.get("nonnegative"):
+            values = graph("Max", values, np.zeros(1))
+        graph.add_output("values", values, float, width)
     return graph.finished()

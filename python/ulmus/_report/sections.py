@@ -35,16 +35,6 @@ def _mistakes(held_out: np.ndarray, names: list[str]) -> Facts:
     }
 
 
-def _trend(curve: np.ndarray, classifies: bool) -> Facts:
-    """The last step's gain, beside about one standard error of it."""
-    (before, earlier, *_), (after, later, low, high) = curve[-2:]
-    unit = 1 if classifies else -max(earlier, 1e-300)
-    gain, noise = (later - earlier) / unit, (high - low) / 4 / abs(unit)
-    # A point of accuracy, or a hundredth of the error, is the least that is worth more labels.
-    verdict = "yes" if gain > max(noise, 0.01) else "no" if gain + noise < 0.01 else "unknown"
-    return {"verdict": verdict, "before": int(before), "after": int(after), "gain": gain}
-
-
 def of(facts: Facts) -> Facts:
     names = [name for name, *_ in facts["classes"]]
     classifies = bool(names)
@@ -53,15 +43,14 @@ def of(facts: Facts) -> Facts:
     total = sum(importance for _, importance in facts["columns"])
     page = facts | {
         "names": names,
-        "sizes": [given + filled for _, given, filled in facts["classes"]],
         "bars": [(name, size / total) for name, size in facts["columns"][:MAX_BARS] if size > 0],
         "mistakes": _mistakes(held_out, names) if classifies else None,
-        "trend": _trend(curve, classifies) if len(curve) > 1 else None,
+        "curve": None,
         "has_rings": mapped[:, 0].mean() <= 0.5,
     }
     with charts.styled():
         page["map"] = charts.row_map(np.reshape(facts["positions"], (-1, 2)), mapped, classifies)
-        if page["trend"]:
+        if len(curve) > 1:
             page["curve"] = charts.learning_curve(curve, classifies)
         if facts["estimate"] and classifies:
             page["tested"] = charts.acceptance(held_out[:, 0] == held_out[:, 1], held_out[:, 2])

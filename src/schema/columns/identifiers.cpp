@@ -34,13 +34,6 @@ bool may_inform(const std::string& text) {
          (text.find('.') != std::string::npos && cell_quantity(text, '.'));
 }
 
-bool is_id_name(const std::string& name) {
-  const std::string lower = folded(name);
-  return lower == "id" || lower == "index" || lower == "unnamed: 0" || lower.ends_with("_id") ||
-         lower.ends_with(" id") || lower.ends_with(".id") || name.ends_with("Id") ||
-         (name.ends_with("ID") && name.size() > 2 && name[name.size() - 3] >= 'a');
-}
-
 std::string_view category_verdict(MatrixView<const double> values, Index j, const Column& column) {
   const Index n_values = std::ssize(column.categories);
   Index n_filled = 0;
@@ -88,6 +81,13 @@ std::string_view verdict(MatrixView<const double> values, Index j, const Column&
 }
 
 }  // namespace
+
+bool is_id_name(const std::string& name) {
+  const std::string lower = folded(name);
+  return lower == "id" || lower == "index" || lower == "unnamed: 0" || lower.ends_with("_id") ||
+         lower.ends_with(" id") || lower.ends_with(".id") || name.ends_with("Id") ||
+         (name.ends_with("ID") && name.size() > 2 && name[name.size() - 3] >= 'a');
+}
 
 void leave_out_identifiers(MatrixView<const double> values, std::vector<Column>& columns,
                            Summary& summary) {

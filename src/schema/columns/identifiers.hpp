@@ -9,6 +9,9 @@
 
 namespace ulmus {
 
+// Such as id, customer_id or CustomerId.
+bool is_id_name(const std::string& name);
+
 // Marks such columns as ignored, with a note on each.
 void leave_out_identifiers(MatrixView<const double> values, std::vector<Column>& columns,
                            Summary& summary);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/arrays.hpp"
+#include "core/content.hpp"
 #include "core/match.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
@@ -37,7 +38,7 @@ template <class T>
 void warn_of_leaks_in(MatrixView<const T> values, const std::vector<Column>& columns,
                       const Targets& targets, Summary& summary) {
   const std::vector<Index> labeled = labeled_rows(targets);
-  const std::vector<Index> others = unlabeled_rows(targets);
+  if (std::ssize(labeled) < min_copied) return;
   for (Index j = 0; j < values.cols(); ++j) {
     if (columns[j].kind == ColumnKind::ignored) continue;
     const bool copies = match(
@@ -58,14 +59,9 @@ void warn_of_leaks_in(MatrixView<const T> values, const std::vector<Column>& col
         },
         // A rare tag is nearly always 0, and so is many a column.
         [](const TagTargets& /*tags*/) { return false; });
-    const auto is_empty = [&](Index row) { return std::isnan(values(row, j)); };
-    const bool only_with_labels = std::ssize(others) >= min_copied &&
-                                  std::ranges::all_of(others, is_empty) &&
-                                  nearly_all(labeled, std::not_fn(is_empty));
-    if (!only_with_labels && !(copies && std::ssize(labeled) >= min_copied)) continue;
+    if (!copies) continue;
     warn(summary, column_place(columns, j),
-         phrase("it {}, so it may give the target away",
-                copies ? "is a copy of the labels" : "is filled only where there is a label"),
+         phrase("it is a copy of the labels, so it may give the target away"),
          {phrase("remove it"), phrase("leave it out with {}", option("ignore"))});
   }
 }
@@ -77,6 +73,29 @@ void warn_of_leaks(const Samples& samples, const Targets& targets, Summary& summ
     warn_of_leaks_in(values, samples.columns(), targets, summary);
   };
   match(samples.values(), check, []<class T>(SparseView<T> /*values*/) {});
+}
+
+Samples without_labeled_only_columns(const Samples& samples, const Targets& targets,
+                                     Summary& summary) {
+  const std::vector<Index> labeled = labeled_rows(targets);
+  const std::vector<Index> others = unlabeled_rows(targets);
+  std::vector<Column> columns = samples.columns();
+  const auto check = [&]<class T>(MatrixView<const T> values) {
+    for (Index j = 0; j < values.cols() && !others.empty(); ++j) {
+      const auto is_empty = [&](Index row) { return std::isnan(values(row, j)); };
+      if (!is_used(columns[j]) || !nearly_all(others, is_empty)) continue;
+      const Index n_filled = std::ranges::count_if(labeled, std::not_fn(is_empty));
+      if (std::ssize(others) < min_copied || 2 * n_filled <= std::ssize(labeled) ||
+          std::ranges::count_if(columns, is_used) == 1) {
+        continue;
+      }
+      note(summary, "Left out {}: it is filled only where there is a label.",
+           place_text(column_place(columns, j)));
+      columns[j] = {columns[j].name, ColumnKind::ignored};
+    }
+  };
+  match(samples.values(), check, []<class T>(SparseView<T> /*values*/) {});
+  return {samples.values(), std::move(columns)};
 }
 
 }  // namespace ulmus

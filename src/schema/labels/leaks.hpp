@@ -6,7 +6,11 @@
 
 namespace ulmus {
 
-// Warns of each column that copies the target, or is filled on the labelled rows alone.
+// Warns of each column that copies the target.
 void warn_of_leaks(const Samples& samples, const Targets& targets, Summary& summary);
+
+// The samples, less the columns that are filled on the labelled rows alone, with a note on each.
+Samples without_labeled_only_columns(const Samples& samples, const Targets& targets,
+                                     Summary& summary);
 
 }  // namespace ulmus

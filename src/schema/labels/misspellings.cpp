@@ -49,7 +49,9 @@ bool is_near_miss(const std::string& typed, const std::string& name) {
   if (digits_of(typed) != digits_of(name) || parse_double(name)) return false;
   const std::vector<std::uint32_t> a = letters_of(typed);
   const std::vector<std::uint32_t> b = letters_of(name);
-  const Index max_edits = std::min<Index>(std::ssize(b) / 3, 2);
+  // Two letters at the start make another word, such as include and exclude, or valid and invalid.
+  const bool starts_alike = !a.empty() && !b.empty() && a[0] == b[0];
+  const Index max_edits = std::min<Index>(std::ssize(b) / 3, starts_alike ? 2 : 1);
   return std::abs(std::ssize(a) - std::ssize(b)) <= max_edits && a != b &&
          edit_distance(a, b) <= max_edits;
 }

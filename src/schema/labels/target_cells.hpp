@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/format.hpp"
+#include "ulmus/samples.hpp"
 
 namespace ulmus {
 
@@ -17,6 +18,8 @@ struct TargetCells {
   // The different cells that were taken for no label.
   std::set<std::string> markers{};
   std::vector<Message> warnings{};
+  // Empty, or one for each row.
+  std::vector<Provenance> provenance{};
 };
 
 TargetCells column_targets(const Table& table, Index column, const ReadRequest& request);

@@ -59,10 +59,15 @@ LabelFile read_beside_data(const std::string& source, const ReadOptions& options
   }
 }
 
+// A label that is corrected keeps the way in which it was first asked for.
 void overlay(const TargetCells& upper, TargetCells& lower) {
   lower.cells.resize(upper.cells.size());
+  if (!upper.provenance.empty()) lower.provenance.resize(upper.cells.size());
   for (std::size_t row = 0; row < upper.cells.size(); ++row) {
-    if (!upper.cells[row].empty()) lower.cells[row] = upper.cells[row];
+    if (upper.cells[row].empty()) continue;
+    if (lower.cells[row].empty() && !lower.provenance.empty())
+      lower.provenance[row] = upper.provenance.empty() ? Provenance() : upper.provenance[row];
+    lower.cells[row] = upper.cells[row];
   }
   if (lower.name.empty()) lower.name = upper.name;
 }

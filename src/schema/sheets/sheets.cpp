@@ -4,6 +4,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
+#include "schema/labels/asked.hpp"
 #include "schema/sheets/sheet_columns.hpp"
 
 namespace ulmus {
@@ -116,6 +117,8 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
       indices_where(sheet.rows(), [&](Index i) { return !given.cells[i].empty(); });
   const std::vector<Index> found = find_rows(sheet, answers, rows, summary);
   TargetCells target{std::vector<std::string>(table_.rows()), given.name};
+  const std::vector<Provenance> asked = read_asked(sheet);
+  if (!asked.empty()) target.provenance.resize(table_.rows());
   for (std::size_t k = 0; k < rows.size(); ++k) {
     if (found[k] < 0) continue;
     std::string& label = target.cells[found[k]];
@@ -125,6 +128,7 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
               shown(answer));
     }
     label = answer;
+    if (!asked.empty()) target.provenance[found[k]] = asked[rows[k]];
   }
   return target;
 }

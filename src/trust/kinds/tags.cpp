@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "core/random.hpp"
 #include "core/tag_cells.hpp"
 #include "linalg/kernels.hpp"
@@ -49,7 +50,8 @@ class TagKind final : public TargetKind {
     }
     const MicroF1 f1 = micro_f1(given_results(fit.targets, rows), predicted, fit.effective_count());
     Assessment assessment;
-    assessment.estimate = {std::ssize(rows), f1.score, f1.interval, f1.baseline,
+    assessment.shares = open_shares(fit);
+    assessment.estimate = {fit.n_independent, f1.score, f1.interval, f1.baseline,
                            f1.interval[0] > f1.baseline};
     return assessment;
   }
@@ -71,13 +73,13 @@ class TagKind final : public TargetKind {
         n_right += std::ranges::equal(given.row(at), predicted.row(at)) ? 1 : 0;
       }
     }
-    const double n_distinct = count_distinct(rows);
-    const MicroF1 f1 = micro_f1(given, predicted, n_distinct);
+    const auto n_independent = static_cast<double>(count_independent(truth, rows));
+    const MicroF1 f1 = micro_f1(given, predicted, n_independent);
     scores.f1_micro = f1.score;
     scores.f1_micro_interval = f1.interval;
     scores.baseline_f1_micro = f1.baseline;
     scores.accuracy = ratio(n_right, std::ssize(rows));
-    scores.accuracy_interval = wilson_interval(scores.accuracy, n_distinct);
+    scores.accuracy_interval = wilson_interval(scores.accuracy, n_independent);
     score_each_tag(transposed<double>(given.view()), transposed<double>(predicted.view()), scores);
     return scores;
   }
@@ -116,8 +118,9 @@ class TagKind final : public TargetKind {
 
   std::string_view noun() const override { return "tag"; }
   std::string_view score_name() const override { return "micro F1"; }
-  std::string baseline_text(const Estimate& estimate, const TestedFit& /*fit*/) const override {
-    return fmt::format("the commonest tags would score about {:.1f}%", 100 * estimate.baseline);
+  std::string baseline_text(const Assessment& assessment, const Legend& /*legend*/) const override {
+    return fmt::format("the commonest tags would score about {:.1f}%",
+                       100 * assessment.estimate.baseline);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
@@ -63,12 +64,13 @@ ValueScores value_scores(const Matrix<double>& truth, const Matrix<double>& pred
 }
 
 // Whether the predictions are correlated with the labels beyond chance.
-bool follows_values(std::vector<double> predictions, std::vector<double> labels) {
+bool follows_values(std::vector<double> predictions, std::vector<double> labels,
+                    Index n_independent) {
   for (std::vector<double>* values : {&predictions, &labels}) {
     center(*values);
     normalize(*values);
   }
-  return dot<double>(predictions, labels) * std::sqrt(labels.size() - 1) > guessing_z;
+  return dot<double>(predictions, labels) * std::sqrt(n_independent - 1) > guessing_z;
 }
 
 // A right value's error is Laplace's, on the stabilised scale. A wrong one is anywhere in the
@@ -88,20 +90,40 @@ std::vector<double> value_doubts(std::span<const double> labels,
 }
 
 class ValueKind final : public TargetKind {
+  // Counts and prices are never negative. The papers' methods stay as they are published.
+  Calibration calibrate(const Job& job, const Targets& targets,
+                        const RowResults& /*results*/) const override {
+    if (job.options.method != Method::automatic) return {};
+    return {.is_nonnegative = std::ranges::none_of(targets.values().flat(),
+                                                   [](double value) { return value < 0; })};
+  }
   std::optional<Assessment> assess(const TestedFit& fit) const override {
     const HeldOut& held_out = fit.held_out;
     const Matrix<double> truth = given_results(fit.targets, held_out.rows);
-    const ValueScores scores = value_scores(truth, held_out.results, fit.effective_count());
+    // Labels that were chosen for being apart say about half as much of the other rows.
+    const double count = fit.effective_count() / (fit.are_spread ? 2 : 1);
+    const ValueScores scores = value_scores(truth, held_out.results, count);
     Assessment assessment;
     Estimate& estimate = assessment.estimate;
-    estimate = {truth.rows(), scores.rmse, scores.rmse_interval, scores.baseline_rmse};
+    // A few labels mostly miss the rare huge errors. So the errors are taken to vary at least as
+    // Laplace's do, and the interval reaches farther up than down.
+    constexpr double laplace_variance = 1.25;
+    constexpr double upward_reach = 1.3;
+    const double factor = std::max(scores.rmse > 0 ? scores.rmse_interval[1] / scores.rmse : 1,
+                                   std::exp(z_95 * std::sqrt(laplace_variance / count)));
+    estimate = {fit.n_independent,
+                scores.rmse,
+                {scores.rmse / factor, scores.rmse * std::pow(factor, upward_reach)},
+                scores.baseline_rmse};
     const Matrix<double> labels = transposed<double>(truth.view());
     const Matrix<double> predictions = transposed<double>(held_out.results.view());
     for (Index j = 0; j < labels.rows(); ++j) {
       const std::vector<double> given(labels.row(j).begin(), labels.row(j).end());
       const std::vector<double> predicted(predictions.row(j).begin(), predictions.row(j).end());
-      estimate.beats_guessing = estimate.beats_guessing || follows_values(predicted, given);
-      const Errors& errors = assessment.errors.emplace_back(fit_errors(given, predicted));
+      estimate.beats_guessing =
+          estimate.beats_guessing || follows_values(predicted, given, fit.n_independent);
+      Errors& errors = assessment.errors.emplace_back(fit_errors(given, predicted));
+      thin_errors(fit.n_independent, errors);
       if (!std::isfinite(errors.scale.high - errors.scale.low)) return std::nullopt;
     }
     if (!std::isfinite(estimate.interval[1] + estimate.baseline)) return std::nullopt;
@@ -117,7 +139,8 @@ class ValueKind final : public TargetKind {
       append_rows(split.results, predicted);
     }
     const std::vector<Index> rows = scored_rows(splits);
-    return value_scores(take(truth.values(), rows), predicted, count_distinct(rows));
+    return value_scores(take(truth.values(), rows), predicted,
+                        static_cast<double>(count_independent(truth, rows)));
   }
 
   // A row is as doubtful as its most doubtful output.
@@ -151,8 +174,8 @@ class ValueKind final : public TargetKind {
                        rounded_text(estimate.interval[0], 3),
                        rounded_text(estimate.interval[1], 3));
   }
-  std::string baseline_text(const Estimate& estimate, const TestedFit& /*fit*/) const override {
-    return "the mean would be off by " + rounded_text(estimate.baseline, 3);
+  std::string baseline_text(const Assessment& assessment, const Legend& /*legend*/) const override {
+    return "the mean would be off by " + rounded_text(assessment.estimate.baseline, 3);
   }
 };
 

@@ -81,7 +81,7 @@ export class ConfirmView {
     if (this.tab.isBusy) return false;
     if (!this.wrong.size) return this.tab.perform(() => this.load(label));
     this.keepsRows = true;
-    const isSaved = await this.tab.answer({ rows: [...this.wrong], label });
+    const isSaved = await this.tab.answer({ rows: [...this.wrong], label, corrects: true });
     this.keepsRows = false;
     return isSaved;
   }

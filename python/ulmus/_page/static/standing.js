@@ -30,44 +30,44 @@ function curveParts(points, nLabeled) {
   ];
 }
 
-function advice({ can_fit: canFit, estimate, gain, question }) {
-  if (!question) return "";
-  if (!canFit) return "Label two classes, and the other rows will follow.";
-  if (estimate && estimate.only_guesses) return "So far, nothing clearly beats guessing.";
-  if (!gain) return "More labels will help.";
-  const points = (100 * gain.accuracy).toFixed(1);
-  const gained = `The last ${gain.n_answers} answers gained about ${points} points.`;
-  return gain.has_stopped ? `More labels have stopped helping. ${gained}` : gained;
+function advice(state) {
+  if (!state.question) return "";
+  return state.can_fit ? state.advice : "Label two classes, and the other rows will follow.";
 }
 
+// Until there is an estimate, a class has only its count of labels and predictions.
 function classRows(state) {
-  const total = (entry) => entry.n_labeled + entry.n_predicted;
-  const largest = Math.max(1, ...state.classes.map(total));
-  const rows = state.classes.map((entry, position) => {
+  const estimates = new Map(state.shares.map((entry) => [entry.name, entry]));
+  const rows = state.classes.map(({ name, n_labeled: nLabeled, n_predicted: nPredicted }, k) => {
+    const { share, interval, recall } = estimates.get(name) || {};
     const bar = element("b");
-    bar.style.background = classColor(position);
-    bar.style.width = `calc((100% - 16px) * ${total(entry) / largest})`;
-    const cells = [className(state, entry.name), count(entry.n_labeled), bar, count(total(entry))];
-    return [entry.name, element("tr", {}, ...cells.map((cell) => element("td", {}, cell)))];
+    bar.style.background = classColor(k);
+    const size = interval ? share : (nLabeled + nPredicted) / state.n_rows;
+    bar.style.width = `calc((100% - 16px) * ${size})`;
+    const figures = interval
+      ? [`${percent(share)} (${Math.round(100 * interval[0])}–${percent(interval[1])})`, percent(recall)]
+      : ["–", "–"];
+    const cells = [className(state, name), count(nLabeled), bar, ...figures];
+    return [name, element("tr", {}, ...cells.map((cell) => element("td", {}, cell)))];
   });
   return rows.sort(([a], [b]) => byName(a, b)).map(([, row]) => row);
 }
 
 export function showStanding(state) {
-  const { estimate, accepted, gain } = state;
+  const { estimate, accepted, no_estimate: reason } = state;
   const rate = `${+(100 * state.accept).toFixed(1)}%`;
   byId("accuracy").textContent = estimate ? percent(estimate.score) : "–";
   byId("interval").textContent = estimate
     ? `95% interval ${estimate.interval.map(percent).join(" to ")}, ` +
       `from ${count(estimate.n_tested)} tested rows`
-    : "Needs more answers to the random questions";
+    : `Unknown${reason ? `: ${reason}` : " so far"}`;
   byId("accepted").textContent = accepted === null ? "–" : percent(accepted);
-  const lack = state.question ? `Needs ${state.labels_to_accept} labels that can be tested` : "";
+  const lack = state.question ? `Needs ${state.labels_to_accept} answers to random questions, and a fit that beats guessing` : "";
   byId("accepted-note").textContent =
     accepted === null ? lack : `of the unlabelled rows, to be ${rate} right in each class`;
   byId("curve").replaceChildren(...curveParts(state.curve, state.n_labeled));
   byId("advice").textContent = advice(state);
-  byId("advice").classList.toggle("stopped", gain !== null && gain.has_stopped);
+  byId("advice").classList.toggle("stopped", state.is_done);
   byId("count").textContent = `${count(state.n_labeled)} of ${count(state.n_rows)} labelled`;
   byId("classes").hidden = !state.classes.length;
   byId("classes").tBodies[0].replaceChildren(...classRows(state));

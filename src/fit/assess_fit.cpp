@@ -1,0 +1,123 @@
+#include "fit/assess_fit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arrays.hpp"
+#include "core/provenance.hpp"
+#include "linalg/tile.hpp"
+
+namespace ulmus {
+namespace {
+
+// The fit has not seen the labels of a grid, so they can be doubted like any that were held out.
+void hold_out_grid(const Targets& given, RowResults& results) {
+  if (results.all.empty() || given.provenance.empty()) return;
+  const std::vector<Index> rows =
+      without(labeled_rows(given), labeled_rows(teaching_labels(given)));
+  std::ranges::copy(rows, std::back_inserter(results.held_out.rows));
+  append_rows(take(results.all, rows), results.held_out.results);
+}
+
+// The unlabelled rows' mean probabilities, if every fit of this kind has their results.
+std::vector<double> open_means(const ModelData& model, const Targets& given,
+                               const RowResults& results) {
+  const std::vector<Index> open = rows_to_label(given);
+  if (open.empty() || !(results.is_inferred || model.kind().calibrates_on_rows())) return {};
+  return mean_row(SelectedRows(MatrixRows<double>(results.all), open));
+}
+
+struct TestedLabels {
+  CoveredRows covered;
+  // How many labels drawn at random would test the fit as well as all the fair ones do.
+  Index worth;
+};
+
+// Sets the model's assessment.
+TestedLabels test_labels(GroupRows groups, const Targets& given, const RowResults& results,
+                         ModelData& model) {
+  TestedFit fit(given, results.held_out);
+  const std::vector<Index> open = rows_to_label(given);
+  if (results.is_inferred) fit.inferred = take(results.all, open);
+  fit.means = open_means(model, given, results);
+  CoveredRows covered = cover_rows(groups, given, fit.means);
+  if (covered.uncovered_share > 0 && !fit.inferred.empty())
+    fit.inferred = take(results.all, covered.rows_with(Cover::covered));
+  fit.refinement = results.refinement;
+  fit.uncovered_share = covered.uncovered_share;
+  fit.is_by_class = !open.empty() && are_by_class(given);
+  fit.are_spread = covered.are_spread;
+  fit.tag_thresholds = model.calibration.thresholds;
+  fit.is_sample = model.n_samples > given.rows();
+  model.assessment = assess(fit);
+  if (model.assessment) {
+    Estimate& estimate = model.assessment->estimate;
+    estimate.unlabeled_rows_help = results.graph_helps && estimate.beats_guessing;
+  }
+  const bool look_chosen = fit.is_by_class || fit.are_spread;
+  return {std::move(covered),
+          fit.uncovered_share > 0 ? 0 : fit.n_independent / (look_chosen ? 3 : 1)};
+}
+
+// The labels are counted, and the other rows estimated. Where nothing is known of those, the share
+// is their mean probability, and the interval allows for any.
+std::vector<ClassEstimate> shares_of_all_rows(const ModelData& model, const Targets& given,
+                                              const RowResults& results) {
+  if (model.classes.empty() || model.n_samples > given.rows()) return {};
+  const std::vector<Index> open = rows_to_label(given);
+  const std::vector<Index> labeled = labeled_rows(given);
+  std::vector<double> of_labels = transformed(
+      stratum_sizes(given), [&](Index size) { return ratio(size, std::ssize(labeled)); });
+  if (!model.classifies()) of_labels = mean_row(MatrixRows<double>(given_results(given, labeled)));
+  std::vector<OpenShare> shares = model.assessment.value_or(Assessment()).shares;
+  if (shares.empty()) {
+    const std::vector<double> means = open_means(model, given, results);
+    shares =
+        transformed(means.empty() ? of_labels : means, [](double mean) { return OpenShare{mean}; });
+  }
+  const double open_part = ratio(std::ssize(open), std::ssize(open) + std::ssize(labeled));
+  std::vector<ClassEstimate> estimates;
+  for (std::size_t k = 0; k < shares.size(); ++k) {
+    const auto of_all = [&](double share) { return std::lerp(of_labels[k], share, open_part); };
+    estimates.push_back({model.classes[k],
+                         of_all(shares[k].share),
+                         {of_all(shares[k].low), of_all(shares[k].high)}});
+  }
+  return estimates;
+}
+
+}  // namespace
+
+bool keep_random_tests(const Job& job, Index count, Targets& given) {
+  constexpr Index min_random_labels = 10;
+  const std::vector<Index> labeled = labeled_rows(given);
+  const auto count_of = [&](Asked asked) {
+    return std::ranges::count(labeled, asked,
+                              [&](Index row) { return given.provenance_of(row).asked; });
+  };
+  if (count_of(Asked::random) < std::max(count + 1, min_random_labels) ||
+      count_of(Asked::given) == 0)
+    return false;
+  for (Provenance& row : given.provenance)
+    row.asked = row.asked == Asked::given ? Asked::picked : row.asked;
+  job.note(
+      "Only the labels that were drawn at random test the fit: the others are no fair sample.");
+  return true;
+}
+
+CoveredRows assess_fit(const Job& job, GroupRows groups, Targets& given, RowResults& results,
+                       ModelData& model) {
+  hold_out_grid(given, results);
+  TestedLabels tested = test_labels(groups, given, results, model);
+  CoveredRows covered = std::move(tested.covered);
+  if (keep_random_tests(job, tested.worth, given))
+    covered = test_labels(groups, given, results, model).covered;
+  model.coverage = std::move(covered.of_groups);
+  model.outlier_share =
+      ratio(std::ranges::count(covered.covers, Cover::outlier), std::ssize(covered.judged)) *
+      ratio(std::ssize(rows_to_label(given)), given.rows());
+  model.class_estimates = shares_of_all_rows(model, given, results);
+  return covered;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,48 @@
+#include "schema/labels/asked.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arrays.hpp"
+#include "core/messages.hpp"
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "schema/columns/columns.hpp"
+#include "schema/labels/target_cells.hpp"
+
+namespace ulmus {
+
+std::vector<Provenance> read_asked(const Table& table) {
+  const std::optional<Index> of_ways = find_named(table.names(), "ulmus_asked");
+  const std::optional<Index> of_weights = find_named(table.names(), "ulmus_weight");
+  if (!of_ways) return {};
+  const ReadOptions options;
+  const auto cells_of = [&](Index j) {
+    return column_targets(table, j, {options, no_layout}).cells;
+  };
+  std::vector<Provenance> rows = transformed(cells_of(*of_ways), [](const std::string& way) {
+    return Provenance{named<Asked>(spelling_key(way)).value_or(Asked::picked)};
+  });
+  if (!of_weights) return rows;
+  const std::vector<std::string> weights = cells_of(*of_weights);
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    const double weight = rows[i].weight =
+        weights[i].empty() ? 1 : parse_double(weights[i]).value_or(0);
+    if (!(weight > 0 && std::isfinite(weight)))
+      fail_at(table.place(i, *of_weights), "{} is not a positive number", shown(weights[i]));
+  }
+  return rows;
+}
+
+std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows) {
+  OutputColumn ways{"ulmus_asked"};
+  OutputColumn weights{"ulmus_weight"};
+  for (const Provenance& row : rows) {
+    ways.texts.emplace_back(name_of(row.asked));
+    weights.numbers.push_back(row.weight);
+  }
+  if (std::ranges::count(weights.numbers, 1) == std::ssize(rows)) return {ways};
+  return {ways, weights};
+}
+
+}  // namespace ulmus

@@ -1,0 +1,19 @@
+// The columns in which a sheet says how its rows were asked for: ulmus_asked and ulmus_weight.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "io/format.hpp"
+#include "ulmus/samples.hpp"
+
+namespace ulmus {
+
+// For each row, or empty if the table has no such column. A word that is not known, such as one
+// typed beside an added row, means that a person picked the row.
+std::vector<Provenance> read_asked(const Table& table);
+
+// The weights are left out where all are 1.
+std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows);
+
+}  // namespace ulmus
