@@ -67,7 +67,7 @@ def test_new_rows_far_from_all_are_outliers_after_loading(tmp_path):
     assert model.outliers(new).tolist() == [False] * 10 + [True] * 10
     with pytest.warns(UserWarning) as caught:
         bounds = model.predict_interval(new)
-    assert any("50% of the rows are unlike" in str(warning.message) for warning in caught)
+    assert any("50% of its values" in str(warning.message) for warning in caught)
     assert np.isfinite(bounds[:10]).all() and np.isinf(bounds[10:]).all()
 
 
