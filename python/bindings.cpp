@@ -212,6 +212,7 @@ void bind_fits(nb::module_& module) {
         const Suggestions result =
             suggest(run.context, samples, labels, count, selection, options_of(settings), graph);
         std::vector<double> weights;
+        weights.reserve(result.provenance.size());
         for (const Provenance& row : result.provenance) weights.push_back(row.weight);
         return std::pair(result.rows, weights);
       },

@@ -39,6 +39,7 @@ inline void bind_assessment(nb::module_& module) {
       WithoutGil());
   nb::class_<RowCovers>(module, "Covers").def("outliers", [](const RowCovers& self) {
     std::vector<std::uint8_t> marks;
+    marks.reserve(self.of_rows.size());
     for (const Cover cover : self.of_rows) marks.push_back(cover == Cover::outlier ? 1 : 0);
     return to_array(std::move(marks));
   });

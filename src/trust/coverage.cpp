@@ -140,7 +140,7 @@ bool rank_higher(const CoverageSample& sample, const Pooled& distances) {
   const std::vector<double> others = sorted_others(sample, distances);
   double lead = 0;  // The chance that a label is the farther of a pair, less that of the reverse.
   for (Index i = 0; i < n_labels; ++i) {
-    const auto [below, above] = std::ranges::equal_range(others, distances[i]);
+    const auto [below, above] = std::equal_range(others.begin(), others.end(), distances[i]);
     lead += sample.weights[i] *
             ratio((below - others.begin()) - (others.end() - above), std::ssize(others));
   }

@@ -44,9 +44,8 @@ function classRows(state) {
     bar.style.background = classColor(k);
     const size = interval ? share : (nLabeled + nPredicted) / state.n_rows;
     bar.style.width = `calc((100% - 16px) * ${size})`;
-    const figures = interval
-      ? [`${percent(share)} (${Math.round(100 * interval[0])}–${percent(interval[1])})`, percent(recall)]
-      : ["–", "–"];
+    const range = interval && `${Math.round(100 * interval[0])}–${percent(interval[1])}`;
+    const figures = range ? [`${percent(share)} (${range})`, percent(recall)] : ["–", "–"];
     const cells = [className(state, name), count(nLabeled), bar, ...figures];
     return [name, element("tr", {}, ...cells.map((cell) => element("td", {}, cell)))];
   });
@@ -62,7 +61,8 @@ export function showStanding(state) {
       `from ${count(estimate.n_tested)} tested rows`
     : `Unknown${reason ? `: ${reason}` : " so far"}`;
   byId("accepted").textContent = accepted === null ? "–" : percent(accepted);
-  const lack = state.question ? `Needs ${state.labels_to_accept} answers to random questions, and a fit that beats guessing` : "";
+  const needs = `Needs ${state.labels_to_accept} answers to random questions`;
+  const lack = state.question ? `${needs}, and a fit that beats guessing` : "";
   byId("accepted-note").textContent =
     accepted === null ? lack : `of the unlabelled rows, to be ${rate} right in each class`;
   byId("curve").replaceChildren(...curveParts(state.curve, state.n_labeled));
