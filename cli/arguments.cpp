@@ -40,10 +40,11 @@ char parse_separator(const std::string& text) {
 void add_reading(CLI::App& command, Arguments& arguments) {
   ReadOptions& read = arguments.read;
   command
-      .add_option("DATA", arguments.data,
-                  "CSV or TSV (also .gz, or - for standard input), a workbook (FILE.xlsx or "
-                  "FILE.xlsx:WORKSHEET), .parquet, .jsonl, .arff, .npy, .mat, LIBSVM text, or a "
-                  "folder of images")
+      .add_option(
+          "DATA", arguments.data,
+          "CSV or TSV (also .gz, or - for standard input), a workbook (FILE.xlsx or "
+          "FILE.xlsx:WORKSHEET), .parquet, .json, .jsonl, .arff, .npy, .mat, LIBSVM text, or a "
+          "folder of images or of Parquet parts")
       ->required()
       ->type_name("");
   command
@@ -89,6 +90,13 @@ void add_reading(CLI::App& command, Arguments& arguments) {
   add_text(command, "--separator", "The character between cells, or tab or space",
            [&](const std::string& text) { read.separator = parse_separator(text); })
       ->type_name("CHAR")
+      ->group(reading);
+  add_text(command, "--quote", "What encloses a cell; by default double quotes",
+           [&](const std::string& text) {
+             read.quote = text == "none" ? '\0' : text == "single" || text == "'" ? '\'' : '"';
+           })
+      ->check(CLI::IsMember({"double", "single", "none", "\"", "'"}).description(""))
+      ->type_name("double|single|none")
       ->group(reading);
   add_text(command, "--decimal", "The decimal mark: . or ,",
            [&](const std::string& text) { read.decimal = text.size() == 1 ? text[0] : '?'; })
@@ -308,7 +316,11 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       "  ulmus label photos/ --encoder facebook/dinov2-small -o labelled.csv\n"
       "  ulmus label images.npy --labels few.csv --save model.ulmus");
   add_result_options(label, arguments);
-  label.add_option("--save", arguments.save, "Also save the model")->type_name("MODEL");
+  label
+      .add_option("--save", arguments.save,
+                  "Also save the model. It reveals the classes, the common categories, and some "
+                  "rows as numbers")
+      ->type_name("MODEL");
   label
       .add_option("--report", arguments.report, "Also write a page on how far to trust the result")
       ->type_name("FILE.html");
@@ -435,6 +447,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   if (app.get_subcommands().empty()) throw OptionError("name a command; see ulmus --help");
   arguments.command = app.get_subcommands()[0]->get_name();
   arguments.read.task = arguments.options.task;
+  const std::set<std::string> need_labels{"label", "train", "review", "evaluate"};
+  arguments.read.needs_labels = need_labels.contains(arguments.command);
   arguments.reading_line = reading_line(*app.get_subcommands()[0]);
   return arguments;
 }

@@ -70,13 +70,13 @@ std::string contradiction_note(const std::vector<Index>& rows) {
 }
 
 void check_result_outputs(const Arguments& arguments) {
-  check_output(arguments.output, arguments, true);
+  check_output(arguments.output, arguments, Replaces::data);
   std::map<std::string, std::string> earlier{{"-o", arguments.output}};
   for (const auto& [flag, path] :
        {std::pair("--save", arguments.save), std::pair("--report", arguments.report),
         std::pair("--summary", arguments.summary)}) {
     if (path.empty()) continue;
-    check_output(path, arguments, false);
+    check_output(path, arguments);
     for (const auto& [other_flag, other] : earlier) {
       if (is_one_output(path, other))
         throw OptionError(fmt::format("{} and {} name one file", other_flag, flag));
@@ -130,7 +130,7 @@ void label_rows(const Arguments& arguments, Console& console) {
 
 void review_labels(const Arguments& arguments, Console& console) {
   validate(arguments.options);
-  check_output(arguments.output, arguments, false);
+  check_output(arguments.output, arguments);
   const DataFile data = read(arguments, console);
   const Review result = review(arguments.context, data.samples(), data.labels(), arguments.options,
                                given_graph(arguments).get());
@@ -141,7 +141,7 @@ void review_labels(const Arguments& arguments, Console& console) {
 }
 
 void suggest_rows(const Arguments& arguments, Console& console) {
-  check_output(arguments.output, arguments, false);
+  check_output(arguments.output, arguments);
   const DataFile data = read(arguments, console);
   const Suggestions result =
       suggest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
@@ -173,7 +173,7 @@ void serve_page(const Arguments& arguments, Console& console) {
   ServeOptions serving = arguments.serving;
   serving.title = data_title(arguments);
   if (serving.answers.empty()) serving.answers = usual_answers(arguments);
-  check_output(serving.answers, arguments, false);
+  check_output(serving.answers, arguments, Replaces::answers);
   const std::string sheet = printable(serving.answers.string());
   serving.on_ready = [&](const std::string& url, const Summary& summary) {
     console.add(summary);
@@ -191,7 +191,7 @@ void serve_page(const Arguments& arguments, Console& console) {
 
 void train(const Arguments& arguments, Console& console) {
   validate(arguments.options);
-  check_output(arguments.output, arguments, false);
+  check_output(arguments.output, arguments);
   const Fit result = fit_file(arguments.context, arguments.data, arguments.read, arguments.options,
                               given_graph(arguments).get());
   console.add(result.summary);
@@ -256,7 +256,7 @@ void evaluate_rows(const Arguments& arguments, Console& console) {
 }
 
 void graph(const Arguments& arguments, Console& console) {
-  check_output(arguments.output, arguments, false);
+  check_output(arguments.output, arguments);
   const DataFile data = read(arguments, console);
   const Graph result = build_graph(arguments.context, data.samples(), arguments.options);
   console.add(result.summary);
@@ -277,6 +277,7 @@ void run(Arguments arguments) {
       {"evaluate", evaluate_rows}, {"graph", graph},          {"info", info},
       {"suggest", suggest_rows},   {"review", review_labels}, {"serve", serve_page}};
   const DeferredBrokenPipe broken_pipe;
+  const PrivateOutputs private_outputs(arguments);
   Console console(arguments.quiet, arguments.verbose);
   arguments.context.progress = [&](std::string_view stage, double share) {
     console.progress(stage, share);

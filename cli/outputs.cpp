@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <optional>
@@ -31,6 +32,18 @@ std::filesystem::path future_path(std::filesystem::path path) {
   return weakly_canonical(absolute(path, error), error);
 }
 
+// Without the PART of FILE:PART.
+std::string file_of(const std::string& input) {
+  return status_of(input, STDIN_FILENO) ? input : input.substr(0, input.rfind(':'));
+}
+
+// Whether a Parquet file lies in a folder of others, and would be read with them.
+bool is_part_of(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  std::error_code unknown;
+  if (path.extension() != ".parquet" || !is_directory(folder, unknown)) return false;
+  return future_path(path).string().starts_with((canonical(folder, unknown) / "").string());
+}
+
 void mask_broken_pipe(int action) {
   sigset_t signals;
   sigemptyset(&signals);
@@ -46,23 +59,35 @@ bool is_one_output(const std::string& a, const std::string& b) {
   return a == b || (is_same_file(first, status_of(b, STDOUT_FILENO)) && !S_ISCHR(first->st_mode));
 }
 
-void check_output(const std::string& path, const Arguments& arguments, bool may_be_data) {
+void check_output(const std::string& path, const Arguments& arguments, Replaces replaces) {
   check_writable(path);
+  if (is_part_of(path, arguments.data))
+    throw OptionError(fmt::format("{} would be a part of the input; name another output", path));
   const auto output = status_of(path, STDOUT_FILENO);
   if (!output || !S_ISREG(output->st_mode)) return;
+  const auto is_output = [&](const std::string& input) {
+    return is_same_file(output, status_of(file_of(input), STDIN_FILENO));
+  };
   std::vector<std::string> inputs = arguments.read.label_files;
   inputs.insert(inputs.end(), {arguments.model, arguments.graph_file});
   // Rows that are added to their own file would be read again.
-  if (!may_be_data || path == "-") inputs.push_back(arguments.data);
-  for (const std::string& input : inputs) {
-    auto status = status_of(input, STDIN_FILENO);
-    if (!status) status = status_of(input.substr(0, input.rfind(':')), STDIN_FILENO);  // FILE:PART
-    if (is_same_file(output, status)) {
-      throw OptionError(fmt::format("{} is an input, and would be lost; name another output",
-                                    path == "-" ? "standard output" : path));
-    }
+  if (replaces != Replaces::data || path == "-") inputs.push_back(arguments.data);
+  if (std::ranges::any_of(inputs, is_output)) {
+    throw OptionError(fmt::format("{} is an input, and would be lost; name another output",
+                                  path == "-" ? "standard output" : path));
   }
+  if (replaces != Replaces::answers && !is_output(arguments.data))
+    check_replaceable(path, arguments.read);
 }
+
+PrivateOutputs::PrivateOutputs(const Arguments& arguments) {
+  std::vector<std::filesystem::path> inputs{arguments.data == "-" ? "/dev/stdin"
+                                                                  : file_of(arguments.data)};
+  for (const std::string& labels : arguments.read.label_files) inputs.emplace_back(file_of(labels));
+  limit_output_access(inputs);
+}
+
+PrivateOutputs::~PrivateOutputs() { limit_output_access({}); }
 
 DeferredBrokenPipe::DeferredBrokenPipe() { mask_broken_pipe(SIG_BLOCK); }
 DeferredBrokenPipe::~DeferredBrokenPipe() { mask_broken_pipe(SIG_UNBLOCK); }

@@ -10,8 +10,21 @@ namespace ulmus::cli {
 // Whether two outputs would overwrite each other, by whatever names.
 bool is_one_output(const std::string& a, const std::string& b);
 
-// Results may replace the table that they extend, but nothing else may replace an input.
-void check_output(const std::string& path, const Arguments& arguments, bool may_be_data);
+// Results may replace the data that they extend, and the page its own answers.
+enum class Replaces { nothing, data, answers };
+
+// Throws if an output would replace any other input, or a person's work.
+void check_output(const std::string& path, const Arguments& arguments,
+                  Replaces replaces = Replaces::nothing);
+
+// While it lasts, no output is open to more users than the data and its labels are.
+class PrivateOutputs {
+ public:
+  explicit PrivateOutputs(const Arguments& arguments);
+  PrivateOutputs(const PrivateOutputs&) = delete;
+  PrivateOutputs& operator=(const PrivateOutputs&) = delete;
+  ~PrivateOutputs();
+};
 
 // While it lasts, a write to a closed pipe fails instead of ending the process, which leaves time
 // to print warnings. The signal then takes its course.

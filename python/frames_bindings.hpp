@@ -35,7 +35,11 @@ inline void bind_frames(nb::module_& module) {
             new (self)
                 TypedColumn{{std::move(name), type}, std::ssize(texts), {}, std::move(texts)};
           },
-          nb::keep_alive<1, 4>());
+          nb::keep_alive<1, 4>())
+      .def("spell", [](TypedColumn& self, std::vector<std::string> digits) {
+        self.spelling = [all = std::make_shared<const std::vector<std::string>>(std::move(digits))](
+                            Index row) { return all->at(row); };
+      });
   module.def("arrow_column", [](std::string name, const nb::handle& column) {
     const nb::object capsule = column.attr("__arrow_c_stream__")();
     void* const stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");

@@ -57,21 +57,26 @@ inline TypedBatch typed_batch(const nb::object& batch) {
   const auto storage = shared_object(batch.attr("columns"));
   for (TypedColumn& column : result.columns) column.storage = storage;
   add_remarks(batch.attr("notes"), MessageCode::note, result.summary);
+  add_remarks(batch.attr("warnings"), MessageCode::warning, result.summary);
+  result.has_last_column = nb::cast<bool>(batch.attr("has_last_column"));
+  result.has_vectors = nb::cast<bool>(batch.attr("has_vectors"));
   return result;
 }
 
 inline Embeddings run_encoder(const nb::object& encoder, const Context& context,
-                              std::span<const std::string> cells, Summary& summary) {
+                              std::span<const std::string> cells, std::optional<double> white,
+                              Summary& summary) {
   const auto progress = nb::cpp_function([&context](double share) {
     if (context.cancelled && context.cancelled()) throw Cancelled();
     if (context.progress) context.progress("Encoding", share);
   });
   const nb::object result = encoder.attr("encode")(
-      byte_list(cells), context.threads.value_or(default_threads()), progress);
+      byte_list(cells), context.threads.value_or(default_threads()), progress, white);
   const auto values = nb::cast<Input<float, 2>>(result.attr("values"));
   Embeddings embeddings{Matrix<float>(values.shape(0), values.shape(1)),
                         nb::cast<std::map<Index, std::string>>(result.attr("faults")),
-                        nb::cast<Index>(result.attr("n_cached"))};
+                        nb::cast<Index>(result.attr("n_cached")),
+                        nb::cast<double>(result.attr("white"))};
   std::ranges::copy(span_of(values), embeddings.values.data());
   add_remarks(result.attr("warnings"), MessageCode::warning, summary);
   return embeddings;
@@ -97,10 +102,10 @@ class PythonHost final : public Host {
     return in_python([&]() -> std::optional<Encoder> {
       const nb::object found = lent("open_encoder")(kind == ColumnKind::text, as_bytes(name));
       if (found.is_none()) return std::nullopt;
-      const auto encode = [encoder = shared_object(found)](const Context& context,
-                                                           std::span<const std::string> cells,
-                                                           Summary& summary) {
-        return in_python([&] { return run_encoder(*encoder, context, cells, summary); });
+      const auto encode = [encoder = shared_object(found)](
+                              const Context& context, std::span<const std::string> cells,
+                              std::optional<double> white, Summary& summary) {
+        return in_python([&] { return run_encoder(*encoder, context, cells, white, summary); });
       };
       return Encoder{nb::cast<bool>(found.attr("is_text")) ? ColumnKind::text : ColumnKind::image,
                      nb::cast<std::string>(found.attr("name")),
@@ -108,23 +113,37 @@ class PythonHost final : public Host {
     });
   }
 
-  Worksheet read_worksheet(const std::string& bytes, const std::string& part,
-                           char decimal) const override {
+  Worksheet read_worksheet(const std::string& bytes, const std::string& part, char decimal,
+                           double max_bytes) const override {
     return in_python([&] {
-      const nb::object found = lent("read_worksheet")(as_bytes(bytes), as_bytes(part), decimal);
-      Worksheet worksheet{nb::cast<CellRows>(found.attr("cells")()),
-                          nb::cast<std::optional<char>>(found.attr("decimal")),
-                          shared_object(found)};
+      const nb::object found =
+          lent("read_worksheet")(as_bytes(bytes), as_bytes(part), decimal, max_bytes);
+      Worksheet worksheet{.decimal = nb::cast<std::optional<char>>(found.attr("decimal")),
+                          .original = shared_object(found),
+                          .has_header = nb::cast<bool>(found.attr("has_header")),
+                          .has_notes = nb::cast<bool>(found.attr("has_notes")),
+                          .has_other_parts = nb::cast<bool>(found.attr("has_other_parts"))};
+      for (const nb::handle row : found.attr("cells")())
+        worksheet.rows.push_back(nb::cast<std::vector<std::string>>(row));
       add_remarks(found.attr("notes"), MessageCode::note, worksheet.summary);
       add_remarks(found.attr("warnings"), MessageCode::warning, worksheet.summary);
       return worksheet;
     });
   }
 
-  TypedBatch read_columns(const std::string& format, const std::string& bytes,
-                          char decimal) const override {
-    return in_python(
-        [&] { return typed_batch(lent("read_columns")(format, as_bytes(bytes), decimal)); });
+  TypedBatch read_json(const std::string& text, char decimal) const override {
+    return in_python([&] { return typed_batch(lent("read_json")(as_bytes(text), decimal)); });
+  }
+
+  TypedBatch read_parquet(const std::string& bytes, const std::string& path, char decimal,
+                          double max_bytes) const override {
+    return in_python([&] {
+      return typed_batch(lent("read_parquet")(as_bytes(bytes), as_bytes(path), decimal, max_bytes));
+    });
+  }
+
+  double parquet_bytes(const std::string& path) const override {
+    return in_python([&] { return nb::cast<double>(lent("parquet_bytes")(as_bytes(path))); });
   }
 
   std::function<TypedBatch()> open_parquet(const std::string& path, Index batch_bytes,
@@ -144,10 +163,12 @@ class PythonHost final : public Host {
         columns.append(nb::make_tuple(column.name, byte_list(column.texts), column.numbers,
                                       column.field, column.holds_classes));
       }
-      const nb::object original =
-          table.original ? *static_cast<const nb::object*>(table.original.get()) : nb::none();
-      return from_bytes(lent("write_table")(extension, columns, original, table.header_line,
-                                            table.lines, table.target, table.choices));
+      const auto held = [](const std::shared_ptr<void>& object) {
+        return object ? *static_cast<const nb::object*>(object.get()) : nb::none();
+      };
+      return from_bytes(lent("write_table")(
+          extension, columns, held(table.original), table.header_line, table.lines, table.target,
+          table.choices, table.replaced, table.answers, held(table.earlier), table.kept_rows));
     });
   }
 

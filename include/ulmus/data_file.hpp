@@ -46,6 +46,10 @@ struct ReadOptions {
   // The columns that give Provenance::entity and Provenance::time. The first is no feature.
   std::optional<std::string> group{};
   std::optional<std::string> order{};
+  // What encloses a cell of delimited text: by default a double quote, or '\0' for nothing.
+  std::optional<char> quote{};
+  // Whether data without a label is refused, before any text or image is encoded.
+  bool needs_labels = false;
 };
 
 // The columns and target that a model or a training file has, for reading further rows like them.
@@ -105,5 +109,14 @@ class ULMUS_API DataFile {
 
 // Throws FileError if `path` could not be written, so that a long run can fail before it starts.
 ULMUS_API void check_writable(const std::filesystem::path& path);
+
+// Throws OptionError if replacing the file would lose a person's work: it is an image, a sheet with
+// answers, or results that were changed since they were written.
+ULMUS_API void check_replaceable(const std::filesystem::path& path,
+                                 const ReadOptions& options = {});
+
+// From now on, no file that this process writes is open to users who cannot read all of `inputs`.
+// No other thread may be writing one.
+ULMUS_API void limit_output_access(const std::vector<std::filesystem::path>& inputs);
 
 }  // namespace ulmus

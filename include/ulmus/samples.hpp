@@ -30,6 +30,7 @@ struct ContentMap;
 struct Column {
   std::string name{};  // Empty where the data has no header.
   ColumnKind kind = ColumnKind::number;
+  // A model that was saved has a hash in place of each rare one.
   std::vector<std::string> categories{};
   // Cells that were read as missing, besides the usual ones.
   std::vector<std::string> missing{};
@@ -43,6 +44,12 @@ struct Column {
   // Only the library uses these: the texts or images, and how a model makes features of them.
   std::shared_ptr<const Content> content{};
   std::shared_ptr<const ContentMap> content_map{};
+  // Whether a year of two digits is never in the future, as with dates of birth.
+  bool is_past = false;
+  // Whether the duration 50:47 is minutes and seconds, and not hours and minutes.
+  bool minutes_first = false;
+  // The value that is white in all images of over 8 bits. With 0, each of them has its own.
+  double white = 0;
 
   bool operator==(const Column&) const = default;
 };

@@ -65,12 +65,21 @@ def paired(X: Any, y: Any) -> list[tuple[Delayed, Delayed]]:
         ys = [opaque(rows[start:end]) for start, end in pairwise(np.cumsum([0, *sizes]))]
     if len(xs) != len(ys):
         raise ValueError(f"X has {len(xs)} partitions, but y has {len(ys)}")
+    if _shuffles(xs[0]) != _shuffles(ys[0]):
+        raise ValueError(
+            "after a merge or a shuffle, Dask orders the rows of X and of y anew for each, so they "
+            "cannot be paired; call persist() on the frame before you take X and y from it"
+        )
     return list(zip(xs, ys, strict=True))
 
 
+def _shuffles(part: Delayed) -> set[Any]:
+    """Without a cluster, Dask shuffles on disk, and each such task orders the rows anew."""
+    return {key for key in part.__dask_graph__() if "diskshuffle" in key_split(key)}
+
+
 def has_fixed_order(part: Delayed) -> bool:
-    """Without a cluster, Dask shuffles on disk, and each computation orders the rows anew."""
-    return not any(key_split(key).startswith("diskshuffle") for key in part.__dask_graph__())
+    return not _shuffles(part)
 
 
 def warn_of_order(results: str) -> None:

@@ -1,5 +1,6 @@
 """Optional libraries, and their failures as messages."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,8 +36,15 @@ def failing_as(cause: str) -> Iterator[None]:
         yield
     except (RefusalError, GeneratorExit, KeyboardInterrupt, SystemExit):
         raise
+    except MemoryError as error:
+        raise RefusalError("it needs more memory than the machine has") from error
+    except RecursionError as error:
+        raise RefusalError("it is nested deeper than Python's limit allows") from error
     except BaseException as error:
-        raise RefusalError(f"{cause} ({first_line(error)})") from error
+        # The parsers of XML, JSON and Parquet say so of their own limits.
+        is_too_large = re.search(r"\blimit\b|too (large|long|big)", str(error), re.I)
+        reason = "it is past a limit of a library" if is_too_large else cause
+        raise RefusalError(f"{reason} ({first_line(error)})") from error
 
 
 def say(text: str) -> None:

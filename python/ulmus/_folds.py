@@ -8,16 +8,22 @@ from ._labels import known_labels, values_of
 
 
 def _are_values(y: np.ndarray) -> bool:
-    return y.size > len(y) or (y.dtype.kind == "f" and bool((y % 1 > 0).any()))
+    """Whole numbers are too, if they are many, mostly rare, and no run of codes."""
+    if y.size > len(y) or y.dtype.kind not in "iuf":
+        return y.size > len(y)
+    known = y[(y == y) & (y != -1)]
+    distinct = np.unique(known)
+    are_rare = len(distinct) > max(10, len(known) / 20) and np.ptp(distinct) >= len(distinct)
+    return bool(are_rare or (distinct % 1 > 0).any())
 
 
 class LabeledKFold(StratifiedKFold):
     """Stratified folds that test on labelled rows only, and train on all the others.
 
     Rows marked -1, None or NaN join every training fold, so any scorer gives the true figure. The
-    parameters are those of `sklearn.model_selection.StratifiedKFold`. Targets with fractions or
-    several outputs are values: their folds are not stratified, and -1 is a value like any other.
-    Nor are the folds of tags, where a row of -1 has no label.
+    parameters are those of `sklearn.model_selection.StratifiedKFold`. Targets with fractions,
+    many rare numbers or several outputs are values: their folds are not stratified, and -1 is a
+    value like any other. Nor are the folds of tags, where a row of -1 has no label.
     """
 
     def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:

@@ -20,16 +20,32 @@ def open_encoder(is_text: bool, name: bytes) -> Any:
     return _encoders.open_encoder(is_text, os.fsdecode(name))
 
 
-def read_worksheet(data: bytes, part: bytes, decimal: str) -> Source:
+def read_worksheet(data: bytes, part: bytes, decimal: str, max_bytes: float) -> Source:
     from ._formats import workbook
 
     with failing_as(DAMAGED):
-        return workbook.read(data, os.fsdecode(part), decimal)
+        return workbook.read(data, os.fsdecode(part), decimal, max_bytes)
 
 
-def read_columns(kind: str, data: bytes, decimal: str) -> Batch:
+def read_json(data: bytes, decimal: str) -> Batch:
+    from ._formats import json_rows
+
     with failing_as(DAMAGED):
-        return import_module(f"._formats.{kind}", __package__).read(data, decimal)
+        return json_rows.read(data, decimal)
+
+
+def read_parquet(data: bytes, path: bytes, decimal: str, max_bytes: float) -> Batch:
+    from ._formats import parquet
+
+    with failing_as(DAMAGED):
+        return parquet.read(data, path, decimal, max_bytes)
+
+
+def parquet_bytes(path: bytes) -> float:
+    from ._formats import parquet
+
+    with failing_as(DAMAGED):
+        return parquet.memory_needed(path)
 
 
 def parquet_batches(path: bytes, batch_bytes: int, decimal: str) -> Iterator[Batch]:
@@ -40,10 +56,11 @@ def parquet_batches(path: bytes, batch_bytes: int, decimal: str) -> Iterator[Bat
 
 
 def write_table(extension: str, columns: list[tuple[Any, ...]], *rest: Any) -> bytes:
-    kind = {".xlsx": "workbook", ".xlsm": "workbook", ".parquet": "parquet"}.get(extension, "jsonl")
+    modules = {".xlsx": "workbook", ".xlsm": "workbook", ".parquet": "parquet"}
     output = Output(extension, [OutputColumn(*column) for column in columns], *rest)
     with failing_as("cannot write it"):
-        return import_module(f"._formats.{kind}", __package__).write(output)
+        module = import_module(f"._formats.{modules.get(extension, 'json_rows')}", __package__)
+        return module.write(output)
 
 
 def open_report() -> Callable[[str], str]:

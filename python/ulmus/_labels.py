@@ -135,6 +135,12 @@ def label_type_of(classes: np.ndarray) -> _core.LabelType:
     return types.get(classes.dtype.kind, kinds.text)
 
 
+def _has_encoded_marker(labels: np.ndarray, classes: np.ndarray) -> bool:
+    """Whether they are as LabelEncoder leaves a few labels of two classes or more among -1."""
+    are_codes = classes.dtype.kind == "i" and np.array_equal(classes, np.arange(len(classes)))
+    return are_codes and len(classes) > 2 and bool((labels == 0).mean() > 0.5)
+
+
 def class_labels(
     y: Any,
     sample_weight: Any,
@@ -159,6 +165,10 @@ def class_labels(
     order = np.argsort(classes)
     indices[labeled] = order[np.searchsorted(classes[order], known)]
     labels.set_indices(indices)
+    if partly and labeled.all() and _has_encoded_marker(known, classes):
+        cause = "every row has a label, and most have the class 0"
+        hint = "a wrapper such as VotingClassifier turns -1 into a class 0, so fit outside it"
+        remarks.append((f"{cause}; {hint}", UserWarning))
     if class_weight is not None and not isinstance(class_weight, str):
         sample_weight = _weights(sample_weight, len(labeled))
         by_class = compute_class_weight(class_weight, classes=classes, y=known)

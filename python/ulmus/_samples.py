@@ -64,6 +64,9 @@ def _frame_column(name: str, series: Any, fitted: _core.Column | None) -> _core.
         return _core.TypedColumn(name, values.astype(float, copy=False))
     if (texts := plain_texts(values)) is not None:
         return _core.TypedColumn(name, cells, texts)
+    if values.dtype == object and not {np.ndarray, list}.isdisjoint(map(type, values)):
+        lists = [v.tolist() if isinstance(v, np.ndarray) else v for v in values]
+        return _core.TypedColumn(name, cells, [str(v) if type(v) is list else None for v in lists])
     nulls = is_null(values)
     # Objects may be numbers too, and NumPy counts durations among them.
     numeric = (isinstance(value, Real | Decimal | np.bool_) for value in values[~nulls])

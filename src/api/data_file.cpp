@@ -14,7 +14,7 @@
 #include "results/result_file.hpp"
 #include "schema/file_contents.hpp"
 #include "schema/labels/asked.hpp"
-#include "schema/sheets/sheet_columns.hpp"
+#include "schema/sheets/overwriting.hpp"
 
 namespace ulmus {
 namespace {

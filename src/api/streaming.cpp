@@ -40,7 +40,8 @@ Fit fit_file(const Context& context, const std::string& source, const ReadOption
     const bool may_stream = graph == nullptr && is_plain(options.method) && !reading.group &&
                             !reading.order && options.layers.empty() &&
                             supports(options.task, "batches");
-    const auto bytes = may_stream ? batch_bytes(context, source, reading, summary) : std::nullopt;
+    const auto bytes =
+        may_stream ? batch_bytes(context, source, reading, {}, summary) : std::nullopt;
     if (bytes) return fit_batches(context, source, reading, options, *bytes);
     const DataFile data(source, reading, {}, context);
     append(data.summary(), summary);
@@ -71,7 +72,7 @@ PredictionSummary predict_file(const Context& context, const Model& model,
   };
   in_file(source, [&] {
     const Layout layout{model.columns(), model.target_name()};
-    if (const std::optional<Index> bytes = batch_bytes(context, source, reading, summary)) {
+    if (const std::optional<Index> bytes = batch_bytes(context, source, reading, output, summary)) {
       append(visit_batches(context, source, reading, layout, *bytes, add_rows), summary);
       return;
     }

@@ -42,7 +42,30 @@ void flush_folder(const fs::path& folder) {
   close(descriptor);
 }
 
+// The inputs that limit_output_access() named.
+std::vector<struct stat> private_inputs;
+
+// The permissions that let nobody into a file of this group who is kept out of an input.
+mode_t allowed_access(std::optional<gid_t> group = {}) {
+  mode_t allowed = ALLPERMS;
+  for (const struct stat& input : private_inputs) {
+    const bool shares_group = group.value_or(input.st_gid) == input.st_gid;
+    if ((input.st_mode & S_IROTH) != 0) continue;
+    allowed &= shares_group && (input.st_mode & S_IRGRP) != 0 ? ~S_IRWXO : ~(S_IRWXG | S_IRWXO);
+  }
+  return allowed;
+}
+
 }  // namespace
+
+void limit_output_access(const std::vector<fs::path>& inputs) {
+  private_inputs.clear();
+  for (const fs::path& input : inputs) {
+    struct stat status {};
+    if (stat(input.c_str(), &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+      private_inputs.push_back(status);
+  }
+}
 
 fs::path link_target(const fs::path& path) {
   constexpr int max_links = 40;
@@ -127,11 +150,14 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), stream_(nullptr,
   } else {
     check_writable(path_);
     const char* name = temporary_.emplace(link_target(path_).parent_path()).c_str();
-    descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666 & allowed_access());
   }
   if (descriptor_ < 0) fail_writing();
-  struct stat earlier {};
-  if (temporary_ && stat(path_.c_str(), &earlier) == 0) fchmod(descriptor_, earlier.st_mode);
+  if (struct stat made{}; temporary_ && fstat(descriptor_, &made) == 0) {
+    struct stat earlier {};
+    const mode_t mode = (stat(path_.c_str(), &earlier) == 0 ? earlier : made).st_mode;
+    fchmod(descriptor_, mode & allowed_access(made.st_gid));
+  }
   // zlib's mode T leaves the bytes as they are.
   const bool zipped = temporary_ && path_.extension() == ".gz";
   stream_.reset(gzdopen(dup(descriptor_), zipped ? "wb" : "wbT"));

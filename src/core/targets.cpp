@@ -187,14 +187,16 @@ Targets without_weightless(Targets targets) {
   return targets;
 }
 
+void fail_without_labels(const std::string& target_name) {
+  fail_at({.column_name = target_name}, phrase("no row has a label"),
+          {phrase("label a few rows"),
+           phrase("say where the labels are with {} or {}", option("target"), option("labels")),
+           phrase("give {} for a column of {}", option("classes"), option("text"))});
+}
+
 void require_labels(const Targets& targets, Index n_labeled) {
   const Place place{.column_name = targets.name};
-  if (n_labeled == 0) {
-    fail_at(place, phrase("no row has a label"),
-            {phrase("label a few rows"),
-             phrase("say where the labels are with {} or {}", option("target"), option("labels")),
-             phrase("give {} for a column of {}", option("classes"), option("text"))});
-  }
+  if (n_labeled == 0) fail_without_labels(targets.name);
   const auto require_two = [&](const ClassTargets& classes) {
     if (classes.names.size() != 1) return;
     fail_at(place, phrase("the labelled rows have only one class, {}", shown(classes.names[0])),

@@ -68,6 +68,7 @@ Targets without_weightless(Targets targets);
 
 // Throws unless so many labelled rows, in the classes of `targets`, are enough to fit.
 void require_labels(const Targets& targets, Index n_labeled);
+[[noreturn]] void fail_without_labels(const std::string& target_name);
 
 // without_weightless(), for targets that must be enough to fit.
 Targets usable_targets(Targets targets);

@@ -10,6 +10,8 @@
 #include <limits>
 #include <memory>
 
+#include "core/random.hpp"
+
 namespace ulmus {
 namespace {
 
@@ -174,6 +176,21 @@ std::string shown_list(std::span<const std::string> names) {
   }
   if (names.size() > max_shown) result += fmt::format(" and {} more", names.size() - max_shown);
   return result;
+}
+
+std::string shown_rows(std::span<const Index> rows) {
+  constexpr std::size_t max_shown = 10;
+  std::string text = rows.size() == 1 ? "row" : "rows";
+  for (std::size_t k = 0; k < std::min(rows.size(), max_shown); ++k)
+    text += fmt::format("{} {}", k == 0 ? "" : ",", rows[k] + 1);
+  return rows.size() > max_shown ? fmt::format("{} and {} more", text, rows.size() - max_shown)
+                                 : text;
+}
+
+std::uint64_t stable_hash(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325U;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3U;
+  return mix_bits(hash);
 }
 
 std::string counted(Index count, std::string_view noun) {

@@ -1,6 +1,7 @@
 // Small operations on UTF-8 text. None depends on the locale.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,6 +24,9 @@ std::string folded(std::string_view text);
 
 // A key for typed words: folded(), where doubled spaces and a last full stop do not count either.
 std::string spelling_key(std::string_view text);
+
+// A hash that is the same on every system and in every release: FNV-1a, with its bits mixed.
+std::uint64_t stable_hash(std::string_view text);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 
@@ -48,6 +52,9 @@ std::string shown(std::string_view text);
 
 // The first few of `names`, shown, and a count of the rest.
 std::string shown_list(std::span<const std::string> names);
+
+// "row 3", or "rows 3, 7" and a count of any beyond the first few. They are given from 0.
+std::string shown_rows(std::span<const Index> rows);
 
 // "1 row", "2 rows", "3 classes".
 std::string counted(Index count, std::string_view noun);

@@ -10,6 +10,7 @@
 #include "core/content.hpp"
 #include "core/text.hpp"
 #include "explain/effects.hpp"
+#include "features/common_categories.hpp"
 #include "io/times.hpp"
 #include "model/model_data.hpp"
 
@@ -102,11 +103,12 @@ Explanation explain(const Context& context, const Model& model, const Samples& s
   }
   const std::vector<Column>& columns = model.columns();
   const FittedCells cells(samples, columns);
+  const std::vector<Column> spelt = spelt_as_in(samples, columns);
   Explanation explanation;
   explanation.importance.resize(columns.size());
   (uses_gradient(model.data()) ? gradient_effects : replacement_effects)(
       {context, model, samples, cells, outputs}, [&](const RowEffects& row) {
-        explanation.reasons.push_back(largest_reasons(columns, row));
+        explanation.reasons.push_back(largest_reasons(spelt, row));
         for (std::size_t j = 0; j < columns.size(); ++j)
           explanation.importance[j] += std::abs(row.of_columns[j]) * ratio(1, samples.rows());
       });

@@ -6,6 +6,7 @@
 #include "core/arrays.hpp"
 #include "core/provenance.hpp"
 #include "core/text.hpp"
+#include "features/common_categories.hpp"
 #include "fit/assess_fit.hpp"
 #include "trust/target_kind.hpp"
 
@@ -46,6 +47,7 @@ ModelFit finish_model(const Job& job, ModelData model, const Samples& samples, G
   model.calibration.apply(results.held_out.results);
   CoveredRows covered = assess_fit(job, groups, given, results, model);
   model.profile = fit_profile(samples, model.columns, model.options.seed);
+  model.common_categories = common_categories(samples);
   if (has_order(given)) allow_any_date(model);
   return {Model(std::make_shared<const ModelData>(std::move(model))), std::move(given),
           std::move(results), std::move(covered)};

@@ -1,6 +1,8 @@
 // Weka's attribute-relation file format, dense or sparse.
 #include <algorithm>
+#include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +11,7 @@
 #include "core/limits.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/cells.hpp"
 #include "io/format.hpp"
 #include "io/headers.hpp"
 
@@ -123,6 +126,30 @@ class ArffCells final : public TextCells {
   std::vector<Index> lines_;
 };
 
+// A pattern of Java's SimpleDateFormat as Field::date_format. Empty unless it has a whole date
+// before any seconds, or any letter that is not known here.
+std::string strptime_format(std::string_view pattern) {
+  static const std::map<char, const char*> codes{{'y', "%Y"}, {'M', "%m"}, {'d', "%d"}, {'E', "%a"},
+                                                 {'H', "%H"}, {'h', "%H"}, {'m', "%M"}};
+  std::string format;
+  std::set<char> found;
+  for (bool is_quoted = false; !pattern.empty();) {
+    const char c = pattern[0];
+    const std::string_view run = take_while(pattern, [c](char next) { return next == c; });
+    if (c == '\'') {
+      is_quoted = is_quoted != (run.size() % 2 == 1);
+    } else if (is_quoted || !is_ascii_letter(c)) {
+      format.append(run.size() * (c == '%' ? 2 : 1), c);
+    } else if (codes.contains(c)) {
+      format += run == "yy" ? "%y" : run.starts_with("MMM") ? "%b" : codes.at(c);
+      found.insert(c);
+    } else {
+      break;
+    }
+  }
+  return found.contains('y') && found.contains('M') && found.contains('d') ? format : "";
+}
+
 void add_attribute(ArffLine& words, Table& table, ArffCells& cells) {
   table.header.push_back(words.next());
   if (std::ssize(table.header) > max_columns + 1)
@@ -137,6 +164,8 @@ void add_attribute(ArffLine& words, Table& table, ArffCells& cells) {
   if (!is_number && type != "string" && type != "date")
     fail("attributes of the type {} cannot be read", shown(type));
   table.fields.push_back({.type = CellType::text});
+  if (type == "date" && !words.at_end())
+    table.fields.back().date_format = strptime_format(words.next());
   cells.add_column(is_number ? "0" : "");
 }
 

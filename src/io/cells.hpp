@@ -16,6 +16,8 @@ std::string_view take_while(std::string_view& text, Test test) {
   return run;
 }
 
+inline bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
 // #DIV/0!, #N/A and their like, or the #### of a column that is too narrow.
 bool is_spreadsheet_error(std::string_view cell);
 

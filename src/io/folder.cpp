@@ -76,6 +76,16 @@ void warn_of_unlabeled_folders(const std::vector<std::string>& labels, const Rea
   }
 }
 
+// The first folder of a path. Beside a folder "train", those that name such a split are passed
+// over.
+std::string class_folder(std::string_view path, bool has_splits) {
+  static const std::set<std::string> splits{"train", "training", "test",       "testing",
+                                            "val",   "valid",    "validation", "dev"};
+  const std::vector<std::string_view> parts = split(path, '/');
+  const std::size_t level = has_splits && splits.contains(folded(parts[0])) ? 1 : 0;
+  return level + 1 < parts.size() ? std::string(parts[level]) : "";
+}
+
 Table read_folder(Source& source, const ReadRequest& request) {
   Table table{.fields = {{"file", CellType::image}}, .header = {"file"}};
   table.dialect.has_separator = false;
@@ -86,8 +96,12 @@ Table read_folder(Source& source, const ReadRequest& request) {
     fail("cannot read all of the folder: {}", error.code().message());
   }
   LabelList& labels = table.labels.emplace(LabelList{.array_shape = {std::ssize(paths)}});
-  for (const std::string& path : paths)
-    labels.cells.push_back(path.substr(0, path.find('/') == path.npos ? 0 : path.find('/')));
+  // A class "train", beside "car", holds images and no folders.
+  const bool has_splits = std::ranges::any_of(paths, [](const std::string& path) {
+    const std::string top = folded(class_folder(path, false));
+    return (top == "train" || top == "training") && !class_folder(path, true).empty();
+  });
+  for (const std::string& path : paths) labels.cells.push_back(class_folder(path, has_splits));
   if (request.wants_labels())
     warn_of_unlabeled_folders(labels.cells, request.options, table.summary);
   table.row_shape = {std::ssize(paths)};
@@ -97,9 +111,21 @@ Table read_folder(Source& source, const ReadRequest& request) {
 
 }  // namespace
 
+bool holds_parquet_parts(const Source& source) {
+  bool has_parts = false;
+  std::error_code unreadable;
+  for (fs::recursive_directory_iterator entry(source.path(), unreadable), end;
+       source.is_folder() && entry != end; entry.increment(unreadable)) {
+    if (is_image_name(entry->path().native())) return false;
+    has_parts = has_parts || extension_of(entry->path()) == ".parquet";
+  }
+  return has_parts;
+}
+
 Format folder_format() {
   return {.description = "a folder",
-          .recognizes = [](Source& source) { return source.is_folder(); },
+          .recognizes =
+              [](Source& source) { return source.is_folder() && !holds_parquet_parts(source); },
           .read = read_folder,
           .read_labels = [](Source& /*source*/) -> LabelFile {
             fail("this is a folder, where a file of labels is expected");

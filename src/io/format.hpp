@@ -22,6 +22,7 @@ inline const std::optional<Layout> no_layout;
 struct ReadRequest {
   const ReadOptions& options;
   const std::optional<Layout>& layout;
+  std::optional<std::int64_t> max_memory{};  // As in Context.
 
   bool wants_labels() const { return !layout || layout->with_labels; }
   std::span<const std::string> known_classes() const {
@@ -58,6 +59,8 @@ struct Results {
   Reading<std::vector<Index>> chosen{};
   Reading<std::string> text{};
   Reading<double> confidence{};
+  // If not empty, a class for each row, to put in the target column. An empty one leaves the cell.
+  std::span<const std::string> answers{};
 };
 
 // Takes the results of a file's rows, a batch at a time. Until commit(), an earlier file stays as
@@ -78,6 +81,9 @@ struct Sheet {
   // These follow the table's columns but its target. The last is for the answers.
   std::vector<OutputColumn> added;
   std::span<const std::string> classes;
+  // The sheet that this one replaces, and those of its rows that are kept as they are.
+  const Table* earlier = nullptr;
+  std::span<const Index> kept_rows{};
 };
 
 // One file format. Each function after `read` may be null, for something that the format cannot do.
@@ -88,6 +94,8 @@ struct Format {
   std::vector<std::string_view> extensions{};
   // Whether FILE.EXTENSION:PART names a part of such a file.
   bool has_parts = false;
+  // Whether the host reads and writes it. It writes a file only once it has all the rows.
+  bool is_hosted = false;
 
   // From the source's head and options. It may extend the head, but takes nothing.
   bool (*recognizes)(Source&) = nullptr;
@@ -98,6 +106,8 @@ struct Format {
   void (*read_batches)(Source&, const ReadRequest&, Index bytes, const VisitBatch&) = nullptr;
   // Why this file cannot be read so after all; empty if it can.
   Phrase (*batch_obstacle)(const Source&) = nullptr;
+  // The memory that reading it whole takes, where its size on disk does not tell.
+  double (*memory_needed)(const Source&) = nullptr;
 
   std::unique_ptr<ResultWriter> (*open_writer)(const std::filesystem::path&) = nullptr;
   std::string (*sheet_bytes)(const Sheet&, const std::filesystem::path&) = nullptr;
@@ -110,6 +120,9 @@ Format folder_format();
 Format libsvm_format();
 Format mat_format();
 Format npy_format();
+// Whether the source is a folder with Parquet files and no images.
+bool holds_parquet_parts(const Source& source);
+
 // Those that only a host can read and write.
 std::vector<Format> hosted_formats();
 // Those that are often given, and get a message of what to do instead.

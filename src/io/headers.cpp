@@ -121,7 +121,7 @@ bool names_columns(const TopRows& top, const std::vector<std::string>& known_nam
     has_number = has_number || column.number || (first && next && first->unit == next->unit);
     recurs = recurs || column.recurs;
   }
-  if (n_numeric == 0) return !has_number && !recurs;
+  if (n_numeric == (has_index && top.cols > 1 ? 1 : 0)) return !has_number && !recurs;
   return 2 * n_named > n_numeric - (has_index ? 1 : 0) ||
          (!recurs && is_series(top, n_standing_out));
 }

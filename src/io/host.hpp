@@ -24,13 +24,17 @@ struct Embeddings {
   // The cells that could not be read, and why. Their rows are zeros.
   std::map<Index, std::string> faults{};
   Index n_cached = 0;
+  double white = 0;  // As in Column.
 };
 
 struct Encoder {
   ColumnKind kind = ColumnKind::text;
   std::string name{};
   std::string fingerprint{};
-  std::function<Embeddings(const Context&, std::span<const std::string> cells, Summary&)> encode{};
+  // `white` is as in Column, or empty to let these images settle it.
+  std::function<Embeddings(const Context&, std::span<const std::string> cells,
+                           std::optional<double> white, Summary&)>
+      encode{};
 };
 
 struct Worksheet {
@@ -39,6 +43,10 @@ struct Worksheet {
   std::optional<char> decimal{};
   std::shared_ptr<void> original{};  // For write_table().
   Summary summary{};
+  bool has_header = false;  // Whether the workbook declares that its first row is one.
+  // As in Table.
+  bool has_notes = false;
+  bool has_other_parts = false;
 };
 
 // Some or all rows of a Parquet or JSON Lines file.
@@ -48,6 +56,8 @@ struct TypedBatch {
   bool continues = false;
   std::shared_ptr<void> original{};  // For write_table().
   Summary summary{};
+  bool has_last_column = true;  // As in Table.
+  bool has_vectors = false;     // If so, a row with only an empty one is a row all the same.
 };
 
 // From the report's facts, as JSON, to its HTML.
@@ -78,15 +88,20 @@ class Host {
   // installed. An encoder that is asked for by name may be of either kind.
   virtual std::optional<Encoder> open_encoder(ColumnKind kind, const std::string& name) const = 0;
 
-  // In these three, a number that the host must give as text is spelt with the mark `decimal`.
-  virtual Worksheet read_worksheet(const std::string& bytes, const std::string& part,
-                                   char decimal) const = 0;
-  // `format` is "parquet" or "jsonl".
-  virtual TypedBatch read_columns(const std::string& format, const std::string& bytes,
-                                  char decimal) const = 0;
+  // In these, a number that the host must give as text is spelt with the mark `decimal`, and a file
+  // that would take over `max_bytes` of memory is refused.
+  virtual Worksheet read_worksheet(const std::string& bytes, const std::string& part, char decimal,
+                                   double max_bytes) const = 0;
+  virtual TypedBatch read_json(const std::string& text, char decimal) const = 0;
+  // A file's `bytes`, or else the parts in the folder at `path`.
+  virtual TypedBatch read_parquet(const std::string& bytes, const std::string& path, char decimal,
+                                  double max_bytes) const = 0;
   // Each call of the result reads the next batch, of about `batch_bytes`.
   virtual std::function<TypedBatch()> open_parquet(const std::string& path, Index batch_bytes,
                                                    char decimal) const = 0;
+  // The memory that read_parquet() takes for a file or a folder.
+  virtual double parquet_bytes(const std::string& path) const = 0;
+
   // The bytes of a file whose name ends in `extension`.
   virtual std::string write_table(const std::string& extension, const OutputTable& table) const = 0;
 

@@ -1,4 +1,4 @@
-// Workbooks, Parquet and JSON Lines, which the host reads and writes.
+// Workbooks, Parquet and JSON, which the host reads and writes.
 #include <algorithm>
 #include <cmath>
 #include <memory>
@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/execution.hpp"
 #include "core/limits.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
@@ -23,6 +24,10 @@ const Host& host_for(std::string_view description) {
        {phrase("run pip install 'ulmus[files]'"), phrase("use CSV")});
 }
 
+double budget_of(const ReadRequest& request) {
+  return memory_budget({.max_memory = request.max_memory});
+}
+
 Table batch_table(TypedBatch batch, std::optional<char> decimal, Index first_row = 0) {
   std::vector<TypedColumn>& columns = batch.columns;
   if (std::ssize(columns) > max_columns) fail("there are more than {} columns", max_columns);
@@ -31,12 +36,15 @@ Table batch_table(TypedBatch batch, std::optional<char> decimal, Index first_row
     return column.number ? std::isnan(column.number(n_rows - 1))
                          : trimmed(column.texts[n_rows - 1].value_or("")).empty();
   };
-  while (!batch.continues && n_rows > 0 && std::ranges::all_of(columns, ends_empty)) --n_rows;
+  while (!batch.continues && !batch.has_vectors && n_rows > 0 &&
+         std::ranges::all_of(columns, ends_empty))
+    --n_rows;
   if (first_row + n_rows == 0) fail("the file is empty");
   Table table{.row_shape = {n_rows}, .first_row = first_row, .continues = batch.continues};
   table.dialect.has_separator = false;
   table.original = std::move(batch.original);
   table.summary = std::move(batch.summary);
+  table.has_last_column = batch.has_last_column;
   for (const TypedColumn& column : columns) table.header.push_back(column.field.name);
   const std::vector<std::string> names = distinct_names(table.header);
   for (std::size_t j = 0; j < names.size(); ++j) columns[j].field.name = names[j];
@@ -55,14 +63,17 @@ struct WorkbookKind {
   // A worksheet declares no header and no types, so the rules for delimited text find them.
   static Table read(Source& source, const ReadRequest& request) {
     ReadOptions options = request.options;
-    Worksheet worksheet =
-        host_for(description)
-            .read_worksheet(source.take_bytes(), source.part(), options.decimal.value_or('.'));
+    Worksheet worksheet = host_for(description)
+                              .read_worksheet(source.take_bytes(), source.part(),
+                                              options.decimal.value_or('.'), budget_of(request));
     if (worksheet.decimal) options.decimal = worksheet.decimal;
+    if (worksheet.has_header) options.header = options.header.value_or(true);
     Table table = worksheet_table(worksheet.rows, {options, request.layout});
     append(table.summary, worksheet.summary);
     table.summary = std::move(worksheet.summary);
     table.original = std::move(worksheet.original);
+    table.has_notes = worksheet.has_notes;
+    table.has_other_parts = worksheet.has_other_parts;
     return table;
   }
 };
@@ -73,14 +84,17 @@ struct ParquetKind {
   // A header may start with PAR1 too, but text has no zero byte.
   static bool recognizes(Source& source) {
     const std::string_view head = source.head();
-    return head.starts_with("PAR1") &&
-           (head.ends_with("PAR1") || head.find('\0') != std::string_view::npos);
+    return source.is_folder() ||
+           (head.starts_with("PAR1") &&
+            (head.ends_with("PAR1") || head.find('\0') != std::string_view::npos));
   }
 
   static Table read(Source& source, const ReadRequest& request) {
     const std::optional<char> decimal = request.options.decimal;
     return batch_table(
-        host_for(description).read_columns("parquet", source.take_bytes(), decimal.value_or('.')),
+        host_for(description)
+            .read_parquet(source.take_bytes(), source.is_folder() ? source.path() : "",
+                          decimal.value_or('.'), budget_of(request)),
         decimal);
   }
 
@@ -101,20 +115,25 @@ struct ParquetKind {
   }
 };
 
-struct JsonLinesKind {
-  static constexpr std::string_view description = "a JSON Lines file";
+bool starts_array(std::string_view head) {
+  const std::size_t next = head.find_first_not_of(" \t\r\n", 1);
+  return head.starts_with('[') && next != std::string_view::npos && head[next] == '{';
+}
+
+struct JsonKind {
+  static constexpr std::string_view description = "a JSON file";
 
   static bool recognizes(Source& source) {
     const std::string extension = extension_of(source.path());
     return extension == ".jsonl" || extension == ".ndjson" || extension == ".json" ||
-           (source.path() == "-" && source.head().starts_with("{\""));
+           (source.path() == "-" &&
+            (source.head().starts_with("{\"") || starts_array(source.head())));
   }
 
   static Table read(Source& source, const ReadRequest& request) {
     const std::optional<char> decimal = request.options.decimal;
-    return batch_table(
-        host_for(description).read_columns("jsonl", source.take_text(), decimal.value_or('.')),
-        decimal);
+    return batch_table(host_for(description).read_json(source.take_text(), decimal.value_or('.')),
+                       decimal);
   }
 };
 
@@ -146,6 +165,7 @@ Format hosted(const std::vector<std::string_view>& extensions) {
   return {.description = Kind::description,
           .extensions = extensions,
           .has_parts = std::is_same_v<Kind, WorkbookKind>,
+          .is_hosted = true,
           .recognizes = Kind::recognizes,
           .read = Kind::read,
           .read_labels = [](Source& source) -> LabelFile {
@@ -173,8 +193,13 @@ std::vector<Format> hosted_formats() {
   parquet.batch_obstacle = [](const Source& source) {
     return source.path().ends_with(".gz") ? phrase("it is zipped") : label_file_obstacle(source);
   };
+  parquet.memory_needed = [](const Source& source) {
+    return source.path().ends_with(".gz")
+               ? 0
+               : host_for(ParquetKind::description).parquet_bytes(source.path());
+  };
   return {hosted<WorkbookKind>({".xlsx", ".xlsm"}), unwritable, parquet,
-          hosted<JsonLinesKind>({".jsonl", ".ndjson", ".json"})};
+          hosted<JsonKind>({".jsonl", ".ndjson", ".json"})};
 }
 
 }  // namespace ulmus

@@ -21,7 +21,19 @@ struct OutputTable {
   std::optional<Index> target{};
   // Of a sheet to fill in: what its last column may hold.
   std::optional<std::vector<std::string>> choices{};
+  // The original's columns that are not written again, and see Results::answers.
+  std::vector<std::string> replaced{};
+  std::vector<std::string> answers{};
+  // Of a sheet: what the host kept of the one that it replaces, and rows of that one to go last.
+  std::shared_ptr<void> earlier{};
+  std::vector<std::vector<std::string>> kept_rows{};
 };
+
+// The name under which a table's column is written.
+std::string input_name(const Table& table, Index field);
+
+// Whether `label` or `predict` writes a column of this name.
+bool is_result_column(std::string_view name);
 
 // The name for a regression's first output, and then with _2, _3 and so on.
 std::string output_name(const std::string& name, Index output);
@@ -31,8 +43,15 @@ std::vector<std::string> result_names(const Results& results);
 // Whether the row was left without a result.
 bool is_blank(const Results& results, Index row);
 
-// The table's columns that are written again: not `left_out`, nor those that Ulmus wrote.
-std::vector<Index> kept_fields(const Table& table, std::optional<Index> left_out = {});
+// The table's columns that are written again beside new results: all but earlier results, and those
+// of Ulmus's that are among the `more` columns.
+std::vector<Index> kept_fields(const Table& table, std::span<const OutputColumn> more);
+
+// The table's columns that a sheet repeats.
+std::vector<Index> sheet_fields(const Table& table);
+
+// The cells of the sheet's kept rows, under each of its columns.
+std::vector<std::vector<std::string>> kept_cells(const Sheet& sheet);
 
 // Adds the rows of a table, which may be a batch, and their results.
 void add_results(const Table& table, const Results& results, std::span<const OutputColumn> more,

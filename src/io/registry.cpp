@@ -7,6 +7,7 @@
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/written_results.hpp"
 
 namespace ulmus {
 namespace {
@@ -78,14 +79,16 @@ Function output_function(const std::filesystem::path& path, Function Format::*me
 class CheckedWriter final : public ResultWriter {
  public:
   explicit CheckedWriter(std::filesystem::path path)
-      : path_(std::move(path)), writer_(in_file(path_.string(), [&] {
-          return output_function(path_, &Format::open_writer)(path_);
-        })) {}
+      : path_(std::move(path)),
+        writer_(in_file(path_.string(),
+                        [&] { return output_function(path_, &Format::open_writer)(path_); })),
+        written_(path_) {}
 
   void add(const Table& table, const Results& results,
            std::span<const OutputColumn> more) override {
     in_file(path_.string(), [&] {
       check(table, results);
+      written_.add(table, results, more);
       if (table.unreadable_rows.empty()) return writer_->add(table, results, more);
       Matrix<double> values = converted<double>(results.values);
       for (const Index row : table.unreadable_rows)
@@ -97,10 +100,11 @@ class CheckedWriter final : public ResultWriter {
   }
   void commit() override {
     in_file(path_.string(), [&] { writer_->commit(); });
+    written_.save();
   }
 
  private:
-  void check(const Table& table, const Results& results) const {
+  void check(const Table& table, const Results& results) {
     if (results.values.rows() != table.rows() || results.values.cols() == 0 ||
         (!results.classes.empty() && std::ssize(results.classes) != results.values.cols())) {
       fail("the results are {} x {}, which does not fit {} rows and {} classes",
@@ -113,10 +117,12 @@ class CheckedWriter final : public ResultWriter {
       fail("it is the input, whose features the results would replace; name another output");
     if (!table.dialect.has_separator && &output_format(path_) == &formats().back())
       fail("it is the input, which delimited text would replace; name another output");
+    written_.refuse_to_erase_corrections(table, results);
   }
 
   std::filesystem::path path_;
   std::unique_ptr<ResultWriter> writer_;
+  WrittenResults written_;
 };
 
 }  // namespace
@@ -156,6 +162,8 @@ void read_batches(OpenFile file, const ReadRequest& request, Index bytes, const 
 bool can_write(const std::filesystem::path& path) {
   return output_format(path).open_writer != nullptr;
 }
+
+bool writes_at_once(const std::filesystem::path& path) { return output_format(path).is_hosted; }
 
 std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path) {
   return std::make_unique<CheckedWriter>(path);

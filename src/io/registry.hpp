@@ -33,6 +33,9 @@ void read_batches(OpenFile file, const ReadRequest& request, Index bytes, const 
 // Whether results can be written in the format that the name's ending calls for.
 bool can_write(const std::filesystem::path& path);
 
+// Whether writing that format holds all rows in memory.
+bool writes_at_once(const std::filesystem::path& path);
+
 // In the format that the name's ending calls for. Its errors name the file.
 std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path);
 

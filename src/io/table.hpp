@@ -27,6 +27,8 @@ enum class CellType {
 struct Field {
   std::string name{};  // Empty where the table has no header.
   CellType type = CellType::text;
+  // As for strptime(), up to any seconds, if the source declares one.
+  std::string date_format{};
 };
 
 // The cells of the columns that a table `has_text` for. Any thread may read them.
@@ -65,6 +67,7 @@ struct Dialect {
   bool classes_keep_points = false;
   // False if the source is no delimited text. An output's name then chooses the separator.
   bool has_separator = true;
+  char quote = '"';  // See ReadOptions::quote.
 };
 
 // Labels that a file holds apart from any table, as it spells them.
@@ -116,8 +119,15 @@ struct Table {
   std::vector<std::vector<std::string>> subheaders{};  // Rows of units and the like below it.
   Dialect dialect{};
   std::shared_ptr<void> original{};  // What a host keeps of a file that it read.
-  // These two are set with the columns' meaning.
+  Index n_total_rows = 0;            // They follow rows(), and get no result.
+  // Whether its worksheet holds notes besides, and whether its workbook holds other worksheets.
+  bool has_notes = false;
+  bool has_other_parts = false;
+  // False if JSON objects leave open which key is the last, or an export has several labels.
+  bool has_last_column = true;
+  // These three are set with the columns' meaning.
   std::optional<Index> target_column{};
+  std::vector<Index> tag_columns{};  // In place of a target: a column of 0 and 1 for each tag.
   std::set<Index> unreadable_rows{};
 
   // What the reader has to say.
@@ -136,7 +146,7 @@ struct Table {
   std::string number_cell(Index row, Index column) const;
 };
 
-// Whether Ulmus wrote the column.
+// Such a column is no feature, whoever wrote it.
 inline bool is_ulmus_column(std::string_view name) { return name.starts_with("ulmus_"); }
 
 }  // namespace ulmus

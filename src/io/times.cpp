@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
+#include <cmath>
 #include <locale>
 #include <sstream>
 #include <string>
@@ -47,8 +49,7 @@ constexpr std::array<DateFormat, 19> date_formats{{{"%Y-%m-%d"},
                                                    {"%Y-%b-%d"},
                                                    {"%Y%m%d"}}};
 
-// Removes a date in this format from the start of `text`.
-std::optional<date::sys_days> take_date(std::string_view& text, const char* format) {
+std::istringstream& stream_of(std::string_view text) {
   thread_local std::istringstream stream = [] {
     std::istringstream classic;
     classic.imbue(std::locale::classic());
@@ -56,6 +57,12 @@ std::optional<date::sys_days> take_date(std::string_view& text, const char* form
   }();
   stream.clear();
   stream.str(std::string(text));
+  return stream;
+}
+
+// Removes a date in this format from the start of `text`.
+std::optional<date::sys_days> take_date(std::string_view& text, const char* format) {
+  std::istringstream& stream = stream_of(text);
   date::year_month_day day{};
   date::from_stream(stream, format, day);
   // %Y also reads a year of two digits, which %y is for.
@@ -66,6 +73,13 @@ std::optional<date::sys_days> take_date(std::string_view& text, const char* form
   if (needs_padding && length != 8) return std::nullopt;
   text.remove_prefix(length);
   return day;
+}
+
+// The same day a century earlier, if it is in the future and its format has a year of two digits.
+date::sys_days in_the_past(date::sys_days day, std::string_view format) {
+  const bool moves =
+      format.find("%y") != std::string_view::npos && day > std::chrono::system_clock::now();
+  return moves ? date::sys_days(date::year_month_day(day) - date::years(100)) : day;
 }
 
 std::optional<double> take_amount(std::string_view& text) {
@@ -92,11 +106,9 @@ std::optional<double> take_clock(std::string_view& text) {
   return 3600 * ((*hours == 12 ? 0 : *hours) + (half == "pm" ? 12 : 0)) + seconds;
 }
 
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 // Nothing, "Z", "UTC", "+01:00" or "GMT+1".
 bool is_time_zone(std::string_view text) {
-  take_while(text, is_letter);
+  take_while(text, is_ascii_letter);
   return text.empty() || ((text[0] == '+' || text[0] == '-') &&
                           text.find_first_not_of("0123456789:", 1) == std::string_view::npos);
 }
@@ -108,6 +120,22 @@ std::optional<double> time_of_day(std::string_view text) {
     return std::nullopt;
   const std::optional<double> seconds = take_clock(text);
   return seconds && *seconds <= seconds_per_day && is_time_zone(text) ? seconds : std::nullopt;
+}
+
+// A day and its seconds. The library's %S may use a number that it failed to read, so the `format`
+// ends before it, and the seconds and any AM or PM are read here.
+std::optional<std::pair<date::sys_days, double>> declared_time(std::string_view text,
+                                                               const std::string& format) {
+  std::istringstream& stream = stream_of(text);
+  date::local_time<std::chrono::minutes> time;
+  if (!date::from_stream(stream, format.c_str(), time)) return std::nullopt;
+  text.remove_prefix(text.size() - std::max<std::streamsize>(stream.rdbuf()->in_avail(), 0));
+  const auto day = date::floor<date::days>(time);
+  double seconds =
+      std::chrono::duration<double>(time - day).count() + take_amount(text).value_or(0);
+  if (const std::string half = folded(trimmed(text).substr(0, 2)); half == "am" || half == "pm")
+    seconds = std::fmod(seconds, seconds_per_day / 2) + (half == "pm" ? seconds_per_day / 2 : 0);
+  return std::pair(date::sys_days(day.time_since_epoch()), seconds);
 }
 
 std::optional<double> unit_seconds(std::string_view unit) {
@@ -148,6 +176,11 @@ std::optional<double> DateReader::operator()(std::string_view cell) {
   constexpr std::size_t max_length = 64;
   if (cell.size() > max_length || std::ranges::none_of(cell, is_digit)) return std::nullopt;
   const std::string text = with_plain_spaces(cell);
+  const auto seconds_of = [this](date::sys_days day, std::string_view format) {
+    return seconds_per_day * (is_past_ ? in_the_past(day, format) : day).time_since_epoch().count();
+  };
+  if (const auto time = declared_.empty() ? std::nullopt : declared_time(text, declared_))
+    return seconds_of(time->first, declared_) + time->second;
   for (std::size_t tried = 0; tried < date_formats.size(); ++tried) {
     const std::size_t k = (last_format_ + tried) % date_formats.size();
     std::string_view rest = text;
@@ -156,7 +189,7 @@ std::optional<double> DateReader::operator()(std::string_view cell) {
     const std::optional<double> seconds = day ? time_of_day(rest) : std::nullopt;
     if (!day || !seconds) continue;
     last_format_ = k;
-    return seconds_per_day * day->time_since_epoch().count() + *seconds;
+    return seconds_of(*day, date_formats[k].month_first) + *seconds;
   }
   return std::nullopt;
 }
@@ -168,6 +201,15 @@ std::optional<double> cell_duration(std::string_view cell) {
   std::string_view text = trimmed(lower);
   if (text.empty()) return std::nullopt;
   double total = 0;
+  // .NET writes a day and two hours as 1.02:00:00, and its sign is that of the whole.
+  if (const std::size_t point = text.find('.');
+      point != std::string_view::npos && text.find(':') == point + 3) {
+    const std::optional<Index> days = parse_index(text.substr(0, point));
+    text.remove_prefix(point + 1);
+    const std::optional<double> clock = take_clock(text);
+    if (!days || !clock || !text.empty()) return std::nullopt;
+    total = seconds_per_day * static_cast<double>(*days) + *clock;
+  }
   while (!text.empty()) {
     // Python writes an hour ago as "-1 day, 23:00:00": the sign is the days' alone.
     const bool follows_days = total > 0;
@@ -179,7 +221,7 @@ std::optional<double> cell_duration(std::string_view cell) {
     }
     const std::optional<double> amount = take_amount(text);
     text = trimmed(text);
-    const std::optional<double> unit = unit_seconds(take_while(text, is_letter));
+    const std::optional<double> unit = unit_seconds(take_while(text, is_ascii_letter));
     if (!amount || !unit) return std::nullopt;
     total += *amount * *unit;
     take_while(text, [](char c) { return c == ' ' || c == ',' || c == '+'; });

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 
 namespace ulmus {
 
@@ -12,14 +14,17 @@ inline constexpr double seconds_per_day = 86'400;
 // last fitted is tried first.
 class DateReader {
  public:
-  // `day_first` says how to take 1/2/2024.
-  explicit DateReader(bool day_first) : day_first_(day_first) {}
+  // The first two are as in Column. A `declared` format, as in Field, is tried before all others.
+  explicit DateReader(bool day_first, bool is_past = false, std::string declared = {})
+      : day_first_(day_first), is_past_(is_past), declared_(std::move(declared)) {}
 
   // Seconds since 1970-01-01 00:00, on the clock as it is written: a time zone is passed over.
   std::optional<double> operator()(std::string_view cell);
 
  private:
   bool day_first_;
+  bool is_past_;
+  std::string declared_;
   std::size_t last_format_ = 0;
 };
 

@@ -41,7 +41,7 @@ class TypedCells final : public TextCells {
   struct Run {
     std::once_flag once;
     std::string text;
-    std::vector<std::uint16_t> starts;
+    std::vector<std::uint32_t> starts;
   };
 
   std::string_view spelt(Index row, Index column) const {
@@ -53,7 +53,7 @@ class TypedCells final : public TextCells {
       for (Index k = row - place; k < std::min(row - place + run_length, source.n_rows); ++k) {
         run.text += with_decimal(
             source.spelling ? source.spelling(k) : number_cell_text(source.number(k)), decimal_);
-        run.starts.push_back(static_cast<std::uint16_t>(run.text.size()));
+        run.starts.push_back(static_cast<std::uint32_t>(run.text.size()));
       }
     });
     return {run.text.data() + run.starts[place], run.text.data() + run.starts[place + 1]};

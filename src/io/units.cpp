@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/text.hpp"
 #include "io/cells.hpp"
@@ -92,11 +93,24 @@ std::optional<Quantity> cell_quantity(std::string_view cell, char decimal) {
   return Quantity{sign * *value, usual_unit(prefix) + usual_unit(suffix)};
 }
 
+std::optional<double> unit_ratio(std::string_view from, std::string_view to) {
+  using Sizes = std::map<std::string_view, double>;
+  static const std::array families{Sizes{{"mg", 1e-3}, {"g", 1}, {"kg", 1e3}},
+                                   Sizes{{"mm", 1}, {"cm", 10}, {"m", 1e3}, {"km", 1e6}},
+                                   Sizes{{"ml", 1}, {"cl", 10}, {"dl", 100}, {"l", 1e3}}};
+  if (from == to) return 1;
+  for (const Sizes& sizes : families) {
+    if (sizes.contains(from) && sizes.contains(to)) return sizes.at(from) / sizes.at(to);
+  }
+  return std::nullopt;
+}
+
 std::optional<double> number_in(std::string_view unit, std::string_view cell, char decimal) {
   const std::optional<Quantity> quantity = cell_quantity(cell, decimal);
   if (!quantity) return cell_number(cell, decimal);  // Such as 1e3.
-  if (!quantity->unit.empty() && quantity->unit != unit) return std::nullopt;
-  return quantity->value;
+  const std::optional<double> factor =
+      quantity->unit.empty() ? 1 : unit_ratio(quantity->unit, unit);
+  return factor ? std::optional(quantity->value * *factor) : std::nullopt;
 }
 
 }  // namespace ulmus

@@ -18,7 +18,11 @@ inline constexpr std::string_view abbreviated_count = "k/M/B";
 // A unit follows its number. Only a currency may come first, as "Q3" and "Store 12" are names.
 std::optional<Quantity> cell_quantity(std::string_view cell, char decimal);
 
-// The number in a cell that has this unit or none.
+// How many of the unit `to` make one `from`, if they are the same, or are both metric weights,
+// lengths or volumes.
+std::optional<double> unit_ratio(std::string_view from, std::string_view to);
+
+// The number of this unit in a cell, which may have none, or one that converts.
 std::optional<double> number_in(std::string_view unit, std::string_view cell, char decimal);
 
 }  // namespace ulmus

@@ -21,7 +21,7 @@ std::string_view archive_refusal(const Source& source) {
              : "this is a zip archive; unzip it first";
 }
 
-bool is_one_image(Source& source) { return is_image_name(source.path()); }
+bool is_one_image(Source& source) { return !source.is_folder() && is_image_name(source.path()); }
 
 std::string_view image_refusal(const Source& /*source*/) {
   return "this is one image; give a folder of them, or a table of their paths";

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,8 @@ struct ModelData {
   std::vector<ClassEstimate> class_estimates{};
   double outlier_share = 0;
   Profile profile{};
+  // The categories that its file spells out. It hashes the others.
+  std::set<std::string> common_categories{};
   int format_version = model_format_version;  // Of the file that it was read from.
 
   const TargetKind& kind() const { return kind_of(options.task); }

@@ -1,6 +1,7 @@
 // The model file. docs/model-format.md describes it.
 #include <stdexcept>
 
+#include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/files.hpp"
 #include "core/messages.hpp"
@@ -8,6 +9,7 @@
 #include "model/safetensors.hpp"
 #include "model/stored_names.hpp"
 #include "model/stored_parts.hpp"
+#include "schema/columns/categories.hpp"
 
 namespace ulmus {
 namespace {
@@ -35,12 +37,19 @@ HiddenLayer read_layer(const Json& entry, const std::string& prefix, Index n_inp
   return layer;
 }
 
-void write_input(const InputMap& input, Json& model, TensorWriter& file) {
+void write_input(const InputMap& input, const std::set<std::string>& common, Json& model,
+                 TensorWriter& file) {
+  const auto stored_category = [&](const std::string& name) {
+    return common.contains(name) ? name : hashed_category(name);
+  };
   for (const Column& column : input.columns) {
     Json& entry = model["columns"].emplace_back(
         Json{{"name", column.name}, {"kind", stored_name(column.kind)}});
-    if (column.kind == ColumnKind::category) entry["categories"] = column.categories;
+    if (column.kind == ColumnKind::category)
+      entry["categories"] = transformed(column.categories, stored_category);
     if (column.kind == ColumnKind::date) entry["day_first"] = column.day_first;
+    if (column.is_past) entry["past"] = true;
+    if (column.minutes_first) entry["minutes_first"] = true;
     if (!column.missing.empty()) entry["missing"] = column.missing;
     if (!column.unit.empty()) entry["unit"] = column.unit;
     if (has_content(column))
@@ -65,7 +74,10 @@ InputMap read_input(const Json& model, const TensorReader& file) {
                              entry.value("categories", std::vector<std::string>()),
                              entry.value("missing", std::vector<std::string>()),
                              entry.value("day_first", false), entry.value("unit", "")});
-    if (Column& column = input.columns.back(); has_content(column))
+    Column& column = input.columns.back();
+    column.is_past = entry.value("past", false);
+    column.minutes_first = entry.value("minutes_first", false);
+    if (has_content(column))
       read_content_map(entry, fmt::format("ngrams.{}", input.columns.size() - 1), file, column);
   }
   const Index n = std::ssize(proportion_mask(input.columns));
@@ -156,9 +168,10 @@ Predictor read_predictor(const Json& model, Index n_inputs, const TensorReader& 
   return predictor;
 }
 
-void write_group(const GroupModel& group, Json& model, TensorWriter& file) {
+void write_group(const GroupModel& group, const std::set<std::string>& common, Json& model,
+                 TensorWriter& file) {
   model["support_radius"] = group.support.radius;
-  write_input(group.input, model, file);
+  write_input(group.input, common, model, file);
   write_predictor(group.predictor, model, file);
   file.add("support.center", group.support.center);
 }
@@ -174,13 +187,14 @@ GroupModel read_group(const Json& model, const TensorReader& file) {
 
 // The first group is at the top level of the file, and the others under "groups".
 void write_groups(const ModelData& model, Json& description, TensorWriter& file) {
-  write_group(model.groups[0], description, file);
+  write_group(model.groups[0], model.common_categories, description, file);
   if (model.groups.size() == 1) return;
   file.add("fusion.weights", model.group_weights);
   file.add("fusion.bias", model.group_bias);
   for (std::size_t k = 1; k < model.groups.size(); ++k) {
     file.set_prefix(fmt::format("group.{}.", k));
-    write_group(model.groups[k], description["groups"].emplace_back(), file);
+    write_group(model.groups[k], model.common_categories, description["groups"].emplace_back(),
+                file);
   }
 }
 
@@ -195,6 +209,8 @@ void read_groups(const Json& description, const TensorReader& file, ModelData& m
     }
   }
   model.columns = joined_columns(groups);
+  for (const Column& column : model.columns)
+    model.common_categories.insert(column.categories.begin(), column.categories.end());
   if (groups.size() == 1) return;
   model.group_weights = file.vector("fusion.weights", std::ssize(groups));
   model.group_bias = file.vector("fusion.bias", groups[0].predictor.n_outputs());

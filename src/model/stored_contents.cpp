@@ -13,6 +13,7 @@ void write_content_map(const Column& column, const std::string& prefix, Json& en
   const std::vector<std::int32_t>& buckets = map.ngrams->buckets;
   entry["encoder"] = column.encoder;
   entry["fingerprint"] = column.fingerprint;
+  if (column.white > 0) entry["white"] = column.white;
   entry["encoder_width"] = map.encoder_width;
   entry["ngrams"] = buckets.size();
   entry["ngram_weight"] = map.ngram_weight;
@@ -25,6 +26,7 @@ void read_content_map(const Json& entry, const std::string& prefix, const Tensor
                       Column& column) {
   column.encoder = entry.at("encoder");
   column.fingerprint = entry.at("fingerprint");
+  column.white = entry.value("white", 0.0);
   Ngrams ngrams;
   if (const Index count = stored_count(entry.at("ngrams")); count > 0) {
     for (const double bucket : file.vector(prefix + ".buckets", count)) {

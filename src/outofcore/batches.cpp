@@ -90,15 +90,23 @@ Labels batch_labels(const Dataset& batch, const Labels& whole, Task task) {
 }  // namespace
 
 std::optional<Index> batch_bytes(const Context& context, const std::string& source,
-                                 const ReadOptions& reading, Summary& summary) {
+                                 const ReadOptions& reading, const std::filesystem::path& output,
+                                 Summary& summary) {
   std::error_code not_a_file;
-  const auto size = static_cast<double>(std::filesystem::file_size(source, not_a_file));
+  const bool is_folder = std::filesystem::is_directory(source, not_a_file);
+  const double size =
+      is_folder ? 0 : static_cast<double>(std::filesystem::file_size(source, not_a_file));
+  if (not_a_file) return std::nullopt;
   // In memory, a table of short numbers takes up to eight times its text.
   const double swelling = source.ends_with(".gz") ? 40 : 8;
   const double budget = memory_budget(context);
-  if (not_a_file || swelling * size <= budget) return std::nullopt;
-
-  const Phrase obstacle = batch_obstacle(open_file(source, reading));
+  const OpenFile file = open_file(source, reading);
+  const double stated =
+      file.format.memory_needed != nullptr ? file.format.memory_needed(file.source) : 0;
+  if (std::max(swelling * size, stated) <= budget) return std::nullopt;
+  // Batches would save nothing, and reading it whole is refused at once.
+  if (stated > 0 && writes_at_once(output)) return std::nullopt;
+  const Phrase obstacle = batch_obstacle(file);
   if (obstacle.empty())
     return std::clamp<Index>(std::llround(budget / 48), Source::head_size, 32 << 20);
   Phrase cause = phrase("the file is read whole, which may pass the memory limit, as ");

@@ -65,7 +65,8 @@ void from_json(const nlohmann::json& json, std::variant<Alternatives...>& varian
   if (json.contains("value")) read_alternative(json.at("index"), json.at("value"), variant);
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, kind, categories, missing, day_first, unit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Column, name, kind, categories, missing, day_first, unit,
+                                   is_past, minutes_first)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PartSchema, columns, is_filled, cells_per_row, n_rows, n_labeled,
                                    class_sizes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnStatistics, weight, zero_weight, mean, deviation, min, max)

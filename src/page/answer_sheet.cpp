@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <map>
 
 #include "core/arrays.hpp"
 #include "core/files.hpp"
@@ -14,6 +14,8 @@
 #include "io/registry.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/labels/asked.hpp"
+#include "schema/sheets/label_files.hpp"
+#include "schema/sheets/respelling.hpp"
 #include "schema/sheets/sheet_columns.hpp"
 #include "schema/sheets/sheets.hpp"
 #include "session/answers.hpp"
@@ -46,32 +48,60 @@ void require_own_columns(const Table& sheet, const Table& table) {
   const std::vector<std::string> names = sheet.names();
   if (names.size() < 4 || names[names.size() - 3] != "ulmus_asked")
     refuse_sheet(phrase("its last columns are not those that the page wrote"));
+  if (sheet.has_notes || !sheet.title.empty()) refuse_sheet(phrase("it has notes beside its rows"));
+  for (const std::string& name : names) {
+    constexpr std::array own{"ulmus_row", "ulmus_written", "ulmus_asked", "ulmus_checked"};
+    if (is_ulmus_column(name) && std::ranges::count(own, name) == 0)
+      refuse_sheet(phrase("the page did not write the column {}", shown(name)));
+  }
 }
 
+std::vector<Index> rows_in_data(const Table& sheet, const Table& table, const ReadRequest& request,
+                                Summary& summary) {
+  try {
+    return SheetReader(table, request)
+        .find_rows(sheet, sheet.cols() - 1, all_indices(sheet.rows()), summary);
+  } catch (const Error& error) {
+    fail_at(error.message().place, error.message().cause,
+            {phrase("give the data that it was made from"),
+             phrase("name a new sheet with {}", option("answers"))});
+  }
+}
+
+// `unmatched` gets the sheet's rows whose answers are for no row of the data.
 std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& contents,
-                                  const ReadOptions& options, Summary& summary) {
+                                  const ReadOptions& options, std::vector<Index>& unmatched,
+                                  Summary& summary) {
   const Table& table = contents.data.table;
   require_own_columns(sheet, table);
   const Index last = sheet.cols() - 1;
   if (trimmed(sheet.header[last]) != answers_title(contents.labels))
     refuse_sheet(phrase("its answers are for {}", shown(sheet.header[last])));
   const ReadRequest request{options, no_layout};
-  const std::vector<std::string> labels = column_targets(sheet, last, request).cells;
-  const std::vector<Index> rows =
-      SheetReader(table, request).find_rows(sheet, last, all_indices(sheet.rows()), summary);
+  const Labels& given = contents.labels;
+  std::vector<std::string> labels = column_targets(sheet, last, request).cells;
+  restore_spellings(written_labels(sheet), given.classes, labels, summary);
+  const std::vector<Index> rows = rows_in_data(sheet, table, request, summary);
   const std::vector<Provenance> asked = read_asked(sheet);
   std::vector<Answer> answers;
-  std::set<Index> seen;
-  const std::vector<std::string>& classes = contents.labels.classes;
+  std::map<Index, std::string> seen;
+  std::vector<Index> overruled;
   for (Index i = 0; i < sheet.rows(); ++i) {
-    if (rows[i] < 0 && labels[i].empty()) continue;
-    if (rows[i] < 0) refuse_sheet(phrase("the data lacks some of its rows"));
-    if (!seen.insert(rows[i]).second)
-      fail_at(sheet.place(i), "row {} is answered twice", rows[i] + 1);
-
-    const std::string label = labels[i].empty() ? "" : class_name(labels[i], classes, options, {});
-    answers.push_back({rows[i], label, asked[i].asked, sheet.text->cell(i, last - 1) == "yes"});
+    const Index row = rows[i];
+    // A row that was deleted may leave a copy behind, which has an answer of its own.
+    if (row < 0 || !seen.emplace(row, labels[i]).second) {
+      if (row >= 0 && seen[row] != labels[i])
+        fail_at(sheet.place(i), "row {} is answered twice", row + 1);
+      if (!labels[i].empty()) unmatched.push_back(i);
+      continue;
+    }
+    const std::string label =
+        labels[i].empty() ? "" : class_name(labels[i], given.classes, options, {});
+    if (!label.empty() && given.is_labeled(row) && given.classes[given.indices[row]] != label)
+      overruled.push_back(row);
+    answers.push_back({row, label, asked[i].asked, sheet.text->cell(i, last - 1) == "yes"});
   }
+  warn_of_overruled(overruled, "the data", summary);
   return answers;
 }
 
@@ -118,10 +148,15 @@ std::vector<Answer> AnswerSheet::load(const DataFileContents& contents, const Re
   last_modified_ = modified();
   if (!last_modified_ || file_size(path_) == 0) return {};
   return in_file(path_.string(), [&] {
-    const LabelFile file = read_label_file(path_.string(), options);
-    const auto* sheet = std::get_if<Table>(&file);
+    LabelFile file = read_label_file(path_.string(), options);
+    auto* sheet = std::get_if<Table>(&file);
     if (sheet == nullptr) refuse_sheet(phrase("the page did not write it"));
-    return sheet_answers(*sheet, contents, options, summary);
+    Summary on_sheet;
+    std::vector<Answer> answers =
+        sheet_answers(loaded_.emplace(std::move(*sheet)), contents, options, unmatched_, on_sheet);
+    for (Message& message : on_sheet.messages) message.place.file = path_.string();
+    append(on_sheet, summary);
+    return answers;
   });
 }
 
@@ -130,7 +165,9 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
     fail_at({.file = path_.string()}, phrase("another program has changed it"),
             {phrase("start the server again")});
   }
-  if (answers.empty()) {
+  if (answers.empty() && unmatched_.empty()) {
+    if (loaded_ && loaded_->has_other_parts)
+      fail("the sheet has other worksheets, so its last answer cannot be removed");
     std::filesystem::remove(link_target(path_));
     return;
   }
@@ -144,7 +181,12 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
     added[1].texts.emplace_back(answer.is_checked ? "yes" : "");
     added[2].texts.push_back(answer.label);
   }
-  write_sheet({contents.data.table, rows, std::move(added), {}}, path_);
+  const std::vector<std::string>& labels = added.back().texts;
+  if (std::ranges::any_of(labels, may_be_respelt))
+    added.insert(added.begin(), written_column(labels));
+  write_sheet(
+      {contents.data.table, rows, std::move(added), {}, loaded_ ? &*loaded_ : nullptr, unmatched_},
+      path_);
   last_modified_ = modified();
 }
 

@@ -46,6 +46,9 @@ class AnswerSheet {
   std::filesystem::path path_;
   FileLock lock_;
   std::optional<std::filesystem::file_time_type> last_modified_;
+  // The sheet as it was loaded, and its rows that the data lacks. Each save keeps those.
+  std::optional<Table> loaded_;
+  std::vector<Index> unmatched_;
 };
 
 }  // namespace ulmus

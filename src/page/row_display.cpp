@@ -8,7 +8,7 @@
 #include "core/match.hpp"
 #include "core/messages.hpp"
 #include "explain/reasons.hpp"
-#include "io/output_columns.hpp"
+#include "schema/target_choice.hpp"
 
 namespace ulmus {
 namespace {
@@ -31,8 +31,8 @@ const char* kind_of_cell(const Column& column, double value) {
 
 RowDisplay::RowDisplay(const Dataset& data, const InputMap& map)
     : data_(data), samples_(data.features.samples()), pixel_columns_(all_indices(samples_.cols())) {
-  if (data.table.origin != Origin::array)
-    fields_ = kept_fields(data.table, data.table.target_column);
+  if (data.table.origin != Origin::array) fields_ = input_fields(data.table);
+  std::erase(fields_, data.table.target_column);
   const std::vector<Column>& columns = samples_.columns();
   std::erase_if(pixel_columns_, [&](Index j) { return columns[j].kind != ColumnKind::number; });
   const Index side = std::lround(std::sqrt(pixel_columns_.size()));
@@ -89,8 +89,8 @@ Json RowDisplay::of(Index row) const {
         {{"column", j},
          {"name", cut_short(column_title(columns, j))},
          {"kind", kind},
-         {"text", fields_.empty() ? value_text(columns[j], of_row[j])
-                                  : cut_short(data_.table.text->cell(row, fields_[j]))}});
+         {"text", j >= std::ssize(fields_) ? value_text(columns[j], of_row[j])
+                                           : cut_short(data_.table.text->cell(row, fields_[j]))}});
   }
   return {
       {"row", row}, {"cells", std::move(cells)}, {"n_more", n_more}, {"pixels", pixels(of_row)}};

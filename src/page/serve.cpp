@@ -4,10 +4,12 @@
 #include <atomic>
 #include <cmath>
 
+#include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "graph/neighbors/layout.hpp"
 #include "io/host.hpp"
+#include "io/image_files.hpp"
 #include "io/registry.hpp"
 #include "page/page.hpp"
 #include "results/result_file.hpp"
@@ -53,7 +55,26 @@ void write_download(const Context& context, Page& page, const DataFileContents& 
     return report(context, title, rows.samples(), labels, rows.options()).save(path);
   const Labeling labeling = labeling_of(rows.fit(context, labels));
   if (path.extension() == ".ulmus") return labeling.model.save(path);
-  write_labeling(context, contents.data, labels, labeling, extras, path);
+  write_labeling(context, contents.data, labels, labeling, extras, path, TargetColumn::filled);
+}
+
+// A table from someone else may name any picture on this computer.
+void warn_of_outside_images(const Dataset& data, Summary& summary) {
+  std::error_code unknown;
+  const std::string folder =
+      (std::filesystem::canonical(base_folder(data.table.path) / ".", unknown) / "").string();
+  std::vector<std::string> outside;
+  for (const Column& column : data.features.columns) {
+    if (column.kind != ColumnKind::image) continue;
+    for (const std::string& cell : column.content->cells) {
+      const std::string path = std::filesystem::canonical(cell, unknown).string();
+      if (!unknown && !path.starts_with(folder)) outside.push_back(path);
+    }
+  }
+  if (outside.empty()) return;
+  warn(summary, {},
+       phrase("the page will show {} from outside the data's folder, such as {}",
+              counted(std::ssize(outside), "image"), printable(outside[0])));
 }
 
 Index n_answers(const AnswerLog& log) {
@@ -89,6 +110,7 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
     return read_contents(context, source, {read, std::nullopt});
   });
   Summary summary = contents.summary;
+  warn_of_outside_images(contents.data, summary);
   AnswerLog log(sheet, contents, sheet.load(contents, read, summary));
   Page page(stoppable, contents, read, options, log, serving.accept);
   append(page.session().summary(), summary);

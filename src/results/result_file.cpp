@@ -10,11 +10,15 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "explain/reasons.hpp"
+#include "io/headers.hpp"
 #include "io/output_columns.hpp"
 #include "io/registry.hpp"
 #include "linalg/kernels.hpp"
 #include "model/model_data.hpp"
+#include "schema/file_contents.hpp"
 #include "schema/labels/asked.hpp"
+#include "schema/labels/target_cells.hpp"
+#include "schema/sheets/respelling.hpp"
 #include "trust/acceptance.hpp"
 
 namespace ulmus {
@@ -55,6 +59,33 @@ OutputColumn like_column(const std::vector<std::vector<Index>>& nearest, const T
   return column;
 }
 
+// The classes that the target column lacks, or has otherwise; empty for the other rows. `columns`
+// gets how they were asked for, and the classes too if the table has no such column.
+std::vector<std::string> add_answers(const Table& table, const Labels& labels,
+                                     std::vector<OutputColumn>& columns) {
+  std::vector<std::string> answers(labels.rows());
+  for (Index row = 0; row < labels.rows(); ++row) {
+    if (!labels.is_labeled(row)) continue;
+    const std::string& name = labels.classes[labels.indices[row]];
+    if (!table.target_column || label_key(table.text->cell(row, *table.target_column),
+                                          table.dialect.decimal) != label_key(name))
+      answers[row] = name;
+  }
+  const Targets given = targets_of(labels, Task::classify, labels.rows());
+  std::vector<OutputColumn> asked = asked_columns(
+      transformed(all_indices(labels.rows()), [&](Index row) { return given.provenance_of(row); }));
+  for (Index row = 0; row < labels.rows(); ++row) {
+    if (!labels.is_labeled(row)) asked[0].texts[row].clear();
+  }
+  columns.insert(columns.end(), asked.begin(), asked.end());
+  if (table.target_column) return answers;
+  std::vector<std::string> names = table.names();
+  names.push_back(answers_title(labels));
+  columns.push_back(
+      {.name = distinct_names(names).back(), .texts = std::move(answers), .holds_classes = true});
+  return {};
+}
+
 void note_importance(const std::vector<Column>& columns, const std::vector<double>& importance,
                      Summary& summary) {
   constexpr std::size_t n_noted = 8;
@@ -93,8 +124,11 @@ void check_extras(const Extras& extras, Task task, const std::filesystem::path& 
 }
 
 ResultFile::ResultFile(const Context& context, const Model& model, const Extras& extras,
-                       const std::filesystem::path& path)
-    : context_(context), model_(model), extras_(extras) {
+                       const std::filesystem::path& path, TargetColumn target)
+    : context_(context),
+      model_(model),
+      extras_(extras),
+      fills_target_(target == TargetColumn::filled) {
   check_extras(extras, model.options().task, path);
   writer_ = open_writer(path);
 }
@@ -114,6 +148,8 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
   if (extras_.explain && labels != nullptr)
     columns.push_back(like_column(nearest_labeled(context_, model_, samples, *labels),
                                   targets_of(*labels, model_.options().task, samples.rows())));
+  std::vector<std::string> answers;
+  if (fills_target_) answers = add_answers(data.table, *labels, columns);
   const TargetKind& kind = model_.data().kind();
   const Legend legend = model_.data().legend();
   using Row = std::span<const double>;
@@ -123,7 +159,8 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
                      model_.data().classifies(),
                      [&](Row row) { return kind.chosen(row, legend); },
                      [&](Row row) { return kind.text(row, legend); },
-                     [&](Row row) { return kind.confidence(row, legend); }};
+                     [&](Row row) { return kind.confidence(row, legend); },
+                     answers};
   writer_->add(data.table, read, columns);
 }
 
@@ -187,10 +224,10 @@ void ResultFile::commit(Summary& summary, bool has_many_outliers) {
 
 Summary write_labeling(const Context& context, const Dataset& data, const Labels& labels,
                        const Labeling& labeling, const Extras& extras,
-                       const std::filesystem::path& path) {
+                       const std::filesystem::path& path, TargetColumn target) {
   if (labeling.transduction.rows() != labels.rows()) fail("the labelling is of other rows");
   Call call(context, labeling.model.options());
-  ResultFile file(context, labeling.model, extras, path);
+  ResultFile file(context, labeling.model, extras, path, target);
   file.add(data, labeling.transduction, &labels,
            file.needs_covers() ? covers(context, labeling.model, data.features.samples())
                                : std::vector<Cover>());
@@ -223,7 +260,9 @@ std::vector<OutputColumn> review_columns(const Review& review, const Labels& lab
   }
   std::vector<OutputColumn> columns =
       asked_columns(transformed(review.rows, [&](Index row) { return given.provenance_of(row); }));
-  columns.insert(columns.end(), {suggested, doubts, answers});
+  const std::vector<std::string> written =
+      has_names ? answers.texts : transformed(answers.numbers, number_text);
+  columns.insert(columns.end(), {written_column(written), suggested, doubts, answers});
   return columns;
 }
 

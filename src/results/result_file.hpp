@@ -9,11 +9,14 @@
 
 namespace ulmus {
 
+// Whether the target column gets the classes that came from elsewhere, as the page's answers do.
+enum class TargetColumn { unchanged, filled };
+
 // Takes any number of batches. Its arguments must outlive it.
 class ResultFile {
  public:
   ResultFile(const Context& context, const Model& model, const Extras& extras,
-             const std::filesystem::path& path);
+             const std::filesystem::path& path, TargetColumn target = TargetColumn::unchanged);
 
   bool needs_covers() const { return extras_.accept || extras_.interval; }
   // `labels` are those that the model was fitted to, or null for new rows. `covers` has an entry
@@ -33,6 +36,7 @@ class ResultFile {
   const Context& context_;
   const Model& model_;
   const Extras& extras_;
+  bool fills_target_;
   std::unique_ptr<ResultWriter> writer_;
   Summary warnings_;
   Index n_outliers_ = 0;
@@ -45,10 +49,11 @@ class ResultFile {
 // Writes the rows with what label() gave them from these `labels`.
 Summary write_labeling(const Context& context, const Dataset& data, const Labels& labels,
                        const Labeling& labeling, const Extras& extras,
-                       const std::filesystem::path& path);
+                       const std::filesystem::path& path,
+                       TargetColumn target = TargetColumn::unchanged);
 
-// How each label was asked for, ulmus_suggested, ulmus_doubt, and the labels in a column that has
-// no name yet.
+// How each label was asked for, ulmus_written, ulmus_suggested, ulmus_doubt, and the labels in a
+// column that has no name yet.
 std::vector<OutputColumn> review_columns(const Review& review, const Labels& labels);
 
 }  // namespace ulmus

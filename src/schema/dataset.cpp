@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/headers.hpp"
+#include "schema/columns/bookkeeping.hpp"
 #include "schema/columns/categories.hpp"
 #include "schema/columns/column_kinds.hpp"
 #include "schema/columns/columns.hpp"
@@ -18,6 +19,7 @@
 #include "schema/columns/identifiers.hpp"
 #include "schema/columns/row_order.hpp"
 #include "schema/columns/totals.hpp"
+#include "schema/columns/vector_cells.hpp"
 #include "schema/grouping.hpp"
 #include "schema/labels/tags.hpp"
 #include "schema/target_choice.hpp"
@@ -43,15 +45,22 @@ void refuse_bare_sheet(const Table& table, const std::vector<Column>& wanted, In
 // Gives each column the kind that it has among `wanted`, and ignores the others.
 void follow_layout(const Table& table, const std::vector<Column>& wanted,
                    std::vector<ColumnChoice>& choices) {
+  const bool has_vectors = std::ranges::any_of(
+      wanted, [](const Column& column) { return column.name.ends_with("[0]"); });
   std::vector<std::string> names;
   for (ColumnChoice& choice : choices) {
     choice.kind = ColumnKind::ignored;
+    choice.vector_length = has_vectors ? vector_length(table, choice.field, wanted) : 0;
     names.push_back(table.fields[choice.field].name);
+  }
+  for (const ColumnChoice& choice : choices) {
+    for (Index k = 0; k < choice.vector_length; ++k)
+      names.push_back(element_name(table.fields[choice.field].name, k));
   }
   refuse_bare_sheet(table, wanted, std::ssize(choices));
   const std::vector<Index> matches = match_columns(wanted, names);
   for (std::size_t j = 0; j < wanted.size(); ++j) {
-    if (matches[j] < 0) continue;
+    if (matches[j] < 0 || matches[j] >= std::ssize(choices)) continue;
     ColumnChoice& choice = choices[matches[j]];
     // An array's numbers are left as they are; category_block() matches them.
     const bool is_number = !table.has_text(choice.field) &&
@@ -61,7 +70,7 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
     choice.unit = wanted[j].unit;
     choice.known_categories = wanted[j].categories;
     choice.missing.insert(choice.missing.end(), wanted[j].missing.begin(), wanted[j].missing.end());
-    choice.day_first = wanted[j].day_first;
+    choice.earlier = &wanted[j];
   }
 }
 
@@ -98,10 +107,14 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
   const std::vector<std::string> missing = transformed(
       options.missing, [](const std::string& mark) { return canonical(trimmed(mark), '.'); });
   std::vector<ColumnChoice> choices;
+  for (const Index j : bookkeeping_fields(table)) kinds[j] = kinds[j].value_or(ColumnKind::ignored);
+  for (const Index j : table.tag_columns) kinds[j] = ColumnKind::ignored;
   for (const Index j : input_fields(table)) {
-    if (j != target)
-      choices.push_back(
-          {j, is_ulmus_column(names[j]) ? ColumnKind::ignored : kinds[j], {}, missing});
+    if (j == target) continue;
+    ColumnChoice choice{j, is_ulmus_column(names[j]) ? ColumnKind::ignored : kinds[j], {}, missing};
+    if (!choice.kind && !request.layout) choice.vector_length = vector_length(table, j);
+    if (choice.vector_length > 0) choice.kind = ColumnKind::ignored;
+    choices.push_back(std::move(choice));
   }
   if (request.layout) follow_layout(table, request.layout->columns, choices);
   return choices;
@@ -164,18 +177,21 @@ std::vector<std::string> names_as_labels(const Dataset& data, const ReadRequest&
 Dataset interpret(Table table, const ReadRequest& request) {
   Dataset data{.summary = table.summary};
   if (!request.options.classes.empty()) require_support(request.options.task, "classes");
+  if (table.origin != Origin::array && !table.continues && !table.labels)
+    leave_out_totals(table, data.summary);
   if (table.origin != Origin::frame)
     std::tie(table.target_column, data.target) = find_target(table, request, data.summary);
   const std::vector<ColumnChoice> usual = choose_columns(table, request, table.target_column);
   std::vector<ColumnChoice> choices = usual;
   choose_grouping(table, request.options, choices);
   data.features = read_features(table, choices, data.summary);
+  add_vector_columns(table, choices, data.features);
   data.table = std::move(table);
   read_grouping(request.options, usual, choices, data);
   if (data.table.origin != Origin::array) {
     find_contents(choices, data);
     screen_columns(choices, data);
-    if (!data.table.continues) warn_of_totals(data.table, data.features, data.summary);
+
     if (!data.table.continues && !request.layout) {
       leave_out_empty_columns(filled_columns(data.features.samples()), data.features.columns,
                               data.summary);
@@ -197,10 +213,13 @@ Dataset interpret_like(Table table, const Dataset& first, const ReadRequest& req
   std::vector<ColumnChoice> choices = choose_columns(table, request, table.target_column);
   for (std::size_t j = 0; j < choices.size(); ++j) {
     choices[j].kind = first.features.columns[j].kind;
-    choices[j].day_first = first.features.columns[j].day_first;
+    choices[j].earlier = &first.features.columns[j];
+    if (first.features.columns.size() > choices.size())
+      choices[j].vector_length = vector_length(table, choices[j].field, first.features.columns);
     choices[j].unit = first.features.columns[j].unit;
   }
   data.features = read_features(table, choices, data.summary);
+  add_vector_columns(table, choices, data.features);
   data.table = std::move(table);
   if (request.layout) check_categories(choices, data);
   return data;

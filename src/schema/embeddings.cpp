@@ -101,10 +101,11 @@ void drop_unreadable(const Embeddings& embeddings, Index j, Dataset& data) {
   }
 }
 
-void embed(const Context& context, const Encoder& encoder, Index j, Dataset& data) {
+void embed(const Context& context, const Encoder& encoder, std::optional<double> white, Index j,
+           Dataset& data) {
   Column& column = data.features.columns[j];
   Content content = *column.content;
-  Embeddings embeddings = encoder.encode(context, content.cells, data.summary);
+  Embeddings embeddings = encoder.encode(context, content.cells, white, data.summary);
   if (!all_finite(embeddings.values.flat()))
     fail("the encoder {} gives values that are not finite", shown(encoder.name));
   drop_unreadable(embeddings, j, data);
@@ -123,11 +124,12 @@ void embed(const Context& context, const Encoder& encoder, Index j, Dataset& dat
   content.embeddings = std::move(embeddings.values);
   content.encode = [encoder](const Context& later, std::span<const std::string> cells) {
     Summary unreported;
-    return encoder.encode(later, cells, unreported).values;
+    return encoder.encode(later, cells, 0, unreported).values;
   };
   column.content = std::make_shared<const Content>(std::move(content));
   column.encoder = encoder.name;
   column.fingerprint = encoder.fingerprint;
+  column.white = embeddings.white;
 }
 
 // Images that nobody asked for are only left out, as long as something else remains.
@@ -169,10 +171,12 @@ void embed_contents(const Context& context, const ReadRequest& request, Dataset&
     const ColumnKind kind = columns[j].kind;
     if (!is_content(kind)) continue;
     std::optional<Encoder> encoder;
+    std::optional<double> white;
     if (request.layout) {
       const std::vector<Index> places = match_columns(request.layout->columns, names_of(columns));
-      encoder = encoder_like(request.layout->columns[std::ranges::find(places, j) - places.begin()],
-                             named, options);
+      const Column& fitted = request.layout->columns[std::ranges::find(places, j) - places.begin()];
+      encoder = encoder_like(fitted, named, options);
+      white = fitted.white;
     } else if (named && named->kind == kind) {
       encoder = named;
     } else if (kind == ColumnKind::image) {
@@ -181,7 +185,7 @@ void embed_contents(const Context& context, const ReadRequest& request, Dataset&
     } else if (options.encoder != "none") {
       encoder = default_text_encoder(data.summary);
     }
-    if (encoder) embed(context, *encoder, j, data);
+    if (encoder) embed(context, *encoder, white, j, data);
   }
 }
 

@@ -5,7 +5,9 @@
 
 #include "core/content.hpp"
 #include "core/messages.hpp"
+#include "core/targets.hpp"
 #include "core/text.hpp"
+#include "io/host.hpp"
 #include "io/registry.hpp"
 #include "schema/embeddings.hpp"
 #include "schema/labels/tags.hpp"
@@ -38,7 +40,9 @@ void warn_of_unused_classes(const Labels& labels, const std::vector<Column>& col
 DataFileContents read_contents(const Context& context, const std::string& source,
                                const ReadRequest& request) {
   DataFileContents contents{
-      interpret(read_table(open_file(source, request.options), request), request)};
+      interpret(read_table(open_file(source, request.options),
+                           {request.options, request.layout, context.max_memory}),
+                request)};
   Dataset& data = contents.data;
   describe_reading(data, data.table.rows(), data.features.columns, contents.summary);
   const auto read_labels = [&](Summary& summary) {
@@ -48,6 +52,10 @@ DataFileContents read_contents(const Context& context, const std::string& source
   if (std::ranges::any_of(data.features.columns, has_content)) {
     Summary unreported;
     read_labels(unreported);  // Refuses bad labels before the long work.
+    if (request.options.needs_labels && host() != nullptr && request.options.classes.empty() &&
+        std::ranges::all_of(data.target.cells, &std::string::empty)) {
+      fail_without_labels(data.target.name);
+    }
   }
   embed_contents(context, request, data);
   append(data.summary, contents.summary);

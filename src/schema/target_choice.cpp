@@ -8,9 +8,13 @@
 #include "core/text.hpp"
 #include "io/array.hpp"
 #include "io/headers.hpp"
+#include "schema/columns/bookkeeping.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/columns/contents.hpp"
+#include "schema/columns/vector_cells.hpp"
 #include "schema/labels/asked.hpp"
+#include "schema/labels/last_column.hpp"
+#include "schema/labels/tag_columns.hpp"
 #include "schema/labels/tags.hpp"
 #include "schema/sheets/label_files.hpp"
 
@@ -78,20 +82,44 @@ std::optional<Index> column_of_classes(const Table& table, const std::vector<Ind
 std::optional<Index> column_of_tags(const Table& table, const std::vector<Index>& inputs,
                                     const ReadRequest& request) {
   for (auto j = inputs.rbegin(); j != inputs.rend() && inputs.size() > 1; ++j) {
-    if (table.fields[*j].type == CellType::text &&
+    if (table.fields[*j].type == CellType::text && vector_length(table, *j) == 0 &&
         (*j == inputs.back() || !is_free_text(table, *j)) &&
         holds_tags(column_targets(table, *j, request))) {
       return *j;
     }
   }
-  return is_free_text(table, inputs.back()) ? std::nullopt : std::optional(inputs.back());
+  return std::nullopt;
+}
+
+std::vector<Index> possible_targets(const Table& table) {
+  const std::set<Index> bookkeeping = bookkeeping_fields(table);
+  std::vector<Index> fields = input_fields(table);
+  std::erase_if(fields, [&](Index j) { return bookkeeping.contains(j); });
+  if (fields.empty()) fail("it holds only a labelling tool's records, and no features");
+  return fields;
+}
+
+// Tags have columns of their own only if no one column holds them, or is named for them.
+std::vector<Index> tag_columns_of(const Table& table, const ReadRequest& request) {
+  if (request.options.task != Task::multilabel || table.origin != Origin::file || table.labels ||
+      (request.layout && find_named(table.names(), request.layout->target))) {
+    return {};
+  }
+  const std::vector<Index> inputs = possible_targets(table);
+  if (request.options.target) return find_tag_columns(table, inputs, request);
+  if (column_of_tags(table, inputs, request)) return {};
+  std::vector<Index> fields = find_tag_columns(table, inputs, request);
+  // A column of single tags, or an empty one, may follow features of 0 and 1.
+  const bool are_last = !fields.empty() &&
+                        (fields.back() == inputs.back() || is_surely_feature(table, inputs.back()));
+  return are_last ? fields : std::vector<Index>();
 }
 
 // Where no option names the target, it is the last column, unless something shows that to be a
 // feature.
 std::optional<Index> likeliest_target(const Table& table, const ReadRequest& request,
                                       const LabelFiles& files) {
-  const std::vector<Index> inputs = input_fields(table);
+  const std::vector<Index> inputs = possible_targets(table);
   const std::string& name = request.layout ? request.layout->target : files.target_name();
   if (const auto named = find_named(table.names(), name)) return named;
   const auto is_last_among = [&](const std::vector<std::string>& named) {
@@ -110,14 +138,19 @@ std::optional<Index> likeliest_target(const Table& table, const ReadRequest& req
   } else if (table.origin == Origin::array) {
     is_last = table.n_axes == 2 && !table.labels &&
               (files.empty() || files.fill_gaps_of(column_targets(table, inputs.back(), request)));
-  } else if (request.options.task == Task::multilabel && !table.labels && files.empty()) {
-    return column_of_tags(table, inputs, request);
-  } else if (!table.labels && files.empty() && !request.options.classes.empty()) {
-    return column_of_classes(table, inputs, request);
-  } else if (table.labels || is_free_text(table, inputs.back())) {
+  } else if (table.labels) {
     is_last = false;
   } else if (!files.empty()) {
-    is_last = files.agree_with(column_targets(table, inputs.back(), request));
+    is_last = !is_surely_feature(table, inputs.back()) &&
+              files.agree_with(column_targets(table, inputs.back(), request));
+  } else if (!bookkeeping_fields(table).empty()) {
+    return exported_target(table, inputs);
+  } else if (request.options.task == Task::multilabel) {
+    const std::optional<Index> column = column_of_tags(table, inputs, request);
+    return column ? column : last_or_named(table, inputs);
+  } else {
+    return request.options.classes.empty() ? last_or_named(table, inputs)
+                                           : column_of_classes(table, inputs, request);
   }
   return is_last ? std::optional(inputs.back()) : std::nullopt;
 }
@@ -165,8 +198,9 @@ std::vector<Index> input_fields(const Table& table) {
 TargetCells table_targets(const Table& table, std::optional<Index> column,
                           const ReadRequest& request, Summary& summary) {
   if (!request.wants_labels() || has_no_target(table, request.options)) return {};
-  if (column) {
-    TargetCells target = column_targets(table, *column, request);
+  if (column || !table.tag_columns.empty()) {
+    TargetCells target =
+        column ? column_targets(table, *column, request) : tag_column_targets(table, summary);
     warn_of_doubts(target, request.options, summary);
     target.provenance = read_asked(table);
     return target;
@@ -184,7 +218,9 @@ std::pair<std::optional<Index>, TargetCells> find_target(Table& table, const Rea
   const std::vector<LabelFile> sources = read_label_files(request.options);
   if (is_stack(table, sources, request, summary)) restack(table);
   const LabelFiles files(sources, table, request, summary);
-  const std::optional<Index> column = choose_target(table, request, files);
+  table.tag_columns = tag_columns_of(table, request);
+  const std::optional<Index> column =
+      table.tag_columns.empty() ? choose_target(table, request, files) : std::nullopt;
   table.dialect.classes_keep_points = has_codes_with_points(table, column);
   return {column, files.merged_into(table_targets(table, column, request, summary), summary)};
 }

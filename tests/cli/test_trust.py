@@ -237,6 +237,7 @@ def test_a_review_is_corrected_and_passed_back(command, refused, flags):
         "ulmus_row",
         *"abc",
         "ulmus_asked",
+        "ulmus_written",
         "ulmus_suggested",
         "ulmus_doubt",
         "y",

@@ -10,6 +10,7 @@
 #include "io/registry.hpp"
 #include "model/safetensors.hpp"
 #include "schema/dataset.hpp"
+#include "schema/labels/tags.hpp"
 #include "schema/sheets/sheets.hpp"
 #include "ulmus/ulmus.hpp"
 
@@ -35,6 +36,19 @@ inline void data_file(std::string_view bytes) {
   const std::optional<Layout> layout = Layout{data.features.columns, data.target.name};
   interpret(read_table(open_bytes(std::string(bytes), for_values), {for_values, layout}),
             {for_values, layout});
+}
+
+inline void table(std::string_view bytes) {
+  const ReadOptions for_tags{.task = Task::multilabel, .quote = '\''};
+  const ReadRequest request{for_tags, no_layout};
+  try {
+    Dataset data =
+        interpret(read_table(open_bytes(std::string(bytes), for_tags), request), request);
+    tag_labels(data.target, request, data.summary);
+  } catch (const Error&) {
+    // It may be no table of tags. The plain reading decides whether it is refused.
+  }
+  data_file(bytes);
 }
 
 // A table and a sheet of answers for it, parted by a form feed.
@@ -75,7 +89,7 @@ inline void model(std::string_view bytes) {
 // Returns the Error's message, or nothing if the input was accepted.
 inline std::string run(const std::string& target, std::string_view bytes) {
   static const std::map<std::string, void (*)(std::string_view)> targets{
-      {"table", data_file},  {"sheet", sheet},    {"npy", npy},
+      {"table", table},      {"sheet", sheet},    {"npy", npy},
       {"libsvm", data_file}, {"arff", data_file}, {"matrix_market", matrix_market},
       {"model", model}};
   try {

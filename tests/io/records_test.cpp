@@ -28,15 +28,15 @@ void expect_cells(const Records& records, std::string_view second_cell, Index li
 }
 
 TEST(Records, PlainAndQuotedCellsReadAlikeInPieces) {
-  expect_cells({long_text("some text"), ','}, "some text", 1);
-  expect_cells({long_text("\"some text\""), ','}, "some text", 1);
+  expect_cells({long_text("some text"), {','}}, "some text", 1);
+  expect_cells({long_text("\"some text\""), {','}}, "some text", 1);
 }
 
 TEST(Records, SeparatorsAreFoundAtEveryPlaceInALongLine) {
   std::string line = "x";
   for (Index k = 0; k < 300; ++k) {
     line += k * k % 7 < 2 ? ';' : 'a';
-    const Records records(line, ';');
+    const Records records(line, {';'});
     const std::vector<std::string_view> cells = split(line, ';');
     ASSERT_EQ(records.length(0), std::ssize(cells));
     for (Index j = 0; j < records.length(0); ++j) ASSERT_EQ(records.cell(0, j), cells[j]);
@@ -44,18 +44,18 @@ TEST(Records, SeparatorsAreFoundAtEveryPlaceInALongLine) {
 }
 
 TEST(Records, QuotesMaySpanThePieces) {
-  expect_cells({long_text("\"a\n1,2,3\n4,5,6\nb\""), ','}, "a\n1,2,3\n4,5,6\nb", 4);
+  expect_cells({long_text("\"a\n1,2,3\n4,5,6\nb\""), {','}}, "a\n1,2,3\n4,5,6\nb", 4);
 }
 
 TEST(Records, LastEmptyRecordsAreLeftForLaterToo) {
-  const Records records("1,2\n,\n3,4\r\n\n,\n,\n", ',', {.lines_before = 10, .continues = true});
+  const Records records("1,2\n,\n3,4\r\n\n,\n,\n", {}, {.lines_before = 10, .continues = true});
   EXPECT_EQ(records.size(), 3);
   EXPECT_EQ(records.bytes_read(), 12);
   EXPECT_EQ(records.lines_read(), 14);
 }
 
 TEST(Records, AnUnfinishedRecordIsLeftForLater) {
-  const Records records("1,2\n3,\"4\n5", ',', {.lines_before = 10, .continues = true});
+  const Records records("1,2\n3,\"4\n5", {}, {.lines_before = 10, .continues = true});
   EXPECT_EQ(records.size(), 1);
   EXPECT_EQ(records.line(0), 11);
   EXPECT_EQ(records.bytes_read(), 4);

@@ -23,10 +23,19 @@ TEST(Dates, AreReadInTheUsualSpellings) {
     EXPECT_EQ(read(cell), std::nullopt) << cell;
 }
 
+TEST(Dates, FollowADeclaredFormat) {
+  DateReader usual(false);
+  EXPECT_EQ(DateReader(false, false, "%y%m%d%H%M")("24110210057"), usual("2024-11-02 10:05:07"));
+  EXPECT_EQ(DateReader(false, false, "%y-%d-%m %H:%M:")("24-02-11 12:05:07.5 AM"),
+            usual("2024-11-02 00:05:07.5"));
+  EXPECT_EQ(DateReader(false, true)("7/20/68"), usual("1968-07-20"));
+}
+
 TEST(Durations, AreReadAsSeconds) {
   for (const char* cell : {"1:30", "01:30:00", "1h 30m", "90 min", "90\u00a0min", "1.5 hours",
                            "PT1H30M", "0 days 01:30:00"})
     EXPECT_EQ(cell_duration(cell), 5400) << cell;
+  EXPECT_EQ(cell_duration("-1.02:30:00"), -26.5 * 3600);
   EXPECT_EQ(cell_duration("-1 day, 23:00:00"), -3600);
   for (const char* cell : {"", "90", "3 apples", "1:5", "P1M", "h"})
     EXPECT_EQ(cell_duration(cell), std::nullopt) << cell;

@@ -1,5 +1,6 @@
 import io
 import shutil
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import onnx
 import pandas as pd
 import pytest
 from onnx import helper
-from PIL import Image
+from PIL import Image, ImageOps
 
 import ulmus
 from ulmus._encoders import open_encoder
@@ -146,3 +147,57 @@ def test_an_onnx_encoder_with_fixed_sizes_gets_its_own_preprocessing(run, photos
     np.testing.assert_allclose(values[0], np.repeat([0, 1, 0.25], 24), atol=1e-6)
     rows = table(run("label", "photos", "--encoder=e"))
     assert (rows["ulmus_predicted"][photos.index] == photos).all()
+
+
+def test_folders_of_a_split_are_no_classes(run, photos):
+    expected = table(run("label", "photos"))
+    for path in list(Path("photos").iterdir()):
+        (folder := Path("photos", "train" if path.is_dir() else "test")).mkdir(exist_ok=True)
+        path.rename(folder / path.name)
+    found = table(run("label", "photos")).rename(index=lambda name: name.partition("/")[2])
+    assert found.ulmus_predicted.to_dict() == expected.ulmus_predicted.to_dict()
+
+
+def test_white_shapes_on_a_clear_ground_are_seen(run):
+    shape = picture("left").convert("L")
+    white = Image.new("RGBA", shape.size, "white")
+    white.putalpha(shape)
+    white.save("white.png")
+    ImageOps.invert(shape).save("black.png")
+    np.testing.assert_allclose(*pixels("white.png", "black.png").values, atol=0.005)
+
+
+def test_a_turned_tiff_and_odd_metadata_give_the_upright_image(run):
+    upright = picture("top", size=(20, 40)).convert("L")
+    upright.save("plain.png")
+    turned = upright.transpose(Image.Transpose.ROTATE_90)
+    turned.save("turned.tif", tiffinfo={274: 6})
+    # An orientation, and a resolution that is text.
+    entries = struct.pack("<HHIIHHI4s", 274, 3, 1, 6, 282, 2, 3, b"72")
+    turned.save("odd.png", exif=b"Exif\0\0II*\0\x08\0\0\0\x02\0" + entries + bytes(4))
+    first, *others = pixels("plain.png", "turned.tif", "odd.png").values
+    np.testing.assert_array_equal(others, [first, first])
+
+
+def test_deep_images_share_one_scale_that_the_model_keeps(run):
+    random = np.random.default_rng(0)
+    for name, level in (("dim", 200), ("bright", 3300)):
+        Path("scans", name).mkdir(parents=True)
+        for k in range(5):
+            values = random.uniform(0.9 * level, level, (8, 8)).astype(np.float32)
+            Image.fromarray(values).save(f"scans/{name}/{k}.tif")
+    values = pixels("scans/dim/0.tif", "scans/bright/0.tif").values.mean(axis=1)
+    assert values[1] / values[0] == pytest.approx(16.5, rel=0.1)
+    run("train", "scans", "--method=elm", "-o", "m")
+    together = table(run("predict", "m", "scans")).filter(like="dim", axis=0)
+    np.testing.assert_array_equal(table(run("predict", "m", "scans/dim")), together)
+
+
+def test_a_damaged_entry_of_the_cache_is_a_miss(run):
+    picture("left").save("a.png")
+    expected = pixels("a.png").values
+    (path,) = Path("cache").glob("*.sqlite")
+    part = expected.tobytes()[400:440]
+    path.write_bytes(path.read_bytes().replace(part, bytes(40), 1))
+    again = pixels("a.png")
+    assert again.n_cached == 0 and (again.values == expected).all()

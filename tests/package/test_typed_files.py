@@ -198,7 +198,7 @@ def test_a_key_that_the_first_lines_lack_keeps_its_place(run):
     [
         ("t.jsonl", '{"a": 1}\n{"a": \n', "line 2 is no whole JSON object"),
         ("t.jsonl", "[1, 2]\n", "line 1 is no JSON object"),
-        ("t.jsonl", "[" * 100_000, "damaged"),
+        ("t.jsonl", "[" * 100_000, "nested deeper"),
         ("t.jsonl", "", "empty"),
         ("t.parquet", "PAR1\0PAR1", "damaged"),
         ("t.mat", "MATLAB 5.0 MAT-file", "damaged"),

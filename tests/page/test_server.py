@@ -85,7 +85,9 @@ def test_label_reads_the_sheet_as_the_page_does(serve, command, birds):
         "label", "birds.csv", "--labels", "birds.answers.csv", "--accept", 0.75, "-o", "out.csv"
     )
     downloaded = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
-    pd.testing.assert_frame_equal(downloaded, pd.read_csv("out.csv"), atol=1e-4)
+    labelled = pd.read_csv("out.csv").drop(columns="kind")
+    pd.testing.assert_frame_equal(downloaded[labelled.columns], labelled, atol=1e-4)
+    assert downloaded["kind"].dropna().index.tolist() == sorted(rows)
     assert state["accepted"] == pytest.approx(
         (downloaded["ulmus_accepted"].drop(rows) == "yes").mean()
     )
@@ -122,7 +124,9 @@ def test_confirmed_rows_are_settled_and_change_no_other(serve, birds):
     assert not {shown["row"] for shown in server.act("grid", **{"class": "lark"})} & set(rows)
     after = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
     pd.testing.assert_frame_equal(after.drop(rows), before.drop(rows))
-    assert after.iloc[rows, -4:].drop_duplicates().to_numpy().tolist() == [["lark", 1, "yes", "no"]]
+    assert after.iloc[rows, -6:].drop_duplicates().to_numpy().tolist() == [
+        ["lark", "lark", 1, "yes", "no", "confirmed"]
+    ]
 
 
 def test_corrections_in_the_grid_change_no_other_row(serve, command, birds):
@@ -132,11 +136,10 @@ def test_corrections_in_the_grid_change_no_other_row(serve, command, birds):
     rows = [shown["row"] for shown in server.act("grid", **{"class": "lark"})]
     server.change("answer", rows=rows, label="wren", corrects=True)
     command("label", "birds.csv", "--labels", "birds.answers.csv", "--accept", 0.9, "-o", "out.csv")
-    after = pd.read_csv("out.csv")
-    pd.testing.assert_frame_equal(
-        after, pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
-    )
-    pd.testing.assert_frame_equal(after.drop(rows), before.drop(rows))
+    after = pd.read_csv("out.csv").drop(columns="kind")
+    downloaded = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
+    pd.testing.assert_frame_equal(after, downloaded[after.columns])
+    pd.testing.assert_frame_equal(downloaded.drop(rows), before.drop(rows))
     assert set(after["ulmus_predicted"][rows]) == {"wren"}
 
 
@@ -183,6 +186,8 @@ def test_the_browser_is_not_given_the_token_as_an_argument(serve, birds, monkeyp
     for _ in range(600):
         if not Path("opened").exists():
             time.sleep(0.05)
-    redirect = Path(Path("opened").read_text().strip().removeprefix("file://"))
-    assert server.url in redirect.read_text()
-    assert redirect.parent.stat().st_mode & 0o077 == 0
+    ticket = Path("opened").read_text().strip()
+    assert ticket.startswith("http://127.0.0.1:") and not ticket.startswith(server.url[:-1])
+    assert server.request(ticket, Host="elsewhere.example")[0] == 403
+    assert server.request(ticket) == server.request("")
+    assert server.request(ticket)[0] == 403

@@ -381,3 +381,19 @@ def test_dask_tells_fitted_models_with_the_same_keywords_apart(wine):
     np.testing.assert_array_equal(
         dask.compute(first, dask.delayed(0))[0].predict(x), first.predict(x)
     )
+
+
+def test_x_and_y_that_are_shuffled_apart_are_not_paired():
+    x, y = make_blobs(600, centers=2, cluster_std=0.3, random_state=0)
+    left = dd.from_pandas(pd.DataFrame({"key": range(600), "a": x[:, 0], "b": x[:, 1]}), 4)
+    right = dd.from_pandas(pd.DataFrame({"key": range(600), "y": y}), 4)
+
+    def fitted(frame):
+        arrays = frame[["a", "b"]].to_dask_array(True), frame["y"].to_dask_array(True)
+        return ulmus.dask.ELMClassifier(n_hidden=20).fit(*arrays)
+
+    with dask.config.set(scheduler="threads"):
+        merged = left.merge(right, on="key", shuffle_method="disk")
+        with pytest.raises(ValueError, match="persist"):
+            fitted(merged)
+        assert fitted(merged.persist()).score(x, y) == 1

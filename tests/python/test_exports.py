@@ -5,6 +5,7 @@ import re
 import numpy as np
 import onnx
 import onnxruntime
+import pandas as pd
 import pytest
 from sklearn.datasets import load_digits
 
@@ -106,3 +107,14 @@ def test_the_example_on_trust_runs(root, command):
     names = {}
     exec(re.search(r"```python\n(.*?)```", (root / "docs/trust.md").read_text(), re.S)[1], names)
     assert np.mean((names["lower"] <= names["y"]) & (names["y"] <= names["upper"])) > 0.85
+
+
+def test_onnx_says_that_a_saved_model_lacks_its_rare_categories(tmp_path):
+    frame = pd.DataFrame({"size": np.arange(60) % 7, "hue": ["red", "blue"] * 29 + ["teal"] * 2})
+    model = ulmus.ELMClassifier(n_hidden=10).fit(frame, np.arange(60) % 2)
+    assert b"teal" in ulmus.to_onnx(model).SerializeToString()
+    model.save(tmp_path / "m")
+    loaded = ulmus.load(tmp_path / "m")
+    np.testing.assert_array_equal(loaded.predict_proba(frame), model.predict_proba(frame))
+    with pytest.warns(UserWarning, match="only hashes of the rare categories in .*hue"):
+        ulmus.to_onnx(loaded)

@@ -8,6 +8,8 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import scipy.sparse
+from sklearn.datasets import load_diabetes, load_iris
+from sklearn.ensemble import VotingClassifier
 
 import ulmus
 
@@ -140,3 +142,24 @@ def test_sparse_rows_too_large_to_be_dense():
     y = np.arange(100_000) % 2
     x = scipy.sparse.csr_array((np.ones(len(y)), (range(len(y)), y)), shape=(len(y), 100_000))
     assert ulmus.ELMClassifier(n_hidden=8, max_memory=10**8).fit(x, y).score(x, y) == 1
+
+
+def test_labeled_folds_take_whole_numbers_for_values():
+    X, y = load_diabetes(return_X_y=True)
+    tests = [test for _, test in ulmus.LabeledKFold(10).split(X, y)]
+    np.testing.assert_array_equal(np.concatenate(tests), np.arange(len(y)))
+
+
+def test_a_wrapper_that_renumbers_the_marker_gets_a_warning():
+    X, y = load_iris(return_X_y=True)
+    voting = VotingClassifier([("elm", ulmus.SemiSupervisedELMClassifier())])
+    with pytest.warns(UserWarning, match="VotingClassifier turns -1 into a class"):
+        voting.fit(X, np.where(np.arange(150) % 10 == 0, y, -1))
+
+
+def test_a_frames_column_of_arrays_is_numbers():
+    X, y = load_iris(return_X_y=True)
+    frame = pd.DataFrame({"vector": list(X)})
+    model = ulmus.ELMClassifier(n_hidden=20).fit(frame, y)
+    expected = ulmus.ELMClassifier(n_hidden=20).fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(model.predict_proba(frame), expected, atol=1e-5)

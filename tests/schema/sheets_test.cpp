@@ -79,7 +79,7 @@ TEST(Sheets, AnEditedRowGoesByItsNumber) {
   const Answers answers =
       answers_of(four_rows, "ulmus_row;city;size;age;y\n1;Oslo;1;10;a\n3;Bern;3;31;b\n");
   EXPECT_EQ(answers.cells, (Texts{"a", "", "b", ""}));
-  EXPECT_WARNING(answers.summary, "1 of its 2 answers went by the row number alone");
+  EXPECT_WARNING(answers.summary, "1 of its 2 answers went by the row number and the other cells");
 }
 
 TEST(Sheets, SomeRowsMayBeGoneButNotMost) {

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,11 +21,15 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser() / "ulmus"
 
 
+def _checksum(key: bytes, vector: bytes) -> bytes:
+    return zlib.crc32(key + vector).to_bytes(4)
+
+
 class Cache:
-    """A cache that fails adds a warning, and then holds nothing."""
+    """A damaged entry is a miss. A cache that fails adds a warning, and then holds nothing."""
 
     def __init__(self, fingerprint: str, warnings: list[str]) -> None:
-        self._path = cache_folder() / f"{fingerprint}.sqlite"
+        self._path = cache_folder() / f"{fingerprint}.checked.sqlite"
         self._warnings = warnings
         self._pending: list[tuple[bytes, bytes]] = []
         self._committed = 0.0
@@ -51,13 +56,15 @@ class Cache:
 
     def get(self, key: bytes) -> np.ndarray | None:
         with self._tolerating():
-            query = "SELECT vector FROM embeddings WHERE key = ?"
-            if self._database and (row := self._database.execute(query, (key,)).fetchone()):
-                return np.frombuffer(row[0], "<f4")
+            query = "SELECT CAST(vector AS BLOB) FROM embeddings WHERE key = ?"
+            row = self._database and self._database.execute(query, (key,)).fetchone()
+            if row and row[0] and _checksum(key, row[0][:-4]) == row[0][-4:]:
+                return np.frombuffer(row[0][:-4], "<f4")
         return None
 
     def add(self, key: bytes, vector: np.ndarray) -> None:
-        self._pending.append((key, vector.astype("<f4").tobytes()))
+        stored = vector.astype("<f4").tobytes()
+        self._pending.append((key, stored + _checksum(key, stored)))
 
     def commit(self, *, only_if_due: bool = False) -> None:
         if only_if_due and time.monotonic() < self._committed + SECONDS_PER_COMMIT:

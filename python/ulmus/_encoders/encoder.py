@@ -20,6 +20,7 @@ class Embeddings:
     values: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))
     faults: dict[int, str] = field(default_factory=dict)
     n_cached: int = 0
+    white: float = 0
     warnings: list[str] = field(default_factory=list)
 
 
@@ -28,18 +29,22 @@ class Encoder:
     name: str
     fingerprint: str
 
-    def key(self, cell: bytes) -> bytes | str:
+    def white_of(self, cells: list[bytes]) -> float:
+        """See Column::white in include/ulmus/samples.hpp."""
+        return 0
+
+    def key(self, cell: bytes, white: float) -> bytes | str:
         """A hash of the cell's content, or the reason why it cannot be read."""
         return hashlib.sha256(cell).digest()
 
-    def batches(self, cells: dict[int, bytes]) -> AbstractContextManager[list[Batch]]:
+    def batches(self, cells: dict[int, bytes], white: float) -> AbstractContextManager[list[Batch]]:
         """Loads the network. Each batch runs on one thread."""
         raise NotImplementedError
 
     def _computed(
-        self, cells: dict[int, bytes], threads: int
+        self, cells: dict[int, bytes], white: float, threads: int
     ) -> Iterator[list[tuple[int, np.ndarray | str]]]:
-        with failing_as(f"the encoder {self.name!r} failed"), self.batches(cells) as batches:
+        with failing_as(f"the encoder {self.name!r} failed"), self.batches(cells, white) as batches:
             # Batches side by side keep the cores busier than one batch on all of them.
             pool = ThreadPoolExecutor(threads)
             try:
@@ -50,14 +55,18 @@ class Encoder:
                 pool.shutdown(cancel_futures=True)
 
     def encode(
-        self, cells: list[bytes], threads: int, progress: Callable[[float], None]
+        self,
+        cells: list[bytes],
+        threads: int,
+        progress: Callable[[float], None],
+        white: float | None = None,
     ) -> Embeddings:
-        result = Embeddings()
+        result = Embeddings(white=self.white_of(cells) if white is None else white)
         vectors: dict[int, np.ndarray] = {}
         wanted: dict[int, bytes] = {}
         with closing(Cache(self.fingerprint, result.warnings)) as cache:
             for position, cell in enumerate(cells):
-                if isinstance(key := self.key(cell), str):
+                if isinstance(key := self.key(cell, result.white), str):
                     result.faults[position] = key
                 elif (vector := cache.get(key)) is None:
                     wanted[position] = key
@@ -67,7 +76,7 @@ class Encoder:
             result.n_cached = len(vectors)
             n_done = 0
             missing = {position: cells[position] for position in wanted}
-            for batch in self._computed(missing, threads) if missing else []:
+            for batch in self._computed(missing, result.white, threads) if missing else []:
                 for position, outcome in batch:
                     if isinstance(outcome, str):
                         result.faults[position] = outcome

@@ -3,6 +3,8 @@
 import hashlib
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,8 @@ from .._extras import first_line, require
 
 MAX_PIXELS = 120_000_000
 MAX_BYTES = 1 << 30
+MIN_WHITE = 235
+ORIENTATION_TAG = 0x0112
 # Pillow knows others, of which one starts another program.
 FORMATS = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF"]
 TOO_LARGE = f"the image has more than {MAX_PIXELS // 10**6} megapixels"
@@ -32,30 +36,88 @@ def content_key(path: bytes) -> bytes | str:
         return f"cannot open it: {getattr(error, 'strerror', error)}"
 
 
-def _as_rgb(image: Any) -> Any:
+@contextmanager
+def _opened(path: bytes) -> Iterator[Any]:
+    """As a stream: given a name, Pillow maps a TIFF into memory, and scrambles a turned one."""
+    with (
+        Path(os.fsdecode(path)).open("rb") as file,
+        require("PIL.Image", "images").open(file, formats=FORMATS) as image,
+    ):
+        yield image
+
+
+def _is_deep(image: Any) -> bool:
+    """Whether it is grey of over 8 bits, which Pillow would clip."""
+    return image.mode[0] in "IF"
+
+
+def _levels(image: Any) -> np.ndarray:
+    return np.nan_to_num(np.asarray(image, np.float32))
+
+
+def shared_white(paths: list[bytes]) -> float:
+    """The least usual range that holds all deep images; 0 if there are none."""
+    tops = []
+    for path in paths:
+        with suppress(Exception):  # open_image() says why.
+            if not Path(os.fsdecode(path)).is_file():
+                continue
+            with _opened(path) as image:
+                if _is_deep(image) and image.width * image.height <= MAX_PIXELS:
+                    tops.append(float(_levels(image).max()))
+    return next((t for t in (1, 255, 4095, 65535) if max(tops) <= t), max(tops)) if tops else 0
+
+
+def _upright(image: Any) -> Any:
+    """Pillow's own function also writes the metadata again, and fails on any that is odd."""
+    image.load()  # This turns a TIFF.
+    turns = require("PIL.Image", "images").Transpose
+    by_orientation = {
+        2: turns.FLIP_LEFT_RIGHT,
+        3: turns.ROTATE_180,
+        4: turns.FLIP_TOP_BOTTOM,
+        5: turns.TRANSPOSE,
+        6: turns.ROTATE_270,
+        7: turns.TRANSVERSE,
+        8: turns.ROTATE_90,
+    }
+    turn = by_orientation.get(image.getexif().get(ORIENTATION_TAG))
+    return image if turn is None else image.transpose(turn)
+
+
+def _on_white(image: Any) -> Any:
+    """White shapes on a clear ground would vanish, so they are drawn in black."""
     pillow = require("PIL.Image", "images")
-    if image.mode[0] in "IF":  # Pillow would clip deep grey to 8 bits.
-        values = np.nan_to_num(np.asarray(image, np.float32))
-        top = next((t for t in (1, 255, 65535) if values.max() <= t), values.max())
-        top = 65535 if image.mode.startswith("I;16") else top
-        image = pillow.fromarray((values.clip(0) * (255 / top)).round().astype(np.uint8))
+    ground = pillow.new("RGBA", image.size, "white")
+    flat = pillow.alpha_composite(ground, image)
+    if min(low for low, _ in flat.getextrema()) < MIN_WHITE:
+        return flat
+    ink = pillow.new("RGBA", image.size, "black")
+    is_clear = image.getextrema()[3][0] < 255
+    return pillow.composite(ink, ground, image.getchannel("A")) if is_clear else flat
+
+
+def _as_rgb(image: Any, white: float) -> Any:
+    if _is_deep(image):
+        values = _levels(image)
+        own = next((t for t in (1, 255, 65535) if values.max() <= t), values.max())
+        white = white or (65535 if image.mode.startswith("I;16") else own)
+        levels = (values.clip(0, white) * (255 / white)).round().astype(np.uint8)
+        image = require("PIL.Image", "images").fromarray(levels)
     if image.has_transparency_data:
-        image = pillow.alpha_composite(
-            pillow.new("RGBA", image.size, "white"), image.convert("RGBA")
-        )
+        image = _on_white(image.convert("RGBA"))
     return image.convert("RGB")
 
 
-def open_image(path: bytes, side: int) -> Any:
+def open_image(path: bytes, side: int, white: float = 0) -> Any:
     """The picture, or the reason why there is none. A JPEG may shrink towards `side` at once."""
     pillow = require("PIL.Image", "images")
-    upright = require("PIL.ImageOps", "images").exif_transpose
     try:
-        with pillow.open(os.fsdecode(path), formats=FORMATS) as image:
+        with _opened(path) as image:
             if image.width * image.height > MAX_PIXELS:
                 return TOO_LARGE
             image.draft(None, (2 * side, 2 * side))
-            return _as_rgb(upright(image))
+            return _as_rgb(_upright(image), white)
     except pillow.DecompressionBombError:
         return TOO_LARGE
     except pillow.UnidentifiedImageError:

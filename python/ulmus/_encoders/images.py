@@ -11,7 +11,7 @@ import numpy as np
 
 from .._extras import RefusalError, require
 from .encoder import Batch, Encoder
-from .image_files import content_key, open_image
+from .image_files import content_key, open_image, shared_white
 from .model_files import ModelFiles
 from .networks import Network, load_network
 
@@ -81,9 +81,12 @@ def _stated_preprocessing(files: ModelFiles) -> Preprocessing:
 
 
 def _embed(
-    paths: list[bytes], prepare: Preprocessing, network: Callable[[np.ndarray], np.ndarray]
+    paths: list[bytes],
+    white: float,
+    prepare: Preprocessing,
+    network: Callable[[np.ndarray], np.ndarray],
 ) -> list[np.ndarray | str]:
-    opened = (open_image(path, max(prepare.width, prepare.height)) for path in paths)
+    opened = (open_image(path, max(prepare.width, prepare.height), white) for path in paths)
     inputs = [image if isinstance(image, str) else prepare(image) for image in opened]
     readable = [values for values in inputs if not isinstance(values, str)]
     vectors: Iterator[np.ndarray] = iter(
@@ -92,19 +95,31 @@ def _embed(
     return [values if isinstance(values, str) else next(vectors) for values in inputs]
 
 
+@contextmanager
+def _quiet_pillow() -> Iterator[None]:
+    """It warns of odd metadata and size."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="PIL")
+        yield
+
+
 class _ImageFiles(Encoder):
     is_text = False
 
-    def key(self, cell: bytes) -> bytes | str:
-        return content_key(cell)
+    def white_of(self, cells: list[bytes]) -> float:
+        with _quiet_pillow():
+            return shared_white(cells)
+
+    def key(self, cell: bytes, white: float) -> bytes | str:
+        key = content_key(cell)
+        return key + repr(white).encode() if white and isinstance(key, bytes) else key
 
     @contextmanager
     def _batches_of(self, cells: dict[int, bytes], size: int, *steps: Any) -> Iterator[list[Batch]]:
         require("PIL.Image", "images")
         positions = list(cells)
         batches = [positions[k : k + size] for k in range(0, len(positions), size)]
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="PIL")  # It warns of odd metadata and size.
+        with _quiet_pillow():
             yield [(batch, partial(_embed, [cells[k] for k in batch], *steps)) for batch in batches]
 
 
@@ -112,9 +127,9 @@ class PixelEncoder(_ImageFiles):
     name = PIXELS
     fingerprint = "pixels-32x32"
 
-    def batches(self, cells: dict[int, bytes]) -> Any:
+    def batches(self, cells: dict[int, bytes], white: float) -> Any:
         prepare = Preprocessing(32, 32, None, mean=(0,), deviation=(1,))
-        return self._batches_of(cells, 16, prepare, lambda x: x.reshape(len(x), -1))
+        return self._batches_of(cells, 16, white, prepare, lambda x: x.reshape(len(x), -1))
 
 
 def _features(network: Network, pixels: np.ndarray) -> np.ndarray:
@@ -132,7 +147,7 @@ class ImageEncoder(_ImageFiles):
         self.fingerprint = files.fingerprint(asdict(self.prepare))
 
     @contextmanager
-    def batches(self, cells: dict[int, bytes]) -> Iterator[list[Batch]]:
+    def batches(self, cells: dict[int, bytes], white: float) -> Iterator[list[Batch]]:
         with load_network(self.files, "images") as network:
             if "input_ids" in network.inputs:
                 raise RefusalError(f"the encoder {self.name!r} lacks its tokenizer.json")
@@ -142,5 +157,7 @@ class ImageEncoder(_ImageFiles):
                 size = 1 if isinstance(shape[0], int) else size
                 if isinstance(shape[2], int) and isinstance(shape[3], int):
                     prepare = replace(prepare, height=shape[2], width=shape[3])
-            with self._batches_of(cells, size, prepare, partial(_features, network)) as batches:
+            with self._batches_of(
+                cells, size, white, prepare, partial(_features, network)
+            ) as batches:
                 yield batches

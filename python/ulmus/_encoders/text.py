@@ -108,7 +108,7 @@ class TextEncoder(Encoder):
         return list(values.astype(np.float32))
 
     @contextmanager
-    def batches(self, cells: dict[int, bytes]) -> Iterator[list[Batch]]:
+    def batches(self, cells: dict[int, bytes], white: float) -> Iterator[list[Batch]]:
         texts = [cell.decode(errors="replace") for cell in cells.values()]
         ids = dict(zip(cells, self.token_ids(texts), strict=True))
         by_length = defaultdict(list)

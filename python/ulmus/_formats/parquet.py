@@ -3,22 +3,30 @@
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 from .. import _core
 from .._extras import require
-from .tables import Batch, Output, OutputColumn, cell_text
+from .parquet_parts import Part, parts_at, repeated_bytes, stated_bytes
+from .tables import Batch, Output, OutputColumn, cell_text, is_float, require_memory
 
 pa = require("pyarrow", "files")
 pc = require("pyarrow.compute", "files")
 pq = require("pyarrow.parquet", "files")
 
 
+def _is_tensor(kind: Any) -> bool:
+    return isinstance(kind, pa.FixedShapeTensorType)
+
+
 def _leaves(names: Iterable[str], columns: Iterable[Any]) -> Iterator[tuple[str, Any]]:
     for name, column in zip(names, columns, strict=True):
         if pa.types.is_struct(column.type):
             yield from _leaves((f"{name}.{field.name}" for field in column.type), column.flatten())
+        elif _is_tensor(column.type):
+            yield name, column.cast(column.type.storage_type)
         else:
             yield name, column
 
@@ -32,13 +40,28 @@ def _vector_lengths(tables: Iterable[Any]) -> dict[str, int]:
             is_number = pa.types.is_floating(item) or pa.types.is_integer(item)
             if is_number and pa.types.is_nested(column.type):
                 lengths[name].update(pc.list_value_length(column).drop_null().unique().to_pylist())
-    return {name: found.pop() for name, found in lengths.items() if len(found) == 1}
+    filled = {name: found - {0} for name, found in lengths.items()}
+    return {name: found.pop() for name, found in filled.items() if len(found) == 1}
 
 
-def _typed_column(name: str, column: Any, decimal: str) -> Any:
+def _elements(name: str, vectors: Any, length: int) -> list[tuple[str, Any]]:
+    """An empty list is a missing vector."""
+    if pc.min(sizes := pc.list_value_length(vectors)).as_py() == 0:
+        vectors = pc.if_else(pc.equal(sizes, 0), None, vectors)
+    return [(f"{name}[{k}]", pc.list_element(vectors, k)) for k in range(length)]
+
+
+def _joined(tables: list[Any]) -> Any:
+    """A column that some parts lack is empty in those."""
+    return tables[0] if len(tables) == 1 else pa.concat_tables(tables, promote_options="permissive")
+
+
+def _typed_column(name: str, column: Any, decimal: str, are_categories: bool) -> Any:
     """Values of a type that the core lacks go as texts, as a frame's do."""
     kind = column.type
-    if pa.types.is_float16(kind):
+    if are_categories and (pa.types.is_integer(kind) or pa.types.is_floating(kind)):
+        column = column.cast(pa.string()).dictionary_encode()
+    elif pa.types.is_float16(kind):
         column = column.cast(pa.float64())
     elif pa.types.is_timestamp(kind) or pa.types.is_date(kind) or pa.types.is_time(kind):
         column = column.cast(pa.large_string())
@@ -49,14 +72,14 @@ def _typed_column(name: str, column: Any, decimal: str) -> Any:
 
 
 class Columns:
-    """A Parquet file. Where it is read in batches, only an output with its types reads it whole."""
+    """A Parquet table, which is read whole only when it is asked for."""
 
-    def __init__(self, file: Any) -> None:
-        self.file = file
+    def __init__(self, parts: list[Part]) -> None:
+        self.parts = parts
 
     @cached_property
     def table(self) -> Any:
-        return self.file.read()
+        return _joined([part.with_keys(part.open().read()) for part in self.parts])
 
     @cached_property
     def fields(self) -> list[tuple[str, Any]]:
@@ -70,14 +93,13 @@ class Columns:
         self.notes = []
         for name, column in sorted(named, key=lambda pair: pair[0] not in index):
             # A separator at the end of a CSV's rows becomes a column without a name or a type.
-            if name.startswith("__index_level_") or (not name and column.type == pa.null()):
+            is_nameless_index = name.startswith(("__index_level_", "__null_dask_index__"))
+            if is_nameless_index or (not name and column.type == pa.null()):
                 continue
             n_before = len(fields)
             for path, leaf in _leaves([name], [column]):
                 if path in lengths:
-                    fields += [
-                        (f"{path}[{k}]", pc.list_element(leaf, k)) for k in range(lengths[path])
-                    ]
+                    fields += _elements(path, leaf, lengths[path])
                 elif "binary" not in str(leaf.type):
                     fields.append((path, leaf))
             if len(fields) == n_before:
@@ -91,39 +113,86 @@ class Columns:
         return self.column(field, lines).to_pylist()
 
 
-def read(data: bytes, decimal: str) -> Batch:
-    source = Columns(pq.ParquetFile(pa.BufferReader(data)))
-    columns = [_typed_column(*field, decimal) for field in source.fields]
-    return Batch(source, columns, notes=source.notes)
+def _typed_columns(table: Any, fields: list[tuple[str, Any]], decimal: str) -> list[Any]:
+    """Parquet has dictionaries only of texts, so pandas declares other categories by itself."""
+    declared = (table.schema.pandas_metadata or {}).get("columns", [])
+    categories = {c.get("field_name") for c in declared if c.get("pandas_type") == "categorical"}
+    return [_typed_column(name, column, decimal, name in categories) for name, column in fields]
+
+
+def read(data: bytes, path: bytes, decimal: str, max_bytes: float) -> Batch:
+    source = Columns(parts := parts_at(path) if path else [Part(data, {})])
+    advice = "raise --max-memory, or train on fewer rows and predict the others to a .csv file"
+    require_memory(stated := sum(map(stated_bytes, parts)), max_bytes, advice)
+    require_memory(stated + sum(map(repeated_bytes, parts)), max_bytes, advice)
+    columns = _typed_columns(source.table, source.fields, decimal)
+    has_vectors = any(name.endswith("[0]") for name, _ in source.fields)
+    return Batch(source, columns, notes=source.notes, has_vectors=has_vectors)
+
+
+def memory_needed(path: bytes) -> float:
+    return sum(stated_bytes(part) + repeated_bytes(part) for part in parts_at(path))
+
+
+def _tables(parts: list[Part], n_rows: int, columns: list[str] | None = None) -> Iterator[Any]:
+    for part in parts:
+        file = part.open(buffer_size=1 << 16, pre_buffer=False)
+        for batch in file.iter_batches(n_rows, columns=columns):
+            yield part.with_keys(pa.table(batch))
 
 
 def batches(path: bytes, batch_bytes: int, decimal: str) -> Iterator[Batch]:
-    file = pq.ParquetFile(pa.OSFile(path), buffer_size=1 << 16, pre_buffer=False)
-    source, n_left = Columns(file), file.metadata.num_rows
+    source = Columns(parts := parts_at(path))
+    n_left = sum(part.open().metadata.num_rows for part in parts)
     if not n_left:
         yield Batch(source, [])
-    nested = [field.name for field in file.schema_arrow if pa.types.is_nested(field.type)]
-    lengths = _vector_lengths(file.iter_batches(1024, columns=nested))
-    unpacked = sum(file.metadata.row_group(k).total_byte_size for k in range(file.num_row_groups))
-    row_bytes = unpacked // n_left + 8 * (len(file.schema) + sum(lengths.values()))
-    for batch in file.iter_batches(max(batch_bytes // row_bytes, 100)):
-        n_left -= len(batch)
-        fields = source.flattened(pa.table(batch), lengths)
-        columns = [_typed_column(*field, decimal) for field in fields]
-        yield Batch(source, columns, continues=n_left > 0, notes=source.notes)
+    empty = _joined([part.with_keys(part.open().schema_arrow.empty_table()) for part in parts])
+    nested = [
+        field.name for field in empty.schema if field.type.num_fields or _is_tensor(field.type)
+    ]
+    lengths = _vector_lengths(_tables(parts, 1024, nested) if nested else [])
+    # A batch of text swells to eight times its bytes.
+    n_rows = max(int(8 * batch_bytes * n_left / memory_needed(path)), 100)
+    for table in _tables(parts, n_rows):
+        n_left -= len(table)
+        table = _joined([empty, table]) if len(parts) > 1 else table
+        columns = _typed_columns(table, source.flattened(table, lengths), decimal)
+        yield Batch(
+            source, columns, continues=n_left > 0, notes=source.notes, has_vectors=bool(lengths)
+        )
+
+
+def _of_one_type(values: list[Any]) -> list[Any]:
+    """JSON's numbers as floats, if those have all their digits, and else as decimals."""
+    if all(is_float(value) for value in values if isinstance(value, Decimal)):
+        return [float(value) if isinstance(value, Decimal) else value for value in values]
+    return [Decimal(str(value)) if type(value) in (int, float) else value for value in values]
 
 
 def _array(output: Output, column: OutputColumn) -> Any:
     source = output.source
-    if isinstance(source, Columns) and column.field is not None:
+    takes_answers = (
+        bool(output.answers) and column.field is not None and column.field == output.target
+    )
+    if (
+        isinstance(source, Columns)
+        and column.field is not None
+        and not (takes_answers or output.kept_rows)
+    ):
         return source.column(column.field, output.lines)
     values = output.values(column)
+    if Decimal in map(type, values):
+        values = _of_one_type(values)
     is_empty = all(value is None for value in values)
     try:
         array = pa.array(values, pa.string() if is_empty else None)
-    except (pa.ArrowException, OverflowError):
+    except (pa.ArrowException, OverflowError, TypeError):
         return pa.array([cell_text(value) or None for value in values], pa.string())
-    if column.holds_classes and isinstance(source, Columns) and output.target is not None:
+    if (
+        (column.holds_classes or takes_answers)
+        and isinstance(source, Columns)
+        and output.target is not None
+    ):
         # A class that came from another file may not fit the target's type.
         with contextlib.suppress(pa.ArrowException):
             return array.cast(source.fields[output.target][1].type)
@@ -131,14 +200,20 @@ def _array(output: Output, column: OutputColumn) -> Any:
 
 
 def write(output: Output) -> bytes:
-    if isinstance(output.source, Columns) and not output.is_sheet:
-        table = output.source.table
-        table = table.drop_columns([n for n in table.column_names if n.startswith("ulmus_")])
+    source = output.source
+    if isinstance(source, Columns) and output.extends(
+        lambda field: source.fields[field][0] in source.table.column_names
+    ):
+        table = source.table
+        table = table.drop_columns([name for name in table.column_names if name in output.replaced])
         rows = {line - 1: k for k, line in enumerate(output.lines)}
         places = pa.array([rows.get(row) for row in range(len(table))], pa.int64())
         for column in output.columns:
-            if column.is_result:
+            if column.field is None:
                 table = table.append_column(column.name, _array(output, column).take(places))
+            elif column.field == output.target and any(output.answers):
+                place = table.column_names.index(name := source.fields[column.field][0])
+                table = table.set_column(place, name, _array(output, column).take(places))
     else:
         arrays = [_array(output, column) for column in output.columns]
         table = pa.table(arrays, names=[column.name for column in output.columns])

@@ -3,10 +3,14 @@
 import datetime
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple, Protocol
+
+from .._extras import RefusalError
+
+MIN_BUDGET = 100e6  # About what Python and its libraries take by themselves.
 
 
 def cell_text(value: Any, decimal: str = ".") -> str:
@@ -15,13 +19,33 @@ def cell_text(value: Any, decimal: str = ".") -> str:
         return value
     if value is None or value != value:
         return ""
-    if isinstance(value, float | Decimal):
+    if isinstance(value, float):
         return str(value).removesuffix(".0").replace(".", decimal)
+    if isinstance(value, Decimal):
+        return str(value).replace(".", decimal)
     if isinstance(value, datetime.timedelta):
         return cell_text(value.total_seconds(), decimal) + " s"
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return json.dumps(value, ensure_ascii=False, default=_in_list)
     return str(value)
+
+
+def _in_list(value: Any) -> Any:
+    return float(value) if isinstance(value, Decimal) and is_float(value) else str(value)
+
+
+def is_float(number: Decimal) -> bool:
+    """Whether a float has all of its digits."""
+    return Decimal(repr(float(number))) == number
+
+
+def require_memory(needed: float, max_bytes: float, advice: str) -> None:
+    """As the core refuses work past its budget."""
+    if needed > max(max_bytes, MIN_BUDGET):
+        raise RefusalError(
+            f"reading it would need over {needed / 1e6:.0f} MB of memory, and the limit is "
+            f"{max_bytes / 1e6:g} MB; {advice}"
+        )
 
 
 class Source(Protocol):
@@ -39,6 +63,9 @@ class Batch(NamedTuple):
     lines: Sequence[int] = ()
     continues: bool = False
     notes: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    has_last_column: bool = True
+    has_vectors: bool = False
 
 
 @dataclass
@@ -75,12 +102,41 @@ class Output:
     lines: list[int]
     target: int | None
     choices: list[str] | None
+    replaced: list[str]
+    answers: list[str]
+    earlier: Source | None
+    kept_rows: list[list[str]]
 
     @property
     def is_sheet(self) -> bool:
         return self.choices is not None
 
+    def extends(self, can_replace: Callable[[int], bool]) -> bool:
+        """Whether the source is written again as it stands, given which columns it can replace."""
+        has_answers = self.target is not None and any(self.answers)
+        return not self.is_sheet and (not has_answers or can_replace(self.target or 0))
+
     def values(self, column: OutputColumn) -> list[Any]:
+        values = self._of_rows(column)
+        if column.field is not None and column.field == self.target and self.answers:
+            answers = self.typed_answers()
+            values = [answers.get(line, v) for line, v in zip(self.lines, values, strict=True)]
+        place = [each is column for each in self.columns].index(True) if self.kept_rows else 0
+        return values + [row[place] or None for row in self.kept_rows]
+
+    def added(self) -> dict[str, list[Any]]:
+        """The columns that the source lacks."""
+        return {column.name: self.values(column) for column in self.columns if column.field is None}
+
+    def typed_answers(self) -> dict[int, Any]:
+        """For the target column, by line."""
+        answers = zip(self.lines, self._classes(self.answers), strict=False)
+        return {line: answer for line, answer in answers if answer is not None}
+
+    def _classes(self, texts: list[str]) -> list[Any]:
+        return [t or None for t in texts] if self._has_text_labels() else _typed_classes(texts)
+
+    def _of_rows(self, column: OutputColumn) -> list[Any]:
         if self.source and column.field is not None:
             return self.source.values(column.field, self.lines)
         if column.numbers:
@@ -89,12 +145,7 @@ class Output:
             )
             return [None if x != x else int(x) if are_whole else x for x in column.numbers]
         texts = [text.decode(errors="replace") for text in column.texts]
-        if column.holds_classes and not self._has_text_labels():
-            return _typed_classes(texts)
-        return [text or None for text in texts]
-
-    def results(self) -> dict[str, list[Any]]:
-        return {column.name: self.values(column) for column in self.columns if column.is_result}
+        return self._classes(texts) if column.holds_classes else [text or None for text in texts]
 
     def _has_text_labels(self) -> bool:
         if self.source is None or self.target is None:

@@ -1,96 +1,130 @@
-"""Workbooks: choosing a worksheet and reading its values, through python-calamine."""
+"""Workbooks: choosing a worksheet and loading it, through python-calamine."""
 
 import io
-from itertools import takewhile
+import re
+import zipfile
 from typing import Any
 
 from .._extras import RefusalError, require, say
-from .tables import Output, cell_text
-from .xlsx_package import Package
+from .table_block import Block
+from .tables import MIN_BUDGET, Output, require_memory
+from .worksheet import Worksheet
+from .xlsx_package import PARSING, Package, checked_archive
+from .xlsx_scan import Outline, count_values
 
 MAX_CELLS = 100_000_000
+# What reading and writing take for a value, for an empty cell among the values, and for a byte of
+# the parts that are read whole.
+BYTES_PER_VALUE, BYTES_PER_CELL, BYTES_PER_BYTE = 200, 100, 6
+ADVICE = "save the worksheet as CSV, or raise --max-memory"
+SHEET_NAME = "to label"
 
 
-class Worksheet:
-    """See Worksheet in src/io/host.hpp."""
-
-    def __init__(self, package: Package | None, worksheet: Any, decimal: str) -> None:
-        self.package, self.name = package, worksheet.name
-        self.notes: list[str] = []
-        self.warnings: list[str] = []
-        self.top, self.left = worksheet.start  # From 0.
-        self.rows: list[list[Any]] = worksheet.to_python()
-        for line in package.totals_lines(self.name) if package else []:
-            if self.top < line <= self.top + len(self.rows):
-                self.rows[line - 1 - self.top] = [""] * worksheet.width
-                self.notes.append(f"Left out line {line}: it is a table's row of totals.")
-        for (top, left), (bottom, _) in worksheet.merged_cell_ranges or []:
-            # A cell that is merged down a column is each row's.
-            rows = self.rows[top - self.top : bottom - self.top + 1] if top >= self.top else []
-            for row in rows if 0 <= left - self.left < worksheet.width else []:
-                row[left - self.left] = rows[0][left - self.left]
-        numbers = (value for row in self.rows for value in row if isinstance(value, float))
-        self.decimal = None if all(map(float.is_integer, numbers)) else decimal
-
-    def cells(self) -> list[list[str]]:
-        # A title may stand in any column, so lone cells above the table move to the first.
-        filled = ([value for value in row if value != ""] for row in self.rows)
-        titles = list(takewhile(lambda values: len(values) < 2, filled))
-        titles = titles if len(titles) < len(self.rows) else []
-        rows: list[list[Any]] = [[]] * self.top + titles + self.rows[len(titles) :]
-        return [[cell_text(value, self.decimal or ".") for value in row] for row in rows]
-
-    def values(self, field: int, lines: list[int]) -> list[Any]:
-        cells = [self.rows[line - 1 - self.top][field] for line in lines]
-        # A worksheet has only one type of number.
-        whole = all(v.is_integer() and abs(v) < 2**53 for v in cells if isinstance(v, float))
-        return [None if v == "" else int(v) if whole and isinstance(v, float) else v for v in cells]
-
-
-def _load(book: Any, package: Package | None, name: str) -> Any:
-    """The reader makes room for every cell of the rectangle that the values span."""
-    if package and (size := package.extent(name))[0] * size[1] > MAX_CELLS:
-        raise RefusalError(
-            f"the worksheet {name!r} spans {size[0]} rows and {size[1]} columns, and the limit is "
-            f"{MAX_CELLS:,} cells; clear any stray cell far from the table"
-        )
-    return book.get_sheet_by_name(name)
-
-
-def _candidates(book: Any, part: str) -> list[str]:
+def _open(data: bytes) -> Any:
     calamine = require("python_calamine", "files")
-    worksheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
-    if not part:
-        return [s.name for s in worksheets if s.visible == calamine.SheetVisibleEnum.Visible]
-    wanted = part.casefold().strip()
-    if named := [s.name for s in worksheets if s.name.casefold().strip() == wanted]:
-        return named[:1]
-    names = ", ".join(repr(s.name) for s in worksheets)
-    raise RefusalError(f"there is no worksheet {part!r}; there are {names}")
-
-
-def read(data: bytes, part: str, decimal: str) -> Worksheet:
-    calamine = require("python_calamine", "files")
-    package = Package.open(data)
     try:
-        book = calamine.load_workbook(io.BytesIO(data))
+        return calamine.load_workbook(io.BytesIO(data))
     except calamine.CalamineError as error:
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise RefusalError("the workbook has a password; save a copy without one") from error
         raise
-    worksheets = [s for s in (_load(book, package, n) for n in _candidates(book, part)) if s.height]
-    if not worksheets:
-        raise RefusalError("the worksheet is empty" if part else "every visible worksheet is empty")
-    worksheet = Worksheet(package, max(worksheets, key=lambda s: s.height * s.width), decimal)
-    if others := [repr(s.name) for s in worksheets if s.name != worksheet.name]:
-        worksheet.warnings.append(
-            f"the largest worksheet, {worksheet.name!r}, is read, and not {', '.join(others)}; "
-            "FILE.xlsx:WORKSHEET names one"
+
+
+def _visible(book: Any) -> list[Any]:
+    visible = require("python_calamine", "files").SheetVisibleEnum.Visible
+    return [sheet for sheet in book.sheets_metadata if sheet.visible == visible]
+
+
+def _candidates(book: Any, part: str) -> list[str]:
+    kind = require("python_calamine", "files").SheetTypeEnum.WorkSheet
+    if not part:
+        names = [sheet.name for sheet in _visible(book) if sheet.typ == kind]
+        return [SHEET_NAME] if SHEET_NAME in names else names
+    names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == kind]
+    if named := [name for name in names if name.casefold().strip() == part.casefold().strip()]:
+        return named[:1]
+    raise RefusalError(f"there is no worksheet {part!r}; there are {', '.join(map(repr, names))}")
+
+
+def _load(book: Any, package: Package | None, name: str, spare_bytes: float) -> tuple[Any, bool]:
+    """The worksheet, and whether stray cells far from the others were left out."""
+    if not package:
+        return book.get_sheet_by_name(name), False
+    outline = Outline(package, name)
+    n_rows, n_columns = len(outline.rows), len(outline.columns)
+    if n_rows * n_columns > min(MAX_CELLS, spare_bytes / BYTES_PER_CELL):
+        raise RefusalError(
+            f"the worksheet {name!r} spans {n_rows} rows and {n_columns} columns, and the limit is "
+            f"{min(MAX_CELLS, spare_bytes / BYTES_PER_CELL):,.0f} cells; clear any stray cell far "
+            "from the table"
         )
-    if package and (cell := package.formula_without_value(worksheet.name)):
+    book = _open(outline.without_strays()) if outline.has_strays else book
+    return book.get_sheet_by_name(name), outline.has_strays
+
+
+def _merged_in_ods(archive: zipfile.ZipFile, name: str) -> list[Block]:
+    """calamine does not give these."""
+    content = archive.read("content.xml")
+    if not re.search(rb'rows-spanned="(?!1")', content):
+        return []
+    etree = require("lxml.etree", "files")
+    table = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+    merged, top = [], 0
+    for _, row in etree.iterparse(io.BytesIO(content), tag=f"{table}table-row", **PARSING):
+        if next(row.iterancestors(f"{table}table")).get(f"{table}name") == name:
+            left = 0
+            for cell in row:
+                if (height := int(cell.get(f"{table}number-rows-spanned", 1))) > 1:
+                    merged.append(Block(top, top + height, left, left + 1))
+                left += int(cell.get(f"{table}number-columns-repeated", 1))
+            top += int(row.get(f"{table}number-rows-repeated", 1))
+        row.clear()
+    return merged
+
+
+def _merged(archive: zipfile.ZipFile | None, worksheet: Any) -> list[Block]:
+    if archive and "content.xml" in archive.namelist():
+        return _merged_in_ods(archive, worksheet.name)
+    ranges = worksheet.merged_cell_ranges or []
+    return [Block(top, bottom + 1, left, right + 1) for (top, left), (bottom, right) in ranges]
+
+
+def read(data: bytes, part: str, decimal: str, max_bytes: float) -> Worksheet:
+    archive = checked_archive(data)
+    package = Package.of(archive)
+    # Only an .xlsx file's worksheets are streamed.
+    whole = [
+        entry.file_size
+        for entry in (archive.infolist() if archive else [])
+        if re.search(r"sharedstrings|^content.xml|worksheets/.*bin$", entry.filename, re.I)
+    ]
+    require_memory(taken := BYTES_PER_BYTE * sum(whole), max_bytes, ADVICE)
+    book = _open(data)
+    sizes = {}
+    for name in _candidates(book, part):
+        if package:
+            sizes[name] = count_values(package, name, max(max_bytes, MIN_BUDGET) / BYTES_PER_VALUE)
+            require_memory(taken + BYTES_PER_VALUE * sizes[name], max_bytes, ADVICE)
+        else:
+            sizes[name] = (sheet := book.get_sheet_by_name(name)).height * sheet.width
+    # Reading checks each part against the size that it claims.
+    if archive and (damaged := archive.testzip()):
+        raise RefusalError(f"it is damaged, in its part {damaged}")
+    name = max(sizes, key=sizes.__getitem__, default="")
+    loaded, has_strays = (
+        _load(book, package, name, max(max_bytes - taken, MIN_BUDGET)) if sizes else (None, False)
+    )
+    if not loaded or not any(value != "" for row in loaded.iter_rows() for value in row):
+        raise RefusalError("the worksheet is empty" if part else "every visible worksheet is empty")
+    worksheet = Worksheet(package, loaded, _merged(archive, loaded), decimal)
+    worksheet.has_other_parts = len(_visible(book)) > 1
+    if has_strays:
+        worksheet.has_notes = True
+        worksheet.notes.append("Left out a few stray cells, far from the table.")
+    if others := [repr(other) for other, size in sizes.items() if size and other != name]:
         worksheet.warnings.append(
-            f"formulas such as that in {cell} were saved without their values, and are read as "
-            "empty; save the workbook from a spreadsheet program"
+            f"the largest worksheet, {name!r}, is read, and not {', '.join(others)}; "
+            "FILE.xlsx:WORKSHEET names one"
         )
     return worksheet
 
@@ -98,7 +132,7 @@ def read(data: bytes, part: str, decimal: str) -> Worksheet:
 def write(output: Output) -> bytes:
     from . import xlsx_edit, xlsx_new
 
-    source = output.source
+    source, earlier = output.source, output.earlier
     package = source.package if isinstance(source, Worksheet) and not output.is_sheet else None
     has_macros = package is not None and package.has_macros
     if has_macros != (output.extension == ".xlsm"):
@@ -108,12 +142,14 @@ def write(output: Output) -> bytes:
             else "only a workbook with macros can be written as .xlsm; name the output .xlsx"
         )
     if isinstance(source, Worksheet) and package:
-        header = source.rows[output.header_line - 1 - source.top] if output.header_line else []
-        names = {name: source.left + k + 1 for k, name in enumerate(header)}
-        return xlsx_edit.with_results(package, source.name, names, output)
+        return xlsx_edit.with_results(package, source, output)
     if isinstance(source, Worksheet) and not output.is_sheet:
         say(
             "warning: only the table's values are kept, without formats, formulas or other "
             "worksheets; to keep those, save the workbook as .xlsx first"
         )
-    return xlsx_new.new_workbook(output)
+    if isinstance(earlier, Worksheet) and earlier.package and earlier.has_other_parts:
+        return xlsx_edit.with_sheet(
+            earlier.package, earlier, xlsx_new.new_workbook(output, SHEET_NAME), output
+        )
+    return xlsx_new.new_workbook(output, SHEET_NAME if output.is_sheet else "labelled")

@@ -1,15 +1,35 @@
-"""Adds columns to a copy of a workbook.
+"""Changes one worksheet in a copy of a workbook.
 
-It edits the one worksheet's XML. A library that loads and saves the whole workbook would drop the
+It edits that worksheet's XML. A library that loads and saves the whole workbook would drop the
 formulas' values, charts and whatever else it does not know.
 """
 
+import copy
+import io
+import re
+import secrets
+import zipfile
 from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from itertools import count
 from typing import Any
 
-from .._extras import RefusalError
+from .._extras import RefusalError, require, say
 from .tables import Output
-from .xlsx_package import MAX_COLUMNS, Package, column_letters, column_number, escaped
+from .worksheet import Worksheet
+from .xlsx_package import (
+    MAX_COLUMNS,
+    PARSING,
+    WORKBOOK,
+    Package,
+    bounds,
+    column_letters,
+    column_number,
+    escaped,
+    serialized,
+)
+
+etree = require("lxml.etree", "files")
 
 
 def _add(parent: Any, name: str, /, **attributes: Any) -> Any:
@@ -19,22 +39,45 @@ def _add(parent: Any, name: str, /, **attributes: Any) -> Any:
     return parent[-1]
 
 
-def _numbered_rows(worksheet: Any) -> tuple[dict[int, Any], int]:
-    """Gives each row and cell its reference, which may be implied. Also the last filled column."""
-    rows, line, last = {}, 0, 0
-    for row in worksheet.find("{*}sheetData").iterchildren("{*}row"):
-        line = int(row.get("r", line + 1))
-        rows[line] = row
-        row.set("r", str(line))
-        row.attrib.pop("spans", None)
-        before = "@"
-        for cell in row.iterchildren("{*}c"):
-            if cell.get("r") is None:
-                cell.set("r", f"{column_letters(column_number(before) + 1)}{line}")
-            before = cell.get("r")
-        filled = next((c for c in row.iterchildren("{*}c", reversed=True) if len(c)), None)
-        last = max(last, 0 if filled is None else column_number(filled.get("r")))
-    return rows, last
+def _number(row: Any, line: int) -> None:
+    """Gives a row and its cells their references, which may be implied."""
+    row.set("r", str(line))
+    row.attrib.pop("spans", None)
+    before = "@"
+    for cell in row.iterchildren("{*}c"):
+        if cell.get("r") is None:
+            cell.set("r", f"{column_letters(column_number(before) + 1)}{line}")
+        before = cell.get("r")
+
+
+def _edited_rows(
+    package: Package, name: str, edit: Callable[[Any, int], None]
+) -> tuple[Any, list[bytes]]:
+    """The worksheet without its rows, and the XML of each after `edit`. A tree of them all would
+    take fifteen times as much."""
+    rows, line = [], 0
+    with package.open_part(package.worksheet_parts[name]) as part:
+        parser = etree.iterparse(part, tag="{*}row", **PARSING)
+        for _, row in parser:
+            if etree.QName(parent := row.getparent()).localname != "sheetData":
+                continue
+            _number(row, line := int(row.get("r", line + 1)))
+            edit(row, line)
+            xml = etree.tostring(row, encoding="unicode", with_tail=False)
+            for prefix, address in parent.nsmap.items():
+                xml = xml.replace(f' xmlns{":" + prefix if prefix else ""}="{address}"', "", 1)
+            rows.append(xml.encode())
+            row.clear()
+            del parent[: parent.index(row)]
+    parser.root.find("{*}sheetData").clear()
+    return parser.root, rows
+
+
+def _around(worksheet: Any, rows: list[bytes]) -> list[bytes]:
+    """The XML of a worksheet without rows, and of those."""
+    worksheet.find("{*}sheetData").text = mark = secrets.token_hex()
+    before, after = serialized(worksheet).split(mark.encode())
+    return [before, *rows, after]
 
 
 def _put(row: Any, column: int, value: Any, style: str | None = None) -> None:
@@ -43,6 +86,7 @@ def _put(row: Any, column: int, value: Any, style: str | None = None) -> None:
     if cells and column_number(cells[-1].get("r")) >= column:
         place = bisect_left(cells, column, key=lambda cell: column_number(cell.get("r")))
         if column_number(cells[place].get("r")) == column:
+            style = style or cells[place].get("s")
             row.remove(cells[place])
     if value is None:
         return
@@ -58,73 +102,142 @@ def _put(row: Any, column: int, value: Any, style: str | None = None) -> None:
         _add(cell, "v").text = repr(value + 0)
 
 
-def _extend(element: Any, header_line: int, first: int, last: int) -> bool:
-    """Widens a range that has this header and ends just before `first`."""
-    start, _, end = ("" if element is None else element.get("ref", "")).partition(":")
-    letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-    if start.lstrip(letters) != str(header_line) or column_number(end) != first - 1:
-        return False
-    element.set("ref", f"{start}:{column_letters(last)}{end.lstrip(letters)}")
-    return True
+def _free_columns(source: Worksheet, n: int) -> tuple[range, bool]:
+    """The first `n` after the table that are empty and unmerged in its rows, and whether no other
+    cells come between."""
+    lines = range(source.top, source.top + len(source.rows))
+    merged = [b for b in source.merged if b.top < lines.stop and b.bottom > lines.start]
+    taken = source.used_columns.union(*(range(b.left, b.right) for b in merged))
+    first = next(k for k in count(source.right) if taken.isdisjoint(range(k, k + n)))
+    if first + n > MAX_COLUMNS:
+        raise RefusalError(f"a worksheet holds only {MAX_COLUMNS:,} columns; name a .csv file")
+    of_notes = source.used_columns.difference(source.columns)
+    return range(first + 1, first + n + 1), of_notes.isdisjoint(range(source.right, first))
 
 
-def _extend_tables(
-    package: Package, worksheet: str, header_line: int, added: dict[str, int]
-) -> dict[str, Any]:
-    """A sort in a table moves only its own columns, and would part ours from their rows."""
-    span = header_line, min(added.values()), max(added.values())
+def _show(worksheet: Any, widths: dict[int, int]) -> None:
+    """Gives each of these columns an entry of its own, which is not hidden."""
+    columns = worksheet.find("{*}cols")
+    if columns is None:
+        worksheet.find("{*}sheetData").addprevious(columns := _add(worksheet, "cols"))
+    first, last = min(widths), max(widths)
+    for entry in list(columns):
+        low, high = int(entry.get("min")), int(entry.get("max"))
+        columns.remove(entry)
+        for start, end in ((low, min(high, first - 1)), (max(low, last + 1), high)):
+            if start <= end:
+                columns.append(copy.copy(entry))
+                columns[-1].attrib.update({"min": str(start), "max": str(end)})
+    for number, width in widths.items():
+        _add(columns, "col", min=number, max=number, width=width, customWidth=1)
+    columns[:] = sorted(columns, key=lambda entry: int(entry.get("min")))
+
+
+def _widen_ranges(
+    package: Package, source: Worksheet, worksheet: Any, header_line: int, added: dict[str, int]
+) -> dict[str, list[bytes]]:
+    """A sort in a table or a filter moves only its columns, and would part ours from their rows."""
+    first, last = min(added.values()), max(added.values())
+
+    def widened(reference: str) -> str:
+        top, _, _, right = bounds(reference)
+        if top != header_line or not source.right <= right < last:
+            return reference
+        return re.sub(r"[A-Z]+(?=\$?\d+$)", column_letters(last), reference)
+
     changed = {}
-    for name, table in package.tables(worksheet).items():
-        if not _extend(table, *span):
+    for part, table in package.tables(source.name).items():
+        if bounds(table.get("ref"))[3] != first - 1 or widened(table.get("ref")) == table.get(
+            "ref"
+        ):
             continue
-        _extend(table.find("{*}autoFilter"), *span)
+        for element in (table, *table.findall("{*}autoFilter")):
+            element.set("ref", widened(element.get("ref")))
         columns = table.find("{*}tableColumns")
         for title in added:
             number = max(int(column.get("id")) for column in columns) + 1
             _add(columns, "tableColumn", id=number, name=escaped(title))
         columns.set("count", str(len(columns)))
-        changed[name] = table
+        changed[part] = [serialized(table)]
+    for element in worksheet.findall("{*}autoFilter"):
+        element.set("ref", widened(element.get("ref")))
+    # A filter's range is also a hidden name of the workbook.
+    workbook = package.parse(WORKBOOK)
+    position = str(list(package.worksheet_parts).index(source.name))
+    for name in workbook.iter("{*}definedName"):
+        is_filter = (
+            name.get("name") == "_xlnm._FilterDatabase" and name.get("localSheetId") == position
+        )
+        if is_filter and (
+            found := re.fullmatch(r"(.*!)(\$[A-Z]+\$\d+:\$[A-Z]+\$\d+)", name.text or "")
+        ):
+            name.text = found[1] + widened(found[2])
+            changed[WORKBOOK] = [serialized(workbook)]
     return changed
 
 
-def _widen(worksheet: Any, widths: dict[int, int]) -> None:
-    columns = worksheet.find("{*}cols")
-    if columns is None:
-        worksheet.find("{*}sheetData").addprevious(columns := _add(worksheet, "cols"))
-    last = max((int(column.get("max")) for column in columns), default=0)
-    for number, width in widths.items():
-        if number > last:
-            _add(columns, "col", min=number, max=number, width=width, customWidth=1)
+def with_results(package: Package, source: Worksheet, output: Output) -> bytes:
+    """The columns of an earlier run are used again, and emptied if they are not needed."""
+    results = output.added()
+    header = source.columns_by_name(output.header_line)
+    earlier = {title: header[title] for title in output.replaced if title in header}
+    titles = [title for title in results if title not in earlier]
+    free, is_adjacent = _free_columns(source, len(titles))
+    added = dict(zip(titles, free, strict=True))
+    places = {line: k for k, line in enumerate(output.lines)}
+    answers = output.typed_answers() if output.answers else {}
 
+    def edit(row: Any, line: int) -> None:
+        if line == output.header_line:
+            style = [cell.get("s") for cell in row.iterchildren("{*}c") if len(cell)][-1]
+            for title, column in added.items():
+                _put(row, column, title, style)
+        if output.target is not None and line in answers:
+            _put(row, source.columns[output.target] + 1, answers[line])
+        for title, column in (earlier | added).items() if line in places else []:
+            _put(row, column, results[title][places[line]] if title in results else None)
 
-def with_results(package: Package, name: str, header: dict[Any, int], output: Output) -> bytes:
-    """`header` has the column of each name. Those of an earlier run are used again."""
-    part = package.worksheet_parts[name]
-    worksheet = package.parse(part)
-    rows, last = _numbered_rows(worksheet)
-    results = output.results()
-    earlier = {title: k for title, k in header.items() if str(title).startswith("ulmus_")}
-    added = {title: k for k, title in enumerate((t for t in results if t not in earlier), last + 1)}
-    if last + len(added) > MAX_COLUMNS:
-        raise RefusalError(f"a worksheet holds only {MAX_COLUMNS:,} columns; name a .csv file")
-    if output.header_line:
-        top = rows[output.header_line]
-        style = [cell.get("s") for cell in top.iterchildren("{*}c") if len(cell)][-1]
-        for title, column in added.items():
-            _put(top, column, title, style)
-    for title, column in (earlier | added).items():
-        values = results.get(title, [None] * len(output.lines))
-        for line, value in zip(output.lines, values, strict=True):
-            if line in rows:
-                _put(rows[line], column, value)
-
-    changed = {part: worksheet}
+    worksheet, rows = _edited_rows(package, source.name, edit)
+    changed: dict[str, Iterable[bytes]] = {}
     if added:
-        end = last + len(added)
-        if (dimension := worksheet.find("{*}dimension")) is not None:
-            dimension.set("ref", f"A1:{column_letters(end)}{max(rows)}")
+        for dimension in worksheet.findall("{*}dimension"):
+            _, bottom, _, right = bounds(dimension.get("ref"))
+            dimension.set(
+                "ref", f"A1:{column_letters(max(right, free[-1]))}{max(bottom, output.lines[-1])}"
+            )
         longest = {t: max(len(str(value)) for value in [t, *results[t]]) for t in added}
-        _widen(worksheet, {column: min(longest[title] + 3, 40) for title, column in added.items()})
-        _extend(worksheet.find("{*}autoFilter"), output.header_line, last + 1, end)
-        changed |= _extend_tables(package, name, output.header_line, added)
+        _show(worksheet, {column: min(longest[title] + 3, 40) for title, column in added.items()})
+        if is_adjacent:
+            changed |= _widen_ranges(package, source, worksheet, output.header_line, added)
+        else:
+            say(
+                f"warning: notes stand beside the table, so the results start in column "
+                f"{column_letters(free[0])}, and a sort of the table would not move them"
+            )
+    changed[package.worksheet_parts[source.name]] = _around(worksheet, rows)
     return package.with_parts(changed)
+
+
+def with_sheet(package: Package, earlier: Worksheet, new: bytes, output: Output) -> bytes:
+    """The rows of a `new` workbook in place of the `earlier` sheet's, in its columns' styles."""
+    styles = {}
+
+    def note_styles(row: Any, line: int) -> None:
+        for cell in row.iterchildren("{*}c"):
+            if len(cell) and cell.get("s"):
+                styles[line == earlier.top + 1, column_number(cell.get("r"))] = cell.get("s")
+
+    worksheet, _ = _edited_rows(package, earlier.name, note_styles)
+    places = earlier.columns_by_name(earlier.top + 1)
+
+    def restyle(row: Any, line: int) -> None:
+        for cell in row.iterchildren("{*}c"):
+            cell.attrib.pop("s", None)
+            name = output.columns[column_number(cell.get("r")) - 1].name
+            if style := styles.get((line == 1, places.get(name, 0))):
+                cell.set("s", style)
+
+    fresh = Package(zipfile.ZipFile(io.BytesIO(new)))
+    _, rows = _edited_rows(fresh, next(iter(fresh.worksheet_parts)), restyle)
+    etree.strip_elements(worksheet, "{*}dimension")
+    return package.with_parts({package.worksheet_parts[earlier.name]: _around(worksheet, rows)})

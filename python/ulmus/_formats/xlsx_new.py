@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from .._extras import RefusalError, require
-from .tables import Output, cell_text
+from .tables import Output, cell_text, is_float
 from .xlsx_package import MAX_COLUMNS, MAX_ROWS, column_letters, escaped
 
 MAX_CHARACTERS = 32_767
@@ -15,18 +15,27 @@ MAX_WIDTH = 70
 
 
 def _fits_a_cell_type(value: Any) -> bool:
-    """A worksheet has 15 digits, and no infinity or time zone."""
+    """A worksheet shows 15 digits. It has no infinity, time zone or part of a millisecond, and
+    programs differ on its dates before March 1900."""
     if isinstance(value, int):
         return abs(value) < 10**15
-    if isinstance(value, float | Decimal):
+    if isinstance(value, Decimal):
+        return is_float(value) and abs(value) < 10**15
+    if isinstance(value, float):
         return math.isfinite(value)
+    if isinstance(value, datetime.date) and (value.year, value.month) < (1900, 3):
+        return False
     is_time = isinstance(value, datetime.date | datetime.time | datetime.timedelta)
-    return is_time and getattr(value, "tzinfo", None) is None
+    is_coarse = getattr(value, "microsecond", 0) % 1000 == getattr(value, "nanosecond", 0) == 0
+    return is_time and is_coarse and getattr(value, "tzinfo", None) is None
 
 
 def _cell(worksheet: Any, value: Any) -> Any:
     cell = require("openpyxl.cell", "files").WriteOnlyCell(worksheet)
-    if _fits_a_cell_type(value):
+    if isinstance(value, float | Decimal) and _fits_a_cell_type(value):
+        cell.value = repr(float(value))  # openpyxl would round it to 16 digits.
+        cell.data_type = "n"
+    elif _fits_a_cell_type(value):
         cell.value = value
     elif text := escaped(cell_text(value)):
         if len(text) > MAX_CHARACTERS:
@@ -51,7 +60,7 @@ def _offer(book: Any, worksheet: Any, choices: list[str], cells: str) -> None:
     worksheet.data_validations.append(validation)
 
 
-def new_workbook(output: Output) -> bytes:
+def new_workbook(output: Output, name: str) -> bytes:
     styles = require("openpyxl.styles", "files")
     columns = [[column.name, *output.values(column)] for column in output.columns]
     if len(columns[0]) > MAX_ROWS or len(columns) > MAX_COLUMNS:
@@ -60,7 +69,7 @@ def new_workbook(output: Output) -> bytes:
             "name a .csv file"
         )
     book = require("openpyxl", "files").Workbook(write_only=True)
-    worksheet = book.create_sheet("to label" if output.is_sheet else "labelled")
+    worksheet = book.create_sheet(name)
     worksheet.freeze_panes = "A2"
     for number, values in enumerate(columns, 1):
         shown = values[:200] + ((output.choices or []) if number == len(columns) else [])

@@ -4,12 +4,15 @@ import io
 import posixpath
 import re
 import zipfile
-from typing import Any, Self
+from collections.abc import Iterable, Mapping
+from typing import IO, Any, Self
 
 from .._extras import RefusalError, require
 
 MAX_UNPACKED_BYTES = 1 << 30
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
+WORKBOOK = "xl/workbook.xml"
+PARSING = {"resolve_entities": False, "huge_tree": True}
 
 
 def column_number(reference: str) -> int:
@@ -30,89 +33,86 @@ def escaped(text: str) -> str:
     return re.sub(special, lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
+def bounds(reference: str) -> tuple[int, int, int, int]:
+    """The first and last row and the first and last column of A1:C5, or of one cell."""
+    cells = re.findall(r"([A-Z]+)\$?(\d+)", reference)
+    (left, top), (right, bottom) = cells[0], cells[-1]
+    return int(top), int(bottom), column_number(left), column_number(right)
+
+
+def serialized(root: Any) -> bytes:
+    return require("lxml.etree", "files").tostring(root, encoding="UTF-8", standalone=True)
+
+
+def checked_archive(data: bytes) -> zipfile.ZipFile | None:
+    """None for a workbook that is no zip archive. Refuses any that unpacks to too much."""
+    if not data.startswith(b"PK"):
+        return None
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise RefusalError("it unpacks to more than 1 GiB; save the worksheet as CSV")
+    return archive
+
+
 class Package:
-    def __init__(self, archive: zipfile.ZipFile, workbook: str) -> None:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
-        self.has_macros = b"macroEnabled.main" in archive.read("[Content_Types].xml")
-        targets = self.related(workbook)
+        self.parts = {part.filename.lower(): part for part in archive.infolist()}  # Case is free.
+        with self.open_part("[content_types].xml") as types:
+            self.has_macros = b"macroEnabled.main" in types.read()
+        self.workbook = self.parse(WORKBOOK)
+        targets = self.related(WORKBOOK)
         self.worksheet_parts = {
             worksheet.get("name"): targets.get(value, "")
-            for worksheet in self.parse(workbook).iter("{*}sheet")
+            for worksheet in self.workbook.iter("{*}sheet")
             for key, value in worksheet.items()
             if key.endswith("}id")
         }
 
     @classmethod
-    def open(cls, data: bytes) -> Self | None:
-        """None for a workbook of another format. Refuses any that unpacks to too much."""
-        if not data.startswith(b"PK"):
-            return None
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise RefusalError("it unpacks to more than 1 GiB; save the worksheet as CSV")
-        # Reading checks each part against the size that it claims.
-        if damaged := archive.testzip():
-            raise RefusalError(f"it is damaged, in its part {damaged}")
-        workbook = "xl/workbook.xml"
-        return cls(archive, workbook) if workbook in archive.namelist() else None
+    def of(cls, archive: zipfile.ZipFile | None) -> Self | None:
+        """None for a workbook of another format."""
+        return cls(archive) if archive and WORKBOOK in map(str.lower, archive.namelist()) else None
+
+    def open_part(self, part: str) -> IO[bytes]:
+        return self.archive.open(self.parts[part])
 
     def parse(self, part: str) -> Any:
         etree = require("lxml.etree", "files")
-        parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
-        return etree.fromstring(self.archive.read(part), parser)
+        with self.open_part(part) as xml:
+            return etree.parse(xml, etree.XMLParser(**PARSING)).getroot()
 
-    def related(self, part: str) -> dict[str, str]:
-        """The parts that this one refers to, by their ids."""
+    def related(self, part: str, kind: str = "") -> dict[str, str]:
+        """The parts that this one refers to, by their ids: all, or those of one kind."""
         folder, name = posixpath.split(part)
-        if (links := f"{folder}/_rels/{name}.rels") not in self.archive.namelist():
+        if (links := f"{folder}/_rels/{name}.rels") not in self.parts:
             return {}
         return {
-            link.get("Id"): posixpath.normpath(posixpath.join(folder, link.get("Target"))).lstrip(
-                "/"
-            )
+            link.get("Id"): posixpath.normpath(posixpath.join("/", folder, link.get("Target")))[
+                1:
+            ].lower()
             for link in self.parse(links).iter("{*}Relationship")
+            if link.get("Type", "").endswith(kind)
         }
 
     def tables(self, worksheet: str) -> dict[str, Any]:
-        parts = self.related(self.worksheet_parts[worksheet]).values()
-        return {part: self.parse(part) for part in parts if "/tables/" in part}
+        parts = self.related(self.worksheet_parts[worksheet], "/table").values()
+        return {part: self.parse(part) for part in parts}
 
-    def totals_lines(self, worksheet: str) -> list[int]:
-        """The rows that the worksheet's tables declare to be totals."""
-        totalled = [t for t in self.tables(worksheet).values() if t.get("totalsRowCount") == "1"]
-        return [int(re.findall(r"\d+", table.get("ref"))[-1]) for table in totalled]
+    def calculates_on_load(self) -> bool:
+        return any(
+            c.get("fullCalcOnLoad") in ("1", "true") for c in self.workbook.iter("{*}calcPr")
+        )
 
-    def extent(self, worksheet: str) -> tuple[int, int]:
-        """The last row and column with a value. The declared `dimension` is often wrong."""
-        rows, columns = 0, {b""}
-        xml = self.archive.read(self.worksheet_parts[worksheet])
-        for found in re.finditer(rb'[<:]c\s[^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>', xml):
-            columns.add(found[1])
-            rows = max(rows, int(found[2]))
-        return rows, max(column_number(letters.decode()) for letters in columns)
-
-    def formula_without_value(self, worksheet: str) -> str | None:
-        """A cell of that kind, which only programs that do not calculate leave."""
-        xml = self.archive.read(self.worksheet_parts[worksheet])
-        for found in re.finditer(rb"</f>(?:<v\s*/>|<v></v>)?</c>", xml):
-            cell = xml[xml.rfind(b"<c ", 0, found.start()) : found.start()]
-            # A formula whose value is an empty text says so.
-            if b't="str"' not in cell and (name := re.search(rb'\br="(\w+)"', cell)):
-                return name[1].decode()
-        return None
-
-    def with_parts(self, changed: dict[str, Any]) -> bytes:
-        """The same archive, but for these parts."""
-        etree = require("lxml.etree", "files")
+    def with_parts(self, changed: Mapping[str, Iterable[bytes]]) -> bytes:
+        """The same archive, but for these parts, which come in pieces."""
         result = io.BytesIO()
         with zipfile.ZipFile(result, "w") as copy:
-            for part in self.archive.infolist():
-                root = changed.get(part.filename)
-                data = (
-                    self.archive.read(part)
-                    if root is None
-                    else etree.tostring(root, encoding="UTF-8", standalone=True)
-                )
+            for name, part in self.parts.items():
                 entry = zipfile.ZipInfo(part.filename, part.date_time)
-                copy.writestr(entry, data, zipfile.ZIP_DEFLATED)
+                entry.compress_type = zipfile.ZIP_DEFLATED
+                with copy.open(entry, "w") as written:
+                    written.writelines(
+                        changed[name] if name in changed else [self.archive.read(part)]
+                    )
         return result.getvalue()

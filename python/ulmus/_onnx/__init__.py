@@ -1,5 +1,6 @@
 """The steps of docs/model-format.md as an ONNX graph, in double precision."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,8 @@ def to_onnx(model: Estimator, *, dtype: Any = np.float32) -> Any:
     onnx.ModelProto
         Without categories, its one input `X` has all the training data's columns. With them, each
         column that the model uses is an input of shape (rows, 1) under its own name; a category is
-        a string, and one that the model has not seen counts as missing.
+        a string, and one that the model has not seen counts as missing. The graph spells out every
+        category, rare ones too.
 
         Its outputs are `label` and `probabilities` for a classifier, `values` for a regressor, and
         `hidden` and `values` for an autoencoder. With tags, `label` has 0 and 1 for each.
@@ -39,6 +41,16 @@ def to_onnx(model: Estimator, *, dtype: Any = np.float32) -> Any:
     if any(column.kind in CONTENT_KINDS for column in core.columns):
         raise ValueError("a model of texts or images cannot be exported; fit one to embeddings")
     graph = Graph(onnx, core.__getstate__())
+    for stored, column in zip(graph.model["columns"], core.columns, strict=True):
+        stored["categories"] = column.categories
+    if hashed := [
+        c.name for c in core.columns if any(n.startswith("#hash:") for n in c.categories)
+    ]:
+        warnings.warn(
+            f"a saved model has only hashes of the rare categories in {hashed}, so ONNX takes "
+            "those for missing; export the estimator that was fitted instead",
+            stacklevel=2,
+        )
     cells = features.add_cells(graph, dtype)
     scaled = features.scaled(graph, cells)
     inputs = features.inputs(graph, cells, scaled)

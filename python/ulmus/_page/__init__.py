@@ -1,12 +1,9 @@
 """Serves the labelling page. The core has its state and its rules; see src/page/."""
 
-import html
 import secrets
 import signal
 import socket
 import tempfile
-import threading
-import webbrowser
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -31,23 +28,17 @@ def open_page(port: int) -> Callable[[_core.PageCalls], None]:
     return partial(_serve, uvicorn, listener)
 
 
-def _open_browser(url: str, folder: Path) -> None:
-    """By way of a private file, as other users can read a command's arguments."""
-    redirect = folder / "open.html"
-    redirect.write_text(f'<meta http-equiv="refresh" content="0; url={html.escape(url)}">')
-    threading.Thread(target=webbrowser.open, args=[redirect.as_uri()], daemon=True).start()
-
-
 def _serve(uvicorn: Any, listener: socket.socket, page: _core.PageCalls) -> None:
     from .guard import Guard
+    from .launch import Ticket
     from .routes import Routes
 
-    token = secrets.token_urlsafe(24)
-    url = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{token}/"
+    token, ticket = secrets.token_urlsafe(24), Ticket()
+    origin = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
     with listener, tempfile.TemporaryDirectory() as folder, Routes(page, Path(folder)) as routes:
         server = uvicorn.Server(
             uvicorn.Config(
-                Guard(routes.app(f"/{token}"), token),
+                Guard(routes.app(f"/{token}"), token, ticket),
                 log_level="critical",
                 lifespan="off",
                 ws="none",
@@ -59,9 +50,9 @@ def _serve(uvicorn: Any, listener: socket.socket, page: _core.PageCalls) -> None
         # is a tab that closes during a reply.
         usual = {n: signal.signal(n, server.handle_exit) for n in (signal.SIGINT, signal.SIGTERM)}
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)
-        page.on_ready(url)
+        page.on_ready(f"{origin}/{token}/")
         if page.opens_browser:
-            _open_browser(url, Path(folder))
+            ticket.open_browser(origin)
         server.run([listener])
         for number, handler in usual.items():
             signal.signal(number, handler)

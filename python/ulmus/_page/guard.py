@@ -4,8 +4,10 @@ import re
 import secrets
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .launch import Ticket
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -20,20 +22,21 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str) -> None:
-        self.app = app
-        self.token = token.encode()
+    def __init__(self, app: ASGIApp, token: str, ticket: Ticket) -> None:
+        self.app, self.token, self.ticket = app, token, ticket
 
-    def _admits(self, scope: Scope) -> bool:
+    def _app_for(self, scope: Scope) -> ASGIApp:
         headers = Headers(scope=scope)
         host = headers.get("host", "")
         given = scope["raw_path"].removeprefix(b"/").partition(b"/")[0]
-        return (
-            # Another name may lead here by DNS rebinding. Another port may be a tunnel's.
-            re.fullmatch(r"(127\.0\.0\.1|localhost)(:\d+)?", host) is not None
-            and headers.get("origin", f"http://{host}") == f"http://{host}"
-            and secrets.compare_digest(given, self.token)
-        )
+        # Another name may lead here by DNS rebinding. Another port may be a tunnel's.
+        is_local = re.fullmatch(r"(127\.0\.0\.1|localhost)(:\d+)?", host) is not None
+        if is_local and headers.get("origin", f"http://{host}") == f"http://{host}":
+            if secrets.compare_digest(given, self.token.encode()):
+                return self.app
+            if self.ticket.redeem(scope):
+                return RedirectResponse(f"/{self.token}/")
+        return PlainTextResponse("Open the address that ulmus serve printed.", 403)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -41,5 +44,4 @@ class Guard:
                 MutableHeaders(scope=message).update(HEADERS)
             await send(message)
 
-        refusal = PlainTextResponse("Open the address that ulmus serve printed.", 403)
-        await (self.app if self._admits(scope) else refusal)(scope, receive, send_with_headers)
+        await self._app_for(scope)(scope, receive, send_with_headers)

@@ -105,8 +105,9 @@ LabelFile read_delimited_labels(Source& source) {
   // Blanks part the words of a label, and not cells, unless it is a sheet.
   const char separator = likeliest_separator(text);
   const bool is_sheet = text.find("ulmus_row") != std::string::npos;
-  if (is_sheet ||
-      (separator != ' ' && Records(text, separator, {.max_records = 100}).usual_length() > 1)) {
+  if (is_sheet || (separator != ' ' &&
+                   Records(text, {separator, separator == '\t' ? '\0' : '"'}, {.max_records = 100})
+                           .usual_length() > 1)) {
     // Its few rows may not settle the decimal mark, which only a quantity needs.
     const auto cells = std::make_shared<TextTable>(
         std::move(text), dialect,
@@ -118,7 +119,7 @@ LabelFile read_delimited_labels(Source& source) {
   }
   LabelList labels{.decimal = options.decimal.value_or('.')};
   for (std::string_view rest = text; !rest.empty();) {
-    const Records record(take_line(rest), '\x1F');  // Takes the quotes off.
+    const Records record(take_line(rest), {'\x1F'});  // Takes the quotes off.
     const std::string_view cell = record.size() == 0 ? "" : record.cell(0, 0);
     labels.cells.emplace_back(options.verbatim ? cell : unguarded(cell));
     labels.lines.push_back(labels.size());

@@ -37,10 +37,14 @@ std::uint64_t matches(const char* bytes, char wanted) {
 // Takes one line at a time, which gives each record its line number. libcsv gets those with quotes.
 class Records::Parser {
  public:
-  Parser(Records& records, char separator, Index lines_before)
-      : records_(records), separator_(separator), line_(lines_before) {
+  Parser(Records& records, Delimiters delimiters, Index lines_before)
+      : records_(records),
+        separator_(delimiters.separator),
+        quote_(delimiters.quote),
+        line_(lines_before) {
     csv_init(&csv_, 0);
-    csv_set_delim(&csv_, static_cast<unsigned char>(separator));
+    csv_set_delim(&csv_, static_cast<unsigned char>(separator_));
+    csv_set_quote(&csv_, static_cast<unsigned char>(quote_));
     csv_set_blk_size(&csv_, std::size_t{1} << 16U);
   }
   Parser(const Parser&) = delete;
@@ -58,7 +62,7 @@ class Records::Parser {
     bytes_ += std::ssize(line) + 1;
     if (bytes_ > max_record_bytes)
       fail_at({.line = first_line_}, "the record is longer than 64 MiB");
-    if (!open_ && separator_ != ' ' && line.find('"') == std::string_view::npos) {
+    if (!open_ && separator_ != ' ' && line.find(quote_) == std::string_view::npos) {
       cut_plain(line);
     } else {
       parse_quoted(line, {line.end(), text.begin()});
@@ -78,7 +82,10 @@ class Records::Parser {
   Index line() const { return line_; }
 
   void finish() const {
-    if (open_) fail_at({.line = first_line_}, "a quote opens a cell and is not closed at its end");
+    if (!open_) return;
+    fail_at({.line = first_line_}, phrase("a quote opens a cell and is not closed at its end"),
+            {phrase("close it"),
+             phrase("if quotes are part of the text, use {}", option("quote", "none"))});
   }
 
  private:
@@ -160,6 +167,7 @@ class Records::Parser {
 
   Records& records_;
   char separator_;
+  char quote_;
   csv_parser csv_{};
   std::string buffer_;
   const char* plain_line_ = nullptr;
@@ -171,7 +179,7 @@ class Records::Parser {
   bool too_wide_ = false;
 };
 
-Records::Records(std::string_view text, char separator, Extent extent) {
+Records::Records(std::string_view text, Delimiters delimiters, Extent extent) {
   if (extent.continues) {
     // A last carriage return may be half of a line's end.
     const std::size_t last_end =
@@ -179,8 +187,8 @@ Records::Records(std::string_view text, char separator, Extent extent) {
     if (last_end != std::string_view::npos) text = text.substr(0, last_end + 1);
   }
   const bool is_long = extent.max_records < 0 && text.size() > min_piece_bytes;
-  if (!is_long || !read_in_pieces(text, separator, extent)) {
-    read_in_order(text, separator, extent);
+  if (!is_long || !read_in_pieces(text, delimiters, extent)) {
+    read_in_order(text, delimiters, extent);
   }
   // Empty records are rows only if a filled one follows, which may be in the text to come.
   Index n_kept = size();
@@ -195,7 +203,7 @@ Records::Records(std::string_view text, char separator, Extent extent) {
 }
 
 Records::Records(const CellRows& rows) {
-  Parser parser(*this, ',', 0);
+  Parser parser(*this, {}, 0);
   for (const std::vector<std::string>& cells : rows) parser.feed(cells);
 }
 
@@ -207,8 +215,8 @@ void Records::drop_empty(const std::function<bool(Index)>& is_blank_line) {
   records_.resize(n_kept);
 }
 
-void Records::read_in_order(std::string_view text, char separator, Extent extent) {
-  Parser parser(*this, separator, extent.lines_before);
+void Records::read_in_order(std::string_view text, Delimiters delimiters, Extent extent) {
+  Parser parser(*this, delimiters, extent.lines_before);
   lines_read_ = extent.lines_before;
   for (std::string_view rest = text; !rest.empty() && size() != extent.max_records;) {
     parser.feed(rest);
@@ -222,7 +230,7 @@ void Records::read_in_order(std::string_view text, char separator, Extent extent
 
 // Reads runs of lines side by side. That is right if none ends within quotes; if one does, or has
 // any other fault, it returns false and has changed nothing.
-bool Records::read_in_pieces(std::string_view text, char separator, Extent extent) {
+bool Records::read_in_pieces(std::string_view text, Delimiters delimiters, Extent extent) {
   const std::size_t piece_bytes =
       std::clamp(text.size() / 8 / thread_count(), min_piece_bytes, max_piece_bytes);
   std::vector<std::string_view> texts;
@@ -235,7 +243,7 @@ bool Records::read_in_pieces(std::string_view text, char separator, Extent exten
       std::vector<std::uint32_t>& starts = pieces[k].blocks_.emplace_back().starts;
       starts.reserve(texts[k].size() / 4);
       prefer_large_pages(starts.data(), starts.capacity() * sizeof(std::uint32_t));
-      pieces[k].read_in_order(texts[k], separator, {});
+      pieces[k].read_in_order(texts[k], delimiters, {});
     });
   } catch (const Error&) {
     return false;
@@ -294,13 +302,13 @@ double separator_score(const Records& records, char separator) {
 
 }  // namespace
 
-char likeliest_separator(std::string_view text) {
+char likeliest_separator(std::string_view text, char quote) {
   char best = ',';
   double best_score = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     try {
       const double score =
-          separator_score(Records(text, separator, {.max_records = 100}), separator);
+          separator_score(Records(text, {separator, quote}, {.max_records = 100}), separator);
       // Blanks also pad cells and part words, so they must win clearly.
       if (score > best_score + (separator == ' ' && best_score > 0 ? 0.2 : 0)) {
         best = separator;

@@ -19,6 +19,11 @@ struct Extent {
   bool continues = false;
 };
 
+struct Delimiters {
+  char separator = ',';  // ' ' stands for any run of blanks.
+  char quote = '"';      // '\0' stands for none.
+};
+
 // Lines that are cut into cells already, as a worksheet's rows are.
 using CellRows = std::vector<std::vector<std::string>>;
 
@@ -37,8 +42,8 @@ struct PaddedCells {
 class Records {
  public:
   Records() = default;
-  // `text` must outlive the records. The separator ' ' stands for any run of blanks.
-  Records(std::string_view text, char separator, Extent extent = {});
+  // `text` must outlive the records.
+  Records(std::string_view text, Delimiters delimiters, Extent extent = {});
   explicit Records(const CellRows& rows);
 
   Index size() const { return std::ssize(records_); }
@@ -88,8 +93,8 @@ class Records {
     bool is_empty = false;
   };
 
-  void read_in_order(std::string_view text, char separator, Extent extent);
-  bool read_in_pieces(std::string_view text, char separator, Extent extent);
+  void read_in_order(std::string_view text, Delimiters delimiters, Extent extent);
+  bool read_in_pieces(std::string_view text, Delimiters delimiters, Extent extent);
 
   std::vector<Block> blocks_;
   std::vector<Record> records_;
@@ -98,6 +103,6 @@ class Records {
 };
 
 // The separator that cuts the first records most evenly, and into the most numbers.
-char likeliest_separator(std::string_view text);
+char likeliest_separator(std::string_view text, char quote = '"');
 
 }  // namespace ulmus

@@ -13,14 +13,48 @@ namespace {
 constexpr Index max_title_lines = 50;
 constexpr Index max_subheaders = 3;
 
+// Tab-separated values have no quotes by their standard, though some programs write them.
+Records records_of(std::string_view text, Delimiters delimiters, Extent extent) {
+  try {
+    return {text, delimiters, extent};
+  } catch (const Error&) {
+    if (delimiters.separator != '\t') throw;
+    return {text, {'\t', '\0'}, extent};
+  }
+}
+
+// Whether some cell seems to start with an apostrophe, and some to end with one.
+bool has_single_quotes(std::string_view text, char separator) {
+  const auto has = [&](char first, char second) {
+    return text.find(std::string{first, second}) != std::string_view::npos;
+  };
+  return (has('\n', '\'') || has(separator, '\'')) &&
+         (has('\'', separator) || has('\'', '\n') || has('\'', '\r'));
+}
+
 }  // namespace
 
 TextTable::TextTable(std::string text, Dialect dialect, const ReadOptions& options,
                      const std::vector<std::string>& known_names, Extent extent)
     : text_(std::make_shared<const std::string>(std::move(text))), dialect_(std::move(dialect)) {
-  dialect_.separator = options.separator ? *options.separator : likeliest_separator(*text_);
-  records_ = Records(*text_, dialect_.separator, extent);
-  find_rows(options, known_names);
+  dialect_.quote = options.quote.value_or('"');
+  dialect_.separator =
+      options.separator ? *options.separator : likeliest_separator(*text_, dialect_.quote);
+  try {
+    records_ = records_of(*text_, {dialect_.separator, dialect_.quote}, extent);
+    find_rows(options, known_names);
+    std::string_view rest = *text_;
+    const std::string_view first = take_line(rest);
+    if (!options.quote && cols_ > 1 && first.starts_with('\'') && first.ends_with('\''))
+      fail_at({.line = 1}, phrase("it starts and ends with an apostrophe"),
+              {phrase("if those are text, use {}", option("quote", "double"))});
+  } catch (const Error& error) {
+    if (options.quote || !has_single_quotes(*text_, dialect_.separator)) throw;
+    Message message = error.message();
+    message.advice.insert(message.advice.begin(), phrase("if apostrophes enclose its cells, use {}",
+                                                         option("quote", "single")));
+    fail(std::move(message));
+  }
 }
 
 TextTable::TextTable(const CellRows& rows, const ReadOptions& options,
@@ -53,7 +87,7 @@ void TextTable::find_rows(const ReadOptions& options, const std::vector<std::str
 TextTable::TextTable(std::string text, Extent extent, const TextTable& head)
     : text_(std::make_shared<const std::string>(std::move(text))),
       dialect_(head.dialect_),
-      records_(*text_, dialect_.separator, extent),
+      records_(records_of(*text_, {dialect_.separator, dialect_.quote}, extent)),
       cols_(head.cols_),
       header_(head.header_),
       names_(head.names_) {
@@ -64,7 +98,7 @@ TextTable::TextTable(std::string text, Extent extent, const TextTable& head)
 bool TextTable::may_have_decimals() const {
   // A cell can hold the separator only within quotes.
   return !text_ || text_->find('.') != std::string::npos ||
-         text_->find(dialect_.separator == ',' ? '"' : ',') != std::string::npos;
+         text_->find(dialect_.separator == ',' ? dialect_.quote : ',') != std::string::npos;
 }
 
 bool TextTable::read_short_decimals(Index row, std::span<const Index> columns,

@@ -24,11 +24,12 @@ std::string output_encoding(const Table& table, const fs::path& path) {
 // Delimited text in the input's dialect, with the input's columns or else row numbers.
 class TableWriter {
  public:
-  TableWriter(const Table& table, const fs::path& path, std::optional<Index> left_out = {})
+  TableWriter(const Table& table, const fs::path& path, std::vector<Index> fields, char quote)
       : table_(table),
         on_terminal_(is_terminal(path)),
         dialect_(table.dialect),
-        kept_(kept_fields(table, left_out)) {
+        kept_(std::move(fields)) {
+    dialect_.quote = quote;
     if ((is_array() || !dialect_.has_separator) && extension_of(path) == ".tsv")
       dialect_.separator = '\t';
     if (dialect_.byte_order_mark && table.first_row == 0) text_ = "\xEF\xBB\xBF";
@@ -41,16 +42,18 @@ class TableWriter {
     if (!dialect_.verbatim && is_formula(cell)) cell.insert(0, "'");
     if (row_is_open_) text_ += dialect_.separator;
     row_is_open_ = true;
-    const char special[] = {
-        dialect_.separator, '"', '\n', '\r', dialect_.separator == ' ' ? '\t' : '\0', 0};
+    const char special[] = {dialect_.separator, '\n', '\r', dialect_.separator == ' ' ? '\t' : '\n',
+                            dialect_.quote,     0};
     const bool loses_blanks = cell.empty() ? dialect_.separator == ' ' : trimmed(cell) != cell;
     if (!loses_blanks && cell.find_first_of(special) == std::string::npos) {
       text_ += cell;
       return;
     }
-    text_ += '"';
-    for (const char c : cell) text_.append(c == '"' ? 2 : 1, c);
-    text_ += '"';
+    // Text without quotes has no other way to hold a separator in a cell that Ulmus adds.
+    const char quote = dialect_.quote == '\0' ? '"' : dialect_.quote;
+    text_ += quote;
+    for (const char c : cell) text_.append(c == quote ? 2 : 1, c);
+    text_ += quote;
   }
 
   void add_number(std::string text) { add(with_decimal(std::move(text), dialect_.decimal)); }
@@ -92,8 +95,11 @@ class TableWriter {
     }
   }
 
-  void add_input(Index row) {
-    for (const Index j : kept_) add(table_.text->padded_cell(row, j));
+  // An `answer` takes the place of the target's cell.
+  void add_input(Index row, const std::string& answer = {}) {
+    for (const Index j : kept_)
+      j == table_.target_column && !answer.empty() ? add_class(answer)
+                                                   : add(table_.text->padded_cell(row, j));
   }
 
   void end_row() {
@@ -147,7 +153,7 @@ class DelimitedWriter final : public ResultWriter {
 
 std::string results_text(const Table& table, const Results& results, const fs::path& path,
                          std::span<const OutputColumn> more) {
-  TableWriter writer(table, path);
+  TableWriter writer(table, path, kept_fields(table, more), table.dialect.quote);
   std::vector<std::string> names = result_names(results);
   for (const OutputColumn& column : more) names.push_back(column.name);
   if (table.first_row == 0) {
@@ -158,9 +164,9 @@ std::string results_text(const Table& table, const Results& results, const fs::p
     writer.end_row();
     writer.add_subheaders(std::ssize(names));
   }
-  for (Index row = 0; row < results.values.rows(); ++row) {
+  for (Index row = 0; row < results.values.rows() + table.n_total_rows; ++row) {
     if (writer.is_array()) writer.add(std::to_string(table.first_row + row + 1));
-    writer.add_input(row);
+    writer.add_input(row, row < std::ssize(results.answers) ? results.answers[row] : "");
     if (is_blank(results, row)) {
       for (std::size_t k = 0; k < names.size(); ++k) writer.add("");
     } else {
@@ -177,7 +183,8 @@ std::unique_ptr<ResultWriter> open_delimited_writer(const fs::path& path) {
 }
 
 std::string delimited_sheet(const Sheet& sheet, const fs::path& path) {
-  TableWriter writer(sheet.table, path, sheet.table.target_column);
+  // A sheet is for a spreadsheet, which knows only the usual quotes.
+  TableWriter writer(sheet.table, path, sheet_fields(sheet.table), '"');
   writer.add("ulmus_row");
   writer.add_input_names();
   for (const OutputColumn& column : sheet.added) writer.add(column.name);
@@ -186,6 +193,10 @@ std::string delimited_sheet(const Sheet& sheet, const fs::path& path) {
     writer.add(std::to_string(sheet.rows[i] + 1));
     writer.add_input(sheet.rows[i]);
     writer.add_cells(sheet.added, i);
+    writer.end_row();
+  }
+  for (const std::vector<std::string>& cells : kept_cells(sheet)) {
+    for (const std::string& cell : cells) writer.add(cell);
     writer.end_row();
   }
   return recode(writer.take_text(), "UTF-8", output_encoding(sheet.table, path));

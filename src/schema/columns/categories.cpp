@@ -33,11 +33,24 @@ std::string loose_key(std::string_view name) {
   return value && std::abs(*value) < 0x1p53 ? number_text(*value) : spelling_key(name);
 }
 
+// A hashed category is this, and then the hashes of its name and of its loose_key().
+constexpr std::string_view hash_mark = "#hash:";
+constexpr std::size_t hash_digits = 16;
+
+bool is_hashed(std::string_view name) {
+  return name.size() == hash_mark.size() + 2 * hash_digits && name.starts_with(hash_mark);
+}
+
+std::string loose_hash(std::string_view name) {
+  if (is_hashed(name)) return std::string(name.substr(name.size() - hash_digits));
+  return fmt::format("{:016x}", stable_hash(loose_key(name)));
+}
+
 // Each key's position among `names`, or -1 if several have it.
 std::map<std::string, Index> by_loose_key(std::span<const std::string> names) {
   std::map<std::string, Index> positions;
   for (Index k = 0; k < std::ssize(names); ++k) {
-    const auto [entry, is_first] = positions.emplace(loose_key(names[k]), k);
+    const auto [entry, is_first] = positions.emplace(loose_hash(names[k]), k);
     if (!is_first) entry->second = -1;
   }
   return positions;
@@ -88,6 +101,12 @@ template std::vector<std::string> read_categories(const Table&, const ColumnChoi
 template std::vector<std::string> read_categories(const Table&, const ColumnChoice&,
                                                   Matrix<double>&, Index);
 
+std::string hashed_category(const std::string& name) {
+  if (is_hashed(name) || is_missing(name) || feature_number(name, '.') || cell_number(name, ','))
+    return name;
+  return fmt::format("{}{:016x}{}", hash_mark, stable_hash(name), loose_hash(name));
+}
+
 std::vector<Index> match_categories(std::span<const std::string> known,
                                     std::span<const std::string> given) {
   std::map<std::string_view, Index> exact;
@@ -97,12 +116,13 @@ std::vector<Index> match_categories(std::span<const std::string> known,
   for (const std::string& name : given) {
     auto same = exact.find(name);
     if (same == exact.end()) same = exact.find(canonical(name, '.'));
+    if (same == exact.end()) same = exact.find(hashed_category(name));
     if (same != exact.end()) {
       positions.push_back(same->second);
       continue;
     }
     if (loose.empty()) loose = by_loose_key(known);
-    const auto alike = loose.find(loose_key(name));
+    const auto alike = loose.find(loose_hash(name));
     positions.push_back(alike == loose.end() ? -1 : alike->second);
   }
   return positions;

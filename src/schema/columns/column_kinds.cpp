@@ -161,6 +161,7 @@ void choose_kind(const Table& table, const ColumnChoice& choice, const Matrix<do
     column.kind = ColumnKind::category;
     return;
   }
+  has_words = has_words || !table.fields[choice.field].date_format.empty();
   if (!has_words && !starts_with_signs(table, choice.field)) return;
   const std::optional<ColumnKind> timed =
       has_words ? time_kind(table, choice.field, values.view().col_range(j, 1)) : std::nullopt;

@@ -20,10 +20,13 @@ struct ColumnChoice {
   // The categories that a model has for it. A cell that spells one is that one, whatever else it
   // might mean.
   std::span<const std::string> known_categories{};
-  // These three mean what they do in Column.
+  // These two mean what they do in Column.
   std::vector<std::string> missing{};
-  std::optional<bool> day_first{};
   std::string unit{};
+  // The column as a model, or the first batch, has it. That settles how its times are read.
+  const Column* earlier = nullptr;
+  // The count of numbers in each cell, if it holds vectors. Its own kind is then `ignored`.
+  Index vector_length = 0;
 };
 
 // Whether the choice names this row's text cell as missing.

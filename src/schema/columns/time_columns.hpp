@@ -12,8 +12,8 @@ namespace ulmus {
 std::optional<ColumnKind> time_kind(const Table& table, Index field,
                                     MatrixView<const double> values);
 
-// Replaces each cell of `values` that is not missing by its seconds, and settles
-// `column.day_first`. One that cannot be read becomes missing, with a warning.
+// Replaces each cell of `values` that is not missing by its seconds, and settles how the
+// column spells times. One that cannot be read becomes missing, with a warning.
 void read_times(const Table& table, const ColumnChoice& choice, Column& column,
                 MatrixView<double> values, Summary& summary);
 

@@ -73,7 +73,11 @@ std::string shared_unit(const Table& table, const ColumnChoice& choice, bool may
   const auto& [unit, count] =
       *std::ranges::max_element(counts.by_unit, {}, [](const auto& entry) { return entry.second; });
   const Place place{.column = choice.field + 1, .column_name = table.fields[choice.field].name};
-  const Index n_read = count + counts.n_plain;
+  Index n_converted = 0;
+  for (const auto& [other, n_cells] : counts.by_unit)
+    n_converted += other != unit && unit_ratio(other, unit) ? n_cells : 0;
+  // Beside several units, a plain number could be of any.
+  const Index n_read = count + (counts.n_plain > 0 ? counts.n_plain : n_converted);
   const bool is_varied = counts.some_values.size() == min_varied_values;
   // A few letters among plain numbers are typing errors, unless they scale them.
   const bool is_usual = count >= counts.n_plain || (unit == abbreviated_count && is_varied);

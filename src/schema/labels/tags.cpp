@@ -1,6 +1,5 @@
 #include "schema/labels/tags.hpp"
 
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 
 #include "core/arrays.hpp"
@@ -10,26 +9,15 @@
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "schema/labels/labels.hpp"
+#include "schema/labels/listed_labels.hpp"
 #include "schema/labels/misspellings.hpp"
 
 namespace ulmus {
 namespace {
 
-// Parquet's and JSON's lists arrive as JSON. Empty for any other cell.
-std::optional<std::vector<std::string>> listed_tags(const std::string& cell) {
-  using nlohmann::json;
-  if (!cell.starts_with('[') || !json::accept(cell)) return std::nullopt;
-  std::vector<std::string> parts;
-  for (const json& item : json::parse(cell)) {
-    if (item.is_structured()) return std::nullopt;
-    if (!item.is_null()) parts.push_back(item.is_string() ? item.get<std::string>() : item.dump());
-  }
-  return parts;
-}
-
 std::vector<std::string> tags_in(const std::string& cell) {
   std::vector<std::string> tags;
-  for (const std::string& item : listed_tags(cell).value_or(std::vector{cell})) {
+  for (const std::string& item : listed_items(cell).value_or(std::vector{cell})) {
     for (const std::string_view part : split(item, tag_separator)) {
       if (!spelling_key(part).empty()) tags.push_back(code_text(trimmed(part), '.'));
     }
@@ -56,8 +44,7 @@ void check_single_tags(const Labels& labels, Summary& summary) {
   if (!tags.empty() && std::ranges::all_of(tags, is_mark)) {
     warn(summary, {.column_name = labels.name},
          phrase("only one column holds tags, so its 0 and 1 are taken for the names of tags"),
-         {phrase("if each tag has a column, join their names in one, with {} between them",
-                 tag_separator)});
+         {phrase("if each tag has a column, name them all, as in {}", option("target", "A,B,C"))});
   }
   const auto joined = std::ranges::find_if(
       tags, [](const std::string& tag) { return tag.find_first_of(",;") != std::string::npos; });
@@ -134,7 +121,7 @@ TargetCells indicator_targets(const LabelList& matrix) {
 
 bool holds_tags(const TargetCells& column) {
   return std::ranges::any_of(column.cells, [](const std::string& cell) {
-    return cell.find(tag_separator) != std::string::npos || listed_tags(cell);
+    return cell.find(tag_separator) != std::string::npos || listed_items(cell);
   });
 }
 

@@ -6,10 +6,12 @@
 
 #include "core/execution.hpp"
 #include "core/messages.hpp"
+#include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/units.hpp"
 #include "schema/columns/unit_columns.hpp"
+#include "schema/labels/listed_labels.hpp"
 
 namespace ulmus {
 namespace {
@@ -17,8 +19,10 @@ namespace {
 // Turns a target's cells, as the source spells them, into those of TargetCells.
 class TargetReader {
  public:
-  // A regression's cells may have this `unit`.
-  explicit TargetReader(const ReadRequest& request, char decimal = '.', std::string unit = {})
+  // A regression's cells may have this `unit`. Among `declared` categories, a word such as NA is a
+  // class unless the options name it.
+  explicit TargetReader(const ReadRequest& request, char decimal = '.', std::string unit = {},
+                        bool declared = false)
       : task_(request.options.task),
         decimal_(decimal),
         unit_(std::move(unit)),
@@ -26,6 +30,7 @@ class TargetReader {
     for (const std::string& marker : request.options.unlabeled) {
       markers_.push_back(canonical(trimmed(marker), '.'));
     }
+    if (declared && request.options.unlabeled == ReadOptions().unlabeled) markers_ = {"?"};
   }
 
   // Throws if a regression's target is no finite number.
@@ -33,6 +38,9 @@ class TargetReader {
     cell = trimmed(cell);
     if (cell.empty() || (static_cast<unsigned char>(cell[0]) > 0x7F && spelling_key(cell).empty()))
       return "";
+    const auto listed = task_ == Task::classify ? listed_items(cell, false) : std::nullopt;
+    if (listed && std::ranges::count(classes_, cell) == 0)
+      return fmt::format("{}", fmt::join(*listed, std::string{tag_separator}));
     const std::string text = canonical(cell, decimal_);
     // NumPy and C write NaN in lower case.
     const std::string_view spelling = text == "nan" ? std::string_view("NaN") : text;
@@ -83,7 +91,8 @@ TargetCells column_targets(const Table& table, Index column, const ReadRequest& 
   Summary on_units;
   const bool may_have_unit = is_text && request.options.task == Task::regress;
   const TargetReader read(request, is_text ? table.dialect.decimal : '.',
-                          may_have_unit ? shared_unit(table, {column}, false, on_units) : "");
+                          may_have_unit ? shared_unit(table, {column}, false, on_units) : "",
+                          table.fields[column].type == CellType::category);
   TargetCells target{std::vector<std::string>(table.rows()), table.fields[column].name};
   parallel_chunks(table.rows(), 1024, [&](Index first, Index count) {
     // In a loop of their own, the waits for these scattered cells overlap.
@@ -98,6 +107,7 @@ TargetCells column_targets(const Table& table, Index column, const ReadRequest& 
     }
   });
   target.warnings = std::move(on_units.messages);
+  if (request.options.task == Task::multilabel) replace_joining_hashes(target.cells);
   if (is_text) collect_markers(target, [&](Index row) { return table.text->cell(row, column); });
   return target;
 }

@@ -20,6 +20,8 @@ struct TargetCells {
   std::vector<Message> warnings{};
   // Empty, or one for each row.
   std::vector<Provenance> provenance{};
+  // Empty, or for each row the label that a review showed for it, if any.
+  std::vector<std::string> reviewed{};
 };
 
 TargetCells column_targets(const Table& table, Index column, const ReadRequest& request);

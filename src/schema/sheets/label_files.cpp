@@ -7,10 +7,13 @@
 #include "core/arrays.hpp"
 #include "core/match.hpp"
 #include "core/messages.hpp"
+#include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "io/array.hpp"
 #include "io/registry.hpp"
+#include "schema/labels/listed_labels.hpp"
 #include "schema/labels/tags.hpp"
+#include "schema/sheets/respelling.hpp"
 #include "schema/sheets/sheet_paths.hpp"
 #include "schema/sheets/sheets.hpp"
 
@@ -59,20 +62,70 @@ LabelFile read_beside_data(const std::string& source, const ReadOptions& options
   }
 }
 
-// A label that is corrected keeps the way in which it was first asked for.
-void overlay(const TargetCells& upper, TargetCells& lower) {
-  lower.cells.resize(upper.cells.size());
-  if (!upper.provenance.empty()) lower.provenance.resize(upper.cells.size());
-  for (std::size_t row = 0; row < upper.cells.size(); ++row) {
+// Tags may be in any order and form.
+bool spell_one_label(const std::string& a, const std::string& b) {
+  const auto keys_of = [](const std::string& cell) {
+    std::set<std::string> keys;
+    for (const std::string& item : listed_items(cell).value_or(std::vector{cell})) {
+      for (const std::string_view tag : split(item, tag_separator))
+        keys.insert(label_key(trimmed(tag)));
+    }
+    keys.erase(std::string(no_tags));
+    return keys;
+  };
+  return a == b || keys_of(a) == keys_of(b);
+}
+
+// A label that is corrected keeps the way in which it was first asked for. An untouched row of a
+// review is no answer, unless there are no other labels. `whose` names the `lower` ones.
+void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whose,
+             Summary& summary) {
+  const Index n_rows = std::ssize(upper.cells);
+  const bool has_labels = !std::ranges::all_of(lower.cells, &std::string::empty);
+  lower.cells.resize(n_rows);
+  if (!upper.provenance.empty()) lower.provenance.resize(n_rows);
+  if (!upper.reviewed.empty()) lower.reviewed.resize(n_rows);
+  std::vector<Index> outdated;
+  std::vector<Index> overruled;
+  Index n_corrected = 0;
+  for (Index row = 0; row < n_rows; ++row) {
+    std::string& label = lower.cells[row];
     if (upper.cells[row].empty()) continue;
-    if (lower.cells[row].empty() && !lower.provenance.empty())
+    const std::string reviewed = upper.reviewed.empty() ? "" : upper.reviewed[row];
+    const bool differs = label.empty() || !spell_one_label(label, upper.cells[row]);
+    if (has_labels && upper.cells[row] == reviewed) {
+      if (differs) outdated.push_back(row);
+      continue;
+    }
+    if (label.empty() && !lower.provenance.empty())
       lower.provenance[row] = upper.provenance.empty() ? Provenance() : upper.provenance[row];
-    lower.cells[row] = upper.cells[row];
+    if (differs && !label.empty() && spell_one_label(label, reviewed)) {
+      ++n_corrected;
+    } else if (differs && !label.empty()) {
+      overruled.push_back(row);
+    }
+    label = upper.cells[row];
+    if (!lower.reviewed.empty()) lower.reviewed[row] = reviewed;
   }
   if (lower.name.empty()) lower.name = upper.name;
+  if (n_corrected > 0) note(summary, "The review corrects {}.", counted(n_corrected, "label"));
+  if (!outdated.empty()) {
+    warn(summary, {},
+         phrase("the review shows other labels than {} for {}; as they were left untouched there, "
+                "they are not used",
+                whose, shown_rows(outdated)));
+  }
+  warn_of_overruled(overruled, whose, summary);
 }
 
 }  // namespace
+
+void warn_of_overruled(std::span<const Index> rows, std::string_view whose, Summary& summary) {
+  if (rows.empty()) return;
+  warn(summary, {},
+       phrase("the answers for {} replace other labels in {}", shown_rows(rows), whose),
+       {phrase("to keep those, clear these answers")});
+}
 
 std::vector<LabelFile> read_label_files(const ReadOptions& options) {
   return transformed(options.label_files, [&](const std::string& source) {
@@ -111,7 +164,10 @@ TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_s
 
 LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
                        const ReadRequest& request, Summary& summary)
-    : n_rows_(table.rows()), task_(request.options.task), are_scored_(request.layout.has_value()) {
+    : n_rows_(table.rows()),
+      task_(request.options.task),
+      are_scored_(request.layout.has_value()),
+      classes_(request.known_classes()) {
   SheetReader sheets(table, request);
   for (std::size_t k = 0; k < files.size(); ++k) {
     const std::string& source = request.options.label_files[k];
@@ -123,7 +179,8 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
     const auto from_table = [&](const Table& sheet) {
       return sheets.read(with_paths_from(table, sheet), merged_.name, on_file);
     };
-    overlay(in_file(source, [&] { return match(files[k], from_list, from_table); }), merged_);
+    overlay(in_file(source, [&] { return match(files[k], from_list, from_table); }), merged_,
+            "the earlier files", on_file);
     const Table* sheet = std::get_if<Table>(&files[k]);
     covers_rows_ = covers_rows_ || sheet == nullptr || !is_sheet(*sheet, n_rows_);
     if (sheet != nullptr) append(sheet->summary, on_file);
@@ -168,16 +225,11 @@ TargetCells LabelFiles::merged_into(TargetCells in_data, Summary& summary) const
     note(summary, "Used the labels of {} in place of the data's own.", option("labels"));
     in_data.cells.clear();
   }
-  Index n_changed = 0;
-  for (std::size_t row = 0; row < in_data.cells.size(); ++row) {
-    const std::string& given = merged_.cells[row];
-    if (!in_data.cells[row].empty() && !given.empty() &&
-        label_key(in_data.cells[row]) != label_key(given)) {
-      ++n_changed;
-    }
-  }
-  if (n_changed > 0) {
-    note(summary, "{} corrects {}.", option("labels"), counted(n_changed, "label"));
+  TargetCells answers = merged_;
+  if (task_ == Task::classify && !covers_rows_) {
+    std::vector<std::string> classes = in_data.cells;
+    classes.insert(classes.end(), classes_.begin(), classes_.end());
+    restore_spellings({}, classes, answers.cells, summary);
   }
   const Index n_blank = std::ranges::count(in_data.cells, "");
   if (are_scored_ && n_blank > 0 && n_blank < n_rows_) {
@@ -186,7 +238,7 @@ TargetCells LabelFiles::merged_into(TargetCells in_data, Summary& summary) const
                 counted(n_rows_ - n_blank, "label")),
          {phrase("to score only those of {}, use {}", option("labels"), option("target", "none"))});
   }
-  overlay(merged_, in_data);
+  overlay(answers, in_data, "the data", summary);
   return in_data;
 }
 

@@ -13,6 +13,9 @@ std::vector<LabelFile> read_label_files(const ReadOptions& options);
 TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_shape,
                           const ReadRequest& request, Summary& summary);
 
+// Warns that answers take the place of these rows' other labels in `whose`, such as "the data".
+void warn_of_overruled(std::span<const Index> rows, std::string_view whose, Summary& summary);
+
 // The labels that such files give a table's rows.
 class LabelFiles {
  public:
@@ -35,6 +38,7 @@ class LabelFiles {
   Index n_rows_;
   Task task_;
   bool are_scored_;
+  std::span<const std::string> classes_;
   TargetCells merged_;
   bool covers_rows_ = false;
 };

@@ -8,6 +8,7 @@
 #include "core/execution.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
+#include "io/output_columns.hpp"
 #include "io/times.hpp"
 
 namespace ulmus {
@@ -76,6 +77,14 @@ class ColumnIndex {
                          : std::midpoint(interval.low, interval.high);
     }
     std::ranges::stable_sort(order_, {}, [this](Index row) { return values_[row]; });
+    const auto is_whole = [](double value) {
+      return std::isfinite(value) && value == std::floor(value);
+    };
+    const auto are_equal = [this](Index a, Index b) { return values_[a] == values_[b]; };
+    is_counter_ =
+        std::ranges::all_of(values_, is_whole) &&
+        std::ranges::adjacent_find(order_, are_equal) == order_.end() &&
+        values_[order_.back()] - values_[order_.front()] < 2 * static_cast<double>(table.rows());
     // The sheet may have been saved in another locale: the spelling that finds most cells counts.
     for (const char mark : {decimal, decimal == '.' ? ',' : '.'}) {
       for (const bool swapped : {false, true}) {
@@ -86,6 +95,9 @@ class ColumnIndex {
   }
 
   bool is_rewritten() const { return 2 * n_unknown_ > n_filled_; }
+
+  // Whether it numbers the rows, as every export may do anew.
+  bool is_counter() const { return is_counter_; }
   bool fits(Index k, Index row) const {
     return values_[row] >= wanted_[k].low && values_[row] <= wanted_[k].high;
   }
@@ -121,16 +133,20 @@ class ColumnIndex {
   std::vector<Interval> wanted_;
   Index n_filled_ = 0;
   Index n_unknown_ = 0;
+  bool is_counter_ = false;
 };
 
-bool fits_all(const std::vector<ColumnIndex>& indices, Index k, Index row) {
-  return std::ranges::all_of(indices, [&](const ColumnIndex& index) { return index.fits(k, row); });
+using Indices = std::vector<const ColumnIndex*>;
+
+bool fits_all(const Indices& indices, Index k, Index row) {
+  return std::ranges::all_of(indices,
+                             [&](const ColumnIndex* index) { return index->fits(k, row); });
 }
 
-std::vector<Index> fitting_rows(const std::vector<ColumnIndex>& indices, Index k) {
+std::vector<Index> fitting_rows(const Indices& indices, Index k) {
   if (indices.empty()) return {};
-  const auto narrowest = std::ranges::min_element(
-      indices, {}, [k](const ColumnIndex& index) { return index.rows_for(k).size(); });
+  const ColumnIndex* narrowest = std::ranges::min(
+      indices, {}, [k](const ColumnIndex* index) { return index->rows_for(k).size(); });
   std::vector<Index> rows;
   std::ranges::copy_if(narrowest->rows_for(k), std::back_inserter(rows),
                        [&](Index row) { return fits_all(indices, k, row); });
@@ -138,13 +154,94 @@ std::vector<Index> fitting_rows(const std::vector<ColumnIndex>& indices, Index k
   return rows;
 }
 
+// Finds the table's rows for the sheet's kth, by all shared columns.
+class RowFinder {
+ public:
+  RowFinder(const Table& sheet, std::span<const Index> sheet_rows, const Table& table,
+            std::span<const SharedColumn> columns)
+      : sheet_(sheet),
+        sheet_rows_(sheet_rows),
+        table_(table),
+        columns_(columns),
+        all_(columns.size()) {
+    parallel_each(std::ssize(columns), 1,
+                  [&](Index j) { all_[j] = ColumnIndex(sheet, sheet_rows, table, columns[j]); });
+    for (const ColumnIndex& index : all_) {
+      if (index.is_rewritten()) continue;
+      kept_.push_back(&index);
+      (index.is_counter() ? counters_ : contents_).push_back(&index);
+    }
+  }
+
+  bool is_rewritten(Index j) const { return all_[j].is_rewritten(); }
+
+  bool fits(Index k, Index row) const {
+    return !kept_.empty() && fits_all(kept_, k, row) && resembles(k, row);
+  }
+
+  // Rows that were numbered anew are found without their number, if the sheet repeats them whole.
+  std::vector<Index> rows_for(Index k) const {
+    std::vector<Index> rows = fitting_rows(kept_, k);
+    const auto has_number = [k](const ColumnIndex* index) { return !index->rows_for(k).empty(); };
+    if (rows.empty() && std::ranges::any_of(counters_, has_number) &&
+        columns_.size() + 1 >= sheet_fields(table_).size()) {
+      rows = fitting_rows(contents_, k);
+      if (rows.size() > 1) rows.clear();
+    }
+    // They all agree with it in the same columns.
+    if (!rows.empty() && !resembles(k, rows[0])) rows.clear();
+    return rows;
+  }
+
+  // Whether the row is the sheet's after an edit.
+  bool was_edited(Index k, Index row) const {
+    return !contents_.empty() && fits_all(counters_, k, row) && resembles(k, row);
+  }
+
+ private:
+  // A long number says no more of a row than a short word does.
+  static Index content_size(std::string_view cell) {
+    constexpr Index of_number = 4;
+    return cell_number(cell, '.') || cell_number(cell, ',') ? of_number : std::ssize(cell);
+  }
+
+  // Whether the row's content is the same, or else half of it is, in cells that few other rows
+  // have. Its number in a counter is no part of that.
+  bool resembles(Index k, Index row) const {
+    const auto is_same = [&](const ColumnIndex& index) {
+      return index.is_counter() || index.fits(k, row);
+    };
+    if (std::ranges::all_of(all_, is_same)) return true;
+    Indices agreeing;
+    Index balance = 0;
+    for (std::size_t j = 0; j < all_.size(); ++j) {
+      if (all_[j].is_counter()) continue;
+      const Index size = content_size(sheet_.text->cell(sheet_rows_[k], columns_[j].in_sheet)) +
+                         content_size(table_.text->cell(row, columns_[j].in_table));
+      if (is_same(all_[j])) agreeing.push_back(&all_[j]);
+      balance += is_same(all_[j]) ? size : -size;
+    }
+    return balance >= 0 &&
+           std::ssize(fitting_rows(agreeing, k)) <= std::max<Index>(table_.rows() / 100, 1);
+  }
+
+  const Table& sheet_;
+  std::span<const Index> sheet_rows_;
+  const Table& table_;
+  std::span<const SharedColumn> columns_;
+  std::vector<ColumnIndex> all_;
+  Indices kept_;  // Those that were not rewritten, which are the next two.
+  Indices counters_;
+  Indices contents_;
+};
+
 }  // namespace
 
 RowMatches match_rows(const Table& sheet, std::span<const Index> sheet_rows,
                       std::span<const Index> stated, const Table& table,
                       std::span<const SharedColumn> columns) {
   const Index n = std::ssize(sheet_rows);
-  RowMatches matches{.resembles_stated = std::vector<bool>(n, true)};
+  RowMatches matches{.was_edited = std::vector<bool>(n)};
   const auto is_unchanged = [&](Index k) {
     return stated[k] >= 0 && std::ranges::all_of(columns, [&](SharedColumn column) {
              return sheet.text->cell(sheet_rows[k], column.in_sheet) ==
@@ -157,16 +254,13 @@ RowMatches match_rows(const Table& sheet, std::span<const Index> sheet_rows,
     return matches;
   }
 
-  std::vector<ColumnIndex> indices(columns.size());
-  parallel_each(std::ssize(columns), 1,
-                [&](Index j) { indices[j] = ColumnIndex(sheet, sheet_rows, table, columns[j]); });
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    if (indices[j].is_rewritten()) matches.rewritten.push_back(columns[j]);
+  const RowFinder finder(sheet, sheet_rows, table, columns);
+  for (Index j = 0; j < std::ssize(columns); ++j) {
+    if (finder.is_rewritten(j)) matches.rewritten.push_back(columns[j]);
   }
-  std::erase_if(indices, std::mem_fn(&ColumnIndex::is_rewritten));
   std::map<std::vector<std::string_view>, std::span<const Index>> by_cells;
   for (Index k = 0; k < n; ++k) {
-    if (stated[k] >= 0 && !indices.empty() && fits_all(indices, k, stated[k])) {
+    if (stated[k] >= 0 && finder.fits(k, stated[k])) {
       matches.rows.emplace_back(matches.row_lists.emplace_back(1, stated[k]));
       continue;
     }
@@ -174,11 +268,10 @@ RowMatches match_rows(const Table& sheet, std::span<const Index> sheet_rows,
     for (const SharedColumn column : columns)
       cells.push_back(sheet.text->cell(sheet_rows[k], column.in_sheet));
     const auto [entry, is_new] = by_cells.try_emplace(std::move(cells));
-    if (is_new) entry->second = matches.row_lists.emplace_back(fitting_rows(indices, k));
+    if (is_new) entry->second = matches.row_lists.emplace_back(finder.rows_for(k));
     matches.rows.push_back(entry->second);
-    const auto fits_stated = [&](const ColumnIndex& index) { return index.fits(k, stated[k]); };
-    matches.resembles_stated[k] =
-        stated[k] >= 0 && 2 * std::ranges::count_if(indices, fits_stated) > std::ssize(indices);
+    matches.was_edited[k] =
+        entry->second.empty() && stated[k] >= 0 && finder.was_edited(k, stated[k]);
   }
   return matches;
 }

@@ -23,8 +23,8 @@ struct RowMatches {
   std::list<std::vector<Index>> row_lists{};
   // Columns most of whose cells the table does not have. They were passed over.
   std::vector<SharedColumn> rewritten{};
-  // Whether each stated row fits in most columns.
-  std::vector<bool> resembles_stated{};
+  // Whether each row that fits none is the stated one, after an edit to a lesser part of it.
+  std::vector<bool> was_edited{};
 };
 
 // stated[k] is the row that the sheet gives for sheet_rows[k], or -1. Both tables are of text.

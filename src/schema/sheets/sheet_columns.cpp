@@ -7,17 +7,13 @@
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/headers.hpp"
-#include "io/registry.hpp"
+#include "schema/columns/bookkeeping.hpp"
 #include "schema/columns/columns.hpp"
+#include "schema/labels/last_column.hpp"
 #include "schema/labels/target_cells.hpp"
 
 namespace ulmus {
 namespace {
-
-std::vector<Index> filled_rows(const Table& table, Index column) {
-  return indices_where(table.rows(),
-                       [&](Index row) { return !table.text->cell(row, column).empty(); });
-}
 
 // What a sheet does with a column that it shares with its table, from the weakest sign that the
 // answers are there to the strongest.
@@ -62,6 +58,22 @@ std::pair<Index, SharedUse> likeliest_shared(const Table& sheet, const Table& ta
   return use > best.second ? std::pair(other.in_sheet, use) : best;
 }
 
+// The column of answers, if the options, a model, an earlier file or a labelling tool names it.
+std::optional<Index> named_answers(const Table& sheet, const Table& table,
+                                   const ReadRequest& request, const std::string& earlier_name) {
+  const std::string given = request.options.target.value_or("");
+  const Index position = parse_index(given).value_or(0);
+  const bool is_position = position >= 1 && position <= table.cols();
+  for (const std::string& name : {given, is_position ? table.fields[position - 1].name : "",
+                                  request.layout ? request.layout->target : "", earlier_name}) {
+    if (const auto named = find_named(sheet.names(), name)) return named;
+  }
+  const std::set<Index> bookkeeping = bookkeeping_fields(sheet);
+  if (bookkeeping.empty() || row_number_column(sheet)) return std::nullopt;
+  return exported_target(
+      sheet, indices_where(sheet.cols(), [&](Index j) { return !bookkeeping.contains(j); }));
+}
+
 bool is_for_notes(const std::string& name) {
   const std::string lower = folded(name);
   return std::ranges::any_of(std::array{"note", "comment", "remark", "unnamed: "},
@@ -69,6 +81,11 @@ bool is_for_notes(const std::string& name) {
 }
 
 }  // namespace
+
+std::vector<Index> filled_rows(const Table& table, Index column) {
+  return indices_where(table.rows(),
+                       [&](Index row) { return !table.text->cell(row, column).empty(); });
+}
 
 std::optional<Index> row_number_column(const Table& sheet) {
   return find_named(sheet.names(), "ulmus_row");
@@ -79,13 +96,14 @@ SheetColumns sheet_columns(const Table& sheet, const Table& table) {
   std::multimap<std::string, Index> unmatched;
   for (Index j = 0; j < table.cols() && table.origin != Origin::array; ++j)
     unmatched.emplace(table.header.empty() ? numbered_column(j) : trimmed(table.header[j]), j);
+  const std::set<Index> bookkeeping = bookkeeping_fields(sheet);
   SheetColumns columns;
   for (Index j = 0; j < sheet.cols(); ++j) {
     if (is_ulmus_column(sheet.fields[j].name)) continue;
     const std::string name(sheet.header.empty() ? "" : trimmed(sheet.header[j]));
     const auto found = unmatched.lower_bound(name);
     if (sheet.header.empty() || found == unmatched.end() || found->first != name) {
-      columns.added.push_back(j);
+      if (!bookkeeping.contains(j)) columns.added.push_back(j);
     } else {
       columns.shared.push_back({j, found->second});
       unmatched.erase(found);
@@ -113,15 +131,9 @@ std::vector<Index> stated_rows(const Table& sheet, const std::vector<Index>& row
 
 Index answer_column(const Table& sheet, const Table& table, const ReadRequest& request,
                     const std::string& earlier_name, Summary& summary) {
+  if (const auto named = named_answers(sheet, table, request, earlier_name)) return *named;
   const std::vector<std::string> names = sheet.names();
   const std::optional<std::string>& given = request.options.target;
-  const Index position = parse_index(given.value_or("")).value_or(0);
-  const bool is_position = position >= 1 && position <= table.cols();
-  for (const std::string& name :
-       {given.value_or(""), is_position ? table.fields[position - 1].name : "",
-        request.layout ? request.layout->target : "", earlier_name}) {
-    if (const auto named = find_named(names, name)) return *named;
-  }
   auto [shared, added] = sheet_columns(sheet, table);
   if (added.empty() && shared.empty()) fail("it has no column of labels");
   if (added.empty() && (given || std::ranges::is_sorted(shared, {}, &SharedColumn::in_table)))
@@ -136,6 +148,10 @@ Index answer_column(const Table& sheet, const Table& table, const ReadRequest& r
   const auto for_notes = [&](Index j) { return is_for_notes(names[j]); };
   const bool only_notes = std::ranges::all_of(added, for_notes);
   if (!only_notes) std::erase_if(added, for_notes);
+  if (added.size() > 1 && !sheet.has_last_column) {
+    fail(phrase("it does not show which of {} holds the labels", shown_list(take(names, added))),
+         {phrase("name one with {}", option("target"))});
+  }
   if (use == SharedUse::leaves_empty && !only_notes && !filled_rows(sheet, added.back()).empty()) {
     fail(phrase("it has no answers under {}, but some text under {}", shown(names[likeliest]),
                 shown(names[added.back()])),
@@ -149,37 +165,6 @@ Index answer_column(const Table& sheet, const Table& table, const ReadRequest& r
          {phrase("name the right one with {}", option("target"))});
   }
   return added.back();
-}
-
-void refuse_to_erase_answers(const std::filesystem::path& path, const Sheet& sheet) {
-  std::error_code missing;
-  if (is_stream(path) || !exists(path, missing) || file_size(path, missing) == 0) return;
-  const auto refuse_as = [&](const Phrase& cause) {
-    fail({.code = MessageCode::bad_option,
-          .place = Place{.file = path.string()},
-          .cause = cause,
-          .advice = {phrase("name another output"), phrase("remove the file first")}});
-  };
-  LabelFile earlier;
-  try {
-    earlier = read_label_file(path.string(), {.encoding = sheet.table.dialect.encoding});
-  } catch (const Error&) {
-    refuse_as(phrase("it cannot be read, so it may hold answers, which would be lost"));
-  }
-  const Table* old = std::get_if<Table>(&earlier);
-  if (old == nullptr) return;
-  const auto [shared, added] = sheet_columns(*old, sheet.table);
-  // In a sheet of other data, any column but the last may be a feature.
-  const bool is_of_this_data = !shared.empty() || sheet.table.origin == Origin::array;
-  for (Index j = 0; j < old->cols(); ++j) {
-    const std::string& name = old->fields[j].name;
-    const bool is_typed_in =
-        row_number_column(*old) && !is_ulmus_column(name) &&
-        (j + 1 == old->cols() || (is_of_this_data && std::ranges::count(added, j) > 0));
-    if ((is_typed_in || folded(name) == folded(sheet.added.back().name)) &&
-        !filled_rows(*old, j).empty())
-      refuse_as(phrase("it holds answers under {}, which would be lost", shown(name)));
-  }
 }
 
 }  // namespace ulmus

@@ -1,7 +1,6 @@
 // What each column of a sheet is for: row numbers, the data's own cells, answers or notes.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +20,8 @@ SheetColumns sheet_columns(const Table& sheet, const Table& table);
 
 std::optional<Index> row_number_column(const Table& sheet);
 
+std::vector<Index> filled_rows(const Table& table, Index column);
+
 // The row of the table that the sheet gives for each of its `rows`: by number, or else by position.
 // If cells may find it too, one that is no row is -1.
 std::vector<Index> stated_rows(const Table& sheet, const std::vector<Index>& rows, Index n_rows,
@@ -29,8 +30,5 @@ std::vector<Index> stated_rows(const Table& sheet, const std::vector<Index>& row
 // The sheet's column of answers. `earlier_name` is the header of the labels in earlier files.
 Index answer_column(const Table& sheet, const Table& table, const ReadRequest& request,
                     const std::string& earlier_name, Summary& summary);
-
-// Throws if `path` holds anything that a person may have typed into a sheet like this one.
-void refuse_to_erase_answers(const std::filesystem::path& path, const Sheet& sheet);
 
 }  // namespace ulmus

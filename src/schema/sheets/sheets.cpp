@@ -1,24 +1,38 @@
 #include "schema/sheets/sheets.hpp"
 
+#include <cmath>
+
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
+#include "schema/columns/bookkeeping.hpp"
+#include "schema/columns/columns.hpp"
 #include "schema/labels/asked.hpp"
+#include "schema/sheets/respelling.hpp"
 #include "schema/sheets/sheet_columns.hpp"
 
 namespace ulmus {
 namespace {
 
 bool are_copies(const Table& table, std::span<const Index> rows, std::optional<Index> target) {
+  const std::set<Index> bookkeeping = bookkeeping_fields(table);
   for (Index j = 0; j < table.cols(); ++j) {
-    if (j == target || is_ulmus_column(table.fields[j].name)) continue;
+    if (j == target || is_ulmus_column(table.fields[j].name) || bookkeeping.contains(j)) continue;
     const auto differs = [&](Index row) {
       return table.text->cell(row, j) != table.text->cell(rows[0], j);
     };
     if (std::ranges::any_of(rows, differs)) return false;
   }
   return true;
+}
+
+// A spreadsheet may have rounded a quantity.
+bool is_same_label(const std::string& a, const std::string& b) {
+  const double first = parse_double(a).value_or(0);
+  const bool is_rounded = first != std::floor(first) && a.size() > 10 &&
+                          std::abs(parse_double(b).value_or(0) / first - 1) < 1e-8;
+  return is_rounded || spelling_key(a) == spelling_key(b);
 }
 
 // Says what became of the sheet's `rows` that fit none of the table's. In a table that has kept its
@@ -32,12 +46,14 @@ void settle_unmatched(const Table& sheet, const std::vector<Index>& rows,
   const std::string count =
       fmt::format("{} of its {}", n_unmatched, counted(std::ssize(rows), "answer"));
   const bool is_in_order = std::ranges::all_of(all_indices(std::ssize(rows)), [&](Index k) {
-    return found[k] < 0 ? matches.resembles_stated[k] : found[k] == stated[k];
+    return found[k] < 0 ? matches.was_edited[k] : found[k] == stated[k];
   });
   if (is_in_order) {
     found = stated;
     warn(summary, first,
-         phrase("the data's cells differ from these; {} went by the row number alone", count));
+         phrase("some of the data's cells differ from these; {} went by the row number and the "
+                "other cells",
+                count));
   } else if (2 * n_unmatched > std::ssize(rows)) {
     fail_at(first, phrase("no row of the data has these cells, nor those of {} in all", count),
             {phrase("give the data that it was made from"),
@@ -85,7 +101,6 @@ std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
     warn(summary, {},
          phrase("the data has other cells under {}, so rows are matched without them",
                 shown_list(names)));
-    if (names.size() == shared.size() && !is_sheet(sheet, table_.rows())) return stated;
   }
   std::vector<Index> found(rows.size(), -1);
   for (std::size_t k = 0; k < rows.size(); ++k) {
@@ -113,12 +128,17 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
   TargetCells given = column_targets(sheet, answers, request_);
   if (row_number_column(sheet)) given.markers.emplace();  // Each row was blank at first.
   warn_of_doubts(given, request_.options, summary);
+  std::vector<std::string> written = written_labels(sheet);
+  restore_spellings(written, {}, given.cells, summary);
+  if (!find_named(sheet.names(), "ulmus_doubt"))
+    written.clear();  // Only a review's are to be checked.
   const std::vector<Index> rows =
       indices_where(sheet.rows(), [&](Index i) { return !given.cells[i].empty(); });
   const std::vector<Index> found = find_rows(sheet, answers, rows, summary);
   TargetCells target{std::vector<std::string>(table_.rows()), given.name};
   const std::vector<Provenance> asked = read_asked(sheet);
   if (!asked.empty()) target.provenance.resize(table_.rows());
+  if (!written.empty()) target.reviewed.resize(table_.rows());
   for (std::size_t k = 0; k < rows.size(); ++k) {
     if (found[k] < 0) continue;
     std::string& label = target.cells[found[k]];
@@ -129,6 +149,9 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
     }
     label = answer;
     if (!asked.empty()) target.provenance[found[k]] = asked[rows[k]];
+    if (written.empty()) continue;
+    target.reviewed[found[k]] = written[rows[k]];
+    if (is_same_label(written[rows[k]], answer)) label = written[rows[k]];
   }
   return target;
 }
