@@ -86,7 +86,7 @@ def test_a_reader_that_stops_loses_neither_the_model_nor_a_warning(command, exec
 def temporary_files(process):
     with suppress(OSError):
         files = [link.readlink() for link in Path(f"/proc/{process.pid}/fd").iterdir()]
-        return {file for file in files if file.parent == Path.cwd() / "out"}
+        return {f for f in files if f.parent == Path.cwd() / "out" and f.suffix == ".tmp"}
     return set()
 
 
