@@ -25,7 +25,7 @@ TEST(Fuzz, GoodInputsAreAcceptedAndBadOnesRefusedForTheirFault) {
     }
     outcomes[target].insert(error.empty());
   }
-  EXPECT_EQ(outcomes.size(), 7);
+  EXPECT_EQ(outcomes.size(), 8);
   for (const auto& [target, seen] : outcomes) EXPECT_EQ(seen.size(), 2) << target;
 }
 

@@ -38,17 +38,12 @@ inline void data_file(std::string_view bytes) {
             {for_values, layout});
 }
 
-inline void table(std::string_view bytes) {
-  const ReadOptions for_tags{.task = Task::multilabel, .quote = '\''};
-  const ReadRequest request{for_tags, no_layout};
-  try {
-    Dataset data =
-        interpret(read_table(open_bytes(std::string(bytes), for_tags), request), request);
-    tag_labels(data.target, request, data.summary);
-  } catch (const Error&) {
-    // It may be no table of tags. The plain reading decides whether it is refused.
-  }
-  data_file(bytes);
+// The same for tags, and with apostrophes for quotes.
+inline void tags(std::string_view bytes) {
+  const ReadOptions options{.task = Task::multilabel, .quote = '\''};
+  const ReadRequest request{options, no_layout};
+  Dataset data = interpret(read_table(open_bytes(std::string(bytes), options), request), request);
+  tag_labels(data.target, request, data.summary);
 }
 
 // A table and a sheet of answers for it, parted by a form feed.
@@ -89,8 +84,13 @@ inline void model(std::string_view bytes) {
 // Returns the Error's message, or nothing if the input was accepted.
 inline std::string run(const std::string& target, std::string_view bytes) {
   static const std::map<std::string, void (*)(std::string_view)> targets{
-      {"table", table},      {"sheet", sheet},    {"npy", npy},
-      {"libsvm", data_file}, {"arff", data_file}, {"matrix_market", matrix_market},
+      {"table", data_file},
+      {"tags", tags},
+      {"sheet", sheet},
+      {"npy", npy},
+      {"libsvm", data_file},
+      {"arff", data_file},
+      {"matrix_market", matrix_market},
       {"model", model}};
   try {
     targets.at(target)(bytes);
