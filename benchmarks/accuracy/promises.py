@@ -16,7 +16,7 @@ COUNTS = (50, 200)
 RATES = (0.9, 0.95)
 COVERAGE = 0.9
 # The draws for each set and count of labels. Ways that take several fits get one.
-DRAWS = {"Tables": 3, "Regression": 4, "Texts": 1}
+DRAWS = {"Tables": 3, "Regression": 20, "Texts": 1}
 SLOW_WAYS = ("By `suggest`, unmarked", "By `suggest`, and an audit", "By the page, with its grid")
 MAX_SHARE_CLASSES = 20
 

@@ -26,6 +26,8 @@ constexpr Index max_judged_rows = 5000;
 constexpr Index max_matched_pairs = 5'000'000;
 constexpr Index min_matched_rows = 200;
 constexpr Index max_matched_rows = 2000;
+constexpr Index max_clumped_labels = 50'000;
+constexpr Index max_clumped_cells = 10'000'000;
 // And these the numbers in a model's landmarks. A model of texts or images is larger anyway.
 constexpr Index max_landmark_cells = 128'000;
 constexpr Index max_content_landmark_cells = 512'000;
@@ -34,6 +36,12 @@ constexpr double min_time_correlation = 0.9;
 
 bool can_compare(const MappedRows& rows) {
   return compared_rows(rows).cols() <= max_compared_width;
+}
+
+// Only tabular data makes several coordinates of one column that do not lie side by side.
+std::vector<Index> compared_sources(const MappedRows& rows) {
+  const std::optional<TabularMap>& tabular = rows.map().tabular;
+  return tabular ? tabular->sources() : all_indices(compared_rows(rows).cols());
 }
 
 // Labels that are held out by their order speak for later rows, so the time itself does not count.
@@ -79,6 +87,11 @@ CoverageSample weighed_labels(const Targets& targets, const std::vector<Index>& 
 
 }  // namespace
 
+bool may_find_entities(const Targets& targets) {
+  if (has_order(targets)) return false;
+  return targets.rows() <= max_clumped_labels || !rows_to_label(teaching_labels(targets)).empty();
+}
+
 void find_entities(GroupRows groups, Targets& targets) {
   const Targets teaching = teaching_labels(targets);
   // A row that was drawn at random is a fair test of the others, whatever it is close to.
@@ -91,7 +104,7 @@ void find_entities(GroupRows groups, Targets& targets) {
       std::clamp(max_matched_pairs / (std::ssize(labels) + 1), min_matched_rows, max_matched_rows);
   const std::vector<Index> others =
       Random(0, Stream::coverage).sample(rows_to_label(teaching), n_others);
-  if (others.empty() || std::ranges::none_of(labels, is_alone) || has_order(targets)) return;
+  if (std::ranges::none_of(labels, is_alone) || !may_find_entities(targets)) return;
 
   Entities entities(std::ssize(labels));
   std::map<Index, Index> first_of_given;
@@ -99,8 +112,14 @@ void find_entities(GroupRows groups, Targets& targets) {
     entities.join(i, first_of_given.try_emplace(entity_of(targets, labels[i]), i).first->second);
   const std::vector<Index> before = entities.firsts();
   for (const MappedRows* rows : groups) {
-    if (can_compare(*rows))
+    if (!can_compare(*rows)) continue;
+    if (!others.empty()) {
       join_close_labels(compared_points(*rows, labels), compared_points(*rows, others), entities);
+    } else if (std::ssize(labels) * compared_rows(*rows).cols() <= max_clumped_cells) {
+      // With fewer clumps, they may be the classes themselves.
+      const Index min_entities = min_independent_labels * std::max<Index>(targets.n_outputs(), 2);
+      join_clumps(compared_points(*rows, labels), compared_sources(*rows), min_entities, entities);
+    }
   }
   const std::vector<Index> firsts = entities.firsts();
   if (firsts == before) return;

@@ -15,6 +15,9 @@ namespace ulmus {
 // The rows as each group of columns maps them.
 using GroupRows = std::span<const MappedRows* const>;
 
+// False if the labels have an order, or are too many to compare with each other alone.
+bool may_find_entities(const Targets& targets);
+
 // Gives the labels that are close in any group one entity, unless all have one or they have an
 // order.
 void find_entities(GroupRows groups, Targets& targets);

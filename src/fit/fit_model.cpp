@@ -149,7 +149,8 @@ FitInputs checked_inputs(const Job& job, const Samples& samples, Targets targets
 
 Targets surveyed_targets(const Job& job, const FitInputs& inputs, Workspaces& workspaces) {
   Targets targets = inputs.targets;
-  if (rows_to_label(targets).empty()) {
+  const bool has_others = !rows_to_label(targets).empty();
+  if (!has_others && !may_find_entities(targets)) {
     describe_entities(targets, job.summary);
     return targets;
   }
@@ -157,7 +158,7 @@ Targets surveyed_targets(const Job& job, const FitInputs& inputs, Workspaces& wo
   prepare_groups(job, inputs, workspaces, candidates);
   targets.provenance = candidates[0].labels.without_names().provenance;
   // Only a fit can tell how many rows labels by class stand for.
-  if (!are_by_class(targets) &&
+  if (has_others && !are_by_class(targets) &&
       cover_rows(rows_of(candidates), targets, {}).uncovered_share > max_uncovered_share &&
       !keep_random_tests(job, 0, targets)) {
     warn(

@@ -29,4 +29,9 @@ class Entities {
 void join_close_labels(const Matrix<float>& labels, const Matrix<float>& others,
                        Entities& entities);
 
+// With no unlabelled row to compare with, joins the `labels` if most lie in small clumps with a gap
+// around each, and that leaves at least `min_entities`. `sources` has each coordinate's column.
+void join_clumps(const Matrix<float>& labels, const std::vector<Index>& sources, Index min_entities,
+                 Entities& entities);
+
 }  // namespace ulmus

@@ -81,11 +81,33 @@ def test_copies_of_labels_count_once(label, kinds):
     assert 25 <= label("t.csv")[1]["estimate"]["n_held_out"] <= 30
 
 
-def test_a_group_is_named_where_every_row_has_a_label(command, refused, patients):
+@pytest.mark.parametrize("copies", [2, 5])
+def test_repeats_are_found_where_every_row_has_a_label(command, patients, copies):
+    frame, truth, _ = patients
+    save(frame[: 100 * copies], truth[: 100 * copies], np.full(100 * copies, True))
+    scored = command("evaluate", "t.csv", "--folds=3", "--json")
+    assert json.loads(scored.stdout)["accuracy"] < 0.65
+    assert f"held out together: the {100 * copies} labels" in scored.stderr
+    assert "nothing beats guessing" in command("train", "t.csv", "-o", "m").stderr
+
+
+def test_chance_repeats_and_tight_classes_are_no_groups(command):
+    random = np.random.default_rng(0)
+    few_values = random.integers(3, size=(1000, 5))
+    kind = np.arange(200) % 20
+    tight = random.normal(size=(20, 5))[kind] + random.normal(0, 0.01, (200, 5))
+    for cells, truth in [(few_values, few_values.sum(axis=1) // 5), (tight, kind)]:
+        pd.DataFrame(cells, columns=list("abcde")).assign(y=truth).to_csv("t.csv", index=False)
+        trained = command("train", "t.csv", "--task=classify", "-o", "m").stderr
+        assert f"from {len(truth)} held-out labels" in trained
+
+
+def test_a_group_is_named_where_distances_do_not_show_it(command, refused, patients):
     frame, truth, patient = patients
+    frame += np.random.default_rng(1).normal(0, 0.35, frame.shape) * frame.std().to_numpy()
     save(frame.assign(who=patient), truth, patient >= 0)
     options = ["evaluate", "t.csv", "--method=kelm", "--folds=3", "--json"]
-    assert json.loads(command(*options).stdout)["accuracy"] > 0.95
+    assert json.loads(command(*options).stdout)["accuracy"] > 0.75
     assert json.loads(command(*options, "--group=who").stdout)["accuracy"] < 0.65
     trained = command("train", "t.csv", "--method=kelm", "--group=who", "-o", "m").stderr
     assert "from 100 held-out labels" in trained and "nothing beats guessing" in trained

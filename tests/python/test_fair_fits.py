@@ -13,9 +13,9 @@ import ulmus
 def test_groups_are_held_out_together(kind):
     random = np.random.default_rng(0)
     groups = np.repeat(np.arange(60), 4)
-    X = random.normal(size=(60, 8))[groups] + random.normal(0, 0.01, (240, 8))
+    X = random.normal(size=(60, 8))[groups] + random.normal(0, 0.45, (240, 8))
     y = random.integers(2, size=60)[groups]
-    assert kind().fit(X, y).estimate_.score > 0.9
+    assert kind().fit(X, y).estimate_.score > 0.75  # The groups are too loose to be found.
     estimate = kind().fit(X, y, groups=pd.Series(groups).map("c{}".format)).estimate_
     assert estimate.n_held_out == 60 and estimate.interval[0] < 0.5 < estimate.interval[1]
 

@@ -7,11 +7,10 @@
 
 #include "core/arrays.hpp"
 #include "core/content.hpp"
-#include "core/messages.hpp"
 #include "core/provenance.hpp"
 #include "core/random.hpp"
-#include "schema/columns/columns.hpp"
 #include "schema/columns/identifiers.hpp"
+#include "schema/labels/left_out.hpp"
 
 namespace ulmus {
 namespace {
@@ -61,54 +60,54 @@ Index count_named_entities(const Column& column, const LabeledAndOthers& cells) 
   return names || counts_entities(cells) ? std::ssize(sizes) : 0;
 }
 
-template <class T>
-void leave_out_entity_ids(MatrixView<const T> values, std::vector<Column>& columns,
-                          Targets& targets, Summary& summary) {
-  const std::vector<Index> others =
-      Random(0, Stream::samples).sample(rows_to_label(targets), max_compared_rows);
-  const auto is_named_id = [](const Column& column) {
-    return is_used(column) && is_id_name(column.name);
-  };
-  if (others.empty() && std::ranges::none_of(columns, is_named_id)) return;
-  const std::vector<Index> labeled = labeled_rows(teaching_labels(without_weightless(targets)));
-  std::map<Index, Index> by_count;
-  for (Index j = 0; j < values.cols(); ++j) {
-    // An array's numbers are seldom ids, and may be very many.
-    const auto has_fraction = [&](Index row) { return std::abs(std::fmod(values(row, j), 1)) > 0; };
-    const bool is_whole = columns[j].kind == ColumnKind::number && !columns[j].name.empty() &&
-                          std::ranges::none_of(labeled, has_fraction);
-    if (columns[j].kind != ColumnKind::category && !is_whole) continue;
-    const auto filled = [&](const std::vector<Index>& rows) {
-      auto cells = transformed(rows, [&](Index row) -> double { return values(row, j); });
-      std::erase_if(cells, [](double cell) { return std::isnan(cell); });
-      return cells;
-    };
-    const Index count = count_named_entities(columns[j], {filled(labeled), filled(others)});
-    if (count == 0 || std::ranges::count_if(columns, is_used) == 1) continue;
-    note(summary, "Left out {}: it is an id, which only tells groups of labelled rows apart.",
-         place_text(column_place(columns, j)));
-    columns[j] = {columns[j].name, ColumnKind::ignored};
-    by_count.emplace(count, j);
-  }
-  if (by_count.empty() || has_entities(targets) || has_order(targets)) return;
+// Gives the `labeled` rows that share one of their `ids` an entity.
+void set_entities(const std::vector<Index>& labeled, const std::vector<double>& ids,
+                  Targets& targets) {
   targets.provenance.resize(targets.rows());
   std::map<double, Index> entities;
-  for (const Index row : labeled) {
-    const double cell = values(row, by_count.begin()->second);
-    if (!std::isnan(cell) && targets.provenance[row].asked != Asked::random)
-      targets.provenance[row].entity = entities.emplace(cell, std::ssize(entities)).first->second;
+  for (std::size_t i = 0; i < labeled.size(); ++i) {
+    Provenance& label = targets.provenance[labeled[i]];
+    if (!std::isnan(ids[i]) && label.asked != Asked::random)
+      label.entity = entities.emplace(ids[i], std::ssize(entities)).first->second;
   }
+}
+
+std::vector<double> filled(std::vector<double> cells) {
+  std::erase_if(cells, [](double cell) { return std::isnan(cell); });
+  return cells;
 }
 
 }  // namespace
 
 Samples without_entity_ids(const Samples& samples, Targets& targets, Summary& summary) {
-  std::vector<Column> columns = samples.columns();
-  const auto check = [&]<class T>(MatrixView<const T> values) {
-    leave_out_entity_ids(values, columns, targets, summary);
+  const std::vector<Index> others =
+      Random(0, Stream::samples).sample(rows_to_label(targets), max_compared_rows);
+  const auto is_named_id = [](const Column& column) {
+    return is_used(column) && is_id_name(column.name);
   };
-  match(samples.values(), check, []<class T>(SparseView<T> /*values*/) {});
-  return {samples.values(), std::move(columns)};
+  if (others.empty() && std::ranges::none_of(samples.columns(), is_named_id)) return samples;
+  const std::vector<Index> labeled = labeled_rows(teaching_labels(without_weightless(targets)));
+  std::map<Index, std::vector<double>> ids_by_count;
+  const auto is_entity_id = [&](auto values, Index j) {
+    const Column& column = samples.columns()[j];
+    // An array's numbers are seldom ids, and may be very many.
+    const auto has_fraction = [&](Index row) { return std::abs(std::fmod(values(row, j), 1)) > 0; };
+    const bool is_whole = column.kind == ColumnKind::number && !column.name.empty() &&
+                          std::ranges::none_of(labeled, has_fraction);
+    if (column.kind != ColumnKind::category && !is_whole) return false;
+    const auto cell = [&](Index row) -> double { return values(row, j); };
+    const std::vector<double> ids = transformed(labeled, cell);
+    const Index count =
+        count_named_entities(column, {filled(ids), filled(transformed(others, cell))});
+    if (count > 0) ids_by_count.emplace(count, ids);
+    return count > 0;
+  };
+  Samples usable =
+      without_columns(samples, is_entity_id,
+                      "it is an id, which only tells groups of labelled rows apart", summary);
+  if (!ids_by_count.empty() && !has_entities(targets) && !has_order(targets))
+    set_entities(labeled, ids_by_count.begin()->second, targets);
+  return usable;
 }
 
 }  // namespace ulmus

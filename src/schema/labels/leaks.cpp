@@ -3,12 +3,12 @@
 #include <cmath>
 
 #include "core/arrays.hpp"
-#include "core/content.hpp"
 #include "core/match.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "schema/columns/categories.hpp"
 #include "schema/columns/columns.hpp"
+#include "schema/labels/left_out.hpp"
 
 namespace ulmus {
 namespace {
@@ -79,23 +79,14 @@ Samples without_labeled_only_columns(const Samples& samples, const Targets& targ
                                      Summary& summary) {
   const std::vector<Index> labeled = labeled_rows(targets);
   const std::vector<Index> others = unlabeled_rows(targets);
-  std::vector<Column> columns = samples.columns();
-  const auto check = [&]<class T>(MatrixView<const T> values) {
-    for (Index j = 0; j < values.cols() && !others.empty(); ++j) {
-      const auto is_empty = [&](Index row) { return std::isnan(values(row, j)); };
-      if (!is_used(columns[j]) || !nearly_all(others, is_empty)) continue;
-      const Index n_filled = std::ranges::count_if(labeled, std::not_fn(is_empty));
-      if (std::ssize(others) < min_copied || 2 * n_filled <= std::ssize(labeled) ||
-          std::ranges::count_if(columns, is_used) == 1) {
-        continue;
-      }
-      note(summary, "Left out {}: it is filled only where there is a label.",
-           place_text(column_place(columns, j)));
-      columns[j] = {columns[j].name, ColumnKind::ignored};
-    }
+  if (std::ssize(others) < min_copied) return samples;
+  const auto is_labeled_only = [&](auto values, Index j) {
+    const auto is_empty = [&](Index row) { return std::isnan(values(row, j)); };
+    return nearly_all(others, is_empty) &&
+           2 * std::ranges::count_if(labeled, is_empty) < std::ssize(labeled);
   };
-  match(samples.values(), check, []<class T>(SparseView<T> /*values*/) {});
-  return {samples.values(), std::move(columns)};
+  return without_columns(samples, is_labeled_only, "it is filled only where there is a label",
+                         summary);
 }
 
 }  // namespace ulmus
