@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <set>
 
+#include "reading_line.hpp"
+
 namespace ulmus::cli {
 namespace {
 
@@ -375,31 +377,6 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   info.add_flag("--json", arguments.json, "Print one JSON object");
 }
 
-// As a shell would read it back.
-std::string quoted_word(const std::string& word) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_-+./,:=@%").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
-
-std::string reading_line(const CLI::App& command) {
-  std::string line;
-  for (const CLI::Option* option : command.get_options()) {
-    const bool is_data = option->get_name() == "DATA";
-    if (!is_data && option->get_group() != reading && option->get_name() != "--task") continue;
-    for (const std::string& value : option->results()) {
-      if (!is_data) line += " " + option->get_name();
-      if (option->get_expected_max() == 0) continue;
-      line += (!is_data && value.starts_with('-') ? "=" : " ") + quoted_word(value);
-    }
-  }
-  return line;
-}
-
 // Wraps each option's help below its flag.
 class Formatter : public CLI::Formatter {
  public:
@@ -449,7 +426,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   arguments.read.task = arguments.options.task;
   const std::set<std::string> need_labels{"label", "train", "review", "evaluate"};
   arguments.read.needs_labels = need_labels.contains(arguments.command);
-  arguments.reading_line = reading_line(*app.get_subcommands()[0]);
+  arguments.reading_line = reading_line(*app.get_subcommands()[0], reading);
   return arguments;
 }
 
