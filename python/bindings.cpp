@@ -3,12 +3,14 @@
 #include "conversions.hpp"
 #include "core/capabilities.hpp"
 #include "core/execution.hpp"
+#include "core/files.hpp"
 #include "core/names.hpp"
 #include "frames_bindings.hpp"
 #include "host_bindings.hpp"
 #include "messages_bindings.hpp"
 #include "page_bindings.hpp"
 #include "parts_bindings.hpp"
+#include "schema/columns/categories.hpp"
 #include "session_bindings.hpp"
 #include "trust_bindings.hpp"
 
@@ -112,9 +114,12 @@ auto apply(const Model& model, const Samples& samples, const Run& run) {
 }
 
 void bind_model(nb::module_& module) {
+  module.def("hashed_category", hashed_category);
+  module.def("write_private", [](const std::filesystem::path& path, const nb::bytes& bytes) {
+    write_file(path, {bytes.c_str(), bytes.size()}, Readers::owner);
+  });
   nb::class_<Model>(module, "Model")
       .def_static("load", nb::overload_cast<const std::filesystem::path&>(&Model::load))
-      .def("save", &Model::save)
       .def("__getstate__",
            [](const Model& self) {
              const std::vector<std::byte> bytes = self.to_bytes();

@@ -46,11 +46,13 @@ FRONT_ENDS = {
         "api/frames.hpp",
         "core/capabilities.hpp",
         "core/execution.hpp",
+        "core/files.hpp",
         "core/names.hpp",
         "io/arrow.hpp",
         "io/host.hpp",
         "outofcore/parts.hpp",
         "outofcore/sample.hpp",
+        "schema/columns/categories.hpp",
     ],
 }
 

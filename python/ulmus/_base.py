@@ -42,10 +42,11 @@ class Estimator(BaseEstimator, CommonKeywords):
         Parameters
         ----------
         path : str or path-like
-            Replaced whole, or left as it was.
+            Replaced whole, or left as it was. Only its owner may read it, as a model reveals some
+            training rows, and an array does not say who may see those.
         """
         check_is_fitted(self)
-        self._model.save(path)
+        _core.write_private(path, self._model.__getstate__())
 
     def _settings(self) -> dict[str, str]:
         """From the keywords of Ulmus's class. A subclass may add others, or fix some of these."""

@@ -3,10 +3,11 @@
 import html
 from dataclasses import dataclass, field
 from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from . import _core
 
 
 class Estimate(NamedTuple):
@@ -59,7 +60,8 @@ class Report:
     html: str = field(repr=False)
 
     def save(self, path: str | PathLike[str]) -> None:
-        Path(path).write_text(self.html, encoding="utf-8")
+        """Write the page, which only its owner may read, as it shows some of the data's cells."""
+        _core.write_private(path, self.html.encode())
 
     def _repr_html_(self) -> str:
         """A frame keeps its styles apart from the notebook's."""

@@ -46,8 +46,8 @@ void flush_folder(const fs::path& folder) {
 std::vector<struct stat> private_inputs;
 
 // The permissions that let nobody into a file of this group who is kept out of an input.
-mode_t allowed_access(std::optional<gid_t> group = {}) {
-  mode_t allowed = ALLPERMS;
+mode_t allowed_access(Readers readers, std::optional<gid_t> group = {}) {
+  mode_t allowed = readers == Readers::owner ? S_IRWXU : ALLPERMS;
   for (const struct stat& input : private_inputs) {
     const bool shares_group = group.value_or(input.st_gid) == input.st_gid;
     if ((input.st_mode & S_IROTH) != 0) continue;
@@ -88,6 +88,8 @@ InputFile::InputFile(fs::path path)
               gzclose) {
   if (!stream_) fail_system(path_, "open");
 }
+
+bool InputFile::is_zipped() const { return gzdirect(stream_.get()) == 0; }
 
 bool InputFile::read(std::size_t count, std::string& bytes) {
   const std::size_t size = bytes.size();
@@ -143,20 +145,22 @@ void check_writable(const fs::path& path) {
   if (access(target.c_str(), W_OK) != 0 && errno != ENOENT) fail_system(path, "write");
 }
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)), stream_(nullptr, gzclose) {
+OutputFile::OutputFile(fs::path path, Readers readers)
+    : path_(std::move(path)), stream_(nullptr, gzclose) {
   if (is_stream(path_)) {
     const std::optional<int> named = named_descriptor(path_);
     descriptor_ = named ? dup(*named) : open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     check_writable(path_);
     const char* name = temporary_.emplace(link_target(path_).parent_path()).c_str();
-    descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666 & allowed_access());
+    descriptor_ =
+        open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666 & allowed_access(readers));
   }
   if (descriptor_ < 0) fail_writing();
   if (struct stat made{}; temporary_ && fstat(descriptor_, &made) == 0) {
     struct stat earlier {};
     const mode_t mode = (stat(path_.c_str(), &earlier) == 0 ? earlier : made).st_mode;
-    fchmod(descriptor_, mode & allowed_access(made.st_gid));
+    fchmod(descriptor_, mode & allowed_access(readers, made.st_gid));
   }
   // zlib's mode T leaves the bytes as they are.
   const bool zipped = temporary_ && path_.extension() == ".gz";
@@ -185,8 +189,8 @@ void OutputFile::commit() {
   flush_folder(target.parent_path());
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  OutputFile file(path);
+void write_file(const fs::path& path, std::string_view bytes, Readers readers) {
+  OutputFile file(path, readers);
   file.write(bytes);
   file.commit();
 }

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "core/temporary_name.hpp"
+#include "ulmus/export.hpp"
 
 struct gzFile_s;
 
@@ -20,6 +21,7 @@ using ZipStream = std::unique_ptr<gzFile_s, int (*)(gzFile_s*)>;
 class InputFile {
  public:
   explicit InputFile(std::filesystem::path path);
+  bool is_zipped() const;
   // Appends `count` bytes. False if the file ended first.
   bool read(std::size_t count, std::string& bytes);
   // Appends all that are left. `check` sees `bytes` as they grow, and may throw.
@@ -41,11 +43,15 @@ bool is_stream(const std::filesystem::path& path);
 
 bool is_terminal(const std::filesystem::path& path);
 
+// Who may open an output: as many as the umask, an earlier file and limit_output_access() let, or
+// only its owner.
+enum class Readers { usual, owner };
+
 // Writes a temporary file, flushes it and renames it, so that `path` is whole at every moment.
 // A name that ends in .gz is zipped.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path);
+  explicit OutputFile(std::filesystem::path path, Readers readers = Readers::usual);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   // Without commit(), `path` stays as it was.
@@ -63,6 +69,7 @@ class OutputFile {
   ZipStream stream_;
 };
 
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+ULMUS_API void write_file(const std::filesystem::path& path, std::string_view bytes,
+                          Readers readers = Readers::usual);
 
 }  // namespace ulmus

@@ -94,3 +94,13 @@ def test_an_encoders_reasons_are_the_words_that_tell_the_topic(topics):
         "password",
         "",
     ]
+
+
+def test_only_its_owner_may_read_what_python_saves(frame, tmp_path):
+    model = ulmus.SemiSupervisedELMClassifier().fit(frame.iloc[:, :2], frame.iloc[:, 2])
+    (tmp_path / "earlier").touch()
+    (tmp_path / "earlier").chmod(0o644)
+    for saved in (model, model.report()):
+        for path in (tmp_path / type(saved).__name__, tmp_path / "earlier"):
+            saved.save(path)
+            assert path.stat().st_mode & 0o777 == 0o600 and path.stat().st_size > 0

@@ -109,12 +109,17 @@ def test_the_example_on_trust_runs(root, command):
     assert np.mean((names["lower"] <= names["y"]) & (names["y"] <= names["upper"])) > 0.85
 
 
-def test_onnx_says_that_a_saved_model_lacks_its_rare_categories(tmp_path):
-    frame = pd.DataFrame({"size": np.arange(60) % 7, "hue": ["red", "blue"] * 29 + ["teal"] * 2})
+def test_onnx_of_a_saved_model_knows_its_rare_categories_or_is_refused(tmp_path):
+    frame = pd.DataFrame({"size": np.arange(60.0) % 7, "hue": ["red", "blue"] * 29 + ["teal"] * 2})
     model = ulmus.ELMClassifier(n_hidden=10).fit(frame, np.arange(60) % 2)
     assert b"teal" in ulmus.to_onnx(model).SerializeToString()
     model.save(tmp_path / "m")
     loaded = ulmus.load(tmp_path / "m")
     np.testing.assert_array_equal(loaded.predict_proba(frame), model.predict_proba(frame))
-    with pytest.warns(UserWarning, match="only hashes of the rare categories in .*hue"):
-        ulmus.to_onnx(loaded)
+    for rows in (None, frame[:50]):
+        with pytest.raises(ValueError, match=r"only hashes of .*hue.*to_onnx\(model, X\)"):
+            ulmus.to_onnx(loaded, rows)
+    exported = ulmus.to_onnx(loaded, frame, dtype=np.float64).SerializeToString()
+    cells = {name: frame[[name]].to_numpy() for name in frame}
+    probabilities = onnxruntime.InferenceSession(exported).run(None, cells)[1]
+    np.testing.assert_allclose(probabilities, model.predict_proba(frame), atol=1e-5, rtol=0)

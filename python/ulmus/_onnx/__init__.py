@@ -1,11 +1,11 @@
 """The steps of docs/model-format.md as an ONNX graph, in double precision."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from .. import _core
 from .._base import Estimator
 from .._labels import classes_of, spell_numbers
 from .._samples import CONTENT_KINDS
@@ -13,12 +13,35 @@ from . import features, predictor
 from .graph import Graph
 
 
-def to_onnx(model: Estimator, *, dtype: Any = np.float32) -> Any:
+def _spelt_categories(model: Estimator, X: Any) -> list[list[str]]:
+    """For each column. ONNX cannot hash a string, so its graph needs every category's name."""
+    given = [] if X is None else model._new_samples(X).columns
+    names = {_core.hashed_category(name): name for column in given for name in column.categories}
+    columns = model._model.columns
+    spelt = [[names.get(name, name) for name in column.categories] for column in columns]
+    lacking = [
+        column.name or j
+        for j, column in enumerate(columns)
+        if any(name.startswith("#hash:") for name in spelt[j])
+    ]
+    if lacking:
+        raise ValueError(
+            f"a saved model has only hashes of the rare categories in {lacking}"
+            f"{'' if X is None else ', and X lacks some of those'}; give all of the training rows "
+            "as a frame, as in to_onnx(model, X)"
+        )
+    return spelt
+
+
+def to_onnx(model: Estimator, X: Any = None, *, dtype: Any = np.float32) -> Any:
     """Export a model. Needs the `onnx` package.
 
     Parameters
     ----------
     model : fitted estimator
+    X : frame, optional
+        The training rows. A loaded or unpickled model needs them if it has rare categories, whose
+        names its file does not hold.
     dtype : {numpy.float32, numpy.float64}, default=numpy.float32
         The type of the numbers that go in. Durations are seconds, and dates are seconds since
         1970, which need float64 to be exact.
@@ -41,16 +64,8 @@ def to_onnx(model: Estimator, *, dtype: Any = np.float32) -> Any:
     if any(column.kind in CONTENT_KINDS for column in core.columns):
         raise ValueError("a model of texts or images cannot be exported; fit one to embeddings")
     graph = Graph(onnx, core.__getstate__())
-    for stored, column in zip(graph.model["columns"], core.columns, strict=True):
-        stored["categories"] = column.categories
-    if hashed := [
-        c.name for c in core.columns if any(n.startswith("#hash:") for n in c.categories)
-    ]:
-        warnings.warn(
-            f"a saved model has only hashes of the rare categories in {hashed}, so ONNX takes "
-            "those for missing; export the estimator that was fitted instead",
-            stacklevel=2,
-        )
+    for stored, names in zip(graph.model["columns"], _spelt_categories(model, X), strict=True):
+        stored["categories"] = names
     cells = features.add_cells(graph, dtype)
     scaled = features.scaled(graph, cells)
     inputs = features.inputs(graph, cells, scaled)

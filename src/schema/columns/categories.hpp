@@ -16,7 +16,7 @@ std::vector<std::string> read_categories(const Table& table, const ColumnChoice&
 
 // What a model file holds in place of a rare category. Numbers and marks of a missing value stay as
 // they are, since arrays and cells are matched to those by their value.
-std::string hashed_category(const std::string& name);
+ULMUS_API std::string hashed_category(const std::string& name);
 
 // For each of `given`, its position among `known`, or -1. It is the one that is spelt the same, or
 // else the only one that has its spelling_key() or its value as a number, as 2134 has that of
