@@ -59,7 +59,6 @@ inline TypedBatch typed_batch(const nb::object& batch) {
   add_remarks(batch.attr("notes"), MessageCode::note, result.summary);
   add_remarks(batch.attr("warnings"), MessageCode::warning, result.summary);
   result.has_last_column = nb::cast<bool>(batch.attr("has_last_column"));
-  result.has_vectors = nb::cast<bool>(batch.attr("has_vectors"));
   return result;
 }
 

@@ -63,6 +63,7 @@ Features read_frame(const Context& context, Index n_rows, std::vector<TypedColum
   if (has_header) blank_subheader(n_rows, columns, summary);
   Table table = frame_table(n_rows, std::move(columns), has_header);
   table.continues = continues;
+  table.max_memory = context.max_memory;
   Dataset data = interpret(std::move(table), {options, layout});
   embed_contents(context, {options, layout}, data);
   append(data.summary, summary);

@@ -204,8 +204,8 @@ Table read_arff(Source& source, const ReadRequest& request) {
                       ++line;
                   });
   if (cells->rows() == 0) fail("there are no rows after @data");
-  require_memory({}, bytes_of<double>(cells->rows(), table.cols()), "the table",
-                 {phrase("save it as LIBSVM text, which stays sparse")});
+  require_memory({.max_memory = request.max_memory}, bytes_of<double>(cells->rows(), table.cols()),
+                 "the table", {phrase("save it as LIBSVM text, which stays sparse")});
   if (cells->has_weights) warn(table.summary, {}, phrase("the rows' weights are not used"));
   const std::vector<std::string> names = distinct_names(table.header);
   for (Index j = 0; j < table.cols(); ++j) table.fields[j].name = names[j];

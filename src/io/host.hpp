@@ -57,7 +57,6 @@ struct TypedBatch {
   std::shared_ptr<void> original{};  // For write_table().
   Summary summary{};
   bool has_last_column = true;  // As in Table.
-  bool has_vectors = false;     // If so, a row with only an empty one is a row all the same.
 };
 
 // From the report's facts, as JSON, to its HTML.
@@ -93,7 +92,7 @@ class Host {
   virtual Worksheet read_worksheet(const std::string& bytes, const std::string& part, char decimal,
                                    double max_bytes) const = 0;
   virtual TypedBatch read_json(const std::string& text, char decimal) const = 0;
-  // A file's `bytes`, or else the parts in the folder at `path`.
+  // The file or the folder of parts at `path`. Without a path, these `bytes`.
   virtual TypedBatch read_parquet(const std::string& bytes, const std::string& path, char decimal,
                                   double max_bytes) const = 0;
   // Each call of the result reads the next batch, of about `batch_bytes`.

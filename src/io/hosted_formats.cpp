@@ -33,12 +33,12 @@ Table batch_table(TypedBatch batch, std::optional<char> decimal, Index first_row
   if (std::ssize(columns) > max_columns) fail("there are more than {} columns", max_columns);
   Index n_rows = columns.empty() ? 0 : columns[0].n_rows;
   const auto ends_empty = [&](const TypedColumn& column) {
+    // An empty list leaves a vector's columns blank, but is a cell all the same.
+    if (column.field.name.ends_with("[0]")) return false;
     return column.number ? std::isnan(column.number(n_rows - 1))
                          : trimmed(column.texts[n_rows - 1].value_or("")).empty();
   };
-  while (!batch.continues && !batch.has_vectors && n_rows > 0 &&
-         std::ranges::all_of(columns, ends_empty))
-    --n_rows;
+  while (!batch.continues && n_rows > 0 && std::ranges::all_of(columns, ends_empty)) --n_rows;
   if (first_row + n_rows == 0) fail("the file is empty");
   Table table{.row_shape = {n_rows}, .first_row = first_row, .continues = batch.continues};
   table.dialect.has_separator = false;
@@ -91,11 +91,11 @@ struct ParquetKind {
 
   static Table read(Source& source, const ReadRequest& request) {
     const std::optional<char> decimal = request.options.decimal;
-    return batch_table(
-        host_for(description)
-            .read_parquet(source.take_bytes(), source.is_folder() ? source.path() : "",
-                          decimal.value_or('.'), budget_of(request)),
-        decimal);
+    const std::string path = source.is_on_disk() ? source.path() : "";
+    return batch_table(host_for(description)
+                           .read_parquet(path.empty() ? source.take_bytes() : "", path,
+                                         decimal.value_or('.'), budget_of(request)),
+                       decimal);
   }
 
   // The first batch settles the decimal mark.
@@ -191,12 +191,11 @@ std::vector<Format> hosted_formats() {
   Format parquet = hosted<ParquetKind>({".parquet"});
   parquet.read_batches = ParquetKind::read_batches;
   parquet.batch_obstacle = [](const Source& source) {
-    return source.path().ends_with(".gz") ? phrase("it is zipped") : label_file_obstacle(source);
+    return source.is_on_disk() ? label_file_obstacle(source) : phrase("it is zipped");
   };
   parquet.memory_needed = [](const Source& source) {
-    return source.path().ends_with(".gz")
-               ? 0
-               : host_for(ParquetKind::description).parquet_bytes(source.path());
+    return source.is_on_disk() ? host_for(ParquetKind::description).parquet_bytes(source.path())
+                               : 0;
   };
   return {hosted<WorkbookKind>({".xlsx", ".xlsm"}), unwritable, parquet,
           hosted<JsonKind>({".jsonl", ".ndjson", ".json"})};

@@ -49,8 +49,9 @@ void add_inputs(const Table& table, std::span<const Index> rows, std::span<const
       output.lines.push_back(place.line > 0 ? place.line : place.row);
     }
   }
+  const std::vector<std::string> names = input_names(table);
   for (const Index j : fields) {
-    OutputColumn& column = cursor.next(input_name(table, j));
+    OutputColumn& column = cursor.next(names[j]);
     if (table.original) {
       column.field = j;
       continue;
@@ -96,8 +97,13 @@ bool are_plainly_spelt(const std::vector<std::string>& cells, char decimal) {
 
 }  // namespace
 
-std::string input_name(const Table& table, Index field) {
-  return table.header.empty() ? numbered_column(field) : table.fields[field].name;
+std::vector<std::string> input_header(const Table& table) {
+  return table.header.empty() ? transformed(all_indices(table.cols()), numbered_column)
+                              : table.header;
+}
+
+std::vector<std::string> input_names(const Table& table) {
+  return distinct_names(input_header(table));
 }
 
 bool is_result_column(std::string_view name) {
@@ -147,15 +153,14 @@ std::vector<Index> sheet_fields(const Table& table) {
 
 std::vector<std::vector<std::string>> kept_cells(const Sheet& sheet) {
   if (sheet.kept_rows.empty()) return {};
-  std::vector<std::string> names{"ulmus_row"};
-  for (const Index j : sheet_fields(sheet.table)) names.push_back(input_name(sheet.table, j));
+  std::vector<std::string> names = take(input_names(sheet.table), sheet_fields(sheet.table));
+  names.insert(names.begin(), "ulmus_row");
   for (const OutputColumn& column : sheet.added) names.push_back(column.name);
   const Table& earlier = *sheet.earlier;
   return transformed(sheet.kept_rows, [&](Index row) {
     return transformed(names, [&](const std::string& name) {
-      const Index j =
-          std::ranges::find(earlier.fields, name, &Field::name) - earlier.fields.begin();
-      return std::string(j < earlier.cols() ? earlier.text->padded_cell(row, j) : "");
+      const std::optional<Index> j = earlier.field_named(name);
+      return std::string(j ? earlier.text->padded_cell(row, *j) : "");
     });
   });
 }

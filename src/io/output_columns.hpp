@@ -29,8 +29,11 @@ struct OutputTable {
   std::vector<std::vector<std::string>> kept_rows{};
 };
 
-// The name under which a table's column is written.
-std::string input_name(const Table& table, Index field);
+// The table's header as it is written again, which numbers the columns if the source had none.
+std::vector<std::string> input_header(const Table& table);
+
+// The same without an empty or repeated name, as a reader gives them and typed formats need them.
+std::vector<std::string> input_names(const Table& table);
 
 // Whether `label` or `predict` writes a column of this name.
 bool is_result_column(std::string_view name);

@@ -51,7 +51,8 @@ OpenFile open_for(Purpose purpose, const std::string& name, const ReadOptions& o
   return recognized(Source(name, "", options), purpose);
 }
 
-Table with_source(Table table, const Source& source) {
+Table with_source(Table table, const Source& source, const ReadRequest& request) {
+  table.max_memory = request.max_memory;
   table.path = source.path();
   table.dialect.verbatim = source.options().verbatim;
   return table;
@@ -88,14 +89,13 @@ class CheckedWriter final : public ResultWriter {
            std::span<const OutputColumn> more) override {
     in_file(path_.string(), [&] {
       check(table, results);
-      written_.add(table, results, more);
-      if (table.unreadable_rows.empty()) return writer_->add(table, results, more);
+      if (table.unreadable_rows.empty()) return write(table, results, more);
       Matrix<double> values = converted<double>(results.values);
       for (const Index row : table.unreadable_rows)
         std::ranges::fill(values.row(row), not_a_number);
       Results blanked = results;
       blanked.values = values;
-      writer_->add(table, blanked, more);
+      write(table, blanked, more);
     });
   }
   void commit() override {
@@ -104,6 +104,11 @@ class CheckedWriter final : public ResultWriter {
   }
 
  private:
+  void write(const Table& table, const Results& results, std::span<const OutputColumn> more) {
+    written_.add(table, results, more);
+    writer_->add(table, results, more);
+  }
+
   void check(const Table& table, const Results& results) {
     if (results.values.rows() != table.rows() || results.values.cols() == 0 ||
         (!results.classes.empty() && std::ssize(results.classes) != results.values.cols())) {
@@ -140,7 +145,7 @@ OpenFile open_bytes(std::string bytes, const ReadOptions& options) {
 }
 
 Table read_table(OpenFile file, const ReadRequest& request) {
-  return with_source(file.format.read(file.source, request), file.source);
+  return with_source(file.format.read(file.source, request), file.source, request);
 }
 
 LabelFile read_label_file(const std::string& name, const ReadOptions& options) {
@@ -155,8 +160,9 @@ Phrase batch_obstacle(const OpenFile& file) {
 
 void read_batches(OpenFile file, const ReadRequest& request, Index bytes, const VisitBatch& visit) {
   if (!batch_obstacle(file).empty()) fail("the file changed while it was read");
-  file.format.read_batches(file.source, request, bytes,
-                           [&](Table table) { visit(with_source(std::move(table), file.source)); });
+  file.format.read_batches(file.source, request, bytes, [&](Table table) {
+    visit(with_source(std::move(table), file.source, request));
+  });
 }
 
 bool can_write(const std::filesystem::path& path) {

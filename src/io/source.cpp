@@ -27,6 +27,12 @@ Source Source::of_bytes(std::string bytes, const ReadOptions& options) {
   return source;
 }
 
+bool Source::is_on_disk() const {
+  std::error_code unknown;
+  return is_folder_ || (file_ && !file_->is_zipped() && path_ != "-" &&
+                        std::filesystem::is_regular_file(path_, unknown));
+}
+
 std::string Source::head_text() const {
   return Recoder(options_.encoding, "UTF-8").convert(std::string(head()), head_is_all_);
 }

@@ -25,6 +25,8 @@ class Source {
   const std::string& part() const { return part_; }
   // A folder has no bytes.
   bool is_folder() const { return is_folder_; }
+  // Whether a library finds the same bytes under its path, unlike those of a pipe or of gzip.
+  bool is_on_disk() const;
   const ReadOptions& options() const { return options_; }
 
   // The bytes read so far: at first `head_size`, or all if there are fewer. They last until

@@ -1,11 +1,18 @@
 #include "io/table.hpp"
 
+#include <algorithm>
+
 #include "core/arrays.hpp"
 #include "io/cells.hpp"
 
 namespace ulmus {
 
 std::vector<std::string> Table::names() const { return transformed(fields, &Field::name); }
+
+std::optional<Index> Table::field_named(std::string_view name) const {
+  const auto found = std::ranges::find(fields, name, &Field::name);
+  return found == fields.end() ? std::nullopt : std::optional<Index>(found - fields.begin());
+}
 
 Place Table::place(Index row) const {
   const Index line = text ? text->line(row) : 0;

@@ -2,6 +2,7 @@
 // and schema/ applies the rules to it.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -112,6 +113,9 @@ struct Table {
   Index first_row = 0;
   bool continues = false;
 
+  // As in Context. A cell may stand for many numbers, so the limit outlasts the reading.
+  std::optional<std::int64_t> max_memory{};
+
   // What writing the rows again takes.
   std::string path{};
   std::vector<std::vector<std::string>> title{};  // The lines above the header, cut into cells.
@@ -140,6 +144,8 @@ struct Table {
     return origin == Origin::file || fields[column].type != CellType::number;
   }
   std::vector<std::string> names() const;
+  // The field with exactly this name.
+  std::optional<Index> field_named(std::string_view name) const;
   Place place(Index row) const;
   Place place(Index row, Index column) const;
   // A number in its shortest spelling, with NaN as an empty text. Not for sparse numbers.

@@ -9,12 +9,15 @@
 #include <unordered_map>
 
 #include "core/arrays.hpp"
+#include "core/execution.hpp"
 #include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/output_columns.hpp"
+#include "io/registry.hpp"
+#include "io/short_decimal.hpp"
 
 namespace ulmus {
 namespace {
@@ -107,8 +110,62 @@ std::uint32_t row_mark(std::uint64_t prediction, double confidence) {
                  confidence >= 0 && confidence <= 1 ? std::llround(1e6 * confidence) : 0);
 }
 
-std::uint32_t column_mark(std::string_view name, bool is_target) {
-  return mark_of(stable_hash(name), is_target ? 1 : 0);
+// A watched column is part of its rows' sums. The target and any new column have no mark, and are
+// checked cell by cell.
+enum class ColumnRole { unwatched, watched };
+
+std::uint32_t column_mark(std::string_view name, ColumnRole role) {
+  return mark_of(stable_hash(name), static_cast<std::uint64_t>(role));
+}
+
+// A row's terms are added up, so that columns may be moved. A program that saves the file again may
+// spell 5.0 as 5 and a gap in its own way, but any other change may be a correction.
+std::uint64_t cell_term(std::uint64_t name_hash, std::string_view cell, char decimal) {
+  if (is_missing(cell)) return 0;
+  const std::size_t last_mark = cell.find_last_not_of("0123456789");
+  if (last_mark != std::string_view::npos && cell[last_mark] == decimal)
+    cell = cell.substr(0, cell.find_last_not_of('0') + 1);
+  if (cell.ends_with(decimal) && cell.size() > 1 && is_digit(cell[cell.size() - 2]))
+    cell.remove_suffix(1);
+  return mix_bits(name_hash + stable_hash(cell));
+}
+
+// For each row, the sum of these fields' terms. Its `labels` add only their count, so that one
+// which was cleared shows.
+std::vector<std::uint64_t> row_sums(const Table& table, const std::vector<Index>& fields,
+                                    const std::vector<Index>& labels) {
+  const std::vector<std::uint64_t> names =
+      transformed(take(input_names(table), fields), stable_hash);
+  std::vector<std::uint64_t> sums(table.rows() + table.n_total_rows);
+  parallel_rows(std::ssize(sums), 8 * std::ssize(fields), [&](Index row) {
+    for (std::size_t k = 0; k < fields.size(); ++k)
+      sums[row] += cell_term(names[k], table.text->cell(row, fields[k]), table.dialect.decimal);
+    for (const Index j : labels) sums[row] += is_missing(table.text->cell(row, j)) ? 0 : 1;
+  });
+  return sums;
+}
+
+// The same for the texts that Ulmus writes beside the results.
+void add_terms(std::span<const OutputColumn> more, const Results& results, char decimal,
+               std::vector<std::uint64_t>& sums) {
+  for (const OutputColumn& column : more) {
+    const std::uint64_t name = stable_hash(column.name);
+    for (Index row = 0; row < std::ssize(column.texts); ++row) {
+      if (!is_blank(results, row)) sums[row] += cell_term(name, column.texts[row], decimal);
+    }
+  }
+}
+
+// Those of the `rows` whose mark is more frequent than it was written, as many may share one.
+template <class MarkOf>
+std::vector<Index> unwritten_rows(std::vector<Index> rows, const Marks& written, MarkOf mark) {
+  Marks counts;
+  for (const Index row : rows) ++counts[mark(row)];
+  std::erase_if(rows, [&](Index row) {
+    const auto found = written.find(mark(row));
+    return found != written.end() && counts[found->first] <= found->second;
+  });
+  return rows;
 }
 
 std::uint64_t prediction_hash(const Results& results, Index row, CellHash& hash) {
@@ -121,8 +178,8 @@ class EarlierResults {
  public:
   explicit EarlierResults(const Table& table)
       : table_(table),
-        predicted_(field_named("ulmus_predicted")),
-        confidence_(field_named("ulmus_confidence")),
+        predicted_(table.field_named("ulmus_predicted").value_or(table.cols())),
+        confidence_(table.field_named("ulmus_confidence").value_or(table.cols())),
         hash_(confidence_ < table.cols(), table.dialect.decimal) {}
 
   bool has(Index row) const {
@@ -141,16 +198,10 @@ class EarlierResults {
     return predicted_ < table_.cols() && balance >= 0;
   }
 
-  // Those whose mark is more frequent than it was written. Many rows have a confidence of 1.
+  // Those whose prediction or confidence Ulmus did not write.
   std::vector<Index> changed_rows(const Marks& written) {
-    std::vector<Index> rows = indices_where(table_.rows(), [this](Index row) { return has(row); });
-    Marks counts;
-    for (const Index row : rows) ++counts[mark(row)];
-    std::erase_if(rows, [&](Index row) {
-      const auto found = written.find(mark(row));
-      return found != written.end() && counts[found->first] <= found->second;
-    });
-    return rows;
+    return unwritten_rows(indices_where(table_.rows(), [this](Index row) { return has(row); }),
+                          written, [this](Index row) { return mark(row); });
   }
 
   // A regression has none.
@@ -161,10 +212,6 @@ class EarlierResults {
   }
 
  private:
-  Index field_named(const char* name) const {
-    return std::ranges::find(table_.fields, name, &Field::name) - table_.fields.begin();
-  }
-
   const Table& table_;
   Index predicted_;
   Index confidence_;
@@ -189,13 +236,17 @@ std::string WrittenResults::typed_cells(const Table& table) const {
   if (!earlier.are_mostly(marks)) return {};
   std::vector<Index> changed = earlier.changed_rows(marks);
   if (!changed.empty()) return "predictions that may have been typed, in " + shown_rows(changed);
-  // A workbook may have gained comments, colours and worksheets, which a table does not show.
-  if (extension_of(path_).starts_with(".xls")) return "whatever was changed since Ulmus wrote it";
+  // Other formats hold more than a table shows, such as comments, colours, types and nested values.
+  if (writes_at_once(path_)) return "whatever was changed since Ulmus wrote it";
+  std::vector<Index> watched;
+  std::vector<Index> labels;
   for (Index j = 0; j < table.cols(); ++j) {
     const std::string& name = table.fields[j].name;
-    const bool is_target = marks.contains(column_mark(name, true));
-    if (is_result_column(name) || (!is_target && marks.contains(column_mark(name, false))))
+    const auto has_role = [&](ColumnRole role) { return marks.contains(column_mark(name, role)); };
+    if (has_role(ColumnRole::watched)) watched.push_back(j);
+    if (is_result_column(name) || has_role(ColumnRole::watched) || has_role(ColumnRole::unwatched))
       continue;
+    labels.push_back(j);
     changed = indices_where(table.rows(), [&](Index row) {
       return !table.text->cell(row, j).empty() &&
              !(earlier.has(row) &&
@@ -204,11 +255,15 @@ std::string WrittenResults::typed_cells(const Table& table) const {
     if (!changed.empty())
       return fmt::format("new cells under {} in {}", shown(name), shown_rows(changed));
   }
-  return {};
+  const std::vector<std::uint64_t> sums = row_sums(table, watched, labels);
+  changed = unwritten_rows(all_indices(table.rows()), marks, [&](Index row) {
+    return mark_of(earlier.has(row) ? earlier.mark(row) : 0, sums[row]);
+  });
+  return changed.empty() ? "" : "cells that may have been corrected, in " + shown_rows(changed);
 }
 
 void WrittenResults::refuse_to_erase_corrections(const Table& table, const Results& results) {
-  if (std::ranges::count(table.fields, "ulmus_predicted", &Field::name) == 0) return;
+  if (!table.field_named("ulmus_predicted")) return;
   EarlierResults earlier(table);
   if (!earlier_marks_) {
     for (const fs::path& record : likely_records(record_)) {
@@ -235,21 +290,39 @@ void WrittenResults::add(const Table& table, const Results& results,
                          std::span<const OutputColumn> more) {
   if (record_.empty()) return;
   const bool has_labels = table.target_column && table.origin != Origin::array;
-  if (marks_.empty()) {
-    marks_.push_back(column_mark("ulmus_row", false));
-    for (const OutputColumn& column : more) marks_.push_back(column_mark(column.name, false));
-    for (const Index j : kept_fields(table, more))
-      marks_.push_back(column_mark(input_name(table, j), j == table.target_column));
-  }
+  std::vector<Index> watched = kept_fields(table, more);
+  std::erase(watched, table.target_column);
+  if (marks_.empty()) add_columns(table, watched, more);
   CellHash hash(!results.classes.empty(), table.dialect.decimal);
+  std::vector<std::uint32_t> of_results(table.rows() + table.n_total_rows);
   for (Index row = 0; row < results.values.rows(); ++row) {
     if (is_blank(results, row)) continue;
     const double confidence =
         results.classes.empty() ? 0 : results.confidence(results.values.row(row));
-    marks_.push_back(row_mark(prediction_hash(results, row, hash), confidence));
+    of_results[row] = row_mark(prediction_hash(results, row, hash), confidence);
+    marks_.push_back(of_results[row]);
     const std::string_view label = has_labels ? table.text->cell(row, *table.target_column) : "";
-    if (!label.empty()) marks_.push_back(mark_of(marks_.back(), hash(label)));
+    if (!label.empty()) marks_.push_back(mark_of(of_results[row], hash(label)));
   }
+  if (writes_at_once(path_)) return;
+  std::vector<std::uint64_t> sums = row_sums(
+      table, watched, has_labels ? std::vector{*table.target_column} : std::vector<Index>());
+  add_terms(more, results, table.dialect.decimal, sums);
+  for (std::size_t row = 0; row < sums.size(); ++row)
+    marks_.push_back(mark_of(of_results[row], sums[row]));
+}
+
+void WrittenResults::add_columns(const Table& table, const std::vector<Index>& watched,
+                                 std::span<const OutputColumn> more) {
+  const std::vector<std::string> names = input_names(table);
+  for (const Index j : watched) marks_.push_back(column_mark(names[j], ColumnRole::watched));
+  // A spreadsheet rounds the long numbers that Ulmus adds, and nobody corrects those.
+  for (const OutputColumn& column : more) {
+    marks_.push_back(column_mark(
+        column.name, column.texts.empty() ? ColumnRole::unwatched : ColumnRole::watched));
+  }
+  if (table.origin == Origin::array)
+    marks_.push_back(column_mark("ulmus_row", ColumnRole::unwatched));
 }
 
 void WrittenResults::save() const {

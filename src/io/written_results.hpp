@@ -35,10 +35,13 @@ class WrittenResults {
   void save() const;
 
  private:
+  void add_columns(const Table& table, const std::vector<Index>& watched,
+                   std::span<const OutputColumn> more);
+
   std::filesystem::path path_;
   std::filesystem::path record_;
   // Hashes of the columns' names, of each row's prediction and confidence, and of those with its
-  // label.
+  // label and with its other cells.
   std::vector<std::uint32_t> marks_;
   std::optional<std::unordered_map<std::uint32_t, Index>> earlier_marks_;
 };

@@ -16,7 +16,8 @@ namespace {
 void for_each_batch(const Context& context, const std::string& source, const ReadRequest& request,
                     Index bytes, const std::function<void(const Dataset&)>& visit) {
   std::optional<Dataset> first;
-  read_batches(open_file(source, request.options), request, bytes, [&](Table table) {
+  const ReadRequest limited{request.options, request.layout, context.max_memory};
+  read_batches(open_file(source, request.options), limited, bytes, [&](Table table) {
     const Index first_row = table.first_row;
     Dataset batch = first ? interpret_like(std::move(table), *first, request)
                           : interpret(std::move(table), request);

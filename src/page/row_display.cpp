@@ -8,7 +8,7 @@
 #include "core/match.hpp"
 #include "core/messages.hpp"
 #include "explain/reasons.hpp"
-#include "schema/target_choice.hpp"
+#include "schema/columns/bookkeeping.hpp"
 
 namespace ulmus {
 namespace {

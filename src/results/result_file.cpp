@@ -10,6 +10,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "explain/reasons.hpp"
+#include "io/cells.hpp"
 #include "io/headers.hpp"
 #include "io/output_columns.hpp"
 #include "io/registry.hpp"
@@ -17,7 +18,6 @@
 #include "model/model_data.hpp"
 #include "schema/file_contents.hpp"
 #include "schema/labels/asked.hpp"
-#include "schema/labels/target_cells.hpp"
 #include "schema/sheets/respelling.hpp"
 #include "trust/acceptance.hpp"
 
@@ -59,6 +59,14 @@ OutputColumn like_column(const std::vector<std::vector<Index>>& nearest, const T
   return column;
 }
 
+// Beside 0.25, the cell 0.50 is the class 0.5. But 2.10 is not 2.1 if it is a class itself.
+bool spells_class(std::string_view cell, char decimal, const std::string& name,
+                  const std::vector<std::string>& classes) {
+  const std::string code = code_text(cell, decimal);
+  return spelling_key(code) == spelling_key(name) ||
+         (canonical(cell, decimal) == name && std::ranges::count(classes, code) == 0);
+}
+
 // The classes that the target column lacks, or has otherwise; empty for the other rows. `columns`
 // gets how they were asked for, and the classes too if the table has no such column.
 std::vector<std::string> add_answers(const Table& table, const Labels& labels,
@@ -67,8 +75,8 @@ std::vector<std::string> add_answers(const Table& table, const Labels& labels,
   for (Index row = 0; row < labels.rows(); ++row) {
     if (!labels.is_labeled(row)) continue;
     const std::string& name = labels.classes[labels.indices[row]];
-    if (!table.target_column || label_key(table.text->cell(row, *table.target_column),
-                                          table.dialect.decimal) != label_key(name))
+    if (!table.target_column || !spells_class(table.text->cell(row, *table.target_column),
+                                              table.dialect.decimal, name, labels.classes))
       answers[row] = name;
   }
   const Targets given = targets_of(labels, Task::classify, labels.rows());

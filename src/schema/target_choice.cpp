@@ -91,34 +91,32 @@ std::optional<Index> column_of_tags(const Table& table, const std::vector<Index>
   return std::nullopt;
 }
 
-std::vector<Index> possible_targets(const Table& table) {
-  const std::set<Index> bookkeeping = bookkeeping_fields(table);
-  std::vector<Index> fields = input_fields(table);
-  std::erase_if(fields, [&](Index j) { return bookkeeping.contains(j); });
-  if (fields.empty()) fail("it holds only a labelling tool's records, and no features");
-  return fields;
-}
+// At most one of the two is set.
+struct TagFields {
+  std::optional<Index> shared{};  // One column with all of a row's tags.
+  std::vector<Index> separate{};  // A column for each tag.
+};
 
 // Tags have columns of their own only if no one column holds them, or is named for them.
-std::vector<Index> tag_columns_of(const Table& table, const ReadRequest& request) {
+TagFields tag_fields(const Table& table, const ReadRequest& request) {
   if (request.options.task != Task::multilabel || table.origin != Origin::file || table.labels ||
       (request.layout && find_named(table.names(), request.layout->target))) {
     return {};
   }
   const std::vector<Index> inputs = possible_targets(table);
-  if (request.options.target) return find_tag_columns(table, inputs, request);
-  if (column_of_tags(table, inputs, request)) return {};
+  if (request.options.target) return {.separate = find_tag_columns(table, inputs, request)};
+  if (const auto column = column_of_tags(table, inputs, request)) return {.shared = column};
   std::vector<Index> fields = find_tag_columns(table, inputs, request);
   // A column of single tags, or an empty one, may follow features of 0 and 1.
   const bool are_last = !fields.empty() &&
                         (fields.back() == inputs.back() || is_surely_feature(table, inputs.back()));
-  return are_last ? fields : std::vector<Index>();
+  return are_last ? TagFields{.separate = std::move(fields)} : TagFields();
 }
 
 // Where no option names the target, it is the last column, unless something shows that to be a
 // feature.
 std::optional<Index> likeliest_target(const Table& table, const ReadRequest& request,
-                                      const LabelFiles& files) {
+                                      const LabelFiles& files, const TagFields& tags) {
   const std::vector<Index> inputs = possible_targets(table);
   const std::string& name = request.layout ? request.layout->target : files.target_name();
   if (const auto named = find_named(table.names(), name)) return named;
@@ -146,8 +144,7 @@ std::optional<Index> likeliest_target(const Table& table, const ReadRequest& req
   } else if (!bookkeeping_fields(table).empty()) {
     return exported_target(table, inputs);
   } else if (request.options.task == Task::multilabel) {
-    const std::optional<Index> column = column_of_tags(table, inputs, request);
-    return column ? column : last_or_named(table, inputs);
+    return tags.shared ? tags.shared : last_or_named(table, inputs);
   } else {
     return request.options.classes.empty() ? last_or_named(table, inputs)
                                            : column_of_classes(table, inputs, request);
@@ -156,11 +153,12 @@ std::optional<Index> likeliest_target(const Table& table, const ReadRequest& req
 }
 
 bool has_no_target(const Table& table, const ReadOptions& options) {
-  return options.target == "none" && std::ranges::count(table.fields, "none", &Field::name) == 0;
+  return options.target == "none" && !table.field_named("none");
 }
 
 std::optional<Index> choose_target(const Table& table, const ReadRequest& request,
-                                   const LabelFiles& files) {
+                                   const LabelFiles& files, const TagFields& tags) {
+  if (!tags.separate.empty()) return std::nullopt;
   std::optional<std::string> given = request.options.target;
   const std::vector<std::string> names = table.names();
   const bool is_none = has_no_target(table, request.options);
@@ -173,7 +171,8 @@ std::optional<Index> choose_target(const Table& table, const ReadRequest& reques
     if (given) fail("{} does not work on sparse data", option("target"));
     return std::nullopt;
   }
-  return given ? find_column(names, *given, "target") : likeliest_target(table, request, files);
+  return given ? find_column(names, *given, "target")
+               : likeliest_target(table, request, files, tags);
 }
 
 // Whether a target such as 2.1 stands beside decimal commas, and so is a code.
@@ -186,14 +185,6 @@ bool has_codes_with_points(const Table& table, std::optional<Index> column) {
 }
 
 }  // namespace
-
-std::vector<Index> input_fields(const Table& table) {
-  std::vector<Index> fields = all_indices(table.cols());
-  if (table.origin != Origin::file) return fields;
-  std::erase_if(fields, [&](Index j) { return is_ulmus_column(table.fields[j].name); });
-  if (fields.empty()) fail("it holds only columns that Ulmus wrote, and no features");
-  return fields;
-}
 
 TargetCells table_targets(const Table& table, std::optional<Index> column,
                           const ReadRequest& request, Summary& summary) {
@@ -218,9 +209,9 @@ std::pair<std::optional<Index>, TargetCells> find_target(Table& table, const Rea
   const std::vector<LabelFile> sources = read_label_files(request.options);
   if (is_stack(table, sources, request, summary)) restack(table);
   const LabelFiles files(sources, table, request, summary);
-  table.tag_columns = tag_columns_of(table, request);
-  const std::optional<Index> column =
-      table.tag_columns.empty() ? choose_target(table, request, files) : std::nullopt;
+  const TagFields tags = tag_fields(table, request);
+  table.tag_columns = tags.separate;
+  const std::optional<Index> column = choose_target(table, request, files, tags);
   table.dialect.classes_keep_points = has_codes_with_points(table, column);
   return {column, files.merged_into(table_targets(table, column, request, summary), summary)};
 }

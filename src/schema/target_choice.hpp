@@ -3,14 +3,10 @@
 
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "schema/labels/target_cells.hpp"
 
 namespace ulmus {
-
-// The columns that Ulmus did not write.
-std::vector<Index> input_fields(const Table& table);
 
 // The labels that came with the table, in a column or beside it. Empty if they are not wanted.
 TargetCells table_targets(const Table& table, std::optional<Index> column,

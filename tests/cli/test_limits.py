@@ -48,3 +48,17 @@ def test_an_endless_record_is_refused_before_it_is_unpacked(refused):
 def test_limits_are_named(refused, text, message):
     Path("t.csv").write_text(text)
     assert message in refused("label", "t.csv", timeout=10).replace(",", "")
+
+
+@pytest.mark.parametrize("line", [["label"], ["train", "-o", "m"]])
+def test_vectors_keep_to_the_memory_limit(refused, line):
+    vector = f"[{' '.join('1' * 2000)}]"
+    Path("t.csv").write_text("v,x,kind\n" + f"{vector},1,a\n" * 2 + ",2,b\n" * 20_000)
+    said = refused(*line, "t.csv", "--max-memory=100MB")
+    assert "the vectors would need 320 MB of memory, and the limit is 100 MB" in said
+
+
+def test_sparse_arff_keeps_to_the_memory_limit(refused):
+    attributes = "".join(f"@attribute a{k} numeric\n" for k in range(2000))
+    Path("t.arff").write_text(f"@relation r\n{attributes}@data\n" + "{1 1}\n" * 20_000)
+    assert "the limit is 100 MB" in refused("label", "t.arff", "--max-memory=100MB")

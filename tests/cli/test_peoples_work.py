@@ -150,6 +150,36 @@ def test_a_rerun_does_not_replace_results_that_were_typed_in(command, refused, i
     assert "in row 8" in refused("label", "iris.csv", "-o", "out.csv", status=2)
 
 
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("a", "5.0000001"),
+        ("a", "50"),
+        ("b", ""),
+        ("kind", ""),
+        ("city", "Paris"),
+        ("ulmus_accepted", "maybe"),
+    ],
+)
+def test_a_rerun_does_not_replace_a_corrected_cell(command, refused, iris, column, cell):
+    iris.insert(0, "city", ["paris", "NA", "rome"] * 50)
+    iris.to_csv("iris.csv", index=False, float_format="%.2f")
+    rerun = ["label", "iris.csv", "--accept=0.9", "-o", "out.csv"]
+    command(*rerun)
+    # Sorted, with its columns moved, and with 5.10 and NA spelt anew, it has lost nothing.
+    pd.read_csv("out.csv").iloc[::-1, ::-1].to_csv("out.csv", index=False)
+    command(*rerun)
+    edit("out.csv", 30, column, cell)
+    assert "corrected, in row 31," in refused(*rerun, status=2)
+
+
+def test_a_code_that_overrules_one_of_the_same_value_is_named(command, iris):
+    iris.replace({"setosa": "2.1", "versicolor": "2.10"}).to_csv("t.csv", index=False)
+    Path("sheet.csv").write_text("ulmus_row,kind\n2,2.1\n11,2.10\n")
+    found, said = labelled(command, "t.csv", "--labels=sheet.csv")
+    assert found[10] == "2.10" and "the answers for row 11 replace other labels" in said
+
+
 def test_a_sheet_names_the_labels_that_it_overrules(command, iris):
     Path("sheet.csv").write_text("ulmus_row,kind\n2,setosa\n11,virginica\n21,setosa\n")
     found, said = labelled(command, "iris.csv", "--labels=sheet.csv")

@@ -134,6 +134,22 @@ def test_tensors_and_empty_lists_are_vectors(run, table):
         assert "60 rows with 3 numeric columns" in run("label", "t.parquet").stderr
 
 
+def test_a_last_object_with_an_empty_vector_is_a_row(run, table):
+    vectors = [*np.column_stack(table.columns[:3]).tolist()[:-1], []]
+    kinds = table["kind"].to_pylist()
+    save_lines("t.jsonl", ({"v": v, "kind": kind} for v, kind in zip(vectors, kinds, strict=True)))
+    assert "60 rows with 3 numeric columns" in run("label", "t.jsonl").stderr
+
+
+def test_results_in_json_that_were_edited_are_not_replaced(run, table):
+    pq.write_table(table, "t.parquet")
+    for _ in range(2):
+        run("label", "t.parquet", "-o", "out.jsonl")
+    rows = list(map(json.loads, Path("out.jsonl").read_text().splitlines()))
+    save_lines("out.jsonl", [rows[0] | {"u": 99.5}, *rows[1:]])
+    assert "would be lost" in run("label", "t.parquet", "-o", "out.jsonl", status=2).stderr
+
+
 def test_categories_that_pandas_declares_stay_so(run, table):
     frame = table.to_pandas().assign(u=pd.Categorical([10115, 50667, 80331] * 20))
     frame.to_parquet("t.parquet")
@@ -167,6 +183,8 @@ def test_parquet_past_the_memory_limit_is_refused(run, cell):
     )
     said = run("label", "t.parquet", "--max-memory=200MB", status=1).stderr
     assert "the limit is 200 MB" in said and "damaged" not in said
+    pq.write_table(pa.table({"x": range(10), "y": [0] * 5 + [1] * 5}), "t.parquet")
+    assert "Read 10 rows" in run("label", "t.parquet", "--max-memory=200MB").stderr
 
 
 def test_an_export_with_two_questions_asks_for_the_target(run, topics):

@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 import zipfile
 from pathlib import Path
 
@@ -138,17 +139,19 @@ def test_formulas_that_were_never_calculated_are_not_zeros(run):
     assert "B2 were saved without their values" in said and "'height': it is empty" in said
 
 
-def test_cells_merged_down_an_ods_column_are_each_rows(run):
-    def row(*cells):
-        return f"<table:table-row>{''.join(cells)}</table:table-row>"
+def ods_row(*cells, repeats=1):
+    attribute = f'table:number-rows-repeated="{repeats}"'
+    return f"<table:table-row {attribute}>{''.join(cells)}</table:table-row>"
 
-    def cell(text, span=1):
-        kind = f'office:value-type="string" table:number-rows-spanned="{span}"'
-        return f"<table:table-cell {kind}><text:p>{text}</text:p></table:table-cell>"
 
-    covered = "<table:covered-table-cell/>"
-    labels = [cell("a", 3), covered, covered, cell("b", 2), covered, cell("")]
-    rows = row(cell("x"), cell("kind")) + "".join(row(cell(k / 2), c) for k, c in enumerate(labels))
+def ods_cell(text, span=1):
+    kind = f'office:value-type="string" table:number-rows-spanned="{span}"'
+    return f"<table:table-cell {kind}><text:p>{text}</text:p></table:table-cell>"
+
+
+def make_ods(labels, *more_rows):
+    rows = [ods_row(ods_cell(k / 2), label) for k, label in enumerate(labels)]
+    rows = "".join([ods_row(ods_cell("x"), ods_cell("kind")), *rows, *more_rows])
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
         for name in ("office", "table", "text")
@@ -160,7 +163,98 @@ def test_cells_merged_down_an_ods_column_are_each_rows(run):
         archive.writestr(
             "content.xml", f"<office:document-content {spaces}>{table}</office:document-content>"
         )
+
+
+def test_cells_merged_down_an_ods_column_are_each_rows(run):
+    covered = "<table:covered-table-cell/>"
+    make_ods([ods_cell("a", 3), covered, covered, ods_cell("b", 2), covered, ods_cell("")])
     assert "5 of 6 rows have a label" in run("label", "t.ods").stderr
+
+
+def test_a_stray_cell_of_an_ods_file_is_refused_and_empty_ones_are_not(run):
+    blanks = '<table:table-cell table:number-columns-repeated="90"/>'
+    labels, far = list(map(ods_cell, "aaabbb")), ods_row(blanks, repeats=999_992)
+    make_ods(labels, far)
+    assert "Read 6 rows" in run("label", "t.ods").stderr
+    make_ods(labels, far, ods_row(blanks, ods_cell("x")))
+    assert "spans 1000000 rows and 91 columns" in run("label", "t.ods", status=1).stderr
+
+
+def make_xlsb(cells):
+    def record(kind, body=b""):
+        start = [kind] if kind < 128 else [kind % 128 + 128, kind // 128]
+        return bytes([*start, len(body)]) + body
+
+    def text(string):
+        return struct.pack("<I", len(string)) + string.encode("utf-16-le")
+
+    values = b"".join(
+        record(0, struct.pack("<I", row) + bytes(13))
+        + record(5, struct.pack("<IId", column, 0, value))
+        for (row, column), value in cells.items()
+    )
+    worksheet = [record(129), record(148, bytes(16)), record(145), values, record(146), record(130)]
+    listed = record(156, bytes(8) + text("rId1") + text("Sheet"))
+    link = '<Relationship Id="rId1" Type="{}" Target="{}"/>'
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/"
+    with zipfile.ZipFile("t.xlsb", "w") as archive:
+        archive.writestr("xl/workbook.bin", listed + record(144) + record(132))
+        archive.writestr("xl/worksheets/sheet1.bin", b"".join(worksheet))
+        for name, kind, target in [
+            ("_rels/.rels", "officeDocument", "xl/workbook.bin"),
+            ("xl/_rels/workbook.bin.rels", "worksheet", "worksheets/sheet1.bin"),
+        ]:
+            links = link.format(kinds + kind, target)
+            archive.writestr(name, f"<Relationships>{links}</Relationships>")
+
+
+def test_a_stray_cell_of_an_xlsb_file_is_refused(run):
+    cells = {(row, j): [row / 7, row // 5][j] for row in range(10) for j in range(2)}
+    make_xlsb(cells)
+    assert "Read 10 rows" in run("label", "t.xlsb").stderr
+    make_xlsb(cells | {(999_999, 9999): 1})
+    assert "spans 1000000 rows and 10000 columns" in run("label", "t.xlsb", status=1).stderr
+
+
+NARROW = {
+    "texts": [f"message {k} is about the parcel that came on day {k * k}" for k in range(30)],
+    "names": ["Leeds", "York", "Hull"] * 10,
+    "numbers": [k / 7 for k in range(30)],
+}
+
+
+def rows_read(run, column, n_labeled, below):
+    labels = ["ab"[k % 2] for k in range(n_labeled)]
+    with xlsxwriter.Workbook("t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["about", *NARROW[column], *below])
+        sheet.write_column("B1", ["kind", *labels])
+    run("label", "t.xlsx", "--encoder=none", "-o", "out.xlsx")
+    run("label", "out.xlsx", "--encoder=none", "-o", "out.json")
+    return len(pd.read_json("out.json"))
+
+
+@pytest.mark.parametrize("n_labeled", [6, 30])
+@pytest.mark.parametrize("column", NARROW)
+@pytest.mark.parametrize(
+    "notes", [[None, "Exported in March"], [None, "Draft", None, "Ask Jo"], ["Source: a log"]]
+)
+def test_a_note_under_two_columns_is_no_row(run, column, n_labeled, notes):
+    assert rows_read(run, column, n_labeled, notes) == 30
+
+
+@pytest.mark.parametrize(
+    ("column", "below", "n_rows"),
+    [
+        ("names", ["All were counted on the first Monday in March"], 30),
+        ("names", ["Newcastle upon Tyne"], 31),
+        ("numbers", ["3.5"], 31),
+        ("texts", ["one more, and much longer than the others, " * 4], 31),
+        ("texts", [None, *NARROW["texts"][:4]], 34),
+    ],
+)
+def test_a_last_row_without_a_label_is_told_from_a_note(run, column, below, n_rows):
+    assert rows_read(run, column, 6, below) == n_rows
 
 
 def test_a_workbook_past_the_memory_limit_is_told_that_limit(run):

@@ -95,6 +95,15 @@ def test_the_download_has_the_answers_in_the_target_column(serve, birds, ending,
     assert out["ulmus_asked"].count() == 9 and out["ulmus_predicted"].count() == 240
 
 
+def test_the_download_tells_codes_of_one_value_apart(serve, birds):
+    kinds = ["2.1", "2.10"] * 3 + [""] * 234
+    pd.read_csv("birds.csv").assign(kind=kinds).to_csv("t.csv", index=False)
+    server = serve("t.csv")
+    server.answer(0, "2.10")
+    out = pd.read_csv(io.BytesIO(server.request("download/rows")[1]), dtype=str)
+    assert out.kind[:3].tolist() == ["2.10", "2.10", "2.1"]
+
+
 def test_images_from_outside_the_datas_folder_are_announced(serve):
     Path("data").mkdir()
     paths = [f"{k}.png" for k in range(7)] + ["../private.png"]

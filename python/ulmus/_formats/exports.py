@@ -7,6 +7,8 @@ and doccano's text classification. src/schema/columns/bookkeeping.cpp knows thei
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from .tables import is_own
+
 Record = dict[str, Any]
 
 
@@ -18,7 +20,7 @@ class Rows(NamedTuple):
 
 def _own(record: Record) -> Record:
     """What an earlier run added."""
-    return {key: value for key, value in record.items() if key.startswith("ulmus_")}
+    return {key: value for key, value in record.items() if is_own(key)}
 
 
 def _chosen(names: list[Any]) -> Any:

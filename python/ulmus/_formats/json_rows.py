@@ -15,7 +15,7 @@ import numpy as np
 from .. import _core
 from .._extras import RefusalError
 from .exports import Record, as_rows
-from .tables import Batch, Output, cell_text
+from .tables import Batch, Output, cell_text, is_own
 
 NUMBERS = {int, float, Decimal}
 
@@ -40,13 +40,13 @@ def _ordered(shapes: list[list[str]]) -> tuple[list[str], bool]:
             sorter.add(key)
         for before, key in pairwise(keys):
             sorter.add(key, before)
-        followed.update([key for key in keys if not key.startswith("ulmus_")][:-1])
+        followed.update([key for key in keys if not is_own(key)][:-1])
     try:
         names = list(sorter.static_order())
     except CycleError:
         names = list(dict.fromkeys(key for keys in shapes for key in keys))
         return names, len(names) == len(shapes[0])
-    return names, sum(n not in followed and not n.startswith("ulmus_") for n in names) == 1
+    return names, sum(n not in followed and not is_own(n) for n in names) == 1
 
 
 def _typed_column(name: str, values: list[Any], decimal: str) -> _core.TypedColumn:

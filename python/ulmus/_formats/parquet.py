@@ -74,7 +74,7 @@ def _typed_column(name: str, column: Any, decimal: str, are_categories: bool) ->
 class Columns:
     """A Parquet table, which is read whole only when it is asked for."""
 
-    def __init__(self, parts: list[Part]) -> None:
+    def __init__(self, parts: tuple[Part, ...]) -> None:
         self.parts = parts
 
     @cached_property
@@ -121,20 +121,22 @@ def _typed_columns(table: Any, fields: list[tuple[str, Any]], decimal: str) -> l
 
 
 def read(data: bytes, path: bytes, decimal: str, max_bytes: float) -> Batch:
-    source = Columns(parts := parts_at(path) if path else [Part(data, {})])
+    source = Columns(parts := parts_at(path) if path else (Part(data),))
     advice = "raise --max-memory, or train on fewer rows and predict the others to a .csv file"
     require_memory(stated := sum(map(stated_bytes, parts)), max_bytes, advice)
-    require_memory(stated + sum(map(repeated_bytes, parts)), max_bytes, advice)
+    require_memory(stated + repeated_bytes(parts), max_bytes, advice)
     columns = _typed_columns(source.table, source.fields, decimal)
-    has_vectors = any(name.endswith("[0]") for name, _ in source.fields)
-    return Batch(source, columns, notes=source.notes, has_vectors=has_vectors)
+    return Batch(source, columns, notes=source.notes)
 
 
 def memory_needed(path: bytes) -> float:
-    return sum(stated_bytes(part) + repeated_bytes(part) for part in parts_at(path))
+    parts = parts_at(path)
+    return sum(map(stated_bytes, parts)) + repeated_bytes(parts)
 
 
-def _tables(parts: list[Part], n_rows: int, columns: list[str] | None = None) -> Iterator[Any]:
+def _tables(
+    parts: tuple[Part, ...], n_rows: int, columns: list[str] | None = None
+) -> Iterator[Any]:
     for part in parts:
         file = part.open(buffer_size=1 << 16, pre_buffer=False)
         for batch in file.iter_batches(n_rows, columns=columns):
@@ -157,9 +159,7 @@ def batches(path: bytes, batch_bytes: int, decimal: str) -> Iterator[Batch]:
         n_left -= len(table)
         table = _joined([empty, table]) if len(parts) > 1 else table
         columns = _typed_columns(table, source.flattened(table, lengths), decimal)
-        yield Batch(
-            source, columns, continues=n_left > 0, notes=source.notes, has_vectors=bool(lengths)
-        )
+        yield Batch(source, columns, continues=n_left > 0, notes=source.notes)
 
 
 def _of_one_type(values: list[Any]) -> list[Any]:

@@ -1,14 +1,20 @@
 """Where the table is among a worksheet's cells, if the workbook does not define it."""
 
+import re
 from collections import Counter
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .tables import is_own
+
 Rows = list[list[Any]]  # An empty cell is "".
 
 MAX_TITLE_ROWS, MAX_NOTE_ROWS, MAX_NAME_LENGTH = 50, 10, 30
+# More lone texts than this, after a blank row of a narrow table, are rows that await their labels.
+MAX_LONE_NOTES = 3
+NOTE_START = re.compile(r"(sources?|notes?) *:|\*", re.I)
 
 
 class Block(NamedTuple):
@@ -19,17 +25,17 @@ class Block(NamedTuple):
     left: int
     right: int
 
+    def around(self, other: "Block | None") -> "Block":
+        """The least that holds both."""
+        top, bottom, left, right = zip(self, other or self, strict=True)
+        return Block(min(top), max(bottom), min(left), max(right))
+
     def of(self, filled: np.ndarray) -> np.ndarray:
         return filled[self.top : self.bottom, self.left : self.right]
 
 
 def _is_text(row: list[Any]) -> bool:
     return all(isinstance(value, str) for value in row)
-
-
-def is_own(name: Any) -> bool:
-    """Whether it names one of Ulmus's columns."""
-    return isinstance(name, str) and name.startswith("ulmus_")
 
 
 def _follows_titles(rows: Rows, filled: np.ndarray, line: int) -> bool:
@@ -61,19 +67,40 @@ def _top(rows: Rows, filled: np.ndarray, usual: float) -> int:
     return next((line for line in lines if counts[line] > 1), lines[0])
 
 
+def _is_unlike(text: str, above: list[Any]) -> bool:
+    """Whether it stands under numbers, is far longer than the names above, or starts as a note."""
+    texts = [value for value in above if isinstance(value, str)]
+    if text in texts or re.fullmatch(r"\W*\d[\W\d]*", text):
+        return False
+    if 2 * len(texts) < len(above):
+        return True
+    longest = max(map(len, texts), default=0)
+    if 0 < longest <= MAX_NAME_LENGTH < len(text) and 2 * longest < len(text):
+        return True
+    return bool(NOTE_START.match(text)) and not any(map(NOTE_START.match, texts[:-MAX_NOTE_ROWS]))
+
+
 def _bottom(rows: Rows, filled: np.ndarray, top: int, usual: float) -> int:
-    """Notes are the last few rows: lone texts under numbers, or short rows after a blank one."""
+    """Notes are the last few rows: lone texts unlike their column, or short rows after a blank one.
+
+    In a narrow table a lone text may be a row without a label, so only its first gap sets one off.
+    """
     lines = np.flatnonzero(filled.any(axis=1))
+    is_wide = max(usual, filled[top].sum()) > 1
     bottom = len(rows)
-    for line in lines[lines > top + 1][::-1][:MAX_NOTE_ROWS]:
+    for n_below, line in enumerate(lines[lines > top + 1][::-1][:MAX_NOTE_ROWS]):
         columns = np.flatnonzero(filled[line])
-        above = [row[columns[0]] for row in rows[top + 1 : min(top + 100, line)]]
-        is_under_numbers = 2 * sum(not isinstance(value, str) for value in above) > len(above)
-        is_stray = len(columns) == 1 and is_under_numbers and usual > 1
-        if not _is_text(rows[line]) or not (is_stray or 2 * len(columns) < usual):
+        is_lone, is_short = len(columns) == 1 and is_wide, 2 * len(columns) < usual
+        if not _is_text(rows[line]) or not (is_lone or is_short):
             break
-        has_only_notes_below = not filled[line + 1 : bottom].any()
-        if not filled[line - 1].any() or (is_stray and has_only_notes_below):
+        above = [row[columns[0]] for row in rows[top + 1 : line]]
+        is_stray = is_lone and _is_unlike(rows[line][columns[0]], above)
+        before = lines[(lines > top) & (lines < line)]
+        follows_first_gap = len(before) > 0 and before[-1] - before[0] < len(before)
+        is_set_off = not filled[line - 1].any() and (
+            is_short or is_stray or (follows_first_gap and n_below < MAX_LONE_NOTES)
+        )
+        if is_set_off or (is_stray and not filled[line + 1 : bottom].any()):
             bottom = line
     return int(bottom)
 

@@ -13,6 +13,11 @@ from .._extras import RefusalError
 MIN_BUDGET = 100e6  # About what Python and its libraries take by themselves.
 
 
+def is_own(name: Any) -> bool:
+    """Whether it names one of Ulmus's columns."""
+    return isinstance(name, str) and name.startswith("ulmus_")
+
+
 def cell_text(value: Any, decimal: str = ".") -> str:
     """A value as a delimited file would spell it."""
     if isinstance(value, str):
@@ -65,7 +70,6 @@ class Batch(NamedTuple):
     notes: Sequence[str] = ()
     warnings: Sequence[str] = ()
     has_last_column: bool = True
-    has_vectors: bool = False
 
 
 @dataclass
@@ -78,7 +82,7 @@ class OutputColumn:
 
     @property
     def is_result(self) -> bool:
-        return self.name.startswith("ulmus_") and self.name != "ulmus_row"
+        return is_own(self.name) and self.name != "ulmus_row"
 
 
 def _typed_classes(texts: list[str]) -> list[Any]:

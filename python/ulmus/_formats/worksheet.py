@@ -5,19 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from .table_block import MAX_TITLE_ROWS, Block, Rows, find_block, is_own
-from .tables import cell_text
-from .xlsx_package import Package, bounds, column_letters
-from .xlsx_scan import formulas
+from .table_block import MAX_TITLE_ROWS, Block, Rows, find_block
+from .tables import cell_text, is_own
+from .xlsx_package import bounds, column_letters
+from .xlsx_scan import Outline
 
 
 class Worksheet:
     """See Worksheet in src/io/host.hpp. Its rows and columns count from 0."""
 
     def __init__(
-        self, package: Package | None, worksheet: Any, merged: list[Block], decimal: str
+        self, outline: Outline | None, worksheet: Any, merged: list[Block], decimal: str
     ) -> None:
-        self.package, self.name, self.merged = package, worksheet.name, merged
+        self.package = outline.package if outline else None
+        self.name, self.merged = worksheet.name, merged
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self.has_header = self.has_other_parts = False
@@ -25,7 +26,7 @@ class Worksheet:
         self.rows: Rows = worksheet.to_python()
         filled = np.array([[value != "" for value in row] for row in self.rows])
         self._fill_merged(filled)
-        self._formulas = formulas(package, self.name) if package else {}
+        self._formulas = outline.formulas if outline else {}
         self._blank_uncalculated()
         block = self._defined_block(filled) or find_block(self.rows, filled)
         self._crop(block, filled)

@@ -9,6 +9,7 @@ from .xlsx_package import Package, column_number
 
 # A cell that has content, with its column and row.
 CELL_START = rb'<(?:\w+:)?c\s[^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>'
+FORMULA = CELL_START + rb"<f\b[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*)</v>)?"
 # Cells beyond so many empty rows or columns are strays.
 MAX_ROW_GAP, MAX_COLUMN_GAP = 1000, 100
 
@@ -24,7 +25,7 @@ def _pieces(package: Package, worksheet: str) -> Iterator[bytes]:
 
 
 def count_values(package: Package, worksheet: str, enough: float) -> int:
-    """It may stop at `enough`. A value is in a v or an is element."""
+    """Far quicker than an `Outline`. It counts v and is elements, and may stop at `enough`."""
     count = 0
     for piece in _pieces(package, worksheet):
         count += (piece.count(b"v>") + piece.count(b"is>")) // 2
@@ -46,6 +47,13 @@ def _bulk(counts: Counter[int], max_gap: int) -> range:
     return range(run[0], run[-1] + 1) if run else range(0)
 
 
+def _formulas(piece: bytes) -> Iterator[tuple[str, bytes | None]]:
+    for found in re.finditer(FORMULA, piece) if b"<f" in piece else []:
+        # A formula whose value is an empty text says so.
+        empty = b"" if b't="str"' in found[0] else None
+        yield (found[1] + found[2]).decode(), found[3] or empty
+
+
 class Outline:
     """Where a worksheet has cells, in rows and columns from 1. Its `dimension` is often wrong."""
 
@@ -53,7 +61,10 @@ class Outline:
         self.package, self.worksheet = package, worksheet
         letters: Counter[bytes] = Counter()
         digits: Counter[bytes] = Counter()
+        # The saved value of each cell with a formula. None where it has none.
+        self.formulas: dict[str, bytes | None] = {}
         for piece in _pieces(package, worksheet):
+            self.formulas.update(_formulas(piece))
             found = re.findall(CELL_START, piece)
             letters.update(column for column, _ in found)
             digits.update(row for _, row in found)
@@ -74,15 +85,3 @@ class Outline:
         cell = re.compile(CELL_START + rb".*?</(?:\w+:)?c>", re.S)
         pieces = (cell.sub(unless_stray, piece) for piece in _pieces(self.package, self.worksheet))
         return self.package.with_parts({self.package.worksheet_parts[self.worksheet]: pieces})
-
-
-def formulas(package: Package, worksheet: str) -> dict[str, bytes | None]:
-    """The saved value of each cell with a formula. None where it has none."""
-    values = {}
-    formula = re.compile(CELL_START + rb"<f\b[^>]*(?:/>|>[^<]*</f>)(?:<v>([^<]*)</v>)?")
-    for piece in _pieces(package, worksheet):
-        for found in formula.finditer(piece) if b"<f" in piece else []:
-            # A formula whose value is an empty text says so.
-            empty = b"" if b't="str"' in found[0] else None
-            values[(found[1] + found[2]).decode()] = found[3] or empty
-    return values

@@ -8,7 +8,6 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
-#include "io/headers.hpp"
 #include "io/output_columns.hpp"
 #include "io/recoding.hpp"
 
@@ -82,9 +81,8 @@ class TableWriter {
   }
 
   void add_input_names() {
-    for (const Index j : kept_) {
-      add(table_.header.empty() ? numbered_column(j) : table_.header[j]);
-    }
+    const std::vector<std::string> header = input_header(table_);
+    for (const Index j : kept_) add(header[j]);
   }
 
   void add_subheaders(Index n_added_columns) {

@@ -93,20 +93,27 @@ std::string element_name(const std::string& name, Index position) {
 
 void add_vector_columns(const Table& table, const std::vector<ColumnChoice>& choices,
                         Features& features) {
+  Index n_elements = 0;
+  for (const ColumnChoice& choice : choices) n_elements += choice.vector_length;
+  if (n_elements == 0) return;
+  auto& values = std::get<Matrix<double>>(features.values);
+  const Index width = values.cols() + n_elements;
+  if (width > max_columns) fail("with their vectors, the columns number more than {}", max_columns);
+  require_memory({.max_memory = table.max_memory}, bytes_of<double>(values.rows(), width),
+                 "the vectors",
+                 {phrase("raise {}", option("max_memory")), phrase("use fewer rows")});
+  Matrix<double> wider(values.rows(), width);
+  parallel_rows(values.rows(), 16 * width, [&](Index row) {
+    std::ranges::copy(values.row(row), wider.row(row).begin());
+    Index start = values.cols();
+    for (const ColumnChoice& choice : choices) {
+      if (choice.vector_length == 0) continue;
+      read_vector(table, row, choice.field, wider.row(row).subspan(start, choice.vector_length));
+      start += choice.vector_length;
+    }
+  });
+  values = std::move(wider);
   for (const ColumnChoice& choice : choices) {
-    if (choice.vector_length == 0) continue;
-    auto& values = std::get<Matrix<double>>(features.values);
-    const Index width = values.cols() + choice.vector_length;
-    if (width > max_columns)
-      fail("with their vectors, the columns number more than {}", max_columns);
-    require_memory({}, bytes_of<double>(values.rows(), width), "the vectors",
-                   {phrase("split the file")});
-    Matrix<double> wider(values.rows(), width);
-    parallel_rows(values.rows(), 16 * width, [&](Index row) {
-      std::ranges::copy(values.row(row), wider.row(row).begin());
-      read_vector(table, row, choice.field, wider.row(row).subspan(values.cols()));
-    });
-    values = std::move(wider);
     for (Index k = 0; k < choice.vector_length; ++k)
       features.columns.push_back({element_name(table.fields[choice.field].name, k)});
   }

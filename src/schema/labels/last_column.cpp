@@ -10,6 +10,7 @@
 #include "io/headers.hpp"
 #include "io/image_files.hpp"
 #include "io/times.hpp"
+#include "schema/columns/columns.hpp"
 #include "schema/columns/contents.hpp"
 #include "schema/columns/identifiers.hpp"
 #include "schema/columns/vector_cells.hpp"
@@ -52,11 +53,10 @@ std::string_view unlike_labels(const Table& table, Index field) {
 }
 
 std::optional<Index> column_named(const Table& table, const std::vector<Index>& inputs,
-                                  std::initializer_list<std::string_view> names) {
-  for (const std::string_view name : names) {
-    const auto found =
-        std::ranges::find(inputs, name, [&](Index j) { return folded(table.fields[j].name); });
-    if (found != inputs.end()) return *found;
+                                  std::initializer_list<const char*> wanted) {
+  const std::vector<std::string> names = take(table.names(), inputs);
+  for (const char* name : wanted) {
+    if (const std::optional<Index> k = find_named(names, name)) return inputs[*k];
   }
   return std::nullopt;
 }
@@ -72,6 +72,11 @@ std::optional<Index> named_like_labels(const Table& table, const std::vector<Ind
 
 }  // namespace
 
+Phrase unclear_target(const Table& table, const std::vector<Index>& candidates) {
+  return phrase("it does not show which of {} holds the labels",
+                shown_list(take(table.names(), candidates)));
+}
+
 bool is_surely_feature(const Table& table, Index field) {
   return is_free_text(table, field) || vector_length(table, field) > 0;
 }
@@ -85,9 +90,7 @@ std::optional<Index> last_or_named(const Table& table, const std::vector<Index>&
   if (named == last || (named && (!contents.empty() || !table.has_last_column))) return named;
   if (!contents.empty())
     ask_for_target(phrase("the last column, {}, holds {} and no labels", name, contents));
-  if (!table.has_last_column)
-    ask_for_target(phrase("it does not show which of {} holds the labels",
-                          shown_list(take(table.names(), inputs))));
+  if (!table.has_last_column) ask_for_target(unclear_target(table, inputs));
   if (named && has_gaps(table, *named) && !has_gaps(table, last)) {
     ask_for_target(phrase("the labels may be in {}, which has gaps, or in the last column, {}",
                           shown(table.fields[*named].name), name));

@@ -8,6 +8,9 @@
 
 namespace ulmus {
 
+// Why the target must be named, where any of the `candidates` may be the last column.
+Phrase unclear_target(const Table& table, const std::vector<Index>& candidates);
+
 // Whether a column holds free text or vectors, and so is a feature.
 bool is_surely_feature(const Table& table, Index field);
 

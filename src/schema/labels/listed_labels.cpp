@@ -6,6 +6,7 @@
 
 #include "core/tag_cells.hpp"
 #include "core/text.hpp"
+#include "io/cells.hpp"
 
 namespace ulmus {
 namespace {
@@ -35,6 +36,16 @@ std::optional<std::vector<std::string>> listed_items(std::string_view cell, bool
     if (!item.is_null()) items.push_back(item.is_string() ? item.get<std::string>() : item.dump());
   }
   return items;
+}
+
+std::vector<std::string> split_tags(const std::string& cell) {
+  std::vector<std::string> tags;
+  for (const std::string& item : listed_items(cell).value_or(std::vector{cell})) {
+    for (const std::string_view part : split(item, tag_separator)) {
+      if (!spelling_key(part).empty()) tags.push_back(code_text(trimmed(part), '.'));
+    }
+  }
+  return tags;
 }
 
 void replace_joining_hashes(std::vector<std::string>& cells) {

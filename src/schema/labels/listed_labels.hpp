@@ -13,6 +13,9 @@ namespace ulmus {
 std::optional<std::vector<std::string>> listed_items(std::string_view cell,
                                                      bool may_be_numbers = true);
 
+// The tags in a cell of any form, each as code_text() spells it.
+std::vector<std::string> split_tags(const std::string& cell);
+
 // doccano joins tags with #. If no cell has tags in another form, and some tag is both joined so
 // and alone, this joins them as Ulmus does.
 void replace_joining_hashes(std::vector<std::string>& cells);

@@ -16,12 +16,7 @@ namespace ulmus {
 namespace {
 
 std::vector<std::string> tags_in(const std::string& cell) {
-  std::vector<std::string> tags;
-  for (const std::string& item : listed_items(cell).value_or(std::vector{cell})) {
-    for (const std::string_view part : split(item, tag_separator)) {
-      if (!spelling_key(part).empty()) tags.push_back(code_text(trimmed(part), '.'));
-    }
-  }
+  std::vector<std::string> tags = split_tags(cell);
   const auto n_none =
       std::erase_if(tags, [](const std::string& tag) { return spelling_key(tag) == no_tags; });
   if (n_none > 0 && !tags.empty())

@@ -62,18 +62,21 @@ LabelFile read_beside_data(const std::string& source, const ReadOptions& options
   }
 }
 
-// Tags may be in any order and form.
-bool spell_one_label(const std::string& a, const std::string& b) {
-  const auto keys_of = [](const std::string& cell) {
+// Tags may be in any order and form. Codes such as 2.1 and 2.10 differ, unless zeros `may_pad`.
+bool spell_one_label(const std::string& a, const std::string& b, bool may_pad = false) {
+  const auto keys_of = [may_pad](const std::string& cell) {
     std::set<std::string> keys;
-    for (const std::string& item : listed_items(cell).value_or(std::vector{cell})) {
-      for (const std::string_view tag : split(item, tag_separator))
-        keys.insert(label_key(trimmed(tag)));
-    }
+    for (const std::string& tag : split_tags(cell))
+      keys.insert(may_pad ? label_key(tag) : spelling_key(tag));
     keys.erase(std::string(no_tags));
     return keys;
   };
   return a == b || keys_of(a) == keys_of(b);
+}
+
+// A review shows the class, which lacks any zeros that pad the data's cell.
+bool was_reviewed(const std::string& label, const std::string& reviewed) {
+  return !label.empty() && !reviewed.empty() && spell_one_label(label, reviewed, true);
 }
 
 // A label that is corrected keeps the way in which it was first asked for. An untouched row of a
@@ -94,12 +97,12 @@ void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whos
     const std::string reviewed = upper.reviewed.empty() ? "" : upper.reviewed[row];
     const bool differs = label.empty() || !spell_one_label(label, upper.cells[row]);
     if (has_labels && upper.cells[row] == reviewed) {
-      if (differs) outdated.push_back(row);
+      if (!was_reviewed(label, reviewed)) outdated.push_back(row);
       continue;
     }
     if (label.empty() && !lower.provenance.empty())
       lower.provenance[row] = upper.provenance.empty() ? Provenance() : upper.provenance[row];
-    if (differs && !label.empty() && spell_one_label(label, reviewed)) {
+    if (differs && was_reviewed(label, reviewed)) {
       ++n_corrected;
     } else if (differs && !label.empty()) {
       overruled.push_back(row);

@@ -6,7 +6,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
-#include "io/headers.hpp"
+#include "io/output_columns.hpp"
 #include "schema/columns/bookkeeping.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/labels/last_column.hpp"
@@ -68,10 +68,8 @@ std::optional<Index> named_answers(const Table& sheet, const Table& table,
                                   request.layout ? request.layout->target : "", earlier_name}) {
     if (const auto named = find_named(sheet.names(), name)) return named;
   }
-  const std::set<Index> bookkeeping = bookkeeping_fields(sheet);
-  if (bookkeeping.empty() || row_number_column(sheet)) return std::nullopt;
-  return exported_target(
-      sheet, indices_where(sheet.cols(), [&](Index j) { return !bookkeeping.contains(j); }));
+  if (bookkeeping_fields(sheet).empty() || row_number_column(sheet)) return std::nullopt;
+  return exported_target(sheet, possible_targets(sheet));
 }
 
 bool is_for_notes(const std::string& name) {
@@ -94,8 +92,9 @@ std::optional<Index> row_number_column(const Table& sheet) {
 SheetColumns sheet_columns(const Table& sheet, const Table& table) {
   // A name that is used twice, or is empty, matches in order.
   std::multimap<std::string, Index> unmatched;
+  const std::vector<std::string> header = input_header(table);
   for (Index j = 0; j < table.cols() && table.origin != Origin::array; ++j)
-    unmatched.emplace(table.header.empty() ? numbered_column(j) : trimmed(table.header[j]), j);
+    unmatched.emplace(trimmed(header[j]), j);
   const std::set<Index> bookkeeping = bookkeeping_fields(sheet);
   SheetColumns columns;
   for (Index j = 0; j < sheet.cols(); ++j) {
@@ -148,10 +147,8 @@ Index answer_column(const Table& sheet, const Table& table, const ReadRequest& r
   const auto for_notes = [&](Index j) { return is_for_notes(names[j]); };
   const bool only_notes = std::ranges::all_of(added, for_notes);
   if (!only_notes) std::erase_if(added, for_notes);
-  if (added.size() > 1 && !sheet.has_last_column) {
-    fail(phrase("it does not show which of {} holds the labels", shown_list(take(names, added))),
-         {phrase("name one with {}", option("target"))});
-  }
+  if (added.size() > 1 && !sheet.has_last_column)
+    fail(unclear_target(sheet, added), {phrase("name one with {}", option("target"))});
   if (use == SharedUse::leaves_empty && !only_notes && !filled_rows(sheet, added.back()).empty()) {
     fail(phrase("it has no answers under {}, but some text under {}", shown(names[likeliest]),
                 shown(names[added.back()])),

@@ -16,9 +16,8 @@ namespace ulmus {
 namespace {
 
 bool are_copies(const Table& table, std::span<const Index> rows, std::optional<Index> target) {
-  const std::set<Index> bookkeeping = bookkeeping_fields(table);
-  for (Index j = 0; j < table.cols(); ++j) {
-    if (j == target || is_ulmus_column(table.fields[j].name) || bookkeeping.contains(j)) continue;
+  for (const Index j : possible_targets(table)) {
+    if (j == target) continue;
     const auto differs = [&](Index row) {
       return table.text->cell(row, j) != table.text->cell(rows[0], j);
     };
