@@ -81,6 +81,14 @@ def test_a_vector_in_one_cell_is_numbers(command, refused, iris, spell):
     assert "cut short" in refused("label", "t.csv")
 
 
+@pytest.mark.parametrize("separator", ["\t", ";"])
+def test_the_commas_of_a_vector_are_no_separators(command, iris, separator):
+    vectors = list(map(str, iris[list("abcd")].to_numpy().tolist()))
+    pd.DataFrame({"v": vectors, "kind": iris.kind}).to_csv("t.csv", index=False, sep=separator)
+    said = command("label", "t.csv").stderr
+    assert "150 rows with 4 numeric columns; the target is column 'kind'" in said
+
+
 def test_tags_in_other_programs_forms(command, iris):
     marks = pd.DataFrame({"big": iris.a > 5.8, "C#": iris.b > 3, "thin": iris.d < 1.5})
     marks = marks[marks.any(axis=1) & (iris.index % 3 == 0)]

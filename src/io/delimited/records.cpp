@@ -282,13 +282,23 @@ Index Records::usual_length() const {
 
 namespace {
 
+// Whether a cell ends in the first number of a vector such as [0.1, 0.2], which was cut apart.
+bool cuts_vector(const Records& records, Index record) {
+  for (Index j = 0; j < records.length(record); ++j) {
+    const std::string_view cell = records.cell(record, j);
+    const std::size_t start = cell.rfind('[');
+    if (start != std::string_view::npos && cell_number(cell.substr(start + 1), '.')) return true;
+  }
+  return false;
+}
+
 double separator_score(const Records& records, char separator) {
   const Index width = records.usual_length();
   if (width < 2) return 0;
   Index even = 0;
   Index numbers = 0;
   for (Index record = 0; record < records.size(); ++record) {
-    if (records.length(record) != width) continue;
+    if (records.length(record) != width || cuts_vector(records, record)) continue;
     ++even;
     for (Index j = 0; j < width; ++j) {
       const std::string_view cell = records.cell(record, j);
