@@ -82,7 +82,7 @@ void add_reading(CLI::App& command, Arguments& arguments) {
   command
       .add_option("--encoder", read.encoder,
                   "A pretrained model for text or images, from the model hub or a folder. By "
-                  "default text gets all-MiniLM-L6-v2, and images get none")
+                  "default one is chosen for the language, or for photos")
       ->type_name("NAME|FOLDER|none")
       ->group(reading);
   add_list(command, "--classes", read.classes, "NAME",
@@ -285,7 +285,7 @@ void add_serve(CLI::App& app, Arguments& arguments) {
       add_command(app, "serve", "Label rows in the browser, and see the rest follow",
                   "  ulmus serve tickets.xlsx\n"
                   "  ulmus serve table.csv --target none --answers answers.csv\n"
-                  "  ulmus serve photos/ --encoder facebook/dinov2-small");
+                  "  ulmus serve photos/");
   ServeOptions& serving = arguments.serving;
   command
       .add_option("--answers", serving.answers,
@@ -315,7 +315,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       "  ulmus label table.csv -o labelled.csv\n"
       "  ulmus label table.csv --accept 0.95 --explain --report report.html -o done.csv\n"
       "  ulmus label tickets.xlsx --classes billing,delivery,login -o done.xlsx\n"
-      "  ulmus label photos/ --encoder facebook/dinov2-small -o labelled.csv\n"
+      "  ulmus label photos/ -o labelled.csv\n"
       "  ulmus label images.npy --labels few.csv --save model.ulmus");
   add_result_options(label, arguments);
   label

@@ -97,10 +97,20 @@ inline Array mat_array(const nb::object& read) {
 
 class PythonHost final : public Host {
  public:
-  std::optional<Encoder> open_encoder(ColumnKind kind, const std::string& name) const override {
-    return in_python([&]() -> std::optional<Encoder> {
-      const nb::object found = lent("open_encoder")(kind == ColumnKind::text, as_bytes(name));
+  std::optional<DefaultEncoder> default_encoder(ColumnKind kind,
+                                                std::span<const std::string> cells) const override {
+    return in_python([&]() -> std::optional<DefaultEncoder> {
+      const nb::object found = lent("default_encoder")(kind == ColumnKind::text, byte_list(cells));
       if (found.is_none()) return std::nullopt;
+      return DefaultEncoder{nb::cast<std::string>(found[0]), nb::cast<std::string>(found[1])};
+    });
+  }
+
+  Encoder open_encoder(ColumnKind kind, const std::string& name,
+                       const std::string& fingerprint) const override {
+    return in_python([&] {
+      const nb::object found =
+          lent("open_encoder")(kind == ColumnKind::text, as_bytes(name), fingerprint);
       const auto encode = [encoder = shared_object(found)](
                               const Context& context, std::span<const std::string> cells,
                               std::optional<double> white, Summary& summary) {

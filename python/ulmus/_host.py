@@ -14,10 +14,16 @@ from ._formats.tables import Batch, Output, OutputColumn, Source
 DAMAGED = "it is damaged, or not of this format"
 
 
-def open_encoder(is_text: bool, name: bytes) -> Any:
+def default_encoder(is_text: bool, cells: list[bytes]) -> tuple[str, str] | None:
     from . import _encoders
 
-    return _encoders.open_encoder(is_text, os.fsdecode(name))
+    return _encoders.default_encoder(is_text, cells)
+
+
+def open_encoder(is_text: bool, name: bytes, fingerprint: str) -> Any:
+    from . import _encoders
+
+    return _encoders.open_encoder(is_text, os.fsdecode(name), fingerprint)
 
 
 def read_worksheet(data: bytes, part: bytes, decimal: str, max_bytes: float) -> Source:

@@ -165,7 +165,7 @@ class ELMClassifier(_SupervisedClassifier, EnsembleKeywords):
         from 0. Most are recognised without this.
     encoder : str or path-like, optional
         A pretrained model for those: a name on the model hub, a folder, or "none". By default
-        text gets all-MiniLM-L6-v2, and images get none.
+        one is chosen for the texts' language, or for photos.
     random_state : int, RandomState or None, default=0
         Seed of every random draw.
     n_jobs : int, optional

@@ -31,8 +31,8 @@ bool is_hidden(const std::string& name) {
 }
 
 bool is_other_photo(const fs::path& path) {
-  static const std::set<std::string> endings{".heic", ".heif", ".avif", ".jxl", ".svg",
-                                             ".dng",  ".cr2",  ".cr3",  ".nef", ".arw"};
+  static const std::set<std::string> endings{".avif", ".jxl", ".svg", ".dng",
+                                             ".cr2",  ".cr3", ".nef", ".arw"};
   return endings.contains(extension_of(path));
 }
 

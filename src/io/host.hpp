@@ -35,6 +35,12 @@ struct Encoder {
   std::function<Embeddings(const Context&, std::span<const std::string> cells,
                            std::optional<double> white, Summary&)>
       encode{};
+  std::string reason{};  // As in DefaultEncoder, if it is one.
+};
+
+struct DefaultEncoder {
+  std::string name{};
+  std::string reason{};  // Why it suits the cells, in a few words.
 };
 
 struct Worksheet {
@@ -83,9 +89,13 @@ class Host {
  public:
   virtual ~Host() = default;
 
-  // An empty `name` asks for the default for `kind`. Empty if the libraries that it needs are not
-  // installed. An encoder that is asked for by name may be of either kind.
-  virtual std::optional<Encoder> open_encoder(ColumnKind kind, const std::string& name) const = 0;
+  // The one for these texts or images' paths. Empty if its libraries are not installed.
+  virtual std::optional<DefaultEncoder> default_encoder(
+      ColumnKind kind, std::span<const std::string> cells) const = 0;
+  // The encoder may turn out to be of the other kind. `fingerprint` is the one that a model had, if
+  // it is for that model's rows.
+  virtual Encoder open_encoder(ColumnKind kind, const std::string& name,
+                               const std::string& fingerprint) const = 0;
 
   // In these, a number that the host must give as text is spelt with the mark `decimal`, and a file
   // that would take over `max_bytes` of memory is refused.

@@ -9,8 +9,8 @@
 namespace ulmus {
 
 bool is_image_name(std::string_view name) {
-  constexpr std::array endings{".jpg", ".jpeg", ".jfif", ".png", ".webp",
-                               ".tif", ".tiff", ".bmp",  ".gif"};
+  constexpr std::array endings{".jpg",  ".jpeg", ".jfif", ".png",  ".webp", ".tif",
+                               ".tiff", ".bmp",  ".gif",  ".heic", ".heif"};
   const std::size_t point = name.rfind('.');
   return point != std::string_view::npos &&
          std::ranges::count(endings, folded(name.substr(point))) > 0;

@@ -14,11 +14,19 @@
 namespace ulmus {
 namespace {
 
-// What the host calls the encoder that images have by default.
-constexpr std::string_view pixel_encoder = "pixels";
+// What the host calls the encoder that compares images by their pixels.
+constexpr const char* pixel_encoder = "pixels";
 
-std::optional<Encoder> default_encoder(ColumnKind kind) {
-  return host() != nullptr ? host()->open_encoder(kind, "") : std::nullopt;
+// Without the commit that pins it.
+std::string short_name(const std::string& encoder) {
+  constexpr std::size_t pin_size = 41;
+  const std::size_t pin = encoder.rfind('@');
+  return pin != std::string::npos && pin + pin_size == encoder.size() ? encoder.substr(0, pin)
+                                                                      : encoder;
+}
+
+bool has_network(const Column& column) {
+  return !column.encoder.empty() && column.encoder != pixel_encoder;
 }
 
 Phrase installing(ColumnKind kind) {
@@ -26,32 +34,44 @@ Phrase installing(ColumnKind kind) {
                 kind == ColumnKind::text ? "text" : "images");
 }
 
-Encoder named_encoder(ColumnKind kind, const std::string& name) {
-  std::optional<Encoder> encoder;
-  if (host() != nullptr) encoder = host()->open_encoder(kind, name);
-  if (encoder) return *std::move(encoder);
-  fail(phrase("the encoder {} needs Python's libraries", shown(name)), {installing(kind)});
+Encoder named_encoder(ColumnKind kind, const std::string& name,
+                      const std::string& fingerprint = "") {
+  if (host() == nullptr)
+    fail(phrase("the encoder {} needs Python's libraries", shown(name)), {installing(kind)});
+  return host()->open_encoder(kind, name, fingerprint);
 }
 
-std::optional<Encoder> default_text_encoder(Summary& summary) {
+// Empty if texts are to go without, or if images cannot be read at all.
+std::optional<Encoder> default_encoder(const Column& column, const ReadOptions& options,
+                                       Summary& summary) {
+  const bool is_text = column.kind == ColumnKind::text;
+  const bool wants_none = options.encoder == "none";
+  if (is_text && wants_none) return std::nullopt;
+  std::optional<DefaultEncoder> choice;
+  if (host() != nullptr) choice = host()->default_encoder(column.kind, column.content->cells);
+  if (!choice && is_text) {
+    add_once({.code = MessageCode::note,
+              .cause = phrase("Text is read as words and n-grams, and an encoder does better"),
+              .advice = {installing(ColumnKind::text)}},
+             summary);
+  }
+  if (!choice) return std::nullopt;
+  if (wants_none) return named_encoder(column.kind, pixel_encoder);
   try {
-    std::optional<Encoder> encoder = default_encoder(ColumnKind::text);
-    if (!encoder) {
-      add_once({.code = MessageCode::note,
-                .cause = phrase("Text is read as character n-grams, and an encoder does better"),
-                .advice = {installing(ColumnKind::text)}},
-               summary);
-    }
+    Encoder encoder = named_encoder(column.kind, choice->name);
+    encoder.reason = choice->reason;
     return encoder;
   } catch (const Error& error) {
     Phrase cause = error.message().cause;
-    cause.emplace_back("; text is read as character n-grams alone, which is less accurate");
+    cause.emplace_back(is_text
+                           ? "; text is read as words and n-grams alone, which is less accurate"
+                           : "; photos are compared by their pixels, which is far less accurate");
     add_once({MessageCode::warning,
               {},
               cause,
               {phrase("confirm this with {}", option("encoder", "none"))}},
              summary);
-    return std::nullopt;
+    return is_text ? std::nullopt : std::optional(named_encoder(column.kind, pixel_encoder));
   }
 }
 
@@ -59,18 +79,19 @@ std::optional<Encoder> default_text_encoder(Summary& summary) {
 std::optional<Encoder> encoder_like(const Column& fitted, const std::optional<Encoder>& named,
                                     const ReadOptions& options) {
   const bool is_named = named && named->kind == fitted.kind;
-  const bool has_none = fitted.encoder.empty() || fitted.encoder == pixel_encoder;
+  const bool has_none = !has_network(fitted);
   if (has_none ? is_named : options.encoder == "none") {
     fail("the model was fitted with {}, so it cannot take {}",
-         has_none ? "no encoder" : "the encoder " + shown(fitted.encoder),
+         has_none ? "no encoder" : "the encoder " + shown(short_name(fitted.encoder)),
          option("encoder", printable(options.encoder)));
   }
   if (fitted.encoder.empty()) return std::nullopt;
-  Encoder encoder = is_named ? *named : named_encoder(fitted.kind, fitted.encoder);
+  Encoder encoder =
+      is_named ? *named : named_encoder(fitted.kind, fitted.encoder, fitted.fingerprint);
   if (encoder.fingerprint == fitted.fingerprint) return encoder;
   fail(phrase("the encoder {} is not the one that the model was fitted with, {}: their "
               "fingerprints differ",
-              shown(encoder.name), shown(fitted.encoder)),
+              shown(short_name(encoder.name)), shown(short_name(fitted.encoder))),
        {phrase("name a copy of that one with {}", option("encoder")),
         phrase("fit the model again")});
 }
@@ -110,16 +131,17 @@ void embed(const Context& context, const Encoder& encoder, std::optional<double>
     fail("the encoder {} gives values that are not finite", shown(encoder.name));
   drop_unreadable(embeddings, j, data);
   const Index n_read = std::ssize(content.cells) - std::ssize(embeddings.faults);
-  if (encoder.name == pixel_encoder) {
+  if (encoder.name != pixel_encoder) {
+    note(data.summary, "Encoded {} with {}{}, and took {} from the cache.",
+         counted(n_read - embeddings.n_cached, column.kind == ColumnKind::text ? "text" : "image"),
+         short_name(encoder.name), encoder.reason.empty() ? "" : ", " + encoder.reason,
+         embeddings.n_cached);
+  } else if (!encoder.reason.empty()) {
     add_once(
         {.code = MessageCode::note,
-         .cause = phrase("Images are compared by their pixels, which suits digits and scans"),
+         .cause = phrase("Images are compared by their pixels, as {}", encoder.reason),
          .advice = {phrase("for photos, fit with {}", option("encoder", "facebook/dinov2-small"))}},
         data.summary);
-  } else {
-    note(data.summary, "Encoded {} with {}, and took {} from the cache.",
-         counted(n_read - embeddings.n_cached, column.kind == ColumnKind::text ? "text" : "image"),
-         encoder.name, embeddings.n_cached);
   }
   content.embeddings = std::move(embeddings.values);
   content.encode = [encoder](const Context& later, std::span<const std::string> cells) {
@@ -144,7 +166,8 @@ void do_without_images(const ReadOptions& options, Index j, Dataset& data) {
 }
 
 // The encoder that the options name, which must suit some column.
-std::optional<Encoder> chosen_encoder(const ReadOptions& options, Dataset& data) {
+std::optional<Encoder> chosen_encoder(const ReadRequest& request, Dataset& data) {
+  const ReadOptions& options = request.options;
   const std::vector<Column>& columns = data.features.columns;
   if (options.encoder.empty() || options.encoder == "none") return std::nullopt;
   const auto first = std::ranges::find_if(columns, has_content);
@@ -153,7 +176,12 @@ std::optional<Encoder> chosen_encoder(const ReadOptions& options, Dataset& data)
                 option("encoder")),
          {phrase("name one with {} or {}", option("text"), option("image"))});
   }
-  Encoder encoder = named_encoder(first->kind, options.encoder);
+  std::string fingerprint;
+  if (request.layout) {
+    const auto fitted = std::ranges::find_if(request.layout->columns, has_network);
+    if (fitted != request.layout->columns.end()) fingerprint = fitted->fingerprint;
+  }
+  Encoder encoder = named_encoder(first->kind, options.encoder, fingerprint);
   if (std::ranges::count(columns, encoder.kind, &Column::kind) > 0) return encoder;
   fail("the encoder {} is for {}, and there are none", shown(encoder.name),
        encoder.kind == ColumnKind::text ? "texts" : "images");
@@ -166,7 +194,7 @@ void embed_contents(const Context& context, const ReadRequest& request, Dataset&
   const std::vector<Column>& columns = data.features.columns;
   // A model may have left out the column that its encoder was for.
   if (request.layout && std::ranges::none_of(columns, has_content)) return;
-  const std::optional<Encoder> named = chosen_encoder(options, data);
+  const std::optional<Encoder> named = chosen_encoder(request, data);
   for (Index j = 0; j < std::ssize(columns); ++j) {
     const ColumnKind kind = columns[j].kind;
     if (!is_content(kind)) continue;
@@ -179,11 +207,9 @@ void embed_contents(const Context& context, const ReadRequest& request, Dataset&
       white = fitted.white;
     } else if (named && named->kind == kind) {
       encoder = named;
-    } else if (kind == ColumnKind::image) {
-      encoder = default_encoder(kind);
-      if (!encoder) do_without_images(options, j, data);
-    } else if (options.encoder != "none") {
-      encoder = default_text_encoder(data.summary);
+    } else {
+      encoder = default_encoder(columns[j], options, data.summary);
+      if (!encoder && kind == ColumnKind::image) do_without_images(options, j, data);
     }
     if (encoder) embed(context, *encoder, white, j, data);
   }

@@ -1,5 +1,6 @@
-"""Embeddings on disk: a database for each encoder, whose keys are hashes of the content."""
+"""Embeddings on disk: one database, whose keys are hashes of the encoder and the content."""
 
+import hashlib
 import os
 import sqlite3
 import time
@@ -13,6 +14,7 @@ import numpy as np
 from .._extras import first_line
 
 SECONDS_PER_COMMIT = 0.5
+MAX_BYTES = 2 * 10**9
 
 
 def cache_folder() -> Path:
@@ -25,11 +27,24 @@ def _checksum(key: bytes, vector: bytes) -> bytes:
     return zlib.crc32(key + vector).to_bytes(4)
 
 
+def _trim(database: sqlite3.Connection) -> None:
+    """SQLite uses freed pages again, so the file stops growing."""
+    used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, "
+    used += "pragma_freelist_count, pragma_page_size"
+    oldest = "DELETE FROM embeddings WHERE rowid < (SELECT min(rowid) FROM embeddings) + 100"
+    while database.execute(used).fetchone()[0] > MAX_BYTES and database.execute(oldest).rowcount:
+        pass
+
+
 class Cache:
-    """A damaged entry is a miss. A cache that fails adds a warning, and then holds nothing."""
+    """One encoder's entries. A damaged one is a miss, and the oldest of any encoder make room.
+
+    A cache that fails adds a warning, and then holds nothing.
+    """
 
     def __init__(self, fingerprint: str, warnings: list[str]) -> None:
-        self._path = cache_folder() / f"{fingerprint}.checked.sqlite"
+        self._path = cache_folder() / "embeddings.sqlite"
+        self._fingerprint = fingerprint.encode()
         self._warnings = warnings
         self._pending: list[tuple[bytes, bytes]] = []
         self._committed = 0.0
@@ -54,7 +69,11 @@ class Cache:
                 self._database.close()
             self._database = None
 
+    def _stored_key(self, key: bytes) -> bytes:
+        return hashlib.sha256(self._fingerprint + b"\0" + key).digest()
+
     def get(self, key: bytes) -> np.ndarray | None:
+        key = self._stored_key(key)
         with self._tolerating():
             query = "SELECT CAST(vector AS BLOB) FROM embeddings WHERE key = ?"
             row = self._database and self._database.execute(query, (key,)).fetchone()
@@ -63,7 +82,7 @@ class Cache:
         return None
 
     def add(self, key: bytes, vector: np.ndarray) -> None:
-        stored = vector.astype("<f4").tobytes()
+        key, stored = self._stored_key(key), vector.astype("<f4").tobytes()
         self._pending.append((key, stored + _checksum(key, stored)))
 
     def commit(self, *, only_if_due: bool = False) -> None:
@@ -74,6 +93,7 @@ class Cache:
                 with self._database:
                     query = "INSERT OR REPLACE INTO embeddings VALUES (?, ?)"
                     self._database.executemany(query, self._pending)
+                    _trim(self._database)
         self._pending.clear()
         self._committed = time.monotonic()
 

@@ -1,7 +1,6 @@
 """What all encoders share: the cache, the threads and the progress."""
 
-import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field
@@ -24,33 +23,33 @@ class Embeddings:
     warnings: list[str] = field(default_factory=list)
 
 
+@dataclass
+class Plan:
+    # For each cell, a hash of all that its vector depends on, or the reason why it cannot be read.
+    keys: Iterable[bytes | str]
+    # Loads the network, for the cells at these positions. Each batch runs on one thread.
+    batches: Callable[[list[int]], AbstractContextManager[list[Batch]]]
+    white: float = 0  # See Column::white in include/ulmus/samples.hpp.
+
+
 class Encoder:
     is_text: bool
     name: str
     fingerprint: str
 
-    def white_of(self, cells: list[bytes]) -> float:
-        """See Column::white in include/ulmus/samples.hpp."""
-        return 0
-
-    def key(self, cell: bytes, white: float) -> bytes | str:
-        """A hash of the cell's content, or the reason why it cannot be read."""
-        return hashlib.sha256(cell).digest()
-
-    def batches(self, cells: dict[int, bytes], white: float) -> AbstractContextManager[list[Batch]]:
-        """Loads the network. Each batch runs on one thread."""
+    def plan(self, cells: list[bytes], white: float | None, cache: Cache) -> Plan:
         raise NotImplementedError
 
     def _computed(
-        self, cells: dict[int, bytes], white: float, threads: int
+        self, plan: Plan, positions: list[int], threads: int
     ) -> Iterator[list[tuple[int, np.ndarray | str]]]:
-        with failing_as(f"the encoder {self.name!r} failed"), self.batches(cells, white) as batches:
+        with failing_as(f"the encoder {self.name!r} failed"), plan.batches(positions) as batches:
             # Batches side by side keep the cores busier than one batch on all of them.
             pool = ThreadPoolExecutor(threads)
             try:
                 futures = [pool.submit(work) for _, work in batches]
-                for (positions, _), future in zip(batches, futures, strict=True):
-                    yield list(zip(positions, future.result(), strict=True))
+                for (batch, _), future in zip(batches, futures, strict=True):
+                    yield list(zip(batch, future.result(), strict=True))
             finally:
                 pool.shutdown(cancel_futures=True)
 
@@ -61,12 +60,14 @@ class Encoder:
         progress: Callable[[float], None],
         white: float | None = None,
     ) -> Embeddings:
-        result = Embeddings(white=self.white_of(cells) if white is None else white)
+        result = Embeddings()
         vectors: dict[int, np.ndarray] = {}
         wanted: dict[int, bytes] = {}
         with closing(Cache(self.fingerprint, result.warnings)) as cache:
-            for position, cell in enumerate(cells):
-                if isinstance(key := self.key(cell, result.white), str):
+            plan = self.plan(cells, white, cache)
+            result.white = plan.white
+            for position, key in enumerate(plan.keys):
+                if isinstance(key, str):
                     result.faults[position] = key
                 elif (vector := cache.get(key)) is None:
                     wanted[position] = key
@@ -75,8 +76,7 @@ class Encoder:
                 progress(0)
             result.n_cached = len(vectors)
             n_done = 0
-            missing = {position: cells[position] for position in wanted}
-            for batch in self._computed(missing, result.white, threads) if missing else []:
+            for batch in self._computed(plan, list(wanted), threads) if wanted else []:
                 for position, outcome in batch:
                     if isinstance(outcome, str):
                         result.faults[position] = outcome
@@ -85,7 +85,7 @@ class Encoder:
                         cache.add(wanted[position], outcome)
                 cache.commit(only_if_due=True)
                 n_done += len(batch)
-                progress(n_done / len(missing))
+                progress(n_done / len(wanted))
         result.values = np.zeros((len(cells), len(next(iter(vectors.values()), []))), np.float32)
         for position, vector in vectors.items():
             result.values[position] = vector

@@ -3,8 +3,10 @@
 import hashlib
 import os
 import stat
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,7 @@ MAX_BYTES = 1 << 30
 MIN_WHITE = 235
 ORIENTATION_TAG = 0x0112
 # Pillow knows others, of which one starts another program.
-FORMATS = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF"]
+FORMATS = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "HEIF"]
 TOO_LARGE = f"the image has more than {MAX_PIXELS // 10**6} megapixels"
 
 
@@ -36,12 +38,18 @@ def content_key(path: bytes) -> bytes | str:
         return f"cannot open it: {getattr(error, 'strerror', error)}"
 
 
+@cache
+def _pillow() -> Any:
+    require("pillow_heif", "images").register_heif_opener()
+    return require("PIL.Image", "images")
+
+
 @contextmanager
 def _opened(path: bytes) -> Iterator[Any]:
     """As a stream: given a name, Pillow maps a TIFF into memory, and scrambles a turned one."""
     with (
         Path(os.fsdecode(path)).open("rb") as file,
-        require("PIL.Image", "images").open(file, formats=FORMATS) as image,
+        _pillow().open(file, formats=FORMATS) as image,
     ):
         yield image
 
@@ -55,23 +63,34 @@ def _levels(image: Any) -> np.ndarray:
     return np.nan_to_num(np.asarray(image, np.float32))
 
 
-def shared_white(paths: list[bytes]) -> float:
+@contextmanager
+def quiet_pillow() -> Iterator[None]:
+    """It warns of odd metadata and size."""
+    _pillow()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="PIL")
+        yield
+
+
+def deep_top(path: bytes) -> float:
+    """The greatest level of a deep image; NaN for any other."""
+    with suppress(Exception), _opened(path) as image:  # open_image() says why it failed.
+        if _is_deep(image) and image.width * image.height <= MAX_PIXELS:
+            return float(_levels(image).max())
+    return np.nan
+
+
+def shared_white(tops: list[float]) -> float:
     """The least usual range that holds all deep images; 0 if there are none."""
-    tops = []
-    for path in paths:
-        with suppress(Exception):  # open_image() says why.
-            if not Path(os.fsdecode(path)).is_file():
-                continue
-            with _opened(path) as image:
-                if _is_deep(image) and image.width * image.height <= MAX_PIXELS:
-                    tops.append(float(_levels(image).max()))
-    return next((t for t in (1, 255, 4095, 65535) if max(tops) <= t), max(tops)) if tops else 0
+    if not (deep := [top for top in tops if not np.isnan(top)]):
+        return 0
+    return next((white for white in (1, 255, 4095, 65535) if max(deep) <= white), max(deep))
 
 
 def _upright(image: Any) -> Any:
     """Pillow's own function also writes the metadata again, and fails on any that is odd."""
     image.load()  # This turns a TIFF.
-    turns = require("PIL.Image", "images").Transpose
+    turns = _pillow().Transpose
     by_orientation = {
         2: turns.FLIP_LEFT_RIGHT,
         3: turns.ROTATE_180,
@@ -87,7 +106,7 @@ def _upright(image: Any) -> Any:
 
 def _on_white(image: Any) -> Any:
     """White shapes on a clear ground would vanish, so they are drawn in black."""
-    pillow = require("PIL.Image", "images")
+    pillow = _pillow()
     ground = pillow.new("RGBA", image.size, "white")
     flat = pillow.alpha_composite(ground, image)
     if min(low for low, _ in flat.getextrema()) < MIN_WHITE:
@@ -103,7 +122,7 @@ def _as_rgb(image: Any, white: float) -> Any:
         own = next((t for t in (1, 255, 65535) if values.max() <= t), values.max())
         white = white or (65535 if image.mode.startswith("I;16") else own)
         levels = (values.clip(0, white) * (255 / white)).round().astype(np.uint8)
-        image = require("PIL.Image", "images").fromarray(levels)
+        image = _pillow().fromarray(levels)
     if image.has_transparency_data:
         image = _on_white(image.convert("RGBA"))
     return image.convert("RGB")
@@ -111,7 +130,7 @@ def _as_rgb(image: Any, white: float) -> Any:
 
 def open_image(path: bytes, side: int, white: float = 0) -> Any:
     """The picture, or the reason why there is none. A JPEG may shrink towards `side` at once."""
-    pillow = require("PIL.Image", "images")
+    pillow = _pillow()
     try:
         with _opened(path) as image:
             if image.width * image.height > MAX_PIXELS:

@@ -1,22 +1,21 @@
 """Images as their pixels, or as a pretrained network's embedding."""
 
-import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .._extras import RefusalError, require
-from .encoder import Batch, Encoder
-from .image_files import content_key, open_image, shared_white
+from .cache import Cache
+from .defaults import PIXELS
+from .encoder import Batch, Encoder, Plan
+from .image_files import content_key, deep_top, open_image, quiet_pillow, shared_white
 from .model_files import ModelFiles
 from .networks import Network, load_network
+from .transformers import image_transformer
 
-PIXELS = "pixels"
-IMAGES_PER_BATCH = 4
 BILINEAR, BICUBIC = 2, 3  # As Pillow and the hub's files number them.
 
 
@@ -32,6 +31,7 @@ class Preprocessing:
     scale: float = 1 / 255
     mean: tuple[float, ...] = (0.485, 0.456, 0.406)
     deviation: tuple[float, ...] = (0.229, 0.224, 0.225)
+    is_bgr: bool = False
 
     def __call__(self, image: Any) -> np.ndarray:
         """Channels x height x width."""
@@ -42,7 +42,8 @@ class Preprocessing:
             box = (max(x, 0), max(y, 0), image.width - max(x, 0), image.height - max(y, 0))
         values = np.asarray(image.resize((self.width, self.height), self.resample, box))
         standard = (values * self.scale - self.mean) / self.deviation
-        return np.ascontiguousarray(standard.transpose(2, 0, 1), np.float32)
+        channels = standard.transpose(2, 0, 1)
+        return np.ascontiguousarray(channels[::-1] if self.is_bgr else channels, np.float32)
 
 
 def _sides(size: Any) -> tuple[int, int]:
@@ -69,7 +70,10 @@ def _stated_preprocessing(files: ModelFiles) -> Preprocessing:
     if stated.get("do_center_crop") and "crop_size" in stated:
         cropped = _sides(stated["crop_size"])
         crop_share, sides = min(cropped) / min(sides), cropped
-    normalizes = stated.get("do_normalize", True)
+    # MobileViT states its order of channels, and takes them as they are.
+    flips = stated.get("do_flip_channel_order", stated.get("do_flip_channels"))
+    flips = None if files.is_released_form else flips
+    normalizes = stated.get("do_normalize", flips is None)
     return Preprocessing(
         *sides,
         crop_share,
@@ -77,59 +81,67 @@ def _stated_preprocessing(files: ModelFiles) -> Preprocessing:
         stated.get("rescale_factor", usual.scale) if stated.get("do_rescale", True) else 1,
         tuple(stated.get("image_mean", usual.mean)) if normalizes else (0,),
         tuple(stated.get("image_std", usual.deviation)) if normalizes else (1,),
+        bool(flips),
     )
 
 
-def _embed(
-    paths: list[bytes],
-    white: float,
-    prepare: Preprocessing,
-    network: Callable[[np.ndarray], np.ndarray],
-) -> list[np.ndarray | str]:
-    opened = (open_image(path, max(prepare.width, prepare.height), white) for path in paths)
-    inputs = [image if isinstance(image, str) else prepare(image) for image in opened]
-    readable = [values for values in inputs if not isinstance(values, str)]
-    vectors: Iterator[np.ndarray] = iter(
-        network(np.stack(readable)).astype(np.float32) if readable else []
-    )
-    return [values if isinstance(values, str) else next(vectors) for values in inputs]
+@dataclass
+class _Steps:
+    prepare: Preprocessing
+    network: Callable[[np.ndarray], np.ndarray]
+    batch_size: int
+
+    def embed(self, paths: list[bytes], white: float) -> list[np.ndarray | str]:
+        side = max(self.prepare.width, self.prepare.height)
+        opened = (open_image(path, side, white) for path in paths)
+        inputs = [image if isinstance(image, str) else self.prepare(image) for image in opened]
+        readable = [values for values in inputs if not isinstance(values, str)]
+        vectors: Iterator[np.ndarray] = iter(
+            self.network(np.stack(readable)).astype(np.float32) if readable else []
+        )
+        return [values if isinstance(values, str) else next(vectors) for values in inputs]
 
 
-@contextmanager
-def _quiet_pillow() -> Iterator[None]:
-    """It warns of odd metadata and size."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="PIL")
-        yield
+def _cached_top(path: bytes, key: bytes, cache: Cache) -> float:
+    if (top := cache.get(key + b"top")) is None:
+        cache.add(key + b"top", top := np.array([deep_top(path)], np.float32))
+    return float(top[0])
 
 
 class _ImageFiles(Encoder):
     is_text = False
 
-    def white_of(self, cells: list[bytes]) -> float:
-        with _quiet_pillow():
-            return shared_white(cells)
-
-    def key(self, cell: bytes, white: float) -> bytes | str:
-        key = content_key(cell)
-        return key + repr(white).encode() if white and isinstance(key, bytes) else key
+    def _steps(self) -> AbstractContextManager[_Steps]:
+        raise NotImplementedError
 
     @contextmanager
-    def _batches_of(self, cells: dict[int, bytes], size: int, *steps: Any) -> Iterator[list[Batch]]:
-        require("PIL.Image", "images")
-        positions = list(cells)
-        batches = [positions[k : k + size] for k in range(0, len(positions), size)]
-        with _quiet_pillow():
-            yield [(batch, partial(_embed, [cells[k] for k in batch], *steps)) for batch in batches]
+    def _batches(
+        self, paths: list[bytes], white: float, positions: list[int]
+    ) -> Iterator[list[Batch]]:
+        with self._steps() as steps, quiet_pillow():
+            size = steps.batch_size
+            batches = [positions[k : k + size] for k in range(0, len(positions), size)]
+            yield [(b, partial(steps.embed, [paths[k] for k in b], white)) for b in batches]
+
+    def plan(self, cells: list[bytes], white: float | None, cache: Cache) -> Plan:
+        keys = [content_key(path) for path in cells]
+        if white is None:
+            with quiet_pillow():
+                pairs = zip(cells, keys, strict=True)
+                tops = [_cached_top(p, key, cache) for p, key in pairs if isinstance(key, bytes)]
+            white = shared_white(tops)
+        scale = repr(float(white)).encode()
+        keys = [key + scale if isinstance(key, bytes) else key for key in keys]
+        return Plan(keys, partial(self._batches, cells, white), white)
 
 
 class PixelEncoder(_ImageFiles):
     name = PIXELS
     fingerprint = "pixels-32x32"
 
-    def batches(self, cells: dict[int, bytes], white: float) -> Any:
+    def _steps(self) -> AbstractContextManager[_Steps]:
         prepare = Preprocessing(32, 32, None, mean=(0,), deviation=(1,))
-        return self._batches_of(cells, 16, white, prepare, lambda x: x.reshape(len(x), -1))
+        return nullcontext(_Steps(prepare, lambda x: x.reshape(len(x), -1), 16))
 
 
 def _features(network: Network, pixels: np.ndarray) -> np.ndarray:
@@ -142,22 +154,23 @@ def _features(network: Network, pixels: np.ndarray) -> np.ndarray:
 
 class ImageEncoder(_ImageFiles):
     def __init__(self, files: ModelFiles) -> None:
-        self.name, self.files = files.name, files
+        self.name, self.files = files.wanted.name, files
         self.prepare = _stated_preprocessing(files)
-        self.fingerprint = files.fingerprint(asdict(self.prepare))
+        settings = asdict(self.prepare)
+        if files.is_released_form:
+            del settings["is_bgr"]
+        self.fingerprint = files.fingerprint(settings)
 
     @contextmanager
-    def batches(self, cells: dict[int, bytes], white: float) -> Iterator[list[Batch]]:
-        with load_network(self.files, "images") as network:
+    def _steps(self) -> Iterator[_Steps]:
+        prepare = self.prepare
+        build = partial(image_transformer, height=prepare.height, width=prepare.width)
+        with load_network(self.files, build) as network:
             if "input_ids" in network.inputs:
-                raise RefusalError(f"the encoder {self.name!r} lacks its tokenizer.json")
-            prepare, size = self.prepare, IMAGES_PER_BATCH
+                raise self.files.refusal("lacks its tokenizer.json")
             # An ONNX graph may fix the sizes of its input.
-            if len(shape := next(iter(network.inputs.values()))) == 4:
-                size = 1 if isinstance(shape[0], int) else size
-                if isinstance(shape[2], int) and isinstance(shape[3], int):
-                    prepare = replace(prepare, height=shape[2], width=shape[3])
-            with self._batches_of(
-                cells, size, white, prepare, partial(_features, network)
-            ) as batches:
-                yield batches
+            shape = next(iter(network.inputs.values()))
+            if len(shape) == 4 and isinstance(shape[2], int) and isinstance(shape[3], int):
+                prepare = replace(prepare, height=shape[2], width=shape[3])
+            # One image has tokens enough to fill a core's cache.
+            yield _Steps(prepare, partial(_features, network), 1)

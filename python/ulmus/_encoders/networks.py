@@ -1,15 +1,17 @@
-"""A pretrained network that runs on the calling thread: ONNX, or safetensors through PyTorch."""
+"""A pretrained network that runs on the calling thread: through ONNX Runtime, or else PyTorch."""
 
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .._extras import require
 from .model_files import ModelFiles
+from .transformers import Transformer
 
 
 @dataclass
@@ -18,25 +20,42 @@ class Network:
     run: Callable[[dict[str, np.ndarray]], dict[str, np.ndarray]]
 
 
-@contextmanager
-def _onnx_network(files: ModelFiles, extra: str) -> Iterator[Network]:
-    runtime = require("onnxruntime", extra)
+def _session(graph: Path | bytes, files: ModelFiles) -> Any:
+    runtime = require("onnxruntime", files.wanted.extra)
     runtime.disable_telemetry_events()
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    session = runtime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
+    return runtime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+def _built_network(files: ModelFiles, transformer: Transformer) -> Network:
+    session = _session(transformer.graph, files)
+    port, inputs_of = transformer.port, transformer.inputs_of
+
+    def run(inputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        return {"last_hidden_state": session.run(None, inputs_of(inputs[port]))[0]}
+
+    return Network({port: []}, run)
+
+
+def _onnx_network(files: ModelFiles) -> Network:
+    session = _session(files.weights, files)
     types = {
         port.name: {"tensor(int32)": np.int32, "tensor(float16)": np.float16}.get(port.type)
         for port in session.get_inputs()
     }
     names = [output.name for output in session.get_outputs()]
+    if not files.is_released_form and not (names := [name for name in names if name != "logits"]):
+        raise files.refusal(
+            "is a classifier, and gives no embedding; export it for feature extraction"
+        )
 
     def run(inputs: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         typed = {name: np.asarray(values, types[name]) for name, values in inputs.items()}
-        return dict(zip(names, session.run(None, typed), strict=True))
+        return dict(zip(names, session.run(names, typed), strict=True))
 
-    yield Network({port.name: port.shape for port in session.get_inputs()}, run)
+    return Network({port.name: port.shape for port in session.get_inputs()}, run)
 
 
 @contextmanager
@@ -51,7 +70,7 @@ def _torch_network(files: ModelFiles) -> Iterator[Network]:
         local_files_only=True,
         output_loading_info=True,
     )
-    model.float().eval()
+    model = (model.get_encoder() if model.config.is_encoder_decoder else model).float().eval()
     # A classifier's checkpoint may lack the pooler, which would then be random.
     unfit = {"pooler_output"} if any("pooler" in key for key in loading["missing_keys"]) else set()
 
@@ -70,5 +89,10 @@ def _torch_network(files: ModelFiles) -> Iterator[Network]:
         torch.set_num_threads(threads)
 
 
-def load_network(files: ModelFiles, extra: str) -> AbstractContextManager[Network]:
-    return _onnx_network(files, extra) if files.weights.suffix == ".onnx" else _torch_network(files)
+def load_network(
+    files: ModelFiles, build: Callable[[ModelFiles], Transformer]
+) -> AbstractContextManager[Network]:
+    if files.is_built_here:
+        return nullcontext(_built_network(files, build(files)))
+    is_graph = files.weights.suffix == ".onnx"
+    return nullcontext(_onnx_network(files)) if is_graph else _torch_network(files)
