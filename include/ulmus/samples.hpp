@@ -50,6 +50,11 @@ struct Column {
   bool minutes_first = false;
   // The value that is white in all images of over 8 bits. With 0, each of them has its own.
   double white = 0;
+  // Whether a text's HTML is dropped. The encoder also goes without the boilerplate: the sentences
+  // that have these hashes, in rising order. So do the n-grams, unless they keep it.
+  bool drops_markup = false;
+  std::vector<std::uint64_t> boilerplate{};
+  bool keeps_boilerplate = false;
 
   bool operator==(const Column&) const = default;
 };

@@ -35,7 +35,9 @@ const Workspace& Workspaces::of(const Job& job, const Samples& group, const Name
                                 InputPlan plan, const SparseMatrix* given_graph) {
   const std::vector<bool> used = transformed(group.columns(), is_used);
   const std::scoped_lock lock(mutex_);
-  return built_.try_emplace({used, labels.names, plan}, job, group, labels, plan, given_graph)
+  return built_
+      .try_emplace({used, group_kind(group.columns()), labels.names, plan}, job, group, labels,
+                   plan, given_graph)
       .first->second;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "auto/class_names.hpp"
+#include "features/column_groups.hpp"
 #include "graph/row_graph.hpp"
 
 namespace ulmus {
@@ -59,7 +60,7 @@ class Workspaces {
 
  private:
   // The columns in use, the class names, and the plan.
-  using Key = std::tuple<std::vector<bool>, std::vector<Index>, InputPlan>;
+  using Key = std::tuple<std::vector<bool>, GroupKind, std::vector<Index>, InputPlan>;
 
   std::mutex mutex_;
   std::map<Key, Workspace> built_;

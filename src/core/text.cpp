@@ -104,6 +104,12 @@ std::vector<std::string_view> words(std::string_view text) {
   return result;
 }
 
+std::string_view bare_word(std::string_view word) {
+  constexpr std::string_view marks = ".,;:!?\"'()[]{}<>*-";
+  word.remove_prefix(std::min(word.find_first_not_of(marks), word.size()));
+  return word.substr(0, word.find_last_not_of(marks) + 1);
+}
+
 std::string_view take_line(std::string_view& text) {
   // In short stretches, or a file whose lines end in \r alone would be searched to its end for
   // each.

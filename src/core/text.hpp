@@ -33,6 +33,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // The runs of text between blanks.
 std::vector<std::string_view> words(std::string_view text);
 
+// A word without the punctuation around it. Signs such as those of C# and $5 belong to their word.
+std::string_view bare_word(std::string_view word);
+
 // Removes the first line from `text` and returns it. LF, CRLF and CR all end a line.
 std::string_view take_line(std::string_view& text);
 

@@ -32,8 +32,11 @@ std::map<Index, WordRemover> word_removers(const Explained& explained) {
     }
   }
   std::map<Index, WordRemover> removers;
-  for (const auto& [j, used] : texts)
-    removers.try_emplace(j, explained.context, explained.cells.content(j), used);
+  for (const auto& [j, used] : texts) {
+    std::span<const std::uint64_t> boilerplate = columns[j].boilerplate;
+    if (explained.model.data().groups[0].input.columns[j].keeps_boilerplate) boilerplate = {};
+    removers.try_emplace(j, explained.context, explained.cells.content(j), boilerplate, used);
+  }
   return removers;
 }
 

@@ -6,19 +6,13 @@
 #include "core/arrays.hpp"
 #include "core/text.hpp"
 #include "linalg/kernels.hpp"
+#include "schema/columns/boilerplate.hpp"
 
 namespace ulmus {
 namespace {
 
 // The start of a long text tells its topic.
 constexpr std::size_t max_explained_words = 100;
-
-// Signs such as those of C# and $5 belong to their word.
-std::string_view bare_word(std::string_view word) {
-  constexpr std::string_view marks = ".,;:!?\"'()[]{}<>*-";
-  word.remove_prefix(std::min(word.find_first_not_of(marks), word.size()));
-  return word.substr(0, word.find_last_not_of(marks) + 1);
-}
 
 }  // namespace
 
@@ -31,8 +25,8 @@ double add_cell(std::string cell, std::span<const float> embedding, Content& con
 }
 
 WordRemover::WordRemover(const Context& context, const Content& content,
-                         std::span<const Index> cells)
-    : content_(content) {
+                         std::span<const std::uint64_t> boilerplate, std::span<const Index> cells)
+    : content_(content), boilerplate_(boilerplate) {
   if (!content.encode) return;
   std::vector<std::string> vocabulary;
   for (const Index cell : cells) {
@@ -46,7 +40,8 @@ WordRemover::WordRemover(const Context& context, const Content& content,
 std::vector<std::string> WordRemover::words_of(Index cell) const {
   std::vector<std::string> found;
   std::set<std::string> keys{""};
-  for (const std::string_view word : words(content_.cells[cell])) {
+  const std::string text = without_boilerplate(content_.cells[cell], boilerplate_);
+  for (const std::string_view word : words(text)) {
     if (keys.insert(folded(bare_word(word))).second) found.emplace_back(bare_word(word));
     if (found.size() == max_explained_words) break;
   }
@@ -56,7 +51,8 @@ std::vector<std::string> WordRemover::words_of(Index cell) const {
 double WordRemover::add_without(Index cell, const std::string& word, Content& variants) const {
   const std::string key = folded(word);
   std::string rest;
-  for (const std::string_view other : words(content_.cells[cell])) {
+  const std::string text = without_boilerplate(content_.cells[cell], boilerplate_);
+  for (const std::string_view other : words(text)) {
     if (folded(bare_word(other)) != key) rest.append(other).append(" ");
   }
   if (rest.empty()) return not_a_number;

@@ -16,7 +16,8 @@ double add_cell(std::string cell, std::span<const float> embedding, Content& con
 class WordRemover {
  public:
   // Encodes each word of the `cells` once. `content` must outlive it.
-  WordRemover(const Context& context, const Content& content, std::span<const Index> cells);
+  WordRemover(const Context& context, const Content& content,
+              std::span<const std::uint64_t> boilerplate, std::span<const Index> cells);
 
   // The first of a cell's different words, without the punctuation around them.
   std::vector<std::string> words_of(Index cell) const;
@@ -28,6 +29,7 @@ class WordRemover {
 
  private:
   const Content& content_;
+  std::span<const std::uint64_t> boilerplate_;  // Its words are no reasons.
   std::unordered_map<std::string, Index> positions_;
   Matrix<float> embeddings_;
 };

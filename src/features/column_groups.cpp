@@ -27,6 +27,15 @@ Samples keeping(const Samples& samples, Test is_kept) {
   return {samples.values(), std::move(columns)};
 }
 
+// A template's sentence may be just what tells the class, and n-grams are enough to find it.
+Samples verbatim(const Samples& group, Index j) {
+  std::vector<Column> columns = group.columns();
+  columns[j].keeps_boilerplate = true;
+  columns[j].encoder.clear();
+  columns[j].fingerprint.clear();
+  return {group.values(), std::move(columns)};
+}
+
 }  // namespace
 
 std::vector<Samples> column_groups(const Samples& samples) {
@@ -40,7 +49,12 @@ std::vector<Samples> column_groups(const Samples& samples) {
   });
   if (std::ranges::count_if(columns, is_used) > std::ssize(contents))
     groups.push_back(keeping(samples, [&](Index j) { return !has_content(columns[j]); }));
-  if (groups.size() > 1) groups.push_back(samples);
+  const bool has_joint = groups.size() > 1;
+  for (std::size_t k = 0; k < contents.size(); ++k) {
+    if (!columns[contents[k]].boilerplate.empty())
+      groups.push_back(verbatim(groups[k], contents[k]));
+  }
+  if (has_joint) groups.push_back(samples);
   return groups;
 }
 
@@ -52,13 +66,17 @@ Index group_position(const std::vector<Samples>& groups, const std::vector<Colum
 
 GroupKind group_kind(const std::vector<Column>& group) {
   if (std::ranges::none_of(group, has_content)) return GroupKind::tabular;
-  return std::ranges::count_if(group, is_used) == 1 ? GroupKind::content : GroupKind::joint;
+  if (std::ranges::count_if(group, is_used) > 1) return GroupKind::joint;
+  return std::ranges::any_of(group, &Column::keeps_boilerplate) ? GroupKind::verbatim
+                                                                : GroupKind::content;
 }
 
 std::string group_name(const std::vector<Column>& group) {
   if (group_kind(group) == GroupKind::tabular) return "the other columns";
   if (group_kind(group) == GroupKind::joint) return "all columns together";
-  return place_text(column_place(group, std::ranges::find_if(group, has_content) - group.begin()));
+  const Index j = std::ranges::find_if(group, has_content) - group.begin();
+  return place_text(column_place(group, j)) +
+         (group[j].keeps_boilerplate ? " with its recurring sentences" : "");
 }
 
 }  // namespace ulmus

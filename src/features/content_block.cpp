@@ -13,10 +13,10 @@ namespace {
 
 class ContentBlock final : public FeatureBlock {
  public:
-  ContentBlock(std::shared_ptr<const ContentMap> map, const std::shared_ptr<const Content>& given)
-      : map_(std::move(map)), features_(map_->features) {
+  ContentBlock(const Column& fitted, const std::shared_ptr<const Content>& given)
+      : map_(fitted.content_map), features_(map_->features) {
     if (given == map_->fitted_to) return;
-    if (given) computed_ = content_features(*map_, *given);
+    if (given) computed_ = content_features(*map_, fitted, *given);
     features_ = computed_;
   }
 
@@ -46,14 +46,14 @@ class ContentBlock final : public FeatureBlock {
 std::unique_ptr<FeatureBlock> content_block(const Column& fitted, const Column& given) {
   if (!fitted.content_map) fail("the column {} has not been fitted", shown(fitted.name));
   const ContentMap& map = *fitted.content_map;
-  const bool has_cells = given.content && !given.content->cells.empty();
+  const bool is_embedded = map.encoder_width > 0 && given.content && !given.content->cells.empty();
   if (given.kind != fitted.kind ||
-      (has_cells && (given.fingerprint != fitted.fingerprint ||
-                     given.content->embeddings.cols() != map.encoder_width))) {
+      (is_embedded && (given.fingerprint != fitted.fingerprint ||
+                       given.content->embeddings.cols() != map.encoder_width))) {
     fail("the column {} must be read as the model's was, from texts or images and with its encoder",
          shown(fitted.name));
   }
-  return std::make_unique<ContentBlock>(fitted.content_map, given.content);
+  return std::make_unique<ContentBlock>(fitted, given.content);
 }
 
 }  // namespace ulmus

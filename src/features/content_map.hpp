@@ -23,7 +23,7 @@ struct ContentMap {
 };
 
 // Cells x features.
-Matrix<float> content_features(const ContentMap& map, const Content& content);
+Matrix<float> content_features(const ContentMap& map, const Column& fitted, const Content& content);
 
 // The samples' columns, with a map fitted to each that has texts or images.
 std::vector<Column> with_content_maps(const Job& job, const Samples& samples);

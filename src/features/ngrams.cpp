@@ -14,6 +14,7 @@
 namespace ulmus {
 namespace {
 
+constexpr std::int32_t first_word_bucket = ngram_buckets / 2;
 // The start of a long text tells its topic.
 constexpr std::size_t max_text_bytes = 16'384;
 // The commonest n-grams are kept. Each takes a row of the saved model.
@@ -42,7 +43,7 @@ void add_word_ngrams(std::string_view word, std::vector<std::int32_t>& buckets) 
         hash = hash * 257 + static_cast<unsigned char>(word[end]);
       } while (++end < word.size() && continues_character(word[end]));
       if (width >= 3 || last_width == 2)
-        buckets.push_back(static_cast<std::int32_t>(mix_bits(hash) % ngram_buckets));
+        buckets.push_back(static_cast<std::int32_t>(mix_bits(hash) % first_word_bucket));
     }
   }
 }
@@ -121,8 +122,11 @@ std::vector<std::int32_t> hashed_ngrams(std::string_view text) {
   std::vector<std::int32_t> buckets;
   buckets.reserve(2 * lower.size());
   std::string padded;
-  for (const std::string_view word : words(lower))
+  for (const std::string_view word : words(lower)) {
     add_word_ngrams(padded.assign(" ").append(word).append(" "), buckets);
+    buckets.push_back(first_word_bucket +
+                      static_cast<std::int32_t>(stable_hash(bare_word(word)) % first_word_bucket));
+  }
   return buckets;
 }
 

@@ -1,4 +1,5 @@
-// Latent semantic analysis of character n-grams. It needs no dictionary, and suits any script.
+// Latent semantic analysis of words and character n-grams. It needs no dictionary, and suits any
+// script.
 #pragma once
 
 #include <cstdint>
@@ -12,11 +13,12 @@
 
 namespace ulmus {
 
-inline constexpr std::int32_t ngram_buckets = 1 << 20;
+// Whole words have the upper half.
+inline constexpr std::int32_t ngram_buckets = 1 << 21;
 
 // The hash bucket of each n-gram of the case-folded words: three or four characters, counting a
 // blank at each end of a word. A Chinese, Japanese or Korean character counts twice, and is also an
-// n-gram by itself. Saved models depend on all of this.
+// n-gram by itself. So is each whole word. Saved models depend on all of this.
 std::vector<std::int32_t> hashed_ngrams(std::string_view text);
 
 // A text is the sum over its n-grams of (1 + log count) times their row of `directions`.

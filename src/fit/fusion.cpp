@@ -100,9 +100,9 @@ std::vector<double> group_weights(const Departures& departures, std::span<const 
   std::vector<double> weights(groups.size());
   for (std::size_t k = 0; k < groups.size(); ++k) {
     weights[k] = 1;
-    const double lead = kinds[k] == GroupKind::tabular ? tuning::tabular_lead
-                        : kinds[k] == GroupKind::joint ? -tuning::group_cost
-                                                       : 0;
+    const double lead = kinds[k] == GroupKind::tabular   ? tuning::tabular_lead
+                        : kinds[k] == GroupKind::content ? 0
+                                                         : -tuning::group_cost;
     gains.push_back(lead * departures.root_of_labels() - departures.loss(weights));
     weights[k] = 0;
   }

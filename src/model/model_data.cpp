@@ -12,7 +12,10 @@ std::vector<Column> joined_columns(const std::vector<GroupModel>& groups) {
   std::vector<Column> columns = groups[0].input.columns;
   for (const GroupModel& other : std::span(groups).subspan(1)) {
     for (std::size_t j = 0; j < columns.size(); ++j) {
-      if (is_used(other.input.columns[j])) columns[j] = other.input.columns[j];
+      // The group that keeps a text's boilerplate lacks the encoder that another needs.
+      const Column& column = other.input.columns[j];
+      if (is_used(column) && (!is_used(columns[j]) || !column.keeps_boilerplate))
+        columns[j] = column;
     }
   }
   return columns;

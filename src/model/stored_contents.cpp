@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -14,6 +15,9 @@ void write_content_map(const Column& column, const std::string& prefix, Json& en
   entry["encoder"] = column.encoder;
   entry["fingerprint"] = column.fingerprint;
   if (column.white > 0) entry["white"] = column.white;
+  if (column.drops_markup) entry["drops_markup"] = true;
+  if (!column.boilerplate.empty()) entry["boilerplate"] = column.boilerplate;
+  if (column.keeps_boilerplate) entry["keeps_boilerplate"] = true;
   entry["encoder_width"] = map.encoder_width;
   entry["ngrams"] = buckets.size();
   entry["ngram_weight"] = map.ngram_weight;
@@ -27,6 +31,11 @@ void read_content_map(const Json& entry, const std::string& prefix, const Tensor
   column.encoder = entry.at("encoder");
   column.fingerprint = entry.at("fingerprint");
   column.white = entry.value("white", 0.0);
+  column.drops_markup = entry.value("drops_markup", false);
+  column.boilerplate = entry.value("boilerplate", std::vector<std::uint64_t>());
+  column.keeps_boilerplate = entry.value("keeps_boilerplate", false);
+  if (!std::ranges::is_sorted(column.boilerplate))
+    fail_damaged_model("its hashes are out of order");
   Ngrams ngrams;
   if (const Index count = stored_count(entry.at("ngrams")); count > 0) {
     for (const double bucket : file.vector(prefix + ".buckets", count)) {

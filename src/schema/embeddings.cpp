@@ -9,7 +9,9 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/host.hpp"
+#include "schema/columns/boilerplate.hpp"
 #include "schema/columns/columns.hpp"
+#include "schema/columns/markup.hpp"
 
 namespace ulmus {
 namespace {
@@ -41,6 +43,29 @@ Encoder named_encoder(ColumnKind kind, const std::string& name,
   return host()->open_encoder(kind, name, fingerprint);
 }
 
+// Drops the markup and finds the boilerplate of column j, or does as the `fitted` column did.
+void clean_texts(const Column* fitted, Index j, Dataset& data) {
+  Column& column = data.features.columns[j];
+  column.drops_markup = fitted == nullptr || fitted->drops_markup;
+  Content content = *column.content;
+  const std::span texts = std::span(content.cells).first(content.first_name());
+  if (column.drops_markup) std::ranges::transform(texts, texts.begin(), without_markup);
+  const Boilerplate boilerplate =
+      fitted == nullptr ? find_boilerplate(texts) : Boilerplate{fitted->boilerplate};
+  column.boilerplate = boilerplate.hashes;
+  column.content = std::make_shared<const Content>(std::move(content));
+  if (boilerplate.example.empty()) return;
+  note(data.summary,
+       "In {}, what recurs across many rows counts only if the labels show a gain: {}, such as {}.",
+       place_text(column_place(data.features.columns, j)),
+       counted(std::ssize(boilerplate.hashes), "sentence"), shown(boilerplate.example));
+}
+
+// What the encoder is given.
+std::vector<std::string> encoder_cells(const Column& column) {
+  return without_boilerplate(column.content->cells, column.boilerplate);
+}
+
 // Empty if texts are to go without, or if images cannot be read at all.
 std::optional<Encoder> default_encoder(const Column& column, const ReadOptions& options,
                                        Summary& summary) {
@@ -48,7 +73,7 @@ std::optional<Encoder> default_encoder(const Column& column, const ReadOptions& 
   const bool wants_none = options.encoder == "none";
   if (is_text && wants_none) return std::nullopt;
   std::optional<DefaultEncoder> choice;
-  if (host() != nullptr) choice = host()->default_encoder(column.kind, column.content->cells);
+  if (host() != nullptr) choice = host()->default_encoder(column.kind, encoder_cells(column));
   if (!choice && is_text) {
     add_once({.code = MessageCode::note,
               .cause = phrase("Text is read as words and n-grams, and an encoder does better"),
@@ -78,6 +103,8 @@ std::optional<Encoder> default_encoder(const Column& column, const ReadOptions& 
 // The encoder that a model's column had, which the options may find under another name.
 std::optional<Encoder> encoder_like(const Column& fitted, const std::optional<Encoder>& named,
                                     const ReadOptions& options) {
+  // The labels may have chosen the n-grams of whole texts over the encoder.
+  if (fitted.keeps_boilerplate && fitted.encoder.empty()) return std::nullopt;
   const bool is_named = named && named->kind == fitted.kind;
   const bool has_none = !has_network(fitted);
   if (has_none ? is_named : options.encoder == "none") {
@@ -126,7 +153,7 @@ void embed(const Context& context, const Encoder& encoder, std::optional<double>
            Dataset& data) {
   Column& column = data.features.columns[j];
   Content content = *column.content;
-  Embeddings embeddings = encoder.encode(context, content.cells, white, data.summary);
+  Embeddings embeddings = encoder.encode(context, encoder_cells(column), white, data.summary);
   if (!all_finite(embeddings.values.flat()))
     fail("the encoder {} gives values that are not finite", shown(encoder.name));
   drop_unreadable(embeddings, j, data);
@@ -198,13 +225,17 @@ void embed_contents(const Context& context, const ReadRequest& request, Dataset&
   for (Index j = 0; j < std::ssize(columns); ++j) {
     const ColumnKind kind = columns[j].kind;
     if (!is_content(kind)) continue;
-    std::optional<Encoder> encoder;
-    std::optional<double> white;
+    const Column* fitted = nullptr;
     if (request.layout) {
       const std::vector<Index> places = match_columns(request.layout->columns, names_of(columns));
-      const Column& fitted = request.layout->columns[std::ranges::find(places, j) - places.begin()];
-      encoder = encoder_like(fitted, named, options);
-      white = fitted.white;
+      fitted = &request.layout->columns[std::ranges::find(places, j) - places.begin()];
+    }
+    if (kind == ColumnKind::text) clean_texts(fitted, j, data);
+    std::optional<Encoder> encoder;
+    std::optional<double> white;
+    if (fitted != nullptr) {
+      encoder = encoder_like(*fitted, named, options);
+      white = fitted->white;
     } else if (named && named->kind == kind) {
       encoder = named;
     } else {

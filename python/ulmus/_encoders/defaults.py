@@ -3,13 +3,12 @@
 import hashlib
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
 
 import numpy as np
 
 from .._extras import require
 from .cache import Cache
-from .image_files import open_image
+from .image_files import open_image, quiet_pillow
 
 ENGLISH = "intfloat/e5-small-v2@ffb93f3bd4047442299a41ebb6fa998a38507c52"
 MULTILINGUAL = (
@@ -19,23 +18,13 @@ MULTILINGUAL = (
 PHOTOS = "facebook/dinov2-small@ed25f3a31f01632728cabb09d1542f84ab7b0056"
 PIXELS = "pixels"
 
-E5_PROMPT = "query: "
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What a text encoder's files do not state."""
-
-    prompt: str = ""
-    # Whether a text that is longer than the network's limit is read in windows, or else cut.
-    has_windows: bool = False
-
-
-# By the weights' SHA-256, so that a copy of a default in a folder is the same encoder.
-READINGS = {
-    "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1": Reading(E5_PROMPT, True),
-    "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b": Reading("", True),
-}
+# The weights' SHA-256, by which a copy of a default in a folder is the same encoder.
+ENGLISH_DIGEST = "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1"
+DIGESTS = (
+    ENGLISH_DIGEST,
+    "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+)
 
 N_JUDGED_TEXTS = 200
 JUDGED_BYTES = 400
@@ -46,6 +35,7 @@ MAX_FOREIGN_SHARE = 0.1
 N_JUDGED_IMAGES = 32
 JUDGED_SIDE = 256
 MIN_TWO_TONE_SHARE = 0.8
+MIN_ONE_HUE_SHARE = 0.995
 
 
 def _sample(cells: Sequence[bytes], count: int) -> list[bytes]:
@@ -73,20 +63,30 @@ def for_texts(cells: Sequence[bytes]) -> tuple[str, str]:
 
 def _two_tone_share(levels: np.ndarray) -> float:
     """The share of their variance that the best cut into dark and light explains (Otsu 1979)."""
-    centred = np.sort(levels - levels.mean(), axis=None)
+    if np.ptp(levels) == 0:
+        return 1
+    centred = np.sort(levels - levels.mean())
     n, n_dark = len(centred), np.arange(1, len(centred))
     between = np.cumsum(centred)[:-1] ** 2 * n / (n_dark * (n - n_dark))
-    return between.max() / np.sum(centred**2) if centred.any() else 1
+    return between.max() / np.sum(centred**2)
+
+
+def _is_ink_on_paper(images: list[np.ndarray]) -> bool:
+    """Each has two tones with little between them, and all their colours lie along one line."""
+    if np.median([_two_tone_share(pixels.mean(axis=1)) for pixels in images]) < MIN_TWO_TONE_SHARE:
+        return False
+    variances = np.linalg.eigvalsh(sum(np.cov(pixels.T, bias=True) for pixels in images))
+    return variances[-1] >= MIN_ONE_HUE_SHARE * variances.sum()
 
 
 def for_images(cells: Sequence[bytes]) -> tuple[str, str]:
-    """Digits and scans are ink on paper: two tones, with little between them."""
-    opened = (open_image(path, JUDGED_SIDE) for path in _sample(cells, N_JUDGED_IMAGES))
-    shares = [
-        _two_tone_share(np.asarray(image.convert("L"), float))
-        for image in opened
-        if not isinstance(image, str)
-    ]
-    if not shares or np.median(shares) > MIN_TWO_TONE_SHARE:
+    """Pixels do better on digits, and far worse on photos."""
+    images = []
+    with quiet_pillow():
+        for path in _sample(cells, N_JUDGED_IMAGES):
+            if not isinstance(image := open_image(path, JUDGED_SIDE), str):
+                pixels = np.asarray(image).reshape(-1, 3)
+                images.append(pixels[:: len(pixels) // JUDGED_SIDE**2 + 1].astype(float))
+    if not images or _is_ink_on_paper(images):
         return PIXELS, "they look like digits or scans"
     return PHOTOS, "the default for photos"

@@ -144,11 +144,12 @@ class PixelEncoder(_ImageFiles):
         return nullcontext(_Steps(prepare, lambda x: x.reshape(len(x), -1), 16))
 
 
-def _features(network: Network, pixels: np.ndarray) -> np.ndarray:
+def _features(network: Network, adds_patches: bool, pixels: np.ndarray) -> np.ndarray:
     outputs = network.run({next(iter(network.inputs)): pixels})
     values = next(outputs[n] for n in ["image_embeds", "pooler_output", *outputs] if n in outputs)
     if values.ndim == 3:  # A transformer's tokens, of which the first stands for the image.
-        return values[:, 0]
+        first = values[:, 0]
+        return np.hstack([first, values[:, 1:].mean(axis=1)]) if adds_patches else first
     return values.mean(axis=(2, 3)) if values.ndim == 4 else values
 
 
@@ -156,6 +157,8 @@ class ImageEncoder(_ImageFiles):
     def __init__(self, files: ModelFiles) -> None:
         self.name, self.files = files.wanted.name, files
         self.prepare = _stated_preprocessing(files)
+        if files.is_default:
+            self.prepare = replace(self.prepare, crop_share=None)
         settings = asdict(self.prepare)
         if files.is_released_form:
             del settings["is_bgr"]
@@ -173,4 +176,4 @@ class ImageEncoder(_ImageFiles):
             if len(shape) == 4 and isinstance(shape[2], int) and isinstance(shape[3], int):
                 prepare = replace(prepare, height=shape[2], width=shape[3])
             # One image has tokens enough to fill a core's cache.
-            yield _Steps(prepare, partial(_features, network), 1)
+            yield _Steps(prepare, partial(_features, network, self.files.is_default), 1)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .._extras import RefusalError, are_installed, require
+from .defaults import DIGESTS
 
 # None of these is a pickle, which could run code.
 SAFETENSORS = "model.safetensors"
@@ -76,6 +77,11 @@ class ModelFiles:
     @cached_property
     def weights_digest(self) -> bytes:
         return _digest(self.weights)
+
+    @property
+    def is_default(self) -> bool:
+        """A default reads the whole of a text or an image, where other encoders cut it."""
+        return not self.is_released_form and self.weights_digest.hex() in DIGESTS
 
     def has(self, file: str) -> bool:
         return (self.folder / file).is_file()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .defaults import E5_PROMPT, READINGS, Reading
+from .defaults import ENGLISH_DIGEST
 from .model_files import ModelFiles
 from .transformers import first_position
 
@@ -28,7 +28,7 @@ class TextSettings:
     lowers: bool
     prompt: str
     pools_prompt: bool
-    has_windows: bool
+    has_windows: bool  # Whether a text over `max_tokens` is read in windows, or else cut.
     has_dense_layer: bool
 
 
@@ -74,23 +74,23 @@ def _max_tokens(files: ModelFiles, tokenizer: dict[str, Any]) -> int:
     return min((limit for limit in limits if limit and limit < 10**6), default=last_used or 512)
 
 
-def _reading(files: ModelFiles) -> Reading:
+def _unstated_prompt(files: ModelFiles) -> str:
     """E5's makers ask for its prompt in words only."""
-    if files.is_released_form:
-        return Reading()
-    is_e5 = re.search(r"\be5-(small|base|large)(-v2)?(?![\w-])", files.wanted.name)
-    return READINGS.get(files.weights_digest.hex(), Reading(E5_PROMPT if is_e5 else ""))
+    is_named = re.search(r"\be5-(small|base|large)(-v2)?(?![\w-])", files.wanted.name)
+    is_e5 = is_named or files.weights_digest.hex() == ENGLISH_DIGEST
+    return "query: " if is_e5 and not files.is_released_form else ""
 
 
 def text_settings(files: ModelFiles, tokenizer: dict[str, Any]) -> TextSettings:
-    pooling, reading = _pooling_settings(files), _reading(files)
+    pooling = _pooling_settings(files)
     config = files.settings("config_sentence_transformers.json")
+    prompts = config.get("prompts") or {}
     return TextSettings(
         poolings=_poolings(files, pooling),
         max_tokens=_max_tokens(files, tokenizer),
         lowers=bool(files.settings("sentence_bert_config.json").get("do_lower_case")),
-        prompt=(config.get("prompts") or {}).get(config.get("default_prompt_name"), reading.prompt),
+        prompt=prompts.get(config.get("default_prompt_name"), _unstated_prompt(files)),
         pools_prompt=files.is_released_form or pooling.get("include_prompt", True),
-        has_windows=reading.has_windows,
+        has_windows=files.is_default,
         has_dense_layer=_module_path(files, "Dense") is not None,
     )
