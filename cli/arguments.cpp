@@ -46,7 +46,7 @@ void add_reading(CLI::App& command, Arguments& arguments) {
           "DATA", arguments.data,
           "CSV or TSV (also .gz, or - for standard input), a workbook (FILE.xlsx or "
           "FILE.xlsx:WORKSHEET), .parquet, .json, .jsonl, .arff, .npy, .mat, LIBSVM text, or a "
-          "folder of images or of Parquet parts")
+          "folder of images, of documents or of Parquet parts")
       ->required()
       ->type_name("");
   command
@@ -182,7 +182,8 @@ void add_result_options(CLI::App& command, Arguments& arguments) {
   command
       .add_option(
           "-o,--output", arguments.output,
-          "Where the rows go: .csv, .xlsx, .parquet, .jsonl or .npy; by default standard output")
+          "Where the rows go: .csv, .xlsx, .parquet, .jsonl or .npy; by default standard output. "
+          "FOLDER/ takes copies of a folder's files, in a subfolder for each class")
       ->type_name("FILE");
   command
       .add_option("--summary", arguments.summary,
@@ -316,6 +317,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
       "  ulmus label table.csv --accept 0.95 --explain --report report.html -o done.csv\n"
       "  ulmus label tickets.xlsx --classes billing,delivery,login -o done.xlsx\n"
       "  ulmus label photos/ -o labelled.csv\n"
+      "  ulmus label letters/ -o sorted/\n"
       "  ulmus label images.npy --labels few.csv --save model.ulmus");
   add_result_options(label, arguments);
   label

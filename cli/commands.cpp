@@ -70,7 +70,11 @@ std::string contradiction_note(const std::vector<Index>& rows) {
 }
 
 void check_result_outputs(const Arguments& arguments) {
-  check_output(arguments.output, arguments, Replaces::data);
+  if (names_folder(arguments.output)) {
+    check_output_folder(arguments.output, arguments.data);
+  } else {
+    check_output(arguments.output, arguments, Replaces::data);
+  }
   std::map<std::string, std::string> earlier{{"-o", arguments.output}};
   for (const auto& [flag, path] :
        {std::pair("--save", arguments.save), std::pair("--report", arguments.report),

@@ -72,7 +72,7 @@ void check_output(const std::string& path, const Arguments& arguments, Replaces 
   inputs.insert(inputs.end(), {arguments.model, arguments.graph_file});
   // Rows that are added to their own file would be read again.
   if (replaces != Replaces::data || path == "-") inputs.push_back(arguments.data);
-  if (std::ranges::any_of(inputs, is_output)) {
+  if (std::ranges::any_of(inputs, is_output) || is_document_of(path, arguments.data)) {
     throw OptionError(fmt::format("{} is an input, and would be lost; name another output",
                                   path == "-" ? "standard output" : path));
   }

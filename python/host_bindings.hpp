@@ -192,6 +192,17 @@ class PythonHost final : public Host {
     return file;
   }
 
+  ExtractText open_documents() const override {
+    return in_python([]() -> ExtractText {
+      return [extract = shared_object(lent("open_documents")())](
+                 const std::string& extension, const std::string& bytes,
+                 const std::string& encoding, std::size_t enough) {
+        return in_python(
+            [&] { return from_bytes((*extract)(extension, as_bytes(bytes), encoding, enough)); });
+      };
+    });
+  }
+
   DrawReport open_report() const override {
     return in_python([]() -> DrawReport {
       return [draw = shared_object(lent("open_report")())](const std::string& facts) {

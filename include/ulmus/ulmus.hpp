@@ -7,6 +7,7 @@
 #include "ulmus/evaluate.hpp"
 #include "ulmus/explain.hpp"
 #include "ulmus/fit.hpp"
+#include "ulmus/folders.hpp"
 #include "ulmus/graph.hpp"
 #include "ulmus/matrix.hpp"
 #include "ulmus/message.hpp"

@@ -69,6 +69,12 @@ def write_table(extension: str, columns: list[tuple[Any, ...]], *rest: Any) -> b
         return module.write(output)
 
 
+def open_documents() -> Callable[[str, bytes, str, int], bytes]:
+    from ._formats import documents
+
+    return documents.extract_text
+
+
 def open_report() -> Callable[[str], str]:
     from . import _report
 

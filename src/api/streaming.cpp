@@ -15,11 +15,12 @@
 #include "outofcore/batches.hpp"
 #include "results/result_file.hpp"
 #include "schema/file_contents.hpp"
+#include "ulmus/folders.hpp"
 
 namespace ulmus {
 namespace {
 
-// The rows whose probabilities are all equal, as those of an empty text are. An image that cannot
+// The rows whose probabilities are all equal, as those of an empty text are. A file that cannot
 // be read has had its warning.
 Index count_guesses(const Model& model, const Table& table, const Matrix<double>& results) {
   Index count = 0;
@@ -58,6 +59,7 @@ PredictionSummary predict_file(const Context& context, const Model& model,
   Summary& summary = call.job().summary;
   reading.task = model.options().task;
   ResultFile file(context, model, extras, output);
+  if (names_folder(output)) check_output_folder(output, source);
   Drift drift(model.data());
   NewRows rows(model.data());
   Index n_guessed = 0;

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "core/execution.hpp"
+#include "core/file_access.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "ulmus/data_file.hpp"
@@ -42,30 +43,11 @@ void flush_folder(const fs::path& folder) {
   close(descriptor);
 }
 
-// The inputs that limit_output_access() named.
-std::vector<struct stat> private_inputs;
-
-// The permissions that let nobody into a file of this group who is kept out of an input.
-mode_t allowed_access(Readers readers, std::optional<gid_t> group = {}) {
-  mode_t allowed = readers == Readers::owner ? S_IRWXU : ALLPERMS;
-  for (const struct stat& input : private_inputs) {
-    const bool shares_group = group.value_or(input.st_gid) == input.st_gid;
-    if ((input.st_mode & S_IROTH) != 0) continue;
-    allowed &= shares_group && (input.st_mode & S_IRGRP) != 0 ? ~S_IRWXO : ~(S_IRWXG | S_IRWXO);
-  }
-  return allowed;
+mode_t allowed_for(Readers readers, std::optional<gid_t> group = {}) {
+  return readers == Readers::owner ? S_IRWXU : allowed_access(group);
 }
 
 }  // namespace
-
-void limit_output_access(const std::vector<fs::path>& inputs) {
-  private_inputs.clear();
-  for (const fs::path& input : inputs) {
-    struct stat status {};
-    if (stat(input.c_str(), &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
-      private_inputs.push_back(status);
-  }
-}
 
 fs::path link_target(const fs::path& path) {
   constexpr int max_links = 40;
@@ -153,14 +135,13 @@ OutputFile::OutputFile(fs::path path, Readers readers)
   } else {
     check_writable(path_);
     const char* name = temporary_.emplace(link_target(path_).parent_path()).c_str();
-    descriptor_ =
-        open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666 & allowed_access(readers));
+    descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666 & allowed_for(readers));
   }
   if (descriptor_ < 0) fail_writing();
   if (struct stat made{}; temporary_ && fstat(descriptor_, &made) == 0) {
     struct stat earlier {};
     const mode_t mode = (stat(path_.c_str(), &earlier) == 0 ? earlier : made).st_mode;
-    fchmod(descriptor_, mode & allowed_access(readers, made.st_gid));
+    fchmod(descriptor_, mode & allowed_for(readers, made.st_gid));
   }
   // zlib's mode T leaves the bytes as they are.
   const bool zipped = temporary_ && path_.extension() == ".gz";

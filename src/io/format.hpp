@@ -120,7 +120,7 @@ Format folder_format();
 Format libsvm_format();
 Format mat_format();
 Format npy_format();
-// Whether the source is a folder with Parquet files and no images.
+// Whether the source is a folder with Parquet files, no images and few documents.
 bool holds_parquet_parts(const Source& source);
 
 // Those that only a host can read and write.

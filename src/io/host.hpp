@@ -65,6 +65,12 @@ struct TypedBatch {
   bool has_last_column = true;  // As in Table.
 };
 
+// From the bytes of a document whose name ends in `extension`, to its text, which may stop after
+// `enough` bytes. `encoding` is for one that declares none.
+using ExtractText =
+    std::function<std::string(const std::string& extension, const std::string& bytes,
+                              const std::string& encoding, std::size_t enough)>;
+
 // From the report's facts, as JSON, to its HTML.
 using DrawReport = std::function<std::string(const std::string& facts)>;
 
@@ -116,7 +122,8 @@ class Host {
 
   virtual MatFile open_mat(const std::string& path) const = 0;
 
-  // Throws at once if its libraries are not installed.
+  // These throw at once if their libraries are not installed.
+  virtual ExtractText open_documents() const = 0;
   virtual DrawReport open_report() const = 0;
   // Also throws at once if the port is taken.
   virtual ServePage open_page(int port) const = 0;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -23,13 +24,21 @@ enum class CellType {
   text,      // Still to be understood: it may spell numbers, categories or missing values.
   category,  // Text that the source declares to be categories, as it stands.
   image,     // Text that the source knows to be the paths of images.
+  document,  // The paths of documents, whose texts are in Table::documents.
 };
+
+// Documents are a column of texts by this name, so that no model takes their paths for them.
+inline constexpr std::string_view document_column = "text";
 
 struct Field {
   std::string name{};  // Empty where the table has no header.
   CellType type = CellType::text;
   // As for strptime(), up to any seconds, if the source declares one.
   std::string date_format{};
+
+  std::string feature_name() const {
+    return type == CellType::document ? std::string(document_column) : name;
+  }
 };
 
 // The cells of the columns that a table `has_text` for. Any thread may read them.
@@ -105,6 +114,8 @@ struct Table {
   ExactElements exact{};
   // Set unless the table is an array.
   std::shared_ptr<const TextCells> text{};
+  // In a folder of documents, each row's text. It is empty if the file cannot be read.
+  std::shared_ptr<const std::vector<std::string>> documents{};
   std::optional<LabelList> labels{};
   // An array's number of axes.
   Index n_axes = 2;
@@ -129,10 +140,11 @@ struct Table {
   bool has_other_parts = false;
   // False if JSON objects leave open which key is the last, or an export has several labels.
   bool has_last_column = true;
-  // These three are set with the columns' meaning.
+  // These four are set with the columns' meaning.
   std::optional<Index> target_column{};
   std::vector<Index> tag_columns{};  // In place of a target: a column of 0 and 1 for each tag.
   std::set<Index> unreadable_rows{};
+  std::map<Index, std::string> unused_labels{};  // What was given for those rows.
 
   // What the reader has to say.
   Summary summary{};
@@ -142,6 +154,11 @@ struct Table {
   // A file spells even its numbers, for outputs and sheets, and for options that read them as text.
   bool has_text(Index column) const {
     return origin == Origin::file || fields[column].type != CellType::number;
+  }
+  // Whether the rows are a folder's files, with their paths in the only field.
+  bool lists_files() const {
+    return cols() == 1 &&
+           (fields[0].type == CellType::image || fields[0].type == CellType::document);
   }
   std::vector<std::string> names() const;
   // The field with exactly this name.

@@ -27,6 +27,16 @@ std::string_view image_refusal(const Source& /*source*/) {
   return "this is one image; give a folder of them, or a table of their paths";
 }
 
+// Text and Markdown may be tables.
+bool is_one_document(Source& source) {
+  const std::string extension = extension_of(source.path());
+  return source.head().starts_with("%PDF-") || extension == ".docx" || extension == ".eml";
+}
+
+std::string_view document_refusal(const Source& /*source*/) {
+  return "this is one document; give a folder of them";
+}
+
 bool is_model(Source& source) {
   return source.head().size() > 8 && source.head().substr(8).starts_with("{\"__metadata__\"");
 }
@@ -50,6 +60,7 @@ Format refused(std::string_view description, bool (*recognizes)(Source&)) {
 std::vector<Format> unsupported_formats() {
   return {refused<archive_refusal>("a zip archive", is_archive),
           refused<image_refusal>("an image", is_one_image),
+          refused<document_refusal>("a document", is_one_document),
           refused<model_refusal>("a model", is_model)};
 }
 

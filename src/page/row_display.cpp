@@ -8,6 +8,7 @@
 #include "core/match.hpp"
 #include "core/messages.hpp"
 #include "explain/reasons.hpp"
+#include "io/first_bytes.hpp"
 #include "schema/columns/bookkeeping.hpp"
 
 namespace ulmus {
@@ -19,7 +20,7 @@ constexpr Index min_picture_side = 8;
 
 std::string cut_short(std::string_view text) {
   if (text.size() <= max_cell_bytes) return std::string(text);
-  return std::string(text.substr(0, max_cell_bytes)) + "…";
+  return std::string(first_bytes(text, max_cell_bytes)) + "…";
 }
 
 const char* kind_of_cell(const Column& column, double value) {
@@ -73,6 +74,13 @@ Json RowDisplay::pixels(const std::vector<double>& values) const {
 }
 
 Json RowDisplay::of(Index row) const {
+  if (const Table& table = data_.table; table.documents) {
+    const Json cell{{"column", 0},
+                    {"name", table.text->cell(row, 0)},
+                    {"kind", "document"},
+                    {"text", cut_short((*table.documents)[row])}};
+    return {{"row", row}, {"cells", Json::array({cell})}, {"n_more", 0}, {"pixels", nullptr}};
+  }
   const std::vector<double> of_row = values(row);
   const std::vector<Column>& columns = samples_.columns();
   const bool is_sparse = samples_.values().index() >= 2;

@@ -16,10 +16,12 @@
 #include "io/registry.hpp"
 #include "linalg/kernels.hpp"
 #include "model/model_data.hpp"
+#include "results/sorted_files.hpp"
 #include "schema/file_contents.hpp"
 #include "schema/labels/asked.hpp"
 #include "schema/sheets/respelling.hpp"
 #include "trust/acceptance.hpp"
+#include "ulmus/folders.hpp"
 
 namespace ulmus {
 namespace {
@@ -129,6 +131,11 @@ void check_extras(const Extras& extras, Task task, const std::filesystem::path& 
          option(extras.accept    ? "accept"
                 : extras.explain ? "explain"
                                  : "interval"));
+  if (!names_folder(output)) return;
+  refuse(task == Task::regress, "a folder of copies needs classes or tags; name a .csv file");
+  refuse(extras.probabilities || extras.explain,
+         "a folder of copies has no place for the columns of {}; name a .csv file",
+         option(extras.explain ? "explain" : "probabilities"));
 }
 
 ResultFile::ResultFile(const Context& context, const Model& model, const Extras& extras,
@@ -136,9 +143,10 @@ ResultFile::ResultFile(const Context& context, const Model& model, const Extras&
     : context_(context),
       model_(model),
       extras_(extras),
-      fills_target_(target == TargetColumn::filled) {
+      fills_target_(target == TargetColumn::filled),
+      path_(path) {
   check_extras(extras, model.options().task, path);
-  writer_ = open_writer(path);
+  if (!names_folder(path)) writer_ = open_writer(path);
 }
 
 void ResultFile::add(const Dataset& data, const Matrix<double>& results, const Labels* labels,
@@ -169,7 +177,12 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
                      [&](Row row) { return kind.text(row, legend); },
                      [&](Row row) { return kind.confidence(row, legend); },
                      answers};
-  writer_->add(data.table, read, columns);
+  if (writer_) return writer_->add(data.table, read, columns);
+  input_ = data.table.path;
+  check_output_folder(path_, input_);
+  files_ =
+      sorted_files(data.table, read, labels,
+                   extras_.accept ? columns[0].texts : std::span<const std::string>(), on_files_);
 }
 
 OutputColumn ResultFile::acceptance(const Matrix<double>& results, const Labels* labels,
@@ -206,7 +219,12 @@ OutputColumn ResultFile::reasons(const Samples& samples, const Matrix<double>& r
 }
 
 void ResultFile::commit(Summary& summary, bool has_many_outliers) {
-  writer_->commit();
+  if (writer_) {
+    writer_->commit();
+  } else {
+    append(on_files_, summary);
+    copy_into_folders(context_, input_, std::move(files_), path_, summary);
+  }
   append(warnings_, summary);
   if (extras_.explain) note_importance(model_.columns(), importance_, summary);
   if (n_outliers_ > 0 && warnings_.messages.empty()) {

@@ -1,9 +1,11 @@
-// Writes a file's rows again, with a model's results and any extra columns beside them.
+// Writes a file's rows again, with a model's results and any extra columns beside them. A folder
+// for an output gets copies of the files instead.
 #pragma once
 
 #include <filesystem>
 #include <memory>
 
+#include "io/folder_copies.hpp"
 #include "schema/dataset.hpp"
 #include "ulmus/trust.hpp"
 
@@ -37,7 +39,11 @@ class ResultFile {
   const Model& model_;
   const Extras& extras_;
   bool fills_target_;
-  std::unique_ptr<ResultWriter> writer_;
+  std::filesystem::path path_;
+  std::unique_ptr<ResultWriter> writer_;  // Null for a folder, which the next three are for.
+  std::filesystem::path input_;
+  std::vector<SortedFile> files_;
+  Summary on_files_;
   Summary warnings_;
   Index n_outliers_ = 0;
   // For each class, of the rows without a label.

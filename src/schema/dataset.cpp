@@ -51,7 +51,7 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
   for (ColumnChoice& choice : choices) {
     choice.kind = ColumnKind::ignored;
     choice.vector_length = has_vectors ? vector_length(table, choice.field, wanted) : 0;
-    names.push_back(table.fields[choice.field].name);
+    names.push_back(table.fields[choice.field].feature_name());
   }
   for (const ColumnChoice& choice : choices) {
     for (Index k = 0; k < choice.vector_length; ++k)
@@ -101,6 +101,10 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
   }
   for (Index j = 0; j < table.cols(); ++j) {
     if (table.fields[j].type == CellType::image) kinds[j] = kinds[j].value_or(ColumnKind::image);
+    if (table.fields[j].type != CellType::document) continue;
+    if (kinds[j] && kinds[j] != ColumnKind::text)
+      fail_option("{} does not suit a folder of documents", option(named_by[j]));
+    kinds[j] = ColumnKind::text;
   }
   for (const std::string& name : request.options.ignore)
     kinds[find_column(names, name, "ignore")] = ColumnKind::ignored;

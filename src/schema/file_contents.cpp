@@ -7,6 +7,7 @@
 #include "core/messages.hpp"
 #include "core/targets.hpp"
 #include "core/text.hpp"
+#include "io/documents.hpp"
 #include "io/host.hpp"
 #include "io/registry.hpp"
 #include "schema/embeddings.hpp"
@@ -35,14 +36,23 @@ void warn_of_unused_classes(const Labels& labels, const std::vector<Column>& col
               shown_list(std::vector(unused.begin(), unused.end()))));
 }
 
+// No fit learns from a file that cannot be read, but its label still says where it belongs.
+void set_labels_aside(const std::vector<std::string>& given, Dataset& data) {
+  for (const Index row : data.table.unreadable_rows) {
+    if (given.empty() || given[row].empty()) continue;
+    data.table.unused_labels[row] = given[row];
+    data.target.cells[row].clear();
+  }
+}
+
 }  // namespace
 
 DataFileContents read_contents(const Context& context, const std::string& source,
                                const ReadRequest& request) {
-  DataFileContents contents{
-      interpret(read_table(open_file(source, request.options),
-                           {request.options, request.layout, context.max_memory}),
-                request)};
+  Table table = read_table(open_file(source, request.options),
+                           {request.options, request.layout, context.max_memory});
+  read_documents(context, request.options, table);
+  DataFileContents contents{interpret(std::move(table), request)};
   Dataset& data = contents.data;
   describe_reading(data, data.table.rows(), data.features.columns, contents.summary);
   const auto read_labels = [&](Summary& summary) {
@@ -57,7 +67,10 @@ DataFileContents read_contents(const Context& context, const std::string& source
       fail_without_labels(data.target.name);
     }
   }
+  const std::vector<std::string> given =
+      data.table.lists_files() ? data.target.cells : std::vector<std::string>();
   embed_contents(context, request, data);
+  set_labels_aside(given, data);
   append(data.summary, contents.summary);
   if (data.target.name.empty() && request.layout) data.target.name = request.layout->target;
   contents.labels = read_labels(contents.summary);

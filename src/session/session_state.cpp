@@ -95,7 +95,7 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
                                          std::vector<Index> passed) {
   const Call call(context_, rows_.options());
   const Labels labels = answers_.labels();
-  std::ranges::copy(rows_without_image(rows_.samples()), std::back_inserter(passed));
+  std::ranges::copy(rows_without_content(rows_.samples()), std::back_inserter(passed));
   for (Index row = 0; row < std::ssize(labels.provenance); ++row) {
     if (labels.is_labeled(row) && is_from_grid(labels.provenance[row])) passed.push_back(row);
   }

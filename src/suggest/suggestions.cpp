@@ -92,25 +92,27 @@ Suggestions asked_as(Asked asked, std::vector<Index> rows) {
 
 }  // namespace
 
-std::vector<Index> rows_without_image(const Samples& samples) {
+std::vector<Index> rows_without_content(const Samples& samples) {
   std::vector<Index> rows;
   const auto* values = std::get_if<MatrixView<const double>>(&samples.values());
-  const auto image = std::ranges::find(samples.columns(), ColumnKind::image, &Column::kind);
-  for (Index row = 0; values != nullptr && image != samples.columns().end() && row < samples.rows();
-       ++row) {
-    if (std::isnan((*values)(row, image - samples.columns().begin()))) rows.push_back(row);
+  const std::vector<Column>& columns = samples.columns();
+  const bool is_one_text = columns.size() == 1 && columns[0].kind == ColumnKind::text;
+  const auto shown =
+      std::ranges::find(columns, is_one_text ? ColumnKind::text : ColumnKind::image, &Column::kind);
+  for (Index row = 0; values != nullptr && shown != columns.end() && row < samples.rows(); ++row) {
+    if (std::isnan((*values)(row, shown - columns.begin()))) rows.push_back(row);
   }
   return rows;
 }
 
 Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count,
                          Selection selection) {
-  const std::vector<Index> unseen = rows_without_image(inputs.samples);
+  const std::vector<Index> unseen = rows_without_content(inputs.samples);
   const std::vector<Index> open = without(unlabeled_rows(inputs.targets), unseen);
   if (selection == Selection::audit) return audit_rows(job, inputs, open, count);
   if (selection == Selection::random)
     return asked_as(Asked::random, Random(job.options.seed, Stream::audit).sample(open, count));
-  // The rows without an image are copies of each other, so one more suggestion makes up for them.
+  // Those rows are copies of each other, so one more suggestion makes up for them.
   std::vector<Index> rows = informative_rows(
       job, inputs, std::min(count, inputs.samples.rows()) + (unseen.empty() ? 0 : 1));
   std::erase_if(rows, [&](Index row) { return std::ranges::binary_search(unseen, row); });

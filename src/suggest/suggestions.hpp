@@ -8,8 +8,9 @@
 
 namespace ulmus {
 
-// The rows whose image is missing or unreadable, which nobody could label.
-std::vector<Index> rows_without_image(const Samples& samples);
+// The rows that nobody could label: their image, or the text that is all they have, is missing or
+// unreadable.
+std::vector<Index> rows_without_content(const Samples& samples);
 
 // At most `count` unlabelled rows. Informative ones come most useful first: the centres of a
 // k-means that weighs each node by 1 - its confidence, and takes the labelled nodes for centres

@@ -201,7 +201,7 @@ Features read_features(Table& table, const std::vector<ColumnChoice>& choices, S
   std::vector<Index> fields;
   for (const ColumnChoice& choice : choices) {
     fields.push_back(choice.field);
-    features.columns.push_back({table.fields[choice.field].name,
+    features.columns.push_back({table.fields[choice.field].feature_name(),
                                 choice.kind.value_or(ColumnKind::number),
                                 {},
                                 choice.missing,

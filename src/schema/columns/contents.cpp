@@ -105,9 +105,12 @@ void read_content(const Table& table, const ColumnChoice& choice, Features& feat
   std::unordered_map<std::string_view, double> positions;
   Content content;
   for (Index row = 0; row < values.rows(); ++row) {
-    const std::string_view cell = are_numbers ? "" : table.text->cell(row, choice.field);
+    std::string_view cell = are_numbers ? "" : table.text->cell(row, choice.field);
+    if (table.documents) cell = (*table.documents)[row];
     values(row, j) = not_a_number;
-    if (is_missing(cell) || is_marked_missing(table, choice, row)) continue;
+    if ((table.documents ? cell.empty() : is_missing(cell)) ||
+        is_marked_missing(table, choice, row))
+      continue;
     const auto [entry, is_new] = positions.emplace(cell, static_cast<double>(positions.size()));
     if (is_new) {
       content.cells.push_back(column.kind == ColumnKind::text ? composed(cell)

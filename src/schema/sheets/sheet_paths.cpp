@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/text.hpp"
+#include "io/folder_files.hpp"
 #include "io/image_files.hpp"
 
 namespace ulmus {
@@ -40,9 +41,10 @@ std::vector<std::string> path_endings(std::string_view cell) {
 }  // namespace
 
 Table with_paths_from(const Table& table, Table sheet) {
-  if (table.fields.empty() || table.fields[0].type != CellType::image) return sheet;
+  if (!table.lists_files()) return sheet;
+  const auto is_file_name = table.documents ? is_document_name : is_image_name;
   Index column = 0;
-  while (column < sheet.cols() && !is_image_name(sheet.text->cell(0, column))) ++column;
+  while (column < sheet.cols() && !is_file_name(sheet.text->cell(0, column))) ++column;
   if (column == sheet.cols()) return sheet;
 
   // Each whole path, and each name that only one file has. -1 marks a name that several have.

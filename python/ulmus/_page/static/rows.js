@@ -80,6 +80,7 @@ export function rowElement(row, isTile = false) {
     parts.push(...images.map(({ text }) => element("p", { class: "caption muted" }, text)));
   }
   parts.push(...ofKind(row, "text").map((cell) => textPart(cell, !isTile && row.cells.length > 1)));
+  parts.push(...ofKind(row, "document").map((cell) => textPart(cell, true)));
   const values = ofKind(row, "value");
   const shown = isTile ? values.slice(0, MAX_TILE_CELLS) : values;
   parts.push(cellList(shown, row.n_more + values.length - shown.length));

@@ -1,0 +1,255 @@
+#include "io/folder_copies.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <map>
+#include <memory>
+#include <set>
+#include <utility>
+
+#include "core/execution.hpp"
+#include "core/file_access.hpp"
+#include "core/messages.hpp"
+#include "core/temporary_name.hpp"
+#include "core/text.hpp"
+#include "io/folder_files.hpp"
+#include "io/folder_names.hpp"
+#include "ulmus/folders.hpp"
+
+namespace ulmus {
+namespace {
+
+namespace fs = std::filesystem;
+
+using NewFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+[[noreturn]] void fail_to_write(const fs::path& path, int code = errno) {
+  fail_at({.file = path.string()}, "cannot write: {}", std::generic_category().message(code));
+}
+
+[[noreturn]] void refuse_folder(const fs::path& path, const Phrase& cause, const Phrase& advice) {
+  fail({MessageCode::bad_option, Place{.file = path.string()}, cause, {advice}});
+}
+
+template <class Visit>
+void visit_blocks(const fs::path& path, Visit visit) {
+  std::ifstream file(path, std::ios::binary);
+  std::string block(std::size_t{1} << 16U, '\0');
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0)
+    visit(std::string_view(block.data(), file.gcount()));
+  if (!file.eof()) fail_at({.file = path.string()}, "cannot read all of it");
+}
+
+bool can_copy(const fs::path& path) {
+  std::error_code unknown;
+  return is_regular_file(path, unknown) && access(path.c_str(), R_OK) == 0;
+}
+
+// Without the numbers that tell files of one name apart.
+std::string unnumbered_name(const fs::path& path) {
+  std::string stem = path.stem();
+  for (auto open = stem.rfind(" ("); open != std::string::npos; open = stem.rfind(" (")) {
+    if (!stem.ends_with(')') || !parse_index(stem.substr(open + 2, stem.size() - open - 3))) break;
+    stem.resize(open);
+  }
+  return stem + path.extension().string();
+}
+
+// The files in the output's subfolders, found by name and content. Each stands for one copy.
+class EarlierCopies {
+ public:
+  EarlierCopies(const fs::path& input, const std::vector<SortedFile>& files,
+                const fs::path& output) {
+    std::set<std::string> wanted;
+    for (const SortedFile& file : files) wanted.insert(unnumbered_name(file.path));
+    std::error_code unknown;
+    for (const fs::path& folder : fs::directory_iterator(output, unknown)) {
+      if (is_symlink(folder, unknown) || is_within(folder, input)) continue;
+      for (const fs::path& path : fs::directory_iterator(folder, unknown)) {
+        if (!wanted.contains(unnumbered_name(path)) || !can_copy(path)) continue;
+        folders_[unnumbered_name(path)][content_hash(path)].insert(folder.filename());
+      }
+    }
+  }
+
+  // The subfolders with a copy of `source` that no file has claimed; null if there never was one.
+  std::multiset<std::string>* folders_of(const fs::path& source) {
+    const auto named = folders_.find(unnumbered_name(source));
+    return named == folders_.end() ? nullptr : &named->second[content_hash(source)];
+  }
+
+ private:
+  static std::uint64_t content_hash(const fs::path& path) {
+    std::string hashes;
+    visit_blocks(path, [&](std::string_view block) {
+      hashes += fmt::format("{:016x}", std::hash<std::string_view>()(block));
+    });
+    return stable_hash(hashes);
+  }
+
+  std::map<std::string, std::map<std::uint64_t, std::multiset<std::string>>> folders_;
+};
+
+// Takes from each file the folders that it is in already, or all if it is in another. Returns the
+// number of the former.
+Index leave_out_earlier(const fs::path& input, std::vector<SortedFile>& files,
+                        const fs::path& output, Summary& summary) {
+  EarlierCopies earlier(input, files, output);
+  std::vector<std::multiset<std::string>*> copies;
+  Index n_present = 0;
+  for (SortedFile& file : files) {
+    auto* folders = copies.emplace_back(earlier.folders_of(input / file.path));
+    if (folders == nullptr) continue;
+    n_present += static_cast<Index>(std::erase_if(file.folders, [&](const std::string& folder) {
+      return !folders->extract(folder).empty();
+    }));
+  }
+  std::vector<std::string> elsewhere;
+  for (std::size_t k = 0; k < files.size(); ++k) {
+    if (copies[k] == nullptr || copies[k]->empty()) continue;
+    const fs::path folder = copies[k]->extract(copies[k]->begin()).value();
+    elsewhere.push_back(folder / files[k].path.filename());
+    files[k].folders.clear();
+  }
+  if (!elsewhere.empty()) {
+    warn(summary, {.file = output.string()},
+         phrase("it already has {} in another subfolder than this run gives, left there and not "
+                "copied again: {}",
+                counted(std::ssize(elsewhere), "file"), shown_list(elsewhere)),
+         {phrase("to sort anew, remove such copies"), phrase("name a new folder")});
+  }
+  return n_present;
+}
+
+void check_subfolder(const fs::path& folder, const fs::path& input) {
+  const Phrase advice = phrase("name a new folder for the output");
+  std::error_code missing;
+  const fs::file_status status = symlink_status(folder, missing);
+  if (is_symlink(status))
+    refuse_folder(folder, phrase("it is a link, which may lead outside the output"), advice);
+  if (exists(status) && !is_directory(status))
+    refuse_folder(folder, phrase("it is a file, where a class needs its folder"), advice);
+  if (is_within(folder, input))
+    refuse_folder(folder, phrase("it is the input, and cannot also take a class's copies"), advice);
+}
+
+void make_folder(const fs::path& folder) {
+  if (mkdir(folder.c_str(), ACCESSPERMS & allowed_access()) != 0 && errno != EEXIST)
+    fail_to_write(folder);
+}
+
+// Null if the name is taken, even by a link that leads nowhere.
+NewFile create_file(const fs::path& path, mode_t mode) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (descriptor < 0 && errno != EEXIST) fail_to_write(path);
+  return {descriptor < 0 ? nullptr : fdopen(descriptor, "wb"), std::fclose};
+}
+
+// The copy gets its name only once it is whole. An empty file first claims that name, as not every
+// file system can rename without replacing.
+void copy_into(const fs::path& input, const fs::path& path, const fs::path& folder) {
+  const fs::path source = input / path;
+  const TemporaryName temporary(folder);
+  const NewFile copy = create_file(temporary.c_str(), S_IRUSR | S_IWUSR);
+  if (!copy) fail_to_write(folder, EEXIST);
+  visit_blocks(source, [&](std::string_view block) {
+    if (std::fwrite(block.data(), 1, block.size(), copy.get()) != block.size())
+      fail_to_write(folder);
+  });
+  struct stat status {};
+  if (std::fflush(copy.get()) != 0 || fstat(fileno(copy.get()), &status) != 0)
+    fail_to_write(folder);
+
+  // A folder on the way to a file may be all that keeps it private.
+  std::vector<fs::path> guards{input, canonical(source).parent_path()};
+  for (fs::path part = path; !part.empty(); part = part.parent_path())
+    guards.push_back(input / part);
+  const auto shared = static_cast<mode_t>(fs::status(source).permissions()) & DEFFILEMODE;
+  const mode_t mode = (shared | S_IRUSR | S_IWUSR) & allowed_access(status.st_gid, guards);
+  for (int number = 1;; ++number) {
+    const fs::path target = folder / numbered_name(path.stem(), path.extension(), number);
+    const NewFile claim = create_file(target, mode);
+    if (!claim) continue;
+    // The claim's mode has been through the umask.
+    if (fstat(fileno(claim.get()), &status) == 0) fchmod(fileno(copy.get()), status.st_mode);
+    std::error_code keeps_no_times;
+    last_write_time(fs::path(temporary.c_str()), last_write_time(source), keeps_no_times);
+    if (std::rename(temporary.c_str(), target.c_str()) != 0) fail_to_write(target);
+    return;
+  }
+}
+
+}  // namespace
+
+bool names_folder(const fs::path& output) {
+  std::error_code missing;
+  return output.native().ends_with('/') || (output != "-" && is_directory(output, missing));
+}
+
+void check_output_folder(const fs::path& output, const std::string& source) {
+  const ReadOptions usual;
+  std::error_code missing;
+  if (source == "-" || !fs::is_directory(source, missing) ||
+      holds_parquet_parts(Source(source, "", usual))) {
+    refuse_folder(
+        output,
+        phrase("a folder takes copies of files, and {} is no folder of images or documents",
+               shown(source)),
+        phrase("name a file, such as labelled.csv"));
+  }
+  if (is_within(output, source)) {
+    refuse_folder(output, phrase("it is within the input, where a later run would read the copies"),
+                  phrase("name a folder outside {}", shown(source)));
+  }
+  // Only the folder itself is made, as only a file would be.
+  const fs::path whole = absolute(output / "").parent_path();
+  const fs::path written = exists(symlink_status(whole, missing)) ? whole : whole.parent_path();
+  if (access((written / "").c_str(), W_OK) != 0) fail_to_write(output);
+}
+
+void copy_into_folders(const Context& context, const fs::path& input, std::vector<SortedFile> files,
+                       const fs::path& output, Summary& summary) {
+  std::vector<std::string> lost;
+  for (const SortedFile& file : std::exchange(files, {})) {
+    if (can_copy(input / file.path)) {
+      files.push_back(file);
+    } else {
+      lost.push_back(file.path);
+    }
+  }
+  std::set<std::string> folders;
+  for (const SortedFile& file : files) folders.insert(file.folders.begin(), file.folders.end());
+  for (const std::string& folder : folders) check_subfolder(output / folder, input);
+  const Index n_present = leave_out_earlier(input, files, output, summary);
+  if (!lost.empty())
+    warn(summary, {}, phrase("there is no copy of what cannot be opened: {}", shown_list(lost)));
+
+  make_folder(output);
+  std::map<std::string, Index> counts;
+  Index n_copied = 0;
+  Progress progress(context, "Copying", std::ssize(files));
+  for (const SortedFile& file : files) {
+    for (const std::string& folder : file.folders) {
+      if (++counts[folder] == 1) make_folder(output / folder);
+      copy_into(input, file.path, output / folder);
+    }
+    n_copied += file.folders.empty() ? 0 : 1;
+    progress.advance();
+  }
+  std::string text = fmt::format("Copied {} into {}", counted(n_copied, "file"),
+                                 counted(std::ssize(counts), "subfolder"));
+  text += " of " + printable(output.string());
+  for (const char* folder : {unsure_folder, untagged_folder, unreadable_folder}) {
+    if (counts.contains(folder))
+      text += fmt::format(", {} of them into {}", counts[folder], folder);
+  }
+  if (n_present > 0) text += fmt::format("; it had {} already", n_present);
+  note(summary, "{}.", text);
+}
+
+}  // namespace ulmus

@@ -1,0 +1,27 @@
+// Which files of a folder are its rows.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/format.hpp"
+
+namespace ulmus {
+
+bool is_document_name(std::string_view name);
+
+struct FolderFiles {
+  CellType type = CellType::image;   // Or CellType::document.
+  std::vector<std::string> paths{};  // From the folder, and sorted.
+};
+
+// The folder's images or its documents, of which there is at least one.
+FolderFiles list_folder(const std::filesystem::path& root, const ReadRequest& request,
+                        Summary& summary);
+
+// Whether `path` is `folder` or lies below it, wherever links lead. Neither need exist.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+}  // namespace ulmus
