@@ -1,6 +1,7 @@
 #include "io/documents.hpp"
 
 #include "core/execution.hpp"
+#include "core/file_access.hpp"
 #include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
@@ -97,6 +98,8 @@ void read_documents(const Context& context, const ReadOptions& options, Table& t
   for (Index row = 0; row < table.rows(); ++row) {
     try {
       texts[row] = reader.text_of(path_of(row));
+      // A report or a reason quotes the text.
+      limit_by_part(table.path, table.text->cell(row, 0));
     } catch (const Error& error) {
       if (error.message().code != MessageCode::bad_data) throw;
       faults.push_back(error.message());

@@ -138,8 +138,8 @@ void check_subfolder(const fs::path& folder, const fs::path& input) {
     refuse_folder(folder, phrase("it is the input, and cannot also take a class's copies"), advice);
 }
 
-void make_folder(const fs::path& folder) {
-  if (mkdir(folder.c_str(), ACCESSPERMS & allowed_access()) != 0 && errno != EEXIST)
+void make_folder(const fs::path& folder, const fs::path& input) {
+  if (mkdir(folder.c_str(), ACCESSPERMS & allowed_for_copy(input, {})) != 0 && errno != EEXIST)
     fail_to_write(folder);
 }
 
@@ -165,12 +165,8 @@ void copy_into(const fs::path& input, const fs::path& path, const fs::path& fold
   if (std::fflush(copy.get()) != 0 || fstat(fileno(copy.get()), &status) != 0)
     fail_to_write(folder);
 
-  // A folder on the way to a file may be all that keeps it private.
-  std::vector<fs::path> guards{input, canonical(source).parent_path()};
-  for (fs::path part = path; !part.empty(); part = part.parent_path())
-    guards.push_back(input / part);
   const auto shared = static_cast<mode_t>(fs::status(source).permissions()) & DEFFILEMODE;
-  const mode_t mode = (shared | S_IRUSR | S_IWUSR) & allowed_access(status.st_gid, guards);
+  const mode_t mode = (shared | S_IRUSR | S_IWUSR) & allowed_for_copy(input, path, status.st_gid);
   for (int number = 1;; ++number) {
     const fs::path target = folder / numbered_name(path.stem(), path.extension(), number);
     const NewFile claim = create_file(target, mode);
@@ -229,13 +225,13 @@ void copy_into_folders(const Context& context, const fs::path& input, std::vecto
   if (!lost.empty())
     warn(summary, {}, phrase("there is no copy of what cannot be opened: {}", shown_list(lost)));
 
-  make_folder(output);
+  make_folder(output, input);
   std::map<std::string, Index> counts;
   Index n_copied = 0;
   Progress progress(context, "Copying", std::ssize(files));
   for (const SortedFile& file : files) {
     for (const std::string& folder : file.folders) {
-      if (++counts[folder] == 1) make_folder(output / folder);
+      if (++counts[folder] == 1) make_folder(output / folder, input);
       copy_into(input, file.path, output / folder);
     }
     n_copied += file.folders.empty() ? 0 : 1;

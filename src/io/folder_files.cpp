@@ -143,20 +143,21 @@ bool takes_documents(const fs::path& root, const FoundFiles& found, const ReadRe
   if (n_images == 0 || n_documents == 0) return n_documents > 0;
   const ReadOptions& options = request.options;
   const bool is_open = !request.layout && options.image.empty() && options.text.empty();
-  const bool documents = is_open          ? has_more_documents(root, found)
-                         : request.layout ? has_column(*request.layout, document_column)
-                                          : options.image.empty();
+  bool documents = options.image.empty();
+  const char* reason = "as asked";
+  if (request.layout) {
+    documents = has_column(*request.layout, document_column);
+    reason = "to suit the model";
+  } else if (is_open) {
+    documents = has_more_documents(root, found);
+    reason = "as the commoner kind is taken, not counting captions and saved pages' pictures";
+  }
   const std::string images_text = counted(n_images, "image");
   const std::string documents_text = counted(n_documents, "document");
   Message message{.code = MessageCode::note,
                   .cause = phrase("Took the folder's {} and passed over its {}, {}",
                                   documents ? documents_text : images_text,
-                                  documents ? images_text : documents_text,
-                                  request.layout           ? "to suit the model"
-                                  : !is_open               ? "as asked"
-                                  : documents              ? "as the documents are more"
-                                  : n_images < n_documents ? "as those go with the images"
-                                                           : "as the documents are not more")};
+                                  documents ? images_text : documents_text, reason)};
   if (is_open) {
     message.advice = {phrase("for the {}, use {}", documents ? "images" : "documents",
                              option(documents ? "image" : "text", "file"))};

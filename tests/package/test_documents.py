@@ -38,11 +38,11 @@ def pdf(text, **passwords):
     return data.getvalue()
 
 
-def word(text):
+def word(text, before="", after=""):
     document = docx.Document()
-    document.add_paragraph("Before")
+    document.add_paragraph(before)
     document.add_table(1, 1).cell(0, 0).text = text
-    document.add_paragraph("After")
+    document.add_paragraph(after)
     document.save(data := io.BytesIO())
     return data.getvalue()
 
@@ -137,6 +137,12 @@ def test_outputs_in_the_folder_are_no_rows_and_replace_no_document(run, letters)
         assert Path(name).read_bytes() == before
 
 
+def test_no_output_is_more_readable_than_a_document(run, letters):
+    Path("letters/7.txt").chmod(0o600)
+    run("label", "letters", *PLAIN, "--explain", "-o", "out.csv")
+    assert Path("out.csv").stat().st_mode & 0o777 == 0o600
+
+
 def test_unreadable_documents_are_named_and_never_asked_about(run, letters):
     Path("letters/cut.pdf").write_bytes(pdf("text")[:60])
     Path("letters/locked.pdf").write_bytes(pdf("text", user_password="secret"))
@@ -166,7 +172,7 @@ def test_unreadable_documents_are_named_and_never_asked_about(run, letters):
         result = run(*line, "-q")
         for name, cause in causes.items():
             assert f"letters/{name}: {cause}" in result.stderr
-        assert len(result.stderr.splitlines()) == len(causes)
+        assert result.stderr.count("so it is not labelled") == len(causes)
         rows = table(result)
         assert set(rows.index[rows["ulmus_predicted"].isna()]) == set(causes)
         assert (rows["ulmus_predicted"][letters.index] == letters).all()
@@ -188,7 +194,11 @@ def test_the_encoding_that_the_message_advises_works(run):
 
 
 def test_each_format_gives_the_text_that_a_reader_sees():
-    assert text_of(".docx", word("In a café")).splitlines() == ["Before", "In a café", "After"]
+    assert text_of(".docx", word("In a café", "Before", "After")).splitlines() == [
+        "Before",
+        "In a café",
+        "After",
+    ]
     assert (
         text_of(".pdf", pdf("Not to edit", user_password="", owner_password="x")) == "Not to edit"
     )
@@ -207,7 +217,7 @@ def test_no_entity_is_resolved(tmp_path):
     entity = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{other.as_uri()}">]>'
     assert "private" not in text_of(".html", f"{entity}<p>Seen &e;</p>".encode())
     with (
-        zipfile.ZipFile(io.BytesIO(word("MARK"))) as plain,
+        zipfile.ZipFile(io.BytesIO(word("MARK", "Before", "After"))) as plain,
         zipfile.ZipFile(data := io.BytesIO(), "w") as edited,
     ):
         for name in plain.namelist():

@@ -127,7 +127,6 @@ def test_a_copy_is_no_more_readable_than_its_source(run, inbox):
         Path(path).chmod(0o755)
     for name, mode in (("4.txt", 0o600), ("5.txt", 0o640), ("6.txt", 0o777), ("trips", 0o700)):
         Path("inbox", name).chmod(mode)
-    Path().chmod(0o755)
     earlier = os.umask(0o022)
     try:
         run(*LABEL, "-o", "out/")
