@@ -3,7 +3,7 @@
 from pathlib import Path
 
 
-def test_plain_texts_are_sorted_and_other_documents_say_what_to_install(command, refused):
+def test_plain_texts_are_sorted_and_other_documents_say_what_to_install(command):
     texts = {"a/1.txt": "pay the invoice", "b/2.md": "book a flight", "3.txt": "an invoice to pay"}
     for name, text in texts.items():
         Path("letters", name).parent.mkdir(parents=True, exist_ok=True)
@@ -11,4 +11,4 @@ def test_plain_texts_are_sorted_and_other_documents_say_what_to_install(command,
     command("label", "letters", "-o", "sorted/")
     assert Path("sorted/a/3.txt").read_text() == texts["3.txt"]
     Path("letters/4.pdf").write_text("%PDF-1.4")
-    assert "pip install 'ulmus[documents]'" in refused("label", "letters")
+    assert "pip install 'ulmus[documents]'" in command("label", "letters", status=1).stderr
