@@ -74,6 +74,14 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
   }
 }
 
+// The kind of a folder's only column, where the option `flag` may have named one.
+ColumnKind kind_of_files(const Table& table, std::optional<ColumnKind> named, const char* flag) {
+  if (!table.documents) return named.value_or(ColumnKind::image);
+  if (named && named != ColumnKind::text)
+    fail_option("{} does not suit a folder of documents", option(flag));
+  return ColumnKind::text;
+}
+
 std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& request,
                                          std::optional<Index> target) {
   const std::vector<std::string> names = table.names();
@@ -99,13 +107,7 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
       named_by[j] = flag;
     }
   }
-  for (Index j = 0; j < table.cols(); ++j) {
-    if (table.fields[j].type == CellType::image) kinds[j] = kinds[j].value_or(ColumnKind::image);
-    if (table.fields[j].type != CellType::document) continue;
-    if (kinds[j] && kinds[j] != ColumnKind::text)
-      fail_option("{} does not suit a folder of documents", option(named_by[j]));
-    kinds[j] = ColumnKind::text;
-  }
+  if (table.lists_files()) kinds[0] = kind_of_files(table, kinds[0], named_by[0]);
   for (const std::string& name : request.options.ignore)
     kinds[find_column(names, name, "ignore")] = ColumnKind::ignored;
   const std::vector<std::string> missing = transformed(
