@@ -51,7 +51,7 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
   for (ColumnChoice& choice : choices) {
     choice.kind = ColumnKind::ignored;
     choice.vector_length = has_vectors ? vector_length(table, choice.field, wanted) : 0;
-    names.push_back(table.fields[choice.field].name);
+    names.push_back(table.fields[choice.field].feature_name());
   }
   for (const ColumnChoice& choice : choices) {
     for (Index k = 0; k < choice.vector_length; ++k)
@@ -72,6 +72,14 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
     choice.missing.insert(choice.missing.end(), wanted[j].missing.begin(), wanted[j].missing.end());
     choice.earlier = &wanted[j];
   }
+}
+
+// The kind of a folder's only column, where the option `flag` may have named one.
+ColumnKind kind_of_files(const Table& table, std::optional<ColumnKind> named, const char* flag) {
+  if (!table.documents) return named.value_or(ColumnKind::image);
+  if (named && named != ColumnKind::text)
+    fail_option("{} does not suit a folder of documents", option(flag));
+  return ColumnKind::text;
 }
 
 std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& request,
@@ -99,9 +107,7 @@ std::vector<ColumnChoice> choose_columns(const Table& table, const ReadRequest& 
       named_by[j] = flag;
     }
   }
-  for (Index j = 0; j < table.cols(); ++j) {
-    if (table.fields[j].type == CellType::image) kinds[j] = kinds[j].value_or(ColumnKind::image);
-  }
+  if (table.lists_files()) kinds[0] = kind_of_files(table, kinds[0], named_by[0]);
   for (const std::string& name : request.options.ignore)
     kinds[find_column(names, name, "ignore")] = ColumnKind::ignored;
   const std::vector<std::string> missing = transformed(
