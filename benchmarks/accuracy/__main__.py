@@ -25,7 +25,10 @@ from . import (
 def parts(with_peers: bool) -> dict[str, Part]:
     return {
         "tables": partial(tables.run, with_peers=with_peers),
-        "texts": partial(contents.run_texts, with_peers=with_peers),
+        **{
+            name: partial(contents.run_texts, name, with_peers=with_peers)
+            for name in ("texts", "opinions", "languages")
+        },
         "setfit": partial(contents.run_setfit, with_peers=with_peers),
         "names": partial(contents.run_names, with_peers=with_peers),
         "mixed": contents.run_mixed,

@@ -6,19 +6,20 @@ from importlib.util import find_spec
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
 
-from ulmus._encoders import open_encoder
+from ulmus._encoders import default_encoder, open_encoder
 
 HAS_SETFIT = find_spec("setfit") is not None
-SETFIT_STEPS = 300
 
 
-def embeddings(cells: list[str], encoder: str) -> np.ndarray:
-    """The encoder's embeddings, scaled to length 1."""
-    opened = open_encoder(True, encoder)
-    assert opened is not None
-    values = opened.encode([cell.encode() for cell in cells], 2, lambda _share: None).values
-    return values / np.linalg.norm(values, axis=1, keepdims=True)
+def embeddings(cells: list[str], *, is_text: bool = True) -> np.ndarray:
+    """Those of the default encoder for these texts or images' paths, centred and at length 1."""
+    encoded = [cell.encode() for cell in cells]
+    chosen = default_encoder(is_text, encoded)
+    assert chosen is not None
+    values = normalize(open_encoder(is_text, chosen[0]).encode(encoded, 2, lambda _: None).values)
+    return normalize(values - values.mean(axis=0))
 
 
 def tf_idf(texts: list[str]) -> np.ndarray:
@@ -35,19 +36,19 @@ def logistic(x: np.ndarray, given: np.ndarray) -> np.ndarray:
 
 
 def setfit(texts: list[str], given: np.ndarray) -> np.ndarray:
-    """Fine-tunes the PyTorch original of the default encoder, on 20 pairs for each label."""
+    """Fine-tunes the default encoder for English, on 20 pairs for each label."""
     from datasets import Dataset
     from setfit import SetFitModel, Trainer, TrainingArguments
 
+    texts = [f"query: {text}" for text in texts]
     known = np.flatnonzero(given >= 0)
     rows = Dataset.from_dict({"text": [texts[k] for k in known], "label": given[known].tolist()})
     model = SetFitModel.from_pretrained(
-        "sentence-transformers/all-MiniLM-L6-v2", head_params={"C": 100, "max_iter": 500}
+        "intfloat/e5-small-v2", head_params={"C": 100, "max_iter": 500}
     )
     with tempfile.TemporaryDirectory() as folder:
-        steps = min(SETFIT_STEPS, 40 * len(known) // 16)
         arguments = TrainingArguments(
-            folder, num_iterations=20, max_steps=steps, save_strategy="no", report_to="none"
+            folder, num_iterations=20, save_strategy="no", report_to="none"
         )
         Trainer(model, arguments, train_dataset=rows).train()
     return np.asarray(model.predict(texts))

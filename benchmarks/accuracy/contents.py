@@ -1,11 +1,12 @@
 """Texts and photos, from their raw files through the command."""
 
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-import zipfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,18 +20,18 @@ from .draws import MAX_ROWS, Variant, keep_labels
 from .mixed import draw_table
 from .scores import percent
 
-DRAWS = 5
-MINILM = "Xenova/all-MiniLM-L6-v2"
-DINOV2 = "facebook/dinov2-small"
+DRAWS = 10
 # A method takes the given classes, counted from 0, and returns the classes of all rows.
 Method = Callable[[np.ndarray], np.ndarray]
 
 
-def text_sets(folder: Path) -> dict[str, tuple[pd.DataFrame, np.ndarray, np.ndarray]]:
+def text_sets(
+    folder: Path, suite: str = "texts"
+) -> dict[str, tuple[pd.DataFrame, np.ndarray, np.ndarray]]:
     """Each set's column of text, its classes from 0, and their names."""
     frames = {
         path.name.split(".")[0]: pd.read_csv(path, dtype=str, nrows=MAX_ROWS)
-        for path in sorted(folder.glob("texts/*"))
+        for path in sorted(folder.glob(f"{suite}/*"))
     }
     return {
         name: (frame.iloc[:, :1], *pd.factorize(frame.iloc[:, 1].to_numpy(), sort=True))
@@ -48,13 +49,15 @@ def _label(x: pd.DataFrame, names: np.ndarray, options: list[str], given: np.nda
 
 
 def _accuracy(method: Method, y: np.ndarray, per_class: int, draws: int = DRAWS) -> float:
-    scores = []
-    for seed in range(draws):
+    def score(seed: int) -> float:
         given = np.full(len(y), -1)
         if per_class:
             given = keep_labels(y, Variant(per_class), np.random.default_rng(seed))
-        scores.append(percent(method(given)[given < 0], y[given < 0]))
-    return float(np.mean(scores))
+        return percent(method(given)[given < 0], y[given < 0])
+
+    # The first draw fills the cache.
+    with ThreadPoolExecutor(2) as pool:
+        return float(np.mean([score(0), *pool.map(score, range(1, draws))]))
 
 
 def _markdown(columns: dict[str, dict[str, float]], corner: str, *, mean: bool = False) -> str:
@@ -62,19 +65,16 @@ def _markdown(columns: dict[str, dict[str, float]], corner: str, *, mean: bool =
     return frame_markdown(frame.assign(Mean=frame.mean(axis=1)) if mean else frame)
 
 
-def run_texts(folder: Path, with_peers: bool) -> str:
+def run_texts(suite: str, folder: Path, with_peers: bool) -> str:
     results = {}
-    for name, (x, y, names) in text_sets(folder).items():
+    for name, (x, y, names) in text_sets(folder, suite).items():
         texts = x.iloc[:, 0].tolist()
         methods: dict[str, Method] = {
             "Ulmus": partial(_label, x, names, []),
-            "Ulmus, int8 encoder": partial(
-                _label, x, names, ["--encoder", f"{MINILM}:onnx/model_quantized.onnx"]
-            ),
             "Ulmus, `--encoder none`": partial(_label, x, names, ["--encoder", "none"]),
         }
         if with_peers:
-            methods["MiniLM, logistic"] = partial(logistic, embeddings(texts, MINILM))
+            methods["The same encoder, logistic"] = partial(logistic, embeddings(texts))
             methods["TF-IDF, logistic"] = partial(logistic, tf_idf(texts))
         results[name] = {title: _accuracy(method, y, 5) for title, method in methods.items()}
     return _markdown(results, "Method", mean=True)
@@ -84,7 +84,7 @@ def run_setfit(folder: Path, with_peers: bool) -> str:
     if with_peers and not HAS_SETFIT:
         return "SetFit is not installed."
     results: dict[str, dict[str, float]] = {}
-    for name, (x, y, names) in text_sets(folder).items():
+    for name, (x, y, names) in text_sets(folder, "opinions").items():
         methods: dict[str, Method] = {"Ulmus": partial(_label, x, names, [])}
         if with_peers:
             methods["SetFit"] = partial(setfit, list(x.iloc[:, 0]))
@@ -98,22 +98,22 @@ def run_setfit(folder: Path, with_peers: bool) -> str:
 
 def run_names(folder: Path, with_peers: bool) -> str:
     results: dict[str, dict[str, float]] = {}
-    for name, (x, y, names) in text_sets(folder).items():
+    for name, (x, y, names) in (text_sets(folder, "opinions") | text_sets(folder)).items():
         if names[0].isdigit():
             continue
         named = partial(_label, x, names, ["--classes", ",".join(names)])
         results[name] = {}
         if with_peers:
-            words = embeddings([name.replace("_", " ") for name in names], MINILM)
-            nearest = (embeddings(list(x.iloc[:, 0]), MINILM) @ words.T).argmax(axis=1)
-            results[name]["The nearest name, by MiniLM"] = percent(nearest, y)
+            words = embeddings([name.replace("_", " ") for name in names])
+            nearest = (embeddings(list(x.iloc[:, 0])) @ words.T).argmax(axis=1)
+            results[name]["The nearest name, by the same encoder"] = percent(nearest, y)
         results[name] |= {
             "Names alone": _accuracy(named, y, 0, 1),
             "1 label per class": _accuracy(partial(_label, x, names, []), y, 1, 2),
             "Names and 1 label per class": _accuracy(named, y, 1, 2),
             "Names and 5 labels per class": _accuracy(named, y, 5, 2),
         }
-    return _markdown(results, "Given")
+    return _markdown(results, "Given", mean=True)
 
 
 def run_mixed(folder: Path) -> str:
@@ -151,23 +151,32 @@ def run_mixed(folder: Path) -> str:
     return frame_markdown(frame.rename_axis("Added"))
 
 
+def _photo_classes(unpacked: Path) -> pd.Series:
+    """By path. They are in truth.csv, or else the names of the subfolders."""
+    if (unpacked / "truth.csv").exists():
+        truth = pd.read_csv(unpacked / "truth.csv")
+        return pd.Series(
+            truth["class"].to_numpy(), [str(unpacked / name) for name in truth["file"]]
+        )
+    return pd.Series({str(path): path.parent.name for path in sorted(unpacked.rglob("*.jpg"))})
+
+
 def run_photos(folder: Path, with_peers: bool) -> str:
-    with (
-        tempfile.TemporaryDirectory() as unpacked,
-        zipfile.ZipFile(folder / "photos.zip") as zipped,
-    ):
-        zipped.extractall(unpacked)
-        truth = pd.read_csv(Path(unpacked, "truth.csv"))
-        x = pd.DataFrame({"file": [str(Path(unpacked, name)) for name in truth["file"]]})
-        y, names = pd.factorize(truth["class"].to_numpy(), sort=True)
-        methods: dict[str, Method] = {
-            "Ulmus, DINOv2": partial(_label, x, names, ["--encoder", DINOV2])
-        }
-        if with_peers:
-            methods["DINOv2, logistic"] = partial(logistic, embeddings(list(x["file"]), DINOV2))
-        methods["Ulmus, pixels"] = partial(_label, x, names, [])
-        results = {
-            f"{count} per class": {t: _accuracy(m, y, count) for t, m in methods.items()}
-            for count in (1, 5)
-        }
+    results = {}
+    for name in ("photos", "trash"):
+        with tempfile.TemporaryDirectory() as unpacked:
+            shutil.unpack_archive(folder / f"{name}.zip", unpacked)
+            classes = _photo_classes(Path(unpacked))
+            x = pd.DataFrame({"file": classes.index})
+            y, names = pd.factorize(classes.to_numpy(), sort=True)
+            methods: dict[str, Method] = {
+                "Ulmus": partial(_label, x, names, []),
+                "Ulmus, `--encoder none`": partial(_label, x, names, ["--encoder", "none"]),
+            }
+            if with_peers:
+                vectors = embeddings(list(x["file"]), is_text=False)
+                methods["The same encoder, logistic"] = partial(logistic, vectors)
+            for count in (1, 5):
+                scores = {title: _accuracy(method, y, count) for title, method in methods.items()}
+                results[f"{name}, {count} per class"] = scores
     return _markdown(results, "Method")

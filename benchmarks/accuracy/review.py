@@ -10,7 +10,6 @@ from sklearn.model_selection import cross_val_predict
 
 from ..report import frame_markdown
 from .content_peers import embeddings
-from .contents import MINILM
 from .suites import Record, Source, fit, records, sources, take
 
 FLIPPED = 0.05
@@ -18,7 +17,7 @@ FLIPPED = 0.05
 
 def _numbers(source: Source, x: Any) -> np.ndarray:
     if source.suite == "Texts":
-        return embeddings(x.iloc[:, 0].tolist(), MINILM)
+        return embeddings(x.iloc[:, 0].tolist())
     return pd.get_dummies(x).to_numpy(float) if isinstance(x, pd.DataFrame) else x
 
 

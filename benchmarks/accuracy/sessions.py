@@ -4,7 +4,7 @@ import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,6 @@ import ulmus
 from .. import data
 from ..report import frame_markdown
 from .content_peers import embeddings
-from .contents import DINOV2, MINILM
 from .mixed import read_table
 from .scores import percent
 from .suites import take
@@ -39,7 +38,6 @@ class Case:
     y: np.ndarray
     features: np.ndarray  # These are for logistic regression.
     C: float = 100  # Rows of length 1 need a weak penalty.
-    keywords: dict[str, Any] = field(default_factory=dict)
 
 
 def _cases(folder: Path, photos: Path) -> Iterator[Case]:
@@ -53,10 +51,9 @@ def _cases(folder: Path, photos: Path) -> Iterator[Case]:
         for name in ("news", "stackoverflow")
     }
     for name, frame in frames.items():
-        encoder = DINOV2 if name == "photos" else MINILM
-        features = embeddings(list(frame.iloc[:, 0]), encoder)
+        features = embeddings(list(frame.iloc[:, 0]), is_text=name != "photos")
         y = pd.factorize(frame.iloc[:, 1], sort=True)[0]
-        yield Case(CONTENTS, name, frame.iloc[:, :1], y, features, keywords={"encoder": encoder})
+        yield Case(CONTENTS, name, frame.iloc[:, :1], y, features)
     for path in sorted(folder.glob("tables/*")):
         x, y = read_table(path)
         numbers = pd.get_dummies(
@@ -111,7 +108,7 @@ def _margins(x: np.ndarray, y: np.ndarray, c: float) -> Iterator[tuple[str, int,
 
 def _curves(case: Case, draw: int, with_peers: bool) -> list[tuple[Any, ...]]:
     rows = np.random.default_rng(draw).permutation(len(case.y))
-    keywords = case.keywords | {"random_state": draw, "n_jobs": 1}
+    keywords = {"random_state": draw, "n_jobs": 1}
     with warnings.catch_warnings(action="ignore"):
         points = list(_sessions(take(case.x, rows), case.y[rows], keywords))
         if with_peers:

@@ -14,7 +14,7 @@ import ulmus
 
 from ..report import frame_markdown
 from .content_peers import embeddings, tf_idf
-from .contents import DRAWS, MINILM
+from .contents import DRAWS
 
 N_LABELED = 100
 
@@ -32,11 +32,11 @@ def logistic_per_tag(
 
 def _peers(texts: list[str], y: np.ndarray) -> dict[str, Callable[[np.ndarray], np.ndarray]]:
     """Each takes the mask of the labelled rows, and returns the tags of all rows."""
-    encoded, ngrams = embeddings(texts, MINILM), tf_idf(texts)
+    encoded, ngrams = embeddings(texts), tf_idf(texts)
     balanced = partial(logistic_per_tag, C=10, class_weight="balanced")
     return {
-        "MiniLM, logistic": partial(logistic_per_tag, encoded, y, C=100),
-        "MiniLM, balanced logistic": partial(balanced, encoded, y),
+        "The same encoder, logistic": partial(logistic_per_tag, encoded, y, C=100),
+        "The same encoder, balanced logistic": partial(balanced, encoded, y),
         "TF-IDF, balanced logistic": partial(balanced, ngrams, y),
     }
 

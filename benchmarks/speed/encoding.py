@@ -1,8 +1,9 @@
-"""Encoding texts, beside ONNX Runtime alone."""
+"""Encoding texts, beside ONNX Runtime alone on the same model in float32."""
 
 import os
 import statistics
 import tempfile
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
@@ -11,44 +12,41 @@ import numpy as np
 import onnxruntime
 import pandas as pd
 
-from ulmus._encoders import DEFAULT_FOR_TEXT, open_encoder
+from ulmus._encoders import open_encoder
+from ulmus._encoders.defaults import ENGLISH
 from ulmus._encoders.text import TextEncoder
+from ulmus._encoders.transformers import text_transformer
 
 from ..report import markdown_table
 from .timing import seconds_of
 
 ROWS = 2000
-INT8 = f"{DEFAULT_FOR_TEXT}:onnx/model_quantized.onnx"
 
 
-def _encode(name: str, texts: list[str]) -> None:
-    encoder = open_encoder(True, name)
-    assert encoder is not None
-    threads = len(os.sched_getaffinity(0))
-    encoder.encode([text.encode() for text in texts], threads, lambda _share: None)
+def _encode(texts: list[str]) -> None:
+    cells, threads = [text.encode() for text in texts], len(os.sched_getaffinity(0))
+    open_encoder(True, ENGLISH).encode(cells, threads, lambda _share: None)
 
 
 def _runtime_alone(texts: list[str]) -> float:
     """Only the network's calls, on padded batches of 32 in order of length."""
-    encoder = open_encoder(True, DEFAULT_FOR_TEXT)
+    encoder = open_encoder(True, ENGLISH)
     assert isinstance(encoder, TextEncoder)
-    session = onnxruntime.InferenceSession(encoder.files.weights)
-    ids = sorted(encoder.token_ids(texts), key=len)
-    batches = []
-    for batch_ids in (ids[k : k + 32] for k in range(0, len(ids), 32)):
-        x = np.array(
-            [np.pad(row, (0, len(batch_ids[-1]) - len(row))) for row in batch_ids], np.int64
-        )
-        batches.append({"input_ids": x, "attention_mask": np.sign(x), "token_type_ids": 0 * x})
+    in_float32 = replace(encoder.files.wanted, is_released_form=True)
+    network = text_transformer(replace(encoder.files, wanted=in_float32))
+    session = onnxruntime.InferenceSession(network.graph)
+    ids = sorted((windows[0] for windows in encoder.token_ids(texts)), key=len)
+    batches = [
+        network.inputs_of(np.array([np.pad(row, (0, len(part[-1]) - len(row))) for row in part]))
+        for part in (ids[k : k + 32] for k in range(0, len(ids), 32))
+    ]
     return seconds_of(lambda: [session.run(None, batch) for batch in batches])
 
 
 def _turn(texts: list[str]) -> list[float]:
     with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, ULMUS_CACHE=cache):
-        for name in (DEFAULT_FOR_TEXT, INT8):
-            open_encoder(True, name)  # Any download is not timed.
-        names = (DEFAULT_FOR_TEXT, DEFAULT_FOR_TEXT, INT8)
-        return [_runtime_alone(texts), *(seconds_of(partial(_encode, n, texts)) for n in names)]
+        # The peer goes first, so any download is not timed.
+        return [_runtime_alone(texts), *(seconds_of(partial(_encode, texts)) for _ in range(2))]
 
 
 def run(folder: Path) -> str:
@@ -59,6 +57,4 @@ def run(folder: Path) -> str:
             statistics.median, zip(*(_turn(texts) for _ in range(3)), strict=True)
         )
         rows.append([name, f"{alone:.2f} s", *(f"{seconds / alone:.2f}" for seconds in in_ulmus)])
-    return markdown_table(
-        ["Texts", "ONNX Runtime alone", "Ulmus", "Again, from the cache", "int8"], rows
-    )
+    return markdown_table(["Texts", "ONNX Runtime alone", "Ulmus", "Again, from the cache"], rows)

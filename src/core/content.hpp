@@ -20,6 +20,8 @@ struct Content {
   std::vector<std::string> named_classes{};
   // Embeds further texts in the same way. Null if there is no encoder.
   std::function<Matrix<float>(const Context&, std::span<const std::string>)> encode{};
+  // Whether the cells come from files. One that is missing has then had its warning.
+  bool is_of_files = false;
 
   Index first_name() const { return std::ssize(cells) - std::ssize(named_classes); }
 };

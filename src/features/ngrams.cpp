@@ -8,6 +8,7 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "features/components.hpp"
+#include "io/first_bytes.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
 
@@ -116,9 +117,7 @@ std::vector<std::int32_t> commonest_buckets(const std::vector<std::int32_t>& n_t
 }  // namespace
 
 std::vector<std::int32_t> hashed_ngrams(std::string_view text) {
-  std::size_t end = std::min(text.size(), max_text_bytes);
-  while (end > 0 && end < text.size() && continues_character(text[end])) --end;
-  const std::string lower = folded(text.substr(0, end));
+  const std::string lower = folded(first_bytes(text, max_text_bytes));
   std::vector<std::int32_t> buckets;
   buckets.reserve(2 * lower.size());
   std::string padded;

@@ -75,8 +75,10 @@ HeldOut held_out_by_refitting(const Job& job, const Recipe& recipe, const Worksp
 }
 
 void warn_of_blank_rows(const Job& job, const InputMap& map, Index count) {
-  // An image that is missing has had its warning.
-  if (count == 0 || std::ranges::count(map.columns, ColumnKind::text, &Column::kind) == 0) return;
+  const auto has_typed_text = [](const Column& column) {
+    return column.content && !column.content->is_of_files;
+  };
+  if (count == 0 || std::ranges::none_of(map.columns, has_typed_text)) return;
   job.warn("in {}, {} no known text, so what it says of them is a guess", group_name(map.columns),
            counted(count, "unlabelled row") + (count == 1 ? " has" : " have"));
 }

@@ -103,7 +103,7 @@ void read_content(const Table& table, const ColumnChoice& choice, Features& feat
   const std::filesystem::path base = base_folder(table.path);
   const bool are_numbers = table.fields[choice.field].type == CellType::number;
   std::unordered_map<std::string_view, double> positions;
-  Content content;
+  Content content{.is_of_files = column.kind == ColumnKind::image || table.documents};
   for (Index row = 0; row < values.rows(); ++row) {
     std::string_view cell = are_numbers ? "" : table.text->cell(row, choice.field);
     if (table.documents) cell = (*table.documents)[row];
