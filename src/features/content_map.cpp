@@ -62,7 +62,7 @@ ContentMap fit_content_map(const Job& job, const Samples& samples, const Column&
   }
   map.features = content_features(map, column, content);
   place_names(
-      map.features, cells,
+      map.features, cells, job.options.task,
       map.features.view().row_range(content.first_name(), std::ssize(content.named_classes)));
   return map;
 }

@@ -36,7 +36,7 @@ Directions directions_of(MatrixView<const float> rows) {
 
 }  // namespace
 
-void place_names(const Matrix<float>& features, const std::vector<Index>& texts,
+void place_names(const Matrix<float>& features, const std::vector<Index>& texts, Task task,
                  MatrixView<float> names) {
   if (names.rows() == 0 || texts.size() < 2) return;
   const Directions of_texts =
@@ -44,7 +44,7 @@ void place_names(const Matrix<float>& features, const std::vector<Index>& texts,
   const Matrix<double> anchors = directions_of(names).units;
   Matrix<double> centers = anchors;
   Matrix<double> shares(of_texts.units.rows(), names.rows());
-  for (Index step = 0; step < n_name_steps; ++step) {
+  for (Index step = 0; step < n_name_steps && task == Task::classify; ++step) {
     gemm<double>(of_texts.units, Op::plain, centers, Op::transpose, shares);
     softmax_rows(name_inverse_temperature, shares);
     gemm<double>(shares, Op::transpose, of_texts.units, Op::plain, centers);

@@ -1,34 +1,36 @@
 import json
 import os
+import shutil
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
-import onnxruntime
 import pandas as pd
 import pytest
 from onnx import helper, numpy_helper
 
 import ulmus
-from ulmus._encoders import DEFAULT_FOR_TEXT, open_encoder
+from ulmus._encoders import cache, default_encoder, defaults, open_encoder
 
 WORDS = ["[UNK]", "billing", "delivery", "login", "please", "invoice", "parcel", "password"]
 
 
-def make_encoder(folder, seed=0, pooling="mean_tokens", length=16):
+def make_encoder(folder, seed=0, pooling="mean_tokens", length=16, output="last_hidden_state"):
     """A table of word vectors, laid out as sentence-transformers lays out a model."""
     table = np.random.default_rng(seed).normal(size=(len(WORDS), 4)).astype(np.float32)
     graph = helper.make_graph(
-        [helper.make_node("Gather", ["table", "input_ids"], ["last_hidden_state"])],
+        [helper.make_node("Gather", ["table", "input_ids"], [output])],
         "words",
         [helper.make_tensor_value_info("input_ids", onnx.TensorProto.INT64, ["n", "t"])],
-        [helper.make_tensor_value_info("last_hidden_state", onnx.TensorProto.FLOAT, ["n", "t", 4])],
+        [helper.make_tensor_value_info(output, onnx.TensorProto.FLOAT, ["n", "t", 4])],
         [numpy_helper.from_array(table, "table")],
     )
     Path(folder, "1_Pooling").mkdir(parents=True, exist_ok=True)
@@ -64,17 +66,98 @@ def test_a_models_own_pooling_and_length_are_honoured(pooling, pool):
     np.testing.assert_allclose(values, [pool(table[3:6], axis=0), table[6]], rtol=1e-6)
 
 
-def test_the_default_gives_what_the_network_gives_one_text_at_a_time(root):
-    texts = pd.read_csv(root / "examples/tickets.csv")["message"].tolist()
-    encoder = open_encoder(True, DEFAULT_FOR_TEXT)
-    session = onnxruntime.InferenceSession(encoder.files.weights)
-    plain = []
-    for text_ids in encoder.token_ids(texts):
-        ids = np.array([text_ids], np.int64)
-        assert (ids[0, 0], ids[0, -1]) == (101, 102)  # BERT's first and last tokens, unpadded.
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-        plain.append(session.run(None, inputs)[0][0].mean(axis=0))
-    np.testing.assert_allclose(encode(DEFAULT_FOR_TEXT, texts).values, plain, atol=1e-5)
+@pytest.mark.usefixtures("run")
+def test_a_length_that_a_tokenizer_last_used_counts_only_for_a_released_model():
+    table = make_encoder("e", length=None)
+    Path("e/tokenizer_config.json").write_text('{"model_max_length": 3}')
+    tokenizer = json.loads(Path("e/tokenizer.json").read_text())
+    Path("e/tokenizer.json").write_text(json.dumps(tokenizer | {"truncation": {"max_length": 2}}))
+    for fingerprint, length in (("", 3), ("0" * 32, 2)):
+        encoder = open_encoder(True, "e", fingerprint)
+        values = encoder.encode([b"login please invoice parcel"], 1, lambda _: None).values
+        np.testing.assert_allclose(values[0], table[3 : 3 + length].mean(axis=0), rtol=1e-6)
+
+
+@pytest.mark.usefixtures("run")
+@pytest.mark.parametrize(("includes", "rows"), [(True, [4, 3, 6]), (False, [3, 6])])
+def test_a_prompt_is_pooled_unless_the_model_says_not(includes, rows):
+    table = make_encoder("e")
+    prompts = {"prompts": {"ask": "please "}, "default_prompt_name": "ask"}
+    Path("e/config_sentence_transformers.json").write_text(json.dumps(prompts))
+    Path("e/1_Pooling/config.json").write_text(json.dumps({"include_prompt": includes}))
+    np.testing.assert_allclose(encode("e", ["login parcel"]).values[0], table[rows].mean(0), 1e-6)
+
+
+def test_a_classifier_and_a_model_without_its_pooling_are_refused(run, topics):
+    topics[0].to_csv("t.csv", index=False)
+    make_encoder("classifier", output="logits")
+    assert "is a classifier" in run("label", "t.csv", "--encoder=classifier", status=1).stderr
+    make_encoder("e")
+    Path("e/modules.json").write_text('[{"path": "1_Pooling", "type": "models.Pooling"}]')
+    shutil.rmtree("e/1_Pooling")
+    assert "lacks its 1_Pooling/config" in run("label", "t.csv", "--encoder=e", status=1).stderr
+
+
+@pytest.mark.usefixtures("run")
+def test_external_weights_of_any_name_are_in_the_fingerprint():
+    fingerprints = set()
+    for seed in range(2):
+        make_encoder(f"e{seed}", seed)
+        path, outside = f"e{seed}/model.onnx", {"location": "other.bin", "size_threshold": 0}
+        onnx.save(onnx.load(path), path, save_as_external_data=True, **outside)
+        fingerprints.add(open_encoder(True, f"e{seed}").fingerprint)
+    assert Path("e0/model.onnx").read_bytes() == Path("e1/model.onnx").read_bytes()
+    assert len(fingerprints) == 2
+
+
+@pytest.mark.usefixtures("run")
+@pytest.mark.parametrize(
+    ("foreign", "count", "expected"),
+    [
+        ("", 0, defaults.ENGLISH),
+        ("Meine Rechnung ist falsch, bitte prüfen Sie den Betrag.", 1, defaults.ENGLISH),
+        ("Meine Rechnung ist falsch, bitte prüfen Sie den Betrag.", 16, defaults.MULTILINGUAL),
+        ("No puedo entrar en mi cuenta", 640, defaults.MULTILINGUAL),
+        ("我的包裹还没有到", 640, defaults.MULTILINGUAL),
+    ],
+)
+def test_the_default_goes_by_the_texts_languages(root, foreign, count, expected):
+    texts = pd.read_csv(root / "examples/tickets.csv")["message"].tolist() + [foreign] * count
+    for _ in ("found", "cached"):
+        assert default_encoder(True, [text.encode() for text in texts])[0] == expected
+
+
+def test_the_default_knows_tone_and_a_copy_of_it_is_the_same_encoder(run):
+    good = ["I love it", "works really well", "an excellent buy", "so happy with this one"]
+    bad = ["I hate it", "broke after a day", "a terrible buy", "so disappointed with this one"]
+    reviews = [f"The {thing}: {s}." for s in good + bad for thing in ("phone", "soup", "coat")]
+    pd.DataFrame({"review": reviews}).to_csv("t.csv", index=False)
+    line = ["t.csv", "--classes=positive,negative", "-o", "out.csv", "--save=m"]
+    assert "with intfloat/e5-small-v2, the default for English" in run("label", *line).stderr
+    assert list(pd.read_csv("out.csv").ulmus_predicted) == ["positive"] * 12 + ["negative"] * 12
+    Path("copy").symlink_to(open_encoder(True, defaults.ENGLISH).files.folder)
+    wanted = run("predict", "m", "t.csv").stdout
+    assert run("predict", "m", "t.csv", "--encoder=copy").stdout == wanted
+
+
+def test_the_default_reads_the_end_of_a_long_text():
+    start = "We walked by the river and talked of the weather. " * 200
+    ends = ["My parcel was lost.", "I forgot my password."]
+    first, second = open_encoder(True, defaults.ENGLISH).token_ids([start + end for end in ends])
+    assert len(first) == 2 and (first[:, :3] == [101, 23032, 1024]).all()  # "[CLS] query :".
+    assert (first[0] == second[0]).all() and (first[1] != second[1]).any()
+
+
+@pytest.mark.usefixtures("run")
+def test_the_cache_keeps_to_its_limit_by_dropping_the_oldest(monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 1_000_000)
+    with closing(cache.Cache("encoder", [])) as store:
+        for k in range(2000):
+            store.add(b"%d" % k, np.full(384, k))
+            if k % 50 == 49:
+                store.commit()
+        assert store.get(b"0") is None and store.get(b"1900")[0] == 1900
+    assert Path("cache/embeddings.sqlite").stat().st_size < 1_200_000
 
 
 def test_the_example_is_labelled_from_its_labels_or_its_class_names(run, root):
@@ -155,12 +238,12 @@ def test_ctrl_c_ends_the_command_and_keeps_what_was_encoded(run):
     texts = [f"ticket number {k} " + "with many more words, " * 20 + "thanks" for k in range(5000)]
     pd.DataFrame({"text": texts, "label": None}).to_csv("t.csv", index=False)
     with subprocess.Popen([sys.executable, "-m", "ulmus", "suggest", "t.csv"]) as process:
-        while process.poll() is None and n_cached() == 0:
+        while process.poll() is None and n_cached() < 2:  # The first is the language.
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
     assert process.returncode == -signal.SIGINT
     assert 0 < n_cached() < len(texts)
-    assert encode(DEFAULT_FOR_TEXT, texts[:1]).n_cached == 1
+    assert encode(defaults.ENGLISH, texts[:1]).n_cached == 1
 
 
 def test_a_model_refuses_another_encoder_and_takes_a_moved_one(run, topics):
@@ -183,11 +266,28 @@ def test_without_the_hub_the_default_warns_and_a_named_encoder_fails(run, topics
     line = [sys.executable, "-m", "ulmus", "label", "t.csv", "-q"]
     usual, named = (
         subprocess.run(line + more, env=offline, capture_output=True, text=True)
-        for more in ([], ["--encoder", DEFAULT_FOR_TEXT])
+        for more in ([], ["--encoder", defaults.ENGLISH])
     )
     assert "n-grams alone" in usual.stderr
     assert usual.stdout == run("label", "t.csv", "--encoder=none").stdout
     assert (named.returncode, "cannot be fetched" in named.stderr) == (1, True)
+
+
+def test_a_hub_that_never_answers_is_given_up(run, topics):
+    topics[0].to_csv("t.csv", index=False)
+    program = (
+        "import ulmus._encoders.hub as h, ulmus.__main__ as m; h.SECONDS_TO_ANSWER=1; m.main()"
+    )
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        result = subprocess.run(
+            [sys.executable, "-c", program, "label", "t.csv", "-q"],
+            env=os.environ | {"HF_ENDPOINT": address, "HF_HUB_CACHE": "empty"},
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+    assert (result.returncode, "timed out" in result.stderr) == (0, True)
 
 
 def test_a_download_is_announced_first_and_the_hub_is_asked_once(run, topics, monkeypatch):
@@ -195,12 +295,21 @@ def test_a_download_is_announced_first_and_the_hub_is_asked_once(run, topics, mo
     topics[0].to_csv("t.csv", index=False)
     events = []
     files = [str(path.relative_to("hub")) for path in Path("hub").rglob("*.*")] + ["model.bin"]
-    monkeypatch.setattr("huggingface_hub.list_repo_files", lambda name: files)
-    monkeypatch.setattr(
-        "huggingface_hub.hf_hub_download", lambda name, file: events.append(file) or f"hub/{file}"
-    )
-    monkeypatch.setattr("ulmus._encoders.model_files.say", events.append)
+    listing = SimpleNamespace(siblings=[SimpleNamespace(rfilename=file) for file in files])
+
+    def download(name, file, revision):
+        assert (name, revision) == ("some/model", "v2")
+        events.append(file)
+        return f"hub/{file}"
+
+    for name, fake in {
+        "model_info": lambda *_, **__: listing,
+        "get_hf_file_metadata": lambda *_, **__: SimpleNamespace(size=7_100_000),
+        "hf_hub_download": download,
+    }.items():
+        monkeypatch.setattr(f"huggingface_hub.{name}", fake)
+    monkeypatch.setattr("ulmus._encoders.hub.say", events.append)
     for _ in range(2):
-        run("label", "t.csv", "--encoder=some/model")
-    assert events[0].startswith("Downloading the encoder some/model")
-    assert sorted(events[1:]) == sorted(files[:-1])
+        run("label", "t.csv", "--encoder=some/model@v2")
+    assert events.pop(-2).startswith("Downloading the encoder some/model@v2 (7 MB)")
+    assert events[-1] == "model.onnx" and sorted(events) == sorted(files[:-1])

@@ -8,10 +8,12 @@ import onnx
 import pandas as pd
 import pytest
 from onnx import helper
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
+from pillow_heif import from_pillow
+from sklearn.datasets import load_digits, load_sample_images
 
 import ulmus
-from ulmus._encoders import open_encoder
+from ulmus._encoders import default_encoder, defaults, open_encoder
 
 SIDES = ["left", "top"]
 
@@ -28,7 +30,9 @@ def table(result):
 
 
 def pixels(*paths):
-    return open_encoder(False, "").encode([path.encode() for path in paths], 1, lambda _: None)
+    return open_encoder(False, "pixels").encode(
+        [path.encode() for path in paths], 1, lambda _: None
+    )
 
 
 @pytest.fixture
@@ -64,13 +68,13 @@ def test_bad_images_are_named_and_left_without_a_prediction(run, photos):
     Path("photos/cut.png").write_bytes(Path("photos/6.png").read_bytes()[:90])
     Path("photos/gone.jpg").symlink_to("nowhere")
     Image.new("1", (12_000, 12_000)).save("photos/huge.png")
-    Path("photos/phone.heic").touch()
+    Path("photos/phone.dng").touch()
     bad = ["cut.png", "gone.jpg", "huge.png", "left/empty.jpg"]
     for line in (["label", "photos", "--save=m"], ["predict", "m", "photos"]):
         result = run(*line, "-q")
         rows = table(result)
         assert list(rows.index[rows.isna().all(axis=1)]) == bad
-        assert all(name in result.stderr for name in [*bad, "phone.heic", "megapixels"])
+        assert all(name in result.stderr for name in [*bad, "phone.dng", "megapixels"])
         assert (rows["ulmus_predicted"][photos.index] == photos).all()
     for options in (["-n20"], ["-n20", "--random"]):
         assert set(table(run("suggest", "photos", *options)).index) == set(photos.index)
@@ -92,8 +96,16 @@ def test_rotation_depth_and_transparency_give_the_plain_image():
     ink.putalpha(plain.convert("L").point(lambda value: 255 - value))
     ink.save("ink.png")
     plain.convert("CMYK").save("print.tif")
+    from_pillow(plain).save("phone.heic", quality=-1)
     first, *others = pixels(
-        "plain.png", "turned.png", "turned.tif", "turned.jpg", "deep.png", "ink.png", "print.tif"
+        "plain.png",
+        "turned.png",
+        "turned.tif",
+        "turned.jpg",
+        "deep.png",
+        "ink.png",
+        "print.tif",
+        "phone.heic",
     ).values
     np.testing.assert_allclose(others, [first] * len(others), atol=0.02)
 
@@ -147,6 +159,58 @@ def test_an_onnx_encoder_with_fixed_sizes_gets_its_own_preprocessing(run, photos
     np.testing.assert_allclose(values[0], np.repeat([0, 1, 0.25], 24), atol=1e-6)
     rows = table(run("label", "photos", "--encoder=e"))
     assert (rows["ulmus_predicted"][photos.index] == photos).all()
+
+
+@pytest.mark.usefixtures("run")
+def test_a_network_may_take_blue_first():
+    Path("e").mkdir()
+    Path("e/model.onnx").write_bytes(onnx.ModelProto().SerializeToString())
+    Path("e/preprocessor_config.json").write_text('{"size": 2, "do_flip_channel_order": true}')
+    channels = open_encoder(False, "e").prepare(Image.new("RGB", (9, 9), "red"))
+    assert channels.mean(axis=(1, 2)).tolist() == [0, 0, 1]
+
+
+def crops(photo, count):
+    return [
+        Image.fromarray(photo).crop((25 * k, 9 * k, 25 * k + 300, 300 + 9 * k))
+        for k in range(count)
+    ]
+
+
+def discs(colours):
+    images = [Image.new("RGB", (64, 64), "white") for _ in colours]
+    for image, colour in zip(images, colours, strict=True):
+        ImageDraw.Draw(image).ellipse((9, 9, 50, 50), colour)
+    return images
+
+
+@pytest.mark.usefixtures("run")
+def test_only_ink_on_paper_is_compared_by_its_pixels():
+    digits = [Image.fromarray(np.uint8(15 * digit)) for digit in load_digits().images[:20]]
+    photos = crops(load_sample_images().images[1], 6)
+    for images, expected in [
+        (digits, "pixels"),
+        (
+            [ImageOps.colorize(digit, "ivory", "navy").resize((64, 64)) for digit in digits],
+            "pixels",
+        ),
+        (photos, defaults.PHOTOS),
+        ([Image.fromarray(np.uint8(np.indices((99, 99)).sum(axis=0)))], defaults.PHOTOS),
+        (discs(["red", "green", "blue"]), defaults.PHOTOS),
+    ]:
+        for k, image in enumerate(images):
+            image.save(f"{k}.png")
+        assert default_encoder(False, [b"%d.png" % k for k in range(len(images))])[0] == expected
+
+
+def test_photos_need_no_option(run):
+    for name, photo in zip(("temple", "flower"), load_sample_images().images, strict=True):
+        Path("photos", name).mkdir(parents=True)
+        for k, image in enumerate(crops(photo, 4)):
+            image.save(f"photos/{name}{'-' if k else '/'}{k}.jpg")
+    result = run("label", "photos")
+    assert "with facebook/dinov2-small, the default for photos" in result.stderr
+    assert all(file.startswith(name) for file, name in table(result).ulmus_predicted.items())
 
 
 def test_folders_of_a_split_are_no_classes(run, photos):

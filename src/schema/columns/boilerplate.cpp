@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <unordered_map>
 
 #include "core/arrays.hpp"
@@ -40,33 +41,51 @@ std::uint64_t sentence_hash(std::string_view sentence) {
   return stable_hash(key);
 }
 
-struct Recurrence {
-  std::string_view sentence;
+struct Sentence {
+  std::string_view text;
   Index n_texts = 0;
-  Index last_text = -1;
+  Index n_with_rare = 0;  // Of those texts, the ones that also have a sentence which is rare.
 };
+
+using Sentences = std::unordered_map<std::uint64_t, Sentence>;
+
+// The hashes of those that recur, mostly in texts that have something of their own to say.
+std::vector<std::uint64_t> recurring_hashes(std::span<const std::string> texts,
+                                            const std::vector<Index>& surveyed,
+                                            Sentences& sentences) {
+  std::vector<std::set<std::uint64_t>> of_texts;
+  for (const Index k : surveyed) {
+    std::set<std::uint64_t>& hashes = of_texts.emplace_back();
+    for (const std::string_view sentence : sentences_of(texts[k])) {
+      if (const auto [hash, is_new] = hashes.insert(sentence_hash(sentence)); is_new)
+        ++sentences.try_emplace(*hash, Sentence{sentence}).first->second.n_texts;
+    }
+  }
+  const auto recurs = [&](std::uint64_t hash) {
+    const Index n_texts = sentences.at(hash).n_texts;
+    return n_texts >= min_recurrences &&
+           ratio(n_texts, std::ssize(surveyed)) >= min_recurring_share;
+  };
+  for (const std::set<std::uint64_t>& hashes : of_texts) {
+    if (std::ranges::all_of(hashes, recurs)) continue;
+    for (const std::uint64_t hash : hashes) ++sentences.at(hash).n_with_rare;
+  }
+  std::vector<std::uint64_t> found;
+  for (const auto& [hash, sentence] : sentences) {
+    if (recurs(hash) && 2 * sentence.n_with_rare > sentence.n_texts) found.push_back(hash);
+  }
+  std::ranges::sort(found);
+  return found;
+}
 
 }  // namespace
 
 Boilerplate find_boilerplate(std::span<const std::string> texts) {
   const std::vector<Index> surveyed =
       Random(0, Stream::samples).sample(std::ssize(texts), max_surveyed_texts);
-  std::unordered_map<std::uint64_t, Recurrence> recurrences;
-  for (const Index k : surveyed) {
-    for (const std::string_view sentence : sentences_of(texts[k])) {
-      Recurrence& found = recurrences.try_emplace(sentence_hash(sentence), sentence).first->second;
-      if (std::exchange(found.last_text, k) != k) ++found.n_texts;
-    }
-  }
-  Boilerplate boilerplate;
-  for (const auto& [hash, found] : recurrences) {
-    if (found.n_texts >= min_recurrences &&
-        ratio(found.n_texts, std::ssize(surveyed)) >= min_recurring_share) {
-      boilerplate.hashes.push_back(hash);
-    }
-  }
+  Sentences sentences;
+  Boilerplate boilerplate{recurring_hashes(texts, surveyed, sentences)};
   if (boilerplate.hashes.empty()) return {};
-  std::ranges::sort(boilerplate.hashes);
   double kept = 0;
   for (const Index k : surveyed) {
     kept += ratio(std::ssize(without_boilerplate(texts[k], boilerplate.hashes)) + 1,
@@ -74,10 +93,9 @@ Boilerplate find_boilerplate(std::span<const std::string> texts) {
   }
   if (kept * ratio(1, std::ssize(surveyed)) > 1 - min_dropped_share) return {};
   const auto bytes_in_all = [&](std::uint64_t hash) {
-    return recurrences.at(hash).n_texts * std::ssize(recurrences.at(hash).sentence);
+    return sentences.at(hash).n_texts * std::ssize(sentences.at(hash).text);
   };
-  boilerplate.example =
-      recurrences.at(std::ranges::max(boilerplate.hashes, {}, bytes_in_all)).sentence;
+  boilerplate.example = sentences.at(std::ranges::max(boilerplate.hashes, {}, bytes_in_all)).text;
   return boilerplate;
 }
 
