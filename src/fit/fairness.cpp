@@ -159,9 +159,10 @@ CoveredRows cover_rows(GroupRows groups, const Targets& given, std::span<const d
     sample.labels = compared_points(*rows, labels, factors);
     sample.others = compared_points(*rows, others, factors);
     if (!all_finite(sample.labels.flat()) || !all_finite(sample.others.flat())) continue;
-    const Index n_cells = std::ranges::any_of(rows->map().columns, has_content)
-                              ? max_content_landmark_cells
-                              : max_landmark_cells;
+    const bool is_embedded = std::ranges::any_of(rows->map().columns, has_content);
+    const Index n_cells = is_embedded ? max_content_landmark_cells : max_landmark_cells;
+    // An encoder puts an odd text of a known class nearly as far off as one of another topic.
+    sample.marginal_share = is_embedded ? usual_outlier_share : 0;
     // A value's interval holds on average over all rows like the labels, so each of them gets one.
     CoverageFit fit = fit_coverage(sample, n_cells / sample.labels.cols(),
                                    targets.task() == Task::regress ? 0 : usual_outlier_share);

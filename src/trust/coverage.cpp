@@ -168,7 +168,8 @@ CoverageFit fit_coverage(const CoverageSample& sample, Index max_landmarks, doub
     return sample.entities[i] != sample.entities[marked[j]];
   });
   std::ranges::copy(remoteness(coverage, sample.others), std::back_inserter(scores));
-  coverage.margin = coverage.threshold = (1 + threshold_slack) * quantile(scores, 1 - tail);
+  coverage.threshold = (1 + threshold_slack) * quantile(scores, 1 - tail);
+  coverage.margin = (1 + threshold_slack) * quantile(scores, 1 - tail - sample.marginal_share);
 
   if (!sample.others.empty() && sample.n_entities > 0) {
     fit.are_spread = rank_higher(sample, scores);

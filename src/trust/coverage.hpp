@@ -42,6 +42,8 @@ struct CoverageSample {
   std::vector<double> weights{};
   Index n_entities = 0;    // Of the labels that are.
   Matrix<float> others{};  // Unlabelled rows.
+  // The share of all rows, next to the outliers, that are marginal even in a fair sample.
+  double marginal_share = 0;
 };
 
 struct CoverageFit {
