@@ -10,6 +10,7 @@
 #include "io/registry.hpp"
 #include "model/safetensors.hpp"
 #include "schema/dataset.hpp"
+#include "schema/embeddings.hpp"
 #include "schema/labels/tags.hpp"
 #include "schema/sheets/sheets.hpp"
 #include "ulmus/ulmus.hpp"
@@ -29,6 +30,7 @@ inline void data_file(std::string_view bytes) {
   const ReadRequest request{options, no_layout};
   Dataset data = interpret(read_table(open_bytes(std::string(bytes), options), request), request);
   make_labels(data.target, request, data.summary);
+  embed_contents({.threads = 1}, request, data);
   const Matrix<double> certain(data.features.samples().rows(), 1, 1);
   results_text(data.table, of_one_class(certain, "a"), "out.csv");
   // Again, as a model of it would read it.
