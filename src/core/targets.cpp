@@ -191,7 +191,8 @@ void fail_without_labels(const std::string& target_name) {
   fail_at({.column_name = target_name}, phrase("no row has a label"),
           {phrase("label a few rows"),
            phrase("say where the labels are with {} or {}", option("target"), option("labels")),
-           phrase("give {} for a column of {}", option("classes"), option("text"))});
+           phrase("for texts, give {}", option("classes")),
+           phrase("in a folder, move a few files into a subfolder for each class")});
 }
 
 void require_labels(const Targets& targets, Index n_labeled) {

@@ -45,9 +45,19 @@ std::vector<Candidate> candidate_groups(const Job& job, const FitInputs& inputs)
   std::erase_if(
       groups, [&](const Candidate& group) { return group.labels.targets.n_outputs() < n_outputs; });
   if (cannot_test) {
+    const Index n_verbatim = std::ranges::count(
+        groups, GroupKind::verbatim,
+        [](const Candidate& group) { return group_kind(group.samples.columns()); });
+    if (n_verbatim > 0) {
+      warn(job.summary, {},
+           phrase("no label can test whether the recurring sentences tell the class"),
+           {phrase("if they may, label two rows of each class")});
+    }
+    if (std::ssize(groups) > 1 + n_verbatim) {
+      job.note("Only {} is used: it takes two labels of a class to test the others.",
+               group_name(groups[0].samples.columns()));
+    }
     groups.erase(groups.begin() + 1, groups.end());
-    job.note("Only {} is used: it takes two labels of a class to test the others.",
-             group_name(groups[0].samples.columns()));
   }
   return groups;
 }
@@ -65,6 +75,10 @@ void describe_groups(const Job& job, const std::vector<Candidate>& candidates,
   if (!unused.empty())
     job.note("Left out {}: the held-out labels show no gain.", shown_list(unused));
   for (const Index k : used) {
+    if (const auto& columns = candidates[k].model.input.columns;
+        group_kind(columns) == GroupKind::verbatim)
+      job.note("The held-out labels show a gain from {}, so those count after all.",
+               group_name(columns));
     if (used.size() > 1) {
       job.detail("From {}, with {:.0f}% of the weight:",
                  group_name(candidates[k].model.input.columns), 100 * weights[k] / sum(weights));
@@ -200,6 +214,7 @@ ModelFit fit_model(const Job& job, const FitInputs& inputs, const FitRequest& re
     const Job inner{job.context, job.options, fuses ? group.summary : job.summary};
     group.labels.targets = teaching_labels(std::move(group.labels.targets));
     Recipe recipe = choose_recipe(job.options, group.labels.targets, *group.workspace);
+    if (!group.labels.names.empty()) trust_names(n_labels, recipe);
     if (request.edit) request.edit(recipe);
     std::tie(group.model, group.results) =
         fit_group(inner, recipe, *group.workspace, group.labels,

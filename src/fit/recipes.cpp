@@ -7,6 +7,7 @@
 
 #include "auto/tuned_learners.hpp"
 #include "auto/tuning.hpp"
+#include "core/arrays.hpp"
 #include "core/options.hpp"
 #include "learners/elm/elm.hpp"
 #include "papers/methods.hpp"
@@ -184,6 +185,12 @@ Recipe quick_recipe(const InputMap& map) {
                    {"shares", tuned::scoring<share_scores>, Evidence::class_sizes, {1, 0}}},
       .stacking = transductive_recipe(map).stacking,
   });
+}
+
+void trust_names(Index n_labels, Recipe& recipe) {
+  for (RecipeLearner& learner : recipe.learners) {
+    if (learner.name == "linear") learner.weight.beside_graph = ratio(12, n_labels);
+  }
 }
 
 void for_rows_alone(Recipe& recipe) {

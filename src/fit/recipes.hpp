@@ -27,6 +27,10 @@ Recipe quick_recipe(const InputMap& map);
 // A change to whichever recipe is chosen.
 using RecipeEdit = std::function<void(Recipe&)>;
 
+// A class's name lies amid its texts, so unlike a single label it tells the class without a graph.
+// That counts where the labels, names included, are too few for the graph's errors to even out.
+void trust_names(Index n_labels, Recipe& recipe);
+
 // The rows get the same results, but a model of networks is left untrained, which saves a good part
 // of the time.
 void for_rows_alone(Recipe& recipe);

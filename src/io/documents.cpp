@@ -74,7 +74,7 @@ class DocumentReader {
       if (error.message().code != MessageCode::bad_data) throw;
       fail(error.message().cause,
            {phrase("save it as {}", printable(options_.encoding)),
-            phrase("name the encoding of all the texts with {}, such as windows-1252 or UTF-16",
+            phrase("name the encoding of all the texts with {}, such as windows-1252",
                    option("encoding"))});
     }
   }

@@ -8,7 +8,9 @@
 #include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/folder_files.hpp"
 #include "io/host.hpp"
+#include "io/image_files.hpp"
 #include "schema/columns/boilerplate.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/columns/markup.hpp"
@@ -43,6 +45,18 @@ Encoder named_encoder(ColumnKind kind, const std::string& name,
   return host()->open_encoder(kind, name, fingerprint);
 }
 
+void warn_of_document_paths(Index j, Dataset& data) {
+  const std::vector<std::string>& cells = data.features.columns[j].content->cells;
+  std::error_code unknown;
+  if (2 * std::ranges::count_if(cells, is_document_name) <= std::ssize(cells) ||
+      !exists(base_folder(data.table.path) / cells[0], unknown)) {
+    return;
+  }
+  warn(data.summary, column_place(data.features.columns, j),
+       phrase("its cells are paths of documents, and only those names are read"),
+       {phrase("give the documents' texts"), phrase("give their folder to the ulmus command")});
+}
+
 // Drops the markup and finds the boilerplate of column j, or does as the `fitted` column did.
 void clean_texts(const Column* fitted, Index j, Dataset& data) {
   Column& column = data.features.columns[j];
@@ -51,12 +65,12 @@ void clean_texts(const Column* fitted, Index j, Dataset& data) {
   const std::span texts = std::span(content.cells).first(content.first_name());
   if (column.drops_markup) std::ranges::transform(texts, texts.begin(), without_markup);
   const Boilerplate boilerplate =
-      fitted == nullptr ? find_boilerplate(texts) : Boilerplate{fitted->boilerplate};
+      fitted == nullptr ? find_boilerplate(texts, std::span(content.cells).subspan(texts.size()))
+                        : Boilerplate{fitted->boilerplate};
   column.boilerplate = boilerplate.hashes;
   column.content = std::make_shared<const Content>(std::move(content));
   if (boilerplate.example.empty()) return;
-  note(data.summary,
-       "In {}, what recurs across many rows counts only if the labels show a gain: {}, such as {}.",
+  note(data.summary, "In {}, left out what recurs across many rows: {}, such as {}.",
        place_text(column_place(data.features.columns, j)),
        counted(std::ssize(boilerplate.hashes), "sentence"), shown(boilerplate.example));
 }
@@ -230,7 +244,10 @@ void embed_contents(const Context& context, const ReadRequest& request, Dataset&
       const std::vector<Index> places = match_columns(request.layout->columns, names_of(columns));
       fitted = &request.layout->columns[std::ranges::find(places, j) - places.begin()];
     }
-    if (kind == ColumnKind::text) clean_texts(fitted, j, data);
+    if (kind == ColumnKind::text) {
+      warn_of_document_paths(j, data);
+      clean_texts(fitted, j, data);
+    }
     std::optional<Encoder> encoder;
     std::optional<double> white;
     if (fitted != nullptr) {

@@ -65,7 +65,7 @@ std::optional<Assessment> assess(const TestedFit& fit);
 
 // Whether nothing beats guessing, although there are labels enough to show it.
 inline bool only_guesses(const Estimate& estimate) {
-  return !estimate.beats_guessing && estimate.n_held_out >= 10;
+  return !estimate.beats_guessing && estimate.n_held_out >= 20;
 }
 
 // Whether most classes have the same number of labels of unknown origin, which chance seldom gives.

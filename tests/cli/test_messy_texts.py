@@ -1,6 +1,7 @@
 """Markup and recurring sentences do not count, unless they tell the class."""
 
 from io import StringIO
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -61,6 +62,26 @@ def test_a_recurring_sentence_that_tells_the_class_is_used(command, topics, meth
     kind = np.random.default_rng(1).integers(4, size=len(frame))
     texts = [f"{FOOTERS[k].format(7)}\n{text}" for k, text in zip(kind, frame.message, strict=True)]
     given = pd.Series(kind).map("form {}".format)
-    pd.DataFrame({"text": texts, "kind": given.where(given.index < 24)}).to_csv("t.csv", index=False)
+    pd.DataFrame({"text": texts, "kind": given.where(given.index < 24)}).to_csv(
+        "t.csv", index=False
+    )
     for line in (["label", "--method", method, "--save=m"], ["predict", "m"]):
         assert (results(command, *line, "t.csv").argmax(axis=1) == kind).all()
+
+
+def test_a_recurring_sentence_that_names_a_class_stays(command, topics):
+    kind = np.random.default_rng(1).integers(3, size=150)
+    alerts = np.array(["CPU load is high.", "The disk is full.", "A fan has stopped."])[kind]
+    frame = pd.DataFrame({"text": alerts + " " + topics[0].message})
+    frame.to_csv("t.csv", index=False)
+    assert (results(command, "label", "t.csv", "--classes=cpu,disk,fan").argmax(1) == kind).all()
+    frame.assign(kind=pd.Series(["a", "b"])).to_csv("few.csv", index=False)
+    assert "label two rows of each class" in command("label", "few.csv", "-q").stderr
+
+
+def test_paths_of_documents_are_not_taken_for_their_texts_in_silence(command, topics):
+    topics[0].to_csv("t.csv", index=False)
+    command("train", "t.csv", "-o", "m")
+    Path("a.txt").write_text("my invoice")
+    Path("new.csv").write_text("message\na.txt\n")
+    assert "paths of documents" in command("predict", "m", "new.csv", "-q").stderr

@@ -30,7 +30,7 @@ N_JUDGED_TEXTS = 200
 JUDGED_BYTES = 400
 # A short text is often a little likelier in some other language than in its own.
 MIN_FOREIGN_LOG_ODDS = 10
-MAX_FOREIGN_SHARE = 0.1
+MAX_FOREIGN_SHARE = 0.05
 
 N_JUDGED_IMAGES = 32
 JUDGED_SIDE = 256
@@ -58,6 +58,8 @@ def for_texts(cells: Sequence[bytes]) -> tuple[str, str]:
             cache.add(key, share := np.array([_foreign_share(texts)], np.float32))
     if share[0] > MAX_FOREIGN_SHARE:
         return MULTILINGUAL, "the default for other languages than English"
+    if share[0] > 0:
+        return ENGLISH, f"the default for English, though about {share[0]:.1%} seem not to be"
     return ENGLISH, "the default for English"
 
 

@@ -41,6 +41,14 @@ std::uint64_t sentence_hash(std::string_view sentence) {
   return stable_hash(key);
 }
 
+// The folded words, with a blank on either side of each.
+std::string spaced_words(std::string_view text) {
+  const std::string lower = folded(text);
+  std::string spaced = " ";
+  for (const std::string_view word : words(lower)) spaced.append(bare_word(word)).append(" ");
+  return spaced;
+}
+
 struct Sentence {
   std::string_view text;
   Index n_texts = 0;
@@ -80,11 +88,18 @@ std::vector<std::uint64_t> recurring_hashes(std::span<const std::string> texts,
 
 }  // namespace
 
-Boilerplate find_boilerplate(std::span<const std::string> texts) {
+Boilerplate find_boilerplate(std::span<const std::string> texts,
+                             std::span<const std::string> names) {
   const std::vector<Index> surveyed =
       Random(0, Stream::samples).sample(std::ssize(texts), max_surveyed_texts);
   Sentences sentences;
   Boilerplate boilerplate{recurring_hashes(texts, surveyed, sentences)};
+  std::erase_if(boilerplate.hashes, [&](std::uint64_t hash) {
+    const std::string sentence = spaced_words(sentences.at(hash).text);
+    return std::ranges::any_of(names, [&](const std::string& name) {
+      return sentence.find(spaced_words(name)) != std::string::npos;
+    });
+  });
   if (boilerplate.hashes.empty()) return {};
   double kept = 0;
   for (const Index k : surveyed) {

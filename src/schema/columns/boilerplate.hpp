@@ -17,8 +17,9 @@ struct Boilerplate {
 
 // The sentences that a hundredth of the different `texts` have, and five at least, whatever their
 // case and digits, and mostly beside a rarer one. There are none if dropping them would shorten the
-// texts by under a tenth.
-Boilerplate find_boilerplate(std::span<const std::string> texts);
+// texts by under a tenth. One that holds any of the classes' `names` is no boilerplate.
+Boilerplate find_boilerplate(std::span<const std::string> texts,
+                             std::span<const std::string> names);
 
 // A text that has nothing else stays whole. Saved models depend on how sentences are cut and
 // hashed.
