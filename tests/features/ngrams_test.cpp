@@ -6,19 +6,19 @@
 namespace ulmus {
 namespace {
 
-TEST(Ngrams, AreThreeOrFourCharactersWithinWords) {
+TEST(Ngrams, AreThreeOrFourCharactersWithinWordsAndTheWords) {
   // " ca", " car", "car", "car ", "ar ", and " a ".
-  EXPECT_EQ(hashed_ngrams("car a").size(), 6);
-  EXPECT_EQ(hashed_ngrams("дом и").size(), 6);
+  EXPECT_EQ(hashed_ngrams("car a").size(), 6 + 2);
+  EXPECT_EQ(hashed_ngrams("дом и").size(), 6 + 2);
   // " 中", "中", "中文", "文" and "文 ".
-  EXPECT_EQ(hashed_ngrams("中文").size(), 5);
+  EXPECT_EQ(hashed_ngrams("中文").size(), 5 + 1);
   EXPECT_EQ(hashed_ngrams(" CAFE\u0301\n\tcar"), hashed_ngrams("café car"));
   EXPECT_TRUE(hashed_ngrams("").empty());
 }
 
 TEST(Ngrams, KeepTheBucketsThatSavedModelsHave) {
   EXPECT_EQ(hashed_ngrams("é 中"),
-            (std::vector<std::int32_t>{523794, 523064, 482091, 348282, 381651}));
+            (std::vector<std::int32_t>{523794, 1048990, 523064, 482091, 348282, 381651, 1637858}));
 }
 
 TEST(Ngrams, EmbedAsThePlainSumDoes) {
