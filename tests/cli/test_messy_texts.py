@@ -69,10 +69,15 @@ def test_a_recurring_sentence_that_tells_the_class_is_used(command, topics, meth
         assert (results(command, *line, "t.csv").argmax(axis=1) == kind).all()
 
 
-def test_a_recurring_sentence_that_names_a_class_stays(command, topics):
+def test_a_recurring_sentence_that_names_a_class_stays(command):
     kind = np.random.default_rng(1).integers(3, size=150)
+    hosts = [
+        "".join(letters) for letters in np.random.default_rng(2).choice([*"bgjmqvw"], (150, 6))
+    ]
     alerts = np.array(["CPU load is high.", "The disk is full.", "A fan has stopped."])[kind]
-    frame = pd.DataFrame({"text": alerts + " " + topics[0].message})
+    frame = pd.DataFrame(
+        {"text": [f"{a} See host {h}." for a, h in zip(alerts, hosts, strict=True)]}
+    )
     frame.to_csv("t.csv", index=False)
     assert (results(command, "label", "t.csv", "--classes=cpu,disk,fan").argmax(1) == kind).all()
     frame.assign(kind=pd.Series(["a", "b"])).to_csv("few.csv", index=False)

@@ -1,4 +1,4 @@
-"""The graphs that are built from safetensors, against the plain equations on small random models."""
+"""The graphs that are built from safetensors, against the plain equations on random models."""
 
 import json
 from pathlib import Path
