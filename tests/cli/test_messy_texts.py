@@ -74,7 +74,9 @@ def test_a_recurring_sentence_that_names_a_class_stays(command):
     hosts = [
         "".join(letters) for letters in np.random.default_rng(2).choice([*"bgjmqvw"], (150, 6))
     ]
-    alerts = np.array(["CPU load is high.", "The disk is full.", "A fan has stopped."])[kind]
+    alerts = np.array(["CPU load is high.", "The disk is full.", "One fan has stopped at last."])[
+        kind
+    ]
     frame = pd.DataFrame(
         {"text": [f"{a} See host {h}." for a, h in zip(alerts, hosts, strict=True)]}
     )
