@@ -78,10 +78,10 @@ std::optional<std::string> entity_text(std::string_view name) {
     return std::string(name.substr(0, 1)).append(accents.at(name.substr(1)));
   if (name[0] != '#') return std::nullopt;
   const bool is_hex = name[1] == 'x' || name[1] == 'X';
-  name.remove_prefix(is_hex ? 2 : 1);
+  const std::string digits(name.substr(is_hex ? 2 : 1));
   utf8proc_int32_t code = 0;
-  const char* const end = name.data() + name.size();
-  if (std::from_chars(name.data(), end, code, is_hex ? 16 : 10).ptr != end || code <= 0 ||
+  const char* const end = digits.data() + digits.size();
+  if (std::from_chars(digits.data(), end, code, is_hex ? 16 : 10).ptr != end || code <= 0 ||
       !utf8proc_codepoint_valid(code)) {
     return std::nullopt;
   }
