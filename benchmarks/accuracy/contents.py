@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -88,11 +87,7 @@ def run_setfit(folder: Path, with_peers: bool) -> str:
         methods: dict[str, Method] = {"Ulmus": partial(_label, x, names, [])}
         if with_peers:
             methods["SetFit"] = partial(setfit, list(x.iloc[:, 0]))
-        results[name] = {}
-        for title, method in methods.items():
-            start = time.perf_counter()
-            results[name][title] = _accuracy(method, y, 5, 1)
-            results[name][f"{title}, seconds"] = time.perf_counter() - start
+        results[name] = {title: _accuracy(method, y, 5, 1) for title, method in methods.items()}
     return _markdown(results, "Method", mean=True)
 
 
