@@ -118,7 +118,8 @@ class PythonHost final : public Host {
       };
       return Encoder{nb::cast<bool>(found.attr("is_text")) ? ColumnKind::text : ColumnKind::image,
                      nb::cast<std::string>(found.attr("name")),
-                     nb::cast<std::string>(found.attr("fingerprint")), encode};
+                     nb::cast<std::string>(found.attr("fingerprint")), encode,
+                     nb::cast<std::string>(found.attr("short_name"))};
     });
   }
 

@@ -55,6 +55,8 @@ struct Column {
   bool drops_markup = false;
   std::vector<std::uint64_t> boilerplate{};
   bool keeps_boilerplate = false;
+  // Whether cells that are paths of documents stand for their texts.
+  bool reads_documents = false;
 
   bool operator==(const Column&) const = default;
 };

@@ -66,10 +66,19 @@ std::string_view trimmed(std::string_view text) {
 
 std::string composed(std::string_view text) { return normalized(std::string(text), 0); }
 
-std::string folded(std::string_view text) {
+std::string lower_ascii(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return normalized(std::move(lower), UTF8PROC_CASEFOLD | UTF8PROC_IGNORE, narrowed);
+  return lower;
+}
+
+std::string_view first_bytes(std::string_view text, std::size_t count) {
+  while (count > 0 && count < text.size() && continues_character(text[count])) --count;
+  return text.substr(0, count);
+}
+
+std::string folded(std::string_view text) {
+  return normalized(lower_ascii(text), UTF8PROC_CASEFOLD | UTF8PROC_IGNORE, narrowed);
 }
 
 std::string spelling_key(std::string_view text) {
@@ -169,9 +178,8 @@ std::string printable(std::string_view text) {
 }
 
 std::string shown(std::string_view text) {
-  std::size_t kept = 48;
-  while ((byte_at(text, kept) & 0xC0U) == 0x80) ++kept;  // Never cuts a character in two.
-  return fmt::format("'{}{}'", printable(text.substr(0, kept)), kept < text.size() ? "..." : "");
+  const std::string_view kept = first_bytes(text, 48);
+  return fmt::format("'{}{}'", printable(kept), kept.size() < text.size() ? "..." : "");
 }
 
 std::string shown_list(std::span<const std::string> names) {

@@ -19,6 +19,16 @@ std::string_view trimmed(std::string_view text);
 // Unicode's normal form C, in which an accent has one spelling, with LF for every line end.
 std::string composed(std::string_view text);
 
+// Lowers A to Z alone, so that every byte keeps its place.
+std::string lower_ascii(std::string_view text);
+
+inline bool continues_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+}
+
+// At most `count` bytes from the start, without half a character at the end.
+std::string_view first_bytes(std::string_view text, std::size_t count);
+
 // A key to compare texts by: composed(), with case and width folded and no invisible characters.
 std::string folded(std::string_view text);
 

@@ -92,7 +92,7 @@ Review review_labels(const Job& job, const FitInputs& inputs) {
   TestedFit tested(all_fair, fit.results.held_out);
   tested.tag_thresholds = ranked.thresholds;
   const std::optional<Assessment> assessment = assess(tested);
-  if (!assessment || only_guesses(assessment->estimate))
+  if (!assessment || only_guesses(assessment->estimate, all_fair.task()))
     job.warn("nothing beats guessing at these labels, so their order says little");
   return ranked;
 }

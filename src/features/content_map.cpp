@@ -45,6 +45,25 @@ std::vector<Index> used_cells(const Samples& samples, Index column, const Conten
   return indices_where(content.first_name(), [&](Index cell) -> bool { return is_in_rows[cell]; });
 }
 
+// `texts` are the cells as the n-grams see them.
+Matrix<float> features_of(const ContentMap& map, const std::vector<std::string>& texts,
+                          const Content& content) {
+  Matrix<float> features(std::ssize(content.cells), map.width());
+  if (features.empty()) return features;
+  const MatrixView<float> of_ngrams =
+      features.view().col_range(map.encoder_width, map.ngrams->directions.cols());
+  if (of_ngrams.cols() > 0) embed_ngrams(*map.ngrams, texts, of_ngrams);
+  std::vector<double> unit(map.encoder_width);
+  for (Index i = 0; i < features.rows(); ++i) {
+    for (float& value : of_ngrams.row(i)) value *= static_cast<float>(map.ngram_weight);
+    if (unit.empty()) continue;
+    std::ranges::copy(content.embeddings.row(i), unit.begin());
+    normalize(unit);
+    std::ranges::copy(unit, features.row(i).begin());
+  }
+  return features;
+}
+
 ContentMap fit_content_map(const Job& job, const Samples& samples, const Column& column, Index j) {
   if (!column.content)
     fail_at(column_place(samples.columns(), j), "texts and images must come from a DataFile");
@@ -52,15 +71,15 @@ ContentMap fit_content_map(const Job& job, const Samples& samples, const Column&
   const std::vector<Index> cells = used_cells(samples, j, content);
   ContentMap map{.encoder_width = column.encoder.empty() ? 0 : content.embeddings.cols(),
                  .fitted_to = column.content};
+  const std::vector<std::string> all = ngram_texts(column, content);
   if (column.kind == ColumnKind::text) {
-    const std::vector<std::string> all = ngram_texts(column, content);
     const auto texts =
         transformed(cells, [&](Index cell) -> std::string_view { return all[cell]; });
     map.ngrams = std::make_shared<const Ngrams>(fit_ngrams(job.context, texts, job.options.seed));
     if (map.encoder_width > 0)
       map.ngram_weight = ngram_weight_beside_encoder * spread_of(content, cells);
   }
-  map.features = content_features(map, column, content);
+  map.features = features_of(map, all, content);
   place_names(
       map.features, cells, job.options.task,
       map.features.view().row_range(content.first_name(), std::ssize(content.named_classes)));
@@ -71,20 +90,7 @@ ContentMap fit_content_map(const Job& job, const Samples& samples, const Column&
 
 Matrix<float> content_features(const ContentMap& map, const Column& fitted,
                                const Content& content) {
-  Matrix<float> features(std::ssize(content.cells), map.width());
-  if (features.empty()) return features;
-  const MatrixView<float> of_ngrams =
-      features.view().col_range(map.encoder_width, map.ngrams->directions.cols());
-  if (of_ngrams.cols() > 0) embed_ngrams(*map.ngrams, ngram_texts(fitted, content), of_ngrams);
-  std::vector<double> unit(map.encoder_width);
-  for (Index i = 0; i < features.rows(); ++i) {
-    for (float& value : of_ngrams.row(i)) value *= static_cast<float>(map.ngram_weight);
-    if (unit.empty()) continue;
-    std::ranges::copy(content.embeddings.row(i), unit.begin());
-    normalize(unit);
-    std::ranges::copy(unit, features.row(i).begin());
-  }
-  return features;
+  return features_of(map, ngram_texts(fitted, content), content);
 }
 
 std::vector<Column> with_content_maps(const Job& job, const Samples& samples) {

@@ -8,7 +8,6 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "features/components.hpp"
-#include "io/first_bytes.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
 
@@ -24,8 +23,6 @@ constexpr Index ngram_components = 128;
 // The fit takes about this much text, and at least this many texts.
 constexpr Index sampled_bytes = 2'000'000;
 constexpr Index min_sampled_texts = 1000;
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
 // From U+3000, where East Asian scripts begin, the first byte in UTF-8 is 0xE3 or more.
 Index character_width(char first_byte) {

@@ -59,7 +59,8 @@ Labeling labeling_of(ModelFit fit) {
   std::vector<Index> contradicted;
   // A guess, an outlying value, or one doubtful tag among many, is no contradiction.
   const std::optional<Estimate> expected = estimate(fit.model);
-  if (fit.given.task() == Task::classify && !(expected && only_guesses(*expected))) {
+  if (fit.given.task() == Task::classify &&
+      !(expected && only_guesses(*expected, Task::classify))) {
     const std::vector<double> doubts =
         fit.model.data().kind().doubts(fit.given, {labeled, take(results, labeled)});
     for (std::size_t i = 0; i < labeled.size(); ++i) {

@@ -1,6 +1,7 @@
 #include "fit/fit_model.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "auto/class_priors.hpp"
@@ -13,6 +14,7 @@
 #include "fit/fit_group.hpp"
 #include "fit/fusion.hpp"
 #include "linalg/normalization.hpp"
+#include "schema/columns/boilerplate.hpp"
 #include "schema/columns/row_order.hpp"
 #include "schema/labels/entity_ids.hpp"
 #include "schema/labels/leaks.hpp"
@@ -31,6 +33,41 @@ struct Candidate {
   Summary summary{};
 };
 
+// Whether the group keeps its boilerplate, and each labelled row opens with its own template.
+bool has_template_for_each_label(const Candidate& group) {
+  const std::vector<Column>& columns = group.samples.columns();
+  if (group_kind(columns) != GroupKind::verbatim || !group.labels.names.empty()) return false;
+  const Index j = std::ranges::find_if(columns, has_content) - columns.begin();
+  const auto values = std::get<MatrixView<const double>>(group.samples.values());
+  const std::vector<std::string>& texts = columns[j].content->cells;
+  const auto text_of = [&](Index row) {
+    return std::isnan(values(row, j)) ? "" : texts[std::lround(values(row, j))];
+  };
+  return openings_tell_apart(transformed(labeled_rows(group.labels.targets), text_of), texts,
+                             columns[j].boilerplate);
+}
+
+// The one group to use where no label can be held out.
+void keep_likeliest_group(const Job& job, std::vector<Candidate>& groups) {
+  const Index n_verbatim = std::ranges::count(
+      groups, GroupKind::verbatim,
+      [](const Candidate& group) { return group_kind(group.samples.columns()); });
+  if (const auto templated = std::ranges::find_if(groups, has_template_for_each_label);
+      templated != groups.end()) {
+    std::iter_swap(groups.begin(), templated);
+    job.note("Each class opens with a recurring sentence of its own, so those count after all.");
+  } else if (n_verbatim > 0) {
+    warn(job.summary, {},
+         phrase("no label can test whether the recurring sentences tell the class"),
+         {phrase("if they may, label two rows of each class")});
+  }
+  if (std::ssize(groups) > 1 + n_verbatim) {
+    job.note("Only {} is used: it takes two labels of a class to test the others.",
+             group_name(groups[0].samples.columns()));
+  }
+  groups.erase(groups.begin() + 1, groups.end());
+}
+
 // The groups that labels can choose among. Names may give classes that only the texts know.
 std::vector<Candidate> candidate_groups(const Job& job, const FitInputs& inputs) {
   std::vector<Candidate> groups;
@@ -44,21 +81,7 @@ std::vector<Candidate> candidate_groups(const Job& job, const FitInputs& inputs)
   const bool cannot_test = groups.size() > 1 && testable_rows(inputs.targets).empty();
   std::erase_if(
       groups, [&](const Candidate& group) { return group.labels.targets.n_outputs() < n_outputs; });
-  if (cannot_test) {
-    const Index n_verbatim = std::ranges::count(
-        groups, GroupKind::verbatim,
-        [](const Candidate& group) { return group_kind(group.samples.columns()); });
-    if (n_verbatim > 0) {
-      warn(job.summary, {},
-           phrase("no label can test whether the recurring sentences tell the class"),
-           {phrase("if they may, label two rows of each class")});
-    }
-    if (std::ssize(groups) > 1 + n_verbatim) {
-      job.note("Only {} is used: it takes two labels of a class to test the others.",
-               group_name(groups[0].samples.columns()));
-    }
-    groups.erase(groups.begin() + 1, groups.end());
-  }
+  if (cannot_test) keep_likeliest_group(job, groups);
   return groups;
 }
 

@@ -73,7 +73,7 @@ void note_estimate(const Job& job, const ModelFit& fit, const Assessment& assess
   note_classes(job, fit.model);
   if (estimate.unlabeled_rows_help)
     job.note("The unlabelled rows help: clearly more held-out labels are right with them.");
-  if (only_guesses(estimate)) {
+  if (only_guesses(estimate, fit.given.task())) {
     warn(job.summary, {},
          phrase("nothing beats guessing: the {} held-out labels are predicted no better than "
                 "chance could explain",

@@ -47,7 +47,8 @@ Outlook outlook_of(const Job& job, const FitInputs& inputs, const ModelFit& fit,
   if (open.empty()) return {};
   const Overview known = overview(fit.model);
   if (!known.estimate) return {"More labels will help, and random ones will tell the accuracy."};
-  if (only_guesses(*known.estimate)) return {"So far, nothing clearly beats guessing."};
+  if (only_guesses(*known.estimate, fit.given.task()))
+    return {"So far, nothing clearly beats guessing."};
   if (const std::vector<std::string> missed = mostly_missed(known); !missed.empty())
     return {fmt::format("More labels are needed: most rows of {} are missed.", shown_list(missed))};
 

@@ -5,7 +5,6 @@
 #include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
-#include "io/first_bytes.hpp"
 #include "io/host.hpp"
 #include "io/recoding.hpp"
 #include "io/source.hpp"
@@ -15,7 +14,6 @@ namespace {
 
 constexpr std::uintmax_t max_document_bytes = std::uintmax_t{100} << 20U;
 constexpr std::size_t max_document_text = std::size_t{256} << 10U;
-constexpr Index max_named_documents = 10;
 
 std::string document_bytes(const std::filesystem::path& path) {
   std::error_code error;
@@ -85,42 +83,27 @@ class DocumentReader {
 
 }  // namespace
 
-void read_documents(const Context& context, const ReadOptions& options, Table& table) {
-  if (table.fields.empty() || table.fields[0].type != CellType::document) return;
-  const auto path_of = [&](Index row) {
-    return std::filesystem::path(table.path) / table.text->cell(row, 0);
-  };
+Documents read_documents(const Context& context, const ReadOptions& options,
+                         const std::filesystem::path& base, std::span<const std::string> paths) {
   DocumentReader reader(options);
-  for (Index row = 0; row < table.rows(); ++row) reader.prepare_for(path_of(row));
-  std::vector<std::string> texts(table.rows());
-  std::vector<Message> faults;
-  Progress progress(context, "Reading", table.rows());
-  for (Index row = 0; row < table.rows(); ++row) {
+  for (const std::string& path : paths) reader.prepare_for(path);
+  const std::filesystem::path folder = absolute(base / "." / "").lexically_normal();
+  Documents documents{std::vector<std::string>(paths.size())};
+  Progress progress(context, "Reading", std::ssize(paths));
+  for (Index k = 0; k < std::ssize(paths); ++k) {
     try {
-      texts[row] = reader.text_of(path_of(row));
+      documents.texts[k] = reader.text_of(paths[k]);
       // A report or a reason quotes the text.
-      limit_by_part(table.path, table.text->cell(row, 0));
+      limit_by_part(
+          folder,
+          std::filesystem::absolute(paths[k]).lexically_normal().lexically_relative(folder));
     } catch (const Error& error) {
       if (error.message().code != MessageCode::bad_data) throw;
-      faults.push_back(error.message());
-      faults.back().place.file = printable(path_of(row).string());
-      table.unreadable_rows.insert(row);
+      documents.faults[k] = error.message();
     }
     progress.advance();
   }
-  if (std::ssize(faults) == table.rows()) {
-    Phrase cause = phrase("no document can be read; the first, {}: ", faults[0].place.file);
-    cause.insert(cause.end(), faults[0].cause.begin(), faults[0].cause.end());
-    fail(std::move(cause), faults[0].advice);
-  }
-  const Index n_named = std::min(std::ssize(faults), max_named_documents);
-  for (auto& [code, place, cause, advice] : std::span(faults).first(n_named)) {
-    cause.emplace_back(", so it is not labelled");
-    warn(table.summary, place, cause, advice);
-  }
-  if (const Index more = std::ssize(faults) - n_named; more > 0)
-    warn(table.summary, {}, phrase("{} more cannot be read either", counted(more, "document")));
-  table.documents = std::make_shared<const std::vector<std::string>>(std::move(texts));
+  return documents;
 }
 
 }  // namespace ulmus

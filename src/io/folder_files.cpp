@@ -7,7 +7,7 @@
 
 #include "core/messages.hpp"
 #include "core/text.hpp"
-#include "io/image_files.hpp"
+#include "io/named_files.hpp"
 #include "ulmus/folders.hpp"
 
 namespace ulmus {
@@ -167,12 +167,6 @@ bool takes_documents(const fs::path& root, const FoundFiles& found, const ReadRe
 }
 
 }  // namespace
-
-bool is_document_name(std::string_view name) {
-  static const std::set<std::string> endings{".txt", ".md",  ".html", ".htm",
-                                             ".eml", ".pdf", ".docx"};
-  return endings.contains(folded(fs::path(name).extension().native()));
-}
 
 FolderFiles list_folder(const fs::path& root, const ReadRequest& request, Summary& summary) {
   FoundFiles found;

@@ -10,8 +10,6 @@
 
 namespace ulmus {
 
-bool is_document_name(std::string_view name);
-
 struct FolderFiles {
   CellType type = CellType::image;   // Or CellType::document.
   std::vector<std::string> paths{};  // From the folder, and sorted.

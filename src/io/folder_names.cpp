@@ -6,7 +6,6 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "io/first_bytes.hpp"
 
 namespace ulmus {
 namespace {

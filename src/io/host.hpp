@@ -35,7 +35,8 @@ struct Encoder {
   std::function<Embeddings(const Context&, std::span<const std::string> cells,
                            std::optional<double> white, Summary&)>
       encode{};
-  std::string reason{};  // As in DefaultEncoder, if it is one.
+  std::string short_name{};  // Without the commit that pins it.
+  std::string reason{};      // As in DefaultEncoder, if it is one.
 };
 
 struct DefaultEncoder {

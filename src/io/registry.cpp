@@ -37,8 +37,7 @@ OpenFile recognized(Source source, Purpose purpose) {
 
 OpenFile open_for(Purpose purpose, const std::string& name, const ReadOptions& options) {
   std::error_code missing;
-  std::string lower = name;  // Of the same length, unlike folded().
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  const std::string lower = lower_ascii(name);
   for (const Format& format : formats()) {
     if (!format.has_parts || std::filesystem::exists(name, missing)) continue;
     for (const std::string_view extension : format.extensions) {

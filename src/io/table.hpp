@@ -24,7 +24,7 @@ enum class CellType {
   text,      // Still to be understood: it may spell numbers, categories or missing values.
   category,  // Text that the source declares to be categories, as it stands.
   image,     // Text that the source knows to be the paths of images.
-  document,  // The paths of documents, whose texts are in Table::documents.
+  document,  // Likewise, of documents.
 };
 
 // Documents are a column of texts by this name, so that no model takes their paths for them.
@@ -114,8 +114,6 @@ struct Table {
   ExactElements exact{};
   // Set unless the table is an array.
   std::shared_ptr<const TextCells> text{};
-  // In a folder of documents, each row's text. It is empty if the file cannot be read.
-  std::shared_ptr<const std::vector<std::string>> documents{};
   std::optional<LabelList> labels{};
   // An array's number of axes.
   Index n_axes = 2;
@@ -160,6 +158,7 @@ struct Table {
     return cols() == 1 &&
            (fields[0].type == CellType::image || fields[0].type == CellType::document);
   }
+  bool lists_documents() const { return lists_files() && fields[0].type == CellType::document; }
   std::vector<std::string> names() const;
   // The field with exactly this name.
   std::optional<Index> field_named(std::string_view name) const;

@@ -4,7 +4,7 @@
 
 #include "core/messages.hpp"
 #include "io/format.hpp"
-#include "io/image_files.hpp"
+#include "io/named_files.hpp"
 
 namespace ulmus {
 namespace {

@@ -18,6 +18,7 @@ void write_content_map(const Column& column, const std::string& prefix, Json& en
   if (column.drops_markup) entry["drops_markup"] = true;
   if (!column.boilerplate.empty()) entry["boilerplate"] = column.boilerplate;
   if (column.keeps_boilerplate) entry["keeps_boilerplate"] = true;
+  if (column.reads_documents) entry["reads_documents"] = true;
   entry["encoder_width"] = map.encoder_width;
   entry["ngrams"] = buckets.size();
   entry["ngram_weight"] = map.ngram_weight;
@@ -34,6 +35,7 @@ void read_content_map(const Json& entry, const std::string& prefix, const Tensor
   column.drops_markup = entry.value("drops_markup", false);
   column.boilerplate = entry.value("boilerplate", std::vector<std::uint64_t>());
   column.keeps_boilerplate = entry.value("keeps_boilerplate", false);
+  column.reads_documents = entry.value("reads_documents", false);
   if (!std::ranges::is_sorted(column.boilerplate))
     fail_damaged_model("its hashes are out of order");
   Ngrams ngrams;

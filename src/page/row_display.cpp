@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/match.hpp"
 #include "core/messages.hpp"
+#include "core/text.hpp"
 #include "explain/reasons.hpp"
-#include "io/first_bytes.hpp"
 #include "schema/columns/bookkeeping.hpp"
 
 namespace ulmus {
@@ -24,7 +25,7 @@ std::string cut_short(std::string_view text) {
 }
 
 const char* kind_of_cell(const Column& column, double value) {
-  if (column.kind == ColumnKind::text) return "text";
+  if (column.kind == ColumnKind::text) return column.reads_documents ? "document" : "text";
   return column.kind == ColumnKind::image && !std::isnan(value) ? "image" : "value";
 }
 
@@ -74,13 +75,6 @@ Json RowDisplay::pixels(const std::vector<double>& values) const {
 }
 
 Json RowDisplay::of(Index row) const {
-  if (const Table& table = data_.table; table.documents) {
-    const Json cell{{"column", 0},
-                    {"name", table.text->cell(row, 0)},
-                    {"kind", "document"},
-                    {"text", cut_short((*table.documents)[row])}};
-    return {{"row", row}, {"cells", Json::array({cell})}, {"n_more", 0}, {"pixels", nullptr}};
-  }
   const std::vector<double> of_row = values(row);
   const std::vector<Column>& columns = samples_.columns();
   const bool is_sparse = samples_.values().index() >= 2;
@@ -88,17 +82,21 @@ Json RowDisplay::of(Index row) const {
   Index n_more = 0;
   for (Index j = 0; j < samples_.cols(); ++j) {
     if (is_sparse && of_row[j] == 0) continue;
-    const char* kind = kind_of_cell(columns[j], of_row[j]);
     if (cells.size() >= max_cells && !has_content(columns[j])) {
       ++n_more;
       continue;
     }
-    cells.push_back(
-        {{"column", j},
-         {"name", cut_short(column_title(columns, j))},
-         {"kind", kind},
-         {"text", j >= std::ssize(fields_) ? value_text(columns[j], of_row[j])
-                                           : cut_short(data_.table.text->cell(row, fields_[j]))}});
+    std::string name = cut_short(column_title(columns, j));
+    std::string text = j >= std::ssize(fields_)
+                           ? value_text(columns[j], of_row[j])
+                           : cut_short(data_.table.text->cell(row, fields_[j]));
+    // A document is shown under its path.
+    if (columns[j].reads_documents && !std::isnan(of_row[j]))
+      name = std::exchange(text, cut_short(columns[j].content->cells[std::lround(of_row[j])]));
+    cells.push_back({{"column", j},
+                     {"name", name},
+                     {"kind", kind_of_cell(columns[j], of_row[j])},
+                     {"text", text}});
   }
   return {
       {"row", row}, {"cells", std::move(cells)}, {"n_more", n_more}, {"pixels", pixels(of_row)}};

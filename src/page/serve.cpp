@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "graph/neighbors/layout.hpp"
 #include "io/host.hpp"
-#include "io/image_files.hpp"
+#include "io/named_files.hpp"
 #include "io/registry.hpp"
 #include "page/page.hpp"
 #include "results/result_file.hpp"

@@ -34,7 +34,7 @@ nlohmann::json Standing::facts() const {
     facts["estimate"] = {{"score", estimate->score},
                          {"interval", estimate->interval},
                          {"n_tested", estimate->n_held_out},
-                         {"only_guesses", only_guesses(*estimate)}};
+                         {"only_guesses", only_guesses(*estimate, Task::classify)}};
     for (const auto& [name, share, interval, recall] : overview_.classes) {
       facts["shares"].push_back({{"name", name},
                                  {"share", share},

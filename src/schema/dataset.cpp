@@ -76,7 +76,7 @@ void follow_layout(const Table& table, const std::vector<Column>& wanted,
 
 // The kind of a folder's only column, where the option `flag` may have named one.
 ColumnKind kind_of_files(const Table& table, std::optional<ColumnKind> named, const char* flag) {
-  if (!table.documents) return named.value_or(ColumnKind::image);
+  if (!table.lists_documents()) return named.value_or(ColumnKind::image);
   if (named && named != ColumnKind::text)
     fail_option("{} does not suit a folder of documents", option(flag));
   return ColumnKind::text;

@@ -1,12 +1,11 @@
-// Which encoder each column of texts or images gets, and running it.
+// Gives each column of texts or images its embeddings.
 #pragma once
 
 #include "schema/dataset.hpp"
 
 namespace ulmus {
 
-// With a layout, each column needs the encoder that it has there. An image that cannot be read
-// becomes a missing value, and its row loses its label and gets no result.
+// With a layout, each column needs the encoder that it has there.
 void embed_contents(const Context& context, const ReadRequest& request, Dataset& data);
 
 }  // namespace ulmus

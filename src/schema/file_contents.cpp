@@ -7,7 +7,6 @@
 #include "core/messages.hpp"
 #include "core/targets.hpp"
 #include "core/text.hpp"
-#include "io/documents.hpp"
 #include "io/host.hpp"
 #include "io/registry.hpp"
 #include "schema/embeddings.hpp"
@@ -51,7 +50,6 @@ DataFileContents read_contents(const Context& context, const std::string& source
                                const ReadRequest& request) {
   Table table = read_table(open_file(source, request.options),
                            {request.options, request.layout, context.max_memory});
-  read_documents(context, request.options, table);
   DataFileContents contents{interpret(std::move(table), request)};
   Dataset& data = contents.data;
   describe_reading(data, data.table.rows(), data.features.columns, contents.summary);

@@ -63,9 +63,13 @@ struct TestedFit {
 // Empty if fewer than two labels were held out, or their errors overflow.
 std::optional<Assessment> assess(const TestedFit& fit);
 
-// Whether nothing beats guessing, although there are labels enough to show it.
-inline bool only_guesses(const Estimate& estimate) {
-  return !estimate.beats_guessing && estimate.n_held_out >= 20;
+// Whether nothing beats guessing, although there are labels enough to show it. Half as many are
+// enough if their score is no better than the baseline.
+inline bool only_guesses(const Estimate& estimate, Task task) {
+  constexpr Index enough = 20;
+  const bool is_ahead = task == Task::regress ? estimate.score < estimate.baseline
+                                              : estimate.score > estimate.baseline;
+  return !estimate.beats_guessing && estimate.n_held_out >= (is_ahead ? enough : enough / 2);
 }
 
 // Whether most classes have the same number of labels of unknown origin, which chance seldom gives.

@@ -82,13 +82,61 @@ def test_a_recurring_sentence_that_names_a_class_stays(command):
     )
     frame.to_csv("t.csv", index=False)
     assert (results(command, "label", "t.csv", "--classes=cpu,disk,fan").argmax(1) == kind).all()
-    frame.assign(kind=pd.Series(["a", "b"])).to_csv("few.csv", index=False)
+    names = "--classes=processor,storage,cooling"
+    assert "left out what recurs" not in command("label", "t.csv", names).stderr
+    firsts = [list(kind).index(k) for k in range(3)]
+    frame.assign(kind=pd.Series([*"abc"], firsts)).to_csv("one.csv", index=False)
+    assert (results(command, "label", "one.csv").argmax(1) == kind).all()
+    # Two labels of one template show that it does not tell their classes.
+    twins = np.flatnonzero(kind == 0)[:2]
+    frame.assign(kind=pd.Series([*"ab"], twins)).to_csv("few.csv", index=False)
     assert "label two rows of each class" in command("label", "few.csv", "-q").stderr
 
 
-def test_paths_of_documents_are_not_taken_for_their_texts_in_silence(command, topics):
+def test_a_model_of_texts_opens_no_document_and_says_so(command, topics):
     topics[0].to_csv("t.csv", index=False)
     command("train", "t.csv", "-o", "m")
     Path("a.txt").write_text("my invoice")
     Path("new.csv").write_text("message\na.txt\n")
     assert "paths of documents" in command("predict", "m", "new.csv", "-q").stderr
+
+
+@pytest.fixture
+def listed_documents(topics):
+    """A table of texts, and the same with the path of a document in place of each."""
+    frame = topics[0].drop_duplicates("message").reset_index(drop=True)
+    Path("in/letters").mkdir(parents=True)
+    for k, text in enumerate(frame.message):
+        Path(f"in/letters/{k}.txt").write_text(text)
+    frame.to_csv("texts.csv", index=False)
+    return frame.assign(message=[f"letters/{k}.txt" for k in frame.index])
+
+
+def test_a_column_of_documents_gives_the_results_of_their_texts(command, listed_documents):
+    listed_documents.to_csv("in/paths.csv", index=False)
+    wanted = results(command, "label", "texts.csv")
+    np.testing.assert_array_equal(results(command, "label", "in/paths.csv", "--save=m"), wanted)
+    np.testing.assert_array_equal(
+        results(command, "predict", "m", "in/paths.csv"),
+        results(command, "predict", "m", "texts.csv"),
+    )
+
+
+def test_a_document_beside_other_columns_may_be_missing(command, listed_documents):
+    listed_documents.insert(0, "size", listed_documents.index % 7)
+    listed_documents.to_csv("in/paths.csv", index=False)
+    Path("in/letters/40.txt").unlink()
+    assert "40.txt: cannot open it" in command("label", "in/paths.csv", "-q").stderr
+    assert np.isfinite(results(command, "label", "in/paths.csv")).all()
+    for path in Path("in/letters").iterdir():
+        path.write_text("")
+    assert "left out, as no document can be read" in command("label", "in/paths.csv", "-q").stderr
+
+
+def test_reports_are_as_private_as_documents_outside_the_folder(command, listed_documents):
+    whole = listed_documents.message.map(lambda path: Path("in", path).resolve())
+    Path("lists").mkdir()
+    listed_documents.assign(message=whole).to_csv("lists/paths.csv", index=False)
+    Path("in/letters").chmod(0o700)
+    command("label", "lists/paths.csv", "--explain", "-o", "out.csv")
+    assert Path("out.csv").stat().st_mode & 0o077 == 0

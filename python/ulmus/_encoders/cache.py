@@ -5,7 +5,7 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -84,6 +84,12 @@ class Cache:
     def add(self, key: bytes, vector: np.ndarray) -> None:
         key, stored = self._stored_key(key), vector.astype("<f4").tobytes()
         self._pending.append((key, stored + _checksum(key, stored)))
+
+    def number(self, key: bytes, compute: Callable[[], float]) -> float:
+        """The one that is kept under `key`, or else is computed and then kept."""
+        if (kept := self.get(key)) is None:
+            self.add(key, kept := np.array([compute()], np.float32))
+        return float(kept[0])
 
     def commit(self, *, only_if_due: bool = False) -> None:
         if only_if_due and time.monotonic() < self._committed + SECONDS_PER_COMMIT:

@@ -54,12 +54,11 @@ def for_texts(cells: Sequence[bytes]) -> tuple[str, str]:
     texts = [cell[:JUDGED_BYTES] for cell in _sample(cells, N_JUDGED_TEXTS)]
     key = hashlib.sha256(b"\0".join(texts)).digest()
     with closing(Cache("language", [])) as cache:
-        if (share := cache.get(key)) is None:
-            cache.add(key, share := np.array([_foreign_share(texts)], np.float32))
-    if share[0] > MAX_FOREIGN_SHARE:
+        share = cache.number(key, lambda: _foreign_share(texts))
+    if share > MAX_FOREIGN_SHARE:
         return MULTILINGUAL, "the default for other languages than English"
-    if share[0] > 0:
-        return ENGLISH, f"the default for English, though about {share[0]:.1%} seem not to be"
+    if share > 0:
+        return ENGLISH, f"the default for English, though about {share:.1%} seem not to be"
     return ENGLISH, "the default for English"
 
 

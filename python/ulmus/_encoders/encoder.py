@@ -9,6 +9,7 @@ import numpy as np
 
 from .._extras import failing_as
 from .cache import Cache
+from .hub import short_name
 
 # Some cells' positions, and the work that gives each its vector, or the reason why it has none.
 Batch = tuple[list[int], Callable[[], list[np.ndarray | str]]]
@@ -36,6 +37,10 @@ class Encoder:
     is_text: bool
     name: str
     fingerprint: str
+
+    @property
+    def short_name(self) -> str:
+        return short_name(self.name)
 
     def plan(self, cells: list[bytes], white: float | None, cache: Cache) -> Plan:
         raise NotImplementedError

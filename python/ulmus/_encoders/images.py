@@ -102,12 +102,6 @@ class _Steps:
         return [values if isinstance(values, str) else next(vectors) for values in inputs]
 
 
-def _cached_top(path: bytes, key: bytes, cache: Cache) -> float:
-    if (top := cache.get(key + b"top")) is None:
-        cache.add(key + b"top", top := np.array([deep_top(path)], np.float32))
-    return float(top[0])
-
-
 class _ImageFiles(Encoder):
     is_text = False
 
@@ -128,7 +122,11 @@ class _ImageFiles(Encoder):
         if white is None:
             with quiet_pillow():
                 pairs = zip(cells, keys, strict=True)
-                tops = [_cached_top(p, key, cache) for p, key in pairs if isinstance(key, bytes)]
+                tops = [
+                    cache.number(key + b"top", partial(deep_top, p))
+                    for p, key in pairs
+                    if isinstance(key, bytes)
+                ]
             white = shared_white(tops)
         scale = repr(float(white)).encode()
         keys = [key + scale if isinstance(key, bytes) else key for key in keys]

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-# ONNX Runtime's own operators, each of which does the work of several standard ones.
-FUSED = "com.microsoft"
+from .._onnx_nodes import FUSED, Nodes
+
 # AVX2 adds two products in 16 bits, which weights of eight bits would overflow.
 MAX_WEIGHT_CODE = 63
 INPUT, SHAPE, OUTPUT = "input", "shape", "output"
 
 
-class Layers:
+class Layers(Nodes):
     """Each method adds nodes, and returns the name of their result.
 
     Between layers, values are tokens x features. The input SHAPE is (sequences, tokens in each).
@@ -20,22 +20,8 @@ class Layers:
     def __init__(
         self, onnx: Any, weights: dict[str, np.ndarray], config: dict[str, Any], *, int8: bool
     ) -> None:
-        self._onnx, self.weights, self.config, self._int8 = onnx, weights, config, int8
-        self._nodes: list[Any] = []
-        self._constants: dict[str, np.ndarray] = {}
-
-    def _named(self, value: str | np.ndarray) -> str:
-        if isinstance(value, str):
-            return value
-        name = f"constant {len(self._constants)}"
-        self._constants[name] = value
-        return name
-
-    def node(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
-        output = f"node {len(self._nodes)}"
-        names = [self._named(value) for value in inputs]
-        self._nodes.append(self._onnx.helper.make_node(operator, names, [output], **attributes))
-        return output
+        super().__init__(onnx)
+        self.weights, self.config, self._int8 = weights, config, int8
 
     def reshaped(self, x: str, *shape: int) -> str:
         return self.node("Reshape", x, np.array(shape, np.int64))
@@ -87,17 +73,6 @@ class Layers:
         return self.node("LayerNormalization", x, gain, bias, epsilon=epsilon)
 
     def model(self, result: str) -> bytes:
-        onnx, helper = self._onnx, self._onnx.helper
-        floats, integers = onnx.TensorProto.FLOAT, onnx.TensorProto.INT64
-        graph = helper.make_graph(
-            [*self._nodes, helper.make_node("Identity", [result], [OUTPUT])],
-            "encoder",
-            [
-                helper.make_tensor_value_info(INPUT, floats, None),
-                helper.make_tensor_value_info(SHAPE, integers, [2]),
-            ],
-            [helper.make_tensor_value_info(OUTPUT, floats, None)],
-            [onnx.numpy_helper.from_array(v, name) for name, v in self._constants.items()],
-        )
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8).SerializeToString()
+        self.node("Identity", result, output=OUTPUT)
+        inputs = [self.port(INPUT, np.float32), self.port(SHAPE, np.int64, [2])]
+        return self.as_model(inputs, [self.port(OUTPUT, np.float32)]).SerializeToString()

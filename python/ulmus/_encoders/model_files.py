@@ -3,12 +3,14 @@
 import hashlib
 import json
 from collections.abc import Collection
+from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from .._extras import RefusalError, are_installed, require
+from .cache import Cache
 from .defaults import DIGESTS
 
 # None of these is a pickle, which could run code.
@@ -93,12 +95,18 @@ class ModelFiles:
     def refusal(self, cause: str) -> RefusalError:
         return RefusalError(f"the encoder {self.wanted.name!r} {cause}")
 
+    def _external_weights(self) -> list[Path]:
+        """Most graphs have none. That is cached, as it takes longer to see than a cached run."""
+        find = cache(partial(external_weights, self.weights, self.wanted.extra))
+        with closing(Cache("external weights", [])) as counts:
+            return find() if counts.number(self.weights_digest, lambda: len(find())) else []
+
     def fingerprint(self, settings: Any) -> str:
         """A hash of the weights, and of all else that the embeddings depend on."""
         if self.is_released_form:
             prefix, others = "", sorted(self.weights.parent.glob(f"{self.weights.name}?*"))
         else:
-            prefix, others = FINGERPRINT_PREFIX, external_weights(self.weights, self.wanted.extra)
+            prefix, others = FINGERPRINT_PREFIX, self._external_weights()
         parts = [json.dumps(settings, sort_keys=True).encode(), self.weights_digest]
         return prefix + hashlib.sha256(b"".join([*parts, *map(_digest, others)])).hexdigest()[:32]
 

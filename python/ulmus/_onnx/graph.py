@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from .._onnx_nodes import Nodes
+
 
 def _read(file: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     start = 8 + int.from_bytes(file[:8], "little")
@@ -57,47 +59,32 @@ class Value:
         return self.graph("ReduceSum", self * self, [1])
 
 
-class Graph:
+class Graph(Nodes):
     """Calling it adds a node, whose inputs are values or constants."""
 
     def __init__(self, onnx: Any, file: bytes) -> None:
-        self.onnx = onnx
+        super().__init__(onnx)
         self.model, self.tensors = _read(file)
-        self._nodes: list[Any] = []
         self._inputs: list[Any] = []
         self._outputs: list[Any] = []
 
-    def __call__(self, operator: str, *inputs: Any, output: str = "", **attributes: Any) -> Value:
+    def __call__(self, operator: str, *inputs: Any, **attributes: Any) -> Value:
         names = [self.constant(value).name for value in inputs]
-        output = output or f"ulmus/{len(self._nodes)}"
-        self._nodes.append(self.onnx.helper.make_node(operator, names, [output], **attributes))
-        return Value(self, output)
+        return Value(self, self.node(operator, *names, **attributes))
 
     def constant(self, value: Any) -> Value:
         """Adds a constant, unless `value` is in the graph already."""
         if isinstance(value, Value):
             return value
-        return self("Constant", value=self.onnx.numpy_helper.from_array(np.asarray(value)))
-
-    def element_type(self, dtype: Any) -> int:
-        return self.onnx.helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
-
-    def _described(self, name: str, dtype: Any, *width: int) -> Any:
-        shape = ["rows", *width]
-        return self.onnx.helper.make_tensor_value_info(name, self.element_type(dtype), shape)
+        return Value(self, self.add_constant(np.asarray(value)))
 
     def add_input(self, name: str, dtype: Any, width: int) -> Value:
-        self._inputs.append(self._described(name, dtype, width))
+        self._inputs.append(self.port(name, dtype, ["rows", width]))
         return Value(self, name)
 
     def add_output(self, name: str, value: Value, dtype: Any, *width: int) -> None:
         self("Identity", value, output=name)
-        self._outputs.append(self._described(name, dtype, *width))
+        self._outputs.append(self.port(name, dtype, ["rows", *width]))
 
     def finished(self) -> Any:
-        helper = self.onnx.helper
-        whole = helper.make_graph(self._nodes, "ulmus", self._inputs, self._outputs)
-        opsets = [helper.make_opsetid("", 17)]
-        if any(node.domain for node in self._nodes):
-            opsets.append(helper.make_opsetid("ai.onnx.ml", 2))
-        return helper.make_model(whole, opset_imports=opsets, ir_version=8, producer_name="ulmus")
+        return self.as_model(self._inputs, self._outputs)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <optional>
 #include <set>
 #include <unordered_map>
 
@@ -17,6 +19,9 @@ constexpr Index max_surveyed_texts = 2000;
 constexpr Index min_recurrences = 5;
 constexpr double min_recurring_share = 0.01;
 constexpr double min_dropped_share = 0.1;
+// A greeting has fewer words.
+constexpr std::size_t min_statement_words = 4;
+constexpr double min_opened_share = 2.0 / 3;
 
 bool ends_sentence(std::string_view text) {
   constexpr std::array<std::string_view, 9> ends{"\n", ". ", "! ", "? ", "。",
@@ -86,7 +91,53 @@ std::vector<std::uint64_t> recurring_hashes(std::span<const std::string> texts,
   return found;
 }
 
+// The hash of a text's first sentence, if that is one of `hashes` and makes a statement.
+std::optional<std::uint64_t> opening_of(std::string_view text,
+                                        std::span<const std::uint64_t> hashes) {
+  const std::vector<std::string_view> sentences = sentences_of(text);
+  if (sentences.empty() || words(sentences[0]).size() < min_statement_words) return std::nullopt;
+  const std::uint64_t hash = sentence_hash(sentences[0]);
+  return std::ranges::binary_search(hashes, hash) ? std::optional(hash) : std::nullopt;
+}
+
+using OpeningCounts = std::map<std::uint64_t, Index>;
+
+OpeningCounts count_openings(std::span<const std::string> texts,
+                             std::span<const std::uint64_t> hashes) {
+  OpeningCounts counts;
+  for (const std::string& text : texts) {
+    if (const std::optional<std::uint64_t> hash = opening_of(text, hashes)) ++counts[*hash];
+  }
+  return counts;
+}
+
+// The `n_classes` commonest openings, if they open most texts. Templates then tell the classes.
+std::set<std::uint64_t> templates_of(std::span<const std::string> texts,
+                                     std::span<const std::uint64_t> hashes, Index n_classes) {
+  if (n_classes < 2 || hashes.empty()) return {};
+  const OpeningCounts counts = count_openings(texts, hashes);
+  if (std::ssize(counts) < n_classes) return {};
+  std::vector<std::pair<std::uint64_t, Index>> commonest(counts.begin(), counts.end());
+  std::ranges::stable_sort(commonest, std::greater(), [](auto entry) { return entry.second; });
+  std::set<std::uint64_t> templates;
+  Index n_opened = 0;
+  for (const auto& [hash, count] : std::span(commonest).first(n_classes)) {
+    templates.insert(hash);
+    n_opened += count;
+  }
+  return ratio(n_opened, std::ssize(texts)) >= min_opened_share ? templates
+                                                                : std::set<std::uint64_t>();
+}
+
 }  // namespace
+
+bool openings_tell_apart(std::span<const std::string> examples, std::span<const std::string> texts,
+                         std::span<const std::uint64_t> hashes) {
+  const OpeningCounts of_examples = count_openings(examples, hashes);
+  return std::ranges::count_if(templates_of(texts, hashes, std::ssize(examples)),
+                               [&](std::uint64_t hash) { return of_examples.contains(hash); }) ==
+         std::ssize(examples);
+}
 
 Boilerplate find_boilerplate(std::span<const std::string> texts,
                              std::span<const std::string> names) {
@@ -94,11 +145,13 @@ Boilerplate find_boilerplate(std::span<const std::string> texts,
       Random(0, Stream::samples).sample(std::ssize(texts), max_surveyed_texts);
   Sentences sentences;
   Boilerplate boilerplate{recurring_hashes(texts, surveyed, sentences)};
+  const std::set<std::uint64_t> templates =
+      templates_of(texts, boilerplate.hashes, std::ssize(names));
   std::erase_if(boilerplate.hashes, [&](std::uint64_t hash) {
     const std::string sentence = spaced_words(sentences.at(hash).text);
-    return std::ranges::any_of(names, [&](const std::string& name) {
-      return sentence.find(spaced_words(name)) != std::string::npos;
-    });
+    return templates.contains(hash) || std::ranges::any_of(names, [&](const std::string& name) {
+             return sentence.find(spaced_words(name)) != std::string::npos;
+           });
   });
   if (boilerplate.hashes.empty()) return {};
   double kept = 0;

@@ -10,7 +10,7 @@
 #include "core/content.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
-#include "io/image_files.hpp"
+#include "io/named_files.hpp"
 
 namespace ulmus {
 namespace {
@@ -44,15 +44,29 @@ double mean_words(const Texts& texts) {
   return total / std::max(static_cast<double>(texts.size()), 1.0);
 }
 
+using NameTest = bool (*)(std::string_view);
+
+bool are_mostly(NameTest is_name, std::span<const std::string> cells) {
+  return 2 * std::ranges::count_if(cells, is_name) > std::ssize(cells);
+}
+
 // A column of file names is an id unless the files are there.
-bool names_images(const Table& table, const std::vector<std::string>& cells) {
-  if (2 * std::ranges::count_if(cells, is_image_name) <= std::ssize(cells)) return false;
+bool names_files(const Table& table, NameTest is_name, std::span<const std::string> cells) {
+  if (!are_mostly(is_name, cells)) return false;
   const std::filesystem::path base = base_folder(table.path);
   std::error_code unknown;
   for (std::size_t k = 0; k < cells.size(); k += cells.size() / 50 + 1) {
-    if (exists(find_image(base, cells[k]), unknown)) return true;
+    if (is_name(cells[k]) && exists(find_file(base, cells[k]), unknown)) return true;
   }
   return false;
+}
+
+// A model opens files only if its fit did, as its callers may pass on strangers' texts.
+bool reads_documents(const Table& table, const ColumnChoice& choice,
+                     std::span<const std::string> cells) {
+  if (table.lists_documents()) return true;
+  if (choice.earlier == nullptr) return names_documents(table, cells);
+  return choice.earlier->reads_documents && are_mostly(is_document_name, cells);
 }
 
 // "card_arrival" and "CardArrival" are "card arrival" and "Card Arrival".
@@ -71,7 +85,8 @@ std::string words_of(const std::string& name) {
 std::optional<ColumnKind> content_kind(const Table& table, Index field, const Features& features,
                                        Index j, bool is_alone) {
   const std::vector<std::string>& cells = features.columns[j].categories;
-  if (names_images(table, cells)) return ColumnKind::image;
+  if (names_files(table, is_image_name, cells)) return ColumnKind::image;
+  if (names_documents(table, cells)) return ColumnKind::text;
   const auto& values = std::get<Matrix<double>>(features.values);
   Index n_filled = 0;
   for (Index row = 0; row < values.rows(); ++row) n_filled += std::isnan(values(row, j)) ? 0 : 1;
@@ -82,6 +97,10 @@ std::optional<ColumnKind> content_kind(const Table& table, Index field, const Fe
   const double n_words = varies || is_alone ? mean_words(cells) : 0;
   if (n_words >= (varies && is_alone ? 1 : min_words)) return ColumnKind::text;
   return std::nullopt;
+}
+
+bool names_documents(const Table& table, std::span<const std::string> cells) {
+  return names_files(table, is_document_name, cells);
 }
 
 bool is_free_text(const Table& table, Index field) {
@@ -100,24 +119,23 @@ bool is_free_text(const Table& table, Index field) {
 void read_content(const Table& table, const ColumnChoice& choice, Features& features, Index j) {
   Column& column = features.columns[j];
   auto& values = std::get<Matrix<double>>(features.values);
-  const std::filesystem::path base = base_folder(table.path);
   const bool are_numbers = table.fields[choice.field].type == CellType::number;
   std::unordered_map<std::string_view, double> positions;
-  Content content{.is_of_files = column.kind == ColumnKind::image || table.documents};
+  Content content;
   for (Index row = 0; row < values.rows(); ++row) {
-    std::string_view cell = are_numbers ? "" : table.text->cell(row, choice.field);
-    if (table.documents) cell = (*table.documents)[row];
+    const std::string_view cell = are_numbers ? "" : table.text->cell(row, choice.field);
     values(row, j) = not_a_number;
-    if ((table.documents ? cell.empty() : is_missing(cell)) ||
-        is_marked_missing(table, choice, row))
-      continue;
+    if (is_missing(cell) || is_marked_missing(table, choice, row)) continue;
     const auto [entry, is_new] = positions.emplace(cell, static_cast<double>(positions.size()));
-    if (is_new) {
-      content.cells.push_back(column.kind == ColumnKind::text ? composed(cell)
-                                                              : find_image(base, cell).string());
-    }
+    if (is_new) content.cells.emplace_back(cell);
     values(row, j) = entry->second;
   }
+  column.reads_documents =
+      column.kind == ColumnKind::text && reads_documents(table, choice, content.cells);
+  content.is_of_files = column.kind == ColumnKind::image || column.reads_documents;
+  const std::filesystem::path base = base_folder(table.path);
+  for (std::string& cell : content.cells)
+    cell = content.is_of_files ? find_file(base, cell).string() : composed(cell);
   column.categories.clear();
   column.content = std::make_shared<const Content>(std::move(content));
 }

@@ -12,10 +12,14 @@ namespace ulmus {
 std::optional<ColumnKind> content_kind(const Table& table, Index field, const Features& features,
                                        Index j, bool is_alone);
 
+// Whether most cells end as documents' names do, and such files are there.
+bool names_documents(const Table& table, std::span<const std::string> cells);
+
 // Whether a column is too varied and too wordy to be the target.
 bool is_free_text(const Table& table, Index field);
 
 // Gives column j, whose kind is text or image, its content, and makes its values positions in that.
+// Documents are still their paths.
 void read_content(const Table& table, const ColumnChoice& choice, Features& features, Index j);
 
 // Adds the classes' names to each column of text, if they are words.

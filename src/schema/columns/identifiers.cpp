@@ -8,7 +8,7 @@
 #include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
-#include "io/image_files.hpp"
+#include "io/named_files.hpp"
 #include "io/units.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/columns/row_order.hpp"

@@ -16,12 +16,6 @@ namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
 
-std::string lower_ascii(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
 // The name of the tag that `lower` starts with, after its '<' and any '/'. Empty if it is none.
 std::string_view tag_name(std::string_view lower) {
   lower.remove_prefix(lower.starts_with("</") ? 2 : 1);

@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/headers.hpp"
-#include "io/image_files.hpp"
+#include "io/named_files.hpp"
 #include "io/times.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/columns/contents.hpp"
@@ -102,8 +102,9 @@ Index exported_target(const Table& table, const std::vector<Index>& inputs) {
   if (const std::optional<Index> named = named_like_labels(table, inputs)) return *named;
   std::vector<Index> candidates = inputs;
   std::erase_if(candidates, [&](Index j) {
-    const bool is_image = is_image_name(table.text->cell(0, j));
-    return is_image || is_surely_feature(table, j) || !unlike_labels(table, j).empty();
+    const std::string_view first = table.text->cell(0, j);
+    return is_image_name(first) || is_document_name(first) || is_surely_feature(table, j) ||
+           !unlike_labels(table, j).empty();
   });
   if (candidates.size() == 1) return candidates[0];
   // Label Studio's templates use these names.

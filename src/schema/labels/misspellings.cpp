@@ -15,9 +15,9 @@ namespace {
 std::vector<std::uint32_t> letters_of(const std::string& name) {
   constexpr std::size_t max_bytes = 200;
   std::vector<std::uint32_t> letters;
-  for (const unsigned char byte : spelling_key(name).substr(0, max_bytes)) {
-    if (letters.empty() || (byte & 0xC0U) != 0x80U) letters.push_back(0);
-    letters.back() = letters.back() << 8U | byte;
+  for (const char byte : spelling_key(name).substr(0, max_bytes)) {
+    if (letters.empty() || !continues_character(byte)) letters.push_back(0);
+    letters.back() = letters.back() << 8U | static_cast<unsigned char>(byte);
   }
   return letters;
 }

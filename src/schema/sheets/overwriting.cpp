@@ -5,7 +5,7 @@
 #include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
-#include "io/image_files.hpp"
+#include "io/named_files.hpp"
 #include "io/registry.hpp"
 #include "io/written_results.hpp"
 #include "schema/columns/columns.hpp"

@@ -6,7 +6,7 @@
 
 #include "core/text.hpp"
 #include "io/folder_files.hpp"
-#include "io/image_files.hpp"
+#include "io/named_files.hpp"
 
 namespace ulmus {
 namespace {
@@ -42,7 +42,7 @@ std::vector<std::string> path_endings(std::string_view cell) {
 
 Table with_paths_from(const Table& table, Table sheet) {
   if (!table.lists_files()) return sheet;
-  const auto is_file_name = table.documents ? is_document_name : is_image_name;
+  const auto is_file_name = table.lists_documents() ? is_document_name : is_image_name;
   Index column = 0;
   while (column < sheet.cols() && !is_file_name(sheet.text->cell(0, column))) ++column;
   if (column == sheet.cols()) return sheet;

@@ -1,19 +1,29 @@
-#include "io/image_files.hpp"
+#include "io/named_files.hpp"
 
 #include <algorithm>
-#include <array>
+#include <initializer_list>
 #include <string>
 
 #include "core/text.hpp"
 
 namespace ulmus {
+namespace {
 
-bool is_image_name(std::string_view name) {
-  constexpr std::array endings{".jpg",  ".jpeg", ".jfif", ".png",  ".webp", ".tif",
-                               ".tiff", ".bmp",  ".gif",  ".heic", ".heif"};
+bool ends_in(std::string_view name, std::initializer_list<std::string_view> endings) {
   const std::size_t point = name.rfind('.');
   return point != std::string_view::npos &&
          std::ranges::count(endings, folded(name.substr(point))) > 0;
+}
+
+}  // namespace
+
+bool is_image_name(std::string_view name) {
+  return ends_in(name, {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif",
+                        ".heic", ".heif"});
+}
+
+bool is_document_name(std::string_view name) {
+  return ends_in(name, {".txt", ".md", ".html", ".htm", ".eml", ".pdf", ".docx"});
 }
 
 std::filesystem::path base_folder(const std::filesystem::path& table) {
@@ -21,7 +31,7 @@ std::filesystem::path base_folder(const std::filesystem::path& table) {
   return is_directory(table, unknown) ? table : table.parent_path();
 }
 
-std::filesystem::path find_image(const std::filesystem::path& base, std::string_view cell) {
+std::filesystem::path find_file(const std::filesystem::path& base, std::string_view cell) {
   std::string with_slashes(cell);
   std::ranges::replace(with_slashes, '\\', '/');
   std::error_code unknown;
