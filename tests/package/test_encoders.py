@@ -230,7 +230,8 @@ def n_cached():
     for path in Path("cache").glob("*.sqlite"):
         with closing(sqlite3.connect(path)) as database:
             if database.execute("SELECT name FROM sqlite_master").fetchone():
-                return database.execute("SELECT count(*) FROM embeddings").fetchone()[0]
+                vectors = "SELECT count(*) FROM embeddings WHERE length(vector) > 8"
+                return database.execute(vectors).fetchone()[0]
     return 0
 
 
@@ -238,7 +239,7 @@ def test_ctrl_c_ends_the_command_and_keeps_what_was_encoded(run):
     texts = [f"ticket number {k} " + "with many more words, " * 20 + "thanks" for k in range(5000)]
     pd.DataFrame({"text": texts, "label": None}).to_csv("t.csv", index=False)
     with subprocess.Popen([sys.executable, "-m", "ulmus", "suggest", "t.csv"]) as process:
-        while process.poll() is None and n_cached() < 2:  # The first is the language.
+        while process.poll() is None and not n_cached():
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
     assert process.returncode == -signal.SIGINT
