@@ -111,7 +111,9 @@ class PythonHost final : public Host {
     return in_python([&] {
       const nb::object found =
           lent("open_encoder")(kind == ColumnKind::text, as_bytes(name), fingerprint);
-      const auto encode = [encoder = shared_object(found)](
+      const auto encoder = shared_object(found);
+      const auto keep_loaded = [encoder] { in_python([&] { encoder->attr("keep_loaded")(); }); };
+      const auto encode = [encoder](
                               const Context& context, std::span<const std::string> cells,
                               std::optional<double> white, Summary& summary) {
         return in_python([&] { return run_encoder(*encoder, context, cells, white, summary); });
@@ -119,7 +121,7 @@ class PythonHost final : public Host {
       return Encoder{nb::cast<bool>(found.attr("is_text")) ? ColumnKind::text : ColumnKind::image,
                      nb::cast<std::string>(found.attr("name")),
                      nb::cast<std::string>(found.attr("fingerprint")), encode,
-                     nb::cast<std::string>(found.attr("short_name"))};
+                     keep_loaded, nb::cast<std::string>(found.attr("short_name"))};
     });
   }
 

@@ -34,7 +34,7 @@ USES = {
     "explain": ["model"],
     "results": ["evaluate", "explain"],
     "api": ["outofcore", "results", "suggest"],
-    "session": ["suggest"],
+    "session": ["explain", "suggest"],
     "page": ["results", "session"],
 }
 # What each front end may include besides the public headers and its own.

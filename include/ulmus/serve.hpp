@@ -19,6 +19,9 @@ struct ServeOptions {
   double accept = 0.9;
   // Told the page's address, once it can be opened, and how the data was read.
   std::function<void(const std::string& url, const Summary&)> on_ready{};
+  // A class whose rows the page opens on finding, and the share of them that finding is to reach.
+  std::string find{};
+  double recall = 0.95;
 };
 
 // Serves the page on the loopback interface until the process is interrupted. Returns the number of

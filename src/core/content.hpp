@@ -20,6 +20,8 @@ struct Content {
   std::vector<std::string> named_classes{};
   // Embeds further texts in the same way. Null if there is no encoder.
   std::function<Matrix<float>(const Context&, std::span<const std::string>)> encode{};
+  // Makes later calls of that quick, and holds the encoder's memory for it.
+  std::function<void()> keep_encoder_loaded{};
   // Whether the cells come from files. One that is missing has then had its warning.
   bool is_of_files = false;
 

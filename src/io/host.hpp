@@ -35,6 +35,8 @@ struct Encoder {
   std::function<Embeddings(const Context&, std::span<const std::string> cells,
                            std::optional<double> white, Summary&)>
       encode{};
+  // For texts alone: keeps the network in memory between calls.
+  std::function<void()> keep_loaded{};
   std::string short_name{};  // Without the commit that pins it.
   std::string reason{};      // As in DefaultEncoder, if it is one.
 };

@@ -1,64 +1,63 @@
 #include "page/answer_log.hpp"
 
-#include <algorithm>
-
-#include "core/arrays.hpp"
 #include "core/messages.hpp"
 
 namespace ulmus {
-namespace {
-
-// Without an `answer`, removes the row's. Returns the one that it had.
-std::optional<Answer> replace_answer(Index row, const std::optional<Answer>& answer,
-                                     std::vector<Answer>& answers) {
-  const auto found = std::ranges::find(answers, row, &Answer::row);
-  if (found == answers.end()) {
-    if (answer) answers.push_back(*answer);
-    return std::nullopt;
-  }
-  Answer earlier = *found;
-  if (answer) {
-    *found = *answer;
-  } else {
-    answers.erase(found);
-  }
-  return earlier;
-}
-
-}  // namespace
 
 AnswerLog::AnswerLog(AnswerSheet& sheet, const DataFileContents& contents,
                      std::vector<Answer> saved)
     : sheet_(sheet), contents_(contents), answers_(std::move(saved)) {
-  for (const Answer& answer : answers_) steps_.push_back({{answer.row, std::nullopt}});
+  find_positions();
+  for (const Answer& answer : answers_) steps_.push_back({.changes = {{answer.row, std::nullopt}}});
+}
+
+void AnswerLog::find_positions() {
+  positions_.assign(contents_.labels.rows(), -1);
+  for (Index i = 0; i < std::ssize(answers_); ++i) positions_[answers_[i].row] = i;
 }
 
 const Answer* AnswerLog::find(Index row) const {
-  const auto found = std::ranges::find(answers_, row, &Answer::row);
-  return found == answers_.end() ? nullptr : &*found;
+  return positions_[row] < 0 ? nullptr : &answers_[positions_[row]];
 }
 
-std::vector<Index> AnswerLog::last_rows() const {
-  if (steps_.empty()) return {};
-  return transformed(steps_.back(), &Change::row);
+Answer AnswerLog::of(Index row) const {
+  return positions_[row] < 0 ? Answer{.row = row} : answers_[positions_[row]];
 }
 
-void AnswerLog::add(const std::vector<Answer>& answers) {
+void AnswerLog::save(std::vector<Answer> answers) {
+  sheet_.save(contents_, answers);
+  answers_ = std::move(answers);
+  find_positions();
+}
+
+void AnswerLog::add(const std::vector<Answer>& answers, const std::string& renamed) {
   std::vector<Answer> next = answers_;
-  std::vector<Change> step = transformed(answers, [&](const Answer& answer) {
-    return Change{answer.row, replace_answer(answer.row, answer, next)};
-  });
-  sheet_.save(contents_, next);
-  answers_ = std::move(next);
+  Step step{.renamed = renamed};
+  for (const Answer& answer : answers) {
+    const Index position = positions_[answer.row];
+    if (position < 0) {
+      step.changes.push_back({answer.row, std::nullopt});
+      next.push_back(answer);
+    } else {
+      step.changes.push_back({answer.row, std::exchange(next[position], answer)});
+    }
+  }
+  save(std::move(next));
   steps_.push_back(std::move(step));
 }
 
+// The answers that a step added are the last.
 void AnswerLog::undo() {
   if (steps_.empty()) fail("there is nothing to undo");
   std::vector<Answer> next = answers_;
-  for (const auto& [row, earlier] : steps_.back()) replace_answer(row, earlier, next);
-  sheet_.save(contents_, next);
-  answers_ = std::move(next);
+  for (const auto& [row, earlier] : steps_.back().changes) {
+    if (earlier) {
+      next[positions_[row]] = *earlier;
+    } else {
+      next.pop_back();
+    }
+  }
+  save(std::move(next));
   steps_.pop_back();
 }
 

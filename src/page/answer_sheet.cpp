@@ -23,7 +23,7 @@
 namespace ulmus {
 namespace {
 
-constexpr std::size_t max_name_bytes = 1000;
+constexpr std::size_t max_line_bytes = 1000;
 
 std::filesystem::path writable_sheet(std::filesystem::path path) {
   refuse(path.empty() || is_stream(path), "{} must name a file", option("answers"));
@@ -50,7 +50,7 @@ void require_own_columns(const Table& sheet, const Table& table) {
     refuse_sheet(phrase("its last columns are not those that the page wrote"));
   if (sheet.has_notes || !sheet.title.empty()) refuse_sheet(phrase("it has notes beside its rows"));
   for (const std::string& name : names) {
-    constexpr std::array own{"ulmus_row", "ulmus_written", "ulmus_asked", "ulmus_checked"};
+    constexpr std::array own{"ulmus_row", "ulmus_note", "ulmus_screened", "ulmus_written", "ulmus_asked", "ulmus_checked"};
     if (is_ulmus_column(name) && std::ranges::count(own, name) == 0)
       refuse_sheet(phrase("the page did not write the column {}", shown(name)));
   }
@@ -66,6 +66,35 @@ std::vector<Index> rows_in_data(const Table& sheet, const Table& table, const Re
             {phrase("give the data that it was made from"),
              phrase("name a new sheet with {}", option("answers"))});
   }
+}
+
+// A line for each, such as "turn 17 for fraud".
+std::string screenings_text(const Answer& answer) {
+  const auto lines = transformed(answer.screenings, [](const Screening& screening) {
+    return fmt::format("turn {} for {}", screening.turn + 1, screening.sought);
+  });
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+std::vector<Screening> read_screenings(const Table& sheet, Index row) {
+  const std::optional<Index> column = find_named(sheet.names(), "ulmus_screened");
+  std::string_view cell = column ? sheet.text->cell(row, *column) : "";
+  std::vector<Screening> screenings;
+  while (!cell.empty()) {
+    const std::string_view line = take_line(cell);
+    const std::vector<std::string_view> parts = words(line);
+    const std::optional<Index> turn = parts.size() > 3 ? parse_index(parts[1]) : std::nullopt;
+    if (!turn || *turn < 1)
+      fail_at(sheet.place(row, *column), "the page did not write {}", shown(line));
+    screenings.push_back({std::string(parts[3].begin(), line.end()), *turn - 1});
+  }
+  return screenings;
+}
+
+std::string read_note(const Table& sheet, Index row, const ReadOptions& options) {
+  const std::optional<Index> column = find_named(sheet.names(), "ulmus_note");
+  const std::string_view cell = column ? sheet.text->cell(row, *column) : "";
+  return std::string(options.verbatim ? cell : unguarded(cell));
 }
 
 // `unmatched` gets the sheet's rows whose answers are for no row of the data.
@@ -92,14 +121,15 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
     if (row < 0 || !seen.emplace(row, labels[i]).second) {
       if (row >= 0 && seen[row] != labels[i])
         fail_at(sheet.place(i), "row {} is answered twice", row + 1);
-      if (!labels[i].empty()) unmatched.push_back(i);
+      if (!labels[i].empty() || !read_note(sheet, i, options).empty()) unmatched.push_back(i);
       continue;
     }
     const std::string label =
         labels[i].empty() ? "" : class_name(labels[i], given.classes, options, {});
     if (!label.empty() && given.is_labeled(row) && given.classes[given.indices[row]] != label)
       overruled.push_back(row);
-    answers.push_back({row, label, asked[i].asked, sheet.text->cell(i, last - 1) == "yes"});
+    answers.push_back({row, label, asked[i].asked, sheet.text->cell(i, last - 1) == "yes",
+ read_note(sheet, i, options), read_screenings(sheet, i)});
   }
   warn_of_overruled(overruled, "the data", summary);
   return answers;
@@ -110,8 +140,7 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
 std::string class_name(const std::string& answer, const std::vector<std::string>& classes,
                        const ReadOptions& options, const Dialect& dialect) {
   if (std::ranges::count(classes, answer) > 0) return answer;
-  if (answer.size() > max_name_bytes || printable(answer) != answer)
-    fail("a class's name must be one line of at most {} bytes", max_name_bytes);
+  check_line(answer, "a class's name", {});
   const auto read = [&](const std::string& cell) {
     return list_targets({.cells = {cell}, .decimal = dialect.decimal}, {options, no_layout})
         .cells[0];
@@ -122,12 +151,18 @@ std::string class_name(const std::string& answer, const std::vector<std::string>
   if (name.empty()) fail("{} means \"no label\"; give the class another name", shown(answer));
   name = spelled_class(name, classes,
                        options.classes.empty() ? NewClasses::allowed : NewClasses::refused);
-  try {
-    recode(name, "UTF-8", dialect.encoding);
-  } catch (const Error&) {
-    fail("{} cannot be written in the data's encoding, {}", shown(name), dialect.encoding);
-  }
+  check_line(name, "a class's name", dialect);
   return name;
+}
+
+void check_line(const std::string& text, const char* what, const Dialect& dialect) {
+  if (text.size() > max_line_bytes || printable(text) != text)
+    fail("{} must be one line of at most {} bytes", what, max_line_bytes);
+  try {
+    recode(text, "UTF-8", dialect.encoding);
+  } catch (const Error&) {
+    fail("{} cannot be written in the data's encoding, {}", shown(text), dialect.encoding);
+  }
 }
 
 AnswerSheet::AnswerSheet(std::filesystem::path path)
@@ -184,6 +219,14 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
   const std::vector<std::string>& labels = added.back().texts;
   if (std::ranges::any_of(labels, may_be_respelt))
     added.insert(added.begin(), written_column(labels));
+  // Rows that the data has lost keep their cells in these.
+  for (OutputColumn column : {OutputColumn{"ulmus_screened", transformed(answers, screenings_text)},
+                              OutputColumn{"ulmus_note", transformed(answers, &Answer::note)}}) {
+    if (!std::ranges::all_of(column.texts, &std::string::empty) ||
+        (!unmatched_.empty() && find_named(loaded_->names(), column.name))) {
+      added.insert(added.begin(), std::move(column));
+    }
+  }
   write_sheet(
       {contents.data.table, rows, std::move(added), {}, loaded_ ? &*loaded_ : nullptr, unmatched_},
       path_);

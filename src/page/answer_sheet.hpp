@@ -11,12 +11,24 @@
 
 namespace ulmus {
 
+// That a row was read in the search for a class, and at which turn of that search.
+struct Screening {
+  std::string sought;
+  Index turn = 0;
+};
+
 struct Answer {
   Index row = 0;
-  std::string label{};  // Empty if the row was skipped.
-  Asked asked = Asked::picked;
+  std::string label{};  // Empty if the row was skipped, screened out, or only has a note.
+  Asked asked = Asked::given;
   bool is_checked = false;  // Whether a doubt about it has been settled.
+  std::string note{};
+  std::vector<Screening> screenings{};
 };
+
+inline bool is_skip(const Answer& answer) {
+  return answer.label.empty() && answer.asked != Asked::given && answer.asked != Asked::screened;
+}
 
 inline bool is_question(const Answer& answer) {
   return answer.asked == Asked::chosen || answer.asked == Asked::random;
@@ -26,6 +38,9 @@ inline bool is_question(const Answer& answer) {
 // would not come back as a label.
 std::string class_name(const std::string& answer, const std::vector<std::string>& classes,
                        const ReadOptions& options, const Dialect& dialect);
+
+// Throws unless `text` is a short line, which the data's encoding can hold. It is called `what`.
+void check_line(const std::string& text, const char* what, const Dialect& dialect);
 
 class AnswerSheet {
  public:

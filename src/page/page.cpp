@@ -1,8 +1,13 @@
 #include "page/page.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "core/arrays.hpp"
+#include "core/text.hpp"
+#include "page/novel_rows.hpp"
+#include "trust/acceptance.hpp"
 
 namespace ulmus {
 namespace {
@@ -10,51 +15,53 @@ namespace {
 // One question in four is drawn at random.
 constexpr Index chosen_per_random = 3;
 constexpr Index max_guesses = 9;
-constexpr Index grid_rows = 24;
-constexpr Index max_doubts = 24;
-// Well above the one in twenty that a label has beforehand.
-constexpr double min_doubt = 0.2;
 constexpr Index confidence_levels = 4;
-
-// The positions of the `count` largest values, the largest first.
-std::vector<Index> largest(std::span<const double> values, Index count) {
-  std::vector<Index> order = all_indices(std::ssize(values));
-  count = std::min(count, std::ssize(order));
-  std::ranges::partial_sort(order, order.begin() + count, {},
-                            [&](Index k) { return std::pair(-values[k], k); });
-  order.resize(count);
-  return order;
-}
 
 }  // namespace
 
+Json guess_facts(std::span<const double> probabilities, const std::vector<std::string>& classes) {
+  std::vector<Index> order = largest_first(probabilities);
+  order.resize(std::min(std::ssize(order), max_guesses));
+  return transformed(order, [&](Index k) { return Json::array({classes[k], probabilities[k]}); });
+}
+
 Page::Page(const Context& context, const DataFileContents& contents, const ReadOptions& read,
-           const Options& options, AnswerLog& log, double accept)
+           const Options& options, AnswerLog& log, const ServeOptions& serving)
     : contents_(contents),
       read_(read),
+      serving_(serving),
       log_(log),
+      guidance_(serving.answers),
       session_(context, contents.data.features.samples(), contents.labels, options),
       display_(contents.data, session_.rows().workspace(0).rows().map()),
-      standing_(accept) {
+      search_(session_.rows(), [this](Index row, Index j) { return display_.cell_text(row, j); }),
+      standing_(serving.accept) {
+  if (read.classes.empty()) {
+    for (const std::string& name : contents.labels.classes) session_.let_go(name);
+  }
   follow_log(transformed(log.answers(), &Answer::row));
   refresh();
 }
 
 Json Page::reply(const Json& request) {
-  const std::scoped_lock lock(mutex_);
   const ThreadScope threads(session_.context());
   const std::string action = request.at("action");
-  refresh();
-  if (action == "answer" || action == "undo") {
-    if (request.at("revision") != revision_)
-      fail("another tab has answered since, so this answer was not saved");
-    action == "undo" ? undo() : answer(request);
-    return state({});
+  if (action == "prepare") {
+    search_.prepare(session_.context());
+    return nullptr;
   }
+  std::unique_lock lock(mutex_);
+  refresh();
+  if (edit(action, request)) return state({});
   if (action == "state") return state(request);
   if (action == "grid") return grid(request);
   if (action == "doubts") return doubts();
-  if (action == "row") return row_facts(checked_row(request.at("row")), true);
+  if (action == "search") return search(request);
+  if (action == "clusters") return clusters(request, lock);
+  if (action == "finding") return finding(request);
+  if (action == "row") return row_facts(checked_row(request.at("row")));
+  if (action == "rows")
+    return transformed(checked_rows(request.at("rows")), [&](Index row) { return row_facts(row); });
   fail("there is no such action");
 }
 
@@ -69,6 +76,26 @@ Index Page::checked_row(const Json& number) const {
   return number;
 }
 
+// Each of them once.
+std::vector<Index> Page::checked_rows(const Json& numbers) const {
+  std::vector<Index> rows;
+  std::set<Index> seen;
+  for (const Json& number : numbers) {
+    if (const Index row = checked_row(number); seen.insert(row).second) rows.push_back(row);
+  }
+  return rows;
+}
+
+Index Page::checked_class(const Json& name) const {
+  const Index k = class_positions({name.get<std::string>()}, labels_.classes)[0];
+  if (k < 0) fail("there is no class {}", shown(name.get<std::string>()));
+  return k;
+}
+
+std::string Page::spelled(const std::string& name) const {
+  return class_name(name, labels_.classes, read_, contents_.data.table.dialect);
+}
+
 // Gives the rows their answers, or else the labels that they came with.
 void Page::follow_log(const std::vector<Index>& rows) {
   const Labels& first = contents_.labels;
@@ -80,7 +107,7 @@ void Page::follow_log(const std::vector<Index>& rows) {
     session_.answer(row, label);
     // A label that came with the data keeps the way in which it was asked for.
     if (!first.is_labeled(row))
-      session_.set_asked(row, answer != nullptr ? answer->asked : Asked::given);
+      session_.set_asked(row, label ? answer->asked : Asked::given);
   }
   ++revision_;
   ++version_;
@@ -102,75 +129,43 @@ void Page::follow_refit() {
   snapshot_ = latest;
   ++version_;
   latest ? standing_.update(*latest) : standing_.clear();
+  novel_rows_ = latest ? novel_rows(session_.context(), session_.rows(), *latest) : std::vector<Index>();
 }
 
-// A row that is answered again keeps the way in which it was first asked.
-Asked Page::how_asked(Index row) const {
-  if (const Answer* earlier = log_.find(row); earlier != nullptr && !earlier->label.empty())
-    return earlier->asked == Asked::confirmed ? Asked::corrected : earlier->asked;
-  if (question_ && question_->row["row"] == row) return question_->asked;
-  return labels_.is_labeled(row) ? Asked::given : Asked::picked;
-}
-
-// "rows" and their "label", which is null to skip them. It may be one that "checks" a doubt, or
-// that "confirms" or "corrects" the grid.
-void Page::answer(const Json& request) {
-  const Json& given = request.at("label");
-  const std::string label =
-      given.is_null() ? ""
-                      : class_name(given, labels_.classes, read_, contents_.data.table.dialect);
-  std::vector<Index> rows;
-  std::vector<Answer> answers;
-  for (const Json& number : request.at("rows")) {
-    const Index row = checked_row(number);
-    if (std::ranges::count(rows, row) > 0) continue;
-    if (label.empty() && labels_.is_labeled(row)) fail("a row with a label cannot be skipped");
-    Asked asked = how_asked(row);
-    if (request.value("confirms", false)) asked = Asked::confirmed;
-    if (request.value("corrects", false)) asked = Asked::corrected;
-    rows.push_back(row);
-    answers.push_back({row, label, asked, request.value("checks", false)});
-  }
-  if (rows.empty()) fail("no row is selected");
-  if (!label.empty()) Answers(session_.answers()).set(rows[0], label);  // It may refuse the class.
-  log_.add(answers);
-  follow_log(rows);
-}
-
-void Page::undo() {
-  const std::vector<Index> rows = log_.last_rows();
-  const Answer last = rows.size() == 1 ? *log_.find(rows[0]) : Answer();
-  log_.undo();
-  follow_log(rows);
-  refresh();
-  if (is_question(last) && !labels_.is_labeled(last.row))
-    question_ = {last.asked, row_facts(last.row, last.asked == Asked::chosen)};
-}
-
+// Labels that a person picked count as chosen ones, until the random ones are enough for every
+// figure. A page that began with clusters or searches then has its figures as early.
 std::optional<Page::Question> Page::next_question() {
   std::vector<Index> skipped;
-  Index lead = 0;  // Of the chosen questions over their share.
+  std::map<Asked, Index> counts;
   for (const Answer& answer : log_.answers()) {
-    if (answer.label.empty()) {
-      skipped.push_back(answer.row);
-    } else if (is_question(answer)) {
-      lead += answer.asked == Asked::chosen ? 1 : -chosen_per_random;
-    }
+    if (is_skip(answer)) skipped.push_back(answer.row);
+    if (!answer.label.empty()) ++counts[answer.asked];
   }
-  const bool is_random = lead >= chosen_per_random;
+  const Index n_random = counts[Asked::random];
+  const Index n_picked = n_random < labels_to_accept(serving_.accept) ? counts[Asked::picked] : 0;
+  const bool is_random = counts[Asked::chosen] + n_picked >= chosen_per_random * (n_random + 1);
   const std::vector<Index> rows =
       session_.suggest(1, is_random ? Selection::random : Selection::informative, skipped);
   if (rows.empty()) return std::nullopt;
-  return Question{is_random ? Asked::random : Asked::chosen, row_facts(rows[0], !is_random)};
+  return Question{is_random ? Asked::random : Asked::chosen, rows[0]};
 }
 
-Json Page::row_facts(Index row, bool with_guesses) {
+bool Page::hides_guess(Index row) const {
+  return question_ && question_->row == row && question_->asked == Asked::random;
+}
+
+// The class of a row without a label, or -1 where none is shown.
+Index Page::guess(Index row) const {
+  if (!session_.can_fit() || labels_.is_labeled(row) || hides_guess(row)) return -1;
+  return argmax(probabilities_.row(row));
+}
+
+Json Page::row_facts(Index row) {
   Json facts = display_.of(row);
   facts["label"] = labels_.is_labeled(row) ? Json(labels_.classes[labels_.indices[row]]) : Json();
-  Json& guesses = facts["guesses"] = Json::array();
-  if (!with_guesses || !session_.can_fit() || labels_.is_labeled(row)) return facts;
-  for (const Index k : largest(probabilities_.row(row), max_guesses))
-    guesses.push_back({labels_.classes[k], probabilities_(row, k)});
+  facts["note"] = log_.of(row).note;
+  facts["guesses"] =
+      guess(row) < 0 ? Json::array() : guess_facts(probabilities_.row(row), labels_.classes);
   return facts;
 }
 
@@ -195,9 +190,27 @@ Json Page::class_facts() {
   Json classes = Json::array();
   for (std::size_t k = 0; k < names.size(); ++k) {
     classes.push_back(
-        {{"name", names[k]}, {"n_labeled", n_labeled[k]}, {"n_predicted", n_predicted[k]}});
+        {{"name", names[k]}, {"n_labeled", n_labeled[k]}, {"n_predicted", n_predicted[k]}, {"guidance", guidance_.of(names[k])}});
   }
   return {{"classes", std::move(classes)}, {"shades", shades}};
+}
+
+// Its "rows" and their "label". It may have "renamed" a class, changed only a note, or screened a
+// row out.
+Json Page::last_step() const {
+  const AnswerLog::Step* step = log_.last_step();
+  if (step == nullptr) return nullptr;
+  const auto labeled = std::ranges::find_if(step->changes, [&](const AnswerLog::Change& change) {
+    return !log_.find(change.row)->label.empty();
+  });
+  const auto& [row, earlier] = labeled != step->changes.end() ? *labeled : step->changes[0];
+  const Answer& answer = *log_.find(row);
+  const Answer before = earlier.value_or(Answer());
+  return {{"rows", transformed(step->changes, &AnswerLog::Change::row)},
+          {"label", answer.label},
+          {"renamed", step->renamed},
+          {"is_note", answer.note != before.note && answer.label == before.label},
+          {"is_skip", is_skip(answer)}};
 }
 
 // Null if the request has the present "version".
@@ -211,7 +224,6 @@ Json Page::state(const Json& request) {
 
   Json facts = class_facts();
   facts.update(standing_.facts());
-  const std::vector<Index> last = log_.last_rows();
   facts.update({
       {"revision", revision_},
       {"version", version},
@@ -219,63 +231,15 @@ Json Page::state(const Json& request) {
       {"n_rows", labels_.rows()},
       {"n_labeled", session_.answers().n_labeled()},
       {"n_doubts", doubted().size()},
+      {"n_novel", open_novel_rows().size()},
       {"can_fit", session_.can_fit()},
       {"is_fitted", snapshot_ && session_.answers().n_changed_since(snapshot_->answers) == 0},
       {"adds_classes", read_.classes.empty()},
-      {"question", question_ ? question_->row : Json()},
+      {"question", question_ ? row_facts(question_->row) : Json()},
       {"is_random", question_ && question_->asked == Asked::random},
-      {"last", last.empty() ? Json() : Json{{"rows", last}, {"label", log_.find(last[0])->label}}},
+      {"last", last_step()},
   });
   return facts;
-}
-
-// The unlabelled rows that are surest to be of the request's "class".
-Json Page::grid(const Json& request) {
-  const Index k = class_positions({request.at("class").get<std::string>()}, labels_.classes)[0];
-  Json rows = Json::array();
-  if (k < 0 || !session_.can_fit()) return rows;
-  std::vector<double> confidence(labels_.rows());
-  for (Index row = 0; row < labels_.rows(); ++row) {
-    if (!labels_.is_labeled(row) && argmax(probabilities_.row(row)) == k)
-      confidence[row] = probabilities_(row, k);
-  }
-  for (const Answer& answer : log_.answers()) confidence[answer.row] = 0;
-  for (const Index row : contents_.data.table.unreadable_rows) confidence[row] = 0;
-  if (question_) confidence[question_->row["row"]] = 0;
-  for (const Index row : largest(confidence, grid_rows)) {
-    if (confidence[row] > 0) rows.push_back(row_facts(row, true));
-  }
-  return rows;
-}
-
-// Positions in the review, of labels that are in doubt, and neither changed nor checked since.
-std::vector<Index> Page::doubted() {
-  const Review& review = standing_.review();
-  std::vector<Index> positions;
-  for (Index i = 0; i < std::ssize(review.rows) && review.doubts[i] >= min_doubt; ++i) {
-    const Index row = review.rows[i];
-    const ClassTargets& tested = snapshot_->fit.given.classes();
-    const Answer* answer = log_.find(row);
-    if (labels_.is_labeled(row) && (answer == nullptr || !answer->is_checked) &&
-        labels_.classes[labels_.indices[row]] == tested.names[tested.indices[row]]) {
-      positions.push_back(i);
-    }
-  }
-  return positions;
-}
-
-Json Page::doubts() {
-  const Review& review = standing_.review();
-  std::vector<Index> positions = doubted();
-  positions.resize(std::min(std::ssize(positions), max_doubts));
-  Json rows = Json::array();
-  for (const Index i : positions) {
-    Json& facts = rows.emplace_back(row_facts(review.rows[i], false));
-    for (const Index k : largest(review.suggested.row(i), max_guesses))
-      facts["guesses"].push_back({review.classes[k], review.suggested(i, k)});
-    facts["doubt"] = review.doubts[i];
-  }
-  return rows;
 }
 
 }  // namespace ulmus

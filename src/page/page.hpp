@@ -6,9 +6,12 @@
 #include <optional>
 
 #include "page/answer_log.hpp"
+#include "page/guidance.hpp"
 #include "page/row_display.hpp"
 #include "page/standing.hpp"
+#include "session/search.hpp"
 #include "session/session_state.hpp"
+#include "ulmus/serve.hpp"
 
 namespace ulmus {
 
@@ -17,52 +20,80 @@ class Page {
  public:
   // All arguments must outlive it.
   Page(const Context& context, const DataFileContents& contents, const ReadOptions& read,
-       const Options& options, AnswerLog& log, double accept);
+       const Options& options, AnswerLog& log, const ServeOptions& serving);
 
   // To a request with an "action". Throws Error if it is refused, and then nothing has changed.
   Json reply(const Json& request);
 
   Answers answers();
+  // As the sheet would give it back, or as a present class spells it.
+  std::string spelled(const std::string& name) const;
   const SessionState& session() const { return session_; }
   const RowDisplay& display() const { return display_; }
 
  private:
   struct Question {
     Asked asked;
-    Json row;
+    Index row;
   };
 
+  // page.cpp: the state that all tabs share.
   Json state(const Json& request);
-  Json grid(const Json& request);
-  Json doubts();
-  void answer(const Json& request);
-  void undo();
-
-  Asked how_asked(Index row) const;
   void follow_log(const std::vector<Index>& rows);
   void follow_refit();
   void refresh();
   std::optional<Question> next_question();
-  std::vector<Index> doubted();
-  Json row_facts(Index row, bool with_guesses);
+  bool hides_guess(Index row) const;
+  Index guess(Index row) const;
+  Json row_facts(Index row);
   Json class_facts();
+  Json last_step() const;
   Index checked_row(const Json& number) const;
+  std::vector<Index> checked_rows(const Json& numbers) const;
+  Index checked_class(const Json& name) const;
+
+  // page_edits.cpp: the requests that change the answers.
+  bool edit(const std::string& action, const Json& request);
+  void answer(const Json& request);
+  Asked how_asked(Index row, const std::string& label, const Json& request) const;
+  void rename(const Json& request);
+  void note(const Json& request);
+  void guide(const Json& request);
+  void undo();
+
+  // page_lists.cpp: the requests for rows to show.
+  std::vector<Index> surest_rows(Index k) const;
+  std::vector<Index> rows_in_scope(const Json& request) const;
+  std::vector<Index> doubted();
+  std::vector<Index> open_novel_rows() const;
+  Json grid(const Json& request);
+  Json doubts();
+  Json search(const Json& request);
+  Json clusters(const Json& request, std::unique_lock<std::mutex>& lock);
+  Json finding(const Json& request);
 
   const DataFileContents& contents_;
   const ReadOptions& read_;
+  const ServeOptions& serving_;
   AnswerLog& log_;
+  Guidance guidance_;
   SessionState session_;
   RowDisplay display_;
+  RowSearch search_;
   Standing standing_;
 
   std::mutex mutex_;
   Index revision_ = 0;  // Counts the steps, done or undone.
-  Index version_ = 0;   // Counts those and the full fits.
+  Index version_ = 0;   // Counts those, the full fits and the changes of guidance.
   std::shared_ptr<const Snapshot> snapshot_;
-  Index refreshed_ = 0;  // The version of these two.
+  std::vector<Index> novel_rows_;  // Of that fit.
+  Index refreshed_ = 0;            // The version of these two.
   Labels labels_;
   Matrix<double> probabilities_;
-  std::optional<Question> question_;  // The same in every tab, until the next revision.
+  std::optional<Question> question_;  // The same in every tab, until a label changes.
 };
+
+// The likeliest classes, each with its probability.
+Json guess_facts(std::span<const double> probabilities, const std::vector<std::string>& classes);
 
 }  // namespace ulmus

@@ -8,6 +8,7 @@
 #include "core/content.hpp"
 #include "core/match.hpp"
 #include "core/messages.hpp"
+#include "core/sample_cells.hpp"
 #include "core/text.hpp"
 #include "explain/reasons.hpp"
 #include "schema/columns/bookkeeping.hpp"
@@ -74,6 +75,10 @@ Json RowDisplay::pixels(const std::vector<double>& values) const {
   return shades;
 }
 
+std::string_view RowDisplay::cell_text(Index row, Index column) const {
+  return column < std::ssize(fields_) ? data_.table.text->cell(row, fields_[column]) : "";
+}
+
 Json RowDisplay::of(Index row) const {
   const std::vector<double> of_row = values(row);
   const std::vector<Column>& columns = samples_.columns();
@@ -87,9 +92,7 @@ Json RowDisplay::of(Index row) const {
       continue;
     }
     std::string name = cut_short(column_title(columns, j));
-    std::string text = j >= std::ssize(fields_)
-                           ? value_text(columns[j], of_row[j])
-                           : cut_short(data_.table.text->cell(row, fields_[j]));
+    std::string text = j >= std::ssize(fields_) ? value_text(columns[j], of_row[j]) : cut_short(cell_text(row, j));
     // A document is shown under its path.
     if (columns[j].reads_documents && !std::isnan(of_row[j]))
       name = std::exchange(text, cut_short(columns[j].content->cells[std::lround(of_row[j])]));
@@ -105,7 +108,7 @@ Json RowDisplay::of(Index row) const {
 std::string RowDisplay::image_path(Index row, Index column) const {
   if (row >= 0 && row < samples_.rows() && column >= 0 && column < samples_.cols()) {
     const Column& shown_column = samples_.columns()[column];
-    const double cell = values(row)[column];
+    const double cell = cell_value(samples_, row, column);
     if (shown_column.kind == ColumnKind::image && !std::isnan(cell))
       return shown_column.content->cells[std::lround(cell)];
   }

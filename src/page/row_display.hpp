@@ -21,6 +21,9 @@ class RowDisplay {
   // picture.
   Json of(Index row) const;
 
+  // As the file has it. An array's cells have no text.
+  std::string_view cell_text(Index row, Index column) const;
+
   // Throws unless this cell names an image.
   std::string image_path(Index row, Index column) const;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <set>
 
 #include "core/content.hpp"
 #include "core/messages.hpp"
@@ -58,23 +59,27 @@ void write_download(const Context& context, Page& page, const DataFileContents& 
   write_labeling(context, contents.data, labels, labeling, extras, path, TargetColumn::filled);
 }
 
-// A table from someone else may name any picture on this computer.
-void warn_of_outside_images(const Dataset& data, Summary& summary) {
+// A table from someone else may name any picture or document on this computer.
+void warn_of_outside_files(const Dataset& data, const RowDisplay& display, Summary& summary) {
+  const std::filesystem::path base = base_folder(data.table.path);
   std::error_code unknown;
-  const std::string folder =
-      (std::filesystem::canonical(base_folder(data.table.path) / ".", unknown) / "").string();
-  std::vector<std::string> outside;
-  for (const Column& column : data.features.columns) {
-    if (column.kind != ColumnKind::image) continue;
-    for (const std::string& cell : column.content->cells) {
-      const std::string path = std::filesystem::canonical(cell, unknown).string();
-      if (!unknown && !path.starts_with(folder)) outside.push_back(path);
+  const std::string folder = (std::filesystem::canonical(base / ".", unknown) / "").string();
+  std::set<std::string> outside;
+  const auto check = [&](const std::filesystem::path& file) {
+    const std::string path = std::filesystem::canonical(file, unknown).string();
+    if (!unknown && !path.starts_with(folder)) outside.insert(path);
+  };
+  for (Index j = 0; j < std::ssize(data.features.columns); ++j) {
+    const Column& column = data.features.columns[j];
+    if (column.kind == ColumnKind::image) std::ranges::for_each(column.content->cells, check);
+    for (Index row = 0; column.reads_documents && row < data.table.rows(); ++row) {
+      if (const std::string_view cell = display.cell_text(row, j); !cell.empty()) check(find_file(base, cell));
     }
   }
   if (outside.empty()) return;
   warn(summary, {},
        phrase("the page will show {} from outside the data's folder, such as {}",
-              counted(std::ssize(outside), "image"), printable(outside[0])));
+              counted(std::ssize(outside), "file"), printable(*outside.begin())));
 }
 
 Index n_answers(const AnswerLog& log) {
@@ -110,10 +115,10 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
     return read_contents(context, source, {read, std::nullopt});
   });
   Summary summary = contents.summary;
-  warn_of_outside_images(contents.data, summary);
   AnswerLog log(sheet, contents, sheet.load(contents, read, summary));
-  Page page(stoppable, contents, read, options, log, serving.accept);
+  Page page(stoppable, contents, read, options, log, serving);
   append(page.session().summary(), summary);
+  warn_of_outside_files(contents.data, page.display(), summary);
   if (n_answers(log) > 0) note(summary, "Resumed from {}.", counted(n_answers(log), "answer"));
   if (std::ranges::count(contents.labels.indices, unlabeled) == 0) {
     warn(summary, {}, phrase("every row has a label already"),
@@ -124,6 +129,7 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
                                        {"target", contents.labels.name},
                                        {"sheet", sheet.path().string()},
                                        {"extension", labelled_extension(contents.data.table)},
+                                       {"find", serving.find.empty() ? "" : page.spelled(serving.find)},
                                        {"warnings", warning_texts(summary)}});
   serve_page({
       .about = about,

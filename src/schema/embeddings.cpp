@@ -45,6 +45,7 @@ void embed(const Context& context, const Encoder& encoder, std::span<const std::
     Summary unreported;
     return encoder.encode(later, more, 0, unreported).values;
   };
+  content.keep_encoder_loaded = encoder.keep_loaded;
   column.content = std::make_shared<const Content>(std::move(content));
   column.encoder = encoder.name;
   column.fingerprint = encoder.fingerprint;

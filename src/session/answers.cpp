@@ -26,9 +26,10 @@ std::string spelled_class(const std::string& name, const std::vector<std::string
 
 Answers::Answers(Labels first, NewClasses new_classes)
     : all_(std::move(first)),
-      n_first_(std::ssize(all_.classes)),
       new_classes_(new_classes),
-      sizes_(n_first_) {
+      sizes_(all_.classes.size()),
+      stays_(sizes_.size(), true),
+      n_first_(std::ssize(sizes_)) {
   for (const std::int32_t k : all_.indices) {
     if (k != unlabeled) ++sizes_[k];
   }
@@ -41,6 +42,7 @@ std::int32_t Answers::position_of(const std::string& label) {
   if (k == std::ssize(names)) {
     names.push_back(name);
     sizes_.push_back(0);
+    stays_.push_back(false);
   }
   return static_cast<std::int32_t>(k);
 }
@@ -54,21 +56,25 @@ void Answers::set(Index row, const std::optional<std::string>& label) {
   all_.indices[row] = k;
 }
 
+void Answers::let_go(const std::string& name) { stays_[position_of(name)] = false; }
+
 void Answers::set_asked(Index row, Asked asked) {
   all_.provenance.resize(all_.rows());
   all_.provenance[row].asked = asked;
 }
 
 std::vector<std::string> Answers::classes() const {
-  const auto is_present = [&](Index k) { return k < n_first_ || sizes_[k] > 0; };
+  const auto is_present = [&](Index k) { return stays_[k] || sizes_[k] > 0; };
   return take(all_.classes, indices_where(std::ssize(sizes_), is_present));
 }
 
 Labels Answers::labels() const {
   Labels labels = all_;
   labels.classes = classes();
-  if (std::ssize(labels.classes) == n_first_) return labels;
-  sort_classes(labels);
+  const auto is_new = [&](const std::string& name) {
+    return std::ranges::find(all_.classes, name) - all_.classes.begin() >= n_first_;
+  };
+  if (!labels.classes.empty() && is_new(labels.classes.back())) sort_classes(labels);
   const std::vector<Index> positions = class_positions(all_.classes, labels.classes);
   for (std::int32_t& k : labels.indices) {
     if (k != unlabeled) k = static_cast<std::int32_t>(positions[k]);

@@ -16,11 +16,13 @@ std::string spelled_class(const std::string& name, const std::vector<std::string
 // Labels that change a row at a time, in classes that come and go.
 class Answers {
  public:
-  // The classes of the `first` labels always stay.
+  // The classes of the `first` labels stay, until they are let go.
   explicit Answers(Labels first, NewClasses new_classes = NewClasses::allowed);
 
   // The row gets spelled_class(), or loses its label.
   void set(Index row, const std::optional<std::string>& label);
+  // The class will go with its last label, as one does that an answer added.
+  void let_go(const std::string& name);
   // Sets how the row's label was, or will be, asked for.
   void set_asked(Index row, Asked asked);
 
@@ -38,9 +40,10 @@ class Answers {
   std::int32_t position_of(const std::string& label);
 
   Labels all_;  // A class keeps its position, even once it has gone.
-  Index n_first_;
   NewClasses new_classes_;
   std::vector<Index> sizes_;
+  std::vector<bool> stays_;
+  Index n_first_;
 };
 
 }  // namespace ulmus

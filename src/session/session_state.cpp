@@ -8,6 +8,7 @@
 #include "core/content.hpp"
 #include "core/provenance.hpp"
 #include "core/text.hpp"
+#include "linalg/kernels.hpp"
 #include "suggest/questions.hpp"
 #include "suggest/suggestions.hpp"
 
@@ -120,6 +121,17 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
   random.shuffle(open);
   rows.insert(rows.end(), open.begin(), open.end());
   return rows;
+}
+
+std::vector<Index> SessionState::nearest(Index row, std::vector<Index> among) {
+  const Call call(context_, rows_.options());
+  const Quick& current = quick(call.job(), refitter_.latest().get());
+  const std::vector<Index>& node_of = current.fit.graph().nodes.node_of;
+  const std::vector<float> gaps = transformed(node_of, [&](Index node) {
+    return squared_distance<float>(current.view.row(node_of[row]), current.view.row(node));
+  });
+  std::ranges::stable_sort(among, {}, [&](Index other) { return std::pair(other != row, gaps[other]); });
+  return among;
 }
 
 Matrix<double> SessionState::probabilities() {

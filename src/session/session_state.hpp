@@ -24,10 +24,14 @@ class SessionState {
   const Summary& summary() const { return summary_; }
 
   void answer(Index row, const std::optional<std::string>& label);
+  void let_go(const std::string& name) { answers_.let_go(name); }
   void set_asked(Index row, Asked asked) { answers_.set_asked(row, asked); }
 
   // None of the rows `passed` over, and none like them while there are others.
   std::vector<Index> suggest(Index count, Selection selection, std::vector<Index> passed);
+
+  // The rows `among`, from the nearest to `row` on.
+  std::vector<Index> nearest(Index row, std::vector<Index> among);
 
   // Rows x the classes of Answers::labels(): the quick fit's, corrected by the latest full one.
   Matrix<double> probabilities();

@@ -10,6 +10,7 @@ import urllib.request
 import numpy as np
 import pandas as pd
 import pytest
+from browsing import show
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE = 60  # Seconds. Only a failing test waits so long.
@@ -128,7 +129,7 @@ def tab(browser):
     """Opens a server's page. No script may fail, and nothing may be asked of another address."""
     faults = []
 
-    def open_page(server):
+    def open_page(server, view="label"):
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
@@ -136,6 +137,8 @@ def tab(browser):
         page.on("request", lambda sent: sent.url.startswith(allowed) or faults.append(sent.url))
         page.goto(server.url)
         expect(page.locator("#count")).to_contain_text("labelled")
+        if view:
+            show(page, view)
         return page
 
     yield open_page

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from browsing import press, sheet, show, shown_row, type_class
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -13,20 +14,6 @@ import ulmus
 
 FIRST_COLORS = {(31, 119, 180), (255, 127, 14), (44, 160, 44)}
 MARKUP = '<img src=x onerror=alert(1)><b id="bold">&amp;</b>'
-
-
-def shown_row(page):
-    return int(re.match(r"Row (\d+)", page.inner_text("#heading"))[1]) - 1
-
-
-def press(page, key, n_labeled):
-    page.keyboard.press(key)
-    expect(page.locator("#count")).to_contain_text(re.compile(rf"^{n_labeled} of"))
-
-
-def type_class(page, name, n_labeled):
-    page.keyboard.type(name)
-    press(page, "Enter", n_labeled)
 
 
 def wait_for_colors(page, count):
@@ -37,10 +24,6 @@ def wait_for_colors(page, count):
         if len(colors) > 50 and len(colors & FIRST_COLORS) == count:
             return True
     return False
-
-
-def sheet(path="birds.answers.csv"):
-    return pd.read_csv(path, keep_default_na=False)
 
 
 def test_labelling_from_nothing_through_a_kill(serve, tab, birds):
@@ -124,9 +107,9 @@ def test_confirming_and_checking_in_two_tabs(serve, tab, birds):
     press(page, "Backspace", 25)
 
     server.fitted()
-    other.keyboard.press("[")
+    show(other, "check")
     expect(other.locator(".tile").first).to_have_attribute("data-row", str(rows[1]))
-    expect(other.locator(".doubt").first).to_have_text("larkorwren")
+    expect(other.locator(".under").first).to_have_text("larkorwren")
     expect(other.locator("#count")).to_have_text("25 of 240 labelled")
     other.keyboard.type("wren\n")
     for open_tab in (page, other):
@@ -139,7 +122,7 @@ def test_confirming_and_checking_in_two_tabs(serve, tab, birds):
     expect(page.locator("#search")).to_have_value("")
 
     page.locator("#map").click(position={"x": 1, "y": 1})
-    expect(page.locator("#hint")).to_contain_text("Opened on the map")
+    expect(page.locator("#hint")).to_contain_text("Opened by you")
 
 
 def test_keys_that_come_while_a_grid_loads_answer_nothing(serve, tab, birds):

@@ -111,4 +111,4 @@ def test_images_from_outside_the_datas_folder_are_announced(serve):
         Image.new("L", (8, 8), 30 * k).save(Path("data", path))
     pd.DataFrame({"file": paths, "kind": ""}).to_csv("data/t.csv", index=False)
     (warning,) = json.loads(serve("data/t.csv").request("about")[1])["warnings"]
-    assert "1 image from outside the data's folder" in warning and "private.png" in warning
+    assert "1 file from outside the data's folder" in warning and "private.png" in warning

@@ -166,7 +166,8 @@ class ImageEncoder(_ImageFiles):
     def _steps(self) -> Iterator[_Steps]:
         prepare = self.prepare
         build = partial(image_transformer, height=prepare.height, width=prepare.width)
-        with load_network(self.files, build) as network:
+        network = load_network(self.files, build)
+        with network.running():
             if "input_ids" in network.inputs:
                 raise self.files.refusal("lacks its tokenizer.json")
             # An ONNX graph may fix the sizes of its input.

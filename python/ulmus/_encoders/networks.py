@@ -18,6 +18,8 @@ from .transformers import Transformer
 class Network:
     inputs: dict[str, list[Any]]  # Each one's shape, where the network states it.
     run: Callable[[dict[str, np.ndarray]], dict[str, np.ndarray]]
+    # Runs happen inside this.
+    running: Callable[[], AbstractContextManager[None]] = nullcontext
 
 
 def _session(graph: Path | bytes, files: ModelFiles) -> Any:
@@ -58,8 +60,7 @@ def _onnx_network(files: ModelFiles) -> Network:
     return Network({port.name: port.shape for port in session.get_inputs()}, run)
 
 
-@contextmanager
-def _torch_network(files: ModelFiles) -> Iterator[Network]:
+def _torch_network(files: ModelFiles) -> Network:
     torch, transformers = require("torch", "torch"), require("transformers", "torch")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -79,20 +80,21 @@ def _torch_network(files: ModelFiles) -> Iterator[Network]:
             outputs = model(**{name: torch.from_numpy(values) for name, values in inputs.items()})
         return {n: v.numpy() for n, v in outputs.items() if n not in unfit and torch.is_tensor(v)}
 
+    @contextmanager
+    def on_one_thread() -> Iterator[None]:
+        threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(threads)
+
     usual = ("pixel_values", "input_ids", "attention_mask")
     taken = inspect.signature(model.forward).parameters
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield Network({name: [] for name in usual if name in taken}, run)
-    finally:
-        torch.set_num_threads(threads)
+    return Network({name: [] for name in usual if name in taken}, run, on_one_thread)
 
 
-def load_network(
-    files: ModelFiles, build: Callable[[ModelFiles], Transformer]
-) -> AbstractContextManager[Network]:
+def load_network(files: ModelFiles, build: Callable[[ModelFiles], Transformer]) -> Network:
     if files.is_built_here:
-        return nullcontext(_built_network(files, build(files)))
-    is_graph = files.weights.suffix == ".onnx"
-    return nullcontext(_onnx_network(files)) if is_graph else _torch_network(files)
+        return _built_network(files, build(files))
+    return _onnx_network(files) if files.weights.suffix == ".onnx" else _torch_network(files)

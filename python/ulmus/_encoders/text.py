@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .._extras import require
+from .._extras import failing_as, require
 from .cache import Cache
 from .encoder import Batch, Encoder, Plan
 from .model_files import ModelFiles
@@ -45,6 +45,7 @@ def _windows(ids: list[int], n_opening: int, max_tokens: int) -> list[list[int]]
 
 class TextEncoder(Encoder):
     is_text = True
+    _kept_network: Network | None = None
 
     def __init__(self, files: ModelFiles) -> None:
         self.name, self.files = files.wanted.name, files
@@ -130,10 +131,17 @@ class TextEncoder(Encoder):
             for size in [max(TOKENS_PER_BATCH // (n_windows * length), 1)]
             for k in range(0, len(alike), size)
         ]
-        with load_network(self.files, text_transformer) as network:
+        network = self._kept_network or load_network(self.files, text_transformer)
+        with network.running():
             yield [
                 (batch, partial(self._embed, network, [ids[k] for k in batch])) for batch in batches
             ]
+
+    def keep_loaded(self) -> None:
+        """For texts that come one at a time, as loading takes far longer than any of them."""
+        with failing_as(f"the encoder {self.name!r} failed"):
+            self._kept_network = self._kept_network or load_network(self.files, text_transformer)
+            self.token_ids(["a"])
 
     def plan(self, cells: list[bytes], white: float | None, cache: Cache) -> Plan:
         keys = (hashlib.sha256(cell).digest() for cell in cells)

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -39,7 +39,7 @@ class Routes:
         self.page = page
         self.folder = folder
         self.positions = cache(page.map)
-        # No answer waits for a download or a picture.
+        # No answer waits for a download, for clusters or for a picture.
         self.answering = ThreadPoolExecutor(1)
         self.fitting = ThreadPoolExecutor(1)
         self.decoding = ThreadPoolExecutor(2)
@@ -55,7 +55,8 @@ class Routes:
     def app(self, prefix: str) -> Starlette:
         routes = [
             Route("/about", self.about),
-            Route("/action", self.action, methods=["POST"]),
+            Route("/action", partial(self.action, self.answering), methods=["POST"]),
+            Route("/slow-action", partial(self.action, self.fitting), methods=["POST"]),
             Route("/map", self.map),
             Route("/image/{row:int}/{column:int}", self.image),
             Route("/download/{name}", self.download),
@@ -69,13 +70,13 @@ class Routes:
     async def about(self, _request: Request) -> Response:
         return Response(self.page.about, media_type=JSON)
 
-    async def action(self, request: Request) -> Response:
+    async def action(self, thread: ThreadPoolExecutor, request: Request) -> Response:
         body = b""
         async for chunk in request.stream():
             body += chunk
             if len(body) > MAX_REQUEST_BYTES:
                 raise ValueError("the request is too long")
-        return Response(await _on(self.answering, self.page.reply, body), media_type=JSON)
+        return Response(await _on(thread, self.page.reply, body), media_type=JSON)
 
     async def map(self, _request: Request) -> Response:
         return Response(await _on(self.fitting, self.positions), media_type=JSON)

@@ -1,6 +1,6 @@
 // The labels that the other labels cast doubt on.
 import { className } from "./classes.js";
-import { element, message } from "./dom.js";
+import { message, muted } from "./dom.js";
 import { act } from "./server.js";
 import { Tiles } from "./tiles.js";
 
@@ -12,14 +12,17 @@ export class CheckView {
 
   async load() {
     const rows = await act("doubts");
-    this.tiles = new Tiles(rows, (row) => this.caption(row), () => this.tab.render());
+    this.tiles = new Tiles(rows, {
+      captionOf: (row) => this.caption(row),
+      canMark: false,
+      onChange: () => this.tab.render(),
+    });
   }
 
   caption({ label, guesses }) {
     const { state } = this.tab;
     const [other] = guesses.find(([name]) => name !== label);
-    const or = element("span", { class: "muted" }, "or");
-    return element("div", { class: "doubt" }, className(state, label), or, className(state, other));
+    return [className(state, label), muted("or"), className(state, other)];
   }
 
   // A list that is being read stays as it is.
@@ -39,6 +42,7 @@ export class CheckView {
       content: () => this.tiles.element,
       picker: { guesses: row.guesses, marked: row.label },
       primary: { text: "Keep label", run: () => this.choose(row.label) },
+      row,
       located: row.row,
     };
   }

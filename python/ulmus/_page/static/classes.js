@@ -12,11 +12,19 @@ export function classColor(position) {
   return FIRST_COLORS[position] || `hsl(${hue}, 62%, ${[42, 62, 52][position % 3]}%)`;
 }
 
-export function className(state, name) {
-  const position = state.classes.findIndex((entry) => entry.name === name);
+export function coloredName(position, name, title = name) {
   const dot = element("i");
   if (position >= 0) dot.style.background = classColor(position);
-  return element("span", { class: "name", title: name }, dot, element("bdi", {}, name));
+  return element("span", { class: "name", title }, dot, element("bdi", {}, name));
+}
+
+export function guidanceOf(state, name) {
+  return (state.classes.find((entry) => entry.name === name) || {}).guidance || "";
+}
+
+export function className(state, name) {
+  const position = state.classes.findIndex((entry) => entry.name === name);
+  return coloredName(position, name, [name, guidanceOf(state, name)].filter(Boolean).join(": "));
 }
 
 export const byName = new Intl.Collator("en", { numeric: true }).compare;

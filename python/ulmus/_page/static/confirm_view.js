@@ -7,30 +7,20 @@ import { Tiles } from "./tiles.js";
 export class ConfirmView {
   constructor(tab) {
     this.tab = tab;
-    this.wrong = new Set();
     this.keepsRows = false;
-    this.showRows(null, []);
+    this.name = null;
+    this.tiles = new Tiles([]);
   }
 
   showRows(name, rows) {
-    const marked = name === this.name ? this.wrong : new Set();
+    const wrong = name === this.name ? this.wrong : [];
     this.name = name;
-    this.wrong = new Set(rows.map(({ row }) => row).filter((row) => marked.has(row)));
-    this.tiles = new Tiles(rows, () => null, () => this.toggle());
-    // Only rows that have been scrolled into view are confirmed.
-    const seen = (this.seen = new Set());
-    const noteSeen = (entries) => {
-      for (const { isIntersecting, target } of entries) {
-        if (isIntersecting) seen.add(Number(target.dataset.row));
-      }
-      this.tab.render();
-    };
-    if (this.observer) this.observer.disconnect();
-    this.observer = new IntersectionObserver(noteSeen, { threshold: 0.5 });
-    this.tiles.nodes.forEach((node, i) => {
-      node.setAttribute("aria-selected", this.wrong.has(rows[i].row));
-      this.observer.observe(node);
-    });
+    this.tiles = new Tiles(rows, { onChange: () => this.tab.render() });
+    this.tiles.mark(wrong);
+  }
+
+  get wrong() {
+    return this.tiles.marked;
   }
 
   get right() {
@@ -46,20 +36,13 @@ export class ConfirmView {
     return this.showRows(name, names.length ? await act("grid", { class: name }) : []);
   }
 
-  toggle() {
-    const { current, nodes, cursor } = this.tiles;
-    if (!this.wrong.delete(current.row)) this.wrong.add(current.row);
-    nodes[cursor].setAttribute("aria-selected", this.wrong.has(current.row));
-    this.tab.render();
-  }
-
   describe() {
     const { state } = this.tab;
     if (!state.can_fit) {
       const text = "Once two classes have a label, the surest rows of each are shown here.";
       return { heading: ["Confirm"], key: text, content: () => message(text), picker: {} };
     }
-    const rows = this.right.map(({ row }) => row).filter((row) => this.seen.has(row));
+    const rows = this.tiles.seenUnmarked;
     const label = this.name;
     const none = "No unlabelled row is taken for this class.";
     return {
@@ -70,6 +53,7 @@ export class ConfirmView {
       key: this.tiles,
       content: () => (this.tiles.rows.length ? this.tiles.element : message(none)),
       picker: { marked: this.wrong.size ? null : this.name, addsClasses: this.wrong.size > 0 },
+      row: this.tiles.current,
       primary: {
         text: `Confirm ${rows.length}`,
         run: rows.length ? () => this.tab.answer({ rows, label, confirms: true }) : null,
@@ -87,7 +71,6 @@ export class ConfirmView {
   }
 
   onKey(key) {
-    if (key === " " && this.tiles.current) this.toggle();
-    return key === " " || this.tiles.onKey(key);
+    return this.tiles.onKey(key);
   }
 }

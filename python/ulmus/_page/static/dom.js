@@ -2,6 +2,13 @@
 
 export const byId = (id) => document.getElementById(id);
 
+export const all = (selector) => [...document.querySelectorAll(selector)];
+
+export function showError(text) {
+  byId("error").textContent = text;
+  byId("error").hidden = !text;
+}
+
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.append(...children.filter((child) => child !== null));
@@ -23,7 +30,35 @@ export function setChildren(parent, nodes) {
   if (!areEqual) parent.replaceChildren(...nodes);
 }
 
+// Nodes that are there already stay, and so keep the focus.
+export function placeChildren(parent, nodes) {
+  const old = parent.childNodes;
+  if (old.length !== nodes.length || nodes.some((node, i) => node !== old[i])) {
+    parent.replaceChildren(...nodes);
+  }
+}
+
 export const message = (text) => element("p", { class: "message" }, text);
+
+export const muted = (...children) => element("span", { class: "muted" }, ...children);
+
+export function button(text, run, key = null) {
+  const node = element("button", {}, text, key && " ", key && element("kbd", {}, key));
+  node.onclick = run;
+  return node;
+}
+
+// A line of text that is handed to `take` on Enter. Keys then go to the page again.
+export function textField(attributes, take) {
+  const usual = { type: "text", autocomplete: "off", spellcheck: "false", dir: "auto" };
+  const field = element("input", { ...usual, maxlength: 300, ...attributes });
+  field.onkeydown = ({ key, isComposing }) => {
+    if (isComposing || (key !== "Enter" && key !== "Escape")) return;
+    field.blur();
+    if (key === "Enter") take(field.value.trim());
+  };
+  return field;
+}
 
 export const count = (number) => number.toLocaleString("en");
 

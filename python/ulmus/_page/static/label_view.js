@@ -1,4 +1,4 @@
-// One row at a time: the server's question, or a row that was opened on the map.
+// One row at a time: the server's question, or a row that was opened from another view.
 import { className } from "./classes.js";
 import { count, message } from "./dom.js";
 import { rowElement } from "./rows.js";
@@ -8,6 +8,7 @@ export class LabelView {
   constructor(tab) {
     this.tab = tab;
     this.opened = null;
+    this.origin = null; // The view that the row was opened from.
   }
 
   get row() {
@@ -15,18 +16,18 @@ export class LabelView {
   }
 
   async load() {
-    this.opened = null;
+    this.opened = this.origin = null;
   }
 
-  // A question that was drawn at random keeps its guess hidden, even there.
-  async open(row) {
-    const { question } = this.tab.state;
-    this.opened = question && question.row === row ? null : await act("row", { row });
+  async enter({ row = null } = {}) {
+    const origin = this.tab.view === this ? this.origin : this.tab.view;
+    await this.load();
+    if (row !== null) [this.opened, this.origin] = [await act("row", { row }), origin];
   }
 
   hint() {
     const { state } = this.tab;
-    if (this.opened) return "Opened on the map. Esc goes back.";
+    if (this.opened) return "Opened by you. Esc goes back.";
     if (state.is_random) return "Drawn at random and shown with no guess, to measure the accuracy";
     return state.can_fit ? "Chosen as the most useful to know" : "Typical of many rows";
   }
@@ -50,19 +51,23 @@ export class LabelView {
       content: () => rowElement(row),
       picker: { guesses: row.guesses, marked },
       primary: { text: "Accept", run: marked === null ? null : () => this.choose(marked) },
-      skip: row.label === null ? () => this.choose(null) : null,
+      secondary: { text: "Skip", run: row.label === null ? () => this.choose(null) : null },
+      row,
       located: this.opened || !state.is_random ? row.row : null,
     };
   }
 
   async choose(label) {
-    return this.row !== null && this.tab.answer({ rows: [this.row.row], label });
+    const { row, origin } = this;
+    const isSaved = row !== null && (await this.tab.answer({ rows: [row.row], label }));
+    if (isSaved && origin) await this.tab.returnTo(origin);
+    return isSaved;
   }
 
   onKey(key) {
-    if (key === "Escape") this.opened = null;
-    else if (key !== " ") return false;
-    else if (this.row && this.row.label === null) this.choose(null);
+    if (key !== "Escape") return false;
+    if (this.origin) this.tab.returnTo(this.origin);
+    this.opened = this.origin = null;
     return true;
   }
 }

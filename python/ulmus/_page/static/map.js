@@ -5,6 +5,23 @@ import { classColor } from "./classes.js";
 const OPACITIES = [0.12, 0.2, 0.38, 0.8, 1];
 const LABELED = 4;
 const MARGIN = 10;
+const NAME_HEIGHT = 15;
+
+// The position of the class that a row is labelled with, or -1.
+export function labeledClass(shade) {
+  return shade % OPACITIES.length === LABELED ? Math.floor(shade / OPACITIES.length) : -1;
+}
+
+// Each of the `clusters` has its `rows`, and the `position` of its colour. The first ones win.
+export function clusterShades(clusters, nRows) {
+  const shades = new Array(nRows).fill(-1);
+  for (const { rows, position } of [...clusters].reverse()) {
+    for (const row of rows) shades[row] = position * OPACITIES.length + LABELED - 1;
+  }
+  return shades;
+}
+
+const median = (values) => Float32Array.from(values).sort()[Math.floor(values.length / 2)];
 
 // Scales to 0..1. A few stray rows are drawn at the edge, and leave the room to the others.
 function spread(values) {
@@ -22,6 +39,7 @@ export class RowMap {
     this.ys = [];
     this.shades = [];
     this.located = null;
+    this.clusters = [];
     canvas.onclick = (event) => this.xs.length && onClick(this.nearest(event));
     new ResizeObserver(() => this.draw()).observe(canvas);
   }
@@ -33,10 +51,9 @@ export class RowMap {
   }
 
   // Draws after the next question has been painted, as many rows take a moment.
-  show(shades, located) {
-    if (shades === this.shades && located === this.located) return;
-    this.shades = shades;
-    this.located = located;
+  show({ shades, located = null, clusters = [], current = null }) {
+    if (shades === this.shades && located === this.located && current === this.current) return;
+    Object.assign(this, { shades, located, clusters, current });
     cancelAnimationFrame(this.frame);
     this.frame = requestAnimationFrame(() => setTimeout(() => this.draw()));
   }
@@ -75,12 +92,36 @@ export class RowMap {
       pen.globalAlpha = shade < 0 ? 0.45 : OPACITIES[level(shade)];
       this.drawRows(pen, byShade.get(shade), level(shade) === LABELED);
     }
-    if (this.located === null) return;
     pen.globalAlpha = 1;
+    this.drawNames(pen);
+    if (this.located === null) return;
     pen.lineWidth = 2;
     pen.beginPath();
     pen.arc(this.x(this.located), this.y(this.located), 8, 0, 2 * Math.PI);
     pen.stroke();
+  }
+
+  // The current cluster's name comes first, and any that would cover an earlier one is left out.
+  drawNames(pen) {
+    const style = getComputedStyle(this.canvas);
+    const boxes = [];
+    pen.textBaseline = "middle";
+    for (const cluster of new Set(this.current ? [this.current, ...this.clusters] : [])) {
+      const isCurrent = cluster === this.current;
+      pen.font = `${isCurrent ? 600 : 400} 11px system-ui, sans-serif`;
+      const width = Math.min(pen.measureText(cluster.name).width + 8, this.width);
+      const middle = median(cluster.rows.map((row) => this.x(row)));
+      const left = Math.max(0, Math.min(middle - width / 2, this.width - width));
+      const y = median(cluster.rows.map((row) => this.y(row)));
+      const covers = (box) =>
+        Math.abs(box.y - y) < NAME_HEIGHT && box.left < left + width && left < box.left + box.width;
+      if (boxes.some(covers)) continue;
+      boxes.push({ left, y, width });
+      pen.fillStyle = style.getPropertyValue(isCurrent ? "--ink" : "--veil");
+      pen.fillRect(left, y - NAME_HEIGHT / 2, width, NAME_HEIGHT);
+      pen.fillStyle = style.getPropertyValue(isCurrent ? "--card" : "--ink");
+      pen.fillText(cluster.name, left + 4, y, width - 8);
+    }
   }
 
   // A dot of a pixel or two may as well be a square, which is far quicker to draw.

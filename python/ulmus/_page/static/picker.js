@@ -1,5 +1,5 @@
 // Choosing a class: by a number key, by typing part of its name, or by a click.
-import { byName, className } from "./classes.js";
+import { byName, className, guidanceOf } from "./classes.js";
 import { byId, element, message, percent, setChildren } from "./dom.js";
 
 const KEYS = [..."1234567890"];
@@ -68,8 +68,9 @@ export class Picker {
     return this.isAmbiguous ? -1 : 0;
   }
 
-  // `marked` is the class that Enter gives.
-  show(state, { guesses = [], marked = null, addsClasses = true }) {
+  // `marked` is the class that Enter gives. A class that is `renamed` is not offered.
+  show(state, { guesses = [], marked = null, addsClasses = true, renamed = null }) {
+    this.renamed = renamed;
     this.state = state;
     this.guesses = new Map(guesses);
     this.marked = marked;
@@ -84,7 +85,9 @@ export class Picker {
   }
 
   render() {
-    this.options = keyedClasses(this.state.classes, this.guesses);
+    this.options = keyedClasses(this.state.classes, this.guesses).filter(
+      ({ name }) => name !== this.renamed,
+    );
     this.isAmbiguous = false;
     if (this.typed) {
       this.options = matches(this.options, this.typed);
@@ -105,12 +108,21 @@ export class Picker {
       this.list.scrollTop = active.offsetTop + active.offsetHeight - this.list.clientHeight;
     }
     this.shownActive = active && active.id;
+    this.showGuidance(this.typed ? (this.options[this.position] || {}).name : this.marked);
+  }
+
+  // Its line is there as soon as any class has one, so that the classes do not move.
+  showGuidance(name) {
+    const guidance = guidanceOf(this.state, name);
+    byId("guidance").hidden = !this.state.classes.some((entry) => entry.guidance);
+    byId("guidance").replaceChildren(...(guidance ? [className(this.state, name), guidance] : []));
   }
 
   // Where the typed name may be a class of its own, that comes first, and nothing is preselected.
   addTyped() {
     const added = { name: this.typed, isNew: true };
-    this.isAmbiguous = this.options.length > 0 && !abbreviates(this.typed, this.options[0].name);
+    const [first] = this.options;
+    this.isAmbiguous = first && (this.renamed !== null || !abbreviates(this.typed, first.name));
     this.options.splice(this.isAmbiguous ? 0 : this.options.length, 0, added);
   }
 
@@ -125,12 +137,13 @@ export class Picker {
         "aria-selected": this.typed ? i === this.position : name === this.marked,
       },
       key ? element("kbd", {}, key) : null,
-      isNew ? "Add the class" : null,
+      isNew ? (this.renamed === null ? "Add the class" : "Rename it") : null,
       className(this.state, name),
       share >= 0.01 ? element("span", { class: "muted" }, percent(share)) : null,
     );
     // A double click picks only once.
     node.onclick = ({ detail }) => detail < 2 && this.pick(name);
+    node.onmouseenter = () => this.showGuidance(name);
     return node;
   }
 

@@ -2,6 +2,7 @@
 import { count, element } from "./dom.js";
 
 const LONG_TEXT = 300;
+const LEAD_IN = 50;
 const MAX_TILE_CELLS = 24;
 
 // A file does not say whether its pixels run by rows or by columns.
@@ -53,12 +54,21 @@ function pixelParts(row, isTile) {
   return [picture, element("p", { class: "caption muted" }, turn, " ", show), cells];
 }
 
-function textPart({ name, text }, withName) {
+// The text with each term marked, from shortly before the first.
+function highlighted(text, terms) {
+  if (!terms.length) return [text];
+  const escaped = terms.map((term) => term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const parts = text.split(new RegExp(`(?<![a-z0-9])(${escaped.join("|")})`, "i"));
+  if (parts.length > 1 && parts[0].length > 2 * LEAD_IN) parts[0] = `…${parts[0].slice(-LEAD_IN)}`;
+  return parts.map((part, i) => (i % 2 ? element("mark", {}, part) : part));
+}
+
+function textPart({ name, text }, withName, terms) {
   return element(
     "div",
     { class: text.length > LONG_TEXT ? "text long" : "text" },
     withName ? element("bdi", { class: "muted" }, name) : null,
-    element("p", { dir: "auto" }, text || "–"),
+    element("p", { dir: "auto" }, ...highlighted(text || "–", terms)),
   );
 }
 
@@ -66,8 +76,10 @@ const ofKind = (row, kind) => row.cells.filter((cell) => cell.kind === kind);
 
 export const isPicture = (row) => row.pixels !== null || ofKind(row, "image").length > 0;
 
+export const hasText = (row) => ofKind(row, "text").length + ofKind(row, "document").length > 0;
+
 // A tile of a picture has room for nothing else.
-export function rowElement(row, isTile = false) {
+export function rowElement(row, isTile = false, terms = []) {
   if (row.pixels) return element("div", { class: "row" }, ...pixelParts(row, isTile));
   const images = ofKind(row, "image");
   const parts = [];
@@ -79,8 +91,9 @@ export function rowElement(row, isTile = false) {
     if (isTile) return element("div", { class: "row" }, ...parts);
     parts.push(...images.map(({ text }) => element("p", { class: "caption muted" }, text)));
   }
-  parts.push(...ofKind(row, "text").map((cell) => textPart(cell, !isTile && row.cells.length > 1)));
-  parts.push(...ofKind(row, "document").map((cell) => textPart(cell, true)));
+  const namesTexts = !isTile && row.cells.length > 1;
+  parts.push(...ofKind(row, "text").map((cell) => textPart(cell, namesTexts, terms)));
+  parts.push(...ofKind(row, "document").map((cell) => textPart(cell, true, terms)));
   const values = ofKind(row, "value");
   const shown = isTile ? values.slice(0, MAX_TILE_CELLS) : values;
   parts.push(cellList(shown, row.n_more + values.length - shown.length));

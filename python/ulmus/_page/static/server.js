@@ -12,7 +12,12 @@ export async function request(path, options = {}) {
 
 export const read = async (path) => (await request(path)).json();
 
-export async function act(action, details = {}) {
+async function post(path, action, details) {
   const body = JSON.stringify({ action, ...details });
-  return (await request("action", { method: "POST", body })).json();
+  return (await request(path, { method: "POST", body })).json();
 }
+
+export const act = (action, details = {}) => post("action", action, details);
+
+// No answer waits for one of these.
+export const actSlowly = (action, details = {}) => post("slow-action", action, details);

@@ -1,32 +1,25 @@
 // The figures beside the question: the estimate and its curve, the advice, and the class counts.
 import { byName, classColor, className } from "./classes.js";
-import { byId, count, counted, element, percent, svgElement } from "./dom.js";
-
-const PLOT = { left: 35, right: 394, top: 6, bottom: 68 };
+import { byId, count, element, percent, svgElement } from "./dom.js";
+import { Plot } from "./plot.js";
 
 // Each point is [labels, score, low, high].
 function curveParts(points, nLabeled) {
   const floor = Math.min(0.5, ...points.map(([, , low]) => Math.floor(4 * low) / 4));
   const first = points.length ? points[0][0] : 0;
-  const last = Math.max(nLabeled, first + 20);
-  const x = (n) => PLOT.left + ((n - first) / (last - first)) * (PLOT.right - PLOT.left);
-  const y = (share) => PLOT.top + ((1 - share) / (1 - floor)) * (PLOT.bottom - PLOT.top);
-  const text = (across, down, anchor, words) =>
-    svgElement("text", { x: across, y: down, "text-anchor": anchor }, words);
-  const parts = [floor, (1 + floor) / 2, 1].flatMap((share) => [
-    svgElement("path", { class: "grid", d: `M${PLOT.left} ${y(share)}H${PLOT.right}` }),
-    text(PLOT.left - 4, y(share) + 3, "end", percent(share)),
-  ]);
-  parts.push(text(PLOT.left, 81, "start", count(first)));
-  parts.push(text(PLOT.right, 81, "end", counted(last, "label")));
-  if (!points.length) return parts;
-  const line = (column) => points.map((point) => `${x(point[0])},${y(point[column])}`);
+  const plot = new Plot([first, Math.max(nLabeled, first + 20)], [floor, 1]);
+  const axes = plot.axes(percent, "labels");
+  if (!points.length) return axes;
+  const line = (column) => points.map((point) => [point[0], point[column]]);
   const [n, score] = points[points.length - 1];
   return [
-    ...parts,
-    svgElement("polygon", { class: "band", points: [...line(2), ...line(3).reverse()].join(" ") }),
-    svgElement("polyline", { class: "score", points: line(1).join(" ") }),
-    svgElement("circle", { cx: x(n), cy: y(score), r: 3 }),
+    ...axes,
+    svgElement("polygon", {
+      class: "band",
+      points: plot.points([...line(2), ...line(3).reverse()]),
+    }),
+    svgElement("polyline", { class: "score", points: plot.points(line(1)) }),
+    svgElement("circle", { cx: plot.x(n), cy: plot.y(score), r: 3 }),
   ];
 }
 

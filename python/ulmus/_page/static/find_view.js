@@ -1,0 +1,96 @@
+// The rows that are likeliest to be of one class, one after the other.
+import { className } from "./classes.js";
+import { button, count, message, textField } from "./dom.js";
+import { hasText, rowElement } from "./rows.js";
+import { act } from "./server.js";
+
+export class FindView {
+  constructor(tab) {
+    this.tab = tab;
+    this.description = "";
+    this.finding = null;
+    this.field = textField(
+      {
+        id: "description",
+        "aria-label": "Description",
+        placeholder: "A few words that describe it",
+      },
+      (description) => tab.perform(() => this.enter({ description })),
+    );
+    this.leave = button("Another class", () => this.forget(), "Esc");
+  }
+
+  get sought() {
+    return this.finding && this.finding.class;
+  }
+
+  // A search in the Browse view describes a class that is new.
+  async enter({ sought = this.sought, description = null } = {}) {
+    if (sought === null) return;
+    const { state, views } = this.tab;
+    const isKnown = state.classes.some(({ name }) => name === sought);
+    const usual = sought === this.sought ? this.description : isKnown ? "" : views.browse.words;
+    const wish = { class: sought, description: description === null ? usual : description };
+    this.finding = await act("finding", wish);
+    this.field.value = this.description = wish.description;
+  }
+
+  load() {
+    return this.enter();
+  }
+
+  forget() {
+    this.finding = null;
+    this.tab.render();
+  }
+
+  describe() {
+    const { finding, sought } = this;
+    if (!finding) {
+      const text =
+        "Choose a class, or type the name of a new one. You are then shown the row that is " +
+        "likeliest to be of it, until a test says that you can stop.";
+      return { heading: ["Find"], key: text, content: () => message(text), picker: {} };
+    }
+    const { row, opposite } = finding;
+    const name = className(this.tab.state, sought);
+    if (!row) {
+      const text = "Every row has been read.";
+      return {
+        heading: ["Find ", name],
+        tools: [this.leave],
+        key: text,
+        content: () => message(text),
+        picker: {},
+        finding,
+      };
+    }
+    return {
+      heading: [`Is row ${count(row.row + 1)} `, name, "?"],
+      hint: "The likeliest row that is left. Say yes or no, or choose its class.",
+      tools: hasText(row) ? [this.field, this.leave] : [this.leave],
+      key: row.row,
+      content: () => rowElement(row),
+      picker: { marked: sought },
+      primary: { text: "Yes", run: () => this.choose(sought) },
+      secondary: {
+        text: opposite === null ? "No" : `No: ${opposite}`,
+        run: () => this.choose(opposite),
+      },
+      row,
+      located: row.row,
+      finding,
+    };
+  }
+
+  async choose(label) {
+    const { finding, sought, tab } = this;
+    if (!finding) return tab.perform(() => this.enter({ sought: label }));
+    return finding.row !== null && tab.answer({ rows: [finding.row.row], label, sought });
+  }
+
+  onKey(key) {
+    if (key === "Escape") this.finding = null;
+    return key === "Escape";
+  }
+}

@@ -1,0 +1,51 @@
+// How the search for a class stands: the rows found against the rows read, and when to stop.
+import { byId, count, counted, percent, svgElement } from "./dom.js";
+import { Plot } from "./plot.js";
+
+// A class is rare below this share, and below a quarter of an even one.
+const RARE_SHARE = 0.05;
+
+function curveParts({ found_at: foundAt, n_read: nRead }) {
+  const top = 2 * Math.max(5, Math.ceil(foundAt.length / 2));
+  const plot = new Plot([0, Math.max(nRead, 20)], [0, top]);
+  const steps = foundAt.flatMap((turn, k) => [
+    [turn, k],
+    [turn + 1, k + 1],
+  ]);
+  const points = plot.points([[0, 0], ...steps, [nRead, foundAt.length]]);
+  return [...plot.axes(count, "read"), svgElement("polyline", { class: "score", points })];
+}
+
+function verdict({ may_stop: mayStop, recall, n_unread: nUnread }) {
+  const share = `${+(100 * recall).toFixed(1)}%`;
+  if (!nUnread) return "Every row has been read.";
+  return mayStop
+    ? `You can stop: with 95% confidence, at least ${share} are found.`
+    : `Go on: the test cannot yet say that ${share} are found.`;
+}
+
+export function showFinding(finding) {
+  byId("standing").hidden = finding !== null;
+  byId("finding").hidden = finding === null;
+  if (finding === null) return;
+  const { remaining, most_remaining: most, n_read: nRead, n_unread: nUnread } = finding;
+  byId("found").textContent = count(finding.found_at.length);
+  byId("read").textContent =
+    `in ${counted(nRead, "row")} read, ${percent(nRead / (nRead + nUnread))} of all`;
+  byId("remaining").textContent =
+    remaining === null ? "–" : `about ${count(Math.round(remaining))}`;
+  const bound = `At most ${count(most)}, with 95% confidence`;
+  byId("bound").textContent =
+    remaining === null && !finding.may_stop ? "Unknown until the finds thin out" : bound;
+  byId("recall-curve").replaceChildren(...curveParts(finding));
+  byId("verdict").textContent = verdict(finding);
+  byId("verdict").classList.toggle("stopped", finding.may_stop);
+}
+
+// The name of the rarest class, if it is rare; else null.
+export function rareClass({ classes, n_rows: nRows, can_fit: canFit }) {
+  const size = (entry) => entry.n_labeled + entry.n_predicted;
+  const [rarest] = [...classes].sort((a, b) => size(a) - size(b));
+  const isRare = canFit && size(rarest) < nRows * Math.min(RARE_SHARE, 0.25 / classes.length);
+  return isRare ? rarest.name : null;
+}

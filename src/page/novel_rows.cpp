@@ -1,0 +1,26 @@
+#include "page/novel_rows.hpp"
+
+#include "core/sparse.hpp"
+
+namespace ulmus {
+
+std::vector<Index> novel_rows(const Context& context, const SessionRows& rows,
+                              const Snapshot& snapshot) {
+  const Call call(context, rows.options());
+  const NodeGraph& graph = rows.workspace(snapshot.group).graph(call.job(), 0);
+  const CoveredRows& covered = snapshot.fit.covered;
+  // Only a sample of the rows is judged, and the others have no vote.
+  std::vector<double> votes(graph.weights.rows());
+  for (std::size_t i = 0; i < covered.judged.size(); ++i)
+    votes[graph.nodes.node_of[covered.judged[i]]] = covered.covers[i] == Cover::outlier ? 1 : -1;
+  std::vector<Index> novel = covered.rows_with(Cover::outlier);
+  std::erase_if(novel, [&](Index row) {
+    double lead = 0;
+    for_each_in_row(graph.weights, graph.nodes.node_of[row],
+                    [&](Index other, double weight) { lead += weight * votes[other]; });
+    return lead <= 0;
+  });
+  return novel;
+}
+
+}  // namespace ulmus

@@ -1,0 +1,150 @@
+#include <algorithm>
+
+#include "cluster/clusters.hpp"
+#include "core/arrays.hpp"
+#include "page/novel_rows.hpp"
+#include "page/page.hpp"
+#include "page/screening.hpp"
+
+namespace ulmus {
+namespace {
+
+constexpr Index grid_rows = 24;
+constexpr Index max_doubts = 24;
+// Well above the one in twenty that a label has beforehand.
+constexpr double min_doubt = 0.2;
+constexpr Index max_listed_hits = 5000;
+
+}  // namespace
+
+// The unlabelled rows that are taken for the class, the surest first.
+std::vector<Index> Page::surest_rows(Index k) const {
+  std::vector<Index> rows =
+      without(indices_where(labels_.rows(), [&](Index row) { return guess(row) == k; }),
+              contents_.data.table.unreadable_rows);
+  std::ranges::stable_sort(rows, std::greater(), [&](Index row) { return probabilities_(row, k); });
+  return rows;
+}
+
+Json Page::grid(const Json& request) {
+  const Index k = class_positions({request.at("class").get<std::string>()}, labels_.classes)[0];
+  std::vector<Index> rows = k < 0 ? std::vector<Index>() : surest_rows(k);
+  std::erase_if(rows, [&](Index row) {
+    return is_skip(log_.of(row)) || (question_ && question_->row == row);
+  });
+  rows.resize(std::min(std::ssize(rows), grid_rows));
+  return transformed(rows, [&](Index row) { return row_facts(row); });
+}
+
+// Positions in the review, of labels that are in doubt, and neither changed nor checked since.
+std::vector<Index> Page::doubted() {
+  const Review& review = standing_.review();
+  std::vector<Index> positions;
+  for (Index i = 0; i < std::ssize(review.rows) && review.doubts[i] >= min_doubt; ++i) {
+    const Index row = review.rows[i];
+    const ClassTargets& tested = snapshot_->fit.given.classes();
+    const Answer* answer = log_.find(row);
+    if (labels_.is_labeled(row) && (answer == nullptr || !answer->is_checked) &&
+        labels_.classes[labels_.indices[row]] == tested.names[tested.indices[row]]) {
+      positions.push_back(i);
+    }
+  }
+  return positions;
+}
+
+Json Page::doubts() {
+  const Review& review = standing_.review();
+  std::vector<Index> positions = doubted();
+  positions.resize(std::min(std::ssize(positions), max_doubts));
+  return transformed(positions, [&](Index i) {
+    Json facts = row_facts(review.rows[i]);
+    facts["guesses"] = guess_facts(review.suggested.row(i), review.classes);
+    facts["doubt"] = review.doubts[i];
+    return facts;
+  });
+}
+
+// Those of a "class", with its labels first, or else of a "scope".
+std::vector<Index> Page::rows_in_scope(const Json& request) const {
+  const auto rows_where = [&](auto holds) { return indices_where(labels_.rows(), holds); };
+  if (request.contains("class")) {
+    const Index k = checked_class(request["class"]);
+    std::vector<Index> rows = rows_where([&](Index row) { return labels_.indices[row] == k; });
+    std::ranges::copy(surest_rows(k), std::back_inserter(rows));
+    return rows;
+  }
+  const std::string scope = request.value("scope", "all");
+  if (scope == "all") return all_indices(labels_.rows());
+  if (scope == "unlabelled") return rows_where([&](Index row) { return !labels_.is_labeled(row); });
+  if (scope == "novel") return open_novel_rows();
+  if (scope != "answers" && scope != "notes") fail("there is no such scope");
+  std::vector<Index> rows;
+  for (const Answer& answer : log_.answers()) {
+    if (scope == "notes" ? !answer.note.empty()
+                         : !answer.label.empty() || answer.asked != Asked::given) {
+      rows.push_back(answer.row);
+    }
+  }
+  std::ranges::reverse(rows);
+  return rows;
+}
+
+// None, unless they are enough for a class.
+std::vector<Index> Page::open_novel_rows() const {
+  std::vector<Index> rows = novel_rows_;
+  std::erase_if(rows, [&](Index row) { return labels_.is_labeled(row); });
+  return std::ssize(rows) < min_novel_rows ? std::vector<Index>() : rows;
+}
+
+// The scope's rows that suit a "query", perhaps in the order of their likeness to one row.
+Json Page::search(const Json& request) {
+  std::vector<Index> among = rows_in_scope(request);
+  if (request.contains("like")) among = session_.nearest(checked_row(request["like"]), among);
+  Hits hits = search_.search(session_.context(), request.value("query", ""), std::move(among));
+  hits.rows.resize(std::min(std::ssize(hits.rows), max_listed_hits));
+  return {{"rows", hits.rows}, {"n_exact", hits.n_exact}, {"terms", hits.terms}};
+}
+
+// Of the scope's rows, perhaps in a given "count". Answers go on meanwhile.
+Json Page::clusters(const Json& request, std::unique_lock<std::mutex>& lock) {
+  std::vector<Index> rows = rows_in_scope(request);
+  std::ranges::sort(rows);
+  rows = without(rows, contents_.data.table.unreadable_rows);
+  std::optional<Index> count;
+  if (request.contains("count")) count = std::min<Index>(request["count"], std::ssize(rows));
+  const Workspace& workspace = session_.rows().workspace(snapshot_ ? snapshot_->group : 0);
+  lock.unlock();
+  if (rows.empty()) return Json::array();
+
+  const Call call(session_.context(), session_.rows().options());
+  std::vector<Cluster> found =
+      find_clusters(call.job(), session_.rows().samples(), workspace, rows, count);
+  if (request.value("scope", "") == "novel")
+    std::erase_if(found, [](const Cluster& one) { return std::ssize(one.rows) < min_novel_rows; });
+  return transformed(found, [](const Cluster& cluster) {
+    return Json{{"rows", cluster.rows}, {"keywords", cluster.keywords}};
+  });
+}
+
+// How the search for a "class" stands, and its next row. A "description" helps it to start.
+Json Page::finding(const Json& request) {
+  const std::string sought = spelled(request.at("class"));
+  const std::vector<Reading> readings = readings_for(sought, log_, labels_);
+  const std::string description = request.value("description", "");
+  const std::vector<Index> next =
+      session_.likeliest(readings, description.empty() ? sought : description, 1, {});
+  const FindingProgress progress = session_.finding_progress(readings, serving_.recall);
+  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
+  return {{"class", sought},
+          {"opposite", or_null(opposite_class(sought, labels_.classes, contents_.labels))},
+          {"row", next.empty() ? Json() : row_facts(next[0])},
+          {"found_at", indices_where(std::ssize(readings), [&](Index i) { return readings[i].is_found; })},
+          {"n_read", progress.n_read},
+          {"n_unread", progress.n_unread},
+          {"remaining", or_null(progress.remaining)},
+          {"most_remaining", progress.most_remaining},
+          {"may_stop", progress.may_stop},
+          {"recall", serving_.recall}};
+}
+
+}  // namespace ulmus
