@@ -32,10 +32,11 @@ USES = {
     "suggest": ["fit"],
     "evaluate": ["fit"],
     "explain": ["model"],
+    "cluster": ["explain", "suggest"],
     "results": ["evaluate", "explain"],
-    "api": ["outofcore", "results", "suggest"],
+    "api": ["cluster", "outofcore", "results"],
     "session": ["suggest"],
-    "page": ["results", "session"],
+    "page": ["cluster", "results", "session"],
 }
 # What each front end may include besides the public headers and its own.
 FRONT_ENDS = {

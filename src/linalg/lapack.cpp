@@ -106,6 +106,15 @@ std::vector<double> Cholesky::inverse_forms(Matrix<double> rows) const {
   return forms;
 }
 
+Eigenpairs Cholesky::largest_eigenpairs(Matrix<double> b, Index count) const {
+  mirror_lower<double>(b);
+  solve_lower(lower_, Op::plain, b);
+  solve_lower_rows<double>(lower_, Op::plain, b);
+  Eigenpairs pairs = ulmus::largest_eigenpairs(std::move(b), count);
+  solve_lower_rows<double>(lower_, Op::transpose, pairs.vectors);
+  return pairs;
+}
+
 std::vector<double> Cholesky::inverse_diagonal() const {
   Matrix<double> inverse = lower_;
   const Index n = inverse.rows();

@@ -8,6 +8,11 @@
 
 namespace ulmus {
 
+struct Eigenpairs {
+  std::vector<double> values;  // The largest comes first.
+  Matrix<double> vectors;      // One in each row.
+};
+
 // A + ridge I = L L'.
 class Cholesky {
  public:
@@ -26,6 +31,8 @@ class Cholesky {
   double log_determinant() const;
   // The smallest eigenvalue of L L', estimated from above by inverse iteration.
   double smallest_eigenvalue() const;
+  // The `count` largest solutions of B v = value L L' v, from B's lower triangle. v' L L' v is 1.
+  Eigenpairs largest_eigenpairs(Matrix<double> b, Index count) const;
 
  private:
   explicit Cholesky(Matrix<double> lower) : lower_(std::move(lower)) {}
@@ -44,11 +51,6 @@ class FloatCholesky {
   FloatCholesky(Matrix<float> lower, double unit) : lower_(std::move(lower)), unit_(unit) {}
   Matrix<float> lower_;
   double unit_;  // The matrix was divided by this, to keep it within float32's range.
-};
-
-struct Eigenpairs {
-  std::vector<double> values;  // The largest comes first.
-  Matrix<double> vectors;      // One in each row.
 };
 
 // The `count` largest eigenpairs of a symmetric matrix, from its lower triangle.

@@ -68,11 +68,12 @@ std::vector<double> move_centers(const Matrix<double>& points, std::span<const d
   return masses;
 }
 
-}  // namespace
-
-std::vector<Index> representatives(const Context& context, const Matrix<double>& points,
-                                   std::span<const double> weights, const Matrix<double>& fixed,
-                                   Index count, Random& random) {
+// Returns the centres, and their clusters' weights.
+std::pair<Matrix<double>, std::vector<double>> weighted_kmeans(const Context& context,
+                                                               const Matrix<double>& points,
+                                                               std::span<const double> weights,
+                                                               const Matrix<double>& fixed,
+                                                               Index count, Random& random) {
   // Farther than any two points are apart, and still finite in a sum.
   const double far = 4 * squared_norm<double>(points.flat()) + 1;
   Assignment to_fixed{std::vector(points.rows(), no_center), std::vector(points.rows(), far)};
@@ -85,6 +86,23 @@ std::vector<Index> representatives(const Context& context, const Matrix<double>&
     check_cancelled(context);
     masses = move_centers(points, weights, to_fixed, centers);
   }
+  return {std::move(centers), std::move(masses)};
+}
+
+}  // namespace
+
+Matrix<double> kmeans_centers(const Context& context, const Matrix<double>& points, Index count,
+                              Random& random) {
+  const std::vector<double> ones(points.rows(), 1);
+  return weighted_kmeans(context, points, ones, {}, count, random).first;
+}
+
+std::vector<Index> representatives(const Context& context, const Matrix<double>& points,
+                                   std::span<const double> weights, const Matrix<double>& fixed,
+                                   Index count, Random& random) {
+  Matrix<double> centers;
+  std::vector<double> masses;
+  std::tie(centers, masses) = weighted_kmeans(context, points, weights, fixed, count, random);
   std::vector<Index> free = all_indices(points.rows());
   std::vector<Index> chosen;
   for (const Index k : largest_first(masses)) {

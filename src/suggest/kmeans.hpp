@@ -8,6 +8,10 @@
 
 namespace ulmus {
 
+// The centres of k-means, from a greedy k-means++ start. Needs count <= points.
+Matrix<double> kmeans_centers(const Context& context, const Matrix<double>& points, Index count,
+                              Random& random);
+
 // Weighted k-means with `count` centres, beside the `fixed` ones that do not move. Returns the
 // point nearest to each centre, all different, heaviest cluster first. Needs count <= points.
 std::vector<Index> representatives(const Context& context, const Matrix<double>& points,
