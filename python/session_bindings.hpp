@@ -57,6 +57,23 @@ inline void bind_session(nb::module_& module) {
              return self.during(
                  run, [&](Session& session) { return session.suggest(count, selection); });
            })
+      .def("skip",
+           [](BoundSession& self, const Run& run, Index row) {
+             self.during(run, [&](Session& session) { session.skip(row); });
+           })
+      .def("find",
+           [](BoundSession& self, const Run& run, const std::string& sought,
+              const std::string& description, double recall) {
+             self.during(run, [&](Session& session) {
+               session.find({sought, description, recall});
+             });
+           })
+      .def("progress",
+           [](BoundSession& self, const Run& run) {
+             const FindingProgress now = in_session<&Session::progress>(self, run);
+             return std::tuple(now.n_read, now.n_found, now.n_unread, now.remaining,
+                               now.most_remaining, now.may_stop);
+           })
       .def("classes", in_session<&Session::classes>)
       .def("probabilities",
            [](BoundSession& self, const Run& run) {

@@ -101,6 +101,7 @@ enum class Asked {
   picked,     // By a person.
   confirmed,  // In a grid of one class's surest rows, as that class.
   corrected,  // In such a grid, as another.
+  screened,   // As the likeliest to be of a class that was sought.
 };
 
 // What decides which labels may test which.
@@ -112,6 +113,10 @@ struct Provenance {
   Index entity = -1;
   // A row is predicted only from labels that have an earlier one.
   std::optional<double> time{};
+  // Of a screened row: a number that stands for the class sought, and the row's turn in that
+  // search. Both are from 1 on, or 0 if they are not known.
+  Index search = 0;
+  Index turn = 0;
 
   bool operator==(const Provenance&) const = default;
 };

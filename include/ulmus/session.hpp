@@ -16,7 +16,8 @@ class SessionState;
 enum class NewClasses { allowed, refused };
 
 // Builds the features and the graph once, and then follows each answer with a quick update. Unless
-// the context has one thread, the full fit is repeated in the background. For one thread at a time.
+// the context has one thread, or a search is on, the full fit is repeated in the background. For
+// one thread at a time.
 class ULMUS_API Session {
  public:
   // The samples' values must outlive it. `labels` may be empty, or give only the classes. The
@@ -31,8 +32,17 @@ class ULMUS_API Session {
   // suggest() gave the row, the label is known to have been asked for in that way.
   void answer(Index row, const std::optional<std::string>& label);
 
-  // At most `count` unlabelled rows to answer next, the most useful first.
+  // At most `count` unlabelled rows to answer next, the most useful first. In a search, those are
+  // the likeliest to be of its class.
   std::vector<Index> suggest(Index count = 1, Selection selection = Selection::informative);
+
+  // The row is never suggested again. It can still be answered.
+  void skip(Index row);
+
+  // Starts a search, or changes it. An answer of any other class then means "no".
+  void find(const Finding& finding);
+  // How far the search has come. Throws if there is none.
+  FindingProgress progress() const;
 
   // Those of the first labels, and any other while it has an answer. New ones are sorted in.
   std::vector<std::string> classes() const;
@@ -49,6 +59,8 @@ class ULMUS_API Session {
 
  private:
   std::unique_ptr<SessionState> state_;
+  std::vector<Index> skipped_;
+  std::optional<Finding> finding_;
 };
 
 }  // namespace ulmus

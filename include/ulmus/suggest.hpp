@@ -26,4 +26,36 @@ ULMUS_API Suggestions suggest(const Context& context, const Samples& samples, co
                               Index count, Selection selection = Selection::informative,
                               const Options& options = {}, const SparseMatrix* graph = nullptr);
 
+// A search for the rows of one class. docs/finding.md has the method.
+struct Finding {
+  std::string sought{};
+  // A few words that the class's texts may have. Until a row is found, the class's name serves.
+  std::string description{};
+  // The share of the class's rows to find before stopping.
+  double recall = 0.95;
+};
+
+struct FindingProgress {
+  Index n_read = 0;
+  Index n_found = 0;
+  Index n_unread = 0;
+  // An estimate of the class's unread rows; none until the finds have begun to thin out.
+  std::optional<double> remaining{};
+  // A bound on them, at 95% confidence.
+  Index most_remaining = 0;
+  // Whether the recall is reached even if that many remain.
+  bool may_stop = false;
+};
+
+struct LikeliestRows {
+  Suggestions suggestions{};  // Its summary tells the progress.
+  FindingProgress progress{};
+};
+
+// At most `count` unlabelled rows, the likeliest to be of the class first. A label of any other
+// class means "no". The next call needs these rows' provenance, as a sheet keeps it.
+ULMUS_API LikeliestRows likeliest(const Context& context, const Samples& samples,
+                                  const Labels& labels, Index count, const Finding& finding,
+                                  const Options& options = {});
+
 }  // namespace ulmus

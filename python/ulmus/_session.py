@@ -2,7 +2,7 @@ import operator
 import weakref
 from collections.abc import Callable
 from copy import copy
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,31 @@ from ._semi_supervised import SemiSupervisedELMClassifier
 from ._values import is_null, name_of
 
 T = TypeVar("T")
+
+_OWN_ARGUMENTS = ("self", "X", "y", "find", "description", "recall")
+
+
+class FindingProgress(NamedTuple):
+    """How far a search has come.
+
+    Attributes
+    ----------
+    n_read, n_found, n_unread : int
+        The rows that have a label, those of them that are of the class, and the others.
+    remaining : float or None
+        An estimate of the class's unread rows; None until the finds have begun to thin out.
+    most_remaining : int
+        A bound on them, at 95% confidence.
+    may_stop : bool
+        Whether the recall is reached even if that many remain.
+    """
+
+    n_read: int
+    n_found: int
+    n_unread: int
+    remaining: float | None
+    most_remaining: int
+    may_stop: bool
 
 
 class Session:
@@ -26,6 +51,13 @@ class Session:
         The session keeps a reference to it, so leave it unchanged.
     y : array-like of shape (n_samples,), optional
         The labels so far, with -1, None or NaN where a row has none.
+    find : str or number, optional
+        A class to search for. `suggest` then gives the rows that are likeliest to be of it, an
+        answer of any other class means "no", and `progress` says when to stop.
+    description : str, optional
+        A few words that the class's texts may have. Until a row is found, its name serves.
+    recall : float, default=0.95
+        The share of the class's rows to find before stopping.
     classes, scale, text, image, encoder, random_state, max_memory, verbose
         See `SemiSupervisedELMClassifier`.
     n_jobs : int, optional
@@ -37,6 +69,9 @@ class Session:
         X: Any,
         y: Any = None,
         *,
+        find: Any = None,
+        description: str | None = None,
+        recall: float = 0.95,
         classes: Any = None,
         scale: str = "auto",
         text: Any = None,
@@ -47,7 +82,11 @@ class Session:
         max_memory: int | None = None,
         verbose: bool = False,
     ) -> None:
-        keywords = {k: v for k, v in locals().items() if k not in ("self", "X", "y")}
+        keywords = {k: v for k, v in locals().items() if k not in _OWN_ARGUMENTS}
+        if np.ndim(find) != 0:
+            raise ValueError("find must be one class")
+        if find is None and description is not None:
+            raise ValueError("description needs find, the class that it describes")
         self._estimator = estimator = SemiSupervisedELMClassifier(**keywords)
         samples, remarks = estimator._training_samples(X)
         n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
@@ -62,6 +101,10 @@ class Session:
         )
         # No fit may run while the interpreter exits.
         weakref.finalize(self, self._session.cancel, _core.Run(None, None, None))
+        if find is not None:
+            self._call(
+                lambda run: self._session.find(run, name_of(find), description or "", recall)
+            )
 
     def _call(self, work: Callable[[_core.Run], T], *, long: bool = True) -> T:
         return call(work, vars(self._estimator), long=long)
@@ -87,6 +130,8 @@ class Session:
     def suggest(self, n: int = 1, *, random: bool = False) -> np.ndarray:
         """Choose the unlabelled rows that are most worth answering next.
 
+        With `find`, those are the likeliest to be of that class.
+
         Parameters
         ----------
         n : int, default=1
@@ -101,6 +146,21 @@ class Session:
         """
         rows = self._call(lambda run: self._session.suggest(run, n, random), long=n > 1)
         return np.array(rows, dtype=np.intp)
+
+    def skip(self, row: int) -> None:
+        """Never suggest a row again. It can still be answered.
+
+        Parameters
+        ----------
+        row : int
+            A position in `X`.
+        """
+        self._call(lambda run: self._session.skip(run, operator.index(row)), long=False)
+
+    @property
+    def progress(self) -> FindingProgress:
+        """With `find`: the rows read and found, how many remain, and whether one may stop."""
+        return FindingProgress(*self._call(self._session.progress, long=False))
 
     @property
     def classes(self) -> np.ndarray:

@@ -1,6 +1,9 @@
 #include "ulmus/suggest.hpp"
 
+#include "core/capabilities.hpp"
 #include "core/text.hpp"
+#include "suggest/finding.hpp"
+#include "suggest/search.hpp"
 #include "suggest/suggestions.hpp"
 
 namespace ulmus {
@@ -24,6 +27,18 @@ Suggestions suggest(const Context& context, const Samples& samples, const Labels
     call.job().note("Only {} can be suggested.", counted(n_found, "unlabelled row"));
   suggestions.summary = call.finish();
   return suggestions;
+}
+
+LikeliestRows likeliest(const Context& context, const Samples& samples, const Labels& labels,
+                        Index count, const Finding& finding, const Options& options) {
+  validate(options);
+  require_support(options.task, "find");
+  refuse(count < 1, "the number of suggestions must be at least 1");
+  check_finding(finding, samples);
+  Call call(context, options);
+  LikeliestRows result = search_rows(call.job(), samples, labels, count, finding);
+  result.suggestions.summary = call.finish();
+  return result;
 }
 
 }  // namespace ulmus

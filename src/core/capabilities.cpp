@@ -42,6 +42,7 @@ const std::vector<Capability>& capabilities() {
          phrase("the report"),
          {works, works, phrase("its charts show one answer for each row")}},
         {"session", phrase("the labelling page or a session"), {works, no_classes, no_classes}},
+        {"find", flag("find"), {works, no_classes, no_classes}},
         {"audit", flag("audit"), {works, use_random, use_random}},
         {"classes", flag("classes"), {works, phrase("a value has no name"), works}},
         {"class_weight", flag("class_weight"), {works, no_classes, no_classes}},

@@ -33,7 +33,7 @@ constexpr auto names(GraphWeights /*tag*/) { return spellings("symmetric", "raw"
 constexpr auto names(Formulation /*tag*/) { return spellings("paper", "objective", "propagate"); }
 constexpr auto names(Precision /*tag*/) { return spellings("auto", "float64"); }
 constexpr auto names(Asked /*tag*/) {
-  return spellings("given", "random", "chosen", "picked", "confirmed", "corrected");
+  return spellings("given", "random", "chosen", "picked", "confirmed", "corrected", "screened");
 }
 
 template <class Enum>

@@ -17,6 +17,7 @@ namespace {
 constexpr std::int32_t first_word_bucket = ngram_buckets / 2;
 // The start of a long text tells its topic.
 constexpr std::size_t max_text_bytes = 16'384;
+constexpr std::size_t max_word_bytes = 24;
 // The commonest n-grams are kept. Each takes a row of the saved model.
 constexpr Index max_ngrams = 16'384;
 constexpr Index ngram_components = 128;
@@ -67,12 +68,43 @@ std::vector<Entry> log_counts(std::span<const std::int32_t> buckets,
   return entries;
 }
 
-std::vector<Entry> known_counts(std::string_view text, std::span<const std::int32_t> positions,
+std::vector<Entry> known_counts(std::vector<std::int32_t> buckets,
+                                std::span<const std::int32_t> positions,
                                 std::span<std::int32_t> counts) {
-  std::vector<std::int32_t> known = hashed_ngrams(text);
-  for (std::int32_t& bucket : known) bucket = positions[bucket];
-  std::erase(known, -1);
-  return log_counts(known, counts);
+  for (std::int32_t& bucket : buckets) bucket = positions[bucket];
+  std::erase(buckets, -1);
+  return log_counts(buckets, counts);
+}
+
+// The inverse document frequency of what `n_having` of the texts have.
+double rarity_of(Index n_having, Index n_texts) {
+  return 1 + std::log(ratio(n_texts + 1, n_having + 1));
+}
+
+// Multiplies the entries by their rarity, and scales them to length 1.
+void weigh_by_rarity(std::span<const double> rarity, std::vector<Entry>& entries) {
+  double squares = 0;
+  for (Entry& entry : entries) squares += square(entry.value *= rarity[entry.column]);
+  for (Entry& entry : entries) entry.value /= std::sqrt(squares);
+}
+
+// The bucket of each word, and of each pair of neighbours. A run too long for a word is of a script
+// that has no blanks, and gives its character n-grams instead.
+std::vector<std::int32_t> hashed_words(std::string_view text) {
+  const std::string lower = folded(first_bytes(text, max_text_bytes));
+  std::vector<std::int32_t> buckets;
+  std::uint64_t previous = 0;
+  for (const std::string_view run : words(lower)) {
+    const std::string_view word = bare_word(run);
+    if (word.size() > max_word_bytes) add_word_ngrams(word, buckets);
+    if (word.empty() || word.size() > max_word_bytes) continue;
+    const std::uint64_t hash = stable_hash(word);
+    buckets.push_back(static_cast<std::int32_t>(hash % ngram_buckets));
+    if (previous != 0)
+      buckets.push_back(static_cast<std::int32_t>((mix_bits(previous) + hash) % ngram_buckets));
+    previous = hash;
+  }
+  return buckets;
 }
 
 class SparseTexts final : public RowSource {
@@ -141,17 +173,13 @@ Ngrams fit_ngrams(const Context& context, std::span<const std::string_view> text
   if (width == 0) return ngrams;
 
   const std::vector<double> rarity = transformed(ngrams.buckets, [&](std::int32_t bucket) {
-    return 1 + std::log(ratio(std::ssize(rows) + 1, n_texts[bucket] + 1));
+    return rarity_of(n_texts[bucket], std::ssize(rows));
   });
   const std::vector<std::int32_t> positions = bucket_positions(ngrams.buckets);
   for (std::vector<Entry>& row : rows) {
     std::erase_if(row, [&](const Entry& entry) { return positions[entry.column] < 0; });
-    double squares = 0;
-    for (Entry& entry : row) {
-      entry.column = positions[entry.column];
-      squares += square(entry.value *= rarity[entry.column]);
-    }
-    for (Entry& entry : row) entry.value /= std::sqrt(squares);
+    for (Entry& entry : row) entry.column = positions[entry.column];
+    weigh_by_rarity(rarity, row);
   }
   const Index count = std::min({ngram_components, width, std::ssize(rows)});
   ngrams.directions = fit_components(context, SparseTexts(rows, width), {}, count, seed).directions;
@@ -168,13 +196,37 @@ void embed_ngrams(const Ngrams& ngrams, std::span<const std::string> texts, Matr
     std::vector<double> unit(out.cols());
     for (Index i = first; i < first + count; ++i) {
       std::ranges::fill(out.row(i), 0);
-      for (const auto [k, weight] : known_counts(texts[i], positions, counts))
+      for (const auto [k, weight] : known_counts(hashed_ngrams(texts[i]), positions, counts))
         axpy<float>(weight, ngrams.directions.row(k), out.row(i));
       std::ranges::copy(out.row(i), unit.begin());
       normalize(unit);
       std::ranges::copy(unit, out.row(i).begin());
     }
   });
+}
+
+WordVectors::WordVectors(std::span<const std::string> texts) : positions_(ngram_buckets, -1) {
+  std::vector<std::int32_t> counts(ngram_buckets);
+  std::vector<Index> n_having;
+  for (const std::string& text : texts) {
+    for (Entry& entry : rows_.emplace_back(log_counts(hashed_words(text), counts))) {
+      std::int32_t& position = positions_[entry.column];
+      if (position < 0) {
+        position = static_cast<std::int32_t>(n_having.size());
+        n_having.push_back(0);
+      }
+      ++n_having[entry.column = position];
+    }
+  }
+  rarity_ = transformed(n_having, [&](Index n) { return rarity_of(n, std::ssize(texts)); });
+  for (std::vector<Entry>& row : rows_) weigh_by_rarity(rarity_, row);
+}
+
+std::vector<Entry> WordVectors::of(std::string_view text) const {
+  std::vector<std::int32_t> counts(rarity_.size());
+  std::vector<Entry> entries = known_counts(hashed_words(text), positions_, counts);
+  weigh_by_rarity(rarity_, entries);
+  return entries;
 }
 
 }  // namespace ulmus

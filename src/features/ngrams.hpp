@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/row_source.hpp"
 #include "ulmus/context.hpp"
 #include "ulmus/matrix.hpp"
 
@@ -33,5 +34,23 @@ Ngrams fit_ngrams(const Context& context, std::span<const std::string_view> text
 
 // Each text's vector at length 1, or zeros if none of its n-grams is known.
 void embed_ngrams(const Ngrams& ngrams, std::span<const std::string> texts, MatrixView<float> out);
+
+// The TF-IDF vectors of texts' case-folded words and pairs of words, hashed. Even a word that one
+// text alone has is kept, as a search may be for just that.
+class WordVectors {
+ public:
+  explicit WordVectors(std::span<const std::string> texts);
+
+  Index width() const { return std::ssize(rarity_); }
+  // The vector of one of the texts, at length 1.
+  std::span<const Entry> operator[](Index text) const { return rows_[text]; }
+  // That of any other, from the words that those have.
+  std::vector<Entry> of(std::string_view text) const;
+
+ private:
+  std::vector<std::int32_t> positions_;  // For each bucket, or -1.
+  std::vector<double> rarity_;
+  std::vector<std::vector<Entry>> rows_;
+};
 
 }  // namespace ulmus

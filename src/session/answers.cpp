@@ -45,9 +45,13 @@ std::int32_t Answers::position_of(const std::string& label) {
   return static_cast<std::int32_t>(k);
 }
 
-void Answers::set(Index row, const std::optional<std::string>& label) {
+void Answers::check_row(Index row) const {
   if (row < 0 || row >= all_.rows())
     fail("there is no row {}; they are numbered from 0 to {}", row, all_.rows() - 1);
+}
+
+void Answers::set(Index row, const std::optional<std::string>& label) {
+  check_row(row);
   const std::int32_t k = label ? position_of(*label) : unlabeled;
   if (all_.indices[row] != unlabeled) --sizes_[all_.indices[row]];
   if (k != unlabeled) ++sizes_[k];
@@ -57,6 +61,11 @@ void Answers::set(Index row, const std::optional<std::string>& label) {
 void Answers::set_asked(Index row, Asked asked) {
   all_.provenance.resize(all_.rows());
   all_.provenance[row].asked = asked;
+}
+
+void Answers::set_provenance(Index row, Provenance provenance) {
+  all_.provenance.resize(all_.rows());
+  all_.provenance[row] = provenance;
 }
 
 std::vector<std::string> Answers::classes() const {

@@ -19,10 +19,17 @@ class Answers {
   // The classes of the `first` labels always stay.
   explicit Answers(Labels first, NewClasses new_classes = NewClasses::allowed);
 
+  // These throw where set() would.
+  void check_row(Index row) const;
+  void check_class(const std::string& label) const {
+    spelled_class(label, classes(), new_classes_);
+  }
+
   // The row gets spelled_class(), or loses its label.
   void set(Index row, const std::optional<std::string>& label);
   // Sets how the row's label was, or will be, asked for.
   void set_asked(Index row, Asked asked);
+  void set_provenance(Index row, Provenance provenance);
 
   // The labels, in the present classes. Those are sorted if there are new ones.
   Labels labels() const;

@@ -3,6 +3,19 @@
 #include "session/session_state.hpp"
 
 namespace ulmus {
+namespace {
+
+std::vector<Index> screened_rows(SessionState& state, const Finding& finding, Index count,
+                                 const std::vector<Index>& skipped) {
+  const Labels labels = state.answers().labels();
+  const std::vector<Reading> read = readings_of(labels, finding.sought);
+  std::vector<Index> rows = state.likeliest(read, search_words(finding, read), count, skipped);
+  const std::vector<Provenance> turns = next_turns(labels, finding.sought, std::ssize(rows));
+  for (std::size_t k = 0; k < rows.size(); ++k) state.set_provenance(rows[k], turns[k]);
+  return rows;
+}
+
+}  // namespace
 
 Session::Session(const Context& context, const Samples& samples, const Labels& labels,
                  const Options& options, NewClasses new_classes)
@@ -15,16 +28,36 @@ Session::~Session() = default;
 
 void Session::answer(Index row, const std::optional<std::string>& label) {
   state_->answer(row, label);
-  if (state_->context().threads != 1) state_->refit_in_background();
+  if (state_->context().threads != 1 && !finding_) state_->refit_in_background();
 }
 
 std::vector<Index> Session::suggest(Index count, Selection selection) {
   refuse(count < 1, "the number of suggestions must be at least 1");
   refuse(selection == Selection::audit, "a session draws no weighted audit");
-  std::vector<Index> rows = state_->suggest(count, selection, {});
+  if (finding_ && selection == Selection::informative)
+    return screened_rows(*state_, *finding_, count, skipped_);
+  std::vector<Index> rows = state_->suggest(count, selection, skipped_);
   for (const Index row : rows)
     state_->set_asked(row, selection == Selection::random ? Asked::random : Asked::chosen);
   return rows;
+}
+
+void Session::skip(Index row) {
+  state_->answers().check_row(row);
+  skipped_.push_back(row);
+}
+
+void Session::find(const Finding& finding) {
+  check_finding(finding, state_->rows().samples());
+  state_->answers().check_class(finding.sought);
+  state_->cancel();
+  finding_ = finding;
+}
+
+FindingProgress Session::progress() const {
+  if (!finding_) fail_option("only a session with {} has a progress", option("find"));
+  return state_->finding_progress(readings_of(state_->answers().labels(), finding_->sought),
+                                  finding_->recall);
 }
 
 std::vector<std::string> Session::classes() const { return state_->answers().labels().classes; }

@@ -27,6 +27,7 @@ class SessionRows {
 
   const Samples& samples() const { return samples_; }
   const Options& options() const { return options_; }
+  const std::vector<Samples>& groups() const { return groups_; }
   const Workspace& workspace(Index group) const { return *of_groups_[group]; }
 
   // The labels that teach, for the rows of the group's workspace, in the classes that have a label

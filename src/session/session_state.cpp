@@ -122,6 +122,22 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
   return rows;
 }
 
+std::vector<Index> SessionState::likeliest(std::span<const Reading> read,
+                                           const std::string& description, Index count,
+                                           std::vector<Index> passed) {
+  const Call call(context_, rows_.options());
+  if (!finder_) {
+    finder_.emplace(call.job(), rows_.groups(),
+                    [&](Index group) -> const Workspace& { return rows_.workspace(group); });
+  }
+  std::ranges::copy(rows_without_content(rows_.samples()), std::back_inserter(passed));
+  return finder_->likeliest(call.job(), read, description, count, passed);
+}
+
+FindingProgress SessionState::finding_progress(std::span<const Reading> read, double recall) {
+  return progress_of(read, count_unread(rows_.samples(), read), recall);
+}
+
 Matrix<double> SessionState::probabilities() {
   const Labels labels = answers_.labels();
   const std::shared_ptr<const Snapshot> latest = refitter_.latest();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "session/refitter.hpp"
+#include "suggest/finder.hpp"
 #include "ulmus/suggest.hpp"
 
 namespace ulmus {
@@ -25,9 +26,17 @@ class SessionState {
 
   void answer(Index row, const std::optional<std::string>& label);
   void set_asked(Index row, Asked asked) { answers_.set_asked(row, asked); }
+  void set_provenance(Index row, Provenance provenance) {
+    answers_.set_provenance(row, provenance);
+  }
 
   // None of the rows `passed` over, and none like them while there are others.
   std::vector<Index> suggest(Index count, Selection selection, std::vector<Index> passed);
+
+  // A search goes by the rows that were `read`, and not by the answers. See Finder::likeliest().
+  std::vector<Index> likeliest(std::span<const Reading> read, const std::string& description,
+                               Index count, std::vector<Index> passed);
+  FindingProgress finding_progress(std::span<const Reading> read, double recall);
 
   // Rows x the classes of Answers::labels(): the quick fit's, corrected by the latest full one.
   Matrix<double> probabilities();
@@ -57,6 +66,7 @@ class SessionState {
   Summary summary_;
   SessionRows rows_;
   std::optional<Quick> quick_;
+  std::optional<Finder> finder_;
   Refitter refitter_;
 };
 

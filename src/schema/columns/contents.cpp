@@ -140,12 +140,14 @@ void read_content(const Table& table, const ColumnChoice& choice, Features& feat
   column.content = std::make_shared<const Content>(std::move(content));
 }
 
+std::string class_words(const std::string& name) {
+  return std::ranges::count_if(name, is_letter) > 1 || count_words(name) > 1 ? words_of(name) : "";
+}
+
 void add_class_names(std::span<const std::string> classes, std::vector<Column>& columns) {
-  // Codes such as 3 or B say nothing of their texts.
   std::vector<std::string> named;
   for (const std::string& name : classes) {
-    if (std::ranges::count_if(name, is_letter) > 1 || count_words(name) > 1)
-      named.emplace_back(trimmed(name));
+    if (!class_words(name).empty()) named.emplace_back(trimmed(name));
   }
   for (Column& column : columns) {
     if (column.kind != ColumnKind::text || named.size() < 2) continue;

@@ -22,6 +22,9 @@ bool is_free_text(const Table& table, Index field);
 // Documents are still their paths.
 void read_content(const Table& table, const ColumnChoice& choice, Features& features, Index j);
 
+// A class's name as words. Codes such as 3 or B say nothing of their texts, and give none.
+std::string class_words(const std::string& name);
+
 // Adds the classes' names to each column of text, if they are words.
 void add_class_names(std::span<const std::string> classes, std::vector<Column>& columns);
 

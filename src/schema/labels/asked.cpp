@@ -1,6 +1,7 @@
 #include "schema/labels/asked.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/arrays.hpp"
@@ -11,6 +12,12 @@
 #include "schema/labels/target_cells.hpp"
 
 namespace ulmus {
+namespace {
+
+constexpr std::array turn_fields{std::pair("ulmus_search", &Provenance::search),
+                                 std::pair("ulmus_turn", &Provenance::turn)};
+
+}  // namespace
 
 std::vector<Provenance> read_asked(const Table& table) {
   const std::optional<Index> of_ways = find_named(table.names(), "ulmus_asked");
@@ -23,6 +30,12 @@ std::vector<Provenance> read_asked(const Table& table) {
   std::vector<Provenance> rows = transformed(cells_of(*of_ways), [](const std::string& way) {
     return Provenance{named<Asked>(spelling_key(way)).value_or(Asked::picked)};
   });
+  for (const auto& [name, field] : turn_fields) {
+    const std::optional<Index> column = find_named(table.names(), name);
+    if (!column) continue;
+    for (Index i = 0; const std::string& cell : cells_of(*column))
+      rows[i++].*field = std::max<Index>(parse_index(cell).value_or(0), 0);
+  }
   if (!of_weights) return rows;
   const std::vector<std::string> weights = cells_of(*of_weights);
   for (Index i = 0; i < std::ssize(rows); ++i) {
@@ -41,8 +54,16 @@ std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows) {
     ways.texts.emplace_back(name_of(row.asked));
     weights.numbers.push_back(row.weight);
   }
-  if (std::ranges::count(weights.numbers, 1) == std::ssize(rows)) return {ways};
-  return {ways, weights};
+  std::vector<OutputColumn> columns{std::move(ways)};
+  if (std::ranges::count(weights.numbers, 1) < std::ssize(rows))
+    columns.push_back(std::move(weights));
+  if (std::ranges::count(rows, 0, &Provenance::turn) == std::ssize(rows)) return columns;
+  for (const auto& [name, field] : turn_fields) {
+    OutputColumn& column = columns.emplace_back(OutputColumn{name});
+    for (const Provenance& row : rows)
+      column.numbers.push_back(row.turn > 0 ? static_cast<double>(row.*field) : not_a_number);
+  }
+  return columns;
 }
 
 }  // namespace ulmus

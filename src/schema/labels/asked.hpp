@@ -1,4 +1,5 @@
-// The columns in which a sheet says how its rows were asked for: ulmus_asked and ulmus_weight.
+// The columns in which a sheet says how its rows were asked for: ulmus_asked, ulmus_weight,
+// and for screened rows ulmus_search and ulmus_turn.
 #pragma once
 
 #include <span>
@@ -13,7 +14,7 @@ namespace ulmus {
 // typed beside an added row, means that a person picked the row.
 std::vector<Provenance> read_asked(const Table& table);
 
-// The weights are left out where all are 1.
+// The weights are left out where all are 1, and the turns where no row has one.
 std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows);
 
 }  // namespace ulmus

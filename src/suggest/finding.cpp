@@ -1,0 +1,138 @@
+#include "suggest/finding.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/arrays.hpp"
+#include "core/messages.hpp"
+#include "core/text.hpp"
+#include "schema/columns/contents.hpp"
+#include "suggest/suggestions.hpp"
+
+namespace ulmus {
+namespace {
+
+constexpr double significance = 0.05;
+
+// The last screened rows, from just after some find.
+struct TrailingRun {
+  Index n_read;
+  Index n_found;
+};
+
+// For each number of finds, the longest run that has it, as that one rules out the most.
+std::vector<TrailingRun> trailing_runs(std::span<const Reading> read) {
+  std::vector<TrailingRun> runs{{0, 0}};
+  for (auto reading = read.rbegin(); reading != read.rend(); ++reading) {
+    if (!reading->is_screened) continue;
+    if (reading->is_found) runs.push_back({runs.back().n_read, runs.back().n_found + 1});
+    ++runs.back().n_read;
+  }
+  return runs;
+}
+
+// The logarithms of 0!, 1! and so on.
+std::vector<double> log_factorials(Index last) {
+  std::vector<double> logs(last + 1);
+  for (Index k = 2; k <= last; ++k) logs[k] = logs[k - 1] + std::log(static_cast<double>(k));
+  return logs;
+}
+
+// The most rows that may remain, by the test in the header. The chance falls as they grow.
+Index most_remaining(const std::vector<TrailingRun>& runs, Index n_unread) {
+  const std::vector<double> logs = log_factorials(n_unread + runs.back().n_read);
+  const auto log_ways = [&](Index n, Index k) { return logs[n] - logs[k] - logs[n - k]; };
+  const auto is_ruled_out = [&](TrailingRun run, Index remaining) {
+    const Index n_sought = run.n_found + remaining;
+    const double all_ways = log_ways(run.n_read + n_unread, n_sought);
+    double chance = 0;
+    for (Index k = run.n_found; k >= 0 && n_sought - k <= n_unread && chance < significance; --k)
+      chance += std::exp(log_ways(run.n_read, k) + log_ways(n_unread, n_sought - k) - all_ways);
+    return chance < significance;
+  };
+  Index most = n_unread;
+  for (const TrailingRun run : runs) {
+    if (!is_ruled_out(run, most)) continue;
+    for (Index possible = 0; possible < most;) {
+      const Index middle = (possible + most + 1) / 2;
+      if (is_ruled_out(run, middle)) {
+        most = middle - 1;
+      } else {
+        possible = middle;
+      }
+    }
+  }
+  return most;
+}
+
+// Sheets tell searches apart by this, and a spreadsheet leaves six digits as they are.
+Index search_number(const std::string& sought) {
+  return static_cast<Index>(100'000 + stable_hash(spelling_key(sought)) % 900'000);
+}
+
+// 0 unless the row was screened in that search.
+Index turn_in(Index search, const Labels& labels, Index row) {
+  if (labels.provenance.empty() || !labels.is_labeled(row)) return 0;
+  const Provenance& label = labels.provenance[row];
+  return label.asked == Asked::screened && label.search == search ? label.turn : 0;
+}
+
+}  // namespace
+
+FindingProgress progress_of(std::span<const Reading> read, Index n_unread, double recall) {
+  FindingProgress progress{.n_read = std::ssize(read),
+                           .n_found = std::ranges::count_if(read, &Reading::is_found),
+                           .n_unread = n_unread};
+  const std::vector<TrailingRun> runs = trailing_runs(read);
+  progress.most_remaining = most_remaining(runs, progress.n_unread);
+  progress.may_stop = progress.most_remaining == 0 ||
+                      ratio(progress.n_found, progress.n_found + progress.most_remaining) >= recall;
+  return progress;
+}
+
+Index count_unread(const Samples& samples, std::span<const Reading> read) {
+  std::vector<bool> is_unread(samples.rows(), true);
+  for (const Reading& reading : read) is_unread[reading.row] = false;
+  for (const Index row : rows_without_content(samples)) is_unread[row] = false;
+  return std::count(is_unread.begin(), is_unread.end(), true);
+}
+
+void check_finding(const Finding& finding, const Samples& samples) {
+  refuse(spelling_key(finding.sought).empty(), "{} needs the name of a class", option("find"));
+  refuse(!(finding.recall > 0 && finding.recall <= 1),
+         "{} is {}; it must be above 0 and at most 1, such as 0.95", option("recall"),
+         finding.recall);
+  refuse(!finding.description.empty() &&
+             std::ranges::count(samples.columns(), ColumnKind::text, &Column::kind) == 0,
+         "{} needs a column of free text; label a row of the class instead", option("description"));
+}
+
+std::vector<Reading> readings_of(const Labels& labels, const std::string& sought) {
+  const Index search = search_number(sought);
+  const Index position = std::ranges::find(labels.classes, spelling_key(sought), spelling_key) -
+                         labels.classes.begin();
+  std::vector<Index> rows =
+      indices_where(labels.rows(), [&](Index row) { return labels.is_labeled(row); });
+  std::ranges::stable_sort(rows, {}, [&](Index row) { return turn_in(search, labels, row); });
+  return transformed(rows, [&](Index row) {
+    return Reading{row, labels.indices[row] == position, turn_in(search, labels, row) > 0};
+  });
+}
+
+std::vector<Provenance> next_turns(const Labels& labels, const std::string& sought, Index count) {
+  const Index search = search_number(sought);
+  Index last = 0;
+  for (Index row = 0; row < labels.rows(); ++row)
+    last = std::max(last, turn_in(search, labels, row));
+  return transformed(all_indices(count), [&](Index k) {
+    return Provenance{.asked = Asked::screened, .search = search, .turn = last + 1 + k};
+  });
+}
+
+std::string search_words(const Finding& finding, std::span<const Reading> read) {
+  const bool has_more =
+      !finding.description.empty() || std::ranges::any_of(read, &Reading::is_found);
+  return has_more ? finding.description : class_words(finding.sought);
+}
+
+}  // namespace ulmus
