@@ -19,12 +19,19 @@ class Answers {
   // The classes of the `first` labels stay, until they are let go.
   explicit Answers(Labels first, NewClasses new_classes = NewClasses::allowed);
 
+  // These throw where set() would.
+  void check_row(Index row) const;
+  void check_class(const std::string& label) const {
+    spelled_class(label, classes(), new_classes_);
+  }
+
   // The row gets spelled_class(), or loses its label.
   void set(Index row, const std::optional<std::string>& label);
   // The class will go with its last label, as one does that an answer added.
   void let_go(const std::string& name);
   // Sets how the row's label was, or will be, asked for.
   void set_asked(Index row, Asked asked);
+  void set_provenance(Index row, Provenance provenance);
 
   // The labels, in the present classes. Those are sorted if there are new ones.
   Labels labels() const;

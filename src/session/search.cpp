@@ -69,7 +69,7 @@ bool RowSearch::meets(Index row, const Condition& condition) const {
 // For each row, the greatest product of the text's features with those of one of its texts.
 std::vector<double> RowSearch::nearness(const Context& context, const std::string& text) const {
   std::vector<double> near(rows_.samples().rows());
-  for (Index group = 0; group < rows_.n_groups(); ++group) {
+  for (Index group = 0; group < std::ssize(rows_.groups()); ++group) {
     const std::vector<Column>& columns = rows_.workspace(group).rows().map().columns;
     for (Index j = 0; j < std::ssize(columns); ++j) {
       if (columns[j].kind != ColumnKind::text) continue;
