@@ -258,6 +258,23 @@ void add_sheet_output(CLI::App& command, Arguments& arguments) {
       ->type_name("FILE");
 }
 
+CLI::Option* add_finding(CLI::App& command, Finding& finding) {
+  const auto is_named = [](const std::string& name) { return name.empty() ? "name a class" : ""; };
+  CLI::Option* find =
+      command.add_option("--find", finding.sought, "Ask the rows likeliest to be of this class")
+          ->check(is_named)
+          ->type_name("CLASS");
+  command.add_option("--description", finding.description, "A few words that its texts may have")
+      ->needs(find)
+      ->type_name("WORDS");
+  command
+      .add_option("--recall", finding.recall,
+                  "The share of its rows to find before stopping [0.95]")
+      ->needs(find)
+      ->type_name("R");
+  return find;
+}
+
 void add_suggest(CLI::App& app, Arguments& arguments) {
   CLI::App& command =
       add_command(app, "suggest", "Write a sheet of the rows most worth labelling next",
@@ -269,11 +286,13 @@ void add_suggest(CLI::App& app, Arguments& arguments) {
   CLI::Option* random = command.add_flag_callback(
       "--random", [&arguments] { arguments.selection = Selection::random; },
       "Draw a fair sample, to measure accuracy on");
-  command
-      .add_flag_callback(
-          "--audit", [&arguments] { arguments.selection = Selection::audit; },
-          "Draw a random sample that favours doubtful rows, with weights that make it fair")
-      ->excludes(random);
+  CLI::Option* audit =
+      command
+          .add_flag_callback(
+              "--audit", [&arguments] { arguments.selection = Selection::audit; },
+              "Draw a random sample that favours doubtful rows, with weights that make it fair")
+          ->excludes(random);
+  add_finding(command, arguments.finding)->excludes(random, audit);
   add_reading(command, arguments);
   add_fields(command, arguments.options, [](const OptionField& field) {
     return field.name == "class_prior" || shapes_the_workspace(field);
@@ -303,6 +322,7 @@ void add_serve(CLI::App& app, Arguments& arguments) {
       .add_option("--accept", serving.accept,
                   "The rate at which accepted rows should be right [0.9]")
       ->type_name("P");
+  add_finding(command, serving.finding);
   add_reading(command, arguments);
   add_fields(command, arguments.options, [](const OptionField& field) {
     return shapes_the_workspace(field) && field.name != "task";

@@ -25,6 +25,7 @@ struct Arguments {
   bool json = false;
   bool quiet = false;
   bool verbose = false;
+  Finding finding;
   Extras extras;
   Options options;
   ReadOptions read;

@@ -148,8 +148,12 @@ void suggest_rows(const Arguments& arguments, Console& console) {
   check_output(arguments.output, arguments);
   const DataFile data = read(arguments, console);
   const Suggestions result =
-      suggest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
-              arguments.selection, arguments.options);
+      arguments.finding.sought.empty()
+          ? suggest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
+                    arguments.selection, arguments.options)
+          : likeliest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
+                      arguments.finding, arguments.options)
+                .suggestions;
   console.add(result.summary);
   console.note("Fill in the sheet's last column, and pass the sheet back with --labels.");
   console.clear_bar();

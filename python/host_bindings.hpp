@@ -113,15 +113,16 @@ class PythonHost final : public Host {
           lent("open_encoder")(kind == ColumnKind::text, as_bytes(name), fingerprint);
       const auto encoder = shared_object(found);
       const auto keep_loaded = [encoder] { in_python([&] { encoder->attr("keep_loaded")(); }); };
-      const auto encode = [encoder](
-                              const Context& context, std::span<const std::string> cells,
-                              std::optional<double> white, Summary& summary) {
+      const auto encode = [encoder](const Context& context, std::span<const std::string> cells,
+                                    std::optional<double> white, Summary& summary) {
         return in_python([&] { return run_encoder(*encoder, context, cells, white, summary); });
       };
       return Encoder{nb::cast<bool>(found.attr("is_text")) ? ColumnKind::text : ColumnKind::image,
                      nb::cast<std::string>(found.attr("name")),
-                     nb::cast<std::string>(found.attr("fingerprint")), encode,
-                     keep_loaded, nb::cast<std::string>(found.attr("short_name"))};
+                     nb::cast<std::string>(found.attr("fingerprint")),
+                     encode,
+                     keep_loaded,
+                     nb::cast<std::string>(found.attr("short_name"))};
     });
   }
 

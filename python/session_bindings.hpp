@@ -40,6 +40,12 @@ auto in_session(BoundSession& self, const Run& run) {
   return self.during(run, std::mem_fn(Method));
 }
 
+template <class Sought>
+std::vector<Index> search_in_session(BoundSession& self, const Run& run, const Sought& sought,
+                                     Index count) {
+  return self.during(run, [&](Session& session) { return session.search(sought, count); });
+}
+
 inline void bind_session(nb::module_& module) {
   nb::class_<BoundSession>(module, "Session")
       .def(nb::init<const Run&, const Samples&, const Labels&, const Settings&, bool>(),
@@ -56,6 +62,12 @@ inline void bind_session(nb::module_& module) {
              const Selection selection = random ? Selection::random : Selection::informative;
              return self.during(
                  run, [&](Session& session) { return session.suggest(count, selection); });
+           })
+      .def("search", search_in_session<std::string>)
+      .def("search", search_in_session<Index>)
+      .def("rename",
+           [](BoundSession& self, const Run& run, const std::string& old, const std::string& name) {
+             self.during(run, [&](Session& session) { session.rename(old, name); });
            })
       .def("skip",
            [](BoundSession& self, const Run& run, Index row) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "ulmus/data_file.hpp"
+#include "ulmus/suggest.hpp"
 
 namespace ulmus {
 
@@ -19,9 +20,8 @@ struct ServeOptions {
   double accept = 0.9;
   // Told the page's address, once it can be opened, and how the data was read.
   std::function<void(const std::string& url, const Summary&)> on_ready{};
-  // A class whose rows the page opens on finding, and the share of them that finding is to reach.
-  std::string find{};
-  double recall = 0.95;
+  // If it names a class, the page opens on finding its rows. Its recall serves for any class.
+  Finding finding{};
 };
 
 // Serves the page on the loopback interface until the process is interrupted. Returns the number of

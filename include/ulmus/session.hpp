@@ -36,6 +36,14 @@ class ULMUS_API Session {
   // the likeliest to be of its class.
   std::vector<Index> suggest(Index count = 1, Selection selection = Selection::informative);
 
+  // At most `count` rows that suit the query, the best first; docs/exploring.md has its syntax. Or
+  // the others that are most like a row. An answer to one of these is no fair test.
+  std::vector<Index> search(const std::string& query, Index count);
+  std::vector<Index> search(Index row, Index count);
+
+  // Gives a class another name. If that is another class's, the two are merged.
+  void rename(const std::string& old, const std::string& name);
+
   // The row is never suggested again. It can still be answered.
   void skip(Index row);
 

@@ -147,6 +147,38 @@ class Session:
         rows = self._call(lambda run: self._session.suggest(run, n, random), long=n > 1)
         return np.array(rows, dtype=np.intp)
 
+    def search(self, query: str | int, n: int = 10) -> np.ndarray:
+        """Find rows by their words, their meaning or their cells. Answers to them test no fit.
+
+        Parameters
+        ----------
+        query : str or int
+            Words, or conditions such as ``"country = FR, age < 30"``; docs/exploring.md has the
+            syntax. A number is a position in `X`, and finds the other rows that are most like it.
+        n : int, default=10
+            How many, at most.
+
+        Returns
+        -------
+        ndarray of int
+            Positions in `X`. Rows with every word come first, and then those near in meaning.
+        """
+        sought = query if isinstance(query, str) else operator.index(query)
+        return np.array(self._call(lambda run: self._session.search(run, sought, n)), dtype=np.intp)
+
+    def rename(self, old: Any, new: Any) -> None:
+        """Give a class another name, or merge it into another.
+
+        Parameters
+        ----------
+        old, new : str or number
+            The class, and its new name. If that is another class's, the two are merged.
+        """
+        if np.ndim(old) != 0 or np.ndim(new) != 0 or is_null(np.array([old, new], object)).any():
+            raise ValueError("a class must be one value")
+        self._call(lambda run: self._session.rename(run, name_of(old), name_of(new)), long=False)
+        self._values.setdefault(name_of(new), new)
+
     def skip(self, row: int) -> None:
         """Never suggest a row again. It can still be answered.
 

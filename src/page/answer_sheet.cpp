@@ -50,7 +50,8 @@ void require_own_columns(const Table& sheet, const Table& table) {
     refuse_sheet(phrase("its last columns are not those that the page wrote"));
   if (sheet.has_notes || !sheet.title.empty()) refuse_sheet(phrase("it has notes beside its rows"));
   for (const std::string& name : names) {
-    constexpr std::array own{"ulmus_row", "ulmus_note", "ulmus_screened", "ulmus_written", "ulmus_asked", "ulmus_checked"};
+    constexpr std::array own{"ulmus_row",     "ulmus_note",  "ulmus_search", "ulmus_turn",
+                             "ulmus_written", "ulmus_asked", "ulmus_checked"};
     if (is_ulmus_column(name) && std::ranges::count(own, name) == 0)
       refuse_sheet(phrase("the page did not write the column {}", shown(name)));
   }
@@ -68,27 +69,32 @@ std::vector<Index> rows_in_data(const Table& sheet, const Table& table, const Re
   }
 }
 
-// A line for each, such as "turn 17 for fraud".
-std::string screenings_text(const Answer& answer) {
-  const auto lines = transformed(answer.screenings, [](const Screening& screening) {
-    return fmt::format("turn {} for {}", screening.turn + 1, screening.sought);
-  });
-  return fmt::format("{}", fmt::join(lines, "\n"));
+// A row that was read in several searches lists its number in each.
+OutputColumn screenings_column(const char* name, Index Screening::*number,
+                               const std::vector<Answer>& answers) {
+  return {name, transformed(answers, [&](const Answer& answer) {
+            return fmt::format("{}", fmt::join(transformed(answer.screenings, number), " and "));
+          })};
+}
+
+std::vector<Index> listed_numbers(const Table& sheet, Index row, const char* name) {
+  const std::optional<Index> column = find_named(sheet.names(), name);
+  std::vector<Index> numbers;
+  for (const std::string_view word : words(column ? sheet.text->cell(row, *column) : "")) {
+    if (const auto number = parse_index(canonical(word, sheet.dialect.decimal)))
+      numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 std::vector<Screening> read_screenings(const Table& sheet, Index row) {
-  const std::optional<Index> column = find_named(sheet.names(), "ulmus_screened");
-  std::string_view cell = column ? sheet.text->cell(row, *column) : "";
-  std::vector<Screening> screenings;
-  while (!cell.empty()) {
-    const std::string_view line = take_line(cell);
-    const std::vector<std::string_view> parts = words(line);
-    const std::optional<Index> turn = parts.size() > 3 ? parse_index(parts[1]) : std::nullopt;
-    if (!turn || *turn < 1)
-      fail_at(sheet.place(row, *column), "the page did not write {}", shown(line));
-    screenings.push_back({std::string(parts[3].begin(), line.end()), *turn - 1});
-  }
-  return screenings;
+  const std::vector<Index> searches = listed_numbers(sheet, row, "ulmus_search");
+  const std::vector<Index> turns = listed_numbers(sheet, row, "ulmus_turn");
+  if (turns.size() != searches.size())
+    fail_at(sheet.place(row), "ulmus_search and ulmus_turn do not match; empty both");
+  return transformed(all_indices(std::ssize(turns)), [&](Index k) {
+    return Screening{searches[k], turns[k]};
+  });
 }
 
 std::string read_note(const Table& sheet, Index row, const ReadOptions& options) {
@@ -129,7 +135,7 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
     if (!label.empty() && given.is_labeled(row) && given.classes[given.indices[row]] != label)
       overruled.push_back(row);
     answers.push_back({row, label, asked[i].asked, sheet.text->cell(i, last - 1) == "yes",
- read_note(sheet, i, options), read_screenings(sheet, i)});
+                       read_note(sheet, i, options), read_screenings(sheet, i)});
   }
   warn_of_overruled(overruled, "the data", summary);
   return answers;
@@ -220,7 +226,8 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
   if (std::ranges::any_of(labels, may_be_respelt))
     added.insert(added.begin(), written_column(labels));
   // Rows that the data has lost keep their cells in these.
-  for (OutputColumn column : {OutputColumn{"ulmus_screened", transformed(answers, screenings_text)},
+  for (OutputColumn column : {screenings_column("ulmus_turn", &Screening::turn, answers),
+                              screenings_column("ulmus_search", &Screening::search, answers),
                               OutputColumn{"ulmus_note", transformed(answers, &Answer::note)}}) {
     if (!std::ranges::all_of(column.texts, &std::string::empty) ||
         (!unmatched_.empty() && find_named(loaded_->names(), column.name))) {

@@ -11,10 +11,10 @@
 
 namespace ulmus {
 
-// That a row was read in the search for a class, and at which turn of that search.
+// That a row was read in a search for a class. Both numbers are as in Provenance.
 struct Screening {
-  std::string sought;
-  Index turn = 0;
+  Index search;
+  Index turn;
 };
 
 struct Answer {

@@ -32,9 +32,10 @@ Page::Page(const Context& context, const DataFileContents& contents, const ReadO
       serving_(serving),
       log_(log),
       guidance_(serving.answers),
-      session_(context, contents.data.features.samples(), contents.labels, options),
+      session_(context, contents.data.features.samples(), contents.labels, options,
+               NewClasses::allowed,
+               [this](Index row, Index j) { return display_.cell_text(row, j); }),
       display_(contents.data, session_.rows().workspace(0).rows().map()),
-      search_(session_.rows(), [this](Index row, Index j) { return display_.cell_text(row, j); }),
       standing_(serving.accept) {
   if (read.classes.empty()) {
     for (const std::string& name : contents.labels.classes) session_.let_go(name);
@@ -47,7 +48,7 @@ Json Page::reply(const Json& request) {
   const ThreadScope threads(session_.context());
   const std::string action = request.at("action");
   if (action == "prepare") {
-    search_.prepare(session_.context());
+    session_.search().prepare(session_.context());
     return nullptr;
   }
   std::unique_lock lock(mutex_);
@@ -99,6 +100,8 @@ std::string Page::spelled(const std::string& name) const {
 // Gives the rows their answers, or else the labels that they came with.
 void Page::follow_log(const std::vector<Index>& rows) {
   const Labels& first = contents_.labels;
+  // A class has to go before another spelling of it can come.
+  for (const Index row : rows) session_.answer(row, std::nullopt);
   for (const Index row : rows) {
     const Answer* answer = log_.find(row);
     std::optional<std::string> label;
@@ -106,8 +109,7 @@ void Page::follow_log(const std::vector<Index>& rows) {
     if (answer != nullptr && !answer->label.empty()) label = answer->label;
     session_.answer(row, label);
     // A label that came with the data keeps the way in which it was asked for.
-    if (!first.is_labeled(row))
-      session_.set_asked(row, label ? answer->asked : Asked::given);
+    if (!first.is_labeled(row)) session_.set_asked(row, label ? answer->asked : Asked::given);
   }
   ++revision_;
   ++version_;
@@ -129,7 +131,8 @@ void Page::follow_refit() {
   snapshot_ = latest;
   ++version_;
   latest ? standing_.update(*latest) : standing_.clear();
-  novel_rows_ = latest ? novel_rows(session_.context(), session_.rows(), *latest) : std::vector<Index>();
+  novel_rows_ =
+      latest ? novel_rows(session_.context(), session_.rows(), *latest) : std::vector<Index>();
 }
 
 // Labels that a person picked count as chosen ones, until the random ones are enough for every
@@ -189,8 +192,10 @@ Json Page::class_facts() {
   }
   Json classes = Json::array();
   for (std::size_t k = 0; k < names.size(); ++k) {
-    classes.push_back(
-        {{"name", names[k]}, {"n_labeled", n_labeled[k]}, {"n_predicted", n_predicted[k]}, {"guidance", guidance_.of(names[k])}});
+    classes.push_back({{"name", names[k]},
+                       {"n_labeled", n_labeled[k]},
+                       {"n_predicted", n_predicted[k]},
+                       {"guidance", guidance_.of(names[k])}});
   }
   return {{"classes", std::move(classes)}, {"shades", shades}};
 }

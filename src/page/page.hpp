@@ -9,7 +9,6 @@
 #include "page/guidance.hpp"
 #include "page/row_display.hpp"
 #include "page/standing.hpp"
-#include "session/search.hpp"
 #include "session/session_state.hpp"
 #include "ulmus/serve.hpp"
 
@@ -79,7 +78,6 @@ class Page {
   Guidance guidance_;
   SessionState session_;
   RowDisplay display_;
-  RowSearch search_;
   Standing standing_;
 
   std::mutex mutex_;

@@ -36,7 +36,8 @@ Asked Page::how_asked(Index row, const std::string& label, const Json& request) 
   if (labels_.is_labeled(row)) return Asked::given;
   if (request.contains("sought")) return Asked::screened;
   if (request.value("picks", false))
-    return guess(row) >= 0 && labels_.classes[guess(row)] == label ? Asked::confirmed : Asked::picked;
+    return guess(row) >= 0 && labels_.classes[guess(row)] == label ? Asked::confirmed
+                                                                   : Asked::picked;
   return question_ && question_->row == row ? question_->asked : Asked::picked;
 }
 
@@ -63,16 +64,17 @@ void Page::answer(const Json& request) {
 
 // Gives the labels of a "class" another "name", which may be that of another class.
 void Page::rename(const Json& request) {
-  if (!read_.classes.empty())
-    fail("{} fixes the classes; serve without it to change them", option("classes"));
+  if (!read_.classes.empty()) refuse_renaming();
   const Index k = checked_class(request.at("class"));
   const std::string old = labels_.classes[k];
   std::vector<std::string> others = labels_.classes;
   std::erase(others, old);
+  // A sheet's answers are read in the data's spellings.
+  std::ranges::copy(contents_.labels.classes, std::back_inserter(others));
   const std::string name =
       class_name(request.at("name"), others, read_, contents_.data.table.dialect);
-  if (name == old) fail("the class has that name already");
-  const bool merges = std::ranges::count(others, name) > 0;
+  if (name == old) fail("that is the class's name already, whatever its case");
+  const bool merges = std::ranges::count(labels_.classes, name) > 0;
 
   std::vector<Answer> answers;
   for (Index row = 0; row < labels_.rows(); ++row) {

@@ -5,6 +5,7 @@
 #include "page/novel_rows.hpp"
 #include "page/page.hpp"
 #include "page/screening.hpp"
+#include "suggest/suggestions.hpp"
 
 namespace ulmus {
 namespace {
@@ -19,9 +20,9 @@ constexpr Index max_listed_hits = 5000;
 
 // The unlabelled rows that are taken for the class, the surest first.
 std::vector<Index> Page::surest_rows(Index k) const {
-  std::vector<Index> rows =
-      without(indices_where(labels_.rows(), [&](Index row) { return guess(row) == k; }),
-              contents_.data.table.unreadable_rows);
+  std::vector<Index> rows = indices_where(labels_.rows(), [&](Index row) {
+    return guess(row) == k && !contents_.data.table.unreadable_rows.contains(row);
+  });
   std::ranges::stable_sort(rows, std::greater(), [&](Index row) { return probabilities_(row, k); });
   return rows;
 }
@@ -100,7 +101,8 @@ std::vector<Index> Page::open_novel_rows() const {
 Json Page::search(const Json& request) {
   std::vector<Index> among = rows_in_scope(request);
   if (request.contains("like")) among = session_.nearest(checked_row(request["like"]), among);
-  Hits hits = search_.search(session_.context(), request.value("query", ""), std::move(among));
+  Hits hits =
+      session_.search().hits(session_.context(), request.value("query", ""), std::move(among));
   hits.rows.resize(std::min(std::ssize(hits.rows), max_listed_hits));
   return {{"rows", hits.rows}, {"n_exact", hits.n_exact}, {"terms", hits.terms}};
 }
@@ -109,9 +111,9 @@ Json Page::search(const Json& request) {
 Json Page::clusters(const Json& request, std::unique_lock<std::mutex>& lock) {
   std::vector<Index> rows = rows_in_scope(request);
   std::ranges::sort(rows);
-  rows = without(rows, contents_.data.table.unreadable_rows);
+  rows = without(rows, rows_without_content(session_.rows().samples()));
   std::optional<Index> count;
-  if (request.contains("count")) count = std::min<Index>(request["count"], std::ssize(rows));
+  if (request.contains("count")) count = std::min(request["count"].get<Index>(), std::ssize(rows));
   const Workspace& workspace = session_.rows().workspace(snapshot_ ? snapshot_->group : 0);
   lock.unlock();
   if (rows.empty()) return Json::array();
@@ -128,23 +130,26 @@ Json Page::clusters(const Json& request, std::unique_lock<std::mutex>& lock) {
 
 // How the search for a "class" stands, and its next row. A "description" helps it to start.
 Json Page::finding(const Json& request) {
-  const std::string sought = spelled(request.at("class"));
+  Finding wanted = serving_.finding;
+  const std::string& sought = wanted.sought = spelled(request.at("class"));
+  wanted.description = request.value("description", "");
+  check_finding(wanted, session_.rows().samples());
   const std::vector<Reading> readings = readings_for(sought, log_, labels_);
-  const std::string description = request.value("description", "");
   const std::vector<Index> next =
-      session_.likeliest(readings, description.empty() ? sought : description, 1, {});
-  const FindingProgress progress = session_.finding_progress(readings, serving_.recall);
+      session_.likeliest(readings, search_words(wanted, readings), 1, {});
+  const FindingProgress progress = session_.finding_progress(readings, wanted.recall);
   const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   return {{"class", sought},
           {"opposite", or_null(opposite_class(sought, labels_.classes, contents_.labels))},
           {"row", next.empty() ? Json() : row_facts(next[0])},
-          {"found_at", indices_where(std::ssize(readings), [&](Index i) { return readings[i].is_found; })},
+          {"found_at",
+           indices_where(std::ssize(readings), [&](Index i) { return readings[i].is_found; })},
           {"n_read", progress.n_read},
           {"n_unread", progress.n_unread},
           {"remaining", or_null(progress.remaining)},
           {"most_remaining", progress.most_remaining},
           {"may_stop", progress.may_stop},
-          {"recall", serving_.recall}};
+          {"recall", wanted.recall}};
 }
 
 }  // namespace ulmus

@@ -92,7 +92,8 @@ Json RowDisplay::of(Index row) const {
       continue;
     }
     std::string name = cut_short(column_title(columns, j));
-    std::string text = j >= std::ssize(fields_) ? value_text(columns[j], of_row[j]) : cut_short(cell_text(row, j));
+    std::string text =
+        j >= std::ssize(fields_) ? value_text(columns[j], of_row[j]) : cut_short(cell_text(row, j));
     // A document is shown under its path.
     if (columns[j].reads_documents && !std::isnan(of_row[j]))
       name = std::exchange(text, cut_short(columns[j].content->cells[std::lround(of_row[j])]));

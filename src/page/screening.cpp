@@ -8,9 +8,10 @@ namespace {
 
 // The rows of a search, by their turns.
 std::multimap<Index, Index> screened_rows(const AnswerLog& log, const std::string& sought) {
+  const Index search = search_number(sought);
   std::multimap<Index, Index> rows;
   for (const Answer& answer : log.answers()) {
-    const auto found = std::ranges::find(answer.screenings, sought, &Screening::sought);
+    const auto found = std::ranges::find(answer.screenings, search, &Screening::search);
     if (found != answer.screenings.end()) rows.emplace(found->turn, answer.row);
   }
   return rows;
@@ -29,20 +30,23 @@ std::vector<Reading> readings_for(const std::string& sought, const AnswerLog& lo
     if (labels.is_labeled(row) && !is_screened[row])
       readings.push_back({row, labels.indices[row] == k, false});
   }
-  for (const auto& [turn, row] : screened) readings.push_back({row, labels.indices[row] == k, true});
+  for (const auto& [turn, row] : screened)
+    readings.push_back({row, labels.indices[row] == k, true});
   return readings;
 }
 
 void add_screening(const AnswerLog& log, const std::string& sought, Answer& answer) {
-  if (std::ranges::count(answer.screenings, sought, &Screening::sought) > 0) return;
+  const Index search = search_number(sought);
+  if (std::ranges::count(answer.screenings, search, &Screening::search) > 0) return;
   const std::multimap<Index, Index> screened = screened_rows(log, sought);
-  answer.screenings.push_back({sought, screened.empty() ? 0 : screened.rbegin()->first + 1});
+  answer.screenings.push_back({search, screened.empty() ? 1 : screened.rbegin()->first + 1});
 }
 
 bool rename_screenings(const std::string& old, const std::string& name, Answer& answer) {
-  const auto found = std::ranges::find(answer.screenings, old, &Screening::sought);
+  if (answer.screenings.empty()) return false;
+  const auto found = std::ranges::find(answer.screenings, search_number(old), &Screening::search);
   if (found == answer.screenings.end()) return false;
-  found->sought = name;
+  found->search = search_number(name);
   if (name.empty()) answer.screenings.erase(found);
   return true;
 }

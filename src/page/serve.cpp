@@ -14,6 +14,7 @@
 #include "io/registry.hpp"
 #include "page/page.hpp"
 #include "results/result_file.hpp"
+#include "suggest/finding.hpp"
 #include "suggest/questions.hpp"
 #include "trust/acceptance.hpp"
 #include "ulmus/report.hpp"
@@ -73,7 +74,8 @@ void warn_of_outside_files(const Dataset& data, const RowDisplay& display, Summa
     const Column& column = data.features.columns[j];
     if (column.kind == ColumnKind::image) std::ranges::for_each(column.content->cells, check);
     for (Index row = 0; column.reads_documents && row < data.table.rows(); ++row) {
-      if (const std::string_view cell = display.cell_text(row, j); !cell.empty()) check(find_file(base, cell));
+      if (const std::string_view cell = display.cell_text(row, j); !cell.empty())
+        check(find_file(base, cell));
     }
   }
   if (outside.empty()) return;
@@ -114,6 +116,8 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
     const ThreadScope threads(context);
     return read_contents(context, source, {read, std::nullopt});
   });
+  const Finding& finding = serving.finding;
+  if (!finding.sought.empty()) check_finding(finding, contents.data.features.samples());
   Summary summary = contents.summary;
   AnswerLog log(sheet, contents, sheet.load(contents, read, summary));
   Page page(stoppable, contents, read, options, log, serving);
@@ -125,12 +129,14 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
          {phrase("use {} if the last column is a feature", option("target", "none"))});
   }
 
-  const std::string about = json_text({{"title", serving.title},
-                                       {"target", contents.labels.name},
-                                       {"sheet", sheet.path().string()},
-                                       {"extension", labelled_extension(contents.data.table)},
-                                       {"find", serving.find.empty() ? "" : page.spelled(serving.find)},
-                                       {"warnings", warning_texts(summary)}});
+  const std::string about =
+      json_text({{"title", serving.title},
+                 {"target", contents.labels.name},
+                 {"sheet", sheet.path().string()},
+                 {"extension", labelled_extension(contents.data.table)},
+                 {"find", finding.sought.empty() ? "" : page.spelled(finding.sought)},
+                 {"description", finding.description},
+                 {"warnings", warning_texts(summary)}});
   serve_page({
       .about = about,
       .opens_browser = serving.opens_browser,

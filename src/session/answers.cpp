@@ -24,6 +24,10 @@ std::string spelled_class(const std::string& name, const std::vector<std::string
   return name;
 }
 
+void refuse_renaming() {
+  fail("{} fixes the classes; start without it to change them", option("classes"));
+}
+
 Answers::Answers(Labels first, NewClasses new_classes)
     : all_(std::move(first)),
       new_classes_(new_classes),
@@ -58,6 +62,23 @@ void Answers::set(Index row, const std::optional<std::string>& label) {
   if (all_.indices[row] != unlabeled) --sizes_[all_.indices[row]];
   if (k != unlabeled) ++sizes_[k];
   all_.indices[row] = k;
+}
+
+void Answers::rename(const std::string& old, const std::string& name) {
+  if (new_classes_ == NewClasses::refused) refuse_renaming();
+  const std::vector<std::string> present = classes();
+  if (std::ranges::count(present, spelling_key(old), spelling_key) == 0)
+    fail("there is no class {}", shown(old));
+  check_class(name);
+  const std::int32_t k = position_of(old);
+  const std::vector<Index> rows =
+      indices_where(all_.rows(), [&](Index row) { return all_.indices[row] == k; });
+  const bool stayed = stays_[k];
+  stays_[k] = false;
+  for (const Index row : rows) set(row, std::nullopt);
+  const std::int32_t joined = position_of(name);
+  stays_[joined] = stays_[joined] || stayed;
+  for (const Index row : rows) set(row, name);
 }
 
 void Answers::let_go(const std::string& name) { stays_[position_of(name)] = false; }

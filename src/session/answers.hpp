@@ -13,6 +13,9 @@ namespace ulmus {
 std::string spelled_class(const std::string& name, const std::vector<std::string>& classes,
                           NewClasses new_classes);
 
+// For where new classes are refused.
+[[noreturn]] void refuse_renaming();
+
 // Labels that change a row at a time, in classes that come and go.
 class Answers {
  public:
@@ -27,6 +30,8 @@ class Answers {
 
   // The row gets spelled_class(), or loses its label.
   void set(Index row, const std::optional<std::string>& label);
+  // The class that `old` spells becomes `name`, or joins the class that this spells.
+  void rename(const std::string& old, const std::string& name);
   // The class will go with its last label, as one does that an answer added.
   void let_go(const std::string& name);
   // Sets how the row's label was, or will be, asked for.

@@ -88,8 +88,8 @@ std::vector<double> RowSearch::nearness(const Context& context, const std::strin
   return near;
 }
 
-Hits RowSearch::search(const Context& context, std::string_view typed,
-                       std::vector<Index> among) const {
+Hits RowSearch::hits(const Context& context, std::string_view typed,
+                     std::vector<Index> among) const {
   const ThreadScope threads(context);
   const Query query = parse_query(typed, rows_.samples().columns());
   for (const Condition& condition : query.conditions)
@@ -100,8 +100,8 @@ Hits RowSearch::search(const Context& context, std::string_view typed,
   const std::vector<double> near = nearness(context, query.text);
   std::ranges::stable_sort(among, std::greater(), [&](Index row) { return near[row]; });
   const auto inexact = std::ranges::stable_partition(among, [&](Index row) {
-    return std::ranges::all_of(query.terms,
-                               [&](const std::string& term) { return has_term(row_texts_[row], term); });
+    return std::ranges::all_of(
+        query.terms, [&](const std::string& term) { return has_term(row_texts_[row], term); });
   });
   const Index n_exact = inexact.begin() - among.begin();
   among.erase(std::ranges::find_if(inexact, [&](Index row) { return near[row] <= 0; }),

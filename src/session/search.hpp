@@ -26,12 +26,12 @@ class RowSearch {
   using CellText = std::function<std::string_view(Index row, Index column)>;
 
   // `rows` must outlive it.
-  explicit RowSearch(const SessionRows& rows, CellText cell_text = {})
+  RowSearch(const SessionRows& rows, CellText cell_text)
       : rows_(rows), cell_text_(std::move(cell_text)) {}
 
   // Those of the rows `among` that meet the query's conditions. Its text ranks them; without any,
   // they keep their order.
-  Hits search(const Context& context, std::string_view typed, std::vector<Index> among) const;
+  Hits hits(const Context& context, std::string_view typed, std::vector<Index> among) const;
 
   // Does the work that would make the first search slow.
   void prepare(const Context& context) const;

@@ -1,5 +1,7 @@
 #include "ulmus/session.hpp"
 
+#include "core/arrays.hpp"
+#include "core/text.hpp"
 #include "session/session_state.hpp"
 
 namespace ulmus {
@@ -12,6 +14,17 @@ std::vector<Index> screened_rows(SessionState& state, const Finding& finding, In
   std::vector<Index> rows = state.likeliest(read, search_words(finding, read), count, skipped);
   const std::vector<Provenance> turns = next_turns(labels, finding.sought, std::ssize(rows));
   for (std::size_t k = 0; k < rows.size(); ++k) state.set_provenance(rows[k], turns[k]);
+  return rows;
+}
+
+// The first `count` of the rows, which a person has then picked.
+std::vector<Index> picked_rows(SessionState& state, std::vector<Index> rows, Index count) {
+  refuse(count < 1, "the number of rows must be at least 1");
+  rows.resize(std::min(std::ssize(rows), count));
+  const Labels labels = state.answers().labels();
+  for (const Index row : rows) {
+    if (!labels.is_labeled(row)) state.set_asked(row, Asked::picked);
+  }
   return rows;
 }
 
@@ -40,6 +53,24 @@ std::vector<Index> Session::suggest(Index count, Selection selection) {
   for (const Index row : rows)
     state_->set_asked(row, selection == Selection::random ? Asked::random : Asked::chosen);
   return rows;
+}
+
+std::vector<Index> Session::search(const std::string& query, Index count) {
+  const std::vector<Index> all = all_indices(state_->rows().samples().rows());
+  return picked_rows(*state_, state_->search().hits(state_->context(), query, all).rows, count);
+}
+
+std::vector<Index> Session::search(Index row, Index count) {
+  state_->answers().check_row(row);
+  const std::vector<Index> others = without(all_indices(state_->rows().samples().rows()), {row});
+  return picked_rows(*state_, state_->nearest(row, others), count);
+}
+
+// A search goes on under the new name, with the rows that it has read as read beforehand.
+void Session::rename(const std::string& old, const std::string& name) {
+  state_->rename(old, name);
+  if (finding_ && spelling_key(finding_->sought) == spelling_key(old)) finding_->sought = name;
+  if (state_->context().threads != 1 && !finding_) state_->refit_in_background();
 }
 
 void Session::skip(Index row) {

@@ -66,14 +66,21 @@ Matrix<double> with_labels(const Labels& labels, const std::vector<std::string>&
 }  // namespace
 
 SessionState::SessionState(const Context& context, const Samples& samples, const Labels& labels,
-                           const Options& options, NewClasses new_classes)
+                           const Options& options, NewClasses new_classes,
+                           RowSearch::CellText cell_text)
     : context_(context),
       answers_(first_labels(samples, labels, options), new_classes),
       rows_({context, options, summary_}, samples, answers_.labels()),
+      search_(rows_, std::move(cell_text)),
       refitter_(context, rows_) {}
 
 void SessionState::answer(Index row, const std::optional<std::string>& label) {
   answers_.set(row, label);
+  if (quick_) quick_->is_current = false;
+}
+
+void SessionState::rename(const std::string& old, const std::string& name) {
+  answers_.rename(old, name);
   if (quick_) quick_->is_current = false;
 }
 
@@ -130,7 +137,8 @@ std::vector<Index> SessionState::nearest(Index row, std::vector<Index> among) {
   const std::vector<float> gaps = transformed(node_of, [&](Index node) {
     return squared_distance<float>(current.view.row(node_of[row]), current.view.row(node));
   });
-  std::ranges::stable_sort(among, {}, [&](Index other) { return std::pair(other != row, gaps[other]); });
+  std::ranges::stable_sort(among, {},
+                           [&](Index other) { return std::pair(other != row, gaps[other]); });
   return among;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "session/refitter.hpp"
+#include "session/search.hpp"
 #include "suggest/finder.hpp"
 #include "ulmus/suggest.hpp"
 
@@ -15,16 +16,19 @@ namespace ulmus {
 class SessionState {
  public:
   SessionState(const Context& context, const Samples& samples, const Labels& labels,
-               const Options& options, NewClasses new_classes = NewClasses::allowed);
+               const Options& options, NewClasses new_classes = NewClasses::allowed,
+               RowSearch::CellText cell_text = {});
 
   const Context& context() const { return context_; }
   const SessionRows& rows() const { return rows_; }
+  const RowSearch& search() const { return search_; }
   const Answers& answers() const { return answers_; }
   const Refitter& refitter() const { return refitter_; }
   // What building the workspaces had to say.
   const Summary& summary() const { return summary_; }
 
   void answer(Index row, const std::optional<std::string>& label);
+  void rename(const std::string& old, const std::string& name);
   void let_go(const std::string& name) { answers_.let_go(name); }
   void set_asked(Index row, Asked asked) { answers_.set_asked(row, asked); }
   void set_provenance(Index row, Provenance provenance) {
@@ -69,6 +73,7 @@ class SessionState {
   Answers answers_;
   Summary summary_;
   SessionRows rows_;
+  RowSearch search_;
   std::optional<Quick> quick_;
   std::optional<Finder> finder_;
   Refitter refitter_;

@@ -65,11 +65,6 @@ Index most_remaining(const std::vector<TrailingRun>& runs, Index n_unread) {
   return most;
 }
 
-// Sheets tell searches apart by this, and a spreadsheet leaves six digits as they are.
-Index search_number(const std::string& sought) {
-  return static_cast<Index>(100'000 + stable_hash(spelling_key(sought)) % 900'000);
-}
-
 // 0 unless the row was screened in that search.
 Index turn_in(Index search, const Labels& labels, Index row) {
   if (labels.provenance.empty() || !labels.is_labeled(row)) return 0;
@@ -78,6 +73,10 @@ Index turn_in(Index search, const Labels& labels, Index row) {
 }
 
 }  // namespace
+
+Index search_number(const std::string& sought) {
+  return static_cast<Index>(100'000 + stable_hash(spelling_key(sought)) % 900'000);
+}
 
 FindingProgress progress_of(std::span<const Reading> read, Index n_unread, double recall) {
   FindingProgress progress{.n_read = std::ssize(read),

@@ -31,6 +31,9 @@ Index count_unread(const Samples& samples, std::span<const Reading> read);
 // a description to match.
 void check_finding(const Finding& finding, const Samples& samples);
 
+// Sheets tell searches apart by this, and a spreadsheet leaves six digits as they are.
+Index search_number(const std::string& sought);
+
 // The labelled rows. Those that were screened for this class come last, by their turns.
 std::vector<Reading> readings_of(const Labels& labels, const std::string& sought);
 

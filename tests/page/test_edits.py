@@ -22,13 +22,16 @@ def test_a_merge_reaches_the_datas_own_labels_and_keeps_how_each_was_asked(serve
     server.answer_questions(birds, 12)
     before = sheet()
     server.act("guide", text="Sings", **{"class": "wren"})
-    assert names(rename(server, "wren", "Wren")) == ["Wren", "dove", "lark"]
-    assert names(rename(server, "lark", "WREN")) == ["Wren", "dove"]
+    rename(server, "wren", "Wren", 400)
+    rename(server, "wren", "tit")
+    assert names(rename(server, "tit", "Tit")) == ["Tit", "dove", "lark"]
+    assert names(rename(server, "lark", "TIT")) == ["Tit", "dove"]
     assert sheet()["ulmus_asked"][:12].equals(before["ulmus_asked"])
     assert set(sheet()["ulmus_asked"][12:]) == {"given"}
     command("label", "birds.csv", "--labels", "birds.answers.csv", "-o", "done.csv")
-    assert set(pd.read_csv("done.csv")["ulmus_predicted"]) == {"Wren", "dove"}
+    assert set(pd.read_csv("done.csv")["ulmus_predicted"]) == {"Tit", "dove"}
 
+    server.change("undo")
     server.change("undo")
     assert names(server.change("undo")) == ["dove", "lark", "wren"]
     assert sheet().equals(before)

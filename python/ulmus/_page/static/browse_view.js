@@ -1,6 +1,7 @@
 // The hits of a search, the rows of a class or one's own answers, to read and to label together.
 import { byName } from "./classes.js";
 import { button, count, counted, element, message, setChildren, textField } from "./dom.js";
+import { hasText } from "./rows.js";
 import { act } from "./server.js";
 import { Tiles, usualCaption } from "./tiles.js";
 
@@ -49,7 +50,7 @@ export class BrowseView {
 
   // Those of the last search.
   get words() {
-    return this.hits ? this.hits.terms.join(" ") : "";
+    return this.hits && this.tiles.rows.some(hasText) ? this.hits.terms.join(" ") : "";
   }
 
   search(wish) {

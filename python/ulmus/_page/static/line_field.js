@@ -12,8 +12,8 @@ export class LineField {
     };
   }
 
-  // A line has the `key` of what it is about, a `name`, a `text` and `save`. While it is being typed
-  // in, it stays that line.
+  // A line has the `key` of what it is about, a `name`, a `text` and `save`. It stays while it is
+  // being typed in.
   show(line) {
     if (document.activeElement === this.input) return;
     const { key, text } = this.line || {};

@@ -34,7 +34,8 @@ function showAbout({ title, warnings }, state) {
 
 function openFirstView(tab) {
   const { about, state, views } = tab;
-  if (about.find) return tab.switchTo(views.find, { sought: about.find });
+  if (about.find)
+    return tab.switchTo(views.find, { sought: about.find, description: about.description });
   const isUntouched = state.question && !state.n_labeled && !state.last;
   return tab.switchTo(isUntouched ? views.overview : views.label);
 }

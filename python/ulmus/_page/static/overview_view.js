@@ -112,7 +112,7 @@ export class OverviewView {
     const nClusters = this.cards.filter(({ isNovel }) => !isNovel).length;
     return {
       heading: [...title, `: ${counted(nClusters, split === null ? "cluster" : "part")}`],
-      hint: "↑ ↓ choose a cluster. Enter or a class's name labels its rows in view. A click leaves one out.",
+      hint: "↑ ↓ choose one. Enter, or a class, labels its rows. Click any that do not belong.",
       tools: this.tools,
       key: this.element,
       content: () => this.element,

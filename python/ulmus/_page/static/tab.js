@@ -32,8 +32,8 @@ function showBadge(id, number) {
   byId(id).hidden = !number;
 }
 
-// A view has load(), describe(), choose(class) and onKey(key). It may have enter(wish) too, for when
-// it is switched to.
+// A view has load(), describe(), choose(class) and onKey(key). It may have enter(wish) too, for
+// when it is switched to.
 export class Tab {
   constructor(about, state) {
     this.about = about;
@@ -91,7 +91,7 @@ export class Tab {
   saveNote(row, text) {
     return this.perform(async () => {
       this.state = await act("note", { revision: this.state.revision, row: row.row, text });
-      row.note = text;
+      Object.assign(row, { note: text });
       if (this.view.showsNotes) await this.view.load();
     });
   }

@@ -12,8 +12,8 @@ export function usualCaption(state, { label, guesses, note }) {
 }
 
 export class Tiles {
-  // `captionOf` gives the nodes under a row. `terms` are words to highlight. `onChange` is told when
-  // the cursor or a mark has been clicked, and when a row has come into view.
+  // `captionOf` gives the nodes under a row. `terms` are words to highlight. `onChange` is told
+  // when a row has been clicked, or has come into view.
   constructor(
     rows,
     { captionOf = () => [], terms = [], canMark = true, onChange = () => {} } = {},
