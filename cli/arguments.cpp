@@ -178,13 +178,18 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
   return *app.add_subcommand(name, purpose)->footer("Examples:\n" + examples)->group("Commands");
 }
 
-void add_result_options(CLI::App& command, Arguments& arguments) {
+void add_rows_output(CLI::App& command, Arguments& arguments, const std::string& noun) {
   command
       .add_option(
           "-o,--output", arguments.output,
           "Where the rows go: .csv, .xlsx, .parquet, .jsonl or .npy; by default standard output. "
-          "FOLDER/ takes copies of a folder's files, in a subfolder for each class")
+          "FOLDER/ takes copies of a folder's files, in a subfolder for each " +
+              noun)
       ->type_name("FILE");
+}
+
+void add_result_options(CLI::App& command, Arguments& arguments) {
+  add_rows_output(command, arguments, "class");
   command
       .add_option("--summary", arguments.summary,
                   "Also write the estimate, the classes' shares and the warnings, for programs")
@@ -310,6 +315,32 @@ void add_serve(CLI::App& app, Arguments& arguments) {
   add_running(command, arguments);
 }
 
+void add_cluster(CLI::App& app, Arguments& arguments) {
+  CLI::App& command =
+      add_command(app, "cluster", "Find and describe clusters of rows, without any label",
+                  "  ulmus cluster tickets.xlsx -o clustered.xlsx\n"
+                  "  ulmus cluster customers.csv -n 5 --ignore region -o clustered.csv\n"
+                  "  ulmus cluster photos/ -o sorted/");
+  add_rows_output(command, arguments, "cluster");
+  command
+      .add_option("-n,--n-clusters", arguments.n_clusters,
+                  "How many clusters; by default as many as the data show")
+      ->type_name("N");
+  command
+      .add_option("--save", arguments.save,
+                  "Also save a model that places new rows. It reveals the common categories, and "
+                  "some rows as numbers")
+      ->type_name("MODEL");
+  add_reading(command, arguments);
+  for (const char* flag : {"--labels", "--unlabeled", "--classes", "--group", "--order"})
+    command.remove_option(command.get_option(flag));
+  command.get_option("--target")->description("A column of labels, to leave out; by default none");
+  add_fields(command, arguments.options, [](const OptionField& field) {
+    return field.name == "n_hidden" || (shapes_the_workspace(field) && field.name != "task");
+  });
+  add_running(command, arguments);
+}
+
 void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& label = add_command(
       app, "label", "Fill in the missing labels",
@@ -331,6 +362,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 
   add_serve(app, arguments);
   add_suggest(app, arguments);
+  add_cluster(app, arguments);
 
   CLI::App& review = add_command(
       app, "review", "Write a sheet of the given labels, the likeliest to be wrong first",
@@ -426,6 +458,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   if (app.get_subcommands().empty()) throw OptionError("name a command; see ulmus --help");
   arguments.command = app.get_subcommands()[0]->get_name();
   arguments.read.task = arguments.options.task;
+  if (arguments.command == "cluster" && !arguments.read.target) arguments.read.target = "none";
   const std::set<std::string> need_labels{"label", "train", "review", "evaluate"};
   arguments.read.needs_labels = need_labels.contains(arguments.command);
   arguments.reading_line = reading_line(*app.get_subcommands()[0], reading);

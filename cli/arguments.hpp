@@ -21,6 +21,7 @@ struct Arguments {
   // The words that name the data and say how to read it, each after a blank.
   std::string reading_line;
   Index n_suggestions = 20;
+  std::optional<Index> n_clusters;
   Selection selection = Selection::informative;
   bool json = false;
   bool quiet = false;

@@ -132,6 +132,24 @@ void label_rows(const Arguments& arguments, Console& console) {
     write_summary(arguments.summary, overview(result.model), console.warnings());
 }
 
+void cluster_rows(const Arguments& arguments, Console& console) {
+  validate(arguments.options);
+  check_result_outputs(arguments);
+  const DataFile data = read(arguments, console);
+  const Clustering result =
+      cluster(arguments.context, data.samples(), arguments.n_clusters, arguments.options);
+  console.add(result.summary);
+  console.note(fmt::format("Clustered in {:.2f} s.", result.summary.seconds));
+  console.clear_bar();
+  if (!arguments.save.empty()) result.model.save(arguments.save);
+  console.add(data.write(arguments.context, arguments.output, result));
+  // The table gives way to any other output that is on standard output.
+  const bool is_free = !is_one_output("-", arguments.output) && !is_one_output("-", arguments.save);
+  if (is_free) console.flush();
+  for (const std::string& line : cluster_table(result))
+    is_free ? print(printable(line) + '\n', console) : console.note(line);
+}
+
 void review_labels(const Arguments& arguments, Console& console) {
   validate(arguments.options);
   check_output(arguments.output, arguments);
@@ -279,7 +297,8 @@ void run(Arguments arguments) {
   const std::map<std::string, void (*)(const Arguments&, Console&)> commands{
       {"label", label_rows},       {"train", train},          {"predict", predict},
       {"evaluate", evaluate_rows}, {"graph", graph},          {"info", info},
-      {"suggest", suggest_rows},   {"review", review_labels}, {"serve", serve_page}};
+      {"suggest", suggest_rows},   {"review", review_labels}, {"serve", serve_page},
+      {"cluster", cluster_rows}};
   const DeferredBrokenPipe broken_pipe;
   const PrivateOutputs private_outputs(arguments);
   Console console(arguments.quiet, arguments.verbose);

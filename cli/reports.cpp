@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "ulmus/error.hpp"
@@ -228,7 +229,10 @@ std::string model_report(const Model& model, bool as_json) {
   }
   if (!model.target_name().empty()) text += line("Target", model.target_name());
   if (!model.classes().empty())
-    text += line(has_tags ? "Tags" : "Classes", listing(model.classes()));
+    text += line(is_clustering(model) ? "Clusters"
+                 : has_tags           ? "Tags"
+                                      : "Classes",
+                 listing(model.classes()));
   text += line("Columns", listing(used));
   if (!ignored.empty()) text += line("Left out", listing(ignored));
   for (const Column& column : model.columns()) {
@@ -242,6 +246,27 @@ std::string model_report(const Model& model, bool as_json) {
                                          info.activation));
   if (info.C) text += line("C", fmt::format("{:g}", *info.C));
   return text + line("Options", flags.empty() ? "the defaults" : flags);
+}
+
+std::vector<std::string> cluster_table(const Clustering& clustering) {
+  const std::vector<Cluster>& clusters = clustering.clusters;
+  const bool has_keywords =
+      std::ranges::any_of(clusters, [](const Cluster& one) { return !one.keywords.empty(); });
+  std::vector<std::string> typical{"Typical"};
+  for (const std::vector<std::string>& examples : clustering.examples)
+    typical.push_back(fmt::to_string(fmt::join(examples, ", ")));
+  const std::size_t width = std::ranges::max(typical, {}, &std::string::size).size() + 2;
+  const auto table_line = [&](std::size_t k, const auto& name, const auto& size,
+                              const std::string& keywords) {
+    return fmt::format("{:>7} {:>7}  {:<{}}{}", name, size, typical[k],
+                       keywords.empty() ? 0 : width, keywords);
+  };
+  std::vector<std::string> lines{table_line(0, "Cluster", "Rows", has_keywords ? "Keywords" : "")};
+  for (std::size_t k = 1; k <= clusters.size(); ++k) {
+    const auto& [rows, keywords] = clusters[k - 1];
+    lines.push_back(table_line(k, k, rows.size(), fmt::to_string(fmt::join(keywords, ", "))));
+  }
+  return lines;
 }
 
 }  // namespace ulmus::cli

@@ -139,6 +139,7 @@ void bind_model(nb::module_& module) {
       .def_prop_ro("n_hidden", [](const Model& self) { return self.info().n_hidden; })
       .def_prop_ro("n_outputs", [](const Model& self) { return self.info().n_outputs; })
       .def_prop_ro("is_autoencoder", [](const Model& self) { return self.info().is_autoencoder; })
+      .def_prop_ro("is_clustering", is_clustering)
       .def("predict_proba", apply<&Model::predict_proba>)
       .def("predict_values", apply<&Model::predict_values>)
       .def("transform", apply<&Model::transform>);
@@ -225,6 +226,24 @@ void bind_fits(nb::module_& module) {
       WithoutGil());
 }
 
+void bind_clusters(nb::module_& module) {
+  nb::class_<Cluster>(module, "Cluster")
+      .def_ro("rows", &Cluster::rows)
+      .def_ro("keywords", &Cluster::keywords);
+  nb::class_<Clustering>(module, "Clustering")
+      .def_ro("model", &Clustering::model, nb::rv_policy::copy)
+      .def_ro("summary", &Clustering::summary)
+      .def_ro("clusters", &Clustering::clusters)
+      .def_ro("indices", &Clustering::indices);
+  module.def(
+      "cluster",
+      [](const Run& run, const Samples& samples, std::optional<Index> count,
+         const Settings& settings) {
+        return cluster(run.context, samples, count, options_of(settings));
+      },
+      nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), WithoutGil());
+}
+
 }  // namespace
 }  // namespace ulmus
 
@@ -238,6 +257,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   ulmus::bind_host(module);
   ulmus::bind_model(module);
   ulmus::bind_fits(module);
+  ulmus::bind_clusters(module);
   ulmus::bind_assessment(module);
   ulmus::bind_inspection(module);
   ulmus::bind_parts(module);

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -156,22 +156,27 @@ def _photo_classes(unpacked: Path) -> pd.Series:
     return pd.Series({str(path): path.parent.name for path in sorted(unpacked.rglob("*.jpg"))})
 
 
-def run_photos(folder: Path, with_peers: bool) -> str:
-    results = {}
+def photo_sets(folder: Path) -> Iterator[tuple[str, pd.DataFrame, np.ndarray, np.ndarray]]:
+    """Each set's name, then as in `text_sets`. Its files last until the next set is asked for."""
     for name in ("photos", "trash"):
         with tempfile.TemporaryDirectory() as unpacked:
             shutil.unpack_archive(folder / f"{name}.zip", unpacked)
             classes = _photo_classes(Path(unpacked))
             x = pd.DataFrame({"file": classes.index})
-            y, names = pd.factorize(classes.to_numpy(), sort=True)
-            methods: dict[str, Method] = {
-                "Ulmus": partial(_label, x, names, []),
-                "Ulmus, `--encoder none`": partial(_label, x, names, ["--encoder", "none"]),
-            }
-            if with_peers:
-                vectors = embeddings(list(x["file"]), is_text=False)
-                methods["The same encoder, logistic"] = partial(logistic, vectors)
-            for count in (1, 5):
-                scores = {title: _accuracy(method, y, count) for title, method in methods.items()}
-                results[f"{name}, {count} per class"] = scores
+            yield name, x, *pd.factorize(classes.to_numpy(), sort=True)
+
+
+def run_photos(folder: Path, with_peers: bool) -> str:
+    results = {}
+    for name, x, y, names in photo_sets(folder):
+        methods: dict[str, Method] = {
+            "Ulmus": partial(_label, x, names, []),
+            "Ulmus, `--encoder none`": partial(_label, x, names, ["--encoder", "none"]),
+        }
+        if with_peers:
+            vectors = embeddings(list(x["file"]), is_text=False)
+            methods["The same encoder, logistic"] = partial(logistic, vectors)
+        for count in (1, 5):
+            scores = {title: _accuracy(method, y, count) for title, method in methods.items()}
+            results[f"{name}, {count} per class"] = scores
     return _markdown(results, "Method")

@@ -74,6 +74,7 @@ struct Extras {
 ULMUS_API void check_extras(const Extras& extras, Task task,
                             const std::filesystem::path& output = {});
 
+struct Clustering;
 struct DataFileContents;
 
 class ULMUS_API DataFile {
@@ -94,6 +95,9 @@ class ULMUS_API DataFile {
   // whole, or left as it was.
   Summary write(const Context& context, const std::filesystem::path& path, const Labeling& labeling,
                 const Extras& extras = {}) const;
+  // The same with what cluster() gave them.
+  Summary write(const Context& context, const std::filesystem::path& path,
+                const Clustering& clustering) const;
 
   // Writes some rows as a sheet whose target column is to be filled in; see
   // ReadOptions::label_files. Throws OptionError rather than replace a sheet that holds answers.

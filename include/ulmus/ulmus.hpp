@@ -1,6 +1,7 @@
 // The whole public interface.
 #pragma once
 
+#include "ulmus/cluster.hpp"
 #include "ulmus/context.hpp"
 #include "ulmus/data_file.hpp"
 #include "ulmus/error.hpp"

@@ -16,6 +16,7 @@ from ._supervised import (
     PretrainedELMClassifier,
     PretrainedELMRegressor,
 )
+from ._unsupervised import UnsupervisedELM
 
 
 def _value(text: str) -> Any:
@@ -32,6 +33,8 @@ def _estimator_for(model: _core.Model) -> Estimator:
     method = model.settings["method"]
     if model.is_autoencoder:
         return ELMAutoencoder()
+    if model.is_clustering:
+        return UnsupervisedELM(n_clusters=len(model.classes))
     if not model.classes and method == "auto" and model.activation == "matern":
         return SemiSupervisedELMRegressor()
     if not model.classes:
@@ -70,7 +73,7 @@ def load(path: str | PathLike[str]) -> Any:
     estimator._name_features([column.name for column in model.columns])
     if model.thresholds:
         estimator.classes_ = estimator._tags = classes_of(model)
-    elif model.classes:
+    elif model.classes and not model.is_clustering:
         classes = classes_of(model)
         estimator.classes_ = np.sort(classes) if spell_numbers(classes) else classes
     return estimator

@@ -16,6 +16,7 @@ from ._supervised import (
     PretrainedELMClassifier,
     PretrainedELMRegressor,
 )
+from ._unsupervised import UnsupervisedELM
 
 __all__ = [
     "ELMAutoencoder",
@@ -29,6 +30,7 @@ __all__ = [
     "SemiSupervisedELMClassifier",
     "SemiSupervisedELMRegressor",
     "Session",
+    "UnsupervisedELM",
     "knn_graph",
     "l1_graph",
     "lle_graph",

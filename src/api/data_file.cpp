@@ -53,6 +53,11 @@ Summary DataFile::write(const Context& context, const std::filesystem::path& pat
   return write_labeling(context, data_->data, labels(), labeling, extras, path);
 }
 
+Summary DataFile::write(const Context& context, const std::filesystem::path& path,
+                        const Clustering& clustering) const {
+  return write_clustering(context, data_->data, clustering, path);
+}
+
 void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows,
                            std::span<const Provenance> provenance) const {
   if (!provenance.empty() && provenance.size() != rows.size())

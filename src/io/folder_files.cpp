@@ -69,8 +69,9 @@ bool is_own_output(const fs::path& path) {
   std::ranges::replace_if(
       header, [](char c) { return c == ';' || c == '\t'; }, ',');
   const std::vector<std::string_view> names = split(header, ',');
-  return std::ranges::count(names, "ulmus_predicted") + std::ranges::count(names, "ulmus_row") >
-             0 ||
+  return std::ranges::any_of(
+             std::array{"ulmus_predicted", "ulmus_cluster", "ulmus_row"},
+             [&](std::string_view own) { return std::ranges::count(names, own) > 0; }) ||
          head.find(": Ulmus report</title>") != std::string_view::npos ||
          head.starts_with("{\n  \"estimate\": ") || head.starts_with("%%MatrixMarket") ||
          head.find("{\"__metadata__\"") == 8;

@@ -61,6 +61,8 @@ struct Results {
   Reading<double> confidence{};
   // If not empty, a class for each row, to put in the target column. An empty one leaves the cell.
   std::span<const std::string> answers{};
+  // Whether the classes are clusters, which have a column of their own and no confidence.
+  bool are_clusters = false;
 };
 
 // Takes the results of a file's rows, a batch at a time. Until commit(), an earlier file stays as

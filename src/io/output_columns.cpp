@@ -116,11 +116,16 @@ bool is_result_column(std::string_view name) {
   return std::ranges::count(names, name) > 0;
 }
 
+bool is_cluster_column(std::string_view name) {
+  return name == "ulmus_cluster" || name == "ulmus_keywords";
+}
+
 std::string output_name(const std::string& name, Index output) {
   return output == 0 ? name : fmt::format("{}_{}", name, output + 1);
 }
 
 std::vector<std::string> result_names(const Results& results) {
+  if (results.are_clusters) return {"ulmus_cluster"};
   std::vector<std::string> names{"ulmus_predicted"};
   for (Index j = 1; j < results.values.cols() && results.classes.empty(); ++j) {
     names.push_back(output_name(names[0], j));
@@ -136,11 +141,13 @@ bool is_blank(const Results& results, Index row) {
   return row >= results.values.rows() || std::isnan(results.values(row, 0));
 }
 
-std::vector<Index> kept_fields(const Table& table, std::span<const OutputColumn> more) {
+std::vector<Index> kept_fields(const Table& table, const Results& results,
+                               std::span<const OutputColumn> more) {
+  const auto is_replaced = results.are_clusters ? is_cluster_column : is_result_column;
   return indices_where(table.origin == Origin::array ? 0 : table.cols(), [&](Index j) {
     const std::string& name = table.fields[j].name;
     return !is_ulmus_column(name) ||
-           (!is_result_column(name) && std::ranges::count(more, name, &OutputColumn::name) == 0);
+           (!is_replaced(name) && std::ranges::count(more, name, &OutputColumn::name) == 0);
   });
 }
 
@@ -170,7 +177,7 @@ void add_results(const Table& table, const Results& results, std::span<const Out
   const std::vector<Index> rows = all_indices(table.rows() + table.n_total_rows);
   ColumnCursor cursor(output);
   if (table.origin == Origin::array) add_row_numbers(table, rows, cursor);
-  const std::vector<Index> kept = kept_fields(table, more);
+  const std::vector<Index> kept = kept_fields(table, results, more);
   add_inputs(table, rows, kept, results.answers, cursor, output);
   if (table.original) {
     output.answers.assign(results.answers.begin(), results.answers.end());

@@ -38,6 +38,9 @@ std::vector<std::string> input_names(const Table& table);
 // Whether `label` or `predict` writes a column of this name.
 bool is_result_column(std::string_view name);
 
+// Whether `cluster` does.
+bool is_cluster_column(std::string_view name);
+
 // The name for a regression's first output, and then with _2, _3 and so on.
 std::string output_name(const std::string& name, Index output);
 
@@ -46,9 +49,10 @@ std::vector<std::string> result_names(const Results& results);
 // Whether the row was left without a result.
 bool is_blank(const Results& results, Index row);
 
-// The table's columns that are written again beside new results: all but earlier results, and those
-// of Ulmus's that are among the `more` columns.
-std::vector<Index> kept_fields(const Table& table, std::span<const OutputColumn> more);
+// The table's columns that are written again beside new results: all but earlier results of their
+// kind, and those of Ulmus's that are among the `more` columns.
+std::vector<Index> kept_fields(const Table& table, const Results& results,
+                               std::span<const OutputColumn> more);
 
 // The table's columns that a sheet repeats.
 std::vector<Index> sheet_fields(const Table& table);

@@ -176,10 +176,13 @@ std::uint64_t prediction_hash(const Results& results, Index row, CellHash& hash)
 // The results in a table that has been read again.
 class EarlierResults {
  public:
-  explicit EarlierResults(const Table& table)
+  // `name` is that of the predictions, or of the clusters.
+  EarlierResults(const Table& table, const std::string& name)
       : table_(table),
-        predicted_(table.field_named("ulmus_predicted").value_or(table.cols())),
-        confidence_(table.field_named("ulmus_confidence").value_or(table.cols())),
+        predicted_(table.field_named(name).value_or(table.cols())),
+        confidence_(is_cluster_column(name)
+                        ? table.cols()
+                        : table.field_named("ulmus_confidence").value_or(table.cols())),
         hash_(confidence_ < table.cols(), table.dialect.decimal) {}
 
   bool has(Index row) const {
@@ -204,7 +207,7 @@ class EarlierResults {
                           written, [this](Index row) { return mark(row); });
   }
 
-  // A regression has none.
+  // A regression has none, nor have clusters.
   double confidence(Index row) const {
     return confidence_ < table_.cols()
                ? feature_value(table_.text->cell(row, confidence_), table_.dialect.decimal)
@@ -232,7 +235,11 @@ std::optional<bool> WrittenResults::has_changed() const {
 
 std::string WrittenResults::typed_cells(const Table& table) const {
   const Marks marks = marks_in(record_);
-  EarlierResults earlier(table);
+  // The last run's columns follow any that it kept.
+  const std::string newest =
+      table.field_named("ulmus_cluster") > table.field_named("ulmus_predicted") ? "ulmus_cluster"
+                                                                                : "ulmus_predicted";
+  EarlierResults earlier(table, newest);
   if (!earlier.are_mostly(marks)) return {};
   std::vector<Index> changed = earlier.changed_rows(marks);
   if (!changed.empty()) return "predictions that may have been typed, in " + shown_rows(changed);
@@ -244,7 +251,8 @@ std::string WrittenResults::typed_cells(const Table& table) const {
     const std::string& name = table.fields[j].name;
     const auto has_role = [&](ColumnRole role) { return marks.contains(column_mark(name, role)); };
     if (has_role(ColumnRole::watched)) watched.push_back(j);
-    if (is_result_column(name) || has_role(ColumnRole::watched) || has_role(ColumnRole::unwatched))
+    if (name == newest || is_result_column(name) || has_role(ColumnRole::watched) ||
+        has_role(ColumnRole::unwatched))
       continue;
     labels.push_back(j);
     changed = indices_where(table.rows(), [&](Index row) {
@@ -263,8 +271,9 @@ std::string WrittenResults::typed_cells(const Table& table) const {
 }
 
 void WrittenResults::refuse_to_erase_corrections(const Table& table, const Results& results) {
-  if (!table.field_named("ulmus_predicted")) return;
-  EarlierResults earlier(table);
+  const std::string name = result_names(results)[0];
+  if (!table.field_named(name)) return;
+  EarlierResults earlier(table, name);
   if (!earlier_marks_) {
     for (const fs::path& record : likely_records(record_)) {
       if (earlier.are_mostly(earlier_marks_.emplace(marks_in(record)))) break;
@@ -280,7 +289,7 @@ void WrittenResults::refuse_to_erase_corrections(const Table& table, const Resul
   });
   if (typed.empty()) return;
   for (Index& row : typed) row += table.first_row;
-  fail_at({.column_name = "ulmus_predicted"},
+  fail_at({.column_name = name},
           phrase("the cells of {} may have been typed, and would be lost", shown_rows(typed)),
           {phrase("name another output"),
            phrase("copy any that you typed to the column of labels, and delete this column")});
@@ -290,15 +299,16 @@ void WrittenResults::add(const Table& table, const Results& results,
                          std::span<const OutputColumn> more) {
   if (record_.empty()) return;
   const bool has_labels = table.target_column && table.origin != Origin::array;
-  std::vector<Index> watched = kept_fields(table, more);
+  std::vector<Index> watched = kept_fields(table, results, more);
   std::erase(watched, table.target_column);
   if (marks_.empty()) add_columns(table, watched, more);
   CellHash hash(!results.classes.empty(), table.dialect.decimal);
   std::vector<std::uint32_t> of_results(table.rows() + table.n_total_rows);
   for (Index row = 0; row < results.values.rows(); ++row) {
     if (is_blank(results, row)) continue;
-    const double confidence =
-        results.classes.empty() ? 0 : results.confidence(results.values.row(row));
+    const double confidence = results.classes.empty() || results.are_clusters
+                                  ? 0
+                                  : results.confidence(results.values.row(row));
     of_results[row] = row_mark(prediction_hash(results, row, hash), confidence);
     marks_.push_back(of_results[row]);
     const std::string_view label = has_labels ? table.text->cell(row, *table.target_column) : "";

@@ -7,6 +7,20 @@
 #include "linalg/normalization.hpp"
 
 namespace ulmus {
+namespace {
+
+// Gives each row 1 for its cluster, or NaN if nothing favours any of several.
+void choose_clusters(Matrix<double>& scores) {
+  for (Index i = 0; i < scores.rows(); ++i) {
+    const std::span<double> row = scores.row(i);
+    const Index best = argmax(row);
+    const bool is_flat = row.size() > 1 && std::ranges::min(row) == row[best];
+    std::ranges::fill(row, is_flat ? not_a_number : 0);
+    row[best] += 1;
+  }
+}
+
+}  // namespace
 
 std::vector<Column> joined_columns(const std::vector<GroupModel>& groups) {
   std::vector<Column> columns = groups[0].input.columns;
@@ -59,6 +73,7 @@ Matrix<double> model_results(const Context& context, const Model& model, const S
                : group_results(context, first, MappedRows(samples, first.input), data.classifies());
   if (is_fused && data.classifies()) softmax_rows(1, results);
   data.calibration.apply(results);
+  if (data.is_clustering) choose_clusters(results);
   return results;
 }
 

@@ -51,6 +51,8 @@ struct ModelData {
   Profile profile{};
   // The categories that its file spells out. It hashes the others.
   std::set<std::string> common_categories{};
+  // Whether the classes are clusters. A row then has one or none, and no probabilities.
+  bool is_clustering = false;
   int format_version = model_format_version;  // Of the file that it was read from.
 
   const TargetKind& kind() const { return kind_of(options.task); }

@@ -232,6 +232,7 @@ ModelData read_model(const TensorReader& file) {
   data.target_name = model.at("target");
   data.n_samples = stored_count(model.at("n_samples"));
   data.n_labeled = stored_count(model.at("n_labeled"));
+  data.is_clustering = model.value("clusters", false) && !data.classes.empty();
   data.options = stored_options(model.at("options"));
   data.options.task = data.classes.empty() ? Task::regress : Task::classify;
   if (file.has("tags.thresholds")) data.options.task = Task::multilabel;
@@ -250,6 +251,7 @@ std::string model_bytes(const ModelData& model) {
                    {"target", model.target_name},
                    {"n_samples", model.n_samples},
                    {"n_labeled", model.n_labeled}};
+  if (model.is_clustering) description["clusters"] = true;
   description["options"] = store_options(model.options);
   write_trust(model, description, file);
   write_groups(model, description, file);

@@ -146,13 +146,18 @@ ResultFile::ResultFile(const Context& context, const Model& model, const Extras&
       fills_target_(target == TargetColumn::filled),
       path_(path) {
   check_extras(extras, model.options().task, path);
+  refuse(model.data().is_clustering && (extras.probabilities || extras.accept || extras.explain),
+         "{} needs a model that was fitted to labels, and this one has clusters",
+         option(extras.accept    ? "accept"
+                : extras.explain ? "explain"
+                                 : "probabilities"));
   if (!names_folder(path)) writer_ = open_writer(path);
 }
 
 void ResultFile::add(const Dataset& data, const Matrix<double>& results, const Labels* labels,
-                     std::span<const Cover> covers) {
+                     std::span<const Cover> covers, std::vector<OutputColumn> columns) {
   const Samples samples = data.features.samples();
-  std::vector<OutputColumn> columns;
+  const std::size_t accepted = columns.size();
   if (extras_.accept) columns.push_back(acceptance(results, labels, *extras_.accept, covers));
   if (extras_.interval) {
     const Intervals intervals = prediction_intervals(model_, results, *extras_.interval, covers);
@@ -176,13 +181,14 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
                      [&](Row row) { return kind.chosen(row, legend); },
                      [&](Row row) { return kind.text(row, legend); },
                      [&](Row row) { return kind.confidence(row, legend); },
-                     answers};
+                     answers,
+                     model_.data().is_clustering};
   if (writer_) return writer_->add(data.table, read, columns);
   input_ = data.table.path;
   check_output_folder(path_, input_);
-  files_ =
-      sorted_files(data.table, read, labels,
-                   extras_.accept ? columns[0].texts : std::span<const std::string>(), on_files_);
+  files_ = sorted_files(data.table, read, labels,
+                        extras_.accept ? columns[accepted].texts : std::span<const std::string>(),
+                        on_files_);
 }
 
 OutputColumn ResultFile::acceptance(const Matrix<double>& results, const Labels* labels,
@@ -257,6 +263,29 @@ Summary write_labeling(const Context& context, const Dataset& data, const Labels
   file.add(data, labeling.transduction, &labels,
            file.needs_covers() ? covers(context, labeling.model, data.features.samples())
                                : std::vector<Cover>());
+  file.commit(call.job().summary);
+  return call.finish();
+}
+
+Summary write_clustering(const Context& context, const Dataset& data, const Clustering& clustering,
+                         const std::filesystem::path& path) {
+  if (std::ssize(clustering.indices) != data.table.rows()) fail("the clustering is of other rows");
+  Matrix<double> results(data.table.rows(), std::ssize(clustering.clusters), not_a_number);
+  OutputColumn keywords{"ulmus_keywords", std::vector<std::string>(results.rows())};
+  for (Index row = 0; row < results.rows(); ++row) {
+    const Index k = clustering.indices[row];
+    if (k == unlabeled) continue;
+    keywords.texts[row] = fmt::to_string(fmt::join(clustering.clusters.at(k).keywords, ", "));
+    std::ranges::fill(results.row(row), 0);
+    results(row, k) = 1;
+  }
+  std::vector<OutputColumn> columns;
+  if (std::ranges::count(clustering.model.columns(), ColumnKind::text, &Column::kind) > 0)
+    columns.push_back(std::move(keywords));
+  Call call(context, clustering.model.options());
+  const Extras none;
+  ResultFile file(context, clustering.model, none, path);
+  file.add(data, results, nullptr, {}, std::move(columns));
   file.commit(call.job().summary);
   return call.finish();
 }

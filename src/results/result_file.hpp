@@ -7,6 +7,7 @@
 
 #include "io/folder_copies.hpp"
 #include "schema/dataset.hpp"
+#include "ulmus/cluster.hpp"
 #include "ulmus/trust.hpp"
 
 namespace ulmus {
@@ -22,9 +23,9 @@ class ResultFile {
 
   bool needs_covers() const { return extras_.accept || extras_.interval; }
   // `labels` are those that the model was fitted to, or null for new rows. `covers` has an entry
-  // for each row, if it needs them.
+  // for each row, if it needs them. Any `columns` are written after the results.
   void add(const Dataset& data, const Matrix<double>& results, const Labels* labels,
-           std::span<const Cover> covers);
+           std::span<const Cover> covers, std::vector<OutputColumn> columns = {});
   // Replaces the file, and notes what the extra columns show. Among many new outliers, no rate is
   // promised.
   void commit(Summary& summary, bool has_many_outliers = false);
@@ -57,6 +58,10 @@ Summary write_labeling(const Context& context, const Dataset& data, const Labels
                        const Labeling& labeling, const Extras& extras,
                        const std::filesystem::path& path,
                        TargetColumn target = TargetColumn::unchanged);
+
+// Writes the rows with their clusters, and with those clusters' keywords if they are of texts.
+Summary write_clustering(const Context& context, const Dataset& data, const Clustering& clustering,
+                         const std::filesystem::path& path);
 
 // How each label was asked for, ulmus_written, ulmus_suggested, ulmus_doubt, and the labels in a
 // column that has no name yet.

@@ -7,6 +7,7 @@
 #include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "io/folder_names.hpp"
+#include "io/output_columns.hpp"
 #include "schema/labels/listed_labels.hpp"
 #include "schema/labels/target_cells.hpp"
 
@@ -52,7 +53,7 @@ std::vector<SortedFile> sorted_files(const Table& table, const Results& results,
       chosen[row] = adding_classes(names, classes);
     } else if (table.unreadable_rows.contains(row)) {
       file.folders = {unreadable_folder};
-    } else if (!accepted.empty() && accepted[row] != "yes") {
+    } else if (is_blank(results, row) || (!accepted.empty() && accepted[row] != "yes")) {
       file.folders = {unsure_folder};
     } else {
       chosen[row] = results.chosen(results.values.row(row));

@@ -2,7 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
-from sklearn.base import clone, is_classifier
+from sklearn.base import clone, is_classifier, is_clusterer
 from sklearn.cluster import SpectralClustering
 from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score, f1_score
@@ -50,6 +50,9 @@ ABSENT = {
     "ELMAutoencoder": GRAPH_OPTIONS | {"class_weight", "ensemble", "n_members", "layers"},
     "SemiSupervisedELMClassifier": {"ensemble", "n_members"},
     "SemiSupervisedELMRegressor": set(_core.default_settings()) - {"scale", "n_components"},
+    "UnsupervisedELM": PRETRAINING
+    | {"method", "class_prior", "pretrain", "formulation", "smoothness", "graph_weights"}
+    | {"activation", "C", "precision", "class_weight", "ensemble", "n_members"},
 }
 
 
@@ -59,6 +62,7 @@ def test_keywords_are_the_cores_options_with_their_defaults(estimator):
     usual = _core.default_settings()
     wanted = set(usual) - ABSENT[type(estimator).__name__] - {"task", "seed", "no_rescale_hidden"}
     wanted |= {"text", "image", "encoder"} | ({"classes"} if "class_prior" in wanted else set())
+    wanted |= {"n_clusters"} if is_clusterer(estimator) else set()
     assert set(keywords) == wanted | {"random_state", "n_jobs", "max_memory", "verbose"}
     # An autoencoder has no labels to choose its form by.
     paper = {"no_rescale_hidden": "true"} if isinstance(estimator, ulmus.ELMAutoencoder) else {}

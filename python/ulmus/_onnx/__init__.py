@@ -63,6 +63,8 @@ def to_onnx(model: Estimator, X: Any = None, *, dtype: Any = np.float32) -> Any:
     core = model._model
     if any(column.kind in CONTENT_KINDS for column in core.columns):
         raise ValueError("a model of texts or images cannot be exported; fit one to embeddings")
+    if core.is_clustering:
+        raise ValueError("a model of clusters cannot be exported; fit a classifier to its labels_")
     graph = Graph(onnx, core.__getstate__())
     for stored, names in zip(graph.model["columns"], _spelt_categories(model, X), strict=True):
         stored["categories"] = names

@@ -124,6 +124,7 @@ void add_result(const Results& results, Index row, TableWriter& writer) {
   }
   const auto add_share = [&](double share) { writer.add_number(fmt::format("{:.6f}", share)); };
   writer.add_class(results.text(values));
+  if (results.are_clusters) return;
   add_share(results.confidence(values));
   if (results.probabilities) std::ranges::for_each(values, add_share);
 }
@@ -151,7 +152,7 @@ class DelimitedWriter final : public ResultWriter {
 
 std::string results_text(const Table& table, const Results& results, const fs::path& path,
                          std::span<const OutputColumn> more) {
-  TableWriter writer(table, path, kept_fields(table, more), table.dialect.quote);
+  TableWriter writer(table, path, kept_fields(table, results, more), table.dialect.quote);
   std::vector<std::string> names = result_names(results);
   for (const OutputColumn& column : more) names.push_back(column.name);
   if (table.first_row == 0) {
