@@ -126,3 +126,59 @@ def test_the_interpreter_exits_while_a_fit_runs():
     )
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_a_search_finds_words_phrases_and_cells():
+    frame = pd.DataFrame(
+        {
+            "text": ["Top  up my card", "A laptop, up to date", "CARDS: top-up", "我的卡丢了"] * 3,
+            "home town": ["Lyon", "Bern", None] * 4,
+            "age": np.arange(12) * 10,
+            "opened": pd.date_range("2024-01-20", periods=12, freq="10D"),
+        }
+    )
+    session = ulmus.Session(frame, text="text", encoder="none", n_jobs=1)
+
+    def found(query, n=12):
+        return sorted(session.search(query, n))
+
+    assert found("card top", 6) == [0, 2, 4, 6, 8, 10]
+    assert found('"top up"', 3) == [0, 4, 8]
+    assert found("卡丢", 3) == [3, 7, 11]
+    assert found("text = top") == [0, 2, 4, 6, 8, 10]
+    assert found("Home Town: lyon") == [0, 3, 6, 9]
+    assert found("home town =") == [2, 5, 8, 11]
+    assert found("age > 9, age <= 30") == [1, 2, 3]
+    assert found("opened = 2024-02") == [2, 3, 4]
+    assert found("opened < 2024-02") == [0, 1]
+    assert found("laptop, age >= 50", 2) == [5, 9]
+    for query, n, cause in [("town = Bern", 1, "no column"), ("a", 0, "at least"), (12, 1, "no row")]:
+        with pytest.raises(ValueError, match=cause):
+            session.search(query, n)
+
+
+def test_searched_rows_teach_and_test_nothing(topics):
+    frame, truth = topics
+    session = ulmus.Session(frame[["message"]], n_jobs=1)
+    for meaning, topic in [("money", "billing"), ("post", "delivery"), ("sign in", "login")]:
+        (first,) = session.search(meaning, 1)
+        rows = session.search(first, 10)
+        assert first not in rows and set(truth[[first, *rows]]) == {topic}
+        for row in rows:
+            session.answer(row, topic)
+    model = session.model()
+    assert model.estimate_ is None and (model.transduction_ == truth).mean() > 0.95
+
+
+def test_classes_are_renamed_and_merged():
+    x, y = load_digits(return_X_y=True)
+    session = ulmus.Session(x, np.where((np.arange(len(y)) < 100) & (y < 3), y, -1), n_jobs=1)
+    session.rename(0, 7)
+    assert session.classes.tolist() == [1, 2, 7]
+    session.rename(2, 1)
+    predicted = session.model().predict(x[y < 3])
+    assert (predicted == np.where(y[y < 3] == 0, 7, 1)).mean() > 0.97
+    with pytest.raises(ValueError, match="no class '0'"):
+        session.rename(0, 1)
+    with pytest.raises(ValueError, match="fixes the classes"):
+        ulmus.Session(x, classes=[0, 1], n_jobs=1).rename(0, 1)
