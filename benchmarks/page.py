@@ -15,11 +15,13 @@ from urllib.parse import urlsplit
 import numpy as np
 import pandas as pd
 
+PAGE_ROWS = 48
+
 
 class Page:
     def __init__(self, url: str) -> None:
         self.url = urlsplit(url)
-        self.state = self._act(action="state")
+        self.state = self.act(action="state")
 
     def fetch(self, path: str, body: str | None = None) -> bytes:
         connection = HTTPConnection(self.url.netloc)
@@ -29,32 +31,41 @@ class Page:
             raise RuntimeError(reply.read())
         return reply.read()
 
-    def _act(self, **request: Any) -> Any:
+    def act(self, **request: Any) -> Any:
         return json.loads(self.fetch("action", json.dumps(request)))
 
     def answer(self, truth: np.ndarray) -> int:
         """Answers the question, and returns its row."""
         row = self.state["question"]["row"]
-        self._send([row], truth[row])
+        self.send([row], truth[row])
         return row
 
-    def _send(self, rows: list[int], label: Any, **how: bool) -> None:
+    def send(self, rows: list[int], label: Any, **how: bool | str) -> None:
         revision = self.state["revision"]
-        self.state = self._act(
+        self.state = self.act(
             action="answer", revision=revision, rows=rows, label=f"{label}", **how
         )
 
+    def search(self, **wish: Any) -> list[int]:
+        """The first hits, which it fetches as the page would show them."""
+        rows: list[int] = self.act(action="search", **wish)["rows"][:PAGE_ROWS]
+        self.act(action="rows", rows=rows)
+        return rows
+
+    def likeliest(self, sought: Any) -> int:
+        return int(self.act(action="finding", **{"class": f"{sought}"})["row"]["row"])
+
     def settle_grid(self, name: str, truth: np.ndarray) -> None:
         """Corrects the wrong rows in a class's grid, and confirms the others."""
-        rows = np.array([row["row"] for row in self._act(action="grid", **{"class": name})], int)
+        rows = np.array([row["row"] for row in self.act(action="grid", **{"class": name})], int)
         for label in np.unique(truth[rows]):
             how = "confirms" if f"{label}" == name else "corrects"
-            self._send(rows[truth[rows] == label].tolist(), label, **{how: True})
+            self.send(rows[truth[rows] == label].tolist(), label, **{how: True})
 
     def wait_for_fit(self) -> None:
         while self.state["can_fit"] and not self.state["is_fitted"]:
             time.sleep(0.05)
-            self.state = self._act(action="state", version=self.state["version"]) or self.state
+            self.state = self.act(action="state", version=self.state["version"]) or self.state
 
 
 @contextmanager

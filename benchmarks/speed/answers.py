@@ -1,8 +1,10 @@
 """An answer and the next question, beside a cold fit to the same labels."""
 
 import statistics
+import time
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from .files import enlarged
 from .timing import seconds_of
 
 ANSWERS = 100
+SEARCHES = 20
 LARGE = 100_000
 
 
@@ -40,6 +43,13 @@ def _cases(folder: Path) -> Iterator[tuple[str, Any, np.ndarray]]:
     )
 
 
+def _searches(x: Any) -> list[dict[str, Any]]:
+    """Texts are searched for words that no cache has, and other data for rows like one."""
+    if not isinstance(x, pd.DataFrame) or x.shape[1] > 1:
+        return [{"like": row} for row in range(SEARCHES)]
+    return [{"query": f"{text[:20]} {time.time()}"} for text in x.iloc[:SEARCHES, 0]]
+
+
 def _row(name: str, x: Any, y: np.ndarray) -> list[str]:
     session = ulmus.Session(x)
     rows = list(session.suggest())
@@ -55,11 +65,23 @@ def _row(name: str, x: Any, y: np.ndarray) -> list[str]:
     cold = seconds_of(lambda: ulmus.SemiSupervisedELMClassifier().fit(x, given))
     with serving(x) as page:
         on_page = statistics.mean(seconds_of(lambda: page.answer(y)) for _ in range(ANSWERS))
-    times = (f"{1000 * seconds:.0f} ms ({seconds / cold:.3f})" for seconds in (in_session, on_page))
+        page.act(action="prepare")
+        searching = statistics.mean(seconds_of(partial(page.search, **w)) for w in _searches(x))
+        found = [page.likeliest(y[0])]
+
+        def screen() -> None:
+            page.send(found[-1:], y[found[-1]], sought=f"{y[0]}")
+            found.append(page.likeliest(y[0]))
+
+        finding = statistics.mean(seconds_of(screen) for _ in range(ANSWERS))
+    means = (in_session, on_page, searching, finding)
+    times = (f"{1000 * seconds:.0f} ms ({seconds / cold:.3f})" for seconds in means)
     return [name, f"{cold:.1f} s", *times]
 
 
 def run(folder: Path) -> str:
     with warnings.catch_warnings(action="ignore"):
         rows = [_row(*case) for case in _cases(folder)]
-    return markdown_table(["Data", "A cold fit", "`Session`", "The page"], rows)
+    return markdown_table(
+        ["Data", "A cold fit", "`Session`", "The page", "A search", "Finding"], rows
+    )

@@ -24,6 +24,8 @@ struct Content {
   std::function<void()> keep_encoder_loaded{};
   // Whether the cells come from files. One that is missing has then had its warning.
   bool is_of_files = false;
+  // Of documents: each cell as it was read, with any markup.
+  std::vector<std::string> as_read{};
 
   Index first_name() const { return std::ssize(cells) - std::ssize(named_classes); }
 };

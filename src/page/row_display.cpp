@@ -96,7 +96,7 @@ Json RowDisplay::of(Index row) const {
         j >= std::ssize(fields_) ? value_text(columns[j], of_row[j]) : cut_short(cell_text(row, j));
     // A document is shown under its path.
     if (columns[j].reads_documents && !std::isnan(of_row[j]))
-      name = std::exchange(text, cut_short(columns[j].content->cells[std::lround(of_row[j])]));
+      name = std::exchange(text, cut_short(columns[j].content->as_read[std::lround(of_row[j])]));
     cells.push_back({{"column", j},
                      {"name", name},
                      {"kind", kind_of_cell(columns[j], of_row[j])},

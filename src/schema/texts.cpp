@@ -36,6 +36,7 @@ void replace_paths(const Context& context, const ReadOptions& options, Index j, 
     if (is_new) content.cells.push_back(composed(text));
     values(row, j) = entry->second;
   }
+  content.as_read = content.cells;
   std::ranges::copy(cells.subspan(paths.size()), std::back_inserter(content.cells));
   column.content = std::make_shared<const Content>(std::move(content));
 }

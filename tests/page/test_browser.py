@@ -166,7 +166,10 @@ def test_markup_stays_text(serve, tab, topics):
     expect(page.locator("#content .text bdi")).to_have_text(MARKUP + "message")
     expect(page.locator("#title")).to_have_text(name)
     type_class(page, MARKUP, 1)
-    type_class(page, "=1+1", 2)
+    type_class(page, "/=1+1", 2)
+    page.keyboard.type("=1")  # The sign is no key, now that a class starts with it.
+    expect(page.locator("#search")).to_have_value("=1")
+    page.keyboard.press("Escape")
     for place in ("#options", "#classes"):
         expect(page.locator(place)).to_contain_text(MARKUP)
     page.keyboard.press("]")

@@ -16,7 +16,7 @@ def name_cluster(page, keys):
     expect(page.locator("#primary")).to_contain_text(f"Label {len(rows)} ")
     page.keyboard.type(keys)
     expect(page.locator("#status")).to_contain_text(f"Saved {len(rows)} rows")
-    expect(page.locator(f"[data-row='{rows[0]}'] .under .name")).to_be_visible()
+    expect(page.locator(f"[data-row='{rows[0]}'] .under .name").first).to_be_visible()
     return rows
 
 
@@ -43,7 +43,7 @@ def test_unknown_tickets_come_to_classes_and_shares(serve, tab, topics):
 
     named = page.inner_text(".current h3").split(", ")[:2]
     first = name_cluster(page, "\n")
-    expect(classes_of(page)).to_have_text([", ".join(named)])
+    expect(classes_of(page)).to_have_text([" & ".join(named)])
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Space")
     second = name_cluster(page, "two\n")
@@ -54,7 +54,7 @@ def test_unknown_tickets_come_to_classes_and_shares(serve, tab, topics):
     assert set(sheet("tickets.answers.csv")["ulmus_asked"]) == {"picked"}
 
     page.keyboard.press("[")
-    choose_class(page, ", ".join(named))
+    choose_class(page, " & ".join(named))
     page.keyboard.type("\none\n")
     expect(classes_of(page)).to_have_text(["one", "three", "two"])
     choose_class(page, "three")
@@ -113,7 +113,7 @@ def test_searching_labelling_together_and_notes(serve, tab, topics):
     expect(page.locator(".tile .note")).to_have_text("=ask <b>Sam</b>")
     page.get_by_role("button", name="Rows that are near in meaning").click()
     expect(page.locator(".tile").nth(len(hits))).not_to_contain_text("refund ")
-    assert truth[rows_of(page.locator(".tile"))[len(hits)]] == "billing"
+    assert (frame["age"][rows_of(page.locator(".tile"))] >= 10).all()
 
     page.keyboard.press("Enter")
     expect(page.locator("#heading")).to_have_text(f"Row {left_out + 1}")

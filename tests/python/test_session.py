@@ -152,7 +152,11 @@ def test_a_search_finds_words_phrases_and_cells():
     assert found("opened = 2024-02") == [2, 3, 4]
     assert found("opened < 2024-02") == [0, 1]
     assert found("laptop, age >= 50", 2) == [5, 9]
-    for query, n, cause in [("town = Bern", 1, "no column"), ("a", 0, "at least"), (12, 1, "no row")]:
+    for query, n, cause in [
+        ("town = Bern", 1, "no column"),
+        ("a", 0, "at least"),
+        (12, 1, "no row"),
+    ]:
         with pytest.raises(ValueError, match=cause):
             session.search(query, n)
 

@@ -40,17 +40,11 @@ export class BrowseView {
     this.isGrid = false;
     this.layout = button("Grid", () => this.turnLayout());
     this.more = button("More rows", () => tab.perform(() => this.showMore()));
-    this.tools = [
-      this.field,
-      this.scopes,
-      this.layout,
-      button("Select all", () => this.selectAll()),
-    ];
-  }
-
-  // Those of the last search.
-  get words() {
-    return this.hits && this.tiles.rows.some(hasText) ? this.hits.terms.join(" ") : "";
+    this.findAll = button("Find all", () =>
+      tab.switchTo(tab.views.find, { sought: null, description: this.hits.terms.join(" ") }),
+    );
+    const selectAll = button("Select all", () => this.selectAll());
+    this.tools = [this.field, this.scopes, this.layout, selectAll, this.findAll];
   }
 
   search(wish) {
@@ -128,6 +122,7 @@ export class BrowseView {
     this.scopes.value = this.wish.scope;
     tiles.element.classList.toggle("as-grid", this.isGrid);
     this.layout.hidden = tiles.element.classList.contains("of-pictures");
+    this.findAll.hidden = !row || !hasText(row) || !this.hits.terms.length;
     return {
       heading: [this.heading()],
       hint: tiles.marked.size

@@ -14,7 +14,7 @@ export class ClusterCard {
   // To split a class is to sort its labels anew, so a part of one shows those first.
   constructor(tab, { rows, keywords }, position, { isNovel = false, isPart = false }) {
     Object.assign(this, { tab, rows, keywords, position, isNovel });
-    this.name = keywords.slice(0, NAMING_KEYWORDS).join(", ") || `cluster ${position + 1}`;
+    this.name = keywords.slice(0, NAMING_KEYWORDS).join(" & ") || `cluster ${position + 1}`;
     const isLabeled = (row) => labeledClass(tab.state.shades[row]) >= 0;
     const [labeled, open] = [rows.filter(isLabeled), rows.filter((row) => !isLabeled(row))];
     this.examples = isPart ? [...labeled, ...open] : [...open, ...labeled];

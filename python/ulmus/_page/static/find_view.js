@@ -24,15 +24,13 @@ export class FindView {
     return this.finding && this.finding.class;
   }
 
-  // A search in the Browse view describes a class that is new.
+  // A description stays with its class. One that comes without a class waits for it.
   async enter({ sought = this.sought, description = null } = {}) {
-    if (sought === null) return;
-    const { state, views } = this.tab;
-    const isKnown = state.classes.some(({ name }) => name === sought);
-    const usual = sought === this.sought ? this.description : isKnown ? "" : views.browse.words;
-    const wish = { class: sought, description: description === null ? usual : description };
-    this.finding = await act("finding", wish);
-    this.field.value = this.description = wish.description;
+    const isKept = this.sought === null || sought === this.sought;
+    const words = description === null ? (isKept ? this.description : "") : description;
+    this.finding =
+      sought === null ? null : await act("finding", { class: sought, description: words });
+    this.field.value = this.description = words;
   }
 
   load() {
@@ -41,6 +39,7 @@ export class FindView {
 
   forget() {
     this.finding = null;
+    this.description = "";
     this.tab.render();
   }
 
@@ -50,7 +49,8 @@ export class FindView {
       const text =
         "Choose a class, or type the name of a new one. You are then shown the row that is " +
         "likeliest to be of it, until a test says that you can stop.";
-      return { heading: ["Find"], key: text, content: () => message(text), picker: {} };
+      const heading = [this.description ? `Find rows like “${this.description}”` : "Find"];
+      return { heading, key: text, content: () => message(text), picker: {} };
     }
     const { row, opposite } = finding;
     const name = className(this.tab.state, sought);
@@ -90,7 +90,7 @@ export class FindView {
   }
 
   onKey(key) {
-    if (key === "Escape") this.finding = null;
+    if (key === "Escape") this.forget();
     return key === "Escape";
   }
 }

@@ -54,6 +54,8 @@ export function onKey(tab, event) {
     const run = command(tab, key);
     if (run) event.preventDefault();
     if (run) run();
+  } else if (key.length === 1 && tab.state.classes.some(({ name }) => name.startsWith(key))) {
+    tab.picker.onKey(event);
   } else if (tab.view.onKey(key)) {
     event.preventDefault();
     tab.render();

@@ -112,7 +112,7 @@ export class RowMap {
       const width = Math.min(pen.measureText(cluster.name).width + 8, this.width);
       const middle = median(cluster.rows.map((row) => this.x(row)));
       const left = Math.max(0, Math.min(middle - width / 2, this.width - width));
-      const y = median(cluster.rows.map((row) => this.y(row)));
+      const y = Math.max(median(cluster.rows.map((row) => this.y(row))) - NAME_HEIGHT, MARGIN);
       const covers = (box) =>
         Math.abs(box.y - y) < NAME_HEIGHT && box.left < left + width && left < box.left + box.width;
       if (boxes.some(covers)) continue;
