@@ -341,6 +341,12 @@ void add_cluster(CLI::App& app, Arguments& arguments) {
   add_running(command, arguments);
 }
 
+// A target is only a column to leave out, whatever it holds.
+void read_without_labels(ReadOptions& read) {
+  if (read.target && read.target != "none") read.ignore.push_back(*read.target);
+  read.target = "none";
+}
+
 void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& label = add_command(
       app, "label", "Fill in the missing labels",
@@ -458,7 +464,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   if (app.get_subcommands().empty()) throw OptionError("name a command; see ulmus --help");
   arguments.command = app.get_subcommands()[0]->get_name();
   arguments.read.task = arguments.options.task;
-  if (arguments.command == "cluster" && !arguments.read.target) arguments.read.target = "none";
+  if (arguments.command == "cluster") read_without_labels(arguments.read);
   const std::set<std::string> need_labels{"label", "train", "review", "evaluate"};
   arguments.read.needs_labels = need_labels.contains(arguments.command);
   arguments.reading_line = reading_line(*app.get_subcommands()[0], reading);

@@ -21,7 +21,7 @@ inline std::optional<std::string> as_keyword(const OptionMention& option) {
   if (option.name == "task") return std::nullopt;
   const auto fields = option_fields();
   const std::set<std::string_view> others{"text",   "image",    "encoder", "classes",
-                                          "accept", "interval", "order"};
+                                          "accept", "interval", "order",   "n_clusters"};
   if (std::ranges::find(fields, option.name, &OptionField::name) == fields.end() &&
       !others.contains(option.name))
     return std::nullopt;

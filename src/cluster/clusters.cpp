@@ -15,6 +15,9 @@ namespace {
 
 // The graph has a sample of so many rows, and the network places the others.
 constexpr Index max_clustered_rows = 20'000;
+// k-means sees a sample of this many nodes, or of this many for each centre if that is more.
+constexpr Index kmeans_nodes = 3000;
+constexpr Index kmeans_nodes_per_center = 50;
 
 // k-means on the directions of the nodes' diffusion map (Ng, Jordan and Weiss 2001). A point is
 // nearest to the centre with which its product is largest, whatever its length. So the result is a
@@ -24,12 +27,15 @@ Matrix<double> cluster_directions(const Job& job, const Eigenmap& map, Index cou
   const auto weigh = [&](std::span<double> row) {
     std::ranges::transform(row, weights, row.begin(), std::multiplies());
   };
-  Matrix<double> points = converted<double>(map.points.view().col_range(0, std::ssize(weights)));
+  Random random(job.options.seed, Stream::nodes);
+  const Matrix<double> sample = take(
+      map.points,
+      random.sample(map.points.rows(), std::max(kmeans_nodes, kmeans_nodes_per_center * count)));
+  Matrix<double> points = converted<double>(sample.view().col_range(0, std::ssize(weights)));
   for (Index i = 0; i < points.rows(); ++i) {
     weigh(points.row(i));
     normalize(points.row(i));
   }
-  Random random(job.options.seed, Stream::nodes);
   Matrix<double> centers = kmeans_centers(job.context, points, count, random);
   Matrix<double> directions(count, map.points.cols());
   for (Index k = 0; k < count; ++k) {

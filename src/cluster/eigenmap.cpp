@@ -55,7 +55,9 @@ Eigenmap fit_eigenmap(const Job& job, const RowSource& nodes, const SparseMatrix
   require_memory(job.context, bytes_of<double>(nodes.rows() + 4 * n_hidden, n_hidden), "clustering",
                  {phrase("use a smaller {}", option("n_hidden"))});
   Random random(job.options.seed, Stream::neurons);
-  Eigenmap map{.network = {radial_layer(Activation::rbf, nodes, n_hidden, random)}};
+  // These neurons are as narrow as the gaps between their centres. Wider ones could not part two
+  // clusters that wind about each other.
+  Eigenmap map{.network = {radial_layer(Activation::normalized_rbf, nodes, n_hidden, random)}};
   Matrix<double> hidden = Neurons<double>(map.network.layer).apply_all(nodes);
   const std::vector<double> degree = degrees(weights);
   std::vector<double> mean(n_hidden);

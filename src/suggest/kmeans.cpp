@@ -15,40 +15,45 @@ struct Assignment {
   std::vector<Index> center;
   std::vector<double> distance;
 
-  // Moves the points that are nearer to one of `centers`, which are numbered from `first`.
-  void offer(const Matrix<double>& points, MatrixView<const double> centers, Index first) {
+  // Moves the points that are nearer to one of `centers`.
+  void offer(const Matrix<double>& points, MatrixView<const double> centers) {
     parallel_each(points.rows(), 512, [&](Index i) {
       for (Index k = 0; k < centers.rows(); ++k) {
         const auto gap = squared_distance<double>(points.row(i), centers.row(k));
-        if (gap < distance[i]) std::tie(center[i], distance[i]) = std::pair(first + k, gap);
+        if (gap < distance[i]) std::tie(center[i], distance[i]) = std::pair(k, gap);
       }
     });
   }
 };
 
 // Greedy k-means++: of a few points drawn by their cost, the one
-// that lowers the total most becomes the next centre.
+// that lowers the total most becomes the next centre. `distances` are to any earlier centres.
 Matrix<double> seed_centers(const Context& context, const Matrix<double>& points,
-                            std::span<const double> weights, Assignment nearest, Index count,
-                            Random& random) {
+                            std::span<const double> weights, std::vector<double> distances,
+                            Index count, Random& random) {
   std::vector<Index> chosen;
   std::vector<double> cumulative(points.rows());
+  std::vector<Index> candidates(tuning::kmeans_candidates);
+  Matrix<double> trials(std::ssize(candidates), points.rows());
   while (std::ssize(chosen) < count) {
     check_cancelled(context);
-    std::ranges::transform(weights, nearest.distance, cumulative.begin(), std::multiplies());
+    std::ranges::transform(weights, distances, cumulative.begin(), std::multiplies());
     std::partial_sum(cumulative.begin(), cumulative.end(), cumulative.begin());
-    const Assignment before = nearest;
-    double least = infinity;
-    chosen.push_back(0);
-    for (int attempt = 0; attempt < tuning::kmeans_candidates; ++attempt) {
-      const Index point =
-          std::ranges::lower_bound(cumulative, random.uniform(0, cumulative.back())) -
-          cumulative.begin();
-      Assignment trial = before;
-      trial.offer(points, points.view().row_range(point, 1), 0);
-      const auto cost = dot<double>(weights, trial.distance);
-      if (cost < least) std::tie(least, chosen.back(), nearest) = std::tuple(cost, point, trial);
+    for (Index& point : candidates) {
+      point = std::ranges::lower_bound(cumulative, random.uniform(0, cumulative.back())) -
+              cumulative.begin();
     }
+    // One pass over the points serves all candidates, which stay in the cache.
+    parallel_each(points.rows(), 512, [&](Index i) {
+      for (Index k = 0; k < trials.rows(); ++k) {
+        trials(k, i) = std::min(distances[i],
+                                squared_distance<double>(points.row(i), points.row(candidates[k])));
+      }
+    });
+    const Index best = argmax(transformed(
+        all_indices(trials.rows()), [&](Index k) { return -dot<double>(weights, trials.row(k)); }));
+    chosen.push_back(candidates[best]);
+    std::ranges::copy(trials.row(best), distances.begin());
   }
   return take(points, chosen);
 }
@@ -56,7 +61,7 @@ Matrix<double> seed_centers(const Context& context, const Matrix<double>& points
 // One of Lloyd's steps. Returns each cluster's weight.
 std::vector<double> move_centers(const Matrix<double>& points, std::span<const double> weights,
                                  Assignment nearest, Matrix<double>& centers) {
-  nearest.offer(points, centers, 0);
+  nearest.offer(points, centers);
   std::vector<double> masses(centers.rows());
   for (Index i = 0; i < points.rows(); ++i) {
     const Index k = nearest.center[i];
@@ -77,10 +82,10 @@ std::pair<Matrix<double>, std::vector<double>> weighted_kmeans(const Context& co
   // Farther than any two points are apart, and still finite in a sum.
   const double far = 4 * squared_norm<double>(points.flat()) + 1;
   Assignment to_fixed{std::vector(points.rows(), no_center), std::vector(points.rows(), far)};
-  to_fixed.offer(points, fixed, 0);
+  to_fixed.offer(points, fixed);
   std::ranges::fill(to_fixed.center, no_center);
 
-  Matrix<double> centers = seed_centers(context, points, weights, to_fixed, count, random);
+  Matrix<double> centers = seed_centers(context, points, weights, to_fixed.distance, count, random);
   std::vector<double> masses;
   for (int step = 0; step < tuning::kmeans_steps; ++step) {
     check_cancelled(context);

@@ -1,7 +1,9 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
-from sklearn.datasets import load_digits, make_circles
+from sklearn.datasets import load_digits, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import ulmus
@@ -15,8 +17,9 @@ def test_digits_are_clustered_better_than_by_k_means():
     assert 7 <= ulmus.UnsupervisedELM().fit(x).n_clusters_ <= 14
 
 
-def test_new_rows_follow_curved_clusters():
-    x, y = make_circles(900, factor=0.4, noise=0.04, random_state=0)
+@pytest.mark.parametrize("make", [partial(make_circles, factor=0.4), make_moons])
+def test_new_rows_follow_curved_clusters(make):
+    x, y = make(900, noise=0.04, random_state=0)
     model = ulmus.UnsupervisedELM(n_clusters=2).fit(x[:600])
     np.testing.assert_array_equal(model.predict(x[:600]), model.labels_)
     assert adjusted_rand_score(y, model.predict(x)) == 1
