@@ -252,7 +252,7 @@ std::vector<std::string> cluster_table(const Clustering& clustering) {
   const std::vector<Cluster>& clusters = clustering.clusters;
   const bool has_keywords =
       std::ranges::any_of(clusters, [](const Cluster& one) { return !one.keywords.empty(); });
-  std::vector<std::string> typical{"Typical"};
+  std::vector<std::string> typical{"Typical rows"};
   for (const std::vector<std::string>& examples : clustering.examples)
     typical.push_back(fmt::to_string(fmt::join(examples, ", ")));
   const std::size_t width = std::ranges::max(typical, {}, &std::string::size).size() + 2;

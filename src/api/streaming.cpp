@@ -23,6 +23,7 @@ namespace {
 // The rows whose probabilities are all equal, as those of an empty text are. A file that cannot
 // be read has had its warning.
 Index count_guesses(const Model& model, const Table& table, const Matrix<double>& results) {
+  if (model.data().is_clustering) return 0;  // Such a row gets no cluster.
   Index count = 0;
   for (Index row = 0; row < results.rows() && model.data().classifies(); ++row) {
     const auto [lowest, highest] = std::ranges::minmax(results.row(row));

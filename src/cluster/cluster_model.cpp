@@ -20,10 +20,9 @@ std::vector<Index> filled_rows(const Job& job, const MappedRows& rows) {
   const std::vector<Index> blank = rows.blank_rows();
   std::vector<Index> filled = without(all_indices(rows.inputs().rows()), blank);
   const std::string name = group_name(rows.map().columns);
-  if (filled.empty()) fail("{} has nothing to cluster by", name);
-  if (!blank.empty()) {
-    job.warn("{} has nothing to go by in {}, which no cluster has", name, shown_rows(blank));
-  }
+  if (filled.empty()) fail("{} holds nothing to cluster by", name);
+  if (!blank.empty())
+    job.warn("no cluster has {}, where {} holds nothing known", shown_rows(blank), name);
   return filled;
 }
 
@@ -34,7 +33,7 @@ void require_distinct_rows(const MappedRows& rows, const std::vector<Index>& cho
   fail(phrase("{} cannot be made of {}", counted(count, "cluster"),
               counted(n_distinct, "different row")),
        {phrase("use {}", option("n_clusters", std::to_string(n_distinct))),
-        phrase("leave it out to have it chosen")});
+        phrase("leave out {} to have the number chosen", option("n_clusters"))});
 }
 
 std::vector<std::string> typical_examples(const Samples& group, const Cluster& cluster) {

@@ -15,11 +15,14 @@ namespace {
 constexpr Index max_keywords = 5;
 // Of the best keyword's score. A weaker one is not worth reading.
 constexpr double min_keyword_share = 0.25;
+// A shorter keyword counts for less, as a language's commonest words are its shortest.
+constexpr Index full_keyword_bytes = 6;
 // A sample of so many rows of a cluster shows its common traits.
 constexpr Index max_described_rows = 500;
 
 // `overall` is each trait's share of all rows.
 std::vector<Index> telling_traits(std::span<const std::vector<Index>> of_rows,
+                                  const std::vector<std::string>& names,
                                   const std::vector<double>& overall) {
   std::vector<Index> counts(overall.size());
   for (const std::vector<Index>& of_row : of_rows) {
@@ -30,7 +33,9 @@ std::vector<Index> telling_traits(std::span<const std::vector<Index>> of_rows,
     return counts[trait] >= std::min<Index>(2, std::ssize(of_rows));
   });
   const std::vector<double> scores = transformed(shared, [&](Index trait) {
-    return (ratio(counts[trait], std::ssize(of_rows)) - overall[trait]) * -std::log(overall[trait]);
+    const double excess = ratio(counts[trait], std::ssize(of_rows)) - overall[trait];
+    return excess * -std::log(overall[trait]) *
+           std::min(1.0, ratio(std::ssize(names[trait]), full_keyword_bytes));
   });
   std::vector<Index> best = largest_first(scores);
   if (best.empty()) return best;
@@ -76,7 +81,7 @@ void add_keywords(const Job& job, const Samples& samples, const std::vector<Colu
   std::span rest(traits.of_rows);
   for (Cluster& cluster : clusters) {
     const Index size = std::min(std::ssize(cluster.rows), max_described_rows);
-    cluster.keywords = take(traits.names, telling_traits(rest.first(size), overall));
+    cluster.keywords = take(traits.names, telling_traits(rest.first(size), traits.names, overall));
     rest = rest.subspan(size);
   }
 }

@@ -38,7 +38,7 @@ def test_texts_get_their_topics_and_keywords(command, texts):
     out = pd.read_csv("out.csv")
     assert list(out) == ["message", "ulmus_cluster", "ulmus_keywords"]
     assert adjusted_rand_score(truth, out.ulmus_cluster) > 0.95
-    assert table[0].split() == ["Cluster", "Rows", "Typical", "Keywords"]
+    assert table[0].split() == ["Cluster", "Rows", "Typical", "rows", "Keywords"]
     assert len(table) == 4
     for number, rows in out.groupby("ulmus_cluster"):
         (keywords,) = set(rows.ulmus_keywords)

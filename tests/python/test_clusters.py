@@ -1,3 +1,4 @@
+import re
 from functools import partial
 
 import numpy as np
@@ -61,3 +62,9 @@ def test_impossible_numbers_are_refused(wine, count, cause):
 def test_clusters_are_not_exported(wine):
     with pytest.raises(ValueError, match="fit a classifier"):
         ulmus.to_onnx(ulmus.UnsupervisedELM().fit(wine[0]))
+
+
+def test_the_example_in_the_docs_runs(root, wine):
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", (root / "docs/clusters.md").read_text(), re.S)[1], names)
+    assert adjusted_rand_score(wine[1], names["model"].labels_) > 0.7
