@@ -1,7 +1,10 @@
+import re
+from functools import partial
+
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
-from sklearn.datasets import load_digits, make_circles
+from sklearn.datasets import load_digits, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import ulmus
@@ -15,8 +18,9 @@ def test_digits_are_clustered_better_than_by_k_means():
     assert 7 <= ulmus.UnsupervisedELM().fit(x).n_clusters_ <= 14
 
 
-def test_new_rows_follow_curved_clusters():
-    x, y = make_circles(900, factor=0.4, noise=0.04, random_state=0)
+@pytest.mark.parametrize("make", [partial(make_circles, factor=0.4), make_moons])
+def test_new_rows_follow_curved_clusters(make):
+    x, y = make(900, noise=0.04, random_state=0)
     model = ulmus.UnsupervisedELM(n_clusters=2).fit(x[:600])
     np.testing.assert_array_equal(model.predict(x[:600]), model.labels_)
     assert adjusted_rand_score(y, model.predict(x)) == 1
@@ -58,3 +62,9 @@ def test_impossible_numbers_are_refused(wine, count, cause):
 def test_clusters_are_not_exported(wine):
     with pytest.raises(ValueError, match="fit a classifier"):
         ulmus.to_onnx(ulmus.UnsupervisedELM().fit(wine[0]))
+
+
+def test_the_example_in_the_docs_runs(root, wine):
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", (root / "docs/clusters.md").read_text(), re.S)[1], names)
+    assert adjusted_rand_score(wine[1], names["model"].labels_) > 0.7
