@@ -9,14 +9,15 @@
 namespace ulmus {
 namespace {
 
-// The mean cost of an example, and how many times the found rows outweigh the others in all. These
-// are ASReview's, which were tuned on the reviews of the SYNERGY collection.
-constexpr double mean_cost = 0.11;
-constexpr double found_outweigh = 9.8;
-// So many unread rows are drawn for each fit, and presumed not to be of the class (Cormack and
-// Grossman 2015). The rows that were read are all near misses, and do not show what is usual.
+constexpr double mean_cost = 0.3;
+// The found rows together cost this many times as much as the others, as in ASReview.
+constexpr double found_outweigh = 10;
+// So many unread rows are drawn for each fit, and presumed not to be of the class. The rows that
+// were read are all near misses, and do not show what is usual.
 constexpr Index n_presumed = 100;
-constexpr double dense_prior = 0.1;
+// Embeddings find the first rows, and words the last. After this many misses, the embeddings count
+// half as much as the words.
+constexpr Index halving_misses = 10;
 
 constexpr int max_passes = 50;
 // The descent ends once no dual variable has a steeper slope.
@@ -32,20 +33,27 @@ void balance_costs(std::vector<FinderExample>& examples) {
   }
 }
 
+double embedding_prior(std::span<const Reading> read) {
+  return ratio(halving_misses,
+               halving_misses + std::ranges::count(read, false, &Reading::is_found));
+}
+
 }  // namespace
 
 double FinderWeights::score(FinderRow row) const {
-  double total = bias + dot<float>(dense, row.dense);
+  double total = bias + dot<float>(embeddings, row.embeddings) + dot<float>(features, row.features);
   for (const auto [word, value] : row.words) total += words[word] * value;
   return total;
 }
 
-FinderWeights fit_finder(std::span<const FinderExample> examples, Index n_words,
-                         double dense_weight, Random& random) {
-  FinderWeights weights{std::vector<float>(examples[0].row.dense.size()),
+FinderWeights fit_finder(std::span<const FinderExample> examples, Index n_words, double prior,
+                         Random& random) {
+  FinderWeights weights{std::vector<float>(examples[0].row.embeddings.size()),
+                        std::vector<float>(examples[0].row.features.size()),
                         std::vector<double>(n_words)};
   const std::vector<double> curvatures = transformed(examples, [&](const FinderExample& example) {
-    double total = 1 + dense_weight * squared_norm<float>(example.row.dense) + 0.5 / example.cost;
+    double total = 1 + prior * squared_norm<float>(example.row.embeddings) +
+                   squared_norm<float>(example.row.features) + 0.5 / example.cost;
     for (const Entry& word : example.row.words) total += square(word.value);
     return total;
   });
@@ -63,7 +71,8 @@ FinderWeights fit_finder(std::span<const FinderExample> examples, Index n_words,
       if (step == 0) continue;
       steepest = std::max(steepest, std::abs(slope));
       duals[i] += step;
-      axpy<float>(sign * step * dense_weight, row.dense, weights.dense);
+      axpy<float>(sign * step * prior, row.embeddings, weights.embeddings);
+      axpy<float>(sign * step, row.features, weights.features);
       for (const auto [word, value] : row.words) weights.words[word] += sign * step * value;
       weights.bias += sign * step;
     }
@@ -78,23 +87,23 @@ std::vector<Index> Finder::likeliest(const Job& job, std::span<const Reading> re
   std::vector<FinderExample> examples;
   for (const Reading& reading : read) {
     is_open[reading.row] = false;
-    examples.push_back({rows_[reading.row], reading.is_found, 0});
+    examples.push_back({rows_[reading.row], reading.is_found});
   }
   for (const Index row : passed) is_open[row] = false;
   if (searches_by(description)) {
     if (description != description_) described_ = rows_.describe(job.context, description);
     description_ = description;
-    examples.push_back({{described_.dense, described_.words}, true, 0});
+    examples.push_back({described_.row(), true});
   }
   std::vector<Index> open =
       indices_where(rows_.size(), [&](Index row) -> bool { return is_open[row]; });
   Random random(job.options.seed, Stream::suggestions, read.size());
 
   if (std::ranges::any_of(examples, &FinderExample::is_found)) {
-    for (const Index row : random.sample(open, n_presumed))
-      examples.push_back({rows_[row], false, 0});
+    for (const Index row : random.sample(open, n_presumed)) examples.push_back({rows_[row], false});
     balance_costs(examples);
-    const FinderWeights weights = fit_finder(examples, rows_.n_words(), dense_prior, random);
+    const FinderWeights weights =
+        fit_finder(examples, rows_.n_words(), embedding_prior(read), random);
     std::vector<double> scores(open.size());
     parallel_each(std::ssize(open), 2048,
                   [&](Index i) { scores[i] = weights.score(rows_[open[i]]); });

@@ -12,12 +12,13 @@ namespace ulmus {
 struct FinderExample {
   FinderRow row;
   bool is_found;
-  double cost;
+  double cost = 1;
 };
 
-// A row's score is dense . its dense part + words . its words + bias.
+// A row's score is the sum of its parts' products with these, plus the bias.
 struct FinderWeights {
-  std::vector<float> dense;
+  std::vector<float> embeddings;
+  std::vector<float> features;
   std::vector<double> words;
   double bias = 0;
 
@@ -26,12 +27,13 @@ struct FinderWeights {
 
 // A support vector machine. With y = 1 for found rows and -1 for others, and s their scores,
 //
-//   minimise  (|dense|^2 / dense_weight + |words|^2 + bias^2) / 2 + sum cost max(0, 1 - y s)^2,
+//   minimise  (|embeddings|^2 / prior + |features|^2 + |words|^2 + bias^2) / 2
+//             + the sum of cost max(0, 1 - y s)^2,
 //
-// by coordinate descent on the dual (Hsieh et al. 2008). A pass costs as much as scoring the
-// examples, and a few passes do, so each answer can have a fit of its own.
-FinderWeights fit_finder(std::span<const FinderExample> examples, Index n_words,
-                         double dense_weight, Random& random);
+// by coordinate descent on the dual. A pass costs as much as scoring the examples, and a few passes
+// do, so each answer can have a fit of its own. There must be an example.
+FinderWeights fit_finder(std::span<const FinderExample> examples, Index n_words, double prior,
+                         Random& random);
 
 // Its order depends only on what it is given in that call.
 class Finder {

@@ -18,17 +18,25 @@ constexpr Index kernel_neurons = 512;
 // The kernel is exp(-this d^2), where the rows' mean squared distance from their mean is 1.
 constexpr double kernel_sharpness = 0.5;
 
+// If the group is one column of text, with the encoder if there is one.
+std::optional<Index> text_column(const Samples& group) {
+  const std::vector<Column>& columns = group.columns();
+  const auto text = std::ranges::find(columns, ColumnKind::text, &Column::kind);
+  if (text == columns.end() || group_kind(columns) != GroupKind::content) return std::nullopt;
+  return text - columns.begin();
+}
+
 // For each row, all of its texts, one after the other.
 std::vector<std::string> joined_texts(const std::vector<Samples>& groups) {
   std::vector<std::string> texts(groups[0].rows());
   for (const Samples& group : groups) {
-    const auto text = std::ranges::find(group.columns(), ColumnKind::text, &Column::kind);
-    if (group_kind(group.columns()) != GroupKind::content || text == group.columns().end())
-      continue;
+    const std::optional<Index> j = text_column(group);
+    if (!j) continue;
     const auto values = std::get<MatrixView<const double>>(group.values());
+    const std::vector<std::string>& cells = group.columns()[*j].content->cells;
     for (Index row = 0; row < group.rows(); ++row) {
-      const double cell = values(row, text - group.columns().begin());
-      if (!std::isnan(cell)) texts[row].append(text->content->cells[std::lround(cell)]) += ' ';
+      if (!std::isnan(values(row, *j)))
+        texts[row].append(cells[std::lround(values(row, *j))]) += ' ';
     }
   }
   return texts;
@@ -50,6 +58,8 @@ Matrix<float> unit_embeddings(const MappedRows& rows, Index count) {
 // outputs of neurons centred on sampled rows, and V and e are the eigenpairs of H at those rows.
 // Unlike slopes, they can single out a class that lies between others.
 Matrix<float> kernel_features(const Job& job, const MappedRows& rows, Index count) {
+  require_memory(job.context, 2 * bytes_of<float>(count, kernel_neurons), "a search",
+                 {phrase("search a part of the rows at a time")});
   const Matrix<float> view = similarity_view(job, rows, all_indices(count));
   const MatrixRows<float> points(view);
   const double variance = sum(squared_distances(points, mean_row(points))) * ratio(1, count);
@@ -64,49 +74,62 @@ Matrix<float> kernel_features(const Job& job, const MappedRows& rows, Index coun
                         converted<float>(pairs.vectors.view()), Op::transpose);
 }
 
+// The groups' features side by side, scaled so that parts of length 1 make a whole of length 1.
+Matrix<float> side_by_side(const std::vector<Matrix<float>>& parts, Index n_rows) {
+  Index width = 0;
+  for (const Matrix<float>& part : parts) width += part.cols();
+  Matrix<float> whole(n_rows, width);
+  const double scale = std::sqrt(ratio(1, std::ssize(parts)));
+  for (Index first = 0; const Matrix<float>& part : parts) {
+    for (Index i = 0; i < n_rows; ++i)
+      axpy<float>(scale, part.row(i), whole.row(i).subspan(first, part.cols()));
+    first += part.cols();
+  }
+  return whole;
+}
+
+// The text as a new row of the map's one column.
+Matrix<float> unit_embedding(const Context& context, const InputMap& map, const std::string& text) {
+  std::vector<Column> columns = map.columns;
+  Column& column = *std::ranges::find_if(columns, has_content);
+  Content content{.cells = {text}};
+  if (column.content->encode) content.embeddings = column.content->encode(context, content.cells);
+  column.content = std::make_shared<const Content>(std::move(content));
+  const Matrix<double> cells(1, std::ssize(columns));
+  const Samples row(cells.view(), std::move(columns));
+  return unit_embeddings(MappedRows(row, map), 1);
+}
+
 }  // namespace
 
 FinderRows::FinderRows(const Job& job, const std::vector<Samples>& groups,
                        const std::function<const Workspace&(Index group)>& workspace_of)
     : words_(joined_texts(groups)) {
   const Index n_rows = groups[0].rows();
-  std::vector<Matrix<float>> stretches;
-  Index width = 0;
-  for (Index group = 0; group < std::ssize(groups); ++group) {
-    const std::vector<Column>& columns = groups[group].columns();
-    const GroupKind kind = group_kind(columns);
-    if (kind != GroupKind::content && kind != GroupKind::tabular) continue;
-    const MappedRows& rows = workspace_of(group).rows();
-    if (std::ranges::count(columns, ColumnKind::text, &Column::kind) > 0)
-      texts_.push_back({&rows.map(), width});
-    stretches.push_back(kind == GroupKind::content ? unit_embeddings(rows, n_rows)
-                                                   : kernel_features(job, rows, n_rows));
-    width += stretches.back().cols();
+  std::vector<Matrix<float>> of_texts;
+  std::vector<Matrix<float>> of_others;
+  for (Index k = 0; k < std::ssize(groups); ++k) {
+    const GroupKind kind = group_kind(groups[k].columns());
+    if (text_column(groups[k])) {
+      text_maps_.push_back(&workspace_of(k).rows().map());
+      of_texts.push_back(unit_embeddings(workspace_of(k).rows(), n_rows));
+    } else if (kind == GroupKind::content || kind == GroupKind::tabular) {
+      of_others.push_back(kernel_features(job, workspace_of(k).rows(), n_rows));
+    }
   }
-  group_length_ = std::sqrt(ratio(1, std::ssize(stretches)));
-  dense_ = Matrix<float>(n_rows, width);
-  for (Index first = 0; const Matrix<float>& stretch : stretches) {
-    for (Index i = 0; i < n_rows; ++i)
-      axpy<float>(group_length_, stretch.row(i), dense_.row(i).subspan(first, stretch.cols()));
-    first += stretch.cols();
-  }
+  embeddings_ = side_by_side(of_texts, n_rows);
+  features_ = side_by_side(of_others, n_rows);
 }
 
 FinderRows::Described FinderRows::describe(const Context& context,
                                            const std::string& description) const {
-  Described described{std::vector<float>(dense_width()), words_.of(description)};
-  for (const auto& [map, first] : texts_) {
-    std::vector<Column> columns = map->columns;
-    Column& text = *std::ranges::find_if(columns, has_content);
-    Content content{.cells = {description}};
-    if (text.content->encode) content.embeddings = text.content->encode(context, content.cells);
-    text.content = std::make_shared<const Content>(std::move(content));
-    const Matrix<double> cells(1, std::ssize(columns));
-    const Samples row(cells.view(), std::move(columns));
-    const Matrix<float> unit = unit_embeddings(MappedRows(row, *map), 1);
-    axpy<float>(group_length_, unit.row(0), std::span(described.dense).subspan(first, unit.cols()));
-  }
-  return described;
+  const auto embed = [&](const InputMap* map) {
+    return unit_embedding(context, *map, description);
+  };
+  const Matrix<float> embeddings = side_by_side(transformed(text_maps_, embed), 1);
+  return {{embeddings.flat().begin(), embeddings.flat().end()},
+          std::vector<float>(features_.cols()),
+          words_.of(description)};
 }
 
 }  // namespace ulmus

@@ -7,6 +7,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "schema/columns/contents.hpp"
+#include "suggest/remaining.hpp"
 #include "suggest/suggestions.hpp"
 
 namespace ulmus {
@@ -87,6 +88,8 @@ FindingProgress progress_of(std::span<const Reading> read, Index n_unread, doubl
   progress.most_remaining = most_remaining(runs, progress.n_unread);
   progress.may_stop = progress.most_remaining == 0 ||
                       ratio(progress.n_found, progress.n_found + progress.most_remaining) >= recall;
+  if (const std::optional<double> remaining = estimate_remaining(read, n_unread))
+    progress.remaining = std::min(*remaining, static_cast<double>(progress.most_remaining));
   return progress;
 }
 
