@@ -122,12 +122,16 @@ def _measure(search: Search) -> tuple[Record, list[Record]]:
     y, order, estimates = search.is_sought, list(search.start), []
     with warnings.catch_warnings(action="ignore"):
         session = search.session()
+        queue: list[int] = []
         while not (progress := session.progress).may_stop:
             left = y.sum() - progress.n_found
             estimates.append(
                 {"Suite": search.suite, "left": left, "total": y.sum(), **progress._asdict()}
             )
-            order.append(search.answer_next(session))
+            # With nothing left to find, the order no longer matters.
+            queue = queue or list(session.suggest(1 if left else len(y)))
+            order.append(queue.pop(0))
+            session.answer(order[-1], int(y[order[-1]]))
         while y[order].sum() < RECALL * y.sum():
             order.append(search.answer_next(session))
     figures = _savings(y, order)

@@ -29,7 +29,7 @@ ULMUS_API Suggestions suggest(const Context& context, const Samples& samples, co
 // A search for the rows of one class. docs/finding.md has the method.
 struct Finding {
   std::string sought{};
-  // A few words that the class's texts may have. Until a row is found, the class's name serves.
+  // A few words that the class's texts may have. Without them or a found row, its name serves.
   std::string description{};
   // The share of the class's rows to find before stopping.
   double recall = 0.95;

@@ -55,7 +55,7 @@ class Session:
         A class to search for. `suggest` then gives the rows that are likeliest to be of it, an
         answer of any other class means "no", and `progress` says when to stop.
     description : str, optional
-        A few words that the class's texts may have. Until a row is found, its name serves.
+        A few words that the class's texts may have. Without them or a found row, its name serves.
     recall : float, default=0.95
         The share of the class's rows to find before stopping.
     classes, scale, text, image, encoder, random_state, max_memory, verbose

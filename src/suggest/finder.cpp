@@ -9,14 +9,15 @@
 namespace ulmus {
 namespace {
 
+// Of an example; an SVM's usual C.
 constexpr double mean_cost = 0.3;
 // The found rows together cost this many times as much as the others, as in ASReview.
 constexpr double found_outweigh = 10;
 // So many unread rows are drawn for each fit, and presumed not to be of the class. The rows that
 // were read are all near misses, and do not show what is usual.
 constexpr Index n_presumed = 100;
-// Embeddings find the first rows, and words the last. After this many misses, the embeddings count
-// half as much as the words.
+// Embeddings find the first rows, and words the last. After this many screened misses, the
+// embeddings count half as much as the words.
 constexpr Index halving_misses = 10;
 
 constexpr int max_passes = 50;
@@ -34,8 +35,8 @@ void balance_costs(std::vector<FinderExample>& examples) {
 }
 
 double embedding_prior(std::span<const Reading> read) {
-  return ratio(halving_misses,
-               halving_misses + std::ranges::count(read, false, &Reading::is_found));
+  const auto is_miss = [](Reading reading) { return reading.is_screened && !reading.is_found; };
+  return ratio(halving_misses, halving_misses + std::ranges::count_if(read, is_miss));
 }
 
 }  // namespace
