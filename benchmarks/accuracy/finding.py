@@ -31,6 +31,8 @@ REVIEWS = ("nudging", "software")
 REVIEW_DRAWS = 10
 N_RARE, N_OTHERS = 30, 1470
 MAX_CLASSES = 5
+# To save time, rows are asked so many at once after the recall is reached.
+LATE_BATCH = 25
 TIMED_ANSWERS = (100, 1000, 3000)
 
 
@@ -128,8 +130,8 @@ def _measure(search: Search) -> tuple[Record, list[Record]]:
             estimates.append(
                 {"Suite": search.suite, "left": left, "total": y.sum(), **progress._asdict()}
             )
-            # With nothing left to find, the order no longer matters.
-            queue = queue or list(session.suggest(1 if left else len(y)))
+            is_reached = progress.n_found >= RECALL * y.sum()
+            queue = queue or list(session.suggest(LATE_BATCH if is_reached else 1))
             order.append(queue.pop(0))
             session.answer(order[-1], int(y[order[-1]]))
         while y[order].sum() < RECALL * y.sum():

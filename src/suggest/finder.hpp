@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/random.hpp"
 #include "suggest/finder_rows.hpp"
 #include "suggest/finding.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
@@ -24,9 +25,9 @@ struct TrailingRun {
 // For each number of finds, the longest run that has it, as that one rules out the most.
 std::vector<TrailingRun> trailing_runs(std::span<const Reading> read) {
   std::vector<TrailingRun> runs{{0, 0}};
-  for (auto reading = read.rbegin(); reading != read.rend(); ++reading) {
-    if (!reading->is_screened) continue;
-    if (reading->is_found) runs.push_back({runs.back().n_read, runs.back().n_found + 1});
+  for (const Reading& reading : std::views::reverse(read)) {
+    if (!reading.is_screened) continue;
+    if (reading.is_found) runs.push_back({runs.back().n_read, runs.back().n_found + 1});
     ++runs.back().n_read;
   }
   return runs;
