@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "schema/columns/contents.hpp"
+#include "suggest/remaining.hpp"
 #include "suggest/suggestions.hpp"
 
 namespace ulmus {
@@ -23,9 +25,9 @@ struct TrailingRun {
 // For each number of finds, the longest run that has it, as that one rules out the most.
 std::vector<TrailingRun> trailing_runs(std::span<const Reading> read) {
   std::vector<TrailingRun> runs{{0, 0}};
-  for (auto reading = read.rbegin(); reading != read.rend(); ++reading) {
-    if (!reading->is_screened) continue;
-    if (reading->is_found) runs.push_back({runs.back().n_read, runs.back().n_found + 1});
+  for (const Reading& reading : std::views::reverse(read)) {
+    if (!reading.is_screened) continue;
+    if (reading.is_found) runs.push_back({runs.back().n_read, runs.back().n_found + 1});
     ++runs.back().n_read;
   }
   return runs;
@@ -86,6 +88,8 @@ FindingProgress progress_of(std::span<const Reading> read, Index n_unread, doubl
   progress.most_remaining = most_remaining(runs, progress.n_unread);
   progress.may_stop = progress.most_remaining == 0 ||
                       ratio(progress.n_found, progress.n_found + progress.most_remaining) >= recall;
+  if (const std::optional<double> remaining = estimate_remaining(read, n_unread))
+    progress.remaining = std::min(*remaining, static_cast<double>(progress.most_remaining));
   return progress;
 }
 
