@@ -20,7 +20,7 @@ struct ServeOptions {
   double accept = 0.9;
   // Told the page's address, once it can be opened, and how the data was read.
   std::function<void(const std::string& url, const Summary&)> on_ready{};
-  // If it names a class, the page opens on finding its rows. Its recall serves for any class.
+  // If it names a class, the page opens on finding its rows.
   Finding finding{};
 };
 

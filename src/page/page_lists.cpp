@@ -128,11 +128,13 @@ Json Page::clusters(const Json& request, std::unique_lock<std::mutex>& lock) {
   });
 }
 
-// How the search for a "class" stands, and its next row. A "description" helps it to start.
+// How the search for a "class" stands, and its next row. It may have a "description" and a
+// "recall".
 Json Page::finding(const Json& request) {
   Finding wanted = serving_.finding;
   const std::string& sought = wanted.sought = spelled(request.at("class"));
   wanted.description = request.value("description", "");
+  wanted.recall = request.value("recall", wanted.recall);
   check_finding(wanted, session_.rows().samples());
   const std::vector<Reading> readings = readings_for(sought, log_, labels_);
   const std::vector<Index> next =

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/arrays.hpp"
+#include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "explain/reasons.hpp"
@@ -34,6 +35,18 @@ std::string unquoted_key(std::string_view text) {
   return folded(trimmed(key));
 }
 
+void check_condition(const Condition& condition, const Column& column, const std::string& title) {
+  const std::string& value = condition.value;
+  if (has_content(column) && (condition.takes_lower || condition.takes_higher))
+    fail("{} has no order; use =", shown(title));
+  if (value.empty()) return;
+  if (holds_numbers(column) && !parse_double(value))
+    fail("{} holds numbers; write one as in 1234.5, and not {}", shown(title), shown(value));
+  const bool starts_with_year = value.size() >= 4 && parse_index(value.substr(0, 4));
+  if (column.kind == ColumnKind::date && !starts_with_year)
+    fail("{} holds dates; write one as in 2024-03-31, and not {}", shown(title), shown(value));
+}
+
 std::optional<Condition> condition_of(std::string_view clause, const std::vector<Column>& columns) {
   const std::size_t start = clause.find_first_of("<>=:\"");
   if (start == std::string_view::npos || clause[start] == '"') return std::nullopt;
@@ -48,11 +61,13 @@ std::optional<Condition> condition_of(std::string_view clause, const std::vector
     fail(phrase("there is no column {}", shown(name)),
          {phrase("use one of {}", shown_list(titles)), phrase("put words in double quotes")});
   }
-  return Condition{.column = found - titles.begin(),
-                   .takes_lower = sign[0] == '<',
-                   .takes_equal = sign.ends_with('=') || sign == ":",
-                   .takes_higher = sign[0] == '>',
-                   .value = unquoted_key(clause.substr(end))};
+  const Condition condition{.column = found - titles.begin(),
+                            .takes_lower = sign[0] == '<',
+                            .takes_equal = sign.ends_with('=') || sign == ":",
+                            .takes_higher = sign[0] == '>',
+                            .value = unquoted_key(clause.substr(end))};
+  check_condition(condition, columns[condition.column], *found);
+  return condition;
 }
 
 void add_terms(std::string_view clause, std::vector<std::string>& terms) {

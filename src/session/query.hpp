@@ -25,7 +25,11 @@ struct Query {
   std::vector<std::string> terms{};
 };
 
-// Throws if a comparison names no column.
+inline bool holds_numbers(const Column& column) {
+  return column.kind == ColumnKind::number || column.kind == ColumnKind::duration;
+}
+
+// Throws if a comparison names no column, or does not suit it.
 Query parse_query(std::string_view typed, const std::vector<Column>& columns);
 
 // The words of a text, folded, with one space before each.

@@ -28,8 +28,8 @@ void RowSearch::prepare(const Context& context) const {
   if (!row_texts_.empty()) return;
   const ThreadScope threads(context);
   const std::vector<Column>& columns = rows_.samples().columns();
-  const std::vector<Index> worded = indices_where(
-      std::ssize(columns), [&](Index j) { return columns[j].kind != ColumnKind::number; });
+  const std::vector<Index> worded =
+      indices_where(std::ssize(columns), [&](Index j) { return !holds_numbers(columns[j]); });
   for (const Column& column : columns) {
     if (column.kind == ColumnKind::text && column.content->keep_encoder_loaded)
       column.content->keep_encoder_loaded();
@@ -54,10 +54,9 @@ bool RowSearch::meets(Index row, const Condition& condition) const {
   if (column.kind == ColumnKind::date) cell = cell.substr(0, condition.value.size());
 
   const std::optional<double> wanted = parse_double(condition.value);
-  const std::optional<double> number =
-      column.kind == ColumnKind::number || column.kind == ColumnKind::duration
-          ? cell_value(rows_.samples(), row, condition.column)
-          : parse_double(cell);
+  const std::optional<double> number = holds_numbers(column)
+                                           ? cell_value(rows_.samples(), row, condition.column)
+                                           : parse_double(cell);
   if (cell == condition.value) return condition.takes_equal;
   const std::partial_ordering order =
       wanted && number ? *number <=> *wanted : std::partial_ordering(cell <=> condition.value);

@@ -22,7 +22,7 @@ struct Snapshot {
 
 class SessionRows {
  public:
-  // Builds the workspaces. Later labels must keep the classes of these.
+  // Builds the workspaces. Later labels must keep any class that a text knows by name.
   SessionRows(const Job& job, const Samples& samples, const Labels& labels);
 
   const Samples& samples() const { return samples_; }

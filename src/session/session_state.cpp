@@ -80,6 +80,7 @@ void SessionState::answer(Index row, const std::optional<std::string>& label) {
 }
 
 void SessionState::rename(const std::string& old, const std::string& name) {
+  if (std::ranges::any_of(rows_.samples().columns(), knows_class_names)) refuse_renaming();
   answers_.rename(old, name);
   if (quick_) quick_->is_current = false;
 }

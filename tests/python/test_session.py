@@ -154,6 +154,9 @@ def test_a_search_finds_words_phrases_and_cells():
     assert found("laptop, age >= 50", 2) == [5, 9]
     for query, n, cause in [
         ("town = Bern", 1, "no column"),
+        ("age > 3,5", 1, "holds numbers"),
+        ("opened < 1/2/2024", 1, "holds dates"),
+        ("text > a", 1, "no order"),
         ("a", 0, "at least"),
         (12, 1, "no row"),
     ]:

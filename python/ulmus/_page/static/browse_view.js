@@ -1,6 +1,6 @@
 // The hits of a search, the rows of a class or one's own answers, to read and to label together.
 import { byName } from "./classes.js";
-import { button, count, counted, element, message, setChildren, textField } from "./dom.js";
+import { button, count, counted, element, menu, message, setChildren, textField } from "./dom.js";
 import { hasText } from "./rows.js";
 import { act } from "./server.js";
 import { Tiles, usualCaption } from "./tiles.js";
@@ -29,13 +29,7 @@ export class BrowseView {
       },
       (query) => this.search({ query, like: undefined }),
     );
-    this.scopes = element("select", { "aria-label": "Rows to show" });
-    this.scopes.onchange = () => this.search({ scope: this.scopes.value });
-    this.scopes.onkeydown = (event) => {
-      if (event.key !== "Enter" && event.key !== "Escape") return;
-      event.preventDefault();
-      this.scopes.blur();
-    };
+    this.scopes = menu("Rows to show", (scope) => this.search({ scope }));
     this.showsNotes = true;
     this.isGrid = false;
     this.layout = button("Grid", () => this.turnLayout());

@@ -60,9 +60,23 @@ export function textField(attributes, take) {
   return field;
 }
 
+export function menu(name, take) {
+  const node = element("select", { "aria-label": name });
+  node.onchange = () => take(node.value);
+  node.onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== "Escape") return;
+    event.preventDefault();
+    node.blur();
+  };
+  return node;
+}
+
 export const count = (number) => number.toLocaleString("en");
 
 export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+// A rate that a person set, with its decimal.
+export const rate = (share) => `${+(100 * share).toFixed(1)}%`;
 
 // Only certainty is 100%.
 export function percent(share) {

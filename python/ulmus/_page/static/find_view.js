@@ -1,8 +1,10 @@
 // The rows that are likeliest to be of one class, one after the other.
 import { className } from "./classes.js";
-import { button, count, message, textField } from "./dom.js";
+import { button, count, element, menu, message, rate, setChildren, textField } from "./dom.js";
 import { hasText, rowElement } from "./rows.js";
 import { act } from "./server.js";
+
+const RECALLS = [0.8, 0.9, 0.95, 0.99];
 
 export class FindView {
   constructor(tab) {
@@ -17,6 +19,10 @@ export class FindView {
       },
       (description) => tab.perform(() => this.enter({ description })),
     );
+    this.recalls = menu("The share to find", (recall) => {
+      this.recall = Number(recall);
+      tab.perform(() => this.load());
+    });
     this.leave = button("Another class", () => this.forget(), "Esc");
   }
 
@@ -29,7 +35,9 @@ export class FindView {
     const isKept = this.sought === null || sought === this.sought;
     const words = description === null ? (isKept ? this.description : "") : description;
     this.finding =
-      sought === null ? null : await act("finding", { class: sought, description: words });
+      sought === null
+        ? null
+        : await act("finding", { class: sought, description: words, recall: this.recall });
     this.field.value = this.description = words;
   }
 
@@ -65,10 +73,16 @@ export class FindView {
         finding,
       };
     }
+    const recalls = [...new Set([...RECALLS, finding.recall])].sort();
+    setChildren(
+      this.recalls,
+      recalls.map((value) => element("option", { value }, `Find ${rate(value)}`)),
+    );
+    this.recalls.value = finding.recall;
     return {
       heading: [`Is row ${count(row.row + 1)} `, name, "?"],
       hint: "The likeliest row that is left. Say yes or no, or choose its class.",
-      tools: hasText(row) ? [this.field, this.leave] : [this.leave],
+      tools: [...(hasText(row) ? [this.field] : []), this.recalls, this.leave],
       key: row.row,
       content: () => rowElement(row),
       picker: { marked: sought },

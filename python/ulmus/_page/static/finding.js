@@ -1,5 +1,5 @@
 // How the search for a class stands: the rows found against the rows read, and when to stop.
-import { byId, count, counted, percent, svgElement } from "./dom.js";
+import { byId, count, counted, percent, rate, svgElement } from "./dom.js";
 import { Plot } from "./plot.js";
 
 // A class is rare below this share, and below a quarter of an even one.
@@ -17,11 +17,10 @@ function curveParts({ found_at: foundAt, n_read: nRead }) {
 }
 
 function verdict({ may_stop: mayStop, recall, n_unread: nUnread }) {
-  const share = `${+(100 * recall).toFixed(1)}%`;
   if (!nUnread) return "Every row has been read.";
   return mayStop
-    ? `You can stop: with 95% confidence, at least ${share} are found.`
-    : `Go on: the test cannot yet say that ${share} are found.`;
+    ? `You can stop: with 95% confidence, at least ${rate(recall)} are found.`
+    : `Go on: the test cannot yet say that ${rate(recall)} are found.`;
 }
 
 export function showFinding(finding) {

@@ -1,6 +1,6 @@
 // The figures beside the question: the estimate and its curve, the advice, and the class counts.
 import { byName, classColor, className } from "./classes.js";
-import { byId, count, element, percent, svgElement } from "./dom.js";
+import { byId, count, element, percent, rate, svgElement } from "./dom.js";
 import { Plot } from "./plot.js";
 
 // Each point is [labels, score, low, high].
@@ -47,7 +47,6 @@ function classRows(state) {
 
 export function showStanding(state) {
   const { estimate, accepted, no_estimate: reason } = state;
-  const rate = `${+(100 * state.accept).toFixed(1)}%`;
   byId("accuracy").textContent = estimate ? percent(estimate.score) : "–";
   byId("interval").textContent = estimate
     ? `95% interval ${estimate.interval.map(percent).join(" to ")}, ` +
@@ -57,7 +56,9 @@ export function showStanding(state) {
   const needs = `Needs ${state.labels_to_accept} answers to random questions`;
   const lack = state.question ? `${needs}, and a fit that beats guessing` : "";
   byId("accepted-note").textContent =
-    accepted === null ? lack : `of the unlabelled rows, to be ${rate} right in each class`;
+    accepted === null
+      ? lack
+      : `of the unlabelled rows, to be ${rate(state.accept)} right in each class`;
   byId("curve").replaceChildren(...curveParts(state.curve, state.n_labeled));
   byId("advice").textContent = advice(state);
   byId("advice").classList.toggle("stopped", state.is_done);
