@@ -176,6 +176,11 @@ Json model_json(const Model& model) {
   return json;
 }
 
+std::string_view classes_title(const Model& model) {
+  if (is_clustering(model)) return "Clusters";
+  return model.options().task == Task::multilabel ? "Tags" : "Classes";
+}
+
 // The count, and the first few names.
 std::string listing(std::vector<std::string> names) {
   const std::size_t count = names.size();
@@ -228,11 +233,7 @@ std::string model_report(const Model& model, bool as_json) {
                        share_text(expected->score, expected->interval, 1));
   }
   if (!model.target_name().empty()) text += line("Target", model.target_name());
-  if (!model.classes().empty())
-    text += line(is_clustering(model) ? "Clusters"
-                 : has_tags           ? "Tags"
-                                      : "Classes",
-                 listing(model.classes()));
+  if (!model.classes().empty()) text += line(classes_title(model), listing(model.classes()));
   text += line("Columns", listing(used));
   if (!ignored.empty()) text += line("Left out", listing(ignored));
   for (const Column& column : model.columns()) {

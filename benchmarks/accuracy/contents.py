@@ -162,8 +162,8 @@ def photo_sets(folder: Path) -> Iterator[tuple[str, pd.DataFrame, np.ndarray, np
         with tempfile.TemporaryDirectory() as unpacked:
             shutil.unpack_archive(folder / f"{name}.zip", unpacked)
             classes = _photo_classes(Path(unpacked))
-            x = pd.DataFrame({"file": classes.index})
-            yield name, x, *pd.factorize(classes.to_numpy(), sort=True)
+            y, names = pd.factorize(classes.to_numpy(), sort=True)
+            yield name, pd.DataFrame({"file": classes.index}), y, names
 
 
 def run_photos(folder: Path, with_peers: bool) -> str:
