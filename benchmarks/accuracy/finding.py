@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 import warnings
 import zipfile
@@ -227,7 +228,9 @@ def run_times(folder: Path) -> str:
             while session.progress.n_read < count:
                 for row in session.suggest(50):
                     session.answer(row, int(search.is_sought[row]))
-            seconds = timeit.repeat(partial(_step, search, session), number=1, repeat=25)
+            seconds = timeit.repeat(
+                partial(_step, search, session), timer=time.process_time, number=1, repeat=25
+            )
             times[search.suite].append(1000 * np.median(seconds))
     frame = pd.DataFrame(times, [f"After {count:,} answers" for count in TIMED_ANSWERS]).T
     return frame_markdown(frame.rename_axis("10,000 rows"), 0)

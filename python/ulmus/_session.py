@@ -102,9 +102,8 @@ class Session:
         # No fit may run while the interpreter exits.
         weakref.finalize(self, self._session.cancel, _core.Run(None, None, None))
         if find is not None:
-            self._call(
-                lambda run: self._session.find(run, name_of(find), description or "", recall)
-            )
+            words = str(description or "").strip()
+            self._call(lambda run: self._session.find(run, name_of(find), words, float(recall)))
 
     def _call(self, work: Callable[[_core.Run], T], *, long: bool = True) -> T:
         return call(work, vars(self._estimator), long=long)

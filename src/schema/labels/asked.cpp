@@ -17,6 +17,12 @@ namespace {
 constexpr std::array turn_fields{std::pair("ulmus_search", &Provenance::search),
                                  std::pair("ulmus_turn", &Provenance::turn)};
 
+// A program that saved the sheet may have made 17 into 17.0.
+Index whole_or_zero(const std::string& cell) {
+  const double number = parse_double(cell).value_or(0);
+  return number >= 1 && number < 1e15 ? std::lround(number) : 0;
+}
+
 }  // namespace
 
 std::vector<Provenance> read_asked(const Table& table) {
@@ -34,7 +40,7 @@ std::vector<Provenance> read_asked(const Table& table) {
     const std::optional<Index> column = find_named(table.names(), name);
     if (!column) continue;
     for (Index i = 0; const std::string& cell : cells_of(*column))
-      rows[i++].*field = std::max<Index>(parse_index(cell).value_or(0), 0);
+      rows[i++].*field = whole_or_zero(cell);
   }
   if (!of_weights) return rows;
   const std::vector<std::string> weights = cells_of(*of_weights);
