@@ -17,8 +17,16 @@ constexpr Index max_keywords = 5;
 constexpr double min_keyword_share = 0.25;
 // A shorter keyword counts for less, as a language's commonest words are its shortest.
 constexpr Index full_keyword_bytes = 6;
+constexpr Index min_stem_bytes = 4;
 // A sample of so many rows of a cluster shows its common traits.
 constexpr Index max_described_rows = 500;
+
+// Such as "currency" and "currencies": single words that differ only at the shorter one's end.
+bool share_stem(const std::string& a, const std::string& b) {
+  const Index common = std::ranges::mismatch(a, b).in1 - a.begin();
+  return (a + b).find(' ') == std::string::npos &&
+         common >= std::max(min_stem_bytes, std::min(std::ssize(a), std::ssize(b)) - 1);
+}
 
 // `overall` is each trait's share of all rows.
 std::vector<Index> telling_traits(std::span<const std::vector<Index>> of_rows,
@@ -37,12 +45,15 @@ std::vector<Index> telling_traits(std::span<const std::vector<Index>> of_rows,
     return excess * -std::log(overall[trait]) *
            std::min(1.0, ratio(std::ssize(names[trait]), full_keyword_bytes));
   });
-  std::vector<Index> best = largest_first(scores);
-  if (best.empty()) return best;
-  const double min_score = std::max(min_keyword_share * scores[best[0]], 1e-9);
-  best.resize(std::min(max_keywords, std::ssize(best)));
-  std::erase_if(best, [&](Index k) { return scores[k] < min_score; });
-  return take(shared, best);
+  if (scores.empty()) return {};
+  const double min_score = std::max(min_keyword_share * std::ranges::max(scores), 1e-9);
+  std::vector<Index> best;
+  for (const Index k : largest_first(scores)) {
+    if (scores[k] < min_score || std::ssize(best) == max_keywords) break;
+    const auto repeats = [&](Index trait) { return share_stem(names[trait], names[shared[k]]); };
+    if (std::ranges::none_of(best, repeats)) best.push_back(shared[k]);
+  }
+  return best;
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include "page/novel_rows.hpp"
 
+#include "cluster/clusters.hpp"
+#include "cluster/descriptions.hpp"
+#include "core/arrays.hpp"
 #include "core/sparse.hpp"
 
 namespace ulmus {
@@ -21,6 +24,18 @@ std::vector<Index> novel_rows(const Context& context, const SessionRows& rows,
     return lead <= 0;
   });
   return novel;
+}
+
+std::vector<Cluster> novel_clusters(const Job& job, const Samples& samples,
+                                    const Workspace& workspace, const std::vector<Index>& novel) {
+  std::vector<Cluster> clusters = find_clusters(job, samples, workspace, novel, std::nullopt);
+  std::erase_if(clusters, [](const Cluster& one) { return std::ssize(one.rows) < min_novel_rows; });
+  // Rows that are too few to part are one cluster.
+  if (clusters.empty()) clusters = find_clusters(job, samples, workspace, novel, 1);
+  clusters.push_back({without(all_indices(samples.rows()), novel)});
+  add_keywords(job, samples, workspace.rows().map().columns, clusters);
+  clusters.pop_back();
+  return clusters;
 }
 
 }  // namespace ulmus

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "session/session_rows.hpp"
+#include "ulmus/cluster.hpp"
 
 namespace ulmus {
 
@@ -13,5 +14,9 @@ inline constexpr Index min_novel_rows = 5;
 // class are outliers, but those lie alone.
 std::vector<Index> novel_rows(const Context& context, const SessionRows& rows,
                               const Snapshot& snapshot);
+
+// Of some of those rows. Their keywords tell them from all other rows.
+std::vector<Cluster> novel_clusters(const Job& job, const Samples& samples,
+                                    const Workspace& workspace, const std::vector<Index>& novel);
 
 }  // namespace ulmus

@@ -114,15 +114,16 @@ Json Page::clusters(const Json& request, std::unique_lock<std::mutex>& lock) {
   rows = without(rows, rows_without_content(session_.rows().samples()));
   std::optional<Index> count;
   if (request.contains("count")) count = std::min(request["count"].get<Index>(), std::ssize(rows));
+  if (!rows.empty() && count && *count < 1) fail("there must be a cluster");
   const Workspace& workspace = session_.rows().workspace(snapshot_ ? snapshot_->group : 0);
   lock.unlock();
-  if (rows.empty()) return Json::array();
 
   const Call call(session_.context(), session_.rows().options());
-  std::vector<Cluster> found =
-      find_clusters(call.job(), session_.rows().samples(), workspace, rows, count);
-  if (request.value("scope", "") == "novel")
-    std::erase_if(found, [](const Cluster& one) { return std::ssize(one.rows) < min_novel_rows; });
+  const Samples& samples = session_.rows().samples();
+  const std::vector<Cluster> found =
+      request.value("scope", "") == "novel"
+          ? novel_clusters(call.job(), samples, workspace, rows)
+          : find_clusters(call.job(), samples, workspace, rows, count);
   return transformed(found, [](const Cluster& cluster) {
     return Json{{"rows", cluster.rows}, {"keywords", cluster.keywords}};
   });

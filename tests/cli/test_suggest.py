@@ -55,3 +55,24 @@ def test_a_contradicted_label_is_named(command, iris):
     iris.loc[5, "kind"] = "virginica"
     iris.to_csv("t.csv", index=False)
     assert "given label of row 6;" in command("label", "t.csv").stderr
+
+
+def test_rounds_of_sheets_find_a_class_until_they_may_stop(command, refused, topics):
+    frame, truth = topics
+    frame[["message"]].assign(topic=None).to_csv("t.csv", index=False)
+    line = ["suggest", "t.csv", "--find", "money", "--description", "invoice refund", "-n", "25"]
+    line += ["--recall", "0.9"]
+    found = []
+    for k in range(4):
+        assert "Read on" in command(*line, "-o", f"{k}.csv").stderr or k == 3
+        sheet = pd.read_csv(f"{k}.csv")
+        is_found = truth[sheet["ulmus_row"] - 1] == "billing"
+        sheet.assign(topic=np.where(is_found, "money", "other"))[::-1].to_csv(
+            f"{k}.csv", index=False
+        )
+        found.append(is_found.sum())
+        line += ["--labels", f"{k}.csv"]
+    assert sum(found[:2]) >= 45 and sum(found) == 50
+    assert "You may stop: at least 90%" in command(*line).stderr
+    assert "--recall" in refused("suggest", "t.csv", "--find", "a", "--recall", "95", status=2)
+    assert "--find" in refused("suggest", "t.csv", "--find", "a", "--random", status=2)

@@ -60,7 +60,7 @@ export class ClusterCard {
       if (k >= 0) counts[k] += 1;
     }
     const most = Math.max(0, ...counts);
-    if (!most) return [];
+    if (!most) return state.n_labeled ? [muted("No label yet")] : [];
     return [
       muted(`${count(most)} labelled`),
       className(state, state.classes[counts.indexOf(most)].name),
