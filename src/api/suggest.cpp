@@ -3,7 +3,7 @@
 #include "core/capabilities.hpp"
 #include "core/text.hpp"
 #include "suggest/finding.hpp"
-#include "suggest/search.hpp"
+#include "suggest/finding_round.hpp"
 #include "suggest/suggestions.hpp"
 
 namespace ulmus {
@@ -36,7 +36,7 @@ LikeliestRows likeliest(const Context& context, const Samples& samples, const La
   refuse(count < 1, "the number of suggestions must be at least 1");
   check_finding(finding, samples);
   Call call(context, options);
-  LikeliestRows result = search_rows(call.job(), samples, labels, count, finding);
+  LikeliestRows result = finding_round(call.job(), samples, labels, count, finding);
   result.suggestions.summary = call.finish();
   return result;
 }

@@ -105,7 +105,7 @@ ClusterFit fit_clusters(const Job& job, const Samples& samples, const Workspace&
   const SelectedRows nodes(mapped.inputs(), graph.nodes.first_row);
   ClusterFit fit =
       assigned(job, cluster_network(job, nodes, graph.weights, count), mapped.inputs(), rows);
-  add_keywords(job, samples, mapped.map().columns, fit.clusters);
+  add_keywords(job, samples, mapped.map(), fit.clusters);
   put_typical_first(mapped, fit.clusters);
   return fit;
 }

@@ -73,7 +73,7 @@ void put_typical_first(const MappedRows& rows, std::vector<Cluster>& clusters) {
   }
 }
 
-void add_keywords(const Job& job, const Samples& samples, const std::vector<Column>& used,
+void add_keywords(const Job& job, const Samples& samples, const InputMap& map,
                   std::vector<Cluster>& clusters) {
   Random random(job.options.seed, Stream::samples);
   std::vector<Index> sample;
@@ -83,7 +83,7 @@ void add_keywords(const Job& job, const Samples& samples, const std::vector<Colu
     sample.insert(sample.end(), rows.begin(), rows.end());
     weights.resize(sample.size(), ratio(std::ssize(cluster.rows), std::ssize(rows)));
   }
-  const Traits traits = row_traits(samples, used, sample);
+  const Traits traits = row_traits(samples, map, sample);
   std::vector<double> overall(traits.names.size());
   for (std::size_t i = 0; i < sample.size(); ++i) {
     for (const Index trait : traits.of_rows[i]) overall[trait] += weights[i];

@@ -16,7 +16,7 @@ void put_typical_first(const MappedRows& rows, std::vector<Cluster>& clusters);
 // Gives each cluster the traits with the largest (p - q) log(1 / q), where p is the share of its
 // rows that have the trait, and q that of all the clusters' rows. This is the TF-IDF of the excess,
 // so it needs no list of stop words.
-void add_keywords(const Job& job, const Samples& samples, const std::vector<Column>& used,
+void add_keywords(const Job& job, const Samples& samples, const InputMap& map,
                   std::vector<Cluster>& clusters);
 
 }  // namespace ulmus

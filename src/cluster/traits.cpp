@@ -14,8 +14,9 @@
 namespace ulmus {
 namespace {
 
-// More columns are pixels or an embedding, of which no one means much.
+// Of more columns, no one means much. Those in one unit are pixels or an embedding sooner.
 constexpr Index max_described_columns = 200;
+constexpr Index max_described_readings = 50;
 
 // Gives rows their traits by name.
 class TraitTable {
@@ -75,10 +76,11 @@ void add_levels(const Column& column, const std::string& title, std::span<const 
 
 }  // namespace
 
-Traits row_traits(const Samples& samples, const std::vector<Column>& used,
-                  const std::vector<Index>& rows) {
+Traits row_traits(const Samples& samples, const InputMap& map, const std::vector<Index>& rows) {
   TraitTable table(std::ssize(rows));
-  if (std::ranges::count_if(used, is_used) > max_described_columns) return table.take();
+  const std::vector<Column>& used = map.columns;
+  const Index limit = map.units == Units::shared ? max_described_readings : max_described_columns;
+  if (std::ranges::count_if(used, is_used) > limit) return table.take();
   const FittedCells cells(samples, used);
   const Matrix<double> columns =
       transposed<double>(materialize<double>(SelectedRows(cells, rows)).view());

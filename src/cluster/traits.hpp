@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "ulmus/samples.hpp"
+#include "features/input_map.hpp"
 
 namespace ulmus {
 
@@ -13,10 +13,9 @@ struct Traits {
   std::vector<std::vector<Index>> of_rows{};  // Each row's different traits.
 };
 
-// Those of the `rows` in the `used` columns. A text has its words, in lower case. A category has
+// Those of the `rows` in the map's columns. A text has its words, in lower case. A category has
 // its value, as "country = FR". A number has the third of these rows that it is in, as "age high".
 // An image has none.
-Traits row_traits(const Samples& samples, const std::vector<Column>& used,
-                  const std::vector<Index>& rows);
+Traits row_traits(const Samples& samples, const InputMap& map, const std::vector<Index>& rows);
 
 }  // namespace ulmus

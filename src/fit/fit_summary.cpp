@@ -106,9 +106,11 @@ std::vector<Phrase> advice_for_an_estimate(const ModelFit& fit) {
 std::string reason_for_no_estimate(const ModelFit& fit) {
   if (fit.covered.uncovered_share > max_uncovered_share)
     return "many unlabelled rows are unlike the labelled ones, which cannot speak for them";
-  if (has_few_entities(fit.given)) return "the labels are in too few groups to test each other";
   const std::vector<Index> labels = labeled_rows(fit.given);
-  if (std::ssize(fair_positions(fit.given, labels)) < std::ssize(labels))
+  const Index n_fair = std::ssize(fair_positions(fit.given, labels));
+  if (n_fair > 0 && has_few_entities(fit.given))
+    return "the labels are in too few groups to test each other";
+  if (n_fair < std::ssize(labels))
     return "labels that were chosen or picked are no fair test, and too few were drawn at random";
   return "it takes two labels of a class to hold one out";
 }

@@ -33,7 +33,7 @@ std::vector<Cluster> novel_clusters(const Job& job, const Samples& samples,
   // Rows that are too few to part are one cluster.
   if (clusters.empty()) clusters = find_clusters(job, samples, workspace, novel, 1);
   clusters.push_back({without(all_indices(samples.rows()), novel)});
-  add_keywords(job, samples, workspace.rows().map().columns, clusters);
+  add_keywords(job, samples, workspace.rows().map(), clusters);
   clusters.pop_back();
   return clusters;
 }

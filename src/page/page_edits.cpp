@@ -57,7 +57,6 @@ void Page::answer(const Json& request) {
     if (request.contains("sought")) add_screening(log_, spelled(request["sought"]), answer);
     return answer;
   });
-  if (!label.empty()) Answers(session_.answers()).set(rows[0], label);  // It may refuse the class.
   log_.add(answers);
   follow_log(rows);
 }
@@ -79,7 +78,8 @@ void Page::rename(const Json& request) {
   std::vector<Answer> answers;
   for (Index row = 0; row < labels_.rows(); ++row) {
     Answer answer = log_.of(row);
-    const bool was_screened = rename_screenings(old, merges ? "" : name, answer);
+    const bool was_screened =
+        merges ? drop_screenings({old, name}, answer) : rename_screening(old, name, answer);
     if (labels_.indices[row] == k) {
       if (answer.label.empty()) answer.asked = Asked::given;
       answer.label = name;

@@ -42,13 +42,19 @@ void add_screening(const AnswerLog& log, const std::string& sought, Answer& answ
   answer.screenings.push_back({search, screened.empty() ? 1 : screened.rbegin()->first + 1});
 }
 
-bool rename_screenings(const std::string& old, const std::string& name, Answer& answer) {
-  if (answer.screenings.empty()) return false;
-  const auto found = std::ranges::find(answer.screenings, search_number(old), &Screening::search);
-  if (found == answer.screenings.end()) return false;
-  found->search = search_number(name);
-  if (name.empty()) answer.screenings.erase(found);
-  return true;
+bool rename_screening(const std::string& old, const std::string& name, Answer& answer) {
+  for (Screening& screening : answer.screenings) {
+    if (screening.search != search_number(old)) continue;
+    screening.search = search_number(name);
+    return true;
+  }
+  return false;
+}
+
+bool drop_screenings(const std::vector<std::string>& classes, Answer& answer) {
+  return std::erase_if(answer.screenings, [&](Screening screening) {
+           return std::ranges::count(classes, screening.search, search_number) > 0;
+         }) > 0;
 }
 
 std::optional<std::string> opposite_class(const std::string& sought,

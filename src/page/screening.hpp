@@ -17,8 +17,10 @@ std::vector<Reading> readings_for(const std::string& sought, const AnswerLog& lo
 // Gives the answer the search's next turn.
 void add_screening(const AnswerLog& log, const std::string& sought, Answer& answer);
 
-// Whether the answer had a turn in the search for `old`. Without a `name` it loses it.
-bool rename_screenings(const std::string& old, const std::string& name, Answer& answer);
+// Both return whether the answer had a turn in such a search. A search must end if its class is
+// merged, as a "no" to one of the two says nothing of the other.
+bool rename_screening(const std::string& old, const std::string& name, Answer& answer);
+bool drop_screenings(const std::vector<std::string>& classes, Answer& answer);
 
 // The class of every row that is not of the sought one, if there can be but one: the other of the
 // data's two, or else "not" the sought one, while there is no further class.

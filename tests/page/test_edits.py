@@ -111,3 +111,5 @@ def test_each_search_keeps_its_own_readings(serve, birds):
     server = serve("birds.csv")
     n_read = [server.act("finding", **{"class": k})["n_read"] for k in ("wren", "sky lark", "dove")]
     assert n_read == [7, 7, 6]
+    rename(server, "dove", "wren")  # The row's "no" was not to this wider class.
+    assert server.act("finding", **{"class": "wren"})["n_read"] == 6

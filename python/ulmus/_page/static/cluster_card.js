@@ -39,6 +39,16 @@ export class ClusterCard {
     return this.tiles.seenUnmarked.filter((row) => !this.spared.has(row));
   }
 
+  // A name for its class that merges it into no other. It has none once its rows have a label.
+  get newName() {
+    const { classes, shades } = this.tab.state;
+    if (this.chosenRows.every((row) => labeledClass(shades[row]) >= 0)) return null;
+    const taken = new Set(classes.map(({ name }) => name.toLowerCase()));
+    let name = this.name;
+    for (let k = 2; taken.has(name.toLowerCase()); k++) name = `${this.name} (${k})`;
+    return name;
+  }
+
   async showMore() {
     const first = this.tiles.rows.length;
     this.tiles.append(await act("rows", { rows: this.examples.slice(first, first + N_MORE) }));

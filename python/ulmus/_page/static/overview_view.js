@@ -108,7 +108,7 @@ export class OverviewView {
         this.failure || (this.cards ? "There is no row to cluster." : "Finding clusters…");
       return { heading: title, key: text, content: () => message(text), picker: {} };
     }
-    const n = card.chosenRows.length;
+    const name = state.adds_classes ? card.newName : null;
     const nClusters = this.cards.filter(({ isNovel }) => !isNovel).length;
     return {
       heading: [...title, `: ${counted(nClusters, split === null ? "cluster" : "part")}`],
@@ -119,8 +119,8 @@ export class OverviewView {
       isList: true,
       picker: {},
       primary: {
-        text: `Label ${n} “${card.name}”`,
-        run: n && state.adds_classes ? () => this.choose(card.name) : null,
+        text: `Label ${card.chosenRows.length} “${name || card.name}”`,
+        run: name && (() => this.choose(name)),
       },
       row: card.tiles.current,
       map: { ...this.map, current: card },

@@ -1,4 +1,4 @@
-#include "suggest/search.hpp"
+#include "suggest/finding_round.hpp"
 
 #include <algorithm>
 
@@ -26,8 +26,8 @@ void tell_progress(const Job& job, const Finding& finding, const FindingProgress
 
 }  // namespace
 
-LikeliestRows search_rows(const Job& job, const Samples& samples, const Labels& labels, Index count,
-                          const Finding& finding) {
+LikeliestRows finding_round(const Job& job, const Samples& samples, const Labels& labels,
+                            Index count, const Finding& finding) {
   const FitInputs inputs = checked_inputs(job, samples, labels, nullptr);
   const std::vector<Reading> read = readings_of(labels, finding.sought);
   const std::vector<Samples> groups = column_groups(inputs.samples);

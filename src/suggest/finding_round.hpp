@@ -7,7 +7,7 @@
 namespace ulmus {
 
 // The likeliest rows, and the progress, which it also tells in the job's summary.
-LikeliestRows search_rows(const Job& job, const Samples& samples, const Labels& labels, Index count,
-                          const Finding& finding);
+LikeliestRows finding_round(const Job& job, const Samples& samples, const Labels& labels,
+                            Index count, const Finding& finding);
 
 }  // namespace ulmus
