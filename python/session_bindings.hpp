@@ -84,7 +84,7 @@ inline void bind_session(nb::module_& module) {
            [](BoundSession& self, const Run& run) {
              const FindingProgress now = in_session<&Session::progress>(self, run);
              return std::tuple(now.n_read, now.n_found, now.n_unread, now.remaining,
-                               now.most_remaining, now.may_stop);
+                               now.most_remaining, now.may_stop, now.n_to_stop);
            })
       .def("classes", in_session<&Session::classes>)
       .def("probabilities",

@@ -117,6 +117,8 @@ struct Provenance {
   // search. Both are from 1 on, or 0 if they are not known.
   Index search = 0;
   Index turn = 0;
+  // Of a row without a label: the classes that a person has said it is not of.
+  std::vector<std::string> ruled_out{};
 
   bool operator==(const Provenance&) const = default;
 };

@@ -45,6 +45,8 @@ struct FindingProgress {
   Index most_remaining = 0;
   // Whether the recall is reached even if that many remain.
   bool may_stop = false;
+  // The further rows that would allow a stop, if none of them were of the class.
+  Index n_to_stop = 0;
 };
 
 struct LikeliestRows {

@@ -29,6 +29,8 @@ class FindingProgress(NamedTuple):
         A bound on them, at 95% confidence.
     may_stop : bool
         Whether the recall is reached even if that many remain.
+    n_to_stop : int
+        The further rows that would allow a stop, if none of them were of the class.
     """
 
     n_read: int
@@ -37,6 +39,7 @@ class FindingProgress(NamedTuple):
     remaining: float | None
     most_remaining: int
     may_stop: bool
+    n_to_stop: int
 
 
 class Session:

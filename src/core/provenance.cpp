@@ -5,16 +5,18 @@
 #include <set>
 
 #include "core/arrays.hpp"
+#include "core/text.hpp"
 
 namespace ulmus {
 
 bool has_entities(const Targets& targets) {
-  return std::ranges::any_of(targets.provenance, [](Provenance row) { return row.entity >= 0; });
+  return std::ranges::any_of(targets.provenance,
+                             [](const Provenance& row) { return row.entity >= 0; });
 }
 
 bool has_order(const Targets& targets) {
   return std::ranges::any_of(targets.provenance,
-                             [](Provenance row) { return row.time.has_value(); });
+                             [](const Provenance& row) { return row.time.has_value(); });
 }
 
 Index entity_of(const Targets& targets, Index row) {
@@ -65,6 +67,23 @@ std::vector<double> audit_weights(const Targets& targets, std::span<const Index>
 std::vector<Index> fair_positions(const Targets& targets, std::span<const Index> rows) {
   return indices_where(std::ssize(rows),
                        [&](Index i) { return is_fair(targets.provenance_of(rows[i])); });
+}
+
+void rule_out(std::span<const Provenance> rows, std::span<const std::string> classes,
+              Matrix<double>& probabilities) {
+  const std::vector<std::string> keys = transformed(classes, spelling_key);
+  for (Index row = 0; row < std::min(std::ssize(rows), probabilities.rows()); ++row) {
+    if (rows[row].ruled_out.empty()) continue;
+    const std::vector<std::string> out = transformed(rows[row].ruled_out, spelling_key);
+    const std::vector<Index> left = indices_where(
+        std::ssize(keys), [&](Index k) { return std::ranges::count(out, keys[k]) == 0; });
+    if (left.empty()) continue;
+    const std::span<double> chances = probabilities.row(row);
+    const std::vector<double> kept = transformed(left, [&](Index k) { return chances[k]; });
+    const double freed = (sum(chances) - sum(kept)) * ratio(1, std::ssize(left));
+    std::ranges::fill(chances, 0);
+    for (std::size_t i = 0; i < left.size(); ++i) chances[left[i]] = kept[i] + freed;
+  }
 }
 
 Targets teaching_labels(Targets targets) {

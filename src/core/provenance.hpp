@@ -9,11 +9,11 @@
 namespace ulmus {
 
 // Whether nothing is known against the label being part of a fair sample.
-inline bool is_fair(Provenance label) {
+inline bool is_fair(const Provenance& label) {
   return label.asked == Asked::given || label.asked == Asked::random;
 }
 
-inline bool is_from_grid(Provenance label) {
+inline bool is_from_grid(const Provenance& label) {
   return label.asked == Asked::confirmed || label.asked == Asked::corrected;
 }
 
@@ -38,6 +38,11 @@ std::vector<double> audit_weights(const Targets& targets, std::span<const Index>
 
 // The positions in `rows` of the fair labels.
 std::vector<Index> fair_positions(const Targets& targets, std::span<const Index> rows);
+
+// Spreads the probability of each class that a row has ruled out evenly over its other classes. To
+// scale those up instead would make a sure guess of what the fit had taken for noise.
+void rule_out(std::span<const Provenance> rows, std::span<const std::string> classes,
+              Matrix<double>& probabilities);
 
 // The labels that a fit learns from. A grid shows the rows that are surest to be of one class, so
 // its labels misstate the classes' sizes, and how often the learners are right. They are hidden,

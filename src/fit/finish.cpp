@@ -44,6 +44,7 @@ ModelFit finish_model(const Job& job, ModelData model, const Samples& samples, G
   model.columns = joined_columns(model.groups);
   model.calibration = model.kind().calibrate(job, labels.targets, results);
   model.calibration.apply(results.all);
+  if (model.classifies()) rule_out(given.provenance, model.classes, results.all);
   model.calibration.apply(results.held_out.results);
   CoveredRows covered = assess_fit(job, groups, given, results, model);
   model.profile = fit_profile(samples, model.columns, model.options.seed);

@@ -30,9 +30,9 @@ void AnswerLog::save(std::vector<Answer> answers) {
   find_positions();
 }
 
-void AnswerLog::add(const std::vector<Answer>& answers, const std::string& renamed) {
+void AnswerLog::add(const std::vector<Answer>& answers, const std::string& renamed, bool merges) {
   std::vector<Answer> next = answers_;
-  Step step{.renamed = renamed};
+  Step step{.renamed = renamed, .merges = merges};
   for (const Answer& answer : answers) {
     const Index position = positions_[answer.row];
     if (position < 0) {

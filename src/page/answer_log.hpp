@@ -18,6 +18,7 @@ class AnswerLog {
   struct Step {
     std::vector<Change> changes{};
     std::string renamed{};  // The class that it gave another name, if any.
+    bool merges = false;    // Whether that was another class's.
   };
 
   // Both must outlive it. Each of the `saved` answers is a step.
@@ -32,7 +33,8 @@ class AnswerLog {
   const Step* last_step() const { return steps_.empty() ? nullptr : &steps_.back(); }
 
   // Adds answers for different rows, or replaces those that they had.
-  void add(const std::vector<Answer>& answers, const std::string& renamed = {});
+  void add(const std::vector<Answer>& answers, const std::string& renamed = {},
+           bool merges = false);
   void undo();
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "core/arrays.hpp"
 #include "core/files.hpp"
@@ -50,8 +51,8 @@ void require_own_columns(const Table& sheet, const Table& table) {
     refuse_sheet(phrase("its last columns are not those that the page wrote"));
   if (sheet.has_notes || !sheet.title.empty()) refuse_sheet(phrase("it has notes beside its rows"));
   for (const std::string& name : names) {
-    constexpr std::array own{"ulmus_row",     "ulmus_note",  "ulmus_search", "ulmus_turn",
-                             "ulmus_written", "ulmus_asked", "ulmus_checked"};
+    constexpr std::array own{"ulmus_row",  "ulmus_note",    "ulmus_not",   "ulmus_search",
+                             "ulmus_turn", "ulmus_written", "ulmus_asked", "ulmus_checked"};
     if (is_ulmus_column(name) && std::ranges::count(own, name) == 0)
       refuse_sheet(phrase("the page did not write the column {}", shown(name)));
   }
@@ -101,6 +102,18 @@ std::string read_note(const Table& sheet, Index row, const ReadOptions& options)
   const std::optional<Index> column = find_named(sheet.names(), "ulmus_note");
   const std::string_view cell = column ? sheet.text->cell(row, *column) : "";
   return std::string(options.verbatim ? cell : unguarded(cell));
+}
+
+// The columns that a sheet has only if it has something for them.
+std::vector<OutputColumn> further_columns(const std::vector<Answer>& answers, const Labels& first) {
+  std::set<std::string> names(first.classes.begin(), first.classes.end());
+  for (const Answer& answer : answers) names.insert(answer.label);
+  const SoughtClasses classes = sought_classes(names);
+  return {{"ulmus_note", transformed(answers, &Answer::note)},
+          ruled_out_column(transformed(
+              answers, [&](const Answer& answer) { return ruled_out(answer, classes); })),
+          screenings_column("ulmus_search", &Screening::search, answers),
+          screenings_column("ulmus_turn", &Screening::turn, answers)};
 }
 
 // `unmatched` gets the sheet's rows whose answers are for no row of the data.
@@ -225,15 +238,13 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
   const std::vector<std::string>& labels = added.back().texts;
   if (std::ranges::any_of(labels, may_be_respelt))
     added.insert(added.begin(), written_column(labels));
+  std::vector<OutputColumn> further = further_columns(answers, contents.labels);
   // Rows that the data has lost keep their cells in these.
-  for (OutputColumn column : {screenings_column("ulmus_turn", &Screening::turn, answers),
-                              screenings_column("ulmus_search", &Screening::search, answers),
-                              OutputColumn{"ulmus_note", transformed(answers, &Answer::note)}}) {
-    if (!std::ranges::all_of(column.texts, &std::string::empty) ||
-        (!unmatched_.empty() && find_named(loaded_->names(), column.name))) {
-      added.insert(added.begin(), std::move(column));
-    }
-  }
+  std::erase_if(further, [&](const OutputColumn& column) {
+    return std::ranges::all_of(column.texts, &std::string::empty) &&
+           (unmatched_.empty() || !find_named(loaded_->names(), column.name));
+  });
+  added.insert(added.begin(), further.begin(), further.end());
   write_sheet(
       {contents.data.table, rows, std::move(added), {}, loaded_ ? &*loaded_ : nullptr, unmatched_},
       path_);

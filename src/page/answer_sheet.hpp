@@ -7,32 +7,10 @@
 #include <vector>
 
 #include "core/file_lock.hpp"
+#include "page/answer.hpp"
 #include "schema/file_contents.hpp"
 
 namespace ulmus {
-
-// That a row was read in a search for a class. Both numbers are as in Provenance.
-struct Screening {
-  Index search;
-  Index turn;
-};
-
-struct Answer {
-  Index row = 0;
-  std::string label{};  // Empty if the row was skipped, screened out, or only has a note.
-  Asked asked = Asked::given;
-  bool is_checked = false;  // Whether a doubt about it has been settled.
-  std::string note{};
-  std::vector<Screening> screenings{};
-};
-
-inline bool is_skip(const Answer& answer) {
-  return answer.label.empty() && answer.asked != Asked::given && answer.asked != Asked::screened;
-}
-
-inline bool is_question(const Answer& answer) {
-  return answer.asked == Asked::chosen || answer.asked == Asked::random;
-}
 
 // An answer as the sheet would give it back, or as one of the `classes` spells that. Throws if it
 // would not come back as a label.

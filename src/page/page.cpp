@@ -36,7 +36,9 @@ Page::Page(const Context& context, const DataFileContents& contents, const ReadO
                NewClasses::allowed,
                [this](Index row, Index j) { return display_.cell_text(row, j); }),
       display_(contents.data, session_.rows().workspace(0).rows().map()),
-      standing_(serving.accept) {
+      standing_(serving.accept),
+      places_(contents.labels.classes),
+      class_order_(places_) {
   if (read.classes.empty()) {
     for (const std::string& name : contents.labels.classes) session_.let_go(name);
   }
@@ -69,6 +71,14 @@ Json Page::reply(const Json& request) {
 Answers Page::answers() {
   const std::scoped_lock lock(mutex_);
   return session_.answers();
+}
+
+std::vector<OutputColumn> Page::note_columns() {
+  const std::scoped_lock lock(mutex_);
+  OutputColumn notes{"ulmus_note", std::vector<std::string>(labels_.rows())};
+  for (const Answer& answer : log_.answers()) notes.texts[answer.row] = answer.note;
+  if (std::ranges::all_of(notes.texts, &std::string::empty)) return {};
+  return {std::move(notes)};
 }
 
 Index Page::checked_row(const Json& number) const {
@@ -111,10 +121,35 @@ void Page::follow_log(const std::vector<Index>& rows) {
     // A label that came with the data keeps the way in which it was asked for.
     if (!first.is_labeled(row)) session_.set_asked(row, label ? answer->asked : Asked::given);
   }
+  follow_classes();
+  for (const Index row : rows) {
+    if (!first.is_labeled(row)) session_.set_ruled_out(row, {});
+  }
+  const SoughtClasses sought = sought_classes(class_order_);
+  for (const Answer& answer : log_.answers()) {
+    if (!answer.screenings.empty()) session_.set_ruled_out(answer.row, ruled_out(answer, sought));
+  }
   ++revision_;
   ++version_;
   question_.reset();
   session_.refit_in_background(true);
+}
+
+// A class's key and colour follow its place, so a new name takes that of the old one, and a class
+// that an undo brings back has its own again.
+void Page::follow_classes() {
+  const std::vector<std::string> present = session_.answers().classes();
+  const auto lacking_in = [](const std::vector<std::string>& names) {
+    return [&](const std::string& name) { return std::ranges::count(names, name) == 0; };
+  };
+  const auto gone = std::ranges::find_if(class_order_, lacking_in(present));
+  const bool is_renamed = gone != class_order_.end() && present.size() == class_order_.size();
+  auto place = is_renamed ? std::ranges::find(places_, *gone) : places_.end();
+  for (const std::string& name : present) {
+    if (lacking_in(places_)(name)) place = places_.insert(place, name) + 1;
+  }
+  class_order_ = places_;
+  std::erase_if(class_order_, lacking_in(present));
 }
 
 void Page::refresh() {
@@ -175,7 +210,7 @@ Json Page::row_facts(Index row) {
 // The "classes" in the order in which they came, and for each row its "shade" on the map: -1 for
 // none, or else its class x 5 + the quarter that its confidence is in, or + 4 for a label.
 Json Page::class_facts() {
-  const std::vector<std::string> names = session_.answers().classes();
+  const std::vector<std::string>& names = class_order_;
   const std::vector<Index> positions = class_positions(labels_.classes, names);
   std::vector<Index> n_labeled(names.size());
   std::vector<Index> n_predicted(names.size());
@@ -214,6 +249,7 @@ Json Page::last_step() const {
   return {{"rows", transformed(step->changes, &AnswerLog::Change::row)},
           {"label", answer.label},
           {"renamed", step->renamed},
+          {"merges", step->merges},
           {"is_note", answer.note != before.note && answer.label == before.label},
           {"is_skip", is_skip(answer)}};
 }

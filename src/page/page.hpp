@@ -25,6 +25,8 @@ class Page {
   Json reply(const Json& request);
 
   Answers answers();
+  // The notes on all rows, if there is any.
+  std::vector<OutputColumn> note_columns();
   // As the sheet would give it back, or as a present class spells it.
   std::string spelled(const std::string& name) const;
   const SessionState& session() const { return session_; }
@@ -39,6 +41,7 @@ class Page {
   // page.cpp: the state that all tabs share.
   Json state(const Json& request);
   void follow_log(const std::vector<Index>& rows);
+  void follow_classes();
   void follow_refit();
   void refresh();
   std::optional<Question> next_question();
@@ -81,6 +84,9 @@ class Page {
   Standing standing_;
 
   std::mutex mutex_;
+  // Every class that there has been, and those that there are, in the order in which they came.
+  std::vector<std::string> places_;
+  std::vector<std::string> class_order_;
   Index revision_ = 0;  // Counts the steps, done or undone.
   Index version_ = 0;   // Counts those, the full fits and the changes of guidance.
   std::shared_ptr<const Snapshot> snapshot_;

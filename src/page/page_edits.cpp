@@ -88,7 +88,7 @@ void Page::rename(const Json& request) {
   }
   // The old name keeps its guidance, for an undo.
   if (guidance_.of(name).empty()) guidance_.set(name, guidance_.of(old));
-  log_.add(answers, old);
+  log_.add(answers, old, merges);
   follow_log(transformed(answers, &Answer::row));
 }
 

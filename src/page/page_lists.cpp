@@ -151,6 +151,7 @@ Json Page::finding(const Json& request) {
           {"n_unread", progress.n_unread},
           {"remaining", or_null(progress.remaining)},
           {"most_remaining", progress.most_remaining},
+          {"n_to_stop", progress.n_to_stop},
           {"may_stop", progress.may_stop},
           {"recall", wanted.recall}};
 }

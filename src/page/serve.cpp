@@ -57,7 +57,8 @@ void write_download(const Context& context, Page& page, const DataFileContents& 
     return report(context, title, rows.samples(), labels, rows.options()).save(path);
   const Labeling labeling = labeling_of(rows.fit(context, labels));
   if (path.extension() == ".ulmus") return labeling.model.save(path);
-  write_labeling(context, contents.data, labels, labeling, extras, path, TargetColumn::filled);
+  write_labeling(context, contents.data, labels, labeling, extras, path, TargetColumn::filled,
+                 page.note_columns());
 }
 
 // A table from someone else may name any picture or document on this computer.

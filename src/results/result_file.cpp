@@ -256,13 +256,15 @@ void ResultFile::commit(Summary& summary, bool has_many_outliers) {
 
 Summary write_labeling(const Context& context, const Dataset& data, const Labels& labels,
                        const Labeling& labeling, const Extras& extras,
-                       const std::filesystem::path& path, TargetColumn target) {
+                       const std::filesystem::path& path, TargetColumn target,
+                       std::vector<OutputColumn> columns) {
   if (labeling.transduction.rows() != labels.rows()) fail("the labelling is of other rows");
   Call call(context, labeling.model.options());
   ResultFile file(context, labeling.model, extras, path, target);
   file.add(data, labeling.transduction, &labels,
            file.needs_covers() ? covers(context, labeling.model, data.features.samples())
-                               : std::vector<Cover>());
+                               : std::vector<Cover>(),
+           std::move(columns));
   file.commit(call.job().summary);
   return call.finish();
 }

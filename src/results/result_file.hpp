@@ -53,11 +53,12 @@ class ResultFile {
   std::vector<double> importance_ = std::vector<double>(model_.columns().size());
 };
 
-// Writes the rows with what label() gave them from these `labels`.
+// Writes the rows with what label() gave them from these `labels`, and then any `columns`.
 Summary write_labeling(const Context& context, const Dataset& data, const Labels& labels,
                        const Labeling& labeling, const Extras& extras,
                        const std::filesystem::path& path,
-                       TargetColumn target = TargetColumn::unchanged);
+                       TargetColumn target = TargetColumn::unchanged,
+                       std::vector<OutputColumn> columns = {});
 
 // Writes the rows with their clusters, and with those clusters' keywords if they are of texts.
 Summary write_clustering(const Context& context, const Dataset& data, const Clustering& clustering,

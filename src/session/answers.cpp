@@ -88,7 +88,12 @@ void Answers::set_asked(Index row, Asked asked) {
   all_.provenance[row].asked = asked;
 }
 
-void Answers::set_provenance(Index row, Provenance provenance) {
+void Answers::set_ruled_out(Index row, std::vector<std::string> classes) {
+  all_.provenance.resize(all_.rows());
+  all_.provenance[row].ruled_out = std::move(classes);
+}
+
+void Answers::set_provenance(Index row, const Provenance& provenance) {
   all_.provenance.resize(all_.rows());
   all_.provenance[row] = provenance;
 }

@@ -36,7 +36,9 @@ class Answers {
   void let_go(const std::string& name);
   // Sets how the row's label was, or will be, asked for.
   void set_asked(Index row, Asked asked);
-  void set_provenance(Index row, Provenance provenance);
+  // These take the place of any that the row has ruled out.
+  void set_ruled_out(Index row, std::vector<std::string> classes);
+  void set_provenance(Index row, const Provenance& provenance);
 
   // The labels, in the present classes. Those are sorted if there are new ones.
   Labels labels() const;

@@ -60,6 +60,7 @@ Matrix<double> with_labels(const Labels& labels, const std::vector<std::string>&
       for (Index k = 0; k < of_some.cols(); ++k) all(i, positions[k]) = of_some(i, k);
     }
   }
+  rule_out(labels.provenance, labels.classes, all);
   return all;
 }
 

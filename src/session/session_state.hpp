@@ -31,7 +31,10 @@ class SessionState {
   void rename(const std::string& old, const std::string& name);
   void let_go(const std::string& name) { answers_.let_go(name); }
   void set_asked(Index row, Asked asked) { answers_.set_asked(row, asked); }
-  void set_provenance(Index row, Provenance provenance) {
+  void set_ruled_out(Index row, std::vector<std::string> classes) {
+    answers_.set_ruled_out(row, std::move(classes));
+  }
+  void set_provenance(Index row, const Provenance& provenance) {
     answers_.set_provenance(row, provenance);
   }
 

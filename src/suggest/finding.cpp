@@ -67,10 +67,17 @@ Index most_remaining(const std::vector<TrailingRun>& runs, Index n_unread) {
   return most;
 }
 
+bool is_read_for(const std::string& key, const Labels& labels, Index row) {
+  return labels.is_labeled(row) ||
+         (!labels.provenance.empty() &&
+          std::ranges::count(labels.provenance[row].ruled_out, key, spelling_key) > 0);
+}
+
 // 0 unless the row was screened in that search.
 Index turn_in(Index search, const Labels& labels, Index row) {
-  if (labels.provenance.empty() || !labels.is_labeled(row)) return 0;
+  if (labels.provenance.empty()) return 0;
   const Provenance& label = labels.provenance[row];
+  if (!labels.is_labeled(row) && label.ruled_out.empty()) return 0;
   return label.asked == Asked::screened && label.search == search ? label.turn : 0;
 }
 
@@ -86,8 +93,19 @@ FindingProgress progress_of(std::span<const Reading> read, Index n_unread, doubl
                            .n_unread = n_unread};
   const std::vector<TrailingRun> runs = trailing_runs(read);
   progress.most_remaining = most_remaining(runs, progress.n_unread);
-  progress.may_stop = progress.most_remaining == 0 ||
-                      ratio(progress.n_found, progress.n_found + progress.most_remaining) >= recall;
+  const auto suffices = [&](Index most) {
+    return most == 0 || ratio(progress.n_found, progress.n_found + most) >= recall;
+  };
+  progress.may_stop = suffices(progress.most_remaining);
+  if (!progress.may_stop) {
+    const std::vector<Index> counts = all_indices(n_unread);
+    const auto enough = std::ranges::partition_point(counts, [&](Index n_misses) {
+      std::vector<TrailingRun> longer = runs;
+      for (TrailingRun& run : longer) run.n_read += n_misses;
+      return !suffices(most_remaining(longer, n_unread - n_misses));
+    });
+    progress.n_to_stop = enough - counts.begin();
+  }
   if (const std::optional<double> remaining = estimate_remaining(read, n_unread))
     progress.remaining = std::min(*remaining, static_cast<double>(progress.most_remaining));
   return progress;
@@ -112,10 +130,11 @@ void check_finding(const Finding& finding, const Samples& samples) {
 
 std::vector<Reading> readings_of(const Labels& labels, const std::string& sought) {
   const Index search = search_number(sought);
-  const Index position = std::ranges::find(labels.classes, spelling_key(sought), spelling_key) -
-                         labels.classes.begin();
+  const std::string key = spelling_key(sought);
+  const Index position =
+      std::ranges::find(labels.classes, key, spelling_key) - labels.classes.begin();
   std::vector<Index> rows =
-      indices_where(labels.rows(), [&](Index row) { return labels.is_labeled(row); });
+      indices_where(labels.rows(), [&](Index row) { return is_read_for(key, labels, row); });
   std::ranges::stable_sort(rows, {}, [&](Index row) { return turn_in(search, labels, row); });
   return transformed(rows, [&](Index row) {
     return Reading{row, labels.indices[row] == position, turn_in(search, labels, row) > 0};

@@ -34,7 +34,8 @@ void check_finding(const Finding& finding, const Samples& samples);
 // Sheets tell searches apart by this, and a spreadsheet leaves six digits as they are.
 Index search_number(const std::string& sought);
 
-// The labelled rows. Those that were screened for this class come last, by their turns.
+// The rows that have a label, or have ruled the class out. Those that were screened for it come
+// last, by their turns.
 std::vector<Reading> readings_of(const Labels& labels, const std::string& sought);
 
 // For the next `count` rows that are screened for this class.

@@ -20,7 +20,8 @@ void tell_progress(const Job& job, const Finding& finding, const FindingProgress
     job.note("You may stop: at least {}% are found, as at most {} remain (at 95% confidence).",
              recall, progress.most_remaining);
   } else {
-    job.note("Read on: it is not yet shown that {}% are found.", recall);
+    job.note("Read on: it takes another {} without a find to show that {}% are found.",
+             counted(progress.n_to_stop, "row"), recall);
   }
 }
 

@@ -35,15 +35,15 @@ bool follows_classes(Matrix<double> probabilities, const std::vector<std::int32_
 }
 
 // Each row's chance of being right goes to its predicted class, and the rest to the others as its
-// probabilities have them.
+// probabilities have them. The chances are lowered by the `discount` that the estimate has had.
 std::vector<double> expected_recalls(const Correctness& correctness,
-                                     const Matrix<double>& probabilities) {
+                                     const Matrix<double>& probabilities, double discount) {
   std::vector<double> found(probabilities.cols());
   std::vector<double> missed(probabilities.cols());
   const std::vector<Prediction> predictions = predictions_of(probabilities);
   for (Index i = 0; i < probabilities.rows(); ++i) {
     const auto [label, confidence] = predictions[i];
-    const double chance = correctness.chance(predictions[i]);
+    const double chance = discount * correctness.chance(predictions[i]);
     const double scale = (1 - chance) / std::max(1 - confidence, 1e-9);
     found[label] += chance;
     axpy<double>(scale, probabilities.row(i), missed);
@@ -101,7 +101,8 @@ Assessment assess_classes(const TestedFit& fit) {
   Assessment assessment;
   assessment.shares = open_shares(fit);
   assessment.recalls =
-      expected_recalls(correctness, others.empty() ? fit.held_out.results : fit.inferred);
+      expected_recalls(correctness, others.empty() ? fit.held_out.results : fit.inferred,
+                       of_known_classes < modeled ? of_known_classes / modeled : 1);
   const double count = fit.effective_count() * audit_efficiency(predictions, fit.weights);
   std::array<double, 2> interval = wilson_interval(accuracy, count);
   widen({tested, tested}, interval);

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from browsing import sheet
 
 
@@ -113,3 +114,24 @@ def test_each_search_keeps_its_own_readings(serve, birds):
     assert n_read == [7, 7, 6]
     rename(server, "dove", "wren")  # The row's "no" was not to this wider class.
     assert server.act("finding", **{"class": "wren"})["n_read"] == 6
+
+
+def test_a_class_that_was_ruled_out_is_never_predicted(serve, command, birds):
+    server = serve("birds.csv")
+    asked = server.answer_questions(birds, 24)
+    rows = np.setdiff1d(np.flatnonzero(birds == "dove"), asked)[:2].tolist()
+    for row in rows:
+        server.change("answer", rows=[row], label=None, sought="dove")
+    server.change("answer", rows=rows[:1], label=None, sought="lark")
+    server.change("note", row=rows[1], text="Too small")
+    assert server.act("row", row=rows[0])["guesses"][0] == ["wren", pytest.approx(1)]
+    Path("got.csv").write_bytes(server.request("download/rows")[1])
+    got = pd.read_csv("got.csv").loc[rows]
+    assert got["ulmus_not"].tolist() == ["dove\nlark", "dove"]
+    assert got["ulmus_note"].tolist()[1] == "Too small" and got["ulmus_confidence"].iloc[1] < 0.6
+    for data in (["birds.csv", "--labels", "birds.answers.csv"], ["got.csv"]):
+        command("label", *data, "-o", "done.csv")
+        for predicted in (got["ulmus_predicted"], pd.read_csv("done.csv")["ulmus_predicted"][rows]):
+            assert predicted.iloc[0] == "wren" and predicted.iloc[1] != "dove"
+    line = ["suggest", "birds.csv", "--labels", "birds.answers.csv", "--find", "dove"]
+    assert "among the 26 read" in command(*line).stderr

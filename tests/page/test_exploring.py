@@ -59,12 +59,17 @@ def test_unknown_tickets_come_to_classes_and_shares(serve, tab, topics):
     expect(classes_of(page)).to_have_text(["one", "three", "two"])
     choose_class(page, "three")
     page.keyboard.type("\ntwo\n")
-    expect(page.locator("#status")).to_have_text("✓threeis nowtwo")
+    expect(page.locator("#status")).to_have_text("✓ threeis merged intotwo")
     expect(classes_of(page)).to_have_text(["one", "two"])
     page.keyboard.press("Backspace")
     expect(classes_of(page)).to_have_text(["one", "three", "two"])
-    choose_class(page, "three")
-    page.keyboard.type("\ntwo\n")
+    expect(page.locator("#status")).to_contain_text("Undone")
+    expect(page.locator(".option")).to_have_text(["1one", "2two", "3three"])
+    page.keyboard.type("\ntw")
+    page.keyboard.press("Escape")
+    page.keyboard.press("3")  # It only chooses the class, as Esc has ended the renaming.
+    expect(page.locator(".class.cursor .name")).to_have_text("three")
+    page.keyboard.type("\ntw\n")
     expect(classes_of(page)).to_have_text(["one", "two"])
 
     server.fitted()
@@ -152,9 +157,10 @@ def test_finding_a_rare_class_until_the_test_says_stop(serve, tab, topics):
 
     server.kill()
     server = serve(*line)
+    promised = server.act("finding", **{"class": "stole"})["n_to_stop"]
     while not (finding := server.act("finding", **{"class": "stole"}))["may_stop"]:
         server.change("answer", rows=[finding["row"]["row"]], label="not stole", sought="stole")
-    assert 40 < finding["n_read"] < 300
+    assert finding["n_read"] == 40 + promised < 300
     page = tab(server, view=None)
     expect(page.locator("#verdict")).to_contain_text(
         "You can stop: with 95% confidence, at least 80%"
@@ -186,7 +192,7 @@ def test_a_cluster_of_outliers_is_a_possible_class(serve, tab, birds):
     known = (birds != "dove") & (np.arange(240) < 80)
     pd.read_csv("birds.csv").assign(kind=np.where(known, birds, None)).to_csv("b.csv", index=False)
     page = tab(serve("b.csv"))
-    expect(page.locator("#n-novel")).to_be_visible()
+    expect(page.locator("#novel")).to_be_visible()
     show(page, "overview")
     expect(page.locator(".current")).to_contain_text("Possible new class")
     assert set(birds[name_cluster(page, "dove\n")]) == {"dove"}

@@ -8,6 +8,7 @@
 #include "core/messages.hpp"
 #include "core/names.hpp"
 #include "core/text.hpp"
+#include "io/cells.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/labels/target_cells.hpp"
 
@@ -42,6 +43,12 @@ std::vector<Provenance> read_asked(const Table& table) {
     for (Index i = 0; const std::string& cell : cells_of(*column))
       rows[i++].*field = whole_or_zero(cell);
   }
+  if (const std::optional<Index> column = find_named(table.names(), "ulmus_not")) {
+    for (Index i = 0; i < std::ssize(rows); ++i) {
+      for (std::string_view cell = unguarded(table.text->cell(i, *column)); !cell.empty();)
+        rows[i].ruled_out.emplace_back(take_line(cell));
+    }
+  }
   if (!of_weights) return rows;
   const std::vector<std::string> weights = cells_of(*of_weights);
   for (Index i = 0; i < std::ssize(rows); ++i) {
@@ -51,6 +58,12 @@ std::vector<Provenance> read_asked(const Table& table) {
       fail_at(table.place(i, *of_weights), "{} is not a positive number", shown(weights[i]));
   }
   return rows;
+}
+
+OutputColumn ruled_out_column(std::span<const std::vector<std::string>> rows) {
+  return {"ulmus_not", transformed(rows, [](const std::vector<std::string>& classes) {
+            return fmt::to_string(fmt::join(classes, "\n"));
+          })};
 }
 
 std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows) {
@@ -63,6 +76,8 @@ std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows) {
   std::vector<OutputColumn> columns{std::move(ways)};
   if (std::ranges::count(weights.numbers, 1) < std::ssize(rows))
     columns.push_back(std::move(weights));
+  if (std::ranges::any_of(rows, [](const Provenance& row) { return !row.ruled_out.empty(); }))
+    columns.push_back(ruled_out_column(transformed(rows, &Provenance::ruled_out)));
   if (std::ranges::count(rows, 0, &Provenance::turn) == std::ssize(rows)) return columns;
   for (const auto& [name, field] : turn_fields) {
     OutputColumn& column = columns.emplace_back(OutputColumn{name});

@@ -1,5 +1,5 @@
 // The columns in which a sheet says how its rows were asked for: ulmus_asked, ulmus_weight,
-// and for screened rows ulmus_search and ulmus_turn.
+// and for screened rows ulmus_search, ulmus_turn and ulmus_not.
 #pragma once
 
 #include <span>
@@ -14,7 +14,10 @@ namespace ulmus {
 // typed beside an added row, means that a person picked the row.
 std::vector<Provenance> read_asked(const Table& table);
 
-// The weights are left out where all are 1, and the turns where no row has one.
+// Each row's classes, a line for each.
+OutputColumn ruled_out_column(std::span<const std::vector<std::string>> rows);
+
+// The weights are left out where all are 1, and the last three columns where they would be empty.
 std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows);
 
 }  // namespace ulmus

@@ -79,6 +79,12 @@ bool was_reviewed(const std::string& label, const std::string& reviewed) {
   return !label.empty() && !reviewed.empty() && spell_one_label(label, reviewed, true);
 }
 
+void add_ruled_out(Provenance upper, Provenance& lower) {
+  if (upper.ruled_out.empty()) return;
+  std::ranges::copy(lower.ruled_out, std::back_inserter(upper.ruled_out));
+  lower = std::move(upper);
+}
+
 // A label that is corrected keeps the way in which it was first asked for. An untouched row of a
 // review is no answer, unless there are no other labels. `whose` names the `lower` ones.
 void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whose,
@@ -93,7 +99,11 @@ void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whos
   Index n_corrected = 0;
   for (Index row = 0; row < n_rows; ++row) {
     std::string& label = lower.cells[row];
-    if (upper.cells[row].empty()) continue;
+    if (upper.cells[row].empty()) {
+      if (label.empty() && !upper.provenance.empty())
+        add_ruled_out(upper.provenance[row], lower.provenance[row]);
+      continue;
+    }
     const std::string reviewed = upper.reviewed.empty() ? "" : upper.reviewed[row];
     const bool differs = label.empty() || !spell_one_label(label, upper.cells[row]);
     if (has_labels && upper.cells[row] == reviewed) {

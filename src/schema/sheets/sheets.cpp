@@ -131,17 +131,19 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
   restore_spellings(written, {}, given.cells, summary);
   if (!find_named(sheet.names(), "ulmus_doubt"))
     written.clear();  // Only a review's are to be checked.
-  const std::vector<Index> rows =
-      indices_where(sheet.rows(), [&](Index i) { return !given.cells[i].empty(); });
+  const std::vector<Provenance> asked = read_asked(sheet);
+  const std::vector<Index> rows = indices_where(sheet.rows(), [&](Index i) {
+    return !given.cells[i].empty() || (!asked.empty() && !asked[i].ruled_out.empty());
+  });
   const std::vector<Index> found = find_rows(sheet, answers, rows, summary);
   TargetCells target{std::vector<std::string>(table_.rows()), given.name};
-  const std::vector<Provenance> asked = read_asked(sheet);
   if (!asked.empty()) target.provenance.resize(table_.rows());
   if (!written.empty()) target.reviewed.resize(table_.rows());
   for (std::size_t k = 0; k < rows.size(); ++k) {
     if (found[k] < 0) continue;
     std::string& label = target.cells[found[k]];
     const std::string& answer = given.cells[rows[k]];
+    if (!label.empty() && answer.empty()) continue;
     if (!label.empty() && spelling_key(label) != spelling_key(answer)) {
       fail_at(sheet.place(rows[k]), "row {} is labelled both {} and {}", found[k] + 1, shown(label),
               shown(answer));

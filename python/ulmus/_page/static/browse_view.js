@@ -37,7 +37,7 @@ export class BrowseView {
     this.findAll = button("Find all", () =>
       tab.switchTo(tab.views.find, { sought: null, description: this.hits.terms.join(" ") }),
     );
-    const selectAll = button("Select all", () => this.selectAll());
+    const selectAll = button("Select listed", () => this.selectAll());
     this.tools = [this.field, this.scopes, this.layout, selectAll, this.findAll];
   }
 
@@ -117,10 +117,12 @@ export class BrowseView {
     tiles.element.classList.toggle("as-grid", this.isGrid);
     this.layout.hidden = tiles.element.classList.contains("of-pictures");
     this.findAll.hidden = !row || !hasText(row) || !this.hits.terms.length;
+    const listed = this.more.hidden ? "" : ` of the ${count(tiles.rows.length)} listed so far`;
+    const selected = `Selected ${count(tiles.marked.size)}${listed}`;
     return {
       heading: [this.heading()],
       hint: tiles.marked.size
-        ? `${counted(tiles.marked.size, "row")} selected. Choose a class.`
+        ? `${selected}. Choose a class.`
         : "Select rows by a click, Space or Ctrl-A, and choose their class.",
       tools: this.tools,
       key: this.element,

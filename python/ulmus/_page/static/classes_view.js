@@ -2,6 +2,7 @@
 import { byName, className } from "./classes.js";
 import { button, count, element, message, muted, setChildren } from "./dom.js";
 import { act } from "./server.js";
+import { shareText } from "./standing.js";
 
 export class ClassesView {
   constructor(tab) {
@@ -41,6 +42,7 @@ export class ClassesView {
       { class: isCurrent ? "tile class cursor" : "tile class", role: "option" },
       className(this.tab.state, name),
       muted(`${count(nLabeled)} labelled`),
+      muted(shareText(this.tab.state, name)),
       element("bdi", { class: "muted" }, guidance),
     );
     node.onclick = () => this.select(name);
@@ -51,6 +53,11 @@ export class ClassesView {
     this.isRenaming = true;
     this.tab.render();
     this.tab.picker.input.focus();
+  }
+
+  stopRenaming() {
+    this.isRenaming = false;
+    this.tab.render();
   }
 
   guide(name, text) {

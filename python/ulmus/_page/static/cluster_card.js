@@ -13,7 +13,7 @@ const NAMING_KEYWORDS = 2;
 export class ClusterCard {
   // To split a class is to sort its labels anew, so a part of one shows those first.
   constructor(tab, { rows, keywords }, position, { isNovel = false, isPart = false }) {
-    Object.assign(this, { tab, rows, keywords, position, isNovel });
+    Object.assign(this, { tab, rows, keywords, position, isNovel, isPart });
     this.name = keywords.slice(0, NAMING_KEYWORDS).join(" & ") || `cluster ${position + 1}`;
     const isLabeled = (row) => labeledClass(tab.state.shades[row]) >= 0;
     const [labeled, open] = [rows.filter(isLabeled), rows.filter((row) => !isLabeled(row))];
@@ -39,14 +39,19 @@ export class ClusterCard {
     return this.tiles.seenUnmarked.filter((row) => !this.spared.has(row));
   }
 
-  // A name for its class that merges it into no other. It has none once its rows have a label.
-  get newName() {
-    const { classes, shades } = this.tab.state;
-    if (this.chosenRows.every((row) => labeledClass(shades[row]) >= 0)) return null;
+  // The class that Enter gives: that of its labels, or else a new one, which merges into no other.
+  get usualClass() {
+    const { classes, adds_classes: addsClasses } = this.tab.state;
+    if (this.commonest >= 0 && !this.isPart) return classes[this.commonest].name;
     const taken = new Set(classes.map(({ name }) => name.toLowerCase()));
     let name = this.name;
     for (let k = 2; taken.has(name.toLowerCase()); k++) name = `${this.name} (${k})`;
-    return name;
+    return addsClasses ? name : null;
+  }
+
+  // Whether any of the chosen rows is still without a label.
+  get isOpen() {
+    return this.chosenRows.some((row) => labeledClass(this.tab.state.shades[row]) < 0);
   }
 
   async showMore() {
@@ -62,18 +67,29 @@ export class ClusterCard {
     this.showHead();
   }
 
-  // The class that most of its labels have.
-  commonestLabel() {
-    const { state } = this.tab;
-    const counts = state.classes.map(() => 0);
-    for (const k of this.rows.map((row) => labeledClass(state.shades[row]))) {
+  // How many of its rows have each class for a label.
+  get labelCounts() {
+    const { classes, shades } = this.tab.state;
+    const counts = classes.map(() => 0);
+    for (const k of this.rows.map((row) => labeledClass(shades[row]))) {
       if (k >= 0) counts[k] += 1;
     }
-    const most = Math.max(0, ...counts);
-    if (!most) return state.n_labeled ? [muted("No label yet")] : [];
+    return counts;
+  }
+
+  // The position of the class that most of its labels have, or -1.
+  get commonest() {
+    const counts = this.labelCounts;
+    return counts.indexOf(Math.max(1, ...counts));
+  }
+
+  labelWords() {
+    const { state } = this.tab;
+    const k = this.commonest;
+    if (k < 0) return state.n_labeled ? [muted("No label yet")] : [];
     return [
-      muted(`${count(most)} labelled`),
-      className(state, state.classes[counts.indexOf(most)].name),
+      muted(`${count(this.labelCounts[k])} labelled`),
+      className(state, state.classes[k].name),
     ];
   }
 
@@ -87,7 +103,7 @@ export class ClusterCard {
         counted(this.rows.length, "row"),
         this.isNovel || share < 0.005 ? "" : ` · ${percent(share)}`,
       ),
-      ...this.commonestLabel(),
+      ...this.labelWords(),
       this.more,
     );
   }

@@ -16,11 +16,12 @@ function curveParts({ found_at: foundAt, n_read: nRead }) {
   return [...plot.axes(count, "read"), svgElement("polyline", { class: "score", points })];
 }
 
-function verdict({ may_stop: mayStop, recall, n_unread: nUnread }) {
+function verdict({ may_stop: mayStop, recall, n_unread: nUnread, n_to_stop: nToStop }) {
   if (!nUnread) return "Every row has been read.";
   return mayStop
     ? `You can stop: with 95% confidence, at least ${rate(recall)} are found.`
-    : `Go on: the test cannot yet say that ${rate(recall)} are found.`;
+    : `Go on: it takes another ${counted(nToStop, "row")} without a find to show that ` +
+        `${rate(recall)} are found. If you need no proof, go by the estimate.`;
 }
 
 export function showFinding(finding) {

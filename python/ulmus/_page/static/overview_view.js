@@ -13,6 +13,7 @@ export class OverviewView {
     this.split = null; // The class whose parts are shown.
     this.ofAllRows = null; // Their clusters depend on no label, so they are kept.
     this.cards = null;
+    this.shades = new WeakMap(); // For each list of cards.
     this.showsNotes = true;
     this.tools = [
       button("Fewer", () => this.recount(-1), "−"),
@@ -57,7 +58,6 @@ export class OverviewView {
   showCards(cards) {
     this.cards = cards;
     this.element = element("div", { class: "clusters" }, ...cards.map((card) => card.element));
-    this.map = { shades: clusterShades(cards, this.tab.state.n_rows), clusters: cards };
     cards.forEach((card, i) => {
       card.element.onclick = () => {
         this.moveTo(i);
@@ -71,6 +71,12 @@ export class OverviewView {
     const wanted = cards.map((card) => card.shownRows);
     const facts = await act("rows", { rows: wanted.flat() });
     const ofRow = new Map(facts.map((row) => [row.row, row]));
+    // A cluster has the colour of its class, or else one that no class has.
+    const { classes, n_rows: nRows } = this.tab.state;
+    let unused = classes.length;
+    for (const card of cards)
+      card.position = card.isPart || card.commonest < 0 ? unused++ : card.commonest;
+    this.shades.set(cards, clusterShades(cards, nRows));
     cards.forEach((card, i) => card.show(wanted[i].map((row) => ofRow.get(row))));
   }
 
@@ -108,7 +114,7 @@ export class OverviewView {
         this.failure || (this.cards ? "There is no row to cluster." : "Finding clusters…");
       return { heading: title, key: text, content: () => message(text), picker: {} };
     }
-    const name = state.adds_classes ? card.newName : null;
+    const name = card.usualClass;
     const nClusters = this.cards.filter(({ isNovel }) => !isNovel).length;
     return {
       heading: [...title, `: ${counted(nClusters, split === null ? "cluster" : "part")}`],
@@ -120,10 +126,10 @@ export class OverviewView {
       picker: {},
       primary: {
         text: `Label ${card.chosenRows.length} “${name || card.name}”`,
-        run: name && (() => this.choose(name)),
+        run: name && card.isOpen && (() => this.choose(name)),
       },
       row: card.tiles.current,
-      map: { ...this.map, current: card },
+      map: { shades: this.shades.get(this.cards), clusters: this.cards, current: card },
     };
   }
 

@@ -44,9 +44,10 @@ function abbreviates(typed, name) {
 }
 
 export class Picker {
-  // `choose` takes a class's name, and resolves to whether that was taken.
-  constructor(choose) {
+  // `choose` takes a class's name, and resolves to whether that was taken. `cancel` is told of Esc.
+  constructor(choose, cancel) {
     this.choose = choose;
+    this.cancel = cancel;
     this.input = byId("search");
     this.list = byId("options");
     this.options = [];
@@ -108,6 +109,7 @@ export class Picker {
       this.list.scrollTop = active.offsetTop + active.offsetHeight - this.list.clientHeight;
     }
     this.shownActive = active && active.id;
+    byId("status").classList.toggle("has-more", this.list.scrollHeight > this.list.clientHeight);
     this.showGuidance(this.typed ? (this.options[this.position] || {}).name : this.marked);
   }
 
@@ -122,7 +124,7 @@ export class Picker {
   addTyped() {
     const added = { name: this.typed, isNew: true };
     const [first] = this.options;
-    this.isAmbiguous = first && (this.renamed !== null || !abbreviates(this.typed, first.name));
+    this.isAmbiguous = first && !abbreviates(this.typed, first.name);
     this.options.splice(this.isAmbiguous ? 0 : this.options.length, 0, added);
   }
 
@@ -174,6 +176,7 @@ export class Picker {
     if (this.position < 0) moves.Enter = 0;
     if (event.key === "Escape" || (event.key === "Enter" && !this.typed)) {
       this.clear();
+      this.cancel();
     } else if (event.key in moves && n) {
       event.preventDefault();
       this.active = moves[event.key] % n;

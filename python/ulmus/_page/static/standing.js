@@ -28,6 +28,13 @@ function advice(state) {
   return state.can_fit ? state.advice : "Label two classes, and the other rows will follow.";
 }
 
+// Empty until there is an estimate.
+export function shareText(state, name) {
+  const { share, interval } = state.shares.find((entry) => entry.name === name) || {};
+  if (!interval) return "";
+  return `${percent(share)} (${Math.round(100 * interval[0])}–${percent(interval[1])})`;
+}
+
 // Until there is an estimate, a class has only its count of labels and predictions.
 function classRows(state) {
   const estimates = new Map(state.shares.map((entry) => [entry.name, entry]));
@@ -37,8 +44,7 @@ function classRows(state) {
     bar.style.background = classColor(k);
     const size = interval ? share : (nLabeled + nPredicted) / state.n_rows;
     bar.style.width = `calc((100% - 16px) * ${size})`;
-    const range = interval && `${Math.round(100 * interval[0])}–${percent(interval[1])}`;
-    const figures = range ? [`${percent(share)} (${range})`, percent(recall)] : ["–", "–"];
+    const figures = interval ? [shareText(state, name), percent(recall)] : ["–", "–"];
     const cells = [className(state, name), count(nLabeled), bar, ...figures];
     return [name, element("tr", {}, ...cells.map((cell) => element("td", {}, cell)))];
   });

@@ -27,11 +27,6 @@ function showButton(id, key, action) {
   node.disabled = !action.run;
 }
 
-function showBadge(id, number) {
-  byId(id).textContent = count(number);
-  byId(id).hidden = !number;
-}
-
 // A view has load(), describe(), choose(class) and onKey(key). It may have enter(wish) too, for
 // when it is switched to.
 export class Tab {
@@ -49,7 +44,10 @@ export class Tab {
     };
     this.view = this.views.label;
     this.isBusy = false;
-    this.picker = new Picker((name) => this.view.choose(name));
+    this.picker = new Picker(
+      (name) => this.view.choose(name),
+      () => this.views.classes.stopRenaming(),
+    );
     this.lineField = new LineField();
     this.map = new RowMap(byId("map"), (row) => this.open(row));
   }
@@ -74,7 +72,9 @@ export class Tab {
 
   change(action, details) {
     return this.perform(async () => {
-      this.state = await act(action, { revision: this.state.revision, ...details });
+      const before = this.state;
+      this.state = await act(action, { revision: before.revision, ...details });
+      this.undone = action === "undo" ? before : null;
       await this.view.load();
     });
   }
@@ -150,9 +150,11 @@ export class Tab {
   renderState() {
     const state = (this.shownState = this.state);
     showStanding(state);
-    showBadge("n-doubts", state.n_doubts);
-    showBadge("n-novel", state.n_novel);
-    byId("status").replaceChildren(...lastStep(state, this.about.sheet));
+    byId("n-doubts").textContent = count(state.n_doubts);
+    byId("n-doubts").hidden = !state.n_doubts;
+    byId("novel").hidden = !state.n_novel;
+    const undone = this.undone && this.undone.revision + 1 === state.revision ? this.undone : null;
+    byId("status").replaceChildren(...lastStep(state, undone, this.about.sheet));
     const sought = rareClass(state);
     byId("offer").hidden = sought === null;
     if (sought !== null) {
