@@ -1,11 +1,35 @@
 #include "page/novel_rows.hpp"
 
+#include <algorithm>
+
 #include "cluster/clusters.hpp"
 #include "cluster/descriptions.hpp"
 #include "core/arrays.hpp"
 #include "core/sparse.hpp"
+#include "trust/entities.hpp"
 
 namespace ulmus {
+namespace {
+
+// Those of the rows that the graph joins to enough others of them.
+std::vector<Index> in_large_clumps(const NodeGraph& graph, std::vector<Index> rows) {
+  std::vector<Index> nodes = take(graph.nodes.node_of, rows);
+  std::ranges::sort(nodes);
+  Entities clumps(graph.weights.rows());
+  for (const Index node : nodes) {
+    for_each_in_row(graph.weights, node, [&](Index other, double /*weight*/) {
+      if (std::ranges::binary_search(nodes, other)) clumps.join(node, other);
+    });
+  }
+  const std::vector<Index> clump_of = clumps.firsts();
+  std::vector<Index> sizes(clump_of.size());
+  for (const Index node : nodes) ++sizes[clump_of[node]];
+  std::erase_if(
+      rows, [&](Index row) { return sizes[clump_of[graph.nodes.node_of[row]]] < min_novel_rows; });
+  return rows;
+}
+
+}  // namespace
 
 std::vector<Index> novel_rows(const Context& context, const SessionRows& rows,
                               const Snapshot& snapshot) {
@@ -23,7 +47,7 @@ std::vector<Index> novel_rows(const Context& context, const SessionRows& rows,
                     [&](Index other, double weight) { lead += weight * votes[other]; });
     return lead <= 0;
   });
-  return novel;
+  return in_large_clumps(graph, novel);
 }
 
 std::vector<Cluster> novel_clusters(const Job& job, const Samples& samples,

@@ -10,8 +10,8 @@ namespace ulmus {
 // Fewer rows than this are too few to call a class.
 inline constexpr Index min_novel_rows = 5;
 
-// The fit's outliers whose neighbours are mostly outliers too, in rising order. Some rows of every
-// class are outliers, but those lie alone.
+// The fit's outliers that lie together, and whose neighbours are mostly outliers too, in rising
+// order. Some rows of every class are outliers, but those lie alone.
 std::vector<Index> novel_rows(const Context& context, const SessionRows& rows,
                               const Snapshot& snapshot);
 

@@ -53,7 +53,7 @@ def test_a_class_between_the_others_is_found():
 def test_the_stop_has_its_recall_and_leaves_no_fair_label():
     x, y = load_digits(return_X_y=True)
     session = ulmus.Session(x, find=8, recall=0.9)
-    assert session.progress == (0, 0, len(y), None, len(y), False)
+    assert session.progress[:6] == (0, 0, len(y), None, len(y), False)
     while not session.progress.may_stop:
         for row in session.suggest(10):
             session.answer(row, y[row])

@@ -16,12 +16,12 @@ function curveParts({ found_at: foundAt, n_read: nRead }) {
   return [...plot.axes(count, "read"), svgElement("polyline", { class: "score", points })];
 }
 
-function verdict({ may_stop: mayStop, recall, n_unread: nUnread, n_to_stop: nToStop }) {
+function verdict({ may_stop: mayStop, recall, n_unread: nUnread, n_to_stop: nToStop, remaining }) {
   if (!nUnread) return "Every row has been read.";
-  return mayStop
-    ? `You can stop: with 95% confidence, at least ${rate(recall)} are found.`
-    : `Go on: it takes another ${counted(nToStop, "row")} without a find to show that ` +
-        `${rate(recall)} are found. If you need no proof, go by the estimate.`;
+  if (mayStop) return `You can stop: with 95% confidence, at least ${rate(recall)} are found.`;
+  const needs = `it takes another ${counted(nToStop, "row")} without a find`;
+  const otherwise = remaining === null ? "" : " If you need no proof, go by the estimate.";
+  return `Go on: ${needs} to show that ${rate(recall)} are found.${otherwise}`;
 }
 
 export function showFinding(finding) {

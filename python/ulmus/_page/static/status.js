@@ -20,7 +20,7 @@ function stepWords(state) {
 
 // `undone` is the state before the last step, if that was an undo.
 export function lastStep(state, undone, sheet) {
-  if (undone) return ["↶ Undone:", ...stepWords(undone)];
+  if (undone) return ["↶ Undone: ", ...stepWords(undone)];
   if (!state.last) return [`Each answer is saved at once, in ${sheet}`];
   return state.last.is_skip ? stepWords(state) : ["✓ ", ...stepWords(state)];
 }
