@@ -121,6 +121,18 @@ void add_reading(CLI::App& command, Arguments& arguments) {
       ->group(reading);
 }
 
+void add_learning(CLI::App& app, ReadOptions& read) {
+  for (const char* name : {"label", "train", "evaluate", "suggest", "review", "serve"}) {
+    app.get_subcommand(name)
+        ->add_option("--learn-from", read.learn_from,
+                     "Further rows with their labels, such as last week's file or its sheet of "
+                     "answers. They join the fit, and not the output; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FILE")
+        ->group(reading);
+  }
+}
+
 // The flags of the options that `wanted` picks. Returns them.
 template <class Wanted>
 std::vector<CLI::Option*> add_fields(CLI::App& command, Options& options, Wanted wanted) {
@@ -473,6 +485,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
       "Start with: ulmus label table.csv -o labelled.csv\n"
       "For a command's options: ulmus COMMAND --help");
   add_commands(app, arguments);
+  add_learning(app, arguments.read);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

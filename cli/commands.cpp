@@ -47,7 +47,9 @@ std::string labelling_note(const DataFile& data, const Labeling& result) {
   const std::vector<Index> unreadable = data.unreadable_rows();
   Index n_filled = 0;
   for (Index row = 0; row < labels.rows(); ++row) {
-    if (!labels.is_labeled(row) && !std::ranges::binary_search(unreadable, row)) ++n_filled;
+    const bool is_earlier = !labels.provenance.empty() && labels.provenance[row].is_earlier;
+    if (!labels.is_labeled(row) && !is_earlier && !std::ranges::binary_search(unreadable, row))
+      ++n_filled;
   }
   if (n_filled == 0)
     return "Every row has a label already; --unlabeled says what marks a missing one.";
@@ -72,6 +74,7 @@ std::string contradiction_note(const std::vector<Index>& rows) {
 void check_result_outputs(const Arguments& arguments) {
   if (names_folder(arguments.output)) {
     check_output_folder(arguments.output, arguments.data);
+    check_outside_earlier_folders(arguments.output, arguments);
   } else {
     check_output(arguments.output, arguments, Replaces::data);
   }
@@ -261,6 +264,7 @@ Evaluation score_method(const Arguments& arguments, Console& console) {
   if (arguments.test.empty()) return score(nullptr);
   ReadOptions options = arguments.read;
   options.label_files.clear();
+  options.learn_from.clear();
   options.order.reset();
   const DataFile test = read_test(
       arguments.test, options, {samples.columns(), data.labels().name, true, data.labels().classes},

@@ -37,11 +37,15 @@ std::string file_of(const std::string& input) {
   return status_of(input, STDIN_FILENO) ? input : input.substr(0, input.rfind(':'));
 }
 
+bool lies_within(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  std::error_code unknown;
+  return is_directory(folder, unknown) &&
+         future_path(path).string().starts_with((canonical(folder, unknown) / "").string());
+}
+
 // Whether a Parquet file lies in a folder of others, and would be read with them.
 bool is_part_of(const std::filesystem::path& path, const std::filesystem::path& folder) {
-  std::error_code unknown;
-  if (path.extension() != ".parquet" || !is_directory(folder, unknown)) return false;
-  return future_path(path).string().starts_with((canonical(folder, unknown) / "").string());
+  return path.extension() == ".parquet" && lies_within(path, folder);
 }
 
 void mask_broken_pipe(int action) {
@@ -61,7 +65,13 @@ bool is_one_output(const std::string& a, const std::string& b) {
 
 void check_output(const std::string& path, const Arguments& arguments, Replaces replaces) {
   check_writable(path);
-  if (is_part_of(path, arguments.data))
+  const std::vector<std::string>& earlier = arguments.read.learn_from;
+  const auto in_any_input = [&](auto lies_in) {
+    return lies_in(path, arguments.data) ||
+           std::ranges::any_of(earlier,
+                               [&](const std::string& input) { return lies_in(path, input); });
+  };
+  if (in_any_input(is_part_of))
     throw OptionError(fmt::format("{} would be a part of the input; name another output", path));
   const auto output = status_of(path, STDOUT_FILENO);
   if (!output || !S_ISREG(output->st_mode)) return;
@@ -70,20 +80,33 @@ void check_output(const std::string& path, const Arguments& arguments, Replaces 
   };
   std::vector<std::string> inputs = arguments.read.label_files;
   inputs.insert(inputs.end(), {arguments.model, arguments.graph_file});
+  inputs.insert(inputs.end(), earlier.begin(), earlier.end());
   // Rows that are added to their own file would be read again.
   if (replaces != Replaces::data || path == "-") inputs.push_back(arguments.data);
-  if (std::ranges::any_of(inputs, is_output) || is_document_of(path, arguments.data)) {
-    throw OptionError(fmt::format("{} is an input, and would be lost; name another output",
-                                  path == "-" ? "standard output" : path));
+  if (std::ranges::any_of(inputs, is_output) || in_any_input(is_document_of)) {
+    throw OptionError(
+        fmt::format("{} is an input, and would be lost; name another {}",
+                    path == "-" ? "standard output" : path,
+                    replaces == Replaces::answers ? "output with --answers" : "output"));
   }
   if (replaces != Replaces::answers && !is_output(arguments.data))
     check_replaceable(path, arguments.read);
+}
+
+void check_outside_earlier_folders(const std::string& folder, const Arguments& arguments) {
+  for (const std::string& input : arguments.read.learn_from) {
+    if (!lies_within(std::filesystem::path(folder) / "copy", input)) continue;
+    throw OptionError(
+        fmt::format("{} would put predictions among the labels in {}; name a folder outside it",
+                    folder, input));
+  }
 }
 
 PrivateOutputs::PrivateOutputs(const Arguments& arguments) {
   std::vector<std::filesystem::path> inputs{arguments.data == "-" ? "/dev/stdin"
                                                                   : file_of(arguments.data)};
   for (const std::string& labels : arguments.read.label_files) inputs.emplace_back(file_of(labels));
+  for (const std::string& file : arguments.read.learn_from) inputs.emplace_back(file_of(file));
   limit_output_access(inputs);
 }
 

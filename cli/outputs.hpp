@@ -17,6 +17,9 @@ enum class Replaces { nothing, data, answers };
 void check_output(const std::string& path, const Arguments& arguments,
                   Replaces replaces = Replaces::nothing);
 
+// Throws if sorted copies would go into a folder that is learned from.
+void check_outside_earlier_folders(const std::string& folder, const Arguments& arguments);
+
 // While it lasts, no output is open to more users than the data and its labels are.
 class PrivateOutputs {
  public:

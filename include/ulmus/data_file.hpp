@@ -50,6 +50,9 @@ struct ReadOptions {
   std::optional<char> quote{};
   // Whether data without a label is refused, before any text or image is encoded.
   bool needs_labels = false;
+  // Files of further rows with their labels. Those follow the file's own rows in samples() and
+  // labels(), and are never written.
+  std::vector<std::string> learn_from{};
 };
 
 // The columns and target that a model or a training file has, for reading further rows like them.

@@ -119,6 +119,9 @@ struct Provenance {
   Index turn = 0;
   // Of a row without a label: the classes that a person has said it is not of.
   std::vector<std::string> ruled_out{};
+  // Whether the row only teaches, as those of ReadOptions::learn_from do. It is never suggested,
+  // reviewed or counted in a share. Such rows come after all others.
+  bool is_earlier = false;
 
   bool operator==(const Provenance&) const = default;
 };

@@ -40,8 +40,8 @@ Fit fit_file(const Context& context, const std::string& source, const ReadOption
   Summary& summary = call.job().summary;
   const Fit result = in_file(source, [&] {
     const bool may_stream = graph == nullptr && is_plain(options.method) && !reading.group &&
-                            !reading.order && options.layers.empty() &&
-                            supports(options.task, "batches");
+                            !reading.order && reading.learn_from.empty() &&
+                            options.layers.empty() && supports(options.task, "batches");
     const auto bytes =
         may_stream ? batch_bytes(context, source, reading, {}, summary) : std::nullopt;
     if (bytes) return fit_batches(context, source, reading, options, *bytes);

@@ -1,6 +1,7 @@
 #include "ulmus/suggest.hpp"
 
 #include "core/capabilities.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/text.hpp"
 #include "suggest/finding.hpp"
 #include "suggest/finding_round.hpp"
@@ -16,7 +17,7 @@ Suggestions suggest(const Context& context, const Samples& samples, const Labels
   const FitInputs inputs{samples, targets_of(labels, options.task, samples.rows()), graph};
   check_graph(graph, options, samples.rows());
   Call call(context, options);
-  if (unlabeled_rows(inputs.targets).empty()) {
+  if (without(unlabeled_rows(inputs.targets), earlier_rows(labels)).empty()) {
     fail(phrase("every row has a label already"),
          {phrase("use {} if the last column is a feature", option("target", "none")),
           phrase("say what marks a missing label with {}", option("unlabeled"))});

@@ -82,6 +82,8 @@ void check_provenance(const Targets& targets) {
   if (all.empty()) return;
   if (std::ssize(all) != targets.rows())
     fail("provenance has {} entries but samples has {} rows", all.size(), targets.rows());
+  if (!std::ranges::is_sorted(all, {}, &Provenance::is_earlier))
+    fail("provenance: earlier rows must come after all others");
   const bool is_ordered = has_order(targets);
   for (const Index row : labeled_rows(targets)) {
     if (!(std::isfinite(all[row].weight) && all[row].weight > 0))
@@ -227,7 +229,8 @@ std::vector<Index> unlabeled_rows(const Targets& targets) {
 
 std::vector<Index> rows_to_label(const Targets& targets) {
   return indices_where(targets.rows(), [&](Index row) {
-    return !targets.is_labeled(row) && weight_of(targets.weights, row) != 0;
+    return !targets.is_labeled(row) && weight_of(targets.weights, row) != 0 &&
+           (targets.provenance.empty() || !targets.provenance[row].is_earlier);
   });
 }
 

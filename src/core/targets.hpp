@@ -75,7 +75,7 @@ Targets usable_targets(Targets targets);
 
 std::vector<Index> labeled_rows(const Targets& targets);
 std::vector<Index> unlabeled_rows(const Targets& targets);
-// The unlabelled rows that have a weight. No estimate is about a row of weight 0.
+// The unlabelled rows that an estimate is about: no earlier row, and none of weight 0.
 std::vector<Index> rows_to_label(const Targets& targets);
 
 // The sets of labelled rows that a split should share evenly: each class, or else all rows.

@@ -2,6 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "core/capabilities.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/provenance.hpp"
 #include "core/sparse.hpp"
 #include "core/subset.hpp"
@@ -16,8 +17,9 @@ bool hides_labels(const Protocol& protocol) {
 }
 
 // The rows that each split takes out of the training.
-Folds scored_folds(const Targets& targets, const Protocol& protocol, bool has_test,
+Folds scored_folds(const Targets& given, const Protocol& protocol, bool has_test,
                    std::uint64_t seed) {
+  const Targets targets = own_labels(given);
   Random random(seed, Stream::splits);
   if (has_test || protocol.transductive) return {{}};
   if (protocol.holdout && has_order(targets)) return {latest_share(targets, *protocol.holdout)};
@@ -50,8 +52,9 @@ void check_protocol(const Protocol& protocol, Task task, bool has_test) {
   if (protocol.labels_per_class) require_support(task, "labels_per_class");
 }
 
-std::vector<Index> rows_to_hide(const Targets& targets, const Protocol& protocol, Random& random) {
+std::vector<Index> rows_to_hide(const Targets& given, const Protocol& protocol, Random& random) {
   if (!hides_labels(protocol)) return {};
+  const Targets targets = own_labels(given);
   return without(labeled_rows(targets),
                  protocol.labels_per_class
                      ? rows_per_class(targets, *protocol.labels_per_class, random)
@@ -61,6 +64,7 @@ std::vector<Index> rows_to_hide(const Targets& targets, const Protocol& protocol
 Evaluation run_protocol(const Context& context, const Samples& all_columns, const Targets& given,
                         const Options& options, const Protocol& protocol, const TestSet* test,
                         const SparseMatrix* graph) {
+  if (test == nullptr) require_own_labels(given, "score");
   // The splits must know the entities, and no split's fit is to see their ids.
   Call survey(context, options);
   Workspaces shared;

@@ -5,6 +5,7 @@
 
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/text.hpp"
 #include "schema/labels/misspellings.hpp"
 #include "trust/splits.hpp"
@@ -67,7 +68,7 @@ Review rank_labels(const ModelFit& fit) {
   Review ranked{.task = given.task(),
                 .classes = std::vector(given.names().begin(), given.names().end()),
                 .thresholds = fit.model.thresholds()};
-  ranked.rows = labeled_rows(given);
+  ranked.rows = labeled_rows(own_labels(given));
   std::ranges::stable_sort(ranked.rows, std::greater(),
                            [&](Index row) { return std::isnan(doubts[row]) ? -1 : doubts[row]; });
   ranked.doubts = take(doubts, ranked.rows);
@@ -76,6 +77,7 @@ Review rank_labels(const ModelFit& fit) {
 }
 
 Review review_labels(const Job& job, const FitInputs& inputs) {
+  require_own_labels(inputs.targets, "review");
   const ModelFit fit = hold_out_all(job, inputs);
   if (fit.results.held_out.rows.empty()) {
     fail("no label can be tested, as that takes two labels{}",

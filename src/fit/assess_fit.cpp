@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/arrays.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/provenance.hpp"
 #include "linalg/tile.hpp"
 
@@ -59,16 +60,39 @@ TestedLabels test_labels(GroupRows groups, const Targets& given, const RowResult
           fit.uncovered_share > 0 ? 0 : fit.n_independent / (look_chosen ? 3 : 1)};
 }
 
+std::vector<double> label_shares(const ModelData& model, const Targets& given) {
+  const std::vector<Index> labeled = labeled_rows(given);
+  if (!model.classifies()) return mean_row(MatrixRows<double>(given_results(given, labeled)));
+  return transformed(stratum_sizes(given),
+                     [&](Index size) { return ratio(size, std::ssize(labeled)); });
+}
+
+// Earlier rows were drawn from other rows than these, so an audit of these comes first.
+bool keep_own_random_tests(const Job& job, Index min_count, Targets& given) {
+  const auto is_own_draw = [](const Provenance& row) {
+    return row.asked == Asked::random && !row.is_earlier;
+  };
+  const auto is_earlier_test = [](const Provenance& row) { return row.is_earlier && is_fair(row); };
+  if (given.provenance.empty()) return false;
+  const std::vector<Provenance> labels = take(given.provenance, labeled_rows(given));
+  if (std::ranges::count_if(labels, is_own_draw) < min_count ||
+      std::ranges::none_of(labels, is_earlier_test))
+    return false;
+  for (Provenance& row : given.provenance)
+    row.asked = is_fair(row) && !is_own_draw(row) ? Asked::picked : row.asked;
+  job.note("Only the labels that were drawn at random from this data test the fit.");
+  return true;
+}
+
 // The labels are counted, and the other rows estimated. Where nothing is known of those, the share
 // is their mean probability, and the interval allows for any.
 std::vector<ClassEstimate> shares_of_all_rows(const ModelData& model, const Targets& given,
                                               const RowResults& results) {
   if (model.classes.empty() || model.n_samples > given.rows()) return {};
   const std::vector<Index> open = rows_to_label(given);
-  const std::vector<Index> labeled = labeled_rows(given);
-  std::vector<double> of_labels = transformed(
-      stratum_sizes(given), [&](Index size) { return ratio(size, std::ssize(labeled)); });
-  if (!model.classifies()) of_labels = mean_row(MatrixRows<double>(given_results(given, labeled)));
+  const Targets own = own_labels(given);
+  const std::vector<Index> labeled = labeled_rows(own);
+  const std::vector<double> of_labels = label_shares(model, labeled.empty() ? given : own);
   std::vector<OpenShare> shares = model.assessment.value_or(Assessment()).shares;
   if (shares.empty()) {
     const std::vector<double> means = open_means(model, given, results);
@@ -90,14 +114,14 @@ std::vector<ClassEstimate> shares_of_all_rows(const ModelData& model, const Targ
 
 bool keep_random_tests(const Job& job, Index count, Targets& given) {
   constexpr Index min_random_labels = 10;
+  const Index min_count = std::max(count + 1, min_random_labels);
+  if (keep_own_random_tests(job, min_count, given)) return true;
   const std::vector<Index> labeled = labeled_rows(given);
   const auto count_of = [&](Asked asked) {
     return std::ranges::count(labeled, asked,
                               [&](Index row) { return given.provenance_of(row).asked; });
   };
-  if (count_of(Asked::random) < std::max(count + 1, min_random_labels) ||
-      count_of(Asked::given) == 0)
-    return false;
+  if (count_of(Asked::random) < min_count || count_of(Asked::given) == 0) return false;
   for (Provenance& row : given.provenance)
     row.asked = row.asked == Asked::given ? Asked::picked : row.asked;
   job.note(
@@ -115,7 +139,7 @@ CoveredRows assess_fit(const Job& job, GroupRows groups, Targets& given, RowResu
   model.coverage = std::move(covered.of_groups);
   model.outlier_share =
       ratio(std::ranges::count(covered.covers, Cover::outlier), std::ssize(covered.judged)) *
-      ratio(std::ssize(rows_to_label(given)), given.rows());
+      ratio(std::ssize(rows_to_label(given)), count_own_rows(given));
   model.class_estimates = shares_of_all_rows(model, given, results);
   return covered;
 }

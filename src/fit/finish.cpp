@@ -1,9 +1,11 @@
 #include "fit/finish.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <memory>
 
 #include "core/arrays.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "features/common_categories.hpp"
@@ -26,7 +28,12 @@ void allow_any_date(ModelData& model) {
 
 ModelData start_model(const Job& job, const Targets& targets, Index n_rows, Index n_labeled) {
   const std::span<const std::string> names = targets.names();
-  job.note("{} of {} have a label{}.", n_labeled, counted(n_rows, "row"),
+  const std::vector<Index> earlier = earlier_rows(targets);
+  const Index n_earlier =
+      std::ranges::count_if(earlier, [&](Index row) { return targets.is_labeled(row); });
+  job.note("{} of {}{} have a label{}.", n_labeled - n_earlier,
+           counted(n_rows - std::ssize(earlier), "row"),
+           earlier.empty() ? "" : " and " + counted(n_earlier, "earlier row"),
            names.empty() ? ""
                          : fmt::format(", {} {}", targets.task() == Task::classify ? "in" : "with",
                                        counted(std::ssize(names), kind_of(targets.task()).noun())));
@@ -65,7 +72,8 @@ Labeling labeling_of(ModelFit fit) {
     const std::vector<double> doubts =
         fit.model.data().kind().doubts(fit.given, {labeled, take(results, labeled)});
     for (std::size_t i = 0; i < labeled.size(); ++i) {
-      if (doubts[i] > 0.5) contradicted.push_back(labeled[i]);
+      if (doubts[i] > 0.5 && !fit.given.provenance_of(labeled[i]).is_earlier)
+        contradicted.push_back(labeled[i]);
     }
   }
   put_rows(given_results(fit.given, labeled), labeled, results);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/arrays.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "model/outliers.hpp"
@@ -129,7 +130,7 @@ void summarize_fit(const Job& job, const Samples& samples, const ModelFit& fit) 
          advice_for_an_estimate(fit));
   }
   if (fit.covered.uncovered_share > 0) {
-    const double n_outliers = model.outlier_share * static_cast<double>(fit.given.rows());
+    const double n_outliers = model.outlier_share * static_cast<double>(count_own_rows(fit.given));
     job.note("Outliers: {:.0f} rows ({:.0f}% of all), such as {}.", n_outliers,
              100 * model.outlier_share,
              fmt::to_string(fmt::join(

@@ -19,6 +19,7 @@
 #include "core/text.hpp"
 #include "io/folder_files.hpp"
 #include "io/folder_names.hpp"
+#include "io/predicted_copies.hpp"
 #include "ulmus/folders.hpp"
 
 namespace ulmus {
@@ -151,8 +152,8 @@ NewFile create_file(const fs::path& path, mode_t mode) {
 }
 
 // The copy gets its name only once it is whole. An empty file first claims that name, as not every
-// file system can rename without replacing.
-void copy_into(const fs::path& input, const fs::path& path, const fs::path& folder) {
+// file system can rename without replacing. Returns the name.
+fs::path copy_into(const fs::path& input, const fs::path& path, const fs::path& folder) {
   const fs::path source = input / path;
   const TemporaryName temporary(folder);
   const NewFile copy = create_file(temporary.c_str(), S_IRUSR | S_IWUSR);
@@ -176,7 +177,7 @@ void copy_into(const fs::path& input, const fs::path& path, const fs::path& fold
     std::error_code keeps_no_times;
     last_write_time(fs::path(temporary.c_str()), last_write_time(source), keeps_no_times);
     if (std::rename(temporary.c_str(), target.c_str()) != 0) fail_to_write(target);
-    return;
+    return target.filename();
   }
 }
 
@@ -232,7 +233,8 @@ void copy_into_folders(const Context& context, const fs::path& input, std::vecto
   for (const SortedFile& file : files) {
     for (const std::string& folder : file.folders) {
       if (++counts[folder] == 1) make_folder(output / folder, input);
-      copy_into(input, file.path, output / folder);
+      const fs::path name = copy_into(input, file.path, output / folder);
+      if (file.is_predicted && !record_predicted_copy(output, folder / name)) fail_to_write(output);
     }
     n_copied += file.folders.empty() ? 0 : 1;
     progress.advance();

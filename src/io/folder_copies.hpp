@@ -13,6 +13,7 @@ namespace ulmus {
 struct SortedFile {
   std::filesystem::path path{};        // From the input folder.
   std::vector<std::string> folders{};  // Each is one name; see folder_names().
+  bool is_predicted = false;
 };
 
 // A file that `output` already has is not copied again. If it is in a subfolder where it does not

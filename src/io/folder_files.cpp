@@ -84,7 +84,8 @@ bool serves_this_run(const fs::path& path, const ReadOptions& options) {
     return equivalent(path, other, unknown);
   };
   return is_same("/dev/stdout") || is_same("/dev/stderr") ||
-         std::ranges::any_of(options.label_files, is_same);
+         std::ranges::any_of(options.label_files, is_same) ||
+         std::ranges::any_of(options.learn_from, is_same);
 }
 
 std::vector<std::string>* list_for(const fs::path& path, const ReadOptions& options,

@@ -15,11 +15,13 @@ std::optional<Index> Table::field_named(std::string_view name) const {
 }
 
 Place Table::place(Index row) const {
+  if (auto other = text ? text->place_elsewhere(row, {}) : std::nullopt) return *other;
   const Index line = text ? text->line(row) : 0;
   return line > 0 ? Place{.line = line} : Place{.row = first_row + row + 1};
 }
 
 Place Table::place(Index row, Index column) const {
+  if (auto other = text ? text->place_elsewhere(row, column) : std::nullopt) return *other;
   Place cell = place(row);
   cell.column = column + 1;
   cell.column_name = fields[column].name;

@@ -54,6 +54,11 @@ class TextCells {
   virtual bool is_null(Index row, Index column) const { return cell(row, column).empty(); }
   // The row's line in its file; 0 if rows have none.
   virtual Index line(Index /*row*/) const { return 0; }
+  // Where the row or its cell is, if it was joined from another file.
+  virtual std::optional<Place> place_elsewhere(Index /*row*/,
+                                               std::optional<Index> /*column*/) const {
+    return std::nullopt;
+  }
   // False if no cell has a point or a comma, where that can be seen without reading them.
   virtual bool may_have_decimals() const { return true; }
   // A shortcut for the usual cells: out[j] may become the plain number in columns[j], and is NaN

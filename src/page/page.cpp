@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/arrays.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/text.hpp"
 #include "page/novel_rows.hpp"
 #include "trust/acceptance.hpp"
@@ -75,15 +76,14 @@ Answers Page::answers() {
 
 std::vector<OutputColumn> Page::note_columns() {
   const std::scoped_lock lock(mutex_);
-  OutputColumn notes{"ulmus_note", std::vector<std::string>(labels_.rows())};
+  OutputColumn notes{"ulmus_note", std::vector<std::string>(n_rows())};
   for (const Answer& answer : log_.answers()) notes.texts[answer.row] = answer.note;
   if (std::ranges::all_of(notes.texts, &std::string::empty)) return {};
   return {std::move(notes)};
 }
 
 Index Page::checked_row(const Json& number) const {
-  if (!number.is_number_integer() || number < 0 || number >= labels_.rows())
-    fail("there is no such row");
+  if (!number.is_number_integer() || number < 0 || number >= n_rows()) fail("there is no such row");
   return number;
 }
 
@@ -214,9 +214,9 @@ Json Page::class_facts() {
   const std::vector<Index> positions = class_positions(labels_.classes, names);
   std::vector<Index> n_labeled(names.size());
   std::vector<Index> n_predicted(names.size());
-  std::vector<Index> shades(labels_.rows(), -1);
+  std::vector<Index> shades(n_rows(), -1);
   const bool can_fit = session_.can_fit();
-  for (Index row = 0; row < labels_.rows(); ++row) {
+  for (Index row = 0; row < n_rows(); ++row) {
     const bool is_labeled = labels_.is_labeled(row);
     if (!is_labeled && !can_fit) continue;
     const Index best = argmax(probabilities_.row(row));
@@ -263,14 +263,17 @@ Json Page::state(const Json& request) {
   if (request.contains("version") && request["version"] == version) return nullptr;
   if (!question_) question_ = next_question();
 
+  const Index n_earlier = std::ranges::count_if(earlier_rows(labels_),
+                                                [&](Index row) { return labels_.is_labeled(row); });
   Json facts = class_facts();
   facts.update(standing_.facts());
   facts.update({
       {"revision", revision_},
       {"version", version},
       {"failure", failure},
-      {"n_rows", labels_.rows()},
-      {"n_labeled", session_.answers().n_labeled()},
+      {"n_rows", n_rows()},
+      {"n_labeled", session_.answers().n_labeled() - n_earlier},
+      {"n_earlier", n_earlier},
       {"n_doubts", doubted().size()},
       {"n_novel", open_novel_rows().size()},
       {"can_fit", session_.can_fit()},

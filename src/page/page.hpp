@@ -50,6 +50,8 @@ class Page {
   Json row_facts(Index row);
   Json class_facts();
   Json last_step() const;
+  // Those of earlier files follow these, and are never shown.
+  Index n_rows() const { return contents_.data.table.rows(); }
   Index checked_row(const Json& number) const;
   std::vector<Index> checked_rows(const Json& numbers) const;
   Index checked_class(const Json& name) const;

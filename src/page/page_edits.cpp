@@ -73,10 +73,12 @@ void Page::rename(const Json& request) {
   const std::string name =
       class_name(request.at("name"), others, read_, contents_.data.table.dialect);
   if (name == old) fail("that is the class's name already, whatever its case");
+  if (std::ranges::count(std::span(labels_.indices).subspan(n_rows()), k) > 0)
+    fail("rows of {} have the class {}; rename it in that file", option("learn_from"), shown(old));
   const bool merges = std::ranges::count(labels_.classes, name) > 0;
 
   std::vector<Answer> answers;
-  for (Index row = 0; row < labels_.rows(); ++row) {
+  for (Index row = 0; row < n_rows(); ++row) {
     Answer answer = log_.of(row);
     const bool was_screened =
         merges ? drop_screenings({old, name}, answer) : rename_screening(old, name, answer);

@@ -20,7 +20,7 @@ constexpr Index max_listed_hits = 5000;
 
 // The unlabelled rows that are taken for the class, the surest first.
 std::vector<Index> Page::surest_rows(Index k) const {
-  std::vector<Index> rows = indices_where(labels_.rows(), [&](Index row) {
+  std::vector<Index> rows = indices_where(n_rows(), [&](Index row) {
     return guess(row) == k && !contents_.data.table.unreadable_rows.contains(row);
   });
   std::ranges::stable_sort(rows, std::greater(), [&](Index row) { return probabilities_(row, k); });
@@ -67,7 +67,7 @@ Json Page::doubts() {
 
 // Those of a "class", with its labels first, or else of a "scope".
 std::vector<Index> Page::rows_in_scope(const Json& request) const {
-  const auto rows_where = [&](auto holds) { return indices_where(labels_.rows(), holds); };
+  const auto rows_where = [&](auto holds) { return indices_where(n_rows(), holds); };
   if (request.contains("class")) {
     const Index k = checked_class(request["class"]);
     std::vector<Index> rows = rows_where([&](Index row) { return labels_.indices[row] == k; });
@@ -75,7 +75,7 @@ std::vector<Index> Page::rows_in_scope(const Json& request) const {
     return rows;
   }
   const std::string scope = request.value("scope", "all");
-  if (scope == "all") return all_indices(labels_.rows());
+  if (scope == "all") return all_indices(n_rows());
   if (scope == "unlabelled") return rows_where([&](Index row) { return !labels_.is_labeled(row); });
   if (scope == "novel") return open_novel_rows();
   if (scope != "answers" && scope != "notes") fail("there is no such scope");

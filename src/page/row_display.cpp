@@ -76,7 +76,9 @@ Json RowDisplay::pixels(const std::vector<double>& values) const {
 }
 
 std::string_view RowDisplay::cell_text(Index row, Index column) const {
-  return column < std::ssize(fields_) ? data_.table.text->cell(row, fields_[column]) : "";
+  return row < data_.table.rows() && column < std::ssize(fields_)
+             ? data_.table.text->cell(row, fields_[column])
+             : "";
 }
 
 Json RowDisplay::of(Index row) const {
@@ -107,7 +109,7 @@ Json RowDisplay::of(Index row) const {
 }
 
 std::string RowDisplay::image_path(Index row, Index column) const {
-  if (row >= 0 && row < samples_.rows() && column >= 0 && column < samples_.cols()) {
+  if (row >= 0 && row < data_.table.rows() && column >= 0 && column < samples_.cols()) {
     const Column& shown_column = samples_.columns()[column];
     const double cell = cell_value(samples_, row, column);
     if (shown_column.kind == ColumnKind::image && !std::isnan(cell))

@@ -7,6 +7,7 @@
 
 #include "core/content.hpp"
 #include "core/messages.hpp"
+#include "core/sample_cells.hpp"
 #include "core/text.hpp"
 #include "graph/neighbors/layout.hpp"
 #include "io/host.hpp"
@@ -27,13 +28,13 @@ std::string json_text(const Json& value) {
 }
 
 // Each row's x and y in turn, in hundredths.
-Json map_positions(const Context& context, const SessionRows& rows) {
+Json map_positions(const Context& context, const SessionRows& rows, Index n_rows) {
   const Call call(context, rows.options());
   const QuickFit quick(call.job(), rows.workspace(0));
   const Matrix<double> of_nodes =
       sampled_layout(context, node_view(call.job(), quick), rows.options().seed);
   Json positions = Json::array();
-  for (Index row = 0; row < rows.samples().rows(); ++row) {
+  for (Index row = 0; row < n_rows; ++row) {
     for (const double value : of_nodes.row(quick.graph().nodes.node_of[row]))
       positions.push_back(std::lround(100 * value));
   }
@@ -66,6 +67,7 @@ void warn_of_outside_files(const Dataset& data, const RowDisplay& display, Summa
   const std::filesystem::path base = base_folder(data.table.path);
   std::error_code unknown;
   const std::string folder = (std::filesystem::canonical(base / ".", unknown) / "").string();
+  const Samples samples = data.features.samples();
   std::set<std::string> outside;
   const auto check = [&](const std::filesystem::path& file) {
     const std::string path = std::filesystem::canonical(file, unknown).string();
@@ -73,7 +75,10 @@ void warn_of_outside_files(const Dataset& data, const RowDisplay& display, Summa
   };
   for (Index j = 0; j < std::ssize(data.features.columns); ++j) {
     const Column& column = data.features.columns[j];
-    if (column.kind == ColumnKind::image) std::ranges::for_each(column.content->cells, check);
+    for (Index row = 0; column.kind == ColumnKind::image && row < data.table.rows(); ++row) {
+      if (const double cell = cell_value(samples, row, j); !std::isnan(cell))
+        check(column.content->cells[std::lround(cell)]);
+    }
     for (Index row = 0; column.reads_documents && row < data.table.rows(); ++row) {
       if (const std::string_view cell = display.cell_text(row, j); !cell.empty())
         check(find_file(base, cell));
@@ -125,7 +130,8 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
   append(page.session().summary(), summary);
   warn_of_outside_files(contents.data, page.display(), summary);
   if (n_answers(log) > 0) note(summary, "Resumed from {}.", counted(n_answers(log), "answer"));
-  if (std::ranges::count(contents.labels.indices, unlabeled) == 0) {
+  const Index n_rows = contents.data.table.rows();
+  if (std::ranges::count(std::span(contents.labels.indices).first(n_rows), unlabeled) == 0) {
     warn(summary, {}, phrase("every row has a label already"),
          {phrase("use {} if the last column is a feature", option("target", "none"))});
   }
@@ -154,7 +160,7 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
               fail("the request is malformed");
             }
           },
-      .map = [&] { return json_text(map_positions(stoppable, page.session().rows())); },
+      .map = [&] { return json_text(map_positions(stoppable, page.session().rows(), n_rows)); },
       .image_path = [&](Index row, Index column) { return page.display().image_path(row, column); },
       .write =
           [&](const std::string& path) {

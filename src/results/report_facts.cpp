@@ -7,6 +7,7 @@
 #include "core/arrays.hpp"
 #include "core/capabilities.hpp"
 #include "core/content.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/provenance.hpp"
 #include "core/random.hpp"
 #include "core/subset.hpp"
@@ -59,9 +60,10 @@ Facts answers_of(const ModelFit& fit, std::span<const Index> rows) {
 // recall.
 Facts class_facts(const ModelFit& fit) {
   if (fit.model.classes().empty()) return Facts::array();
-  const std::vector<Index> n_labeled = stratum_sizes(fit.given);
+  const std::vector<Index> n_labeled = stratum_sizes(own_labels(fit.given));
   std::vector<Index> n_filled(n_labeled.size());
-  for (const Index row : unlabeled_rows(fit.given)) ++n_filled[argmax(fit.results.all.row(row))];
+  for (const Index row : without(unlabeled_rows(fit.given), earlier_rows(fit.given)))
+    ++n_filled[argmax(fit.results.all.row(row))];
   Facts counts = Facts::array();
   for (const auto& [name, share, interval, recall] : overview(fit.model).classes) {
     const std::size_t k = counts.size();
@@ -144,9 +146,9 @@ Facts doubted_labels(const ModelFit& fit, const Samples& samples,
 std::vector<Index> mapped_rows(const Job& job, const ModelFit& fit) {
   const Index count = max_held_rows(fit.model, max_mapped_rows);
   Random random(job.options.seed, Stream::samples);
-  const std::vector<Index> labeled = labeled_rows(fit.given);
+  const std::vector<Index> labeled = labeled_rows(own_labels(fit.given));
   std::vector<Index> rows = random.sample(labeled, count / 5);
-  const std::vector<Index> rest = without(all_indices(fit.given.rows()), rows);
+  const std::vector<Index> rest = without(all_indices(count_own_rows(fit.given)), rows);
   std::ranges::copy(random.sample(rest, count - std::ssize(rows)), std::back_inserter(rows));
   std::ranges::sort(rows);
   return rows;
@@ -158,11 +160,14 @@ std::string report_facts(const Job& job, const std::string& title, const FitInpu
                          const ModelFit& fit, Workspaces& workspaces) {
   const Samples& samples = inputs.samples;
   const Model& model = fit.model;
+  const Index n_earlier =
+      std::ssize(labeled_rows(fit.given)) - std::ssize(labeled_rows(own_labels(fit.given)));
   Facts facts{{"title", title},
               {"version", version()},
               {"target", model.target_name()},
-              {"n_rows", samples.rows()},
-              {"n_labeled", model.info().n_labeled},
+              {"n_rows", count_own_rows(fit.given)},
+              {"n_labeled", model.info().n_labeled - n_earlier},
+              {"n_earlier", n_earlier},
               {"classes", class_facts(fit)},
               {"held_out", held_out_facts(fit)},
               {"accepted", accepted_shares(fit)},

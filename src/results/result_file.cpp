@@ -8,6 +8,7 @@
 #include "core/arrays.hpp"
 #include "core/capabilities.hpp"
 #include "core/messages.hpp"
+#include "core/subset.hpp"
 #include "core/text.hpp"
 #include "explain/reasons.hpp"
 #include "io/cells.hpp"
@@ -50,13 +51,20 @@ std::string label_text(const Targets& targets, Index row) {
   return kind_of(targets.task()).text(given_results(targets, {&row, 1}).flat(), {targets.names()});
 }
 
-OutputColumn like_column(const std::vector<std::vector<Index>>& nearest, const Targets& labels) {
+std::string row_title(const Dataset& data, Index row) {
+  const auto place = data.joined_cells ? data.joined_cells->place_elsewhere(row, {}) : std::nullopt;
+  if (!place) return fmt::format("row {}", row + 1);
+  return fmt::format("{} of {}", place_text(*place), printable(place->file));
+}
+
+OutputColumn like_column(const Dataset& data, const std::vector<std::vector<Index>>& nearest,
+                         const Targets& labels) {
   OutputColumn column{"ulmus_like"};
-  for (const std::vector<Index>& rows : nearest) {
+  for (const std::vector<Index>& rows : std::span(nearest).first(data.table.rows())) {
     std::string& text = column.texts.emplace_back();
     for (const Index row : rows)
-      text +=
-          fmt::format("{}row {} ({})", text.empty() ? "" : "; ", row + 1, label_text(labels, row));
+      text += fmt::format("{}{} ({})", text.empty() ? "" : "; ", row_title(data, row),
+                          label_text(labels, row));
   }
   return column;
 }
@@ -73,8 +81,8 @@ bool spells_class(std::string_view cell, char decimal, const std::string& name,
 // gets how they were asked for, and the classes too if the table has no such column.
 std::vector<std::string> add_answers(const Table& table, const Labels& labels,
                                      std::vector<OutputColumn>& columns) {
-  std::vector<std::string> answers(labels.rows());
-  for (Index row = 0; row < labels.rows(); ++row) {
+  std::vector<std::string> answers(table.rows());
+  for (Index row = 0; row < table.rows(); ++row) {
     if (!labels.is_labeled(row)) continue;
     const std::string& name = labels.classes[labels.indices[row]];
     if (!table.target_column || !spells_class(table.text->cell(row, *table.target_column),
@@ -83,8 +91,8 @@ std::vector<std::string> add_answers(const Table& table, const Labels& labels,
   }
   const Targets given = targets_of(labels, Task::classify, labels.rows());
   std::vector<OutputColumn> asked = asked_columns(
-      transformed(all_indices(labels.rows()), [&](Index row) { return given.provenance_of(row); }));
-  for (Index row = 0; row < labels.rows(); ++row) {
+      transformed(all_indices(table.rows()), [&](Index row) { return given.provenance_of(row); }));
+  for (Index row = 0; row < table.rows(); ++row) {
     if (!labels.is_labeled(row)) asked[0].texts[row].clear();
   }
   columns.insert(columns.end(), asked.begin(), asked.end());
@@ -165,9 +173,10 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
     add_interval_columns(intervals, results, labels, columns);
   }
   if (needs_covers()) columns.push_back(outlier_column(labels, covers));
-  if (extras_.explain) columns.push_back(reasons(samples, results));
+  if (extras_.explain)
+    columns.push_back(reasons(Subset(samples, all_indices(results.rows())).samples(), results));
   if (extras_.explain && labels != nullptr)
-    columns.push_back(like_column(nearest_labeled(context_, model_, samples, *labels),
+    columns.push_back(like_column(data, nearest_labeled(context_, model_, samples, *labels),
                                   targets_of(*labels, model_.options().task, samples.rows())));
   std::vector<std::string> answers;
   if (fills_target_) answers = add_answers(data.table, *labels, columns);
@@ -261,9 +270,13 @@ Summary write_labeling(const Context& context, const Dataset& data, const Labels
   if (labeling.transduction.rows() != labels.rows()) fail("the labelling is of other rows");
   Call call(context, labeling.model.options());
   ResultFile file(context, labeling.model, extras, path, target);
-  file.add(data, labeling.transduction, &labels,
-           file.needs_covers() ? covers(context, labeling.model, data.features.samples())
-                               : std::vector<Cover>(),
+  const std::vector<Index> own = all_indices(data.table.rows());
+  const Matrix<double> of_own =
+      data.joined_cells ? take(labeling.transduction, own) : Matrix<double>();
+  file.add(data, data.joined_cells ? of_own : labeling.transduction, &labels,
+           file.needs_covers()
+               ? covers(context, labeling.model, Subset(data.features.samples(), own).samples())
+               : std::vector<Cover>(),
            std::move(columns));
   file.commit(call.job().summary);
   return call.finish();

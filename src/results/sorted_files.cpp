@@ -57,6 +57,7 @@ std::vector<SortedFile> sorted_files(const Table& table, const Results& results,
       file.folders = {unsure_folder};
     } else {
       chosen[row] = results.chosen(results.values.row(row));
+      file.is_predicted = true;
     }
   }
   const std::vector<std::string> folders = folder_names(classes);

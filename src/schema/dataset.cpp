@@ -144,6 +144,20 @@ void find_contents(const std::vector<ColumnChoice>& choices, Dataset& data) {
   }
 }
 
+// A counter that starts anew in each file is none in the joined rows, so the data's own decide.
+void leave_out_own_counters(std::vector<Column>& columns, Dataset& data) {
+  const auto& values = std::get<Matrix<double>>(data.features.values);
+  const Index n_own = std::ranges::count(data.target.provenance, false, &Provenance::is_earlier);
+  std::vector<Column> of_own = columns;
+  Summary unreported;
+  leave_out_identifiers(values.view().row_range(0, n_own), of_own, unreported);
+  for (Index j = 0; j < std::ssize(columns); ++j) {
+    if (columns[j].kind != ColumnKind::number || is_used(of_own[j])) continue;
+    note(data.summary, "Left out {}: it numbers the rows.", place_text(column_place(columns, j)));
+    columns[j] = of_own[j];
+  }
+}
+
 // Leaves out ids and their like, among the columns whose kind nobody chose.
 void screen_columns(const std::vector<ColumnChoice>& choices, Dataset& data) {
   std::vector<Column>& columns = data.features.columns;
@@ -156,6 +170,7 @@ void screen_columns(const std::vector<ColumnChoice>& choices, Dataset& data) {
     note(data.summary, "Left out the first column: it has no name, like an index.");
   }
   leave_out_identifiers(std::get<Matrix<double>>(data.features.values), screened, data.summary);
+  if (data.joined_cells) leave_out_own_counters(screened, data);
   // The labels of later batches are not known yet.
   if (data.table.continues) leave_out_sorted_dates(data.features.samples(), screened, data.summary);
   for (std::size_t j = 0; j < choices.size(); ++j) {
@@ -181,18 +196,27 @@ std::vector<std::string> names_as_labels(const Dataset& data, const ReadRequest&
 }  // namespace
 
 Dataset interpret(Table table, const ReadRequest& request) {
+  return with_features(with_target(std::move(table), request), request);
+}
+
+Dataset with_target(Table table, const ReadRequest& request) {
   Dataset data{.summary = table.summary};
   if (!request.options.classes.empty()) require_support(request.options.task, "classes");
   if (table.origin != Origin::array && !table.continues && !table.labels)
     leave_out_totals(table, data.summary);
   if (table.origin != Origin::frame)
     std::tie(table.target_column, data.target) = find_target(table, request, data.summary);
+  data.table = std::move(table);
+  return data;
+}
+
+Dataset with_features(Dataset data, const ReadRequest& request) {
+  Table& table = data.table;
   const std::vector<ColumnChoice> usual = choose_columns(table, request, table.target_column);
   std::vector<ColumnChoice> choices = usual;
   choose_grouping(table, request.options, choices);
   data.features = read_features(table, choices, data.summary);
   add_vector_columns(table, choices, data.features);
-  data.table = std::move(table);
   read_grouping(request.options, usual, choices, data);
   if (data.table.origin != Origin::array) {
     find_contents(choices, data);

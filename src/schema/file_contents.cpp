@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "io/host.hpp"
 #include "io/registry.hpp"
+#include "schema/earlier_files.hpp"
 #include "schema/embeddings.hpp"
 #include "schema/labels/tags.hpp"
 
@@ -44,15 +45,11 @@ void set_labels_aside(const std::vector<std::string>& given, Dataset& data) {
   }
 }
 
-}  // namespace
-
-DataFileContents read_contents(const Context& context, const std::string& source,
-                               const ReadRequest& request) {
-  Table table = read_table(open_file(source, request.options),
-                           {request.options, request.layout, context.max_memory});
-  DataFileContents contents{interpret(std::move(table), request)};
+// Embeds the contents, and reads the labels.
+void complete(const Context& context, const ReadRequest& request, Index n_own_rows,
+              DataFileContents& contents) {
   Dataset& data = contents.data;
-  describe_reading(data, data.table.rows(), data.features.columns, contents.summary);
+  describe_reading(data, n_own_rows, data.features.columns, contents.summary);
   const auto read_labels = [&](Summary& summary) {
     return (request.options.task == Task::multilabel ? tag_labels : make_labels)(data.target,
                                                                                  request, summary);
@@ -77,6 +74,36 @@ DataFileContents read_contents(const Context& context, const std::string& source
   if (!request.layout)
     warn_of_unused_classes(contents.labels, data.features.columns, contents.summary);
   data.features.samples();  // Checks the limits.
+}
+
+DataFileContents with_earlier_files(const Context& context, const std::string& source, Table table,
+                                    const ReadRequest& request) {
+  EarlierFiles earlier;
+  DataFileContents contents{earlier.interpret_with(source, std::move(table), request)};
+  const Index n_own_rows =
+      std::ranges::count(contents.data.target.provenance, false, &Provenance::is_earlier);
+  const auto locate = [&](Place& place) {
+    if (place.row > n_own_rows) place = contents.data.table.place(place.row - 1);
+  };
+  locating_errors(locate, [&] {
+    complete(context, request, n_own_rows, contents);
+    // Checks the labels while their places are known.
+    targets_of(contents.labels, request.options.task, contents.labels.rows());
+  });
+  earlier.keep_own_table(contents.data);
+  return contents;
+}
+
+}  // namespace
+
+DataFileContents read_contents(const Context& context, const std::string& source,
+                               const ReadRequest& request) {
+  Table table = read_table(open_file(source, request.options),
+                           {request.options, request.layout, context.max_memory});
+  if (!request.options.learn_from.empty())
+    return with_earlier_files(context, source, std::move(table), request);
+  DataFileContents contents{interpret(std::move(table), request)};
+  complete(context, request, contents.data.table.rows(), contents);
   return contents;
 }
 

@@ -6,6 +6,7 @@
 #include "core/arrays.hpp"
 #include "core/capabilities.hpp"
 #include "core/content.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "linalg/kernels.hpp"
@@ -105,12 +106,13 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
                                          std::vector<Index> passed) {
   const Call call(context_, rows_.options());
   const Labels labels = answers_.labels();
+  const Index n_own = count_own_rows(labels);
   std::ranges::copy(rows_without_content(rows_.samples()), std::back_inserter(passed));
   for (Index row = 0; row < std::ssize(labels.provenance); ++row) {
     if (labels.is_labeled(row) && is_from_grid(labels.provenance[row])) passed.push_back(row);
   }
   std::ranges::sort(passed);
-  std::vector<Index> open = without(all_indices(labels.rows()), passed);
+  std::vector<Index> open = without(all_indices(n_own), passed);
   std::erase_if(open, [&](Index row) { return labels.is_labeled(row); });
   Random random(rows_.options().seed, Stream::suggestions, labels.rows() - open.size());
 
@@ -120,8 +122,8 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
     const Nodes& nodes = current.fit.graph().nodes;
     std::vector<Index> passed_nodes = take(nodes.node_of, passed);
     std::ranges::sort(passed_nodes);
-    rows = take(nodes.first_row,
-                next_questions(context_, current.fit, current.view, passed_nodes, count, random));
+    rows = take(nodes.first_row, next_questions(context_, current.fit, current.view, passed_nodes,
+                                                n_own, count, random));
     std::vector<Index> sorted = rows;
     std::ranges::sort(sorted);
     open = without(open, sorted);  // Copies of answered rows, if any are still needed.
@@ -153,11 +155,12 @@ std::vector<Index> SessionState::likeliest(std::span<const Reading> read,
                     [&](Index group) -> const Workspace& { return rows_.workspace(group); });
   }
   std::ranges::copy(rows_without_content(rows_.samples()), std::back_inserter(passed));
+  std::ranges::copy(earlier_rows(answers_.labels()), std::back_inserter(passed));
   return finder_->likeliest(call.job(), read, description, count, passed);
 }
 
 FindingProgress SessionState::finding_progress(std::span<const Reading> read, double recall) {
-  return progress_of(read, count_unread(rows_.samples(), read), recall);
+  return own_progress(rows_.samples(), count_own_rows(answers_.labels()), read, recall);
 }
 
 Matrix<double> SessionState::probabilities() {

@@ -111,11 +111,14 @@ FindingProgress progress_of(std::span<const Reading> read, Index n_unread, doubl
   return progress;
 }
 
-Index count_unread(const Samples& samples, std::span<const Reading> read) {
+FindingProgress own_progress(const Samples& samples, Index n_rows, std::span<const Reading> read,
+                             double recall) {
   std::vector<bool> is_unread(samples.rows(), true);
   for (const Reading& reading : read) is_unread[reading.row] = false;
   for (const Index row : rows_without_content(samples)) is_unread[row] = false;
-  return std::count(is_unread.begin(), is_unread.end(), true);
+  std::vector<Reading> own(read.begin(), read.end());
+  std::erase_if(own, [&](const Reading& reading) { return reading.row >= n_rows; });
+  return progress_of(own, std::count(is_unread.begin(), is_unread.begin() + n_rows, true), recall);
 }
 
 void check_finding(const Finding& finding, const Samples& samples) {

@@ -24,8 +24,10 @@ struct Reading {
 // Rows that were not screened count as read beforehand.
 FindingProgress progress_of(std::span<const Reading> read, Index n_unread, double recall);
 
-// Rows without content do not count, as nobody could read them.
-Index count_unread(const Samples& samples, std::span<const Reading> read);
+// The same for the first `n_rows` of the samples. Rows without content do not count, as nobody
+// could read them.
+FindingProgress own_progress(const Samples& samples, Index n_rows, std::span<const Reading> read,
+                             double recall);
 
 // Throws unless the class has a name and the recall is a share, or if the samples have no text for
 // a description to match.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/earlier_rows.hpp"
 #include "core/text.hpp"
 #include "fit/recipes.hpp"
 #include "suggest/finder.hpp"
@@ -37,12 +38,15 @@ LikeliestRows finding_round(const Job& job, const Samples& samples, const Labels
     return workspaces.of(job, groups[group], {inputs.targets}, usual_inputs);
   });
 
-  LikeliestRows result{.progress = progress_of(read, count_unread(samples, read), finding.recall)};
+  LikeliestRows result{.progress =
+                           own_progress(samples, count_own_rows(labels), read, finding.recall)};
   const std::string words = search_words(finding, read);
   std::vector<Index>& rows = result.suggestions.rows;
-  rows = finder.likeliest(job, read, words, count, rows_without_content(samples));
+  std::vector<Index> passed = rows_without_content(samples);
+  std::ranges::copy(earlier_rows(labels), std::back_inserter(passed));
+  rows = finder.likeliest(job, read, words, count, passed);
   result.suggestions.provenance = next_turns(labels, finding.sought, std::ssize(rows));
-  if (result.progress.n_found == 0 && !finder.searches_by(words)) {
+  if (std::ranges::none_of(read, &Reading::is_found) && !finder.searches_by(words)) {
     job.warn("no row is labelled {}, and there are no words to search by, so the order is random",
              shown(finding.sought));
   }

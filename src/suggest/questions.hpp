@@ -11,15 +11,15 @@ namespace ulmus {
 // The nodes, as the distances between them are measured.
 Matrix<float> node_view(const Job& job, const QuickFit& fit);
 
-// At most `count` nodes without a label, and none of those `passed` over, which must rise. With a
-// node's doubt u, and its squared distance d to the nearest node that is labelled, passed or
-// chosen, each choice c maximises
+// At most `count` nodes without a label, and none of those `passed` over, which must rise. Each has
+// one of the first `n_rows` rows. With a node's doubt u, and its squared distance d to the nearest
+// node that is labelled, passed or chosen, each choice c maximises
 //
 //   u_c^2  sum over the rows j of  u_j max(0, d_j - |x_j - x_c|^2).
 //
 // The sum favours the middle of a region that no label is near, where an unseen class would be.
 std::vector<Index> next_questions(const Context& context, const QuickFit& fit,
                                   const Matrix<float>& view, const std::vector<Index>& passed,
-                                  Index count, Random& random);
+                                  Index n_rows, Index count, Random& random);
 
 }  // namespace ulmus

@@ -5,6 +5,7 @@
 #include "auto/infer.hpp"
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
+#include "core/earlier_rows.hpp"
 #include "core/provenance.hpp"
 #include "features/column_groups.hpp"
 #include "features/views.hpp"
@@ -64,6 +65,8 @@ std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Ind
   std::vector<Index> answered_nodes = take(nodes.node_of, answered);
   std::ranges::sort(answered_nodes);
   std::vector<Index> open = without(unlabeled_rows(given), answered_nodes);
+  const Index n_own = count_own_rows(inputs.targets);
+  std::erase_if(open, [&](Index node) { return nodes.first_row[node] >= n_own; });
   Random random(job.options.seed, Stream::suggestions);
   count = std::min(count, std::ssize(open));
   if (count == 0) return {};
@@ -108,7 +111,8 @@ std::vector<Index> rows_without_content(const Samples& samples) {
 Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count,
                          Selection selection) {
   const std::vector<Index> unseen = rows_without_content(inputs.samples);
-  const std::vector<Index> open = without(unlabeled_rows(inputs.targets), unseen);
+  const std::vector<Index> open =
+      without(without(unlabeled_rows(inputs.targets), unseen), earlier_rows(inputs.targets));
   if (selection == Selection::audit) return audit_rows(job, inputs, open, count);
   if (selection == Selection::random)
     return asked_as(Asked::random, Random(job.options.seed, Stream::audit).sample(open, count));

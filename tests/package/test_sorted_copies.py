@@ -20,7 +20,8 @@ def write(name, text):
 
 
 def files(folder):
-    found = (path for path in Path(folder).rglob("*") if path.is_file())
+    record = Path(folder, ".ulmus-predicted")
+    found = (path for path in Path(folder).rglob("*") if path.is_file() and path != record)
     return {str(path.relative_to(folder)): path.read_bytes() for path in found}
 
 

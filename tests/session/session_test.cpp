@@ -70,7 +70,8 @@ TEST(Questions, TheFirstIsTheNodeThatIsNearestToAllOthers) {
     for (Index j = 0; j < 80; ++j) nearness[i] -= squared_distance<float>(view.row(i), view.row(j));
   }
   Random random(0, Stream::suggestions);
-  EXPECT_EQ(next_questions({}, fit, view, {}, 1, random), std::vector{argmax(nearness)});
+  EXPECT_EQ(next_questions({}, fit, view, {}, view.rows(), 1, random),
+            std::vector{argmax(nearness)});
 }
 
 TEST(SampledLayout, KeepsGroupsApartBeyondItsSample) {

@@ -36,7 +36,7 @@ function openFirstView(tab) {
   const { about, state, views } = tab;
   if (about.find)
     return tab.switchTo(views.find, { sought: about.find, description: about.description });
-  const isUntouched = state.question && !state.n_labeled && !state.last;
+  const isUntouched = state.question && !state.n_labeled && !state.n_earlier && !state.last;
   return tab.switchTo(isUntouched ? views.overview : views.label);
 }
 

@@ -65,10 +65,12 @@ export function showStanding(state) {
     accepted === null
       ? lack
       : `of the unlabelled rows, to be ${rate(state.accept)} right in each class`;
-  byId("curve").replaceChildren(...curveParts(state.curve, state.n_labeled));
+  byId("curve").replaceChildren(...curveParts(state.curve, state.n_labeled + state.n_earlier));
   byId("advice").textContent = advice(state);
   byId("advice").classList.toggle("stopped", state.is_done);
-  byId("count").textContent = `${count(state.n_labeled)} of ${count(state.n_rows)} labelled`;
+  const earlier = state.n_earlier ? `, and ${count(state.n_earlier)} earlier` : "";
+  byId("count").textContent =
+    `${count(state.n_labeled)} of ${count(state.n_rows)} labelled${earlier}`;
   byId("classes").hidden = !state.classes.length;
   byId("classes").tBodies[0].replaceChildren(...classRows(state));
 }

@@ -1,0 +1,289 @@
+"""--learn-from: earlier rows join the fit, and not the output."""
+
+import io
+import json
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+LEARN = ["--learn-from", "old.csv"]
+FEATURES = ["wing", "mass", "site"]
+
+
+def birds(seed, count, mix=(1, 1, 1)):
+    random = np.random.default_rng(seed)
+    kinds = random.choice(3, count, p=np.divide(mix, sum(mix)))
+    return pd.DataFrame(
+        {
+            "wing": (60 + 12 * kinds + random.normal(0, 4, count)).round(2),
+            "mass": (30 + 15 * (kinds == 1) + random.normal(0, 4, count)).round(2),
+            "site": random.choice(["moor", "wood"], count),
+            "kind": np.array(["wren", "lark", "dove"])[kinds],
+        }
+    )
+
+
+def labelling(frame, count):
+    return frame.assign(kind=frame["kind"].where(frame.index < count))
+
+
+@pytest.fixture
+def weeks(run):
+    """Both weeks' true rows. old.csv has 60 labels in 150 rows, and new.csv 100 rows without."""
+    old, new = birds(0, 150), birds(1, 100)
+    labelling(old, 60).to_csv("old.csv", index=False)
+    labelling(new, 0).to_csv("new.csv", index=False)
+    return old, new
+
+
+def table(result):
+    return pd.read_csv(io.StringIO(result.stdout))
+
+
+def results(run, *arguments):
+    return table(run("label", *arguments)).filter(like="ulmus_")
+
+
+def fill_in(name, truth):
+    sheet = pd.read_csv(name)
+    answers = truth["kind"].to_numpy()[sheet["ulmus_row"] - 1]
+    sheet.assign(**{sheet.columns[-1]: answers}).to_csv(name, index=False)
+
+
+@pytest.mark.parametrize("task", ["classify", "regress", "multilabel"])
+@pytest.mark.parametrize("n_own", [0, 10])
+def test_it_gives_what_the_joined_files_give(run, weeks, task, n_own):
+    for frame in weeks:
+        if task == "regress":
+            frame["kind"] = (frame["wing"] + frame["mass"]).round(1)
+        if task == "multilabel":
+            frame["kind"] += np.where(frame["site"] == "moor", "|shy", "")
+    old, new = labelling(weeks[0], 60), labelling(weeks[1], n_own)
+    old[:70].to_csv("old.csv", index=False)
+    old[70:].to_csv("older.csv", index=False)
+    new.to_csv("new.csv", index=False)
+    pd.concat([new, old]).to_csv("joined.csv", index=False)
+    line = ["new.csv", *LEARN, "--learn-from=older.csv", f"--task={task}"]
+    learned = table(run("label", *line))
+    pd.testing.assert_frame_equal(learned[FEATURES], new[FEATURES])
+    joined = results(run, "joined.csv", f"--task={task}")
+    pd.testing.assert_frame_equal(learned.filter(like="ulmus_"), joined[:100])
+
+    run("train", *line, "-o", "learned.ulmus")
+    run("train", "joined.csv", f"--task={task}", "-o", "joined.ulmus")
+    predicted = [run("predict", f"{name}.ulmus", "new.csv") for name in ("learned", "joined")]
+    assert predicted[0].stdout == predicted[1].stdout
+
+
+FORMS = {
+    "order.csv": lambda old, name: old[old.columns[::-1]].to_csv(name, index=False),
+    "upper.csv": lambda old, name: old.rename(columns=str.upper).to_csv(name, index=False),
+    "extra.csv": lambda old, name: old.assign(note="seen").to_csv(name, index=False),
+    "commas.csv": lambda old, name: old.to_csv(name, index=False, sep=";", decimal=","),
+    "old.parquet": lambda old, name: old.to_parquet(name),
+    "old.jsonl": lambda old, name: old.to_json(name, orient="records", lines=True),
+    "old.xlsx": lambda old, name: old.to_excel(name, index=False),
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_the_earlier_file_may_be_saved_in_another_way(run, weeks, name):
+    FORMS[name](labelling(weeks[0], 60), name)
+    expected = results(run, "new.csv", *LEARN)
+    pd.testing.assert_frame_equal(results(run, "new.csv", "--learn-from", name), expected)
+
+
+def test_the_data_may_be_saved_in_another_way(run, weeks):
+    expected = results(run, "new.csv", *LEARN)
+    weeks[1][FEATURES].to_csv("bare.csv", index=False)
+    weeks[1][FEATURES].to_csv("commas.csv", index=False, sep=";", decimal=",")
+    weeks[1][FEATURES].to_parquet("new.parquet")
+    labelling(weeks[0], 60).to_parquet("old.parquet")
+    weeks[1][FEATURES].to_csv("new.txt", index=False, header=False)
+    labelling(weeks[0], 60).to_csv("old.txt", index=False, header=False)
+    for data, earlier in [
+        ("bare.csv", "old.csv"),
+        ("commas.csv", "old.csv"),
+        ("new.parquet", "old.parquet"),
+        ("new.txt", "old.txt"),
+    ]:
+        run("label", data, "--learn-from", earlier, "-o", f"{data}.parquet")
+        found = pd.read_parquet(f"{data}.parquet").filter(like="ulmus_")
+        pd.testing.assert_frame_equal(found, expected, check_dtype=False)
+
+
+def test_tags_may_have_a_column_each(run, weeks):
+    old, new = (frame[FEATURES].join(pd.get_dummies(frame["kind"], dtype=int)) for frame in weeks)
+    old.to_csv("old.csv", index=False)
+    new[FEATURES].to_csv("new.csv", index=False)
+    found = results(run, "new.csv", *LEARN, "--task=multilabel")
+    assert (found["ulmus_predicted"] == weeks[1]["kind"]).mean() > 0.85
+
+
+def test_classes_in_another_case_are_one(run, weeks):
+    labelling(weeks[1].assign(kind=weeks[1]["kind"].str.upper()), 9).to_csv("new.csv", index=False)
+    assert set(results(run, "new.csv", *LEARN)["ulmus_predicted"]) == {"wren", "lark", "dove"}
+
+
+def test_a_counter_that_starts_anew_is_no_feature(run, weeks):
+    expected = results(run, "new.csv", *LEARN)
+    for name in ("old.csv", "new.csv"):
+        pd.read_csv(name).to_csv(name, index_label="line")
+    pd.testing.assert_frame_equal(results(run, "new.csv", *LEARN), expected)
+
+
+def test_predictions_are_no_labels(run, weeks):
+    run("label", "old.csv", "--accept=0.9", "-o", "done.csv")
+    expected = results(run, "new.csv", *LEARN)
+    pd.testing.assert_frame_equal(results(run, "new.csv", "--learn-from=done.csv"), expected)
+    line = ["label", "new.csv", "--learn-from=done.csv", "--target=ulmus_predicted"]
+    assert "Ulmus's own" in run(*line, status=2).stderr
+    run("label", "new.csv", *LEARN, "-o", "guessed.csv")
+    assert "a prediction is none" in (
+        run("label", "old.csv", "--learn-from=guessed.csv", status=1).stderr
+    )
+
+
+def test_faults_are_found_in_their_own_file(run, weeks):
+    def refusal(old, *options):
+        old.to_csv("old.csv", index=False)
+        return run("label", "new.csv", *LEARN, *options, status=1).stderr
+
+    old = weeks[0]
+    assert re.search(r"old.csv.*lacks.*'mass'.*--ignore", refusal(old.drop(columns="mass")))
+    assert len(results(run, "new.csv", *LEARN, "--ignore=mass")) == 100
+    worded = old[["mass", "site", "wing", "kind"]].astype(str)
+    worded.loc[4, "wing"] = "long"
+    assert re.search(r"old.csv.*line 6, column 'wing'.*'long'", refusal(worded))
+    undated = old.assign(mass=old["mass"].where(old.index != 4))
+    assert re.search(r"old.csv.*line 6", refusal(undated, "--order=mass"))
+    weeks[1][FEATURES].to_csv("new.csv", index=False)
+    assert "--target" in refusal(old[["kind", *FEATURES]])
+    assert len(results(run, "new.csv", *LEARN, "--target=kind")) == 100
+    np.save("old.npy", np.eye(4))
+    assert "array" in run("label", "new.csv", "--learn-from=old.npy", status=1).stderr
+    assert "twice" in run("label", "old.csv", "--learn-from=./old.csv", status=2).stderr
+
+
+def test_no_output_replaces_an_earlier_file(run, weeks):
+    before = Path("old.csv").read_bytes()
+    Path("link.csv").symlink_to("old.csv")
+    for command, flag in [
+        *[(command, "-o") for command in ("label", "train", "suggest", "review")],
+        *[("label", flag) for flag in ("--save", "--report", "--summary")],
+        ("serve", "--answers"),
+    ]:
+        assert "is an input" in run(command, "new.csv", *LEARN, flag, "link.csv", status=2).stderr
+    assert Path("old.csv").read_bytes() == before
+
+
+def test_counts_and_shares_are_of_the_data_alone(run, weeks):
+    birds(0, 600, mix=(8, 1, 1)).to_csv("old.csv", index=False)
+    new = birds(1, 100, mix=(1, 1, 2))
+    labelling(new, 90).to_csv("new.csv", index=False)
+    outputs = ["--summary=summary.json", "--report=report.html", "--accept=0.8", "--explain"]
+    result = run("label", "new.csv", *LEARN, *outputs)
+    assert "Read 100 rows" in result.stderr and "Filled in 10 labels" in result.stderr
+    assert "90 of 100 rows and 600 earlier rows have a label" in result.stderr
+    shares = json.loads(Path("summary.json").read_text())["shares"]
+    for name, share in new["kind"].value_counts(normalize=True).items():
+        assert shares[name]["share"] == pytest.approx(share, abs=0.08)
+    report = Path("report.html").read_text()
+    assert "100 rows, of which 90 came with a label" in report and "600 earlier labels" in report
+    likes = "; ".join(table(result)["ulmus_like"].dropna())
+    assert "of old.csv" in likes and max(map(int, re.findall(r"row (\d+)", likes))) <= 90
+
+
+@pytest.mark.parametrize("way", [[], ["--random"], ["--audit"], ["--find=dove"]])
+def test_only_the_datas_rows_are_suggested(run, weeks, way):
+    result = run("suggest", "new.csv", *LEARN, "-n", 120, *way)
+    assert sorted(table(result)["ulmus_row"]) == list(range(1, 101))
+    assert way != ["--find=dove"] or "among the 0 read; 100 unread" in result.stderr
+
+
+def test_only_the_datas_labels_are_reviewed_and_scored(run, weeks):
+    for command in ("review", "evaluate"):
+        assert "only teach" in run(command, "new.csv", *LEARN, status=1).stderr
+    new = labelling(weeks[1], 12)
+    new.loc[3] = [60, 30, "moor", "dove"]
+    new.to_csv("new.csv", index=False)
+    rows = list(table(run("review", "new.csv", *LEARN))["ulmus_row"])
+    assert rows[0] == 4 and sorted(rows) == list(range(1, 13))
+    scores = json.loads(run("evaluate", "new.csv", *LEARN, "--json").stdout)
+    assert scores["n_scored"] == 12 and scores["accuracy"] >= 0.75
+
+
+def test_a_sheet_keeps_how_its_labels_were_asked_for(run, weeks):
+    labelling(weeks[0], 0).to_csv("old.csv", index=False)
+    for name, way in [("chosen.csv", []), ("random.csv", ["--random"])]:
+        run("suggest", "old.csv", "-n", 40, *way, "-o", name)
+        fill_in(name, weeks[0])
+    assert "chosen or picked" in run("label", "new.csv", "--learn-from=chosen.csv").stderr
+    assert "from 40 held-out" in run("label", "new.csv", "--learn-from=random.csv").stderr
+    # The file and its sheet teach what the file with those labels would.
+    old = weeks[0].assign(ulmus_asked="random")
+    old.loc[~(old.index + 1).isin(pd.read_csv("random.csv")["ulmus_row"]), "kind"] = ""
+    old.to_csv("filled.csv", index=False)
+    pd.testing.assert_frame_equal(
+        results(run, "new.csv", *LEARN, "--learn-from=random.csv"),
+        results(run, "new.csv", "--learn-from=filled.csv"),
+    )
+
+
+def test_a_week_that_differs_has_no_estimate_until_it_is_audited(run, weeks):
+    birds(0, 2000).assign(ulmus_asked="random").pipe(labelling, 200).to_csv("old.csv", index=False)
+    assert "Expected accuracy" in run("label", "new.csv", *LEARN).stderr
+    new = birds(1, 200)
+    new["mass"] += 60
+    labelling(new, 0).to_csv("new.csv", index=False)
+    result = run("label", "new.csv", *LEARN, "--summary=summary.json")
+    summary = json.loads(Path("summary.json").read_text())
+    assert summary["estimate"] is None and summary["outlier_share"] > 0.9
+    run(*re.search(r"run: ulmus (.*)", result.stderr)[1].split())
+    fill_in("audit.csv", new)
+    assert "from 50 held-out" in run("label", "new.csv", *LEARN, "--labels=audit.csv").stderr
+
+
+TEXTS = {"bills": "Pay invoice {} by bank transfer", "trips": "Flight {} leaves the airport"}
+
+
+@pytest.fixture
+def folders(run):
+    """Two weeks' documents. A name that is a bill in one is a trip in the other."""
+    truth = {}
+    for shift, week in enumerate(["old", "new"]):
+        Path(week).mkdir()
+        truth[week] = [list(TEXTS)[(k + shift) % 2] for k in range(8)]
+        for k, topic in enumerate(truth[week]):
+            Path(week, f"{k}.txt").write_text(TEXTS[topic].format(10 * shift + k))
+    return truth
+
+
+def test_a_folders_sheet_names_that_folders_files(run, folders):
+    run("suggest", "old", "--encoder=none", "-n", 6, "-o", "old.answers.csv")
+    fill_in("old.answers.csv", pd.DataFrame({"kind": folders["old"]}))
+    shutil.copy("old.answers.csv", "sheet.csv")
+    line = ["new", "--encoder=none"]
+    for earlier in (["old.answers.csv"], ["old", "sheet.csv"]):
+        found = results(run, *line, *[f"--learn-from={name}" for name in earlier])
+        assert list(found["ulmus_predicted"]) == folders["new"]
+    assert "their folder" in run("label", *line, "--learn-from=sheet.csv", status=1).stderr
+
+
+def test_sorted_copies_teach_only_where_a_person_put_them(run, folders):
+    for k, topic in enumerate(folders["old"][:4]):
+        Path("old", topic).mkdir(exist_ok=True)
+        Path("old", f"{k}.txt").rename(Path("old", topic, f"{k}.txt"))
+    run("label", "old", "--encoder=none", "-o", "sorted/")
+    line = ["label", "new", "--encoder=none", "--learn-from=sorted"]
+    result = run(*line)
+    assert "8 rows, 4 with a label" in result.stderr
+    assert list(table(result)["ulmus_predicted"]) == folders["new"]
+    Path("sorted/bills/4.txt").rename("sorted/trips/4.txt")
+    assert "8 rows, 5 with a label" in run(*line).stderr
+    assert "outside it" in run(*line, "-o", "sorted/", status=2).stderr
+    assert "is an input" in run(*line, "-o", "sorted/bills/0.txt", status=2).stderr
