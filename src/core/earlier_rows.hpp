@@ -31,7 +31,8 @@ inline void require_own_labels(const Targets& targets, const char* use) {
   fail(phrase("none of its rows has a label to {}, and those of {} only teach", use,
               option("learn_from")),
        {phrase("label the rows that suggest draws with {}, and give them with {}", option("random"),
-               option("labels"))});
+               option("labels")),
+        phrase("name the column that has its labels with {}", option("target"))});
 }
 
 }  // namespace ulmus

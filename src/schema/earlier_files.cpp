@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/cells.hpp"
 #include "io/named_files.hpp"
 #include "io/predicted_copies.hpp"
 #include "io/registry.hpp"
+#include "io/units.hpp"
 #include "schema/columns/bookkeeping.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/joined_table.hpp"
@@ -145,6 +148,43 @@ void describe_earlier(const std::string& name, Dataset& file, const Table& data,
   }
 }
 
+// Empty if the field has both numbers and words, or too few cells to tell.
+std::optional<bool> has_only_numbers(const Table& table, Index field) {
+  constexpr Index min_cells = 5;
+  const char decimal = table.dialect.decimal;
+  Index n_numbers = 0;
+  Index n_words = 0;
+  for (Index row = 0; row < table.rows() && std::min(n_numbers, n_words) == 0; ++row) {
+    const std::string_view cell = table.text->cell(row, field);
+    if (is_missing(cell)) continue;
+    ++(feature_number(cell, decimal) || cell_quantity(cell, decimal) ? n_numbers : n_words);
+  }
+  if (std::min(n_numbers, n_words) > 0 || n_numbers + n_words < min_cells) return std::nullopt;
+  return n_numbers > 0;
+}
+
+// Joined, such a column would be categories that only tell the files apart.
+void refuse_other_kinds(const AlignedTable& file, const Table& data, const ReadOptions& options) {
+  std::set<Index> settled = bookkeeping_fields(data);
+  for (const auto& [flag, names] :
+       {std::pair("ignore", &options.ignore), std::pair("categorical", &options.categorical),
+        std::pair("date", &options.date), std::pair("text", &options.text)}) {
+    for (const std::string& name : *names) settled.insert(find_column(data.names(), name, flag));
+  }
+  for (const Index j : input_fields(data)) {
+    if (!file.fields[j] || settled.contains(j)) continue;
+    const std::optional<bool> here = has_only_numbers(file.table, *file.fields[j]);
+    if (!here || has_only_numbers(data, j) != !*here) continue;
+    fail_at({.file = file.name,
+             .column = *file.fields[j] + 1,
+             .column_name = file.table.fields[*file.fields[j]].name},
+            phrase("it holds {}, and the data has {} there", *here ? "numbers" : "text",
+                   *here ? "text" : "numbers"),
+            {phrase("write both alike"), phrase("read both as dates with {}", option("date")),
+             phrase("leave it out with {}", option("ignore"))});
+  }
+}
+
 // The data's fields that the fit learns from, or groups by.
 std::vector<Index> needed_fields(const Dataset& data, const ReadOptions& options) {
   const std::vector<Column>& columns = data.features.columns;
@@ -219,6 +259,7 @@ Dataset EarlierFiles::interpret_with(const std::string& source, Table table,
     if (tables[k].lists_files()) last_folder = tables[k].path;
     files.push_back(in_file(
         sources[k], [&] { return aligned_with(own_, sources[k], std::move(tables[k]), folders); }));
+    refuse_other_kinds(files.back(), own_, options);
     earlier.add(files.back(), targets[k], has_sheets);
   }
   if (std::ranges::all_of(earlier.labels.cells, &std::string::empty)) {

@@ -9,7 +9,7 @@
 #include "schema/columns/bookkeeping.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/joined_table.hpp"
-#include "schema/labels/last_column.hpp"
+#include "schema/labels/target_cells.hpp"
 #include "schema/sheets/sheet_columns.hpp"
 #include "schema/target_choice.hpp"
 
@@ -59,34 +59,58 @@ const Table* most_telling(const Table& data, const std::vector<Table>& earlier) 
   return best.labels ? nullptr : &best;
 }
 
+[[noreturn]] void ask_for_target(const Table& earlier) {
+  fail(phrase("it and {} differ in their columns, so the target is unclear", shown(earlier.path)),
+       {phrase("name it with {}", option("target"))});
+}
+
+bool is_plain_label(const std::string& name) { return folded(name) == "label"; }
+
+// Results repeat the given labels, so a column that they never repeat is a feature.
+void require_given_labels(const Table& earlier, Index field) {
+  const std::optional<Index> predicted = earlier.field_named("ulmus_predicted");
+  if (!predicted || blank_share(earlier, field) > 0) return;
+  const auto key_of = [&](Index row, Index j) {
+    return label_key(earlier.text->cell(row, j), earlier.dialect.decimal);
+  };
+  const auto is_repeated = [&](Index row) { return key_of(row, field) == key_of(row, *predicted); };
+  if (2 * std::ranges::count_if(all_indices(earlier.rows()), is_repeated) > earlier.rows()) return;
+  fail_at({.file = earlier.path},
+          phrase("it seems to have no column of labels, and a prediction is none"),
+          {phrase("give the files that have its labels with {}", option("learn_from")),
+           phrase("name their column with {}", option("target"))});
+}
+
+// The data's last column is its target if that mostly waits for labels. Otherwise the earlier file
+// tells, and the data need not have that column.
 std::optional<std::string> unnamed_target(const Table& data, const Table& earlier,
                                           const ReadOptions& options) {
   const Index last = possible_targets(data).back();
   const std::string last_name = matched_names(data)[last];
   const bool may_be_own = !options.target && !data.labels;
   const bool is_shared = field_like(earlier, last_name).has_value();
-  const bool has_extras = !extra_fields(earlier, data).empty();
+  const Index n_extras = std::ssize(extra_fields(earlier, data));
   const double blank = may_be_own ? blank_share(data, last) : 0;
   const std::optional<Index> answers = answers_of_sheet(earlier);
-  // An empty last column waits for labels, unless it is one of several for tags.
-  if (!answers && is_shared && options.task != Task::multilabel &&
-      (blank == 1 || (blank > 0.5 && !has_extras)))
-    return last_name;
+  const bool waits = blank == 1 || (blank > 0.5 && n_extras == 0);
+  // An empty column may be one of several for tags.
+  if (!answers && is_shared && waits && options.task != Task::multilabel) return last_name;
 
   const std::optional<Index> field = answers ? answers : usual_target(earlier, options);
   if (!field) return std::nullopt;
   const std::string name = matched_names(earlier)[*field];
   const std::optional<Index> in_data = field_like(data, name);
-  if (!in_data && may_be_own && !is_shared && folded(name) == "label") return last_name;
-  if (answers || !may_be_own) return name;
-  if (in_data ? blank_share(data, *in_data) > 0.5 : !is_shared || blank <= 0.5) return name;
-  if (in_data && is_shared && blank > 0.5) return last_name;
-  if (in_data && !has_extras) {
-    const std::optional<Index> own = usual_target(data, options);
-    return own ? matched_names(data)[*own] : name;
+  if (!in_data && may_be_own && !is_shared && is_plain_label(name)) return last_name;
+  if (answers || (in_data ? blank_share(data, *in_data) > 0.5 : is_plain_label(name))) return name;
+  if (!in_data) {
+    if (n_extras > 1 || (is_shared && blank > 0)) ask_for_target(earlier);
+    return name;
   }
-  fail(phrase("it and {} differ in their columns, so the target is unclear", shown(earlier.path)),
-       {phrase("name it with {}", option("target"))});
+  if (is_shared && blank > 0.5) return last_name;
+  if (n_extras > 0 || !may_be_own) ask_for_target(earlier);
+  require_given_labels(earlier, *field);
+  const std::optional<Index> own = usual_target(data, options);
+  return own ? matched_names(data)[*own] : name;
 }
 
 }  // namespace

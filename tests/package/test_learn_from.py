@@ -146,6 +146,26 @@ def test_predictions_are_no_labels(run, weeks):
     assert "a prediction is none" in (
         run("label", "old.csv", "--learn-from=guessed.csv", status=1).stderr
     )
+    # Without a target column, the last feature must not pass for one.
+    for name, week in zip(["bare.csv", "later.csv"], weeks, strict=True):
+        week[FEATURES].to_csv(name, index=False)
+    run("label", "bare.csv", *LEARN, "-o", "only.csv")
+    assert "a prediction is none" in (
+        run("label", "later.csv", "--learn-from=only.csv", status=1).stderr
+    )
+
+
+def test_dates_that_became_numbers_are_refused_until_they_are_named(run, weeks):
+    for name in ("old.csv", "new.csv"):
+        rows = pd.read_csv(name)
+        days = rows.index * 7 % 30
+        rows.insert(0, "seen", pd.Timestamp("2024-03-01") + pd.to_timedelta(days, "D"))
+        rows.to_csv(name, index=False)
+        rows.assign(seen=45352 + days).to_csv(f"serial-{name}", index=False)
+    line = ["new.csv", "--learn-from=serial-old.csv"]
+    assert re.search(r"serial-old.csv.*'seen'.*--date", run("label", *line, status=1).stderr)
+    expected = results(run, "new.csv", *LEARN)
+    pd.testing.assert_frame_equal(results(run, *line, "--date=seen"), expected)
 
 
 def test_faults_are_found_in_their_own_file(run, weeks):
@@ -163,6 +183,7 @@ def test_faults_are_found_in_their_own_file(run, weeks):
     assert re.search(r"old.csv.*line 6", refusal(undated, "--order=mass"))
     weeks[1][FEATURES].to_csv("new.csv", index=False)
     assert "--target" in refusal(old[["kind", *FEATURES]])
+    assert "--target" in refusal(old.assign(checker=old["site"]))
     assert len(results(run, "new.csv", *LEARN, "--target=kind")) == 100
     np.save("old.npy", np.eye(4))
     assert "array" in run("label", "new.csv", "--learn-from=old.npy", status=1).stderr

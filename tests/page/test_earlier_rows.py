@@ -33,7 +33,7 @@ def test_the_first_question_has_a_guess_from_last_week(week, tab):
     answers = sheet("new.answers.csv")
     assert list(answers["ulmus_row"] - 1) == rows and list(answers["kind"]) == list(kinds[rows])
 
-    labelled = pd.read_csv(io.BytesIO(server.request("download/labelled.csv")[1]))
+    labelled = pd.read_csv(io.BytesIO(server.request("download/rows")[1]))
     assert len(labelled) == 90 and labelled["kind"].count() == 3
     assert (labelled["ulmus_predicted"] == kinds).mean() > 0.95
 
