@@ -129,7 +129,8 @@ AlignedTable aligned_with(const Table& data, std::string name, Table table,
   for (const std::string& wanted : matched_names(data)) {
     const Index j = std::ssize(file.fields);
     std::optional<Index>& field = file.fields.emplace_back(find_named(names, wanted));
-    if (field == source.target_column || j == data.target_column || is_ulmus_column(wanted))
+    if (field == source.target_column || j == data.target_column || is_ulmus_column(wanted) ||
+        std::ranges::count(source.tag_columns, field) > 0)
       field.reset();
     if (!field) continue;
     std::vector<std::string> cells = transformed(

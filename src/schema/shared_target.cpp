@@ -168,11 +168,18 @@ std::optional<std::string> own_target(const Table& data, const std::vector<Table
     const std::optional<Index> field = field_like(data, *name);
     return field ? target_option(data, *field) : "none";
   }
-  const auto has_other_tags = [&](const Table& table) {
-    return !table.tag_columns.empty() &&
-           !field_like(data, matched_names(table)[table.tag_columns[0]]);
-  };
-  return std::ranges::any_of(earlier, has_other_tags) ? "none" : options.target;
+  const auto tagged =
+      std::ranges::find_if(earlier, [](const Table& table) { return !table.tag_columns.empty(); });
+  if (tagged == earlier.end()) return options.target;
+  std::vector<Index> fields;
+  for (const std::string& tag : take(matched_names(*tagged), tagged->tag_columns)) {
+    if (const std::optional<Index> field = field_like(data, tag)) fields.push_back(*field);
+  }
+  if (fields.empty()) return "none";
+  // Columns that are still empty do not show that they are for tags.
+  if (!std::ranges::all_of(fields, [&](Index j) { return blank_share(data, j) == 1; }))
+    return options.target;
+  return fmt::to_string(fmt::join(take(data.names(), fields), ","));
 }
 
 }  // namespace ulmus

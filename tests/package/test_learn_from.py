@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 LEARN = ["--learn-from", "old.csv"]
 FEATURES = ["wing", "mass", "site"]
@@ -116,10 +117,11 @@ def test_the_data_may_be_saved_in_another_way(run, weeks):
         pd.testing.assert_frame_equal(found, expected, check_dtype=False)
 
 
-def test_tags_may_have_a_column_each(run, weeks):
+@pytest.mark.parametrize("empty", [{}, {"dove": "", "lark": "", "wren": ""}])
+def test_tags_may_have_a_column_each(run, weeks, empty):
     old, new = (frame[FEATURES].join(pd.get_dummies(frame["kind"], dtype=int)) for frame in weeks)
     old.to_csv("old.csv", index=False)
-    new[FEATURES].to_csv("new.csv", index=False)
+    new[FEATURES].assign(**empty).to_csv("new.csv", index=False)
     found = results(run, "new.csv", *LEARN, "--task=multilabel")
     assert (found["ulmus_predicted"] == weeks[1]["kind"]).mean() > 0.85
 
@@ -293,6 +295,21 @@ def test_a_folders_sheet_names_that_folders_files(run, folders):
         found = results(run, *line, *[f"--learn-from={name}" for name in earlier])
         assert list(found["ulmus_predicted"]) == folders["new"]
     assert "their folder" in run("label", *line, "--learn-from=sheet.csv", status=1).stderr
+
+
+def test_images_of_one_name_stay_apart(run):
+    random = np.random.default_rng(0)
+    for shift, week in enumerate(["old", "new"]):
+        for k in range(8):
+            pixels = random.integers(0, 40, (16, 16), np.uint8)
+            pixels[6:10] += 200
+            is_pole = (k + shift) % 2
+            folder = Path(week, ["bar", "pole"][is_pole] if week == "old" else "")
+            folder.mkdir(parents=True, exist_ok=True)
+            Image.fromarray(pixels.T if is_pole else pixels).save(folder / f"{k}.png")
+    Path("old/bar/broken.png").write_text("no picture")
+    found = table(run("label", "new", "--learn-from=old", "--encoder=none"))
+    assert list(found["ulmus_predicted"]) == ["pole", "bar"] * 4
 
 
 def test_sorted_copies_teach_only_where_a_person_put_them(run, folders):

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 @pytest.fixture
 def week(serve, birds):
-    """A server for the last 90 birds, after 30 answers for the others, and those 90 birds' kinds."""
+    """A server for the last 90 birds, after 30 answers for the others, and their kinds."""
     rows = pd.read_csv("birds.csv")
     rows[:150].to_csv("old.csv", index=False)
     rows[150:].drop(columns="kind").to_csv("new.csv", index=False)
