@@ -1,5 +1,6 @@
 #include "ulmus/evaluate.hpp"
 
+#include "core/earlier_rows.hpp"
 #include "evaluate/evaluation.hpp"
 #include "evaluate/split_scorer.hpp"
 #include "ulmus/trust.hpp"
@@ -13,6 +14,7 @@ Evaluation evaluate(const Context& context, const Samples& samples, const Labels
   check_protocol(protocol, options.task, test != nullptr);
   const Targets targets = usable_targets(targets_of(labels, options.task, samples.rows()));
   check_graph(graph, options, samples.rows());
+  if (test == nullptr) require_own_labels(targets, "score");
   return run_protocol(context, samples, targets, options, protocol, test, graph);
 }
 

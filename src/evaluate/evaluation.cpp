@@ -64,7 +64,6 @@ std::vector<Index> rows_to_hide(const Targets& given, const Protocol& protocol, 
 Evaluation run_protocol(const Context& context, const Samples& all_columns, const Targets& given,
                         const Options& options, const Protocol& protocol, const TestSet* test,
                         const SparseMatrix* graph) {
-  if (test == nullptr) require_own_labels(given, "score");
   // The splits must know the entities, and no split's fit is to see their ids.
   Call survey(context, options);
   Workspaces shared;

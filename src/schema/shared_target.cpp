@@ -86,7 +86,7 @@ void require_given_labels(const Table& earlier, Index field) {
 std::optional<std::string> unnamed_target(const Table& data, const Table& earlier,
                                           const ReadOptions& options) {
   const Index last = possible_targets(data).back();
-  const std::string last_name = matched_names(data)[last];
+  std::string last_name = matched_names(data)[last];
   const bool may_be_own = !options.target && !data.labels;
   const bool is_shared = field_like(earlier, last_name).has_value();
   const Index n_extras = std::ssize(extra_fields(earlier, data));
@@ -98,7 +98,7 @@ std::optional<std::string> unnamed_target(const Table& data, const Table& earlie
 
   const std::optional<Index> field = answers ? answers : usual_target(earlier, options);
   if (!field) return std::nullopt;
-  const std::string name = matched_names(earlier)[*field];
+  std::string name = matched_names(earlier)[*field];
   const std::optional<Index> in_data = field_like(data, name);
   if (!in_data && may_be_own && !is_shared && is_plain_label(name)) return last_name;
   if (answers || (in_data ? blank_share(data, *in_data) > 0.5 : is_plain_label(name))) return name;
@@ -128,7 +128,7 @@ std::optional<std::string> shared_target(const Table& data, const std::vector<Ta
   const Table* telling = most_telling(data, earlier);
   if (!options.target || options.target == "none")
     return telling != nullptr ? unnamed_target(data, *telling, options) : std::nullopt;
-  const std::string name(trimmed(*options.target));
+  std::string name(trimmed(*options.target));
   refuse(is_ulmus_column(folded(name)), "{} learns from people's labels, and {} is Ulmus's own",
          option("learn_from"), shown(name));
   const auto has_it = [&](const Table& table) { return field_like(table, name).has_value(); };
