@@ -61,7 +61,7 @@ std::optional<std::string> opposite_class(const std::string& sought,
                                           std::vector<std::string> classes, const Labels& first) {
   const bool is_binary = first.classes.size() == 2 && std::ranges::count(classes, sought) > 0;
   std::erase(classes, sought);
-  const std::string negation = "not " + sought;
+  std::string negation = "not " + sought;
   if (classes.empty()) return negation;
   if (classes.size() == 1 && (is_binary || classes[0] == negation)) return classes[0];
   return std::nullopt;

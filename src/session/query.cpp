@@ -61,11 +61,11 @@ std::optional<Condition> condition_of(std::string_view clause, const std::vector
     fail(phrase("there is no column {}", shown(name)),
          {phrase("use one of {}", shown_list(titles)), phrase("put words in double quotes")});
   }
-  const Condition condition{.column = found - titles.begin(),
-                            .takes_lower = sign[0] == '<',
-                            .takes_equal = sign.ends_with('=') || sign == ":",
-                            .takes_higher = sign[0] == '>',
-                            .value = unquoted_key(clause.substr(end))};
+  Condition condition{.column = found - titles.begin(),
+                      .takes_lower = sign[0] == '<',
+                      .takes_equal = sign.ends_with('=') || sign == ":",
+                      .takes_higher = sign[0] == '>',
+                      .value = unquoted_key(clause.substr(end))};
   check_condition(condition, columns[condition.column], *found);
   return condition;
 }

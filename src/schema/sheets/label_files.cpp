@@ -79,10 +79,14 @@ bool was_reviewed(const std::string& label, const std::string& reviewed) {
   return !label.empty() && !reviewed.empty() && spell_one_label(label, reviewed, true);
 }
 
-void add_ruled_out(Provenance upper, Provenance& lower) {
-  if (upper.ruled_out.empty()) return;
-  std::ranges::copy(lower.ruled_out, std::back_inserter(upper.ruled_out));
-  lower = std::move(upper);
+// A row that neither labels has ruled out the classes of both.
+void add_ruled_out(const TargetCells& upper, TargetCells& lower) {
+  for (std::size_t row = 0; row < upper.provenance.size(); ++row) {
+    if (!lower.cells[row].empty() || upper.provenance[row].ruled_out.empty()) continue;
+    Provenance joined = upper.provenance[row];
+    std::ranges::copy(lower.provenance[row].ruled_out, std::back_inserter(joined.ruled_out));
+    lower.provenance[row] = std::move(joined);
+  }
 }
 
 // A label that is corrected keeps the way in which it was first asked for. An untouched row of a
@@ -99,11 +103,7 @@ void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whos
   Index n_corrected = 0;
   for (Index row = 0; row < n_rows; ++row) {
     std::string& label = lower.cells[row];
-    if (upper.cells[row].empty()) {
-      if (label.empty() && !upper.provenance.empty())
-        add_ruled_out(upper.provenance[row], lower.provenance[row]);
-      continue;
-    }
+    if (upper.cells[row].empty()) continue;
     const std::string reviewed = upper.reviewed.empty() ? "" : upper.reviewed[row];
     const bool differs = label.empty() || !spell_one_label(label, upper.cells[row]);
     if (has_labels && upper.cells[row] == reviewed) {
@@ -120,6 +120,7 @@ void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whos
     label = upper.cells[row];
     if (!lower.reviewed.empty()) lower.reviewed[row] = reviewed;
   }
+  add_ruled_out(upper, lower);
   if (lower.name.empty()) lower.name = upper.name;
   if (n_corrected > 0) note(summary, "The review corrects {}.", counted(n_corrected, "label"));
   if (!outdated.empty()) {
