@@ -215,7 +215,8 @@ void add_evaluate(CLI::App& app, Arguments& arguments) {
       add_command(app, "evaluate", "Measure accuracy on rows whose labels are hidden",
                   "  ulmus evaluate table.csv --folds 5\n"
                   "  ulmus evaluate table.csv --transductive --labels-per-class 5\n"
-                  "  ulmus evaluate test.csv --model model.ulmus --json");
+                  "  ulmus evaluate test.csv --model model.ulmus --json\n"
+                  "  ulmus evaluate test.csv --model old.ulmus --model new.ulmus");
   Protocol& protocol = arguments.protocol;
   const std::vector<CLI::Option*> splits{
       command.add_option("--folds", protocol.folds, "Stratified cross-validation [10]")
@@ -226,7 +227,11 @@ void add_evaluate(CLI::App& app, Arguments& arguments) {
           ->type_name("FILE"),
       command.add_flag("--transductive", protocol.transductive,
                        "Score the rows with hidden labels"),
-      command.add_option("--model", arguments.model, "Score this saved model")->type_name("MODEL")};
+      command
+          .add_option("--model", arguments.scored_models,
+                      "Score this saved model. Given twice, compare the two")
+          ->allow_extra_args(false)
+          ->type_name("MODEL")};
   for (std::size_t i = 0; i < splits.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) splits[i]->excludes(splits[j]);
   }
@@ -317,9 +322,15 @@ void add_serve(CLI::App& app, Arguments& arguments) {
                   "The sheet that holds the answers, and that a later run resumes from; by default "
                   "NAME.answers.csv beside the data")
       ->type_name("SHEET.csv");
-  command.add_option("--port", serving.port, "The port on 127.0.0.1; by default any free one")
-      ->check(CLI::Range(0, 65535).description(""))
-      ->type_name("N");
+  CLI::Option* port =
+      command.add_option("--port", serving.port, "The port on 127.0.0.1; by default any free one")
+          ->check(CLI::Range(0, 65535).description(""))
+          ->type_name("N");
+  command
+      .add_option("--proxy", serving.proxy,
+                  "The address at which a notebook's proxy offers that port")
+      ->needs(port)
+      ->type_name("URL");
   command.add_flag_callback(
       "--no-browser", [&serving] { serving.opens_browser = false; },
       "Only print the page's address");

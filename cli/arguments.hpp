@@ -12,6 +12,7 @@ struct Arguments {
   std::string command;
   std::string data;
   std::string model;
+  std::vector<std::string> scored_models;  // One to score, or two to compare.
   std::string output = "-";
   std::string save;
   std::string report;

@@ -235,19 +235,39 @@ void predict(const Arguments& arguments, Console& console) {
   if (!arguments.summary.empty()) write_summary(arguments.summary, result.overview, result);
 }
 
-Evaluation score_model(const Arguments& arguments, Console& console) {
+// A saved model, and the data as it reads them.
+std::pair<Model, DataFile> model_and_test(const Arguments& arguments, const std::string& path,
+                                          Console& console) {
   const Protocol& protocol = arguments.protocol;
   if (arguments.options != Options{.task = arguments.options.task} || protocol.repeats != 1 ||
       protocol.labels_per_class || protocol.labeled_share || !arguments.graph_file.empty()) {
     throw OptionError("--model scores a saved model as it is, and takes no options for fitting");
   }
-  const Model model = Model::load(arguments.model);
+  const Model model = Model::load(path);
   ReadOptions options = arguments.read;
   options.task = model.options().task;
-  const DataFile data = read_test(arguments.data, options,
-                                  {model.columns(), model.target_name(), true, model.classes()},
-                                  arguments.context, console);
+  return {model, read_test(arguments.data, options,
+                           {model.columns(), model.target_name(), true, model.classes()},
+                           arguments.context, console)};
+}
+
+Evaluation score_model(const Arguments& arguments, Console& console) {
+  const auto [model, data] = model_and_test(arguments, arguments.scored_models[0], console);
   return evaluate(arguments.context, model, {data.samples(), data.labels()});
+}
+
+void compare_models(const Arguments& arguments, Console& console) {
+  const std::vector<std::string>& paths = arguments.scored_models;
+  if (paths.size() > 2) throw OptionError("--model takes one model to score, or two to compare");
+  if (arguments.data == "-") throw OptionError("each model reads the data anew, so name a file");
+  const auto [first, for_first] = model_and_test(arguments, paths[0], console);
+  const auto [second, for_second] = model_and_test(arguments, paths[1], console);
+  const Comparison result =
+      compare(arguments.context, first, {for_first.samples(), for_first.labels()}, second,
+              {for_second.samples(), for_second.labels()});
+  for (const Evaluation& evaluation : result.evaluations) console.add(evaluation.summary);
+  console.flush();
+  print(comparison_report(result, paths, arguments.json), console);
 }
 
 Evaluation score_method(const Arguments& arguments, Console& console) {
@@ -274,8 +294,9 @@ Evaluation score_method(const Arguments& arguments, Console& console) {
 }
 
 void evaluate_rows(const Arguments& arguments, Console& console) {
-  const Evaluation result =
-      arguments.model.empty() ? score_method(arguments, console) : score_model(arguments, console);
+  if (arguments.scored_models.size() > 1) return compare_models(arguments, console);
+  const Evaluation result = arguments.scored_models.empty() ? score_method(arguments, console)
+                                                            : score_model(arguments, console);
   console.add(result.summary);
   console.flush();
   print(evaluation_report(result, arguments.json), console);

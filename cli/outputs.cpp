@@ -69,6 +69,7 @@ void check_output(const std::string& path, const Arguments& arguments, Replaces 
     return is_same_file(output, status_of(file_of(input), STDIN_FILENO));
   };
   std::vector<std::string> inputs = arguments.read.label_files;
+  inputs.insert(inputs.end(), arguments.scored_models.begin(), arguments.scored_models.end());
   inputs.insert(inputs.end(), {arguments.model, arguments.graph_file});
   // Rows that are added to their own file would be read again.
   if (replaces != Replaces::data || path == "-") inputs.push_back(arguments.data);

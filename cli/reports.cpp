@@ -67,6 +67,14 @@ Json scores_json(const TagScores& scores) {
       {"classes", scores.tags},      {"per_class", per_class_json(scores.tags, scores.per_tag)}};
 }
 
+Json evaluation_json(const Evaluation& evaluation) {
+  Json json = std::visit([](const auto& scores) { return scores_json(scores); }, evaluation.scores);
+  json["n_scored"] = evaluation.n_scored;
+  json["fit_seconds"] = evaluation.fit_seconds;
+  json["predict_seconds"] = evaluation.predict_seconds;
+  return json;
+}
+
 std::string share_text(double share, std::array<double, 2> interval, int digits) {
   return fmt::format("{:.{}f}% (95% interval {:.1f} to {:.1f})", 100 * share, digits,
                      100 * interval[0], 100 * interval[1]);
@@ -199,11 +207,31 @@ std::string evaluation_report(const Evaluation& evaluation, bool as_json) {
   if (!as_json)
     return std::visit([&](const auto& scores) { return scores_text(scores, evaluation); },
                       evaluation.scores);
-  Json json = std::visit([](const auto& scores) { return scores_json(scores); }, evaluation.scores);
-  json["n_scored"] = evaluation.n_scored;
-  json["fit_seconds"] = evaluation.fit_seconds;
-  json["predict_seconds"] = evaluation.predict_seconds;
-  return json_text(json);
+  return json_text(evaluation_json(evaluation));
+}
+
+std::string comparison_report(const Comparison& comparison, const std::vector<std::string>& paths,
+                              bool as_json) {
+  const auto& [evaluations, difference, p_value, better] = comparison;
+  if (as_json) {
+    return json_text({{"models", Json::array({evaluation_json(evaluations[0]),
+                                              evaluation_json(evaluations[1])})},
+                      {"difference", difference},
+                      {"p_value", p_value},
+                      {"better", better ? Json(paths[*better]) : Json()}});
+  }
+  std::string text;
+  for (std::size_t k = 0; k < evaluations.size(); ++k) {
+    const std::string report = evaluation_report(evaluations[k], false);
+    text += line("Model", paths[k]) + report.substr(0, report.find('\n') + 1);
+  }
+  const std::string gap = std::holds_alternative<ValueScores>(evaluations[0].scores)
+                              ? fmt::format("{:+.6g}", difference)
+                              : fmt::format("{:+.2f} points", 100 * difference);
+  return text + line("Rows scored", std::to_string(evaluations[0].n_scored)) +
+         line("Difference", fmt::format("{} (p = {:.2g})", gap, p_value)) +
+         line("Verdict", better ? paths[*better] + " is better, by more than luck"
+                                : "luck could explain the difference; more labels may tell");
 }
 
 std::string model_report(const Model& model, bool as_json) {

@@ -215,11 +215,10 @@ class PythonHost final : public Host {
     });
   }
 
-  ServePage open_page(int port) const override {
+  ServePage open_page(int port, const std::string& proxy) const override {
     return in_python([&]() -> ServePage {
-      return [serve = shared_object(lent("open_page")(port))](const PageCalls& calls) {
-        in_python([&] { (*serve)(calls); });
-      };
+      return [serve = shared_object(lent("open_page")(port, as_bytes(proxy)))](
+                 const PageCalls& calls) { in_python([&] { (*serve)(calls); }); };
     });
   }
 };

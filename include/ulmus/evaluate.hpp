@@ -98,4 +98,18 @@ ULMUS_API Evaluation evaluate(const Context& context, const Samples& samples, co
 // Scores a fitted model.
 ULMUS_API Evaluation evaluate(const Context& context, const Model& model, const TestSet& test);
 
+struct Comparison {
+  std::array<Evaluation, 2> evaluations{};
+  // The second's accuracy, micro F1 or RMSE, less the first's.
+  double difference = 0;
+  // The chance of so large a difference, either way, between models that are as good.
+  double p_value = 1;
+  // The position of the better model, if that chance is under 5%.
+  std::optional<Index> better{};
+};
+
+// Scores two models of one task on the same labelled rows, each read with its own columns.
+ULMUS_API Comparison compare(const Context& context, const Model& first, const TestSet& for_first,
+                             const Model& second, const TestSet& for_second);
+
 }  // namespace ulmus

@@ -22,6 +22,8 @@ struct ServeOptions {
   std::function<void(const std::string& url, const Summary&)> on_ready{};
   // If it names a class, the page opens on finding its rows.
   Finding finding{};
+  // The address at which a proxy offers `port`. The page then answers there too.
+  std::string proxy{};
 };
 
 // Serves the page on the loopback interface until the process is interrupted. Returns the number of

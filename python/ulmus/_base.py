@@ -13,7 +13,7 @@ from . import _core
 from ._calling import Remark, call, remarks_of, report, settings_of
 from ._keywords import ClassKeywords, CommonKeywords
 from ._labels import class_labels, spell_numbers
-from ._samples import checked, is_frame, read_samples
+from ._samples import Records, checked, is_frame, read_samples
 from ._tags import is_indicator, tag_labels
 from ._trust import Estimate, Explanation, Share, explanation_of
 from ._values import name_of
@@ -68,6 +68,12 @@ class Estimator(BaseEstimator, CommonKeywords):
     def _new_samples(self, X: Any) -> _core.Samples:
         check_is_fitted(self)
         X = checked(X)
+        if (
+            isinstance(X, Records)
+            and len(self._model.columns) > 1
+            and not self._model.columns[0].name
+        ):
+            raise ValueError("this model's columns have no names for a dict's keys; give an array")
         # The core matches named columns itself, in any order.
         if not (is_frame(X) and hasattr(self, "feature_names_in_")):
             validate_data(self, X, skip_check_array=True, reset=False)

@@ -81,10 +81,10 @@ def open_report() -> Callable[[str], str]:
     return _report.open_report()
 
 
-def open_page(port: int) -> Callable[[Any], None]:
+def open_page(port: int, proxy: bytes) -> Callable[[Any], None]:
     from . import _page
 
-    return _page.open_page(port)
+    return _page.open_page(port, os.fsdecode(proxy))
 
 
 def mat_names(path: bytes) -> tuple[list[str], bool]:

@@ -1,6 +1,6 @@
 """Arrays, sparse matrices and frames as the core's samples. The core has the rules for columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from numbers import Real
 from os import PathLike
@@ -30,6 +30,18 @@ def _named_columns(x: Any) -> list[tuple[Any, Any]]:
     if hasattr(x, "get_columns"):
         return list(zip(x.columns, x.get_columns(), strict=True))
     return list(zip(x.column_names, x.columns, strict=True))
+
+
+def rows_with_columns(frame: Any, rows: np.ndarray, added: Mapping[str, list[Any]]) -> Any:
+    """Some of a frame's rows, and further columns, in a frame of the same library."""
+    if hasattr(frame, "iloc"):
+        return frame.iloc[rows].assign(**added)
+    if hasattr(frame, "get_columns"):
+        return frame[rows].with_columns(type(frame)(added, strict=False).get_columns())
+    taken = frame.take(rows)
+    for name, values in added.items():
+        taken = taken.append_column(name, [values])
+    return taken
 
 
 def csr_arrays(matrix: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
@@ -103,28 +115,50 @@ def _frame_columns(
     ]
 
 
-class _Texts:
-    """A sequence of texts or paths, as a frame of one column without a name."""
+class _Cells:
+    """Python's values, with what a frame's column has."""
 
-    columns = [0]
+    dtype = "object"
 
     def __init__(self, values: Any) -> None:
-        self.values = np.array(
-            values.to_pylist() if hasattr(values, "to_pylist") else values, object
-        )
-        self.shape = (len(self.values), 1)
-
-    def __len__(self) -> int:
-        return len(self.values)
-
-    def get_columns(self) -> list[Any]:
-        return [self]
-
-    # What a frame's column has.
-    dtype = "object"
+        self.values = np.fromiter(values, object, len(values))
 
     def to_numpy(self) -> np.ndarray:
         return self.values
+
+
+class _PlainFrame:
+    def __init__(self, columns: Mapping[Any, Any], n_rows: int) -> None:
+        self.columns = list(columns)
+        self.shape = (n_rows, len(columns))
+        self._cells = [_Cells(values) for values in columns.values()]
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def get_columns(self) -> list[_Cells]:
+        return self._cells
+
+
+class _Texts(_PlainFrame):
+    """A sequence of texts or paths, as a frame of one column without a name."""
+
+    def __init__(self, values: Any) -> None:
+        texts = values.to_pylist() if hasattr(values, "to_pylist") else values
+        super().__init__({0: np.array(texts, object)}, len(texts))
+
+
+class Records(_PlainFrame):
+    """Dicts, as a frame with a row for each. A key that one of them lacks is a missing cell."""
+
+    def __init__(self, records: Sequence[Any]) -> None:
+        if not all(isinstance(record, Mapping) for record in records):
+            raise ValueError("X mixes dicts with other rows")
+        self.column_names = list(dict.fromkeys(key for record in records for key in record))
+        if not all(isinstance(name, str) for name in self.column_names):
+            raise ValueError("a dict's keys must be the names of columns")
+        cells = {name: [record.get(name) for record in records] for name in self.column_names}
+        super().__init__(cells, len(records))
 
 
 def _holds_texts(x: Any) -> bool:
@@ -148,11 +182,17 @@ def _read_options(keywords: Mapping[str, Any]) -> _core.ReadOptions:
 
 
 def checked(x: Any) -> Any:
-    """A frame as it is, texts as one, and anything else as an array or a sparse matrix."""
+    """A frame as it is, texts or dicts as one, and anything else as an array or a sparse matrix."""
     if isinstance(x, str | PathLike):
         raise ValueError("X is one text or path; give a list of them")
     if is_frame(x):
         return x
+    if isinstance(x, Mapping):
+        if all(isinstance(value, list | tuple | np.ndarray) for value in x.values()):
+            raise ValueError("a dict is one row; give a list of dicts, or make a frame of columns")
+        return Records([x])
+    if isinstance(x, list | tuple) and x and isinstance(x[0], Mapping):
+        return Records(x)
     if _holds_texts(x):
         return _Texts(x)
     # The core finds infinite values itself, and names their place.

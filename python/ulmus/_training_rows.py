@@ -12,7 +12,7 @@ from ._base import Predictor
 from ._calling import remarks_of, report
 from ._core import Selection
 from ._provenance import Provenance
-from ._samples import checked, csr_arrays, read_samples
+from ._samples import checked, csr_arrays, is_frame, read_samples, rows_with_columns
 from ._trust import Explanation, Report, Review
 
 
@@ -106,6 +106,7 @@ class KeepsTrainingRows(Predictor):
         -------
         Review
             The `rows`' positions in the `X` of `fit`, a `suggested` label for each, and `doubts`.
+            If that `X` was a frame, `frame` has all of it as one.
         """
         check_is_fitted(self)
         samples, labels, graph = self._inputs("review")
@@ -113,7 +114,14 @@ class KeepsTrainingRows(Predictor):
             _core.review, samples, labels, self._model.settings, graph
         )
         report(remarks_of(summary))
-        return Review(rows, self._answers(results, rows), doubts)
+        review = Review(rows, self._answers(results, rows), doubts)
+        X, y = self._training[:2]
+        if is_frame(X):
+            given = y.toarray() if scipy.sparse.issparse(y) else np.asarray(y)
+            added = {"label": given[rows], "suggested": review.suggested, "doubt": doubts}
+            columns = {f"ulmus_{name}": values.tolist() for name, values in added.items()}
+            review.frame = rows_with_columns(X, rows, columns)
+        return review
 
     def outliers(self, X: Any = None) -> np.ndarray:
         """Tell which rows are unlike the labelled ones. They are never accepted, nor bounded.

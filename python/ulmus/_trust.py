@@ -45,12 +45,23 @@ class Explanation:
     like: list[list[int]] | None = field(repr=False)  # The nearest labelled rows' positions.
 
 
-class Review(NamedTuple):
-    """The labelled rows' positions, the likeliest to be wrong first, and what is known of each."""
-
+class _Ranking(NamedTuple):
     rows: np.ndarray
     suggested: np.ndarray
     doubts: np.ndarray  # The chance that the label is wrong; NaN if nothing can test it.
+
+
+class Review(_Ranking):
+    """The labelled rows' positions, the likeliest to be wrong first, and what is known of each.
+
+    If the fit was to a frame, `frame` has those rows of it, with the columns `ulmus_label`,
+    `ulmus_suggested` and `ulmus_doubt`. A notebook shows that.
+    """
+
+    frame: Any = None
+
+    def _repr_html_(self) -> str | None:
+        return self.frame._repr_html_() if hasattr(self.frame, "_repr_html_") else None
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,29 @@
 #include "ulmus/evaluate.hpp"
 
 #include "evaluate/evaluation.hpp"
+#include "evaluate/paired_test.hpp"
 #include "evaluate/split_scorer.hpp"
 #include "ulmus/trust.hpp"
 
 namespace ulmus {
+namespace {
+
+struct ScoredModel {
+  Targets truth;
+  ScoredSplit split;
+  Evaluation evaluation;
+};
+
+ScoredModel scored_model(const Context& context, const Model& model, const TestSet& test) {
+  const Targets truth = targets_of(test.labels, model.options().task, test.samples.rows());
+  SplitScorer scorer(context, truth);
+  scorer.score(model, test.samples, labeled_rows(truth));
+  Evaluation evaluation = scorer.result();
+  append(check_drift(context, model, test.samples), evaluation.summary);
+  return {truth, scorer.splits()[0], std::move(evaluation)};
+}
+
+}  // namespace
 
 Evaluation evaluate(const Context& context, const Samples& samples, const Labels& labels,
                     const Options& options, const Protocol& protocol, const TestSet* test,
@@ -17,12 +36,27 @@ Evaluation evaluate(const Context& context, const Samples& samples, const Labels
 }
 
 Evaluation evaluate(const Context& context, const Model& model, const TestSet& test) {
-  const Targets truth = targets_of(test.labels, model.options().task, test.samples.rows());
-  SplitScorer scorer(context, truth);
-  scorer.score(model, test.samples, labeled_rows(truth));
-  Evaluation evaluation = scorer.result();
-  append(check_drift(context, model, test.samples), evaluation.summary);
-  return evaluation;
+  return scored_model(context, model, test).evaluation;
+}
+
+Comparison compare(const Context& context, const Model& first, const TestSet& for_first,
+                   const Model& second, const TestSet& for_second) {
+  const Task task = first.options().task;
+  if (second.options().task != task) fail("the two models are for different tasks");
+  const ScoredModel a = scored_model(context, first, for_first);
+  const ScoredModel b = scored_model(context, second, for_second);
+  if (for_first.labels.name != for_second.labels.name || a.split.rows != b.split.rows) {
+    fail(phrase("the two models would be scored on different labels"),
+         {phrase("name one column with {}", option("target"))});
+  }
+  const std::vector<ScoreParts> of_first = entity_parts(a.truth, a.split);
+  const std::vector<ScoreParts> of_second = entity_parts(b.truth, b.split);
+  Comparison comparison{{a.evaluation, b.evaluation},
+                        pooled_score(of_second, task) - pooled_score(of_first, task),
+                        paired_p_value(of_first, of_second, task)};
+  if (comparison.p_value < 0.05)
+    comparison.better = (comparison.difference > 0) != (task == Task::regress) ? 1 : 0;
+  return comparison;
 }
 
 }  // namespace ulmus

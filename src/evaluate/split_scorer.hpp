@@ -29,6 +29,7 @@ class SplitScorer {
   // Scores all folds of the truth in one pass over the rows. False if that is not possible.
   bool score_shared_folds(const Samples& samples, const Options& options, const Folds& folds);
 
+  const std::vector<ScoredSplit>& splits() const { return splits_; }
   // Of all the rows that were scored. It warns if some of their labels are no fair test.
   Evaluation result() const;
   // Drops those from the splits, unless there are no others.

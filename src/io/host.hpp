@@ -128,8 +128,8 @@ class Host {
   // These throw at once if their libraries are not installed.
   virtual ExtractText open_documents() const = 0;
   virtual DrawReport open_report() const = 0;
-  // Also throws at once if the port is taken.
-  virtual ServePage open_page(int port) const = 0;
+  // Also throws at once if the port is taken, or if the `proxy` is neither empty nor an address.
+  virtual ServePage open_page(int port, const std::string& proxy) const = 0;
 };
 
 // Null unless one was set.

@@ -101,7 +101,7 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
                 "ulmus[page]");
   }
   AnswerSheet sheet(serving.answers);
-  const ServePage serve_page = host()->open_page(serving.port);
+  const ServePage serve_page = host()->open_page(serving.port, serving.proxy);
 
   std::atomic<bool> is_ready = false;
   std::atomic<bool> has_stopped = false;

@@ -11,13 +11,15 @@ from typing import Any
 
 from .. import _core
 from .._extras import RefusalError, require
+from .proxy import Proxy
 
 LOOPBACK = "127.0.0.1"
 
 
-def open_page(port: int) -> Callable[[_core.PageCalls], None]:
+def open_page(port: int, address: str) -> Callable[[_core.PageCalls], None]:
     require("starlette", "page")
     uvicorn = require("uvicorn", "page")
+    proxy = Proxy.at(address) if address else None
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
@@ -25,10 +27,12 @@ def open_page(port: int) -> Callable[[_core.PageCalls], None]:
         raise RefusalError(f"cannot use port {port}: {cause}; name another with --port") from error
     # asyncio sets this only on sockets that it made. Without it, each reply waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return partial(_serve, uvicorn, listener)
+    return partial(_serve, uvicorn, listener, proxy)
 
 
-def _serve(uvicorn: Any, listener: socket.socket, page: _core.PageCalls) -> None:
+def _serve(
+    uvicorn: Any, listener: socket.socket, proxy: Proxy | None, page: _core.PageCalls
+) -> None:
     from .guard import Guard
     from .launch import Ticket
     from .routes import Routes
@@ -38,7 +42,7 @@ def _serve(uvicorn: Any, listener: socket.socket, page: _core.PageCalls) -> None
     with listener, tempfile.TemporaryDirectory() as folder, Routes(page, Path(folder)) as routes:
         server = uvicorn.Server(
             uvicorn.Config(
-                Guard(routes.app(f"/{token}"), token, ticket),
+                Guard(routes.app(f"/{token}"), token, ticket, proxy),
                 log_level="critical",
                 lifespan="off",
                 ws="none",
@@ -50,8 +54,8 @@ def _serve(uvicorn: Any, listener: socket.socket, page: _core.PageCalls) -> None
         # is a tab that closes during a reply.
         usual = {n: signal.signal(n, server.handle_exit) for n in (signal.SIGINT, signal.SIGTERM)}
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)
-        page.on_ready(f"{origin}/{token}/")
-        if page.opens_browser:
+        page.on_ready(f"{proxy.origin + proxy.path if proxy else origin}/{token}/")
+        if page.opens_browser and not proxy:
             ticket.open_browser(origin)
         server.run([listener])
         for number, handler in usual.items():

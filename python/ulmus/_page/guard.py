@@ -2,12 +2,14 @@
 
 import re
 import secrets
+from urllib.parse import unquote
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .launch import Ticket
+from .proxy import Proxy
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -22,16 +24,29 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, ticket: Ticket) -> None:
-        self.app, self.token, self.ticket = app, token, ticket
+    def __init__(self, app: ASGIApp, token: str, ticket: Ticket, proxy: Proxy | None) -> None:
+        self.app, self.token, self.ticket, self.proxy = app, token, ticket, proxy
 
-    def _app_for(self, scope: Scope) -> ASGIApp:
-        headers = Headers(scope=scope)
-        host = headers.get("host", "")
-        given = scope["raw_path"].removeprefix(b"/").partition(b"/")[0]
+    def _is_from_the_page(self, headers: Headers) -> bool:
+        host, origin = headers.get("host", ""), headers.get("origin")
         # Another name may lead here by DNS rebinding. Another port may be a tunnel's.
         is_local = re.fullmatch(r"(127\.0\.0\.1|localhost)(:\d+)?", host) is not None
-        if is_local and headers.get("origin", f"http://{host}") == f"http://{host}":
+        if is_local and origin in (None, f"http://{host}"):
+            return True
+        # Some proxies pass the browser's host on, and others name ours.
+        proxy = self.proxy
+        return bool(proxy and (is_local or host == proxy.host) and origin in (None, proxy.origin))
+
+    def _without_proxy_path(self, scope: Scope) -> Scope:
+        """Some proxies remove it themselves."""
+        if not self.proxy or not scope["raw_path"].startswith(f"{self.proxy.path}/".encode()):
+            return scope
+        rest = scope["raw_path"][len(self.proxy.path) :]
+        return {**scope, "raw_path": rest, "path": unquote(rest)}
+
+    def _app_for(self, scope: Scope) -> ASGIApp:
+        given = scope["raw_path"].removeprefix(b"/").partition(b"/")[0]
+        if self._is_from_the_page(Headers(scope=scope)):
             if secrets.compare_digest(given, self.token.encode()):
                 return self.app
             if self.ticket.redeem(scope):
@@ -44,4 +59,5 @@ class Guard:
                 MutableHeaders(scope=message).update(HEADERS)
             await send(message)
 
+        scope = self._without_proxy_path(scope)
         await self._app_for(scope)(scope, receive, send_with_headers)

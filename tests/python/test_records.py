@@ -1,0 +1,101 @@
+"""Dicts as rows, the web service that they serve, and reviews as frames."""
+
+import asyncio
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import ulmus
+
+
+@pytest.fixture
+def orders():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "size": random.normal(size=90).round(2),
+            "zone": random.choice(["north", "south"], 90),
+            "day": (np.datetime64("2024-01-01") + random.integers(300, size=90)).astype(str),
+        }
+    )
+    return frame, np.where(frame["size"] + (frame["zone"] == "north") > 0.5, "late", "early")
+
+
+def test_dicts_give_what_their_frame_gives(orders):
+    frame, y = orders
+    model = ulmus.ELMClassifier().fit(frame, y)
+    records = frame.iloc[:, ::-1].assign(extra=1).to_dict("records")
+    expected = model.predict_proba(frame)
+    np.testing.assert_allclose(model.predict_proba(records), expected)
+    np.testing.assert_allclose(model.predict_proba(records[3]), expected[3:4], rtol=1e-5)
+    fitted = ulmus.ELMClassifier().fit(frame.to_dict("records"), y)
+    np.testing.assert_allclose(fitted.predict_proba(frame), expected)
+
+    gap = frame[:90].assign(zone=frame["zone"].mask(frame.index == 0))
+    del records[0]["zone"]
+    np.testing.assert_allclose(model.predict_proba(records), model.predict_proba(gap))
+    alone = model.predict_proba(records[0] | {"zone": None})
+    np.testing.assert_allclose(alone, model.predict_proba(gap)[:1], rtol=1e-5)
+
+
+def test_dicts_that_cannot_be_matched_are_refused(orders):
+    frame, y = orders
+    model = ulmus.ELMClassifier().fit(frame, y)
+    row = frame.iloc[0].to_dict()
+    for bad, cause in [
+        ({"size": 1, "day": row["day"]}, "zone"),
+        (frame.to_dict("list"), "one row"),
+        ([row, 3], "mixes"),
+        ({0: 1}, "names"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            model.predict(bad)
+    with pytest.raises(ValueError, match="no names"):
+        ulmus.ELMClassifier().fit(np.eye(4)[:, :2], [0, 1, 0, 1]).predict({"b": 0, "a": 1})
+
+
+async def post(app, body):
+    sent = []
+
+    async def receive():
+        return {"type": "http.request", "body": body}
+
+    async def send(message):
+        sent.append(message)
+
+    await app({"type": "http", "method": "POST", "path": "/", "headers": []}, receive, send)
+    return sent[0]["status"], json.loads(sent[1]["body"])
+
+
+def test_the_web_service_in_the_docs_answers(root, orders, tmp_path, monkeypatch):
+    frame, y = orders
+    monkeypatch.chdir(tmp_path)
+    model = ulmus.ELMClassifier().fit(frame, y)
+    model.save("model.ulmus")
+    names = {}
+    exec(re.search(r"```py\n(.*?)```", (root / "docs/python.md").read_text(), re.S)[1], names)
+
+    def answer(body):
+        return asyncio.run(post(names["app"], body.encode()))
+
+    assert answer(frame.to_json(orient="records")) == (200, model.predict(frame).tolist())
+    assert answer(frame.iloc[0].to_json()) == (200, [model.predict(frame)[0]])
+    for bad in ("{", "[]", "3", "null", '"text"', '{"size": 1}'):
+        assert answer(bad)[0] == 400
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame.copy, pl.from_pandas, pa.Table.from_pandas])
+def test_a_review_of_a_frame_has_its_rows(orders, convert):
+    frame, y = orders
+    surest = frame["size"].idxmax()
+    y[surest] = "early"
+    review = ulmus.SemiSupervisedELMClassifier().fit(convert(frame), y).review()
+    assert type(review.frame) is type(convert(frame))
+    got = review.frame if convert is pd.DataFrame.copy else review.frame.to_pandas()
+    assert got["size"].tolist() == frame["size"][review.rows].tolist()
+    assert got.iloc[0].tolist()[-3:] == ["early", "late", review.doubts[0]]
