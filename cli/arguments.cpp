@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <set>
 
 #include "reading_line.hpp"
@@ -280,6 +281,32 @@ CLI::Option* add_finding(CLI::App& command, Finding& finding) {
   return find;
 }
 
+void set_part(const std::string& text, Annotator& annotator) {
+  const auto read = [](std::string_view digits, Index& number) {
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+    return error == std::errc() && end == digits.end();
+  };
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos || !read(text.substr(0, slash), annotator.part) ||
+      !read(text.substr(slash + 1), annotator.n_parts)) {
+    throw OptionError("--part must be K/N, such as 2/3 for the second of three people");
+  }
+}
+
+// A search can tell when to stop only if it reads the likeliest of all rows, so it takes no part.
+void add_annotator(CLI::App& command, Annotator& annotator) {
+  command
+      .add_option("--annotator", annotator.name,
+                  "Who answers. Among several people's sheets, the majority decides")
+      ->check([](const std::string& name) { return name.empty() ? "give a name" : ""; })
+      ->type_name("NAME");
+  add_text(command, "--part",
+           "Ask only the Kth of N people's rows, and a few that all get, to measure agreement",
+           [&](const std::string& text) { set_part(text, annotator); })
+      ->excludes("--find")
+      ->type_name("K/N");
+}
+
 void add_suggest(CLI::App& app, Arguments& arguments) {
   CLI::App& command =
       add_command(app, "suggest", "Write a sheet of the rows most worth labelling next",
@@ -298,6 +325,7 @@ void add_suggest(CLI::App& app, Arguments& arguments) {
               "Draw a random sample that favours doubtful rows, with weights that make it fair")
           ->excludes(random);
   add_finding(command, arguments.finding)->excludes(random, audit);
+  add_annotator(command, arguments.annotator);
   add_reading(command, arguments);
   add_fields(command, arguments.options, [](const OptionField& field) {
     return field.name == "class_prior" || shapes_the_workspace(field);
@@ -328,6 +356,7 @@ void add_serve(CLI::App& app, Arguments& arguments) {
                   "The rate at which accepted rows should be right [0.9]")
       ->type_name("P");
   add_finding(command, serving.finding);
+  add_annotator(command, arguments.annotator);
   add_reading(command, arguments);
   add_fields(command, arguments.options, [](const OptionField& field) {
     return shapes_the_workspace(field) && field.name != "task";
@@ -485,6 +514,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   arguments.command = app.get_subcommands()[0]->get_name();
   arguments.read.task = arguments.options.task;
   if (arguments.command == "cluster") read_without_labels(arguments.read);
+  // Without names, the parts' sheets would be taken for one person's.
+  if (Annotator& annotator = arguments.annotator; annotator.name.empty() && annotator.n_parts > 1)
+    annotator.name = fmt::format("part-{}", annotator.part);
   const std::set<std::string> need_labels{"label", "train", "review", "evaluate"};
   arguments.read.needs_labels = need_labels.contains(arguments.command);
   arguments.reading_line = reading_line(*app.get_subcommands()[0], reading);

@@ -27,6 +27,7 @@ struct Arguments {
   bool quiet = false;
   bool verbose = false;
   Finding finding;
+  Annotator annotator;
   Extras extras;
   Options options;
   ReadOptions read;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cctype>
 #include <iostream>
 #include <map>
 
@@ -165,20 +166,31 @@ void review_labels(const Arguments& arguments, Console& console) {
 void suggest_rows(const Arguments& arguments, Console& console) {
   check_output(arguments.output, arguments);
   const DataFile data = read(arguments, console);
+  const Annotator& annotator = arguments.annotator;
+  const Assignment assignment = data.assignment(annotator);
   const Suggestions result =
       arguments.finding.sought.empty()
           ? suggest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
-                    arguments.selection, arguments.options)
+                    arguments.selection, arguments.options, nullptr,
+                    annotator.name.empty() ? nullptr : &assignment)
           : likeliest(arguments.context, data.samples(), data.labels(), arguments.n_suggestions,
                       arguments.finding, arguments.options)
                 .suggestions;
   console.add(result.summary);
   console.note("Fill in the sheet's last column, and pass the sheet back with --labels.");
   console.clear_bar();
-  data.write_sheet(arguments.output, result.rows, result.provenance);
+  data.write_sheet(arguments.output, result.rows, result.provenance, annotator.name);
 }
 
-// book.xlsx gives book.answers.csv, and book.xlsx:May gives book-May.answers.csv.
+// Without the signs that could lead to another folder, or that some systems refuse.
+std::string file_name_part(std::string name) {
+  const auto is_sign = [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0 && c != '_'; };
+  std::ranges::replace_if(name, is_sign, '-');
+  return name;
+}
+
+// book.xlsx gives book.answers.csv, book.xlsx:May gives book-May.answers.csv, and the annotator a
+// gets book.a.answers.csv.
 std::filesystem::path usual_answers(const Arguments& arguments) {
   if (arguments.data == "-") throw OptionError("name a sheet for the answers with --answers");
   std::filesystem::path path = data_path(arguments);
@@ -190,6 +202,7 @@ std::filesystem::path usual_answers(const Arguments& arguments) {
     path.replace_extension();
     if (colon != std::string::npos) path += "-" + name.substr(colon + 1);
   }
+  if (!arguments.annotator.name.empty()) path += "." + file_name_part(arguments.annotator.name);
   path += ".answers.csv";
   const bool is_absolute = std::filesystem::path(arguments.data).is_absolute();
   return is_absolute ? path : path.lexically_proximate(std::filesystem::current_path());
@@ -198,6 +211,7 @@ std::filesystem::path usual_answers(const Arguments& arguments) {
 void serve_page(const Arguments& arguments, Console& console) {
   ServeOptions serving = arguments.serving;
   serving.title = data_title(arguments);
+  serving.annotator = arguments.annotator;
   if (serving.answers.empty()) serving.answers = usual_answers(arguments);
   check_output(serving.answers, arguments, Replaces::answers);
   const std::string sheet = printable(serving.answers.string());

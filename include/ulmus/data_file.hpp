@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "ulmus/colleagues.hpp"
 #include "ulmus/trust.hpp"
 
 namespace ulmus {
@@ -18,7 +19,8 @@ struct ReadOptions {
   Task task = Task::classify;
   // The target column; by default the last. "none" says that there is none.
   std::optional<std::string> target{};
-  // Each holds one label per row, or is a sheet with a ulmus_row column. Later ones win.
+  // Each holds one label per row, or is a sheet with a ulmus_row column. Later ones win, but
+  // among the people that sheets name, the majority does.
   std::vector<std::string> label_files{};
   // Targets that mean "no label", besides an empty cell and a spreadsheet's errors.
   std::vector<std::string> unlabeled{"?", "NA", "NaN", "N/A", "n/a", "<NA>", "NULL", "null", "\\N"};
@@ -90,6 +92,8 @@ class ULMUS_API DataFile {
   std::vector<Index> unreadable_rows() const;
   // How the file was read.
   const Summary& summary() const;
+  // The rows for one of several people. Throws OptionError for a bad name or part.
+  Assignment assignment(const Annotator& annotator) const;
 
   // Writes the rows with what label() gave them; "-" is standard output. The file is replaced
   // whole, or left as it was.
@@ -101,10 +105,13 @@ class ULMUS_API DataFile {
 
   // Writes some rows as a sheet whose target column is to be filled in; see
   // ReadOptions::label_files. Throws OptionError rather than replace a sheet that holds answers.
-  // `provenance` says how each was asked for. Without it, they were picked by hand.
+  // `provenance` says how each was asked for. Without it, they were picked by hand. An
+  // `annotator` is the person who is to answer.
   void write_sheet(const std::filesystem::path& path, std::span<const Index> rows,
-                   std::span<const Provenance> provenance = {}) const;
-  // The same for a review of these rows, with their labels filled in, to be corrected.
+                   std::span<const Provenance> provenance = {},
+                   const std::string& annotator = {}) const;
+  // The same for a review of these rows, with their labels filled in, to be corrected. Rows on
+  // which people disagree come first.
   void write_review(const std::filesystem::path& path, const Review& review) const;
 
  private:

@@ -22,6 +22,8 @@ struct ServeOptions {
   std::function<void(const std::string& url, const Summary&)> on_ready{};
   // If it names a class, the page opens on finding its rows.
   Finding finding{};
+  // Whose answers they are, and which rows that person is asked.
+  Annotator annotator{};
 };
 
 // Serves the page on the loopback interface until the process is interrupted. Returns the number of

@@ -1,6 +1,7 @@
 // Which rows to label next.
 #pragma once
 
+#include "ulmus/colleagues.hpp"
 #include "ulmus/fit.hpp"
 
 namespace ulmus {
@@ -21,10 +22,12 @@ struct Suggestions {
 };
 
 // At most `count` unlabelled rows; informative ones come most useful first. No row needs a label
-// yet. Of `options`, those for scaling and the graph apply, and the seed.
+// yet. Of `options`, those for scaling and the graph apply, and the seed. With an `assignment`,
+// some of its shared rows come first, and the others are its own.
 ULMUS_API Suggestions suggest(const Context& context, const Samples& samples, const Labels& labels,
                               Index count, Selection selection = Selection::informative,
-                              const Options& options = {}, const SparseMatrix* graph = nullptr);
+                              const Options& options = {}, const SparseMatrix* graph = nullptr,
+                              const Assignment* assignment = nullptr);
 
 // A search for the rows of one class. docs/finding.md has the method.
 struct Finding {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ulmus/cluster.hpp"
+#include "ulmus/colleagues.hpp"
 #include "ulmus/context.hpp"
 #include "ulmus/data_file.hpp"
 #include "ulmus/error.hpp"

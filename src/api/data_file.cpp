@@ -11,9 +11,12 @@
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "io/registry.hpp"
+#include "results/disputes.hpp"
 #include "results/result_file.hpp"
+#include "schema/assignment.hpp"
 #include "schema/file_contents.hpp"
 #include "schema/labels/asked.hpp"
+#include "schema/sheets/annotators.hpp"
 #include "schema/sheets/overwriting.hpp"
 
 namespace ulmus {
@@ -47,6 +50,9 @@ std::vector<Index> DataFile::unreadable_rows() const {
   return {rows.begin(), rows.end()};
 }
 const Summary& DataFile::summary() const { return data_->summary; }
+Assignment DataFile::assignment(const Annotator& annotator) const {
+  return assign_rows(*data_, annotator);
+}
 
 Summary DataFile::write(const Context& context, const std::filesystem::path& path,
                         const Labeling& labeling, const Extras& extras) const {
@@ -59,11 +65,15 @@ Summary DataFile::write(const Context& context, const std::filesystem::path& pat
 }
 
 void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows,
-                           std::span<const Provenance> provenance) const {
+                           std::span<const Provenance> provenance,
+                           const std::string& annotator) const {
+  check_annotator({annotator}, data_->data.table.dialect);
   if (!provenance.empty() && provenance.size() != rows.size())
     fail("provenance has {} entries but there are {} rows", provenance.size(), rows.size());
   const std::vector<Provenance> by_hand(rows.size(), {Asked::picked});
   std::vector<OutputColumn> added = asked_columns(provenance.empty() ? by_hand : provenance);
+  if (!annotator.empty())
+    added.insert(added.begin(), annotator_column(annotator, std::ssize(rows)));
   added.push_back({.texts = std::vector<std::string>(rows.size())});
   write_rows_as_sheet(*data_, path, rows, std::move(added));
 }
@@ -72,7 +82,8 @@ void DataFile::write_review(const std::filesystem::path& path, const Review& rev
   if (review.doubts.size() != review.rows.size() ||
       review.suggested.rows() != std::ssize(review.rows))
     fail("the review's parts differ in their lengths");
-  write_rows_as_sheet(*data_, path, review.rows, review_columns(review, labels()));
+  const Review ordered = with_disputes_first(review, data_->polls);
+  write_rows_as_sheet(*data_, path, ordered.rows, review_columns(ordered, labels(), data_->polls));
 }
 
 }  // namespace ulmus

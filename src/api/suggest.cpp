@@ -10,18 +10,22 @@ namespace ulmus {
 
 Suggestions suggest(const Context& context, const Samples& samples, const Labels& labels,
                     Index count, Selection selection, const Options& options,
-                    const SparseMatrix* graph) {
+                    const SparseMatrix* graph, const Assignment* assignment) {
   validate(options);
   refuse(count < 1, "the number of suggestions must be at least 1");
   const FitInputs inputs{samples, targets_of(labels, options.task, samples.rows()), graph};
   check_graph(graph, options, samples.rows());
   Call call(context, options);
-  if (unlabeled_rows(inputs.targets).empty()) {
+  if (unlabeled_rows(inputs.targets).empty() &&
+      (assignment == nullptr || assignment->shared.empty())) {
     fail(phrase("every row has a label already"),
          {phrase("use {} if the last column is a feature", option("target", "none")),
           phrase("say what marks a missing label with {}", option("unlabeled"))});
   }
-  Suggestions suggestions = suggest_rows(call.job(), inputs, count, selection);
+  Suggestions suggestions =
+      assignment != nullptr
+          ? suggest_assigned_rows(call.job(), inputs, count, selection, *assignment)
+          : suggest_rows(call.job(), inputs, count, selection, unlabeled_rows(inputs.targets));
   const Index n_found = std::ssize(suggestions.rows);
   if (n_found < count)
     call.job().note("Only {} can be suggested.", counted(n_found, "unlabelled row"));

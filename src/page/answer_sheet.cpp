@@ -15,6 +15,7 @@
 #include "io/registry.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/labels/asked.hpp"
+#include "schema/sheets/annotators.hpp"
 #include "schema/sheets/label_files.hpp"
 #include "schema/sheets/respelling.hpp"
 #include "schema/sheets/sheet_columns.hpp"
@@ -51,11 +52,26 @@ void require_own_columns(const Table& sheet, const Table& table) {
     refuse_sheet(phrase("its last columns are not those that the page wrote"));
   if (sheet.has_notes || !sheet.title.empty()) refuse_sheet(phrase("it has notes beside its rows"));
   for (const std::string& name : names) {
-    constexpr std::array own{"ulmus_row",  "ulmus_note",    "ulmus_not",   "ulmus_search",
-                             "ulmus_turn", "ulmus_written", "ulmus_asked", "ulmus_checked"};
+    constexpr std::array own{"ulmus_row",    "ulmus_note",    "ulmus_not",
+                             "ulmus_search", "ulmus_turn",    "ulmus_written",
+                             "ulmus_asked",  "ulmus_checked", "ulmus_annotator"};
     if (is_ulmus_column(name) && std::ranges::count(own, name) == 0)
       refuse_sheet(phrase("the page did not write the column {}", shown(name)));
   }
+}
+
+// Each save signs all answers with one name, which must not take another's place.
+void require_annotator(const Table& sheet, const std::string& annotator) {
+  const std::vector<std::string> names = read_annotators(sheet);
+  const auto is_by = [&](const std::string& person) {
+    return std::ranges::all_of(
+        names, [&](const std::string& name) { return is_one_person(name, person); });
+  };
+  if (is_by(annotator)) return;
+  if (!is_by(names[0])) refuse_sheet(phrase("it holds the answers of several people"));
+  fail(phrase("it holds the answers of {}", shown(names[0])),
+       {phrase("to go on with them, give that name with {}", option("annotator")),
+        phrase("name a new sheet with {}", option("answers"))});
 }
 
 std::vector<Index> rows_in_data(const Table& sheet, const Table& table, const ReadRequest& request,
@@ -184,8 +200,8 @@ void check_line(const std::string& text, const char* what, const Dialect& dialec
   }
 }
 
-AnswerSheet::AnswerSheet(std::filesystem::path path)
-    : path_(writable_sheet(std::move(path))), lock_(path_) {
+AnswerSheet::AnswerSheet(std::filesystem::path path, std::string annotator)
+    : path_(writable_sheet(std::move(path))), annotator_(std::move(annotator)), lock_(path_) {
   if (lock_.is_held()) return;
   fail_at({.file = path_.string()}, phrase("another server is using this sheet"),
           {phrase("stop that one"), phrase("name another with {}", option("answers"))});
@@ -205,6 +221,7 @@ std::vector<Answer> AnswerSheet::load(const DataFileContents& contents, const Re
     LabelFile file = read_label_file(path_.string(), options);
     auto* sheet = std::get_if<Table>(&file);
     if (sheet == nullptr) refuse_sheet(phrase("the page did not write it"));
+    require_annotator(*sheet, annotator_);
     Summary on_sheet;
     std::vector<Answer> answers =
         sheet_answers(loaded_.emplace(std::move(*sheet)), contents, options, unmatched_, on_sheet);
@@ -245,6 +262,8 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
            (unmatched_.empty() || !find_named(loaded_->names(), column.name));
   });
   added.insert(added.begin(), further.begin(), further.end());
+  if (!annotator_.empty())
+    added.insert(added.begin(), annotator_column(annotator_, std::ssize(rows)));
   write_sheet(
       {contents.data.table, rows, std::move(added), {}, loaded_ ? &*loaded_ : nullptr, unmatched_},
       path_);

@@ -22,8 +22,8 @@ void check_line(const std::string& text, const char* what, const Dialect& dialec
 
 class AnswerSheet {
  public:
-  // Throws if it cannot be written, or if another process has it.
-  explicit AnswerSheet(std::filesystem::path path);
+  // Throws if it cannot be written, or if another process has it. The `annotator` may be empty.
+  AnswerSheet(std::filesystem::path path, std::string annotator);
 
   const std::filesystem::path& path() const { return path_; }
 
@@ -37,6 +37,7 @@ class AnswerSheet {
   std::optional<std::filesystem::file_time_type> modified() const;
 
   std::filesystem::path path_;
+  std::string annotator_;
   FileLock lock_;
   std::optional<std::filesystem::file_time_type> last_modified_;
   // The sheet as it was loaded, and its rows that the data lacks. Each save keeps those.

@@ -7,6 +7,7 @@
 #include "core/arrays.hpp"
 #include "core/text.hpp"
 #include "page/novel_rows.hpp"
+#include "suggest/suggestions.hpp"
 #include "trust/acceptance.hpp"
 
 namespace ulmus {
@@ -26,10 +27,12 @@ Json guess_facts(std::span<const double> probabilities, const std::vector<std::s
 }
 
 Page::Page(const Context& context, const DataFileContents& contents, const ReadOptions& read,
-           const Options& options, AnswerLog& log, const ServeOptions& serving)
+           const Options& options, AnswerLog& log, const ServeOptions& serving,
+           const Assignment& assignment)
     : contents_(contents),
       read_(read),
       serving_(serving),
+      assignment_(assignment),
       log_(log),
       guidance_(serving.answers),
       session_(context, contents.data.features.samples(), contents.labels, options,
@@ -170,20 +173,39 @@ void Page::follow_refit() {
       latest ? novel_rows(session_.context(), session_.rows(), *latest) : std::vector<Index>();
 }
 
-// Labels that a person picked count as chosen ones, until the random ones are enough for every
-// figure. A page that began with clusters or searches then has its figures as early.
+// The shared rows are asked in their order, between the person's own.
 std::optional<Page::Question> Page::next_question() {
+  const std::vector<Index>& shared = assignment_.shared;
+  if (shared.empty()) return next_own_question();
+  const auto is_answered = [&](Index row) {
+    return labels_.is_labeled(row) || is_skip(log_.of(row));
+  };
+  const std::vector<Index> unseen = rows_without_content(session_.rows().samples());
+  const auto next = std::ranges::find_if(shared, [&](Index row) {
+    return !is_answered(row) && !std::ranges::binary_search(unseen, row);
+  });
+  if (next == shared.end()) return next_own_question();
+  const Index turn = questions_per_shared_row * (std::ranges::count_if(shared, is_answered) + 1);
+  const Question question{Asked::random, *next};
+  return std::ssize(log_.answers()) + 1 >= turn ? question : next_own_question().value_or(question);
+}
+
+// Labels that a person picked count as chosen ones, until the random ones are enough for every
+// figure. A page that began with clusters or searches then has its figures as early. Shared rows do
+// not count, as one tie among them keeps all from testing.
+std::optional<Page::Question> Page::next_own_question() {
   std::vector<Index> skipped;
   std::map<Asked, Index> counts;
   for (const Answer& answer : log_.answers()) {
     if (is_skip(answer)) skipped.push_back(answer.row);
-    if (!answer.label.empty()) ++counts[answer.asked];
+    if (!answer.label.empty() && std::ranges::count(assignment_.shared, answer.row) == 0)
+      ++counts[answer.asked];
   }
   const Index n_random = counts[Asked::random];
   const Index n_picked = n_random < labels_to_accept(serving_.accept) ? counts[Asked::picked] : 0;
   const bool is_random = counts[Asked::chosen] + n_picked >= chosen_per_random * (n_random + 1);
-  const std::vector<Index> rows =
-      session_.suggest(1, is_random ? Selection::random : Selection::informative, skipped);
+  const std::vector<Index> rows = session_.suggest(
+      1, is_random ? Selection::random : Selection::informative, skipped, &assignment_.own);
   if (rows.empty()) return std::nullopt;
   return Question{is_random ? Asked::random : Asked::chosen, rows[0]};
 }

@@ -19,7 +19,8 @@ class Page {
  public:
   // All arguments must outlive it.
   Page(const Context& context, const DataFileContents& contents, const ReadOptions& read,
-       const Options& options, AnswerLog& log, const ServeOptions& serving);
+       const Options& options, AnswerLog& log, const ServeOptions& serving,
+       const Assignment& assignment);
 
   // To a request with an "action". Throws Error if it is refused, and then nothing has changed.
   Json reply(const Json& request);
@@ -45,6 +46,7 @@ class Page {
   void follow_refit();
   void refresh();
   std::optional<Question> next_question();
+  std::optional<Question> next_own_question();
   bool hides_guess(Index row) const;
   Index guess(Index row) const;
   Json row_facts(Index row);
@@ -77,6 +79,7 @@ class Page {
   const DataFileContents& contents_;
   const ReadOptions& read_;
   const ServeOptions& serving_;
+  const Assignment& assignment_;
   AnswerLog& log_;
   Guidance guidance_;
   SessionState session_;

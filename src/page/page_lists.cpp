@@ -31,7 +31,8 @@ Json Page::grid(const Json& request) {
   const Index k = class_positions({request.at("class").get<std::string>()}, labels_.classes)[0];
   std::vector<Index> rows = k < 0 ? std::vector<Index>() : surest_rows(k);
   std::erase_if(rows, [&](Index row) {
-    return is_skip(log_.of(row)) || (question_ && question_->row == row);
+    return is_skip(log_.of(row)) || (question_ && question_->row == row) ||
+           !std::ranges::binary_search(assignment_.own, row);
   });
   rows.resize(std::min(std::ssize(rows), grid_rows));
   return transformed(rows, [&](Index row) { return row_facts(row); });

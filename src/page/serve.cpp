@@ -14,6 +14,8 @@
 #include "io/registry.hpp"
 #include "page/page.hpp"
 #include "results/result_file.hpp"
+#include "schema/assignment.hpp"
+#include "schema/sheets/annotators.hpp"
 #include "suggest/finding.hpp"
 #include "suggest/questions.hpp"
 #include "trust/acceptance.hpp"
@@ -100,7 +102,9 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
     fail_option("the page needs Python's libraries; use the command from pip install '{}'",
                 "ulmus[page]");
   }
-  AnswerSheet sheet(serving.answers);
+  const Annotator& annotator = serving.annotator;
+  check_annotator(annotator, {});
+  AnswerSheet sheet(serving.answers, annotator.name);
   const ServePage serve_page = host()->open_page(serving.port);
 
   std::atomic<bool> is_ready = false;
@@ -113,15 +117,18 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
     return has_stopped || (!is_ready && context.cancelled && context.cancelled());
   };
 
-  const DataFileContents contents = in_file(source, [&] {
+  DataFileContents contents = in_file(source, [&] {
     const ThreadScope threads(context);
     return read_contents(context, source, {read, std::nullopt});
   });
+  const Assignment assignment = assign_rows(contents, annotator);
+  // Agreement means nothing if a person has seen a colleague's answer.
+  for (const Index row : assignment.shared) contents.labels.indices[row] = unlabeled;
   const Finding& finding = serving.finding;
   if (!finding.sought.empty()) check_finding(finding, contents.data.features.samples());
   Summary summary = contents.summary;
   AnswerLog log(sheet, contents, sheet.load(contents, read, summary));
-  Page page(stoppable, contents, read, options, log, serving);
+  Page page(stoppable, contents, read, options, log, serving, assignment);
   append(page.session().summary(), summary);
   warn_of_outside_files(contents.data, page.display(), summary);
   if (n_answers(log) > 0) note(summary, "Resumed from {}.", counted(n_answers(log), "answer"));
@@ -132,6 +139,9 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
 
   const std::string about =
       json_text({{"title", serving.title},
+                 {"annotator", annotator.name},
+                 {"part", annotator.part},
+                 {"n_parts", annotator.n_parts},
                  {"target", contents.labels.name},
                  {"sheet", sheet.path().string()},
                  {"extension", labelled_extension(contents.data.table)},

@@ -19,6 +19,7 @@
 #include "results/sorted_files.hpp"
 #include "schema/file_contents.hpp"
 #include "schema/labels/asked.hpp"
+#include "schema/sheets/annotators.hpp"
 #include "schema/sheets/respelling.hpp"
 #include "trust/acceptance.hpp"
 #include "ulmus/folders.hpp"
@@ -292,7 +293,8 @@ Summary write_clustering(const Context& context, const Dataset& data, const Clus
   return call.finish();
 }
 
-std::vector<OutputColumn> review_columns(const Review& review, const Labels& labels) {
+std::vector<OutputColumn> review_columns(const Review& review, const Labels& labels,
+                                         const Polls& polls) {
   const Targets given = targets_of(labels, review.task, labels.rows());
   const bool has_names = !review.classes.empty();
   OutputColumn suggested{.name = "ulmus_suggested", .holds_classes = has_names};
@@ -300,7 +302,7 @@ std::vector<OutputColumn> review_columns(const Review& review, const Labels& lab
   OutputColumn answers{.holds_classes = has_names};
   for (Index i = 0; i < std::ssize(review.rows); ++i) {
     const Index row = review.rows[i];
-    if (row < 0 || row >= labels.rows() || !labels.is_labeled(row))
+    if (row < 0 || row >= labels.rows() || !(labels.is_labeled(row) || polls.contains(row)))
       fail("the review is of other data, as row {} has no label", row + 1);
     const std::span<const double> result = review.suggested.row(i);
     if (has_names) {
@@ -308,7 +310,7 @@ std::vector<OutputColumn> review_columns(const Review& review, const Labels& lab
           std::isnan(result[0])
               ? ""
               : kind_of(review.task).text(result, {review.classes, review.thresholds}));
-      answers.texts.push_back(label_text(given, row));
+      answers.texts.push_back(labels.is_labeled(row) ? label_text(given, row) : "");
     } else {
       suggested.numbers.push_back(result[0]);
       answers.numbers.push_back(labels.values(row, 0));
@@ -320,6 +322,10 @@ std::vector<OutputColumn> review_columns(const Review& review, const Labels& lab
   const std::vector<std::string> written =
       has_names ? answers.texts : transformed(answers.numbers, number_text);
   columns.insert(columns.end(), {written_column(written), suggested, doubts, answers});
+  if (OutputColumn votes = votes_column(polls, review.rows);
+      !std::ranges::all_of(votes.texts, &std::string::empty)) {
+    columns.insert(columns.end() - 1, std::move(votes));
+  }
   return columns;
 }
 

@@ -64,8 +64,9 @@ Summary write_labeling(const Context& context, const Dataset& data, const Labels
 Summary write_clustering(const Context& context, const Dataset& data, const Clustering& clustering,
                          const std::filesystem::path& path);
 
-// How each label was asked for, ulmus_written, ulmus_suggested, ulmus_doubt, and the labels in a
-// column that has no name yet.
-std::vector<OutputColumn> review_columns(const Review& review, const Labels& labels);
+// How each label was asked for, ulmus_written, ulmus_suggested, ulmus_doubt, ulmus_answers if
+// people disagree, and the labels in a column that has no name yet.
+std::vector<OutputColumn> review_columns(const Review& review, const Labels& labels,
+                                         const Polls& polls);
 
 }  // namespace ulmus

@@ -73,6 +73,7 @@ DataFileContents read_contents(const Context& context, const std::string& source
   if (data.target.name.empty() && request.layout) data.target.name = request.layout->target;
   contents.labels = read_labels(contents.summary);
   contents.labels.provenance = std::move(data.target.provenance);
+  contents.polls = std::move(data.target.polls);
   data.target = {};
   if (!request.layout)
     warn_of_unused_classes(contents.labels, data.features.columns, contents.summary);

@@ -11,6 +11,7 @@ struct DataFileContents {
   Dataset data;
   Labels labels{};
   Summary summary{};
+  Polls polls{};
 };
 
 DataFileContents read_contents(const Context& context, const std::string& source,

@@ -102,7 +102,8 @@ const SessionState::Quick& SessionState::quick(const Job& job, const Snapshot* l
 }
 
 std::vector<Index> SessionState::suggest(Index count, Selection selection,
-                                         std::vector<Index> passed) {
+                                         std::vector<Index> passed,
+                                         const std::vector<Index>* among) {
   const Call call(context_, rows_.options());
   const Labels labels = answers_.labels();
   std::ranges::copy(rows_without_content(rows_.samples()), std::back_inserter(passed));
@@ -110,7 +111,7 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
     if (labels.is_labeled(row) && is_from_grid(labels.provenance[row])) passed.push_back(row);
   }
   std::ranges::sort(passed);
-  std::vector<Index> open = without(all_indices(labels.rows()), passed);
+  std::vector<Index> open = without(among != nullptr ? *among : all_indices(labels.rows()), passed);
   std::erase_if(open, [&](Index row) { return labels.is_labeled(row); });
   Random random(rows_.options().seed, Stream::suggestions, labels.rows() - open.size());
 
@@ -120,8 +121,11 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
     const Nodes& nodes = current.fit.graph().nodes;
     std::vector<Index> passed_nodes = take(nodes.node_of, passed);
     std::ranges::sort(passed_nodes);
-    rows = take(nodes.first_row,
-                next_questions(context_, current.fit, current.view, passed_nodes, count, random));
+    const std::vector<Index> row_of = first_rows_among(nodes, open);
+    const std::vector<Index> others =
+        indices_where(std::ssize(row_of), [&](Index node) { return row_of[node] < 0; });
+    rows = take(row_of, next_questions(context_, current.fit, current.view, passed_nodes, count,
+                                       random, others));
     std::vector<Index> sorted = rows;
     std::ranges::sort(sorted);
     open = without(open, sorted);  // Copies of answered rows, if any are still needed.

@@ -38,8 +38,10 @@ class SessionState {
     answers_.set_provenance(row, provenance);
   }
 
-  // None of the rows `passed` over, and none like them while there are others.
-  std::vector<Index> suggest(Index count, Selection selection, std::vector<Index> passed);
+  // None of the rows `passed` over, and none like them while there are others. If there are
+  // rows to choose `among`, they must rise.
+  std::vector<Index> suggest(Index count, Selection selection, std::vector<Index> passed,
+                             const std::vector<Index>* among = nullptr);
 
   // The rows `among`, from the nearest to `row` on.
   std::vector<Index> nearest(Index row, std::vector<Index> among);

@@ -11,7 +11,7 @@ namespace {
 constexpr Index no_center = -1;
 
 // Each point's nearest centre so far, and its squared distance.
-struct Assignment {
+struct Membership {
   std::vector<Index> center;
   std::vector<double> distance;
 
@@ -60,7 +60,7 @@ Matrix<double> seed_centers(const Context& context, const Matrix<double>& points
 
 // One of Lloyd's steps. Returns each cluster's weight.
 std::vector<double> move_centers(const Matrix<double>& points, std::span<const double> weights,
-                                 Assignment nearest, Matrix<double>& centers) {
+                                 Membership nearest, Matrix<double>& centers) {
   nearest.offer(points, centers);
   std::vector<double> masses(centers.rows());
   for (Index i = 0; i < points.rows(); ++i) {
@@ -81,7 +81,7 @@ std::pair<Matrix<double>, std::vector<double>> weighted_kmeans(const Context& co
                                                                Index count, Random& random) {
   // Farther than any two points are apart, and still finite in a sum.
   const double far = 4 * squared_norm<double>(points.flat()) + 1;
-  Assignment to_fixed{std::vector(points.rows(), no_center), std::vector(points.rows(), far)};
+  Membership to_fixed{std::vector(points.rows(), no_center), std::vector(points.rows(), far)};
   to_fixed.offer(points, fixed);
   std::ranges::fill(to_fixed.center, no_center);
 

@@ -86,13 +86,14 @@ Matrix<float> node_view(const Job& job, const QuickFit& fit) {
 
 std::vector<Index> next_questions(const Context& context, const QuickFit& fit,
                                   const Matrix<float>& view, const std::vector<Index>& passed,
-                                  Index count, Random& random) {
+                                  Index count, Random& random, const std::vector<Index>& others) {
   const std::vector<double> doubts = doubts_of(fit);
   std::vector<double> weights(doubts.size());
   for (const Index node : fit.graph().nodes.node_of) weights[node] += doubts[node];
   std::vector<Index> open = without(unlabeled_rows(fit.given()), passed);
   std::vector<Index> covered = without(all_indices(view.rows()), open);
   covered = random.sample(covered, tuning::max_covering_nodes);
+  open = without(open, others);
 
   std::vector<Index> chosen;
   while (std::ssize(chosen) < count && !open.empty()) {

@@ -18,8 +18,10 @@ Matrix<float> node_view(const Job& job, const QuickFit& fit);
 //   u_c^2  sum over the rows j of  u_j max(0, d_j - |x_j - x_c|^2).
 //
 // The sum favours the middle of a region that no label is near, where an unseen class would be.
+// The `others`, which rise too, are not chosen either, but unlike passed nodes they cover nothing.
 std::vector<Index> next_questions(const Context& context, const QuickFit& fit,
                                   const Matrix<float>& view, const std::vector<Index>& passed,
-                                  Index count, Random& random);
+                                  Index count, Random& random,
+                                  const std::vector<Index>& others = {});
 
 }  // namespace ulmus

@@ -1,6 +1,7 @@
 #include "suggest/suggestions.hpp"
 
 #include <cmath>
+#include <ranges>
 
 #include "auto/infer.hpp"
 #include "auto/tuning.hpp"
@@ -49,7 +50,8 @@ Samples leading_group(const Job& job, const FitInputs& inputs) {
   return groups[group_position(groups, model.data().groups[0].input.columns)];
 }
 
-std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Index count) {
+std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Index count,
+                                    const std::vector<Index>& among) {
   const Samples group = leading_group(job, inputs);
   NamedLabels labels = group_labels(group, inputs);
   const std::vector<Index> answered = labeled_rows(labels.targets);
@@ -64,6 +66,8 @@ std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Ind
   std::vector<Index> answered_nodes = take(nodes.node_of, answered);
   std::ranges::sort(answered_nodes);
   std::vector<Index> open = without(unlabeled_rows(given), answered_nodes);
+  const std::vector<Index> row_of = first_rows_among(nodes, among);
+  std::erase_if(open, [&](Index node) { return row_of[node] < 0; });
   Random random(job.options.seed, Stream::suggestions);
   count = std::min(count, std::ssize(open));
   if (count == 0) return {};
@@ -82,7 +86,7 @@ std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Ind
   const Matrix<double> points = smoothed_view(job, rows, graph, count + std::ssize(labeled));
   const std::vector<Index> chosen = representatives(job.context, take(points, open), weights,
                                                     take(points, labeled), count, random);
-  return take(nodes.first_row, take(open, chosen));
+  return take(row_of, take(open, chosen));
 }
 
 Suggestions asked_as(Asked asked, std::vector<Index> rows) {
@@ -105,19 +109,42 @@ std::vector<Index> rows_without_content(const Samples& samples) {
   return rows;
 }
 
-Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count,
-                         Selection selection) {
-  const std::vector<Index> unseen = rows_without_content(inputs.samples);
-  const std::vector<Index> open = without(unlabeled_rows(inputs.targets), unseen);
+Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count, Selection selection,
+                         const std::vector<Index>& among) {
+  const std::vector<Index> open = without(among, rows_without_content(inputs.samples));
   if (selection == Selection::audit) return audit_rows(job, inputs, open, count);
   if (selection == Selection::random)
     return asked_as(Asked::random, Random(job.options.seed, Stream::audit).sample(open, count));
-  // Those rows are copies of each other, so one more suggestion makes up for them.
-  std::vector<Index> rows = informative_rows(
-      job, inputs, std::min(count, inputs.samples.rows()) + (unseen.empty() ? 0 : 1));
-  std::erase_if(rows, [&](Index row) { return std::ranges::binary_search(unseen, row); });
-  rows.resize(std::min(std::ssize(rows), count));
-  return asked_as(Asked::chosen, std::move(rows));
+  return asked_as(Asked::chosen, informative_rows(job, inputs, count, open));
+}
+
+Suggestions suggest_assigned_rows(const Job& job, const FitInputs& inputs, Index count,
+                                  Selection selection, const Assignment& assignment) {
+  const Index n_rows = inputs.samples.rows();
+  const auto is_row = [n_rows](Index row) { return row >= 0 && row < n_rows; };
+  if (!std::ranges::all_of(assignment.own, is_row) || !std::ranges::is_sorted(assignment.own) ||
+      !std::ranges::all_of(assignment.shared, is_row)) {
+    fail("the assignment is of other data");
+  }
+  const std::vector<Index> unseen = rows_without_content(inputs.samples);
+  std::vector<Index> shared = assignment.shared;
+  std::erase_if(shared, [&](Index row) { return std::ranges::binary_search(unseen, row); });
+  count = std::min(count, n_rows);
+  const Index n_own =
+      count - std::min(std::ssize(shared), divided_up(count, questions_per_shared_row));
+  const std::vector<Index> open = without(assignment.own, labeled_rows(inputs.targets));
+  Suggestions result;
+  if (n_own > 0 && !open.empty()) result = suggest_rows(job, inputs, n_own, selection, open);
+  shared.resize(std::min(std::ssize(shared), count - std::ssize(result.rows)));
+  result.rows.insert(result.rows.begin(), shared.begin(), shared.end());
+  result.provenance.insert(result.provenance.begin(), shared.size(), {Asked::random});
+  return result;
+}
+
+std::vector<Index> first_rows_among(const Nodes& nodes, const std::vector<Index>& among) {
+  std::vector<Index> rows(nodes.first_row.size(), -1);
+  for (const Index row : std::views::reverse(among)) rows[nodes.node_of[row]] = row;
+  return rows;
 }
 
 }  // namespace ulmus

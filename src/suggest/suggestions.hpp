@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "features/nodes.hpp"
 #include "fit/fit_model.hpp"
 #include "ulmus/suggest.hpp"
 
@@ -12,9 +13,17 @@ namespace ulmus {
 // unreadable.
 std::vector<Index> rows_without_content(const Samples& samples);
 
-// At most `count` unlabelled rows. Informative ones come most useful first: the centres of a
-// k-means that weighs each node by 1 - its confidence, and takes the labelled nodes for centres
-// that cannot move. It leaves the summary empty.
-Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count, Selection selection);
+// At most `count` of the unlabelled rows `among`, which must rise. Informative ones come most
+// useful first: the centres of a k-means that weighs each node by 1 - its confidence, and takes the
+// labelled nodes for centres that cannot move. It leaves the summary empty.
+Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count, Selection selection,
+                         const std::vector<Index>& among);
+
+// Some of the shared rows, and then such rows among the person's own.
+Suggestions suggest_assigned_rows(const Job& job, const FitInputs& inputs, Index count,
+                                  Selection selection, const Assignment& assignment);
+
+// For each node, the first of its rows `among` these, or -1.
+std::vector<Index> first_rows_among(const Nodes& nodes, const std::vector<Index>& among);
 
 }  // namespace ulmus

@@ -1,12 +1,14 @@
 // A target's cells, and the rules for which of them mean "no label".
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/format.hpp"
+#include "schema/labels/polls.hpp"
 #include "ulmus/samples.hpp"
 
 namespace ulmus {
@@ -22,6 +24,10 @@ struct TargetCells {
   std::vector<Provenance> provenance{};
   // Empty, or for each row the label that a review showed for it, if any.
   std::vector<std::string> reviewed{};
+  // By row: who said what, as a review showed it.
+  std::map<Index, std::string> reviewed_votes{};
+  // The answers of named people. They are in `cells` only once they are counted.
+  Polls polls{};
 };
 
 TargetCells column_targets(const Table& table, Index column, const ReadRequest& request);

@@ -7,15 +7,16 @@
 #include "core/arrays.hpp"
 #include "core/match.hpp"
 #include "core/messages.hpp"
-#include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "io/array.hpp"
 #include "io/registry.hpp"
-#include "schema/labels/listed_labels.hpp"
 #include "schema/labels/tags.hpp"
+#include "schema/sheets/agreement.hpp"
+#include "schema/sheets/annotators.hpp"
 #include "schema/sheets/respelling.hpp"
 #include "schema/sheets/sheet_paths.hpp"
 #include "schema/sheets/sheets.hpp"
+#include "schema/sheets/voting.hpp"
 
 namespace ulmus {
 namespace {
@@ -66,9 +67,8 @@ LabelFile read_beside_data(const std::string& source, const ReadOptions& options
 bool spell_one_label(const std::string& a, const std::string& b, bool may_pad = false) {
   const auto keys_of = [may_pad](const std::string& cell) {
     std::set<std::string> keys;
-    for (const std::string& tag : split_tags(cell))
-      keys.insert(may_pad ? label_key(tag) : spelling_key(tag));
-    keys.erase(std::string(no_tags));
+    for (const std::string& key : answer_keys(cell, Task::multilabel))
+      keys.insert(may_pad ? label_key(key) : key);
     return keys;
   };
   return a == b || keys_of(a) == keys_of(b);
@@ -110,7 +110,7 @@ void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whos
       if (!was_reviewed(label, reviewed)) outdated.push_back(row);
       continue;
     }
-    if (label.empty() && !lower.provenance.empty())
+    if (label.empty() && !lower.provenance.empty() && !lower.polls.contains(row))
       lower.provenance[row] = upper.provenance.empty() ? Provenance() : upper.provenance[row];
     if (differs && was_reviewed(label, reviewed)) {
       ++n_corrected;
@@ -129,6 +129,22 @@ void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whos
                 whose, shown_rows(outdated)));
   }
   warn_of_overruled(overruled, whose, summary);
+}
+
+// The positions of the reviews, if other sheets name people: those reviews settle the vote.
+std::vector<Index> reviews_of_votes(const std::vector<LabelFile>& files) {
+  std::vector<Index> reviews;
+  bool has_names = false;
+  for (Index k = 0; k < std::ssize(files); ++k) {
+    const Table* sheet = std::get_if<Table>(&files[k]);
+    if (sheet == nullptr) continue;
+    if (is_review(*sheet)) {
+      reviews.push_back(k);
+    } else {
+      has_names = has_names || !read_annotators(*sheet).empty();
+    }
+  }
+  return has_names ? reviews : std::vector<Index>();
 }
 
 }  // namespace
@@ -182,7 +198,8 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
       are_scored_(request.layout.has_value()),
       classes_(request.known_classes()) {
   SheetReader sheets(table, request);
-  for (std::size_t k = 0; k < files.size(); ++k) {
+  Polls polls;
+  const auto add_file = [&](Index k) {
     const std::string& source = request.options.label_files[k];
     Summary on_file;
     const auto from_list = [&](const LabelList& list) {
@@ -192,8 +209,12 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
     const auto from_table = [&](const Table& sheet) {
       return sheets.read(with_paths_from(table, sheet), merged_.name, on_file);
     };
-    overlay(in_file(source, [&] { return match(files[k], from_list, from_table); }), merged_,
-            "the earlier files", on_file);
+    const TargetCells answers =
+        in_file(source, [&] { return match(files[k], from_list, from_table); });
+    overlay(answers, merged_, "the earlier files", on_file);
+    warn_of_overruled(add_votes(answers.polls, task_, polls), "that person's earlier files",
+                      on_file);
+    settle_disputes(answers, merged_.polls);
     const Table* sheet = std::get_if<Table>(&files[k]);
     covers_rows_ = covers_rows_ || sheet == nullptr || !is_sheet(*sheet, n_rows_);
     if (sheet != nullptr) append(sheet->summary, on_file);
@@ -201,7 +222,15 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
       message.place.file = source;
       add(std::move(message), summary);
     }
+  };
+  const std::vector<Index> reviews = reviews_of_votes(files);
+  std::ranges::for_each(without(all_indices(std::ssize(files)), reviews), add_file);
+  if (!polls.empty()) {
+    merged_.polls = std::exchange(polls, {});
+    count_votes(task_, merged_);
+    describe_agreement(merged_.polls, task_, summary);
   }
+  std::ranges::for_each(reviews, add_file);
 }
 
 bool LabelFiles::fill_gaps_of(const TargetCells& column) const {
@@ -252,6 +281,8 @@ TargetCells LabelFiles::merged_into(TargetCells in_data, Summary& summary) const
          {phrase("to score only those of {}, use {}", option("labels"), option("target", "none"))});
   }
   overlay(answers, in_data, "the data", summary);
+  in_data.polls = std::move(answers.polls);
+  leave_ties_open(task_, are_scored_, in_data, summary);
   return in_data;
 }
 

@@ -9,6 +9,7 @@
 #include "schema/columns/bookkeeping.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/labels/asked.hpp"
+#include "schema/sheets/annotators.hpp"
 #include "schema/sheets/respelling.hpp"
 #include "schema/sheets/sheet_columns.hpp"
 
@@ -60,6 +61,18 @@ void settle_unmatched(const Table& sheet, const std::vector<Index>& rows,
   } else {
     warn(summary, first, phrase("no row of the data has these cells; {} went unused", count));
   }
+}
+
+void require_one_label(const Place& place, Index row, const std::string& earlier,
+                       const std::string& answer) {
+  if (!earlier.empty() && spelling_key(earlier) != spelling_key(answer))
+    fail_at(place, "row {} is labelled both {} and {}", row + 1, shown(earlier), shown(answer));
+}
+
+void cast_vote(const Place& place, Index row, Vote vote, Polls& polls) {
+  if (const Vote* earlier = vote_of(vote.annotator, polls[row]))
+    return require_one_label(place, row, earlier->label, vote.label);
+  polls[row].votes.push_back(std::move(vote));
 }
 
 }  // namespace
@@ -128,9 +141,14 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
   if (row_number_column(sheet)) given.markers.emplace();  // Each row was blank at first.
   warn_of_doubts(given, request_.options, summary);
   std::vector<std::string> written = written_labels(sheet);
-  restore_spellings(written, {}, given.cells, summary);
-  if (!find_named(sheet.names(), "ulmus_doubt"))
-    written.clear();  // Only a review's are to be checked.
+  const std::vector<std::string> people =
+      is_review(sheet) ? std::vector<std::string>() : read_annotators(sheet);
+  // A spreadsheet's spelling of a class is not to count as a vote for another.
+  const bool is_vote = !people.empty() && request_.options.task == Task::classify;
+  restore_spellings(written, is_vote ? request_.known_classes() : std::span<const std::string>(),
+                    given.cells, summary);
+  if (!is_review(sheet)) written.clear();  // Only a review's are to be checked.
+  const std::vector<std::string> shown_votes = read_votes_texts(sheet);
   const std::vector<Provenance> asked = read_asked(sheet);
   const std::vector<Index> rows = indices_where(sheet.rows(), [&](Index i) {
     return !given.cells[i].empty() || (!asked.empty() && !asked[i].ruled_out.empty());
@@ -144,11 +162,15 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
     std::string& label = target.cells[found[k]];
     const std::string& answer = given.cells[rows[k]];
     if (!label.empty() && answer.empty()) continue;
-    if (!label.empty() && spelling_key(label) != spelling_key(answer)) {
-      fail_at(sheet.place(rows[k]), "row {} is labelled both {} and {}", found[k] + 1, shown(label),
-              shown(answer));
+    if (!answer.empty() && !people.empty() && !people[rows[k]].empty()) {
+      cast_vote(sheet.place(rows[k]), found[k],
+                {people[rows[k]], answer, asked.empty() ? Provenance() : asked[rows[k]]},
+                target.polls);
+      continue;
     }
+    require_one_label(sheet.place(rows[k]), found[k], label, answer);
     label = answer;
+    if (!shown_votes.empty()) target.reviewed_votes[found[k]] = shown_votes[rows[k]];
     if (!asked.empty()) target.provenance[found[k]] = asked[rows[k]];
     if (written.empty()) continue;
     target.reviewed[found[k]] = written[rows[k]];
@@ -160,5 +182,7 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
 bool is_sheet(const Table& labels, Index n_rows) {
   return row_number_column(labels) || labels.rows() != n_rows;
 }
+
+bool is_review(const Table& sheet) { return find_named(sheet.names(), "ulmus_doubt").has_value(); }
 
 }  // namespace ulmus

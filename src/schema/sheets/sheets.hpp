@@ -16,7 +16,8 @@ class SheetReader {
   // Both must outlive the reader.
   SheetReader(const Table& table, const ReadRequest& request) : table_(table), request_(request) {}
 
-  // A cell for each of the table's rows. `earlier_name` is that of the labels before these.
+  // A cell for each of the table's rows, or a vote if the sheet says whose answer it is.
+  // `earlier_name` is that of the labels before these.
   TargetCells read(const Table& sheet, const std::string& earlier_name, Summary& summary);
 
   // The table's row for each of the sheet's `rows`, or -1. `answers` is its column of labels.
@@ -36,5 +37,7 @@ class SheetReader {
 
 // Whether its rows are numbered, or else too few or too many to be the table's in turn.
 bool is_sheet(const Table& labels, Index n_rows);
+
+bool is_review(const Table& sheet);
 
 }  // namespace ulmus

@@ -36,10 +36,11 @@ export class LabelView {
     const { row } = this;
     const { state } = this.tab;
     if (!row) {
-      const done =
-        state.n_labeled === state.n_rows
-          ? "Every row has a label."
+      const left =
+        this.tab.about.n_parts > 1
+          ? "Your part has no more questions. Any other row can be opened on the map."
           : "The rows without a label were skipped, or cannot be read. Open one on the map.";
+      const done = state.n_labeled === state.n_rows ? "Every row has a label." : left;
       return { heading: ["Done"], key: done, content: () => message(done), picker: {} };
     }
     const marked = row.guesses.length ? row.guesses[0][0] : null;

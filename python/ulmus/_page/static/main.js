@@ -22,9 +22,13 @@ async function download(tab, button) {
   tab.render();
 }
 
-function showAbout({ title, warnings }, state) {
+function showAbout({ title, warnings, annotator, part, n_parts: nParts }, state) {
   document.title = `${title} – Ulmus`;
   byId("title").textContent = title;
+  const [name, share] = byId("annotator").children;
+  byId("annotator").hidden = !annotator;
+  name.textContent = annotator;
+  share.textContent = nParts > 1 ? `, part ${part} of ${nParts}` : "";
   const box = byId("warnings");
   box.hidden = !warnings.length;
   box.open = !state.question; // They tell why there is no question.

@@ -1,0 +1,240 @@
+"""Several people label one file: their parts, their agreement, the vote and its review."""
+
+import json
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+KINDS = np.array(["wren", "lark", "dove"])
+
+
+@pytest.fixture
+def truth(command):
+    """Writes t.csv, 300 rows without a label, and returns their kinds."""
+    random = np.random.default_rng(0)
+    kinds = random.integers(3, size=300)
+    frame = pd.DataFrame(4 * np.eye(3)[kinds] + random.normal(size=(300, 3)), columns=list("xyz"))
+    frame.round(4).assign(kind="").to_csv("t.csv", index=False)
+    return KINDS[kinds]
+
+
+def read(path):
+    return pd.read_csv(path, keep_default_na=False)
+
+
+def write(path, name, answers, asked="chosen"):
+    """A sheet with these answers, by row from 0. Returns the options that name it."""
+    rows = pd.Series(answers)
+    sheet = {"ulmus_row": rows.index + 1, "ulmus_annotator": name, "ulmus_asked": asked}
+    pd.DataFrame({**sheet, "kind": rows.to_numpy()}).dropna(axis=1).to_csv(path, index=False)
+    return ["--labels", path]
+
+
+def fill(path, truth):
+    sheet = read(path)
+    sheet.assign(kind=truth[sheet.ulmus_row - 1]).to_csv(path, index=False)
+    return ["--labels", path]
+
+
+def review(command, *arguments):
+    """The merged labels as a review has them, by row from 0, and the messages."""
+    Path("review.csv").unlink(missing_ok=True)
+    messages = command("review", "t.csv", *arguments, "-o", "review.csv").stderr
+    sheet = read("review.csv")
+    return sheet.set_index(sheet.ulmus_row.to_numpy() - 1), messages
+
+
+def suggest(command, part, *arguments, data="t.csv"):
+    command("suggest", data, "--part", f"{part}/3", *arguments, "-o", f"{part}.csv")
+    return read(f"{part}.csv")
+
+
+def test_the_vote_beats_each_of_three_people(command, truth):
+    random = np.random.default_rng(1)
+    answers, sheets = {}, []
+    for name, error_rate in {"a": 0.12, "b": 0.12, "c": 0.35}.items():
+        slips = (random.random(300) < error_rate) * random.integers(1, 3, 300)
+        answers[name] = KINDS[(pd.Index(KINDS).get_indexer(truth) + slips) % 3]
+        sheets += write(f"{name}.csv", name, answers[name])
+    merged, messages = review(command, *sheets)
+    # A tie has no label, and so counts as wrong here.
+    accuracy = (merged.kind.sort_index() == truth).mean()
+    assert accuracy > max((own == truth).mean() for own in answers.values()) + 0.02
+    for a, b in combinations(answers, 2):
+        n_same = (answers[a] == answers[b]).sum()
+        kappa = cohen_kappa_score(answers[a], answers[b])
+        line = f"'{a}' and '{b}' agree on {n_same} of 300 shared rows: Cohen's kappa {kappa:.2f}."
+        assert line in messages
+    n_answers = pd.DataFrame(answers).nunique(axis=1)
+    assert f"people disagree on {(n_answers > 1).sum()} of the 300 rows" in messages
+    assert n_answers[merged.index].is_monotonic_decreasing
+    assert ((merged.kind == "") == (n_answers[merged.index] == 3)).all()
+    assert review(command, *sheets[4:], *sheets[:4])[0].equals(merged)
+
+
+@pytest.mark.parametrize("selection", [[], ["--random"]])
+def test_parts_share_only_the_overlap(command, truth, selection):
+    sheets = [suggest(command, part, "-n", 30, *selection) for part in (1, 2, 3)]
+    assert list(sheets[0])[-3:] == ["ulmus_annotator", "ulmus_asked", "kind"]
+    assert [set(sheet.ulmus_annotator) for sheet in sheets] == [{f"part-{k}"} for k in (1, 2, 3)]
+    for a, b in combinations(sheets, 2):
+        assert set(a.ulmus_row) & set(b.ulmus_row) == set(a.ulmus_row[:10])
+        assert len(set(a.ulmus_row)) == 30 and set(a.ulmus_asked[:10]) == {"random"}
+    labels = [word for part in (1, 2, 3) for word in fill(f"{part}.csv", truth)]
+    result = command("label", "t.csv", *labels, "-o", "out.csv")
+    assert result.stderr.count("agree on 10 of 10 shared rows: Cohen's kappa 1.00") == 3
+    assert "disagree" not in result.stderr
+
+
+def test_parts_cover_the_rows_and_outlast_a_sort(command, truth):
+    read("t.csv").sort_values("x").to_csv("sorted.csv", index=False, sep=";", decimal=",")
+    parts = [suggest(command, part, "-n", 300, "--random") for part in (1, 2, 3)]
+    counts = pd.concat(parts).ulmus_row.value_counts()
+    assert counts.value_counts().to_dict() == {1: 280, 3: 20}
+    assert all(90 < len(part) < 135 for part in parts)
+    command("suggest", "sorted.csv", "--part", "2/3", "-n", 300, "--random", "-o", "again.csv")
+    again = pd.read_csv("again.csv", sep=";", decimal=",")
+    assert sorted(again.x) == sorted(parts[1].x) and again.x[:20].equals(parts[1].x[:20])
+
+
+def test_copies_of_a_common_row_are_dealt_to_all(command, truth):
+    read("t.csv").iloc[[0] * 300 + list(range(300))].to_csv("t.csv", index=False)
+    for part in (1, 2, 3):
+        assert 0.4 < (suggest(command, part, "-n", 600, "--random").ulmus_row <= 301).mean() < 0.6
+
+
+def test_shared_rows_are_asked_of_each_person_once(command, truth):
+    first = suggest(command, 1, "-n", 30, "--annotator", "a")
+    labels = fill("1.csv", truth)
+    for selection in ([], ["--audit"]):
+        colleague = suggest(command, 2, "-n", 30, "--annotator", "b", *labels, *selection)
+        assert list(colleague.ulmus_row[:10]) == list(first.ulmus_row[:10])
+        assert set(colleague.kind) == {""} and len(colleague) == 30
+    command(
+        "suggest", "t.csv", "--part", "1/3", "--annotator", "A", *labels, "-n", 60, "-o", "n.csv"
+    )
+    second = read("n.csv")
+    assert not set(second.ulmus_row) & set(first.ulmus_row)
+    assert (second.ulmus_asked == "random").sum() == 10
+
+
+def test_a_review_shows_who_said_what_and_settles_it(command, truth):
+    agreed = dict(enumerate(truth[:40]))
+    sheets = [
+        *write("a.csv", "a", agreed | {50: "wren", 51: "wren", 52: "wren", 53: "wren"}),
+        *write("b.csv", "b", agreed | {50: "lark", 51: "Wren", 52: "wren", 53: "dove"}),
+        *write("c.csv", "=c", {51: "dove", 52: "lark"}),
+    ]
+    sheet, messages = review(command, *sheets)
+    assert "(the majority decides 2, 2 ties left unlabelled)" in messages
+    assert "agree on 0 of 2 shared rows: too few" in messages
+    assert list(sheet.index[:2]) == [50, 53] and set(sheet.index[2:4]) == {51, 52}
+    assert list(sheet.kind[:4]) == ["", "", "wren", "wren"]
+    assert sheet.ulmus_answers[50] == "a: wren; b: lark"
+    assert sheet.ulmus_answers[52] == "'=c: lark; a: wren; b: wren"
+    assert set(sheet.ulmus_answers[4:]) == {""}
+
+    sheet.loc[[50, 51], "kind"] = "dove"
+    sheet.to_csv("settled.csv", index=False)
+    for order in ([*sheets, "--labels", "settled.csv"], ["--labels", "settled.csv", *sheets]):
+        after, messages = review(command, *order)
+        assert list(after.kind[[50, 51, 52, 53]]) == ["dove", "dove", "wren", ""]
+        assert list(after.index[after.ulmus_answers != ""]) == [53]
+        assert "settles 3 disputed rows" in messages and "disagree on 1 of" in messages
+    # The review did not see these answers, and its untouched row does not outvote them.
+    later = [*write("d.csv", "d", {52: "lark"}), *write("e.csv", "e", {52: "lark"})]
+    after, _ = review(command, *sheets, *later, "--labels", "settled.csv")
+    assert after.kind[52] == "lark" and "e: lark" in after.ulmus_answers[52]
+
+
+def test_each_person_has_one_vote(command, truth):
+    base = write("base.csv", None, dict(enumerate(truth[:40])))
+    unnamed = [*write("1.csv", None, {50: "wren"}), *write("2.csv", None, {50: "lark"})]
+    named = [*write("a1.csv", "a", {50: "wren"}), *write("a2.csv", " A", {50: "lark"})]
+    for sheets in (unnamed, named):
+        merged, messages = review(command, *base, *sheets)
+        assert merged.kind[50] == "lark" and "ulmus_answers" not in merged
+        assert "row 51 replace other labels" in messages and "agree" not in messages
+    merged, _ = review(command, *base, *unnamed, *write("b.csv", "b", {50: "dove"}))
+    assert (merged.kind[50], merged.ulmus_answers[50]) == ("", "unnamed: lark; b: dove")
+
+    pd.concat(map(read, ["a2.csv", "b.csv"])).to_csv("joined.csv", index=False)
+    merged, _ = review(command, *base, "--labels", "joined.csv")
+    assert merged.ulmus_answers[50] == "A: lark; b: dove"
+
+
+def test_ties_do_not_flatter_the_estimate(command, refused, truth):
+    def estimate(*sheets):
+        command("label", "t.csv", *sheets, "--summary", "s.json", "-o", "out.csv")
+        return json.loads(Path("s.json").read_text())["estimate"]
+
+    # On every third row people differ, and neither says what its cells suggest.
+    rows = np.arange(90)
+    positions = pd.Index(KINDS).get_indexer(truth[rows])
+    a, b = (KINDS[(positions + shift * (rows % 3 == 0)) % 3] for shift in (1, 2))
+    sheets = [*write("a.csv", "a", a, "random"), *write("b.csv", "b", b, "random")]
+    assert estimate(*sheets) is None
+    command("train", "t.csv", *sheets, "-o", "m")
+    assert "tied" in refused("evaluate", "t.csv", *sheets, "--model", "m")
+
+    own = write("own.csv", "a", dict(zip(range(100, 140), truth[100:140], strict=True)), "random")
+    assert "40 held-out" in command("label", "t.csv", *sheets, *own, "-o", "out.csv").stderr
+
+    sheet, _ = review(command, *sheets)
+    sheet.assign(kind=a[sheet.index]).to_csv("settled.csv", index=False)
+    settled = estimate(*sheets, "--labels", "settled.csv")
+    assert settled == estimate("--labels", "a.csv") and settled["score"] < 0.8
+
+
+def test_kappa_needs_more_than_one_class(command, truth):
+    base = write("base.csv", None, dict(enumerate(truth[:40])))
+    same = dict.fromkeys(range(50, 80), "wren") | {80: "lark"}
+    _, messages = review(command, *base, *write("a.csv", "a", same), *write("b.csv", "b", same))
+    assert "31 of 31 shared rows: the answers vary too little" in messages
+
+
+def test_values_take_the_median(command, truth):
+    a = read("t.csv").x[:30].round(1)
+    b = (a + np.random.default_rng(0).normal(1, 1, 30)).round(1)
+    sheets = [*write("a.csv", "a", a), *write("b.csv", "b", b), *write("c.csv", "c", {0: 1000})]
+    merged, messages = review(command, *sheets, "--task", "regress")
+    assert np.allclose(merged.kind.sort_index(), [max(a[0], b[0]), *((a + b) / 2)[1:]])
+    lin = 2 * a.cov(b, ddof=0) / (a.var(ddof=0) + b.var(ddof=0) + (a.mean() - b.mean()) ** 2)
+    assert f"30 shared rows: concordance correlation {lin:.2f}." in messages
+
+
+def test_each_tag_has_its_own_vote(command, truth):
+    agreed = dict(enumerate(truth[:30]))
+    a = agreed | {50: "wren|lark", 51: "wren|lark", 52: "wren", 53: "none", 54: "wren|lark"}
+    b = agreed | {50: "lark|dove", 51: "wren", 52: "lark", 53: "none", 54: "lark|wren"}
+    c = {50: "wren|dove", 52: "dove", 53: "wren"}
+    sheets = [*write("a.csv", "a", a), *write("b.csv", "b", b), *write("c.csv", "c", c)]
+    merged, messages = review(command, *sheets, "--task", "multilabel")
+    assert list(merged.kind[range(50, 55)]) == ["dove|lark|wren", "", "", "none", "lark|wren"]
+    first, second = (pd.Series(own).str.get_dummies()[KINDS] for own in (a, b))
+    by_chance = first.mean() * (1 - second.mean()) + second.mean() * (1 - first.mean())
+    kappa = 1 - (first != second).mean().sum() / by_chance.sum()
+    assert f"32 of 35 shared rows: kappa over all tags {kappa:.2f}." in messages
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--part", "4/3"], "K from 1 to N"),
+        (["--part", "0/0"], "K from 1 to N"),
+        (["--part", "2"], "must be K/N"),
+        (["--part", "1/3x"], "must be K/N"),
+        (["--part", "1/3", "--find", "wren"], "excludes"),
+        (["--annotator", ""], "give a name"),
+        (["--annotator", " "], "one line"),
+        (["--annotator", "a\nb"], "one line"),
+        (["--annotator", "=1+1", "--verbatim"], "formula"),
+        (["--annotator", "007"], "start --annotator with a word"),
+    ],
+)
+def test_bad_names_and_parts(refused, truth, arguments, words):
+    assert words in refused("suggest", "t.csv", *arguments, "-o", "s.csv", status=2)
