@@ -95,7 +95,8 @@ def test_parts_cover_the_rows_and_outlast_a_sort(command, truth):
     parts = [suggest(command, part, "-n", 300, "--random") for part in (1, 2, 3)]
     counts = pd.concat(parts).ulmus_row.value_counts()
     assert counts.value_counts().to_dict() == {1: 280, 3: 20}
-    assert all(90 < len(part) < 135 for part in parts)
+    deviation = np.sqrt(280 * (1 / 3) * (2 / 3))  # Of a binomial count.
+    assert all(abs(len(part) - 20 - 280 / 3) < 3 * deviation for part in parts)
     command("suggest", "sorted.csv", "--part", "2/3", "-n", 300, "--random", "-o", "again.csv")
     again = pd.read_csv("again.csv", sep=";", decimal=",")
     assert sorted(again.x) == sorted(parts[1].x) and again.x[:20].equals(parts[1].x[:20])
@@ -151,6 +152,18 @@ def test_a_review_shows_who_said_what_and_settles_it(command, truth):
     assert after.kind[52] == "lark" and "e: lark" in after.ulmus_answers[52]
 
 
+def test_a_review_may_show_labels_of_both_the_data_and_the_sheets(command, truth):
+    frame = read("t.csv").assign(kind=pd.Series(truth[:40]))
+    frame.to_csv("t.csv", index=False)
+    sheets = write("a.csv", "a", {50: "wren"})
+    review(command, *sheets)
+    line = ["label", "t.csv", *sheets, "--labels", "review.csv", "-o", "out.csv"]
+    assert "left untouched" not in command(*line).stderr
+    frame.loc[3, "kind"] = ""
+    frame.to_csv("t.csv", index=False)
+    assert "other labels than the data for row 4;" in command(*line).stderr
+
+
 def test_each_person_has_one_vote(command, truth):
     base = write("base.csv", None, dict(enumerate(truth[:40])))
     unnamed = [*write("1.csv", None, {50: "wren"}), *write("2.csv", None, {50: "lark"})]
@@ -188,6 +201,20 @@ def test_ties_do_not_flatter_the_estimate(command, refused, truth):
     sheet.assign(kind=a[sheet.index]).to_csv("settled.csv", index=False)
     settled = estimate(*sheets, "--labels", "settled.csv")
     assert settled == estimate("--labels", "a.csv") and settled["score"] < 0.8
+
+
+def test_a_tie_after_a_second_look_leaves_no_test(command, truth):
+    def is_estimated(*sheets):
+        return "not estimated" not in command("label", "t.csv", *sheets, "-o", "out.csv").stderr
+
+    drawn = write("a.csv", "a", truth[:60], "random")
+    assert is_estimated(*drawn)
+    assert not is_estimated(*drawn, *write("b.csv", "b", {0: "owl"}, "picked"))
+
+    read("t.csv").assign(kind=pd.Series(truth[:60])).to_csv("t.csv", index=False)
+    sheets = [*write("a.csv", "a", {0: "owl"}), *write("b.csv", "b", {0: "crow"})]
+    assert is_estimated() and not is_estimated(*sheets)
+    assert review(command, *sheets)[0].kind[0] == ""
 
 
 def test_kappa_needs_more_than_one_class(command, truth):

@@ -70,4 +70,4 @@ def test_a_sheet_without_a_name_can_be_taken_up(serve, birds):
     server.answer_questions(birds, 2)
     server.kill()
     serve("birds.csv", "--answers", "old.xlsx", "--annotator", "a").answer_questions(birds, 1)
-    assert list(pd.read_excel("old.xlsx").ulmus_annotator) == ["a"] * 3
+    assert list(pd.read_excel("old.xlsx", engine="openpyxl").ulmus_annotator) == ["a"] * 3

@@ -85,10 +85,13 @@ void add_ruled_out(Provenance upper, Provenance& lower) {
   lower = std::move(upper);
 }
 
+// What a label file is laid over.
+enum class Beneath { files, data };
+
 // A label that is corrected keeps the way in which it was first asked for. An untouched row of a
-// review is no answer, unless there are no other labels. `whose` names the `lower` ones.
-void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whose,
-             Summary& summary) {
+// review is no answer, unless there are no other labels.
+void overlay(const TargetCells& upper, TargetCells& lower, Beneath beneath, Summary& summary) {
+  const std::string_view whose = beneath == Beneath::data ? "the data" : "the earlier files";
   const Index n_rows = std::ssize(upper.cells);
   const bool has_labels = !std::ranges::all_of(lower.cells, &std::string::empty);
   lower.cells.resize(n_rows);
@@ -99,15 +102,21 @@ void overlay(const TargetCells& upper, TargetCells& lower, std::string_view whos
   Index n_corrected = 0;
   for (Index row = 0; row < n_rows; ++row) {
     std::string& label = lower.cells[row];
+    const std::string reviewed = upper.reviewed.empty() ? "" : upper.reviewed[row];
     if (upper.cells[row].empty()) {
+      if (beneath == Beneath::data && !reviewed.empty() && !was_reviewed(label, reviewed))
+        outdated.push_back(row);
       if (label.empty() && !upper.provenance.empty())
         add_ruled_out(upper.provenance[row], lower.provenance[row]);
       continue;
     }
-    const std::string reviewed = upper.reviewed.empty() ? "" : upper.reviewed[row];
     const bool differs = label.empty() || !spell_one_label(label, upper.cells[row]);
     if (has_labels && upper.cells[row] == reviewed) {
-      if (!was_reviewed(label, reviewed)) outdated.push_back(row);
+      if (label.empty() && beneath == Beneath::files) {
+        lower.reviewed[row] = reviewed;  // The data may still have that label.
+      } else if (!was_reviewed(label, reviewed)) {
+        outdated.push_back(row);
+      }
       continue;
     }
     if (label.empty() && !lower.provenance.empty() && !lower.polls.contains(row))
@@ -211,7 +220,7 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
     };
     const TargetCells answers =
         in_file(source, [&] { return match(files[k], from_list, from_table); });
-    overlay(answers, merged_, "the earlier files", on_file);
+    overlay(answers, merged_, Beneath::files, on_file);
     warn_of_overruled(add_votes(answers.polls, task_, polls), "that person's earlier files",
                       on_file);
     settle_disputes(answers, merged_.polls);
@@ -280,7 +289,7 @@ TargetCells LabelFiles::merged_into(TargetCells in_data, Summary& summary) const
                 counted(n_rows_ - n_blank, "label")),
          {phrase("to score only those of {}, use {}", option("labels"), option("target", "none"))});
   }
-  overlay(answers, in_data, "the data", summary);
+  overlay(answers, in_data, Beneath::data, summary);
   in_data.polls = std::move(answers.polls);
   leave_ties_open(task_, are_scored_, in_data, summary);
   return in_data;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
@@ -62,6 +64,10 @@ Provenance fairest_provenance(const std::vector<Vote>& votes) {
   return std::ranges::min(votes, {}, rank).provenance;
 }
 
+Phrase advice_to_review() {
+  return phrase("settle them with ulmus review, and add its sheet with {}", option("labels"));
+}
+
 void warn_of_disputes(const Polls& polls, Task task, Summary& summary) {
   std::map<Outcome, Index> counts;
   Index n_shared = 0;
@@ -83,7 +89,7 @@ void warn_of_disputes(const Polls& polls, Task task, Summary& summary) {
   warn(summary, {},
        phrase("people disagree on {} of the {} that several answered ({})", n_ties + n_decided,
               counted(n_shared, "row"), fmt::to_string(fmt::join(parts, ", "))),
-       {phrase("settle them with ulmus review, and add its sheet with {}", option("labels"))});
+       {advice_to_review()});
 }
 
 }  // namespace
@@ -148,30 +154,37 @@ void settle_disputes(const TargetCells& review, Polls& polls) {
 
 void leave_ties_open(Task task, bool are_scored, TargetCells& target, Summary& summary) {
   warn_of_disputes(target.polls, task, summary);
-  std::vector<Index> tests;
   bool has_tied_test = false;
+  bool was_singled_out = false;
   for (const auto& [row, poll] : target.polls) {
-    const bool is_tie = poll.outcome == Outcome::tie;
-    if (is_tie) {
-      target.cells[row].clear();
-      target.provenance[row] = fairest_provenance(poll.votes);
-    }
-    if (poll.votes.size() < 2 || !is_fair(target.provenance[row])) continue;
-    tests.push_back(row);
-    has_tied_test = has_tied_test || is_tie;
+    if (poll.outcome != Outcome::tie) continue;
+    const bool is_in_data = !std::exchange(target.cells[row], {}).empty();
+    Provenance& tied = target.provenance[row];
+    if (!is_in_data) tied = fairest_provenance(poll.votes);
+    if (!is_fair(tied)) continue;
+    const auto is_other_way = [&](const Vote& vote) { return vote.provenance.asked != tied.asked; };
+    has_tied_test = true;
+    was_singled_out =
+        was_singled_out || is_in_data || std::ranges::any_of(poll.votes, is_other_way);
   }
   if (!has_tied_test) return;
+  const std::vector<Index> tests = indices_where(std::ssize(target.cells), [&](Index row) {
+    const auto poll = target.polls.find(row);
+    const bool is_shared = poll != target.polls.end() && poll->second.votes.size() > 1;
+    return is_fair(target.provenance[row]) &&
+           (is_shared || (was_singled_out && !target.cells[row].empty()));
+  });
   for (const Index row : tests) {
     target.provenance[row] = {Asked::picked};
     if (are_scored) target.cells[row].clear();
   }
   if (are_scored && std::ranges::all_of(target.cells, &std::string::empty)) {
     fail(phrase("some answers are tied, and a score without those hard rows would be too high"),
-         {phrase("settle them with ulmus review, and add its sheet with {}", option("labels"))});
+         {advice_to_review()});
   }
   note(summary,
-       "Until the ties are settled, the {} that several answered test nothing: without the hard "
-       "ones they would flatter the fit.",
+       "Until the ties are settled, a sample of {} is no test: without its hard rows it would "
+       "flatter the fit.",
        counted(std::ssize(tests), "row"));
 }
 

@@ -25,8 +25,9 @@ void settle_disputes(const TargetCells& review, Polls& polls);
 // Takes the labels of ties away, and says how many rows are disputed.
 //
 // Ties are hard rows, so a fair sample without them would flatter the fit. While it has any, no row
-// that several people answered is a test, as that does not depend on how hard a row is. Where all
-// labels `are_scored`, those rows lose theirs.
+// that several people answered is a test, as that does not depend on how hard a row is. If a tied
+// row was singled out for a second look, it does depend on that, and no row at all is a test. Where
+// all labels `are_scored`, those that are no test go.
 void leave_ties_open(Task task, bool are_scored, TargetCells& target, Summary& summary);
 
 }  // namespace ulmus
