@@ -17,7 +17,7 @@ FIRST = "1,0.5,0,chosen,,x\n2,1.5,1,chosen,,y\n"
         (HEADER.replace("b,", "b,note,") + "1,0.5,0,see,chosen,,x\n", "no column 'note'"),
         (HEADER.replace("kind", "size") + FIRST, "answers are for 'size'"),
         (HEADER + "1,9.5,99,chosen,,x\n", "name a new sheet with --answers"),
-        (HEADER.replace("b,", "b,ulmus_note,") + "1,0.5,0,see,chosen,,x\n", "'ulmus_note'"),
+        (HEADER.replace("b,", "b,ulmus_mine,") + "1,0.5,0,see,chosen,,x\n", "'ulmus_mine'"),
         (HEADER + FIRST + "1,0.5,0,chosen,,y\n", "row 1 is answered twice"),
     ],
 )
