@@ -91,6 +91,7 @@ void describe_agreement(const Polls& polls, Task task, Summary& summary) {
     }
   }
   std::vector<std::vector<VotePair>> pairs;
+  pairs.reserve(of_pairs.size());
   for (auto& [names, rows] : of_pairs) pairs.push_back(std::move(rows));
   std::ranges::stable_sort(pairs, std::greater(), &std::vector<VotePair>::size);
   const Index n_described = std::min(std::ssize(pairs), max_described_pairs);

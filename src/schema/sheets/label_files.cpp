@@ -88,6 +88,24 @@ void add_ruled_out(Provenance upper, Provenance& lower) {
 // What a label file is laid over.
 enum class Beneath { files, data };
 
+// The rows that a review left untouched, and that now have another label or none. Where the earlier
+// files have none, the data may, so `lower` keeps what was reviewed until it is laid over that.
+std::vector<Index> outdated_rows(const TargetCells& upper, TargetCells& lower, Beneath beneath,
+                                 bool has_labels) {
+  std::vector<Index> rows;
+  for (Index row = 0; row < std::ssize(upper.reviewed); ++row) {
+    const std::string& reviewed = upper.reviewed[row];
+    const bool is_untouched = has_labels && upper.cells[row] == reviewed;
+    if (reviewed.empty() || !(is_untouched || upper.cells[row].empty())) continue;
+    if (lower.cells[row].empty() && beneath == Beneath::files) {
+      lower.reviewed[row] = reviewed;
+    } else if (!was_reviewed(lower.cells[row], reviewed)) {
+      rows.push_back(row);
+    }
+  }
+  return rows;
+}
+
 // A label that is corrected keeps the way in which it was first asked for. An untouched row of a
 // review is no answer, unless there are no other labels.
 void overlay(const TargetCells& upper, TargetCells& lower, Beneath beneath, Summary& summary) {
@@ -97,28 +115,19 @@ void overlay(const TargetCells& upper, TargetCells& lower, Beneath beneath, Summ
   lower.cells.resize(n_rows);
   if (!upper.provenance.empty()) lower.provenance.resize(n_rows);
   if (!upper.reviewed.empty()) lower.reviewed.resize(n_rows);
-  std::vector<Index> outdated;
+  const std::vector<Index> outdated = outdated_rows(upper, lower, beneath, has_labels);
   std::vector<Index> overruled;
   Index n_corrected = 0;
   for (Index row = 0; row < n_rows; ++row) {
     std::string& label = lower.cells[row];
-    const std::string reviewed = upper.reviewed.empty() ? "" : upper.reviewed[row];
     if (upper.cells[row].empty()) {
-      if (beneath == Beneath::data && !reviewed.empty() && !was_reviewed(label, reviewed))
-        outdated.push_back(row);
       if (label.empty() && !upper.provenance.empty())
         add_ruled_out(upper.provenance[row], lower.provenance[row]);
       continue;
     }
+    const std::string reviewed = upper.reviewed.empty() ? "" : upper.reviewed[row];
     const bool differs = label.empty() || !spell_one_label(label, upper.cells[row]);
-    if (has_labels && upper.cells[row] == reviewed) {
-      if (label.empty() && beneath == Beneath::files) {
-        lower.reviewed[row] = reviewed;  // The data may still have that label.
-      } else if (!was_reviewed(label, reviewed)) {
-        outdated.push_back(row);
-      }
-      continue;
-    }
+    if (has_labels && upper.cells[row] == reviewed) continue;
     if (label.empty() && !lower.provenance.empty() && !lower.polls.contains(row))
       lower.provenance[row] = upper.provenance.empty() ? Provenance() : upper.provenance[row];
     if (differs && was_reviewed(label, reviewed)) {
