@@ -24,6 +24,8 @@ struct ServeOptions {
   Finding finding{};
   // The address at which a proxy offers `port`. The page then answers there too.
   std::string proxy{};
+  // Whose answers they are, and which rows that person is asked.
+  Annotator annotator{};
 };
 
 // Serves the page on the loopback interface until the process is interrupted. Returns the number of

@@ -86,7 +86,8 @@ Matrix<float> node_view(const Job& job, const QuickFit& fit) {
 
 std::vector<Index> next_questions(const Context& context, const QuickFit& fit,
                                   const Matrix<float>& view, const std::vector<Index>& passed,
-                                  Index n_rows, Index count, Random& random) {
+                                  Index n_rows, Index count, Random& random,
+                                  const std::vector<Index>& others) {
   const std::vector<double> doubts = doubts_of(fit);
   std::vector<double> weights(doubts.size());
   const Nodes& nodes = fit.graph().nodes;
@@ -94,7 +95,7 @@ std::vector<Index> next_questions(const Context& context, const QuickFit& fit,
   std::vector<Index> open = without(unlabeled_rows(fit.given()), passed);
   std::vector<Index> covered = without(all_indices(view.rows()), open);
   covered = random.sample(covered, tuning::max_covering_nodes);
-  std::erase_if(open, [&](Index node) { return nodes.first_row[node] >= n_rows; });
+  open = without(open, others);
 
   std::vector<Index> chosen;
   while (std::ssize(chosen) < count && !open.empty()) {
