@@ -325,3 +325,20 @@ def test_sorted_copies_teach_only_where_a_person_put_them(run, folders):
     assert "8 rows, 5 with a label" in run(*line).stderr
     assert "outside it" in run(*line, "-o", "sorted/", status=2).stderr
     assert "is an input" in run(*line, "-o", "sorted/bills/0.txt", status=2).stderr
+
+
+def test_colleagues_share_and_dispute_only_this_weeks_rows(run, weeks):
+    sheets = []
+    for k, name in enumerate("ab", 1):
+        who = ["--annotator", name, "--part", f"{k}/2"]
+        run("suggest", "new.csv", *LEARN, *who, "-n", "30", "-o", f"{name}.csv")
+        fill_in(f"{name}.csv", weeks[1])
+        sheets += ["--labels", f"{name}.csv"]
+    second = pd.read_csv("b.csv")
+    assert len(second) == 30 and second["ulmus_row"].max() <= 100
+    second.loc[0, "kind"] = "dove" if second.loc[0, "kind"] != "dove" else "wren"
+    second.to_csv("b.csv", index=False)
+    review = run("review", "new.csv", *LEARN, *sheets)
+    assert "disagree on 1 of the 10" in review.stderr
+    rows = table(review)["ulmus_row"]
+    assert rows[0] == second.loc[0, "ulmus_row"] and len(rows) == 50 and rows.max() <= 100
