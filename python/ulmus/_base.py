@@ -68,12 +68,8 @@ class Estimator(BaseEstimator, CommonKeywords):
     def _new_samples(self, X: Any) -> _core.Samples:
         check_is_fitted(self)
         X = checked(X)
-        if (
-            isinstance(X, Records)
-            and len(self._model.columns) > 1
-            and not self._model.columns[0].name
-        ):
-            raise ValueError("this model's columns have no names for a dict's keys; give an array")
+        if isinstance(X, Records):
+            X.check_keys(self._model.columns)
         # The core matches named columns itself, in any order.
         if not (is_frame(X) and hasattr(self, "feature_names_in_")):
             validate_data(self, X, skip_check_array=True, reset=False)

@@ -148,8 +148,13 @@ class _Texts(_PlainFrame):
         super().__init__({0: np.array(texts, object)}, len(texts))
 
 
+def _whole(value: Any) -> Any:
+    """JSON may hold half of a character, which no UTF-8 can."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
+
+
 class Records(_PlainFrame):
-    """Dicts, as a frame with a row for each. A key that one of them lacks is a missing cell."""
+    """Dicts, as a frame with a row for each. A key that only some have is `partial`."""
 
     def __init__(self, records: Sequence[Any]) -> None:
         if not all(isinstance(record, Mapping) for record in records):
@@ -157,8 +162,17 @@ class Records(_PlainFrame):
         self.column_names = list(dict.fromkeys(key for record in records for key in record))
         if not all(isinstance(name, str) for name in self.column_names):
             raise ValueError("a dict's keys must be the names of columns")
-        cells = {name: [record.get(name) for record in records] for name in self.column_names}
+        self.partial = {name for name in self.column_names if any(name not in r for r in records)}
+        cells = {name: [_whole(r.get(name)) for r in records] for name in self.column_names}
         super().__init__(cells, len(records))
+
+    def check_keys(self, fitted: list[_core.Column]) -> None:
+        """A misspelt key is not to pass for a missing cell."""
+        if len(fitted) > 1 and not fitted[0].name:
+            raise ValueError("this model's columns have no names for a dict's keys; give an array")
+        for column in fitted:
+            if column.name in self.partial and column.kind != _core.ColumnKind.ignored:
+                raise ValueError(f"some rows lack the key {column.name!r}; give None for a gap")
 
 
 def _holds_texts(x: Any) -> bool:
@@ -191,7 +205,9 @@ def checked(x: Any) -> Any:
         if all(isinstance(value, list | tuple | np.ndarray) for value in x.values()):
             raise ValueError("a dict is one row; give a list of dicts, or make a frame of columns")
         return Records([x])
-    if isinstance(x, list | tuple) and x and isinstance(x[0], Mapping):
+    if isinstance(x, list | tuple) and not x:
+        raise ValueError("X has no rows")
+    if isinstance(x, list | tuple) and isinstance(x[0], Mapping):
         return Records(x)
     if _holds_texts(x):
         return _Texts(x)

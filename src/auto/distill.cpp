@@ -101,8 +101,7 @@ GroupFit infer_and_distill(const Job& job, const Recipe& recipe, const Workspace
 
   Inference inference = infer(job, recipe, rows, graph, {take(targets, chosen), labels.names});
   GroupFit fit{distilled(job, recipe, rows, graph, inference)};
-  if (!of_sample && unlabeled_rows(inference.given).empty())
-    job.note("Every unlabelled row is a copy of a labelled one, and follows its labels.");
+  fit.results.has_only_copies = !of_sample && unlabeled_rows(inference.given).empty();
   const HeldOut& held_out = inference.results.held_out;
   fit.results.held_out = {take(graph.nodes.first_row, held_out.rows), held_out.results};
   fit.results.all = of_sample ? predicted_rows(job, fit.predictor, rows, targets, graph, inference)

@@ -138,6 +138,7 @@ RowResults fuse_groups(const Job& job, std::vector<Candidate>& candidates, Model
   results.held_out = std::move(fusion.held_out);
   ScoreList of_groups{std::exchange(results.all, {})};
   results.refinement.clear();
+  results.has_only_copies = false;
   for (Candidate& group : std::span(candidates).subspan(1))
     of_groups.push_back(std::move(group.results.all));
   if (std::ranges::any_of(of_groups, &Matrix<double>::empty)) {
@@ -248,6 +249,8 @@ ModelFit fit_model(const Job& job, const FitInputs& inputs, const FitRequest& re
   if (!fuses) model.groups.push_back(std::move(candidates[0].model));
   RowResults results =
       fuses ? fuse_groups(job, candidates, model) : std::move(candidates[0].results);
+  if (results.has_only_copies)
+    job.note("Every unlabelled row is a copy of a labelled one, and follows its labels.");
   return finish_model(job, std::move(model), inputs.samples, rows_of(candidates), labels,
                       std::move(results));
 }

@@ -8,6 +8,8 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "features/fitted_cells.hpp"
+#include "linalg/distances.hpp"
+#include "linalg/kernels.hpp"
 
 namespace ulmus {
 namespace {
@@ -42,6 +44,16 @@ void mark_other_periods(const ModelData& model, const Samples& samples, std::vec
   }
 }
 
+// For each point, how many of the landmarks it equals, to float32's precision.
+std::vector<Index> count_equals(const Matrix<float>& points, const Matrix<float>& landmarks) {
+  std::vector<Index> counts(points.rows());
+  visit_distances(points, landmarks, [&](Index i, std::span<float> distances) {
+    const float slack = 1e-5F * squared_norm<float>(points.row(i));
+    counts[i] = std::ranges::count_if(distances, [&](float gap) { return gap <= slack; });
+  });
+  return counts;
+}
+
 }  // namespace
 
 const RowSource& compared_rows(const MappedRows& rows) {
@@ -65,6 +77,21 @@ std::vector<Cover> row_covers(const ModelData& model, const Samples& samples) {
   }
   if (!model.coverage.empty()) mark_other_periods(model, samples, marks);
   return marks;
+}
+
+std::vector<Index> learned_rows(const ModelData& model, const Samples& samples) {
+  constexpr double min_distinct_share = 0.9;
+  for (std::size_t k = 0; k < model.coverage.size(); ++k) {
+    const Matrix<float>& landmarks = model.coverage[k].landmarks;
+    if (landmarks.empty()) continue;
+    const std::vector<Index> copies = count_equals(landmarks, landmarks);
+    if (ratio(std::ranges::count(copies, 1), landmarks.rows()) < min_distinct_share) continue;
+    const MappedRows rows(samples, model.groups[k].input);
+    const std::vector<Index> counts = count_equals(
+        compared_points(rows, all_indices(samples.rows()), model.coverage[k].factors), landmarks);
+    return indices_where(samples.rows(), [&](Index row) { return counts[row] > 0; });
+  }
+  return {};
 }
 
 std::vector<std::string> example_rows(const ModelData& model, const Samples& samples,

@@ -19,6 +19,10 @@ Matrix<float> compared_points(const MappedRows& rows, std::vector<Index> chosen,
 // Each row's worst cover in any group. A date far outside the training rows' makes an outlier too.
 std::vector<Cover> row_covers(const ModelData& model, const Samples& samples);
 
+// The rows that are among the labelled ones that the model keeps, in rising order. There are none
+// if those often repeat each other, as another row may then equal one by chance.
+std::vector<Index> learned_rows(const ModelData& model, const Samples& samples);
+
 // Up to three of the `rows`, by their text or else by their number, counted on from `first_row`.
 std::vector<std::string> example_rows(const ModelData& model, const Samples& samples,
                                       std::span<const Index> rows, Index first_row = 0);

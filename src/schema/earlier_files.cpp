@@ -17,8 +17,11 @@
 #include "schema/columns/columns.hpp"
 #include "schema/joined_table.hpp"
 #include "schema/shared_target.hpp"
+#include "schema/sheets/annotators.hpp"
 #include "schema/sheets/respelling.hpp"
 #include "schema/sheets/sheet_columns.hpp"
+#include "schema/sheets/sheets.hpp"
+#include "schema/sheets/voting.hpp"
 
 namespace ulmus {
 namespace {
@@ -81,11 +84,16 @@ Dataset with_earlier_target(Table table, const ReadOptions& options) {
 }
 
 // The earlier rows and their labels. A sheet repeats rows of its file, and of other sheets. Those
-// have the same number and cells, and count once, with the latest label.
+// have the same number and cells, and count once, with the latest label. Named people vote instead,
+// and a review overrules them.
 class EarlierRows {
  public:
+  explicit EarlierRows(Task task) : task_(task) {}
+
   void add(const AlignedTable& file, const TargetCells& target, bool has_sheets) {
     const std::optional<Index> numbers = row_number_column(file.table);
+    const std::vector<std::string> people = read_annotators(file.table);
+    const bool reviews = is_review(file.table);
     for (Index row = 0; row < file.table.rows(); ++row) {
       Index position = std::ssize(rows);
       if (has_sheets) {
@@ -100,10 +108,32 @@ class EarlierRows {
       }
       // A label that is corrected keeps the way in which it was first asked for.
       if (labels.cells[position].empty()) labels.provenance[position] = target.provenance[row];
-      if (!target.cells[row].empty()) labels.cells[position] = target.cells[row];
+      const std::string& label = target.cells[row];
+      if (label.empty()) continue;
+      if (reviews) reviewed_[position] = label;
+      if (!reviews && !people.empty() && !people[row].empty()) {
+        add_votes({{position, {{{people[row], label, target.provenance[row]}}}}}, task_,
+                  labels.polls);
+      } else {
+        labels.cells[position] = label;
+      }
     }
     if (labels.name.empty()) labels.name = target.name;
     ++n_files_;
+  }
+
+  // Once all files are added. As in the data, the people's result replaces any other label.
+  void settle(Summary& summary) {
+    if (labels.polls.empty()) return;
+    for (const auto& [position, poll] : labels.polls) labels.cells[position].clear();
+    count_votes(task_, labels);
+    for (auto& [position, poll] : labels.polls) {
+      if (!reviewed_.contains(position)) continue;
+      labels.cells[position] = reviewed_[position];
+      if (poll.is_disputed()) poll.outcome = Outcome::settled;
+    }
+    leave_ties_open(task_, false, labels, summary);
+    for (Provenance& row : labels.provenance) row.is_earlier = true;
   }
 
   std::vector<EarlierRow> rows;
@@ -127,7 +157,9 @@ class EarlierRows {
     return key;
   }
 
+  Task task_;
   std::map<std::string, Seen> seen_;
+  std::map<Index, std::string> reviewed_;
   Index n_files_ = 0;
 };
 
@@ -252,7 +284,7 @@ Dataset EarlierFiles::interpret_with(const std::string& source, Table table,
                             return row_number_column(other).has_value();
                           });
   std::vector<AlignedTable> files;
-  EarlierRows earlier;
+  EarlierRows earlier(options.task);
   std::filesystem::path last_folder;
   for (std::size_t k = 0; k < tables.size(); ++k) {
     const auto folders = path_starts(tables[k], last_folder);
@@ -262,6 +294,7 @@ Dataset EarlierFiles::interpret_with(const std::string& source, Table table,
     refuse_other_kinds(files.back(), own_, options);
     earlier.add(files.back(), targets[k], has_sheets);
   }
+  earlier.settle(data.summary);
   if (std::ranges::all_of(earlier.labels.cells, &std::string::empty)) {
     fail_at({.file = sources[0]}, phrase("no row has a label to learn from; a prediction is none"),
             {phrase("give its sheet of answers with {} too", option("learn_from")),

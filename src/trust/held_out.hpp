@@ -26,6 +26,7 @@ struct RowResults {
   bool graph_helps = false;
   // What refining added to each class's mean probability, or nothing. No held-out result had it.
   std::vector<double> refinement{};
+  bool has_only_copies = false;  // Whether each unlabelled row is a copy of a labelled one.
 };
 
 // Weights that are fitted to held-out labels flatter those labels. So each fifth of `n_rows` takes

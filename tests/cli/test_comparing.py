@@ -82,3 +82,14 @@ def test_the_report_and_the_refusals(command, refused, models):
     assert "two to compare" in refused(*line, "good.ulmus", "--model", "good.ulmus", status=2)
     command("train", "train.csv", "--target", "a", "--task", "regress", "-o", "a.ulmus")
     assert "different tasks" in command(*line, "a.ulmus", status=1).stderr
+
+
+def test_rows_that_a_model_learned_from_are_left_out(command, models):
+    test = models(kinds)
+    unseen = compared(command, "good", "poor")
+    pd.concat([pd.read_csv("train.csv"), test]).to_csv("test.csv", index=False)
+    mixed = compared(command, "good", "poor")
+    assert mixed["models"][0]["n_scored"] == pytest.approx(200, abs=2)
+    assert mixed["difference"] == pytest.approx(unseen["difference"], abs=0.01)
+    line = ["evaluate", "train.csv", "--model", "poor.ulmus", "--model", "good.ulmus"]
+    assert "learned from every" in command(*line, status=1).stderr

@@ -342,3 +342,22 @@ def test_colleagues_share_and_dispute_only_this_weeks_rows(run, weeks):
     assert "disagree on 1 of the 10" in review.stderr
     rows = table(review)["ulmus_row"]
     assert rows[0] == second.loc[0, "ulmus_row"] and len(rows) == 50 and rows.max() <= 100
+
+
+def test_last_weeks_colleagues_vote_and_their_review_stands(run, weeks):
+    old = weeks[0][:60].assign(ulmus_row=range(1, 61))[["ulmus_row", *FEATURES, "kind"]]
+    wrong = old["kind"].map({"wren": "lark", "lark": "dove", "dove": "wren"})
+
+    def write(name, labels, **columns):
+        sheet = old.drop(columns="kind").assign(**columns, ulmus_asked="given", kind=labels)
+        sheet.to_csv(f"{name}.csv", index=False)
+        return ["--learn-from", f"{name}.csv"]
+
+    a, b = (write(name, old["kind"], ulmus_annotator=name) for name in "ab")
+    c = write("c", wrong, ulmus_annotator="c")
+    review = write("review", old["kind"], ulmus_doubt=0.5)
+    expected = results(run, "new.csv", *a)
+    assert (expected["ulmus_predicted"] == weeks[1]["kind"]).mean() > 0.9
+    for sheets in (a + b + c, review + a + c):
+        pd.testing.assert_frame_equal(results(run, "new.csv", *sheets), expected)
+    assert "disagree on 60" in run("label", "new.csv", *a, *b, *c).stderr

@@ -37,9 +37,9 @@ def test_dicts_give_what_their_frame_gives(orders):
     np.testing.assert_allclose(fitted.predict_proba(frame), expected)
 
     gap = frame[:90].assign(zone=frame["zone"].mask(frame.index == 0))
-    del records[0]["zone"]
+    records[0]["zone"] = None
     np.testing.assert_allclose(model.predict_proba(records), model.predict_proba(gap))
-    alone = model.predict_proba(records[0] | {"zone": None})
+    alone = model.predict_proba(records[0])
     np.testing.assert_allclose(alone, model.predict_proba(gap)[:1], rtol=1e-5)
 
 
@@ -50,6 +50,8 @@ def test_dicts_that_cannot_be_matched_are_refused(orders):
     for bad, cause in [
         ({"size": 1, "day": row["day"]}, "zone"),
         (frame.to_dict("list"), "one row"),
+        ([row, {"size": 1, "day": row["day"], "zoen": "north"}], "lack the key 'zone'"),
+        ([], "no rows"),
         ([row, 3], "mixes"),
         ({0: 1}, "names"),
     ]:
@@ -85,6 +87,7 @@ def test_the_web_service_in_the_docs_answers(root, orders, tmp_path, monkeypatch
 
     assert answer(frame.to_json(orient="records")) == (200, model.predict(frame).tolist())
     assert answer(frame.iloc[0].to_json()) == (200, [model.predict(frame)[0]])
+    assert answer(json.dumps(frame.iloc[0].to_dict() | {"zone": "\ud83d"}))[0] == 200
     for bad in ("{", "[]", "3", "null", '"text"', '{"size": 1}'):
         assert answer(bad)[0] == 400
 

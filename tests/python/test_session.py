@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -189,3 +190,12 @@ def test_classes_are_renamed_and_merged():
         session.rename(0, 1)
     with pytest.raises(ValueError, match="fixes the classes"):
         ulmus.Session(x, classes=[0, 1], n_jobs=1).rename(0, 1)
+
+
+def test_the_example_on_exploring_runs(root):
+    names = {}
+    exec(
+        re.search(r"```python\n(.*?)```", (root / "docs/exploring.md").read_text(), re.S)[1], names
+    )
+    assert names["session"].classes.tolist() == ["billing"]
+    assert sorted(names["session"].search("refund", 2)) == [0, 1]
