@@ -201,7 +201,7 @@ def checked(x: Any) -> Any:
         raise ValueError("X is one text or path; give a list of them")
     if is_frame(x):
         return x
-    if isinstance(x, Mapping):
+    if isinstance(x, Mapping) and not scipy.sparse.issparse(x):  # A DOK matrix is a dict too.
         if all(isinstance(value, list | tuple | np.ndarray) for value in x.values()):
             raise ValueError("a dict is one row; give a list of dicts, or make a frame of columns")
         return Records([x])
