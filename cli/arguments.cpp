@@ -355,6 +355,7 @@ void add_serve(CLI::App& app, Arguments& arguments) {
       add_command(app, "serve", "Label rows in the browser, and see the rest follow",
                   "  ulmus serve tickets.xlsx\n"
                   "  ulmus serve table.csv --target none --answers answers.csv\n"
+                  "  ulmus serve requests.csv --task multilabel\n"
                   "  ulmus serve photos/");
   ServeOptions& serving = arguments.serving;
   command
@@ -381,9 +382,7 @@ void add_serve(CLI::App& app, Arguments& arguments) {
   add_finding(command, serving.finding);
   add_annotator(command, arguments.annotator);
   add_reading(command, arguments);
-  add_fields(command, arguments.options, [](const OptionField& field) {
-    return shapes_the_workspace(field) && field.name != "task";
-  });
+  add_fields(command, arguments.options, shapes_the_workspace);
   add_running(command, arguments);
 }
 

@@ -1,9 +1,13 @@
 // A Session, whose every call has a Run of its own.
 #pragma once
 
+#include <nanobind/stl/unique_ptr.h>
+
+#include <memory>
 #include <mutex>
 
 #include "conversions.hpp"
+#include "page/session_page.hpp"
 
 namespace ulmus {
 
@@ -14,11 +18,13 @@ class BoundSession {
       : run_(&run),
         session_({run.context.threads, run.context.max_memory,
                   [this](std::string_view stage, double share) {
-                    if (run_->context.progress) run_->context.progress(stage, share);
+                    if (run_ != nullptr && run_->context.progress) run_->context.progress(stage, share);
                   },
-                  [this] { return run_->cancelled.load(); }},
+                  [this] { return run_ != nullptr && run_->cancelled.load(); }},
                  samples, labels, options_of(settings),
-                 adds_classes ? NewClasses::allowed : NewClasses::refused) {}
+                 adds_classes ? NewClasses::allowed : NewClasses::refused) {
+    run_ = nullptr;
+  }
 
   // A call that Ctrl-C has left behind may still be ending.
   template <class Work>
@@ -26,12 +32,26 @@ class BoundSession {
     const nb::gil_scoped_release released;
     const std::scoped_lock lock(mutex_);
     run_ = &run;
+    const EndOfRun ending{run_};
     return work(session_);
   }
 
+  std::unique_ptr<SessionPage> page(const Run& run, std::vector<TypedColumn> columns,
+                                    const nb::bytes& answers, double accept) {
+    const ServeOptions serving{"session", from_bytes(answers), 0, false, accept};
+    return during(run, [&](Session& session) {
+      return std::make_unique<SessionPage>(session, mutex_, std::move(columns), serving);
+    });
+  }
+
  private:
+  struct EndOfRun {
+    const Run*& run;
+    ~EndOfRun() { run = nullptr; }
+  };
+
   std::mutex mutex_;
-  const Run* run_;
+  const Run* run_;  // Null between calls, when a page may use the session.
   Session session_;
 };
 
@@ -47,6 +67,10 @@ std::vector<Index> search_in_session(BoundSession& self, const Run& run, const S
 }
 
 inline void bind_session(nb::module_& module) {
+  nb::class_<SessionPage>(module, "SessionPage")
+      .def_prop_ro("calls", &SessionPage::calls)
+      .def_prop_ro("summary", &SessionPage::summary)
+      .def("close", &SessionPage::close);
   nb::class_<BoundSession>(module, "Session")
       .def(nb::init<const Run&, const Samples&, const Labels&, const Settings&, bool>(),
            nb::keep_alive<1, 3>(), WithoutGil())
@@ -91,6 +115,8 @@ inline void bind_session(nb::module_& module) {
            [](BoundSession& self, const Run& run) {
              return to_array(in_session<&Session::probabilities>(self, run));
            })
+      .def("thresholds", in_session<&Session::thresholds>)
+      .def("page", &BoundSession::page, nb::keep_alive<0, 1>(), nb::keep_alive<0, 3>())
       .def("model", in_session<&Session::model>)
       .def("cancel", in_session<&Session::cancel>);
 }

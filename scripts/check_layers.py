@@ -53,6 +53,7 @@ FRONT_ENDS = {
         "io/host.hpp",
         "outofcore/parts.hpp",
         "outofcore/sample.hpp",
+        "page/session_page.hpp",
         "schema/columns/categories.hpp",
     ],
 }

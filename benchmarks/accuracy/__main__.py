@@ -21,6 +21,7 @@ from . import (
     suite,
     tables,
     tags,
+    tasks,
     trust,
 )
 
@@ -51,6 +52,7 @@ def parts(with_peers: bool) -> dict[str, Part]:
         "suggestions": suggestions.run,
         "sessions": partial(sessions.run, with_peers=with_peers),
         "page": page.run,
+        "tasks": tasks.run,
         "finding": partial(finding.run, with_peers=with_peers),
         "finding-times": finding.run_times,
         "book": partial(book.run, with_peers=with_peers),

@@ -109,10 +109,11 @@ class ULMUS_API DataFile {
   // Writes some rows as a sheet whose target column is to be filled in; see
   // ReadOptions::label_files. Throws OptionError rather than replace a sheet that holds answers.
   // `provenance` says how each was asked for. Without it, they were picked by hand. An
-  // `annotator` is the person who is to answer.
+  // `annotator` is the person who is to answer, and any `guesses` are shown to them.
   void write_sheet(const std::filesystem::path& path, std::span<const Index> rows,
                    std::span<const Provenance> provenance = {},
-                   const std::string& annotator = {}) const;
+                   const std::string& annotator = {},
+                   std::span<const std::string> guesses = {}) const;
   // The same for a review of these rows, with their labels filled in, to be corrected. Rows on
   // which people disagree come first.
   void write_review(const std::filesystem::path& path, const Review& review) const;

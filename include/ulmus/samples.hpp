@@ -104,6 +104,14 @@ enum class Asked {
   screened,   // As the likeliest to be of a class that was sought.
 };
 
+// That a row was read in a search for a class.
+struct SearchTurn {
+  Index search;  // A number that stands for the class.
+  Index turn;    // From 1 on.
+
+  bool operator==(const SearchTurn&) const = default;
+};
+
 // What decides which labels may test which.
 struct Provenance {
   Asked asked = Asked::given;
@@ -113,10 +121,7 @@ struct Provenance {
   Index entity = -1;
   // A row is predicted only from labels that have an earlier one.
   std::optional<double> time{};
-  // Of a screened row: a number that stands for the class sought, and the row's turn in that
-  // search. Both are from 1 on, or 0 if they are not known.
-  Index search = 0;
-  Index turn = 0;
+  std::vector<SearchTurn> screenings{};
   // Of a row without a label: the classes that a person has said it is not of.
   std::vector<std::string> ruled_out{};
   // Whether the row only teaches, as those of ReadOptions::learn_from do. It is never suggested,

@@ -12,7 +12,7 @@ namespace ulmus {
 
 class SessionState;
 
-// Whether an answer may name a class that the first labels do not list.
+// Whether an answer may name a class or a tag that the first labels do not list.
 enum class NewClasses { allowed, refused };
 
 // Builds the features and the graph once, and then follows each answer with a quick update. Unless
@@ -21,7 +21,7 @@ enum class NewClasses { allowed, refused };
 class ULMUS_API Session {
  public:
   // The samples' values must outlive it. `labels` may be empty, or give only the classes. The
-  // options must be for `auto` and classes. The context serves every later call too.
+  // options must be for `auto`. The context serves every later call too.
   Session(const Context& context, const Samples& samples, const Labels& labels = {},
           const Options& options = {}, NewClasses new_classes = NewClasses::allowed);
   Session(Session&& other) noexcept;
@@ -29,7 +29,8 @@ class ULMUS_API Session {
   ~Session();
 
   // Gives a row its class, or takes its label back. Case and spacing do not tell classes apart. If
-  // suggest() gave the row, the label is known to have been asked for in that way.
+  // suggest() gave the row, the label is known to have been asked for in that way. Tags are spelt
+  // as in a cell, "a|b" or "none", and so are a regression's outputs: "2.5" or "2.5|7".
   void answer(Index row, const std::optional<std::string>& label);
 
   // At most `count` unlabelled rows to answer next, the most useful first. In a search, those are
@@ -56,8 +57,11 @@ class ULMUS_API Session {
   std::vector<std::string> classes() const;
 
   // Rows x classes(); a label has probability 1. Runs the full fit first if that is behind by more
-  // than two answers and a tenth of the labels.
+  // than two answers and a tenth of the labels. For tags and values it does so after any change,
+  // and gives each tag's probability or the values; NaN until the labels are enough to fit.
   Matrix<double> probabilities();
+  // For each tag, the probability from which a row is taken to have it.
+  std::vector<double> thresholds();
 
   // The model that fit() gives for the present labels. probabilities() are then those of label().
   Model model();
@@ -66,6 +70,8 @@ class ULMUS_API Session {
   void cancel();
 
  private:
+  friend class SessionPage;
+
   std::unique_ptr<SessionState> state_;
   std::vector<Index> skipped_;
   std::optional<Finding> finding_;

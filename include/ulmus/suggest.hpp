@@ -19,6 +19,9 @@ struct Suggestions {
   std::vector<Index> rows{};
   Summary summary{};
   std::vector<Provenance> provenance{};  // For each of the rows.
+  // Empty, or for each row the tags or the value that the labels suggest, as a cell spells them.
+  // A random row has none, as a guess would sway the answer that is to test it.
+  std::vector<std::string> guesses{};
 };
 
 // At most `count` unlabelled rows; informative ones come most useful first. No row needs a label

@@ -217,6 +217,11 @@ def checked(x: Any) -> Any:
     )
 
 
+def typed_columns(x: Any) -> list[_core.TypedColumn]:
+    """The columns of `x`, once `checked`, if it is a frame."""
+    return _frame_columns(x, [], False)[1] if is_frame(x) else []
+
+
 def read_samples(
     x: Any,
     keywords: Mapping[str, Any],

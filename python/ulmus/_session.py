@@ -2,18 +2,24 @@ import operator
 import weakref
 from collections.abc import Callable
 from copy import copy
+from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import joblib
 import numpy as np
 
 from . import _core
-from ._calling import call, report
-from ._semi_supervised import SemiSupervisedELMClassifier
+from ._calling import Remark, call, report
+from ._page.notebook import Page
+from ._samples import checked, typed_columns
+from ._semi_supervised import SemiSupervisedELMClassifier, SemiSupervisedELMRegressor
+from ._tags import check_tag_names, is_indicator, tag_labels
 from ._values import is_null, name_of
 
 T = TypeVar("T")
 
-_OWN_ARGUMENTS = ("self", "X", "y", "find", "description", "recall")
+_OWN_ARGUMENTS = ("self", "X", "y", "task", "find", "description", "recall")
 
 
 class FindingProgress(NamedTuple):
@@ -42,6 +48,25 @@ class FindingProgress(NamedTuple):
     n_to_stop: int
 
 
+def _estimator_for(
+    task: str, y: Any, keywords: dict[str, Any]
+) -> SemiSupervisedELMClassifier | SemiSupervisedELMRegressor:
+    if task not in ("classify", "multilabel", "regress"):
+        raise ValueError(f"task is {task!r}; it must be 'classify', 'multilabel' or 'regress'")
+    if keywords["classes"] is not None:
+        _core.require_support(task, "classes")
+    if task == "regress":
+        return SemiSupervisedELMRegressor(**{k: v for k, v in keywords.items() if k != "classes"})
+    estimator = SemiSupervisedELMClassifier(**keywords)
+    if y is not None and is_indicator(y) != (task == "multilabel"):
+        raise ValueError("y has a column for each tag if task is 'multilabel', and else just one")
+    if task == "multilabel" and y is not None:
+        estimator._class_labels(y, None)
+    elif task == "multilabel":
+        estimator._tags = np.array([] if estimator.classes is None else list(estimator.classes))
+    return estimator
+
+
 class Session:
     """Takes labels one at a time, and relabels every other row after each.
 
@@ -52,8 +77,11 @@ class Session:
     ----------
     X : array, sparse matrix or frame of shape (n_samples, n_features), or a list of texts or paths
         The session keeps a reference to it, so leave it unchanged.
-    y : array-like of shape (n_samples,), optional
-        The labels so far, with -1, None or NaN where a row has none.
+    y : array-like of shape (n_samples,) or (n_samples, n_outputs), optional
+        The labels so far, as the task's estimator takes them.
+    task : {"classify", "multilabel", "regress"}, optional
+        Whether a label is a class, any number of tags, or values. By default it is a class, unless
+        `y` has several columns, which are tags.
     find : str or number, optional
         A class to search for. `suggest` then gives the rows that are likeliest to be of it, an
         answer of any other class means "no", and `progress` says when to stop.
@@ -72,6 +100,7 @@ class Session:
         X: Any,
         y: Any = None,
         *,
+        task: str | None = None,
         find: Any = None,
         description: str | None = None,
         recall: float = 0.95,
@@ -90,12 +119,14 @@ class Session:
             raise ValueError("find must be one class")
         if find is None and description is not None:
             raise ValueError("description needs find, the class that it describes")
-        self._estimator = estimator = SemiSupervisedELMClassifier(**keywords)
+        self._task = task or ("multilabel" if y is not None and is_indicator(y) else "classify")
+        self._estimator = estimator = _estimator_for(self._task, y, keywords)
+        self._X = X
+        self._page: Page | None = None
         samples, remarks = estimator._training_samples(X)
-        n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        labels, known, on_labels = estimator._class_labels(
-            np.full(n_rows, -1) if y is None else y, None
-        )
+        self._n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+        labels, known, on_labels = self._first_labels(y)
+        self._title = labels.name
         report(remarks + on_labels, verbose)
         self._values = {name_of(value): value for value in known}
         settings = estimator._settings()
@@ -108,26 +139,48 @@ class Session:
             words = str(description or "").strip()
             self._call(lambda run: self._session.find(run, name_of(find), words, float(recall)))
 
+    def _first_labels(self, y: Any) -> tuple[_core.Labels, Any, list[Remark]]:
+        """With their classes or tags, and remarks on them."""
+        estimator = self._estimator
+        if isinstance(estimator, SemiSupervisedELMRegressor):
+            return _core.Labels() if y is None else estimator._labels_of(y, None), [], []
+        if estimator._tags is None:
+            return estimator._class_labels(np.full(self._n_rows, -1) if y is None else y, None)
+        given = np.full((self._n_rows, len(estimator._tags)), -1) if y is None else y
+        if not len(estimator._tags):
+            return _core.Labels(), [], []
+        return *tag_labels(given, None, partly=True, names=estimator._tags), []
+
     def _call(self, work: Callable[[_core.Run], T], *, long: bool = True) -> T:
         return call(work, vars(self._estimator), long=long)
 
     def answer(self, row: int, label: Any) -> None:
-        """Give a row its class, or change it.
+        """Give a row its label, or change it.
 
         Parameters
         ----------
         row : int
             A position in `X`.
-        label : str, number or None
-            The class, which may be a new one unless `classes` was given. None takes the row's label
-            back; -1 is a class here. Texts that differ only in case or spacing are one class.
+        label : str, number, list or None
+            The class, a list of all the row's tags, or its value or values. A class or a tag may be
+            a new one unless `classes` was given. None takes the row's label back; -1 is a class
+            here. Texts that differ only in case or spacing are one class.
         """
-        if np.ndim(label) != 0:
-            raise ValueError("a label must be one value")
-        name = None if is_null(np.array([label], object))[0] else name_of(label)
-        self._call(lambda run: self._session.answer(run, operator.index(row), name), long=False)
-        if name is not None:
-            self._values.setdefault(name, label)
+        is_listed = isinstance(label, set | frozenset) or np.ndim(label) > 0
+        if is_listed and self._task == "classify":
+            raise ValueError("a label must be one value; for tags, use task='multilabel'")
+        parts = list(label) if is_listed else [label]
+        is_taken_back = not is_listed and is_null(np.array(parts, object))[0]
+        cell = None if is_taken_back else self._cell_of(parts)
+        self._call(lambda run: self._session.answer(run, operator.index(row), cell), long=False)
+        for part in parts if cell and self._task != "regress" else []:
+            self._values.setdefault(name_of(part), part)
+
+    def _cell_of(self, parts: list[Any]) -> str:
+        names = [name_of(part) for part in parts]
+        if self._task == "multilabel":
+            check_tag_names(names)
+        return "|".join(names) if names else "none"
 
     def suggest(self, n: int = 1, *, random: bool = False) -> np.ndarray:
         """Choose the unlabelled rows that are most worth answering next.
@@ -198,8 +251,9 @@ class Session:
 
     @property
     def classes(self) -> np.ndarray:
-        """The classes so far, sorted. One that an answer added goes with its last answer."""
-        values = [self._values[name] for name in self._call(self._session.classes, long=False)]
+        """The classes or tags so far, sorted. One that an answer added goes with its last."""
+        names = self._call(self._session.classes, long=False)
+        values = [self._values.get(name, name) for name in names]
         return np.array(values, object if any(isinstance(v, str) for v in values) else None)
 
     @property
@@ -207,28 +261,98 @@ class Session:
         """Each row's probability of each of the `classes`; a label has probability 1.
 
         It runs the full fit first if that is behind by more than two answers and a tenth of the
-        labels.
+        labels; for tags, by any answer.
         """
-        return self._call(self._session.probabilities)
+        _core.require_support(self._task, "probabilities")
+        return self._call(self._session.probabilities)[:, : len(self.classes)]
 
-    def model(self) -> SemiSupervisedELMClassifier:
+    @property
+    def predictions(self) -> np.ndarray:
+        """Each row's class, 0 and 1 for each tag, or its value. Labels are kept.
+
+        Until the labels are enough for a fit, a row without one has no tag, and NaN for a value.
+        """
+        if self._task == "regress":
+            values = self._call(self._session.probabilities)
+            return values[:, 0] if values.shape[1] == 1 else values
+        if self._task == "multilabel":
+            return (self.probabilities >= self._call(self._session.thresholds)).astype(np.int64)
+        if not len(self.classes):
+            raise ValueError("no row has a label yet")
+        return self.classes[self.probabilities.argmax(axis=1)]
+
+    def model(self) -> SemiSupervisedELMClassifier | SemiSupervisedELMRegressor:
         """Fit the model for new rows to the labels so far.
 
         Returns
         -------
-        SemiSupervisedELMClassifier
+        SemiSupervisedELMClassifier or SemiSupervisedELMRegressor
             As `fit` would leave it, but without the training rows. Later answers do not change it.
         """
         estimator, classes = copy(self._estimator), self.classes
         estimator._adopt(self._call(self._session.model))
+        if isinstance(estimator, SemiSupervisedELMRegressor):
+            estimator.transduction_ = self.predictions
+            return estimator
         if len({isinstance(value, str) for value in classes}) > 1:  # These cannot be sorted.
             classes = np.array([name_of(value) for value in classes], object)
+        if estimator._tags is not None:
+            estimator._tags = classes
         estimator._keep_classes(classes)
         names = list(map(name_of, classes))
         columns = [names.index(name_of(value)) for value in estimator.classes_]
         estimator.label_distributions_ = self.probabilities[:, columns]
-        estimator.transduction_ = estimator.classes_[estimator.label_distributions_.argmax(axis=1)]
+        estimator.transduction_ = estimator._chosen(estimator.label_distributions_)
         return estimator
+
+    def show(
+        self,
+        answers: str | PathLike[str] | None = None,
+        *,
+        accept: float = 0.9,
+        port: int = 0,
+        proxy: str | None = None,
+    ) -> Page:
+        """Serve the labelling page for this session. In a notebook, a session also shows itself.
+
+        The page's answers reach the session at once, and the session's reach the page.
+
+        Parameters
+        ----------
+        answers : str or path-like, optional
+            The sheet that saves each answer, and from which the session resumes. By default it is
+            in the working folder, and named after a hash of `X`.
+        accept : float, default=0.9
+            The rate at which accepted rows should be right.
+        port : int, default=0
+            On 127.0.0.1; 0 is any free one.
+        proxy : str, optional
+            The address at which the notebook's server offers that port.
+
+        Returns
+        -------
+        Page
+            With its `url`, the sheet's path as `answers`, and `close()`.
+        """
+        if proxy and not port:
+            raise ValueError("proxy needs port, the one that it leads to")
+        X = checked(self._X)
+        if answers is None:
+            answers = f"ulmus-{joblib.hash((X, self._task, self._title))[:8]}.answers.csv"
+        path = Path(answers).resolve()
+        if self._page is not None:
+            self._page.close()
+        columns = typed_columns(X)
+        self._page = Page(
+            lambda: self._call(lambda run: self._session.page(run, columns, bytes(path), accept)),
+            path,
+            port,
+            proxy or "",
+        )
+        return self._page
+
+    def _repr_html_(self) -> str | None:
+        return (self._page if self._page and self._page.is_open else self.show())._repr_html_()
 
     def cancel(self) -> None:
         """Stop the fit that runs in the background. The next answer starts another."""

@@ -54,6 +54,12 @@ def indicators_of(y: Any, tags: Any, *, partly: bool) -> np.ndarray:
     return np.where(is_open[:, None], np.nan, values.astype(float))
 
 
+def check_tag_names(names: list[str]) -> None:
+    for name in names:
+        if "|" in name or name.strip().casefold() == "none":
+            raise ValueError(f"rename the tag {name!r}: in a cell, | parts tags and none is no tag")
+
+
 def tag_labels(
     y: Any, sample_weight: Any, *, partly: bool, names: Any = None
 ) -> tuple[_core.Labels, np.ndarray]:
@@ -66,8 +72,6 @@ def tag_labels(
         raise ValueError(f"classes has {len(tags)} tags, but y has {values.shape[1]} columns")
     labels = value_labels(values, sample_weight, partly=True)
     labels.classes = [name_of(tag) for tag in tags]
-    for name in labels.classes:
-        if "|" in name or name.strip().casefold() == "none":
-            raise ValueError(f"rename the tag {name!r}: in a cell, | parts tags and none is no tag")
+    check_tag_names(labels.classes)
     labels.type = label_type_of(tags)
     return labels, tags

@@ -66,14 +66,18 @@ Summary DataFile::write(const Context& context, const std::filesystem::path& pat
 
 void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows,
                            std::span<const Provenance> provenance,
-                           const std::string& annotator) const {
+                           const std::string& annotator, std::span<const std::string> guesses) const {
   check_annotator({annotator}, data_->data.table.dialect);
   if (!provenance.empty() && provenance.size() != rows.size())
     fail("provenance has {} entries but there are {} rows", provenance.size(), rows.size());
+  if (!guesses.empty() && guesses.size() != rows.size())
+    fail("guesses has {} entries but there are {} rows", guesses.size(), rows.size());
   const std::vector<Provenance> by_hand(rows.size(), {Asked::picked});
   std::vector<OutputColumn> added = asked_columns(provenance.empty() ? by_hand : provenance);
   if (!annotator.empty())
     added.insert(added.begin(), annotator_column(annotator, std::ssize(rows)));
+  if (!guesses.empty())
+    added.push_back(labels_column("ulmus_guess", {guesses.begin(), guesses.end()}, data_->task));
   added.push_back({.texts = std::vector<std::string>(rows.size())});
   write_rows_as_sheet(*data_, path, rows, std::move(added));
 }

@@ -1,6 +1,5 @@
 #include "ulmus/suggest.hpp"
 
-#include "core/capabilities.hpp"
 #include "core/earlier_rows.hpp"
 #include "core/text.hpp"
 #include "suggest/finding.hpp"
@@ -37,9 +36,8 @@ Suggestions suggest(const Context& context, const Samples& samples, const Labels
 LikeliestRows likeliest(const Context& context, const Samples& samples, const Labels& labels,
                         Index count, const Finding& finding, const Options& options) {
   validate(options);
-  require_support(options.task, "find");
   refuse(count < 1, "the number of suggestions must be at least 1");
-  check_finding(finding, samples);
+  check_finding(options.task, finding, samples);
   Call call(context, options);
   LikeliestRows result = finding_round(call.job(), samples, labels, count, finding);
   result.suggestions.summary = call.finish();

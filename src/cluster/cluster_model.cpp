@@ -5,6 +5,7 @@
 
 #include "cluster/clusters.hpp"
 #include "core/content.hpp"
+#include "core/sample_cells.hpp"
 #include "core/text.hpp"
 #include "fit/finish.hpp"
 #include "fit/fit_group.hpp"
@@ -42,8 +43,7 @@ std::vector<std::string> typical_examples(const Samples& group, const Cluster& c
   const Index count = std::min(n_typical_examples, std::ssize(cluster.rows));
   return transformed(std::span(cluster.rows).first(count), [&](Index row) {
     if (image == columns.end()) return std::to_string(row + 1);
-    const auto cells = std::get<MatrixView<const double>>(group.values());
-    return image->content->cells[std::lround(cells(row, image - columns.begin()))];
+    return std::string(content_cell(group, row, image - columns.begin()));
   });
 }
 

@@ -69,6 +69,17 @@ std::vector<Index> fair_positions(const Targets& targets, std::span<const Index>
                        [&](Index i) { return is_fair(targets.provenance_of(rows[i])); });
 }
 
+void add_readings(const Provenance& from, Provenance& to) {
+  for (const SearchTurn screening : from.screenings) {
+    if (std::ranges::count(to.screenings, screening.search, &SearchTurn::search) == 0)
+      to.screenings.push_back(screening);
+  }
+  for (const std::string& name : from.ruled_out) {
+    if (std::ranges::count(to.ruled_out, spelling_key(name), spelling_key) == 0)
+      to.ruled_out.push_back(name);
+  }
+}
+
 void rule_out(std::span<const Provenance> rows, std::span<const std::string> classes,
               Matrix<double>& probabilities) {
   const std::vector<std::string> keys = transformed(classes, spelling_key);

@@ -39,6 +39,9 @@ std::vector<double> audit_weights(const Targets& targets, std::span<const Index>
 // The positions in `rows` of the fair labels.
 std::vector<Index> fair_positions(const Targets& targets, std::span<const Index> rows);
 
+// Adds the searches in which the row was read, and the classes that those ruled out.
+void add_readings(const Provenance& from, Provenance& to);
+
 // Spreads the probability of each class that a row has ruled out evenly over its other classes. To
 // scale those up instead would make a sure guess of what the fit had taken for noise.
 void rule_out(std::span<const Provenance> rows, std::span<const std::string> classes,

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cmath>
+#include <string_view>
+
+#include "core/content.hpp"
 #include "core/match.hpp"
 #include "ulmus/samples.hpp"
 
@@ -15,6 +19,13 @@ inline double cell_value(const Samples& samples, Index row, Index column) {
         }
         return 0;
       });
+}
+
+// The text, or the image's path, in a column that has such content. Empty if it is missing.
+inline std::string_view content_cell(const Samples& samples, Index row, Index column) {
+  const double cell = cell_value(samples, row, column);
+  if (std::isnan(cell)) return {};
+  return samples.columns()[column].content->cells[std::lround(cell)];
 }
 
 }  // namespace ulmus

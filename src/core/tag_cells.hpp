@@ -11,7 +11,10 @@ inline constexpr char tag_separator = '|';
 // An empty cell is a row without a label, so this is one whose label has no tags.
 inline constexpr std::string_view no_tags = "none";
 
-// Joins, as in "a|b", the `names` whose values reach their thresholds, or 1 if there are no
+// As in "a|b", or "none".
+std::string joined_tags(std::span<const std::string> tags);
+
+// The same for the `names` whose values reach their thresholds, or 1 if there are no
 // thresholds.
 std::string tags_text(std::span<const std::string> names, std::span<const double> values,
                       std::span<const double> thresholds = {});

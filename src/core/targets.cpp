@@ -160,6 +160,11 @@ const Matrix<double>& Targets::values() const {
   return tags != nullptr ? tags->values : std::get<ValueTargets>(kind).values;
 }
 
+bool has_name(const Labels& labels, Index row, Index position) {
+  if (position >= std::ssize(labels.classes)) return false;
+  return labels.values.empty() ? labels.indices[row] == position : labels.values(row, position) == 1;
+}
+
 Targets targets_of(const Labels& labels, Task task, Index n_rows) {
   if (labels.rows() != n_rows) {
     fail("labels has {} entries but samples has {} rows", labels.rows(), n_rows);

@@ -60,6 +60,9 @@ struct Targets {
   const Matrix<double>& values() const;
 };
 
+// Whether the row's label is the class at this position, or has that tag.
+bool has_name(const Labels& labels, Index row, Index position);
+
 // Throws unless `labels` suits the task and has `n_rows` sound entries.
 Targets targets_of(const Labels& labels, Task task, Index n_rows);
 

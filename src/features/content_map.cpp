@@ -93,6 +93,12 @@ Matrix<float> content_features(const ContentMap& map, const Column& fitted,
   return features_of(map, ngram_texts(fitted, content), content);
 }
 
+Content typed_content(const Context& context, const Content& content, const std::string& text) {
+  Content typed{.cells = {text}};
+  if (content.encode) typed.embeddings = content.encode(context, typed.cells);
+  return typed;
+}
+
 std::vector<Column> with_content_maps(const Job& job, const Samples& samples) {
   std::vector<Column> columns = samples.columns();
   for (Index j = 0; j < samples.cols(); ++j) {

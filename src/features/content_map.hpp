@@ -25,6 +25,9 @@ struct ContentMap {
 // Cells x features.
 Matrix<float> content_features(const ContentMap& map, const Column& fitted, const Content& content);
 
+// A text that is in no row, such as a query, embedded as those of `content` were.
+Content typed_content(const Context& context, const Content& content, const std::string& text);
+
 // The samples' columns, with a map fitted to each that has texts or images.
 std::vector<Column> with_content_maps(const Job& job, const Samples& samples);
 

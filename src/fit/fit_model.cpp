@@ -8,6 +8,7 @@
 #include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/provenance.hpp"
+#include "core/sample_cells.hpp"
 #include "core/text.hpp"
 #include "features/column_groups.hpp"
 #include "fit/assess_fit.hpp"
@@ -38,11 +39,8 @@ bool has_template_for_each_label(const Candidate& group) {
   const std::vector<Column>& columns = group.samples.columns();
   if (group_kind(columns) != GroupKind::verbatim || !group.labels.names.empty()) return false;
   const Index j = std::ranges::find_if(columns, has_content) - columns.begin();
-  const auto values = std::get<MatrixView<const double>>(group.samples.values());
   const std::vector<std::string>& texts = columns[j].content->cells;
-  const auto text_of = [&](Index row) {
-    return std::isnan(values(row, j)) ? "" : texts[std::lround(values(row, j))];
-  };
+  const auto text_of = [&](Index row) { return std::string(content_cell(group.samples, row, j)); };
   return openings_tell_apart(transformed(labeled_rows(group.labels.targets), text_of), texts,
                              columns[j].boilerplate);
 }

@@ -30,9 +30,9 @@ void AnswerLog::save(std::vector<Answer> answers) {
   find_positions();
 }
 
-void AnswerLog::add(const std::vector<Answer>& answers, const std::string& renamed, bool merges) {
+void AnswerLog::add(const std::vector<Answer>& answers, std::optional<Renaming> renaming) {
   std::vector<Answer> next = answers_;
-  Step step{.renamed = renamed, .merges = merges};
+  Step step{.renaming = std::move(renaming)};
   for (const Answer& answer : answers) {
     const Index position = positions_[answer.row];
     if (position < 0) {

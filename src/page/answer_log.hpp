@@ -15,10 +15,14 @@ class AnswerLog {
     Index row;
     std::optional<Answer> earlier;
   };
+  struct Renaming {
+    std::string old;
+    std::string name;
+    bool merges;  // Whether that was another class's.
+  };
   struct Step {
     std::vector<Change> changes{};
-    std::string renamed{};  // The class that it gave another name, if any.
-    bool merges = false;    // Whether that was another class's.
+    std::optional<Renaming> renaming{};
   };
 
   // Both must outlive it. Each of the `saved` answers is a step.
@@ -33,8 +37,7 @@ class AnswerLog {
   const Step* last_step() const { return steps_.empty() ? nullptr : &steps_.back(); }
 
   // Adds answers for different rows, or replaces those that they had.
-  void add(const std::vector<Answer>& answers, const std::string& renamed = {},
-           bool merges = false);
+  void add(const std::vector<Answer>& answers, std::optional<Renaming> renaming = {});
   void undo();
 
  private:

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
 
 #include "core/arrays.hpp"
 #include "core/files.hpp"
@@ -11,8 +10,8 @@
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
-#include "io/recoding.hpp"
 #include "io/registry.hpp"
+#include "page/typed_labels.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/labels/asked.hpp"
 #include "schema/sheets/annotators.hpp"
@@ -24,8 +23,6 @@
 
 namespace ulmus {
 namespace {
-
-constexpr std::size_t max_line_bytes = 1000;
 
 std::filesystem::path writable_sheet(std::filesystem::path path) {
   refuse(path.empty() || is_stream(path), "{} must name a file", option("answers"));
@@ -86,34 +83,6 @@ std::vector<Index> rows_in_data(const Table& sheet, const Table& table, const Re
   }
 }
 
-// A row that was read in several searches lists its number in each.
-OutputColumn screenings_column(const char* name, Index Screening::*number,
-                               const std::vector<Answer>& answers) {
-  return {name, transformed(answers, [&](const Answer& answer) {
-            return fmt::format("{}", fmt::join(transformed(answer.screenings, number), " and "));
-          })};
-}
-
-std::vector<Index> listed_numbers(const Table& sheet, Index row, const char* name) {
-  const std::optional<Index> column = find_named(sheet.names(), name);
-  std::vector<Index> numbers;
-  for (const std::string_view word : words(column ? sheet.text->cell(row, *column) : "")) {
-    if (const auto number = parse_index(canonical(word, sheet.dialect.decimal)))
-      numbers.push_back(*number);
-  }
-  return numbers;
-}
-
-std::vector<Screening> read_screenings(const Table& sheet, Index row) {
-  const std::vector<Index> searches = listed_numbers(sheet, row, "ulmus_search");
-  const std::vector<Index> turns = listed_numbers(sheet, row, "ulmus_turn");
-  if (turns.size() != searches.size())
-    fail_at(sheet.place(row), "ulmus_search and ulmus_turn do not match; empty both");
-  return transformed(all_indices(std::ssize(turns)), [&](Index k) {
-    return Screening{searches[k], turns[k]};
-  });
-}
-
 std::string read_note(const Table& sheet, Index row, const ReadOptions& options) {
   const std::optional<Index> column = find_named(sheet.names(), "ulmus_note");
   const std::string_view cell = column ? sheet.text->cell(row, *column) : "";
@@ -121,15 +90,10 @@ std::string read_note(const Table& sheet, Index row, const ReadOptions& options)
 }
 
 // The columns that a sheet has only if it has something for them.
-std::vector<OutputColumn> further_columns(const std::vector<Answer>& answers, const Labels& first) {
-  std::set<std::string> names(first.classes.begin(), first.classes.end());
-  for (const Answer& answer : answers) names.insert(answer.label);
-  const SoughtClasses classes = sought_classes(names);
-  return {{"ulmus_note", transformed(answers, &Answer::note)},
-          ruled_out_column(transformed(
-              answers, [&](const Answer& answer) { return ruled_out(answer, classes); })),
-          screenings_column("ulmus_search", &Screening::search, answers),
-          screenings_column("ulmus_turn", &Screening::turn, answers)};
+std::vector<OutputColumn> further_columns(const std::vector<Answer>& answers) {
+  std::vector<OutputColumn> columns = screening_columns(transformed(answers, &Answer::how));
+  columns.insert(columns.begin(), {"ulmus_note", transformed(answers, &Answer::note)});
+  return columns;
 }
 
 // `unmatched` gets the sheet's rows whose answers are for no row of the data.
@@ -149,6 +113,8 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
   const std::vector<Provenance> asked = read_asked(sheet);
   std::vector<Answer> answers;
   std::map<Index, std::string> seen;
+  const Answers first(given, options.task);
+  Answers answered = first;
   std::vector<Index> overruled;
   for (Index i = 0; i < sheet.rows(); ++i) {
     const Index row = rows[i];
@@ -160,45 +126,19 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
       continue;
     }
     const std::string label =
-        labels[i].empty() ? "" : class_name(labels[i], given.classes, options, {});
-    if (!label.empty() && given.is_labeled(row) && given.classes[given.indices[row]] != label)
-      overruled.push_back(row);
-    answers.push_back({row, label, asked[i].asked, sheet.text->cell(i, last - 1) == "yes",
-                       read_note(sheet, i, options), read_screenings(sheet, i)});
+        labels[i].empty() ? "" : typed_label(labels[i], given.classes, options, {});
+    if (!label.empty() && given.is_labeled(row)) {
+      answered.set(row, label);
+      if (answered.has_changed_since(first, row)) overruled.push_back(row);
+    }
+    answers.push_back({row, label, asked[i], sheet.text->cell(i, last - 1) == "yes",
+                       read_note(sheet, i, options)});
   }
   warn_of_overruled(overruled, "the data", summary);
   return answers;
 }
 
 }  // namespace
-
-std::string class_name(const std::string& answer, const std::vector<std::string>& classes,
-                       const ReadOptions& options, const Dialect& dialect) {
-  if (std::ranges::count(classes, answer) > 0) return answer;
-  check_line(answer, "a class's name", {});
-  const auto read = [&](const std::string& cell) {
-    return list_targets({.cells = {cell}, .decimal = dialect.decimal}, {options, no_layout})
-        .cells[0];
-  };
-  std::string name = read(answer);
-  if (!dialect.classes_keep_points) name = read(with_decimal(name, dialect.decimal));
-  if (!options.verbatim) name = std::string(unguarded(name));
-  if (name.empty()) fail("{} means \"no label\"; give the class another name", shown(answer));
-  name = spelled_class(name, classes,
-                       options.classes.empty() ? NewClasses::allowed : NewClasses::refused);
-  check_line(name, "a class's name", dialect);
-  return name;
-}
-
-void check_line(const std::string& text, const char* what, const Dialect& dialect) {
-  if (text.size() > max_line_bytes || printable(text) != text)
-    fail("{} must be one line of at most {} bytes", what, max_line_bytes);
-  try {
-    recode(text, "UTF-8", dialect.encoding);
-  } catch (const Error&) {
-    fail("{} cannot be written in the data's encoding, {}", shown(text), dialect.encoding);
-  }
-}
 
 AnswerSheet::AnswerSheet(std::filesystem::path path, std::string annotator)
     : path_(writable_sheet(std::move(path))), annotator_(std::move(annotator)), lock_(path_) {
@@ -242,20 +182,18 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
     std::filesystem::remove(link_target(path_));
     return;
   }
-  std::vector<Index> rows;
+  const std::vector<Index> rows = transformed(answers, &Answer::row);
+  const std::vector<std::string> labels = transformed(answers, &Answer::label);
   std::vector<OutputColumn> added{{.name = "ulmus_asked"},
                                   {.name = "ulmus_checked"},
-                                  {.name = answers_title(contents.labels), .holds_classes = true}};
+                                  labels_column(answers_title(contents.labels), labels, contents.task)};
   for (const Answer& answer : answers) {
-    rows.push_back(answer.row);
-    added[0].texts.emplace_back(name_of(answer.asked));
+    added[0].texts.emplace_back(name_of(answer.how.asked));
     added[1].texts.emplace_back(answer.is_checked ? "yes" : "");
-    added[2].texts.push_back(answer.label);
   }
-  const std::vector<std::string>& labels = added.back().texts;
-  if (std::ranges::any_of(labels, may_be_respelt))
+  if (std::ranges::any_of(added.back().texts, may_be_respelt))
     added.insert(added.begin(), written_column(labels));
-  std::vector<OutputColumn> further = further_columns(answers, contents.labels);
+  std::vector<OutputColumn> further = further_columns(answers);
   // Rows that the data has lost keep their cells in these.
   std::erase_if(further, [&](const OutputColumn& column) {
     return std::ranges::all_of(column.texts, &std::string::empty) &&

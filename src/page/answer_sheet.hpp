@@ -12,14 +12,6 @@
 
 namespace ulmus {
 
-// An answer as the sheet would give it back, or as one of the `classes` spells that. Throws if it
-// would not come back as a label.
-std::string class_name(const std::string& answer, const std::vector<std::string>& classes,
-                       const ReadOptions& options, const Dialect& dialect);
-
-// Throws unless `text` is a short line, which the data's encoding can hold. It is called `what`.
-void check_line(const std::string& text, const char* what, const Dialect& dialect);
-
 class AnswerSheet {
  public:
   // Throws if it cannot be written, or if another process has it. The `annotator` may be empty.

@@ -6,8 +6,13 @@
 
 #include "core/arrays.hpp"
 #include "core/earlier_rows.hpp"
+#include "core/names.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "page/novel_rows.hpp"
+#include "page/shading.hpp"
+#include "page/typed_labels.hpp"
+#include "suggest/doubts.hpp"
 #include "suggest/suggestions.hpp"
 #include "trust/acceptance.hpp"
 
@@ -17,54 +22,53 @@ namespace {
 // One question in four is drawn at random.
 constexpr Index chosen_per_random = 3;
 constexpr Index max_guesses = 9;
-constexpr Index confidence_levels = 4;
 
 }  // namespace
 
-Json guess_facts(std::span<const double> probabilities, const std::vector<std::string>& classes) {
-  std::vector<Index> order = largest_first(probabilities);
+void add_guesses(Task task, std::span<const double> result, const Legend& legend, Json& facts) {
+  std::vector<Index> order = largest_first(result.first(legend.names.size()));
   order.resize(std::min(std::ssize(order), max_guesses));
-  return transformed(order, [&](Index k) { return Json::array({classes[k], probabilities[k]}); });
+  facts["guess"] = guess_text(task, result, legend);
+  facts["guesses"] =
+      transformed(order, [&](Index k) { return Json::array({legend.names[k], result[k]}); });
 }
 
-Page::Page(const Context& context, const DataFileContents& contents, const ReadOptions& read,
-           const Options& options, AnswerLog& log, const ServeOptions& serving,
-           const Assignment& assignment)
-    : contents_(contents),
-      read_(read),
-      serving_(serving),
-      assignment_(assignment),
+Page::Page(const PageParts& parts, AnswerLog& log)
+    : contents_(parts.contents),
+      read_(parts.read),
+      serving_(parts.serving),
+      assignment_(parts.assignment),
       log_(log),
-      guidance_(serving.answers),
-      session_(context, contents.data.features.samples(), contents.labels, options,
-               NewClasses::allowed,
-               [this](Index row, Index j) { return display_.cell_text(row, j); }),
-      display_(contents.data, session_.rows().workspace(0).rows().map()),
-      standing_(serving.accept),
-      places_(contents.labels.classes),
+      guidance_(serving_.answers),
+      session_(parts.session),
+      display_(contents_.data, session_.rows().workspace(0).rows().map()),
+      standing_(task(), serving_.accept),
+      first_(session_.answers()),
+      mutex_(parts.mutex),
+      followed_(first_),
+      places_(contents_.labels.classes),
       class_order_(places_) {
-  if (read.classes.empty()) {
-    for (const std::string& name : contents.labels.classes) session_.let_go(name);
-  }
+  if (read_.classes.empty()) session_.let_go();
   follow_log(transformed(log.answers(), &Answer::row));
   refresh();
 }
 
-Json Page::reply(const Json& request) {
-  const ThreadScope threads(session_.context());
+Json Page::reply(const Context& context, const Json& request) {
+  const ThreadScope threads(context);
   const std::string action = request.at("action");
   if (action == "prepare") {
-    session_.search().prepare(session_.context());
+    session_.search().prepare(context);
     return nullptr;
   }
   std::unique_lock lock(mutex_);
+  follow_session();
   refresh();
   if (edit(action, request)) return state({});
   if (action == "state") return state(request);
   if (action == "grid") return grid(request);
   if (action == "doubts") return doubts();
   if (action == "search") return search(request);
-  if (action == "clusters") return clusters(request, lock);
+  if (action == "clusters") return clusters(context, request, lock);
   if (action == "finding") return finding(request);
   if (action == "row") return row_facts(checked_row(request.at("row")));
   if (action == "rows")
@@ -112,26 +116,42 @@ std::string Page::spelled(const std::string& name) const {
 
 // Gives the rows their answers, or else the labels that they came with.
 void Page::follow_log(const std::vector<Index>& rows) {
-  const Labels& first = contents_.labels;
+  const std::vector<Provenance>& came_with = contents_.labels.provenance;
   // A class has to go before another spelling of it can come.
   for (const Index row : rows) session_.answer(row, std::nullopt);
   for (const Index row : rows) {
-    const Answer* answer = log_.find(row);
-    std::optional<std::string> label;
-    if (first.is_labeled(row)) label = first.classes[first.indices[row]];
-    if (answer != nullptr && !answer->label.empty()) label = answer->label;
-    session_.answer(row, label);
+    const Answer answer = log_.of(row);
+    const std::optional<std::string> given = first_.label(row);
+    session_.answer(row, answer.label.empty() ? given : answer.label);
+    Provenance& how = session_.provenance(row) = came_with.empty() ? Provenance() : came_with[row];
+    add_readings(answer.how, how);
     // A label that came with the data keeps the way in which it was asked for.
-    if (!first.is_labeled(row)) session_.set_asked(row, label ? answer->asked : Asked::given);
+    if (given) continue;
+    how.asked = answer.label.empty() ? Asked::given : answer.how.asked;
+    if (!answer.label.empty()) how.ruled_out.clear();
   }
+  end_step();
+}
+
+// Answers that a program has given to the session are a step too, so that the sheet has them.
+void Page::follow_session() {
+  if (session_.n_edits() == n_followed_) return;
+  std::vector<Answer> answers;
+  for (Index row = 0; row < n_rows(); ++row) {
+    if (!session_.answers().has_changed_since(followed_, row)) continue;
+    const std::optional<std::string> label = session_.answers().label(row);
+    if (!label) first_.set(row, label);
+    answers.push_back({row, label.value_or(""), label ? session_.provenance(row) : Provenance(),
+                       false, log_.of(row).note});
+  }
+  if (!answers.empty()) log_.add(answers);
+  end_step();
+}
+
+void Page::end_step() {
+  followed_ = session_.answers();
+  n_followed_ = session_.n_edits();
   follow_classes();
-  for (const Index row : rows) {
-    if (!first.is_labeled(row)) session_.set_ruled_out(row, {});
-  }
-  const SoughtClasses sought = sought_classes(class_order_);
-  for (const Answer& answer : log_.answers()) {
-    if (!answer.screenings.empty()) session_.set_ruled_out(answer.row, ruled_out(answer, sought));
-  }
   ++revision_;
   ++version_;
   question_.reset();
@@ -157,7 +177,7 @@ void Page::follow_classes() {
 
 void Page::refresh() {
   if (refreshed_ == version_) return;
-  probabilities_ = session_.probabilities();
+  results_ = session_.results();
   labels_ = session_.answers().labels();
   refreshed_ = version_;
 }
@@ -169,8 +189,9 @@ void Page::follow_refit() {
   snapshot_ = latest;
   ++version_;
   latest ? standing_.update(*latest) : standing_.clear();
-  novel_rows_ =
-      latest ? novel_rows(session_.context(), session_.rows(), *latest) : std::vector<Index>();
+  novel_rows_.clear();
+  if (latest && task() == Task::classify)
+    novel_rows_ = novel_rows(session_.context(), session_.rows(), *latest);
 }
 
 // The shared rows are asked in their order, between the person's own.
@@ -199,7 +220,7 @@ std::optional<Page::Question> Page::next_own_question() {
   for (const Answer& answer : log_.answers()) {
     if (is_skip(answer)) skipped.push_back(answer.row);
     if (!answer.label.empty() && std::ranges::count(assignment_.shared, answer.row) == 0)
-      ++counts[answer.asked];
+      ++counts[answer.how.asked];
   }
   const Index n_random = counts[Asked::random];
   const Index n_picked = n_random < labels_to_accept(serving_.accept) ? counts[Asked::picked] : 0;
@@ -214,66 +235,57 @@ bool Page::hides_guess(Index row) const {
   return question_ && question_->row == row && question_->asked == Asked::random;
 }
 
-// The class of a row without a label, or -1 where none is shown.
-Index Page::guess(Index row) const {
-  if (!session_.can_fit() || labels_.is_labeled(row) || hides_guess(row)) return -1;
-  return argmax(probabilities_.row(row));
+bool Page::shows_guess(Index row) const {
+  return results_.has_guesses && !labels_.is_labeled(row) && !hides_guess(row);
+}
+
+bool Page::is_guessed_as(Index row, Index k) const {
+  return shows_guess(row) &&
+         std::ranges::count(kind_of(task()).chosen(results_.all.row(row), {{}, results_.thresholds}),
+                            k) > 0;
 }
 
 Json Page::row_facts(Index row) {
   Json facts = display_.of(row);
-  facts["label"] = labels_.is_labeled(row) ? Json(labels_.classes[labels_.indices[row]]) : Json();
-  facts["note"] = log_.of(row).note;
-  facts["guesses"] =
-      guess(row) < 0 ? Json::array() : guess_facts(probabilities_.row(row), labels_.classes);
+  const std::optional<std::string> label = session_.answers().label(row);
+  facts.update({{"label", label ? Json(*label) : Json()},
+                {"note", log_.of(row).note},
+                {"guess", nullptr},
+                {"guesses", Json::array()}});
+  if (shows_guess(row))
+    add_guesses(task(), results_.all.row(row), {labels_.classes, results_.thresholds}, facts);
   return facts;
 }
 
-// The "classes" in the order in which they came, and for each row its "shade" on the map: -1 for
-// none, or else its class x 5 + the quarter that its confidence is in, or + 4 for a label.
-Json Page::class_facts() {
-  const std::vector<std::string>& names = class_order_;
-  const std::vector<Index> positions = class_positions(labels_.classes, names);
-  std::vector<Index> n_labeled(names.size());
-  std::vector<Index> n_predicted(names.size());
-  std::vector<Index> shades(n_rows(), -1);
-  const bool can_fit = session_.can_fit();
-  for (Index row = 0; row < n_rows(); ++row) {
-    const bool is_labeled = labels_.is_labeled(row);
-    if (!is_labeled && !can_fit) continue;
-    const Index best = argmax(probabilities_.row(row));
-    const auto level = static_cast<Index>(confidence_levels * probabilities_(row, best));
-    ++(is_labeled ? n_labeled : n_predicted)[positions[best]];
-    shades[row] = positions[best] * (confidence_levels + 1) +
-                  (is_labeled ? confidence_levels : std::min(level, confidence_levels - 1));
-  }
+// The "classes" in the order in which they came, and the rows' "shades" on the map.
+Json Page::class_facts() const {
+  const Shading shading = shade_rows(task(), labels_, results_, class_order_, n_rows());
   Json classes = Json::array();
-  for (std::size_t k = 0; k < names.size(); ++k) {
-    classes.push_back({{"name", names[k]},
-                       {"n_labeled", n_labeled[k]},
-                       {"n_predicted", n_predicted[k]},
-                       {"guidance", guidance_.of(names[k])}});
+  for (std::size_t k = 0; k < class_order_.size(); ++k) {
+    classes.push_back({{"name", class_order_[k]},
+                       {"n_labeled", shading.n_labeled[k]},
+                       {"n_predicted", shading.n_predicted[k]},
+                       {"guidance", guidance_.of(class_order_[k])}});
   }
-  return {{"classes", std::move(classes)}, {"shades", shades}};
+  return {{"classes", std::move(classes)}, {"shades", shading.shades}, {"bands", shading.bands}};
 }
 
-// Its "rows" and their "label". It may have "renamed" a class, changed only a note, or screened a
-// row out.
+// Its "rows" and their "label". It may have "renamed" a class to that, changed only a note, or
+// screened a row out.
 Json Page::last_step() const {
   const AnswerLog::Step* step = log_.last_step();
   if (step == nullptr) return nullptr;
-  const auto labeled = std::ranges::find_if(step->changes, [&](const AnswerLog::Change& change) {
-    return !log_.find(change.row)->label.empty();
-  });
-  const auto& [row, earlier] = labeled != step->changes.end() ? *labeled : step->changes[0];
+  const auto& [row, earlier] = step->changes[0];
   const Answer& answer = *log_.find(row);
   const Answer before = earlier.value_or(Answer());
+  const auto [old, label, merges] =
+      step->renaming.value_or(AnswerLog::Renaming{"", answer.label, false});
   return {{"rows", transformed(step->changes, &AnswerLog::Change::row)},
-          {"label", answer.label},
-          {"renamed", step->renamed},
-          {"merges", step->merges},
+          {"label", label},
+          {"renamed", old},
+          {"merges", merges},
           {"is_note", answer.note != before.note && answer.label == before.label},
-          {"is_skip", is_skip(answer)}};
+          {"is_skip", !step->renaming && is_skip(answer)}};
 }
 
 // Null if the request has the present "version".
@@ -290,6 +302,7 @@ Json Page::state(const Json& request) {
   Json facts = class_facts();
   facts.update(standing_.facts());
   facts.update({
+      {"task", name_of(task())},
       {"revision", revision_},
       {"version", version},
       {"failure", failure},
@@ -297,7 +310,7 @@ Json Page::state(const Json& request) {
       {"n_labeled", session_.answers().n_labeled() - n_earlier},
       {"n_earlier", n_earlier},
       {"n_doubts", doubted().size()},
-      {"n_novel", open_novel_rows().size()},
+      {"has_novel", !open_novel_rows().empty()},
       {"can_fit", session_.can_fit()},
       {"is_fitted", snapshot_ && session_.answers().n_changed_since(snapshot_->answers) == 0},
       {"adds_classes", read_.classes.empty()},

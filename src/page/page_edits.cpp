@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "page/page.hpp"
-#include "page/screening.hpp"
+#include "page/typed_labels.hpp"
+#include "suggest/finding.hpp"
 
 namespace ulmus {
 
@@ -30,33 +32,46 @@ Asked Page::how_asked(Index row, const std::string& label, const Json& request) 
   if (request.value("confirms", false)) return Asked::confirmed;
   if (request.value("corrects", false)) return Asked::corrected;
   if (const Answer earlier = log_.of(row); !earlier.label.empty()) {
-    const bool is_corrected = earlier.asked == Asked::confirmed && earlier.label != label;
-    return is_corrected ? Asked::corrected : earlier.asked;
+    const bool is_corrected = earlier.how.asked == Asked::confirmed && earlier.label != label;
+    return is_corrected ? Asked::corrected : earlier.how.asked;
   }
   if (labels_.is_labeled(row)) return Asked::given;
   if (request.contains("sought")) return Asked::screened;
-  if (request.value("picks", false))
-    return guess(row) >= 0 && labels_.classes[guess(row)] == label ? Asked::confirmed
-                                                                   : Asked::picked;
+  if (request.value("picks", false)) {
+    const bool agrees = task() == Task::classify &&
+                        is_guessed_as(row, class_positions({label}, labels_.classes)[0]);
+    return agrees ? Asked::confirmed : Asked::picked;
+  }
   return question_ && question_->row == row ? question_->asked : Asked::picked;
 }
 
 // "rows" and their "label", which is null to skip them. It may be one that "checks" a doubt, that
 // "confirms" or "corrects" the grid, or that "picks" from a list. Rows that were read for a
-// "sought" class may go without a label.
+// "sought" class may go without a label. One that "checks" without a label keeps the row's own.
 void Page::answer(const Json& request) {
-  const std::string label = request.at("label").is_null() ? "" : spelled(request.at("label"));
   const std::vector<Index> rows = checked_rows(request.at("rows"));
   if (rows.empty()) fail("no row is selected");
-  const std::vector<Answer> answers = transformed(rows, [&](Index row) {
+  const bool checks = request.value("checks", false);
+  std::string label = checks ? session_.answers().label(rows[0]).value_or("") : "";
+  if (!request.at("label").is_null())
+    label = typed_label(request["label"], labels_.classes, read_, contents_.data.table.dialect);
+  std::vector<Answer> answers = transformed(rows, [&](Index row) {
     if (label.empty() && labels_.is_labeled(row)) fail("a row with a label cannot be skipped");
     Answer answer = log_.of(row);
-    answer.asked = how_asked(row, label, request);
+    answer.how.asked = how_asked(row, label, request);
     answer.label = label;
-    answer.is_checked = request.value("checks", false);
-    if (request.contains("sought")) add_screening(log_, spelled(request["sought"]), answer);
+    answer.is_checked = checks;
+    if (!label.empty()) answer.how.ruled_out.clear();
     return answer;
   });
+  if (request.contains("sought")) {
+    const std::string sought = spelled(request["sought"]);
+    std::vector<Provenance> turns = next_turns(labels_, sought, std::ssize(rows));
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+      if (label.empty()) turns[k].ruled_out = {sought};
+      add_readings(turns[k], answers[k].how);
+    }
+  }
   log_.add(answers);
   follow_log(rows);
 }
@@ -64,33 +79,35 @@ void Page::answer(const Json& request) {
 // Gives the labels of a "class" another "name", which may be that of another class.
 void Page::rename(const Json& request) {
   if (!read_.classes.empty()) refuse_renaming();
-  const Index k = checked_class(request.at("class"));
-  const std::string old = labels_.classes[k];
+  const std::string old = labels_.classes[checked_class(request.at("class"))];
   std::vector<std::string> others = labels_.classes;
   std::erase(others, old);
   // A sheet's answers are read in the data's spellings.
   std::ranges::copy(contents_.labels.classes, std::back_inserter(others));
   const std::string name =
       class_name(request.at("name"), others, read_, contents_.data.table.dialect);
-  if (name == old) fail("that is the class's name already, whatever its case");
-  if (std::ranges::count(std::span(labels_.indices).subspan(n_rows()), k) > 0)
-    fail("rows of {} have the class {}; rename it in that file", option("learn_from"), shown(old));
-  const bool merges = std::ranges::count(labels_.classes, name) > 0;
+  if (name == old) fail("that is its name already, whatever the case");
 
+  Answers renamed = session_.answers();
+  renamed.rename(old, name);
   std::vector<Answer> answers;
-  for (Index row = 0; row < n_rows(); ++row) {
-    Answer answer = log_.of(row);
-    const bool was_screened =
-        merges ? drop_screenings({old, name}, answer) : rename_screening(old, name, answer);
-    if (labels_.indices[row] == k) {
-      if (answer.label.empty()) answer.asked = Asked::given;
-      answer.label = name;
-    }
-    if (was_screened || labels_.indices[row] == k) answers.push_back(std::move(answer));
+  for (Index row = 0; row < labels_.rows(); ++row) {
+    const bool is_relabeled = renamed.has_changed_since(session_.answers(), row);
+    const Provenance& how = renamed.provenance(row);
+    if (row >= n_rows() && is_relabeled)
+      fail("rows of {} are labelled {}; rename it in that file", option("learn_from"), shown(old));
+    if (row >= n_rows() || (!is_relabeled && how == session_.provenance(row))) continue;
+    Answer& answer = answers.emplace_back(log_.of(row));
+    answer.how.screenings = how.screenings;
+    answer.how.ruled_out = how.ruled_out;
+    if (!is_relabeled) continue;
+    if (answer.label.empty()) answer.how.asked = Asked::given;
+    answer.label = renamed.label(row).value();
   }
+  if (answers.empty()) fail("no row is labelled {}, so nothing would change", shown(old));
   // The old name keeps its guidance, for an undo.
   if (guidance_.of(name).empty()) guidance_.set(name, guidance_.of(old));
-  log_.add(answers, old, merges);
+  log_.add(answers, {{old, name, std::ranges::count(labels_.classes, name) > 0}});
   follow_log(transformed(answers, &Answer::row));
 }
 
@@ -124,8 +141,8 @@ void Page::undo() {
   refresh();
   const Answer now = log_.of(rows[0]);
   if (rows.size() > 1 || labels_.is_labeled(last.row) || is_skip(now)) return;
-  if (is_question(last)) question_ = {last.asked, last.row};
-  if (last.asked == Asked::given) question_ = asked;
+  if (is_question(last)) question_ = {last.how.asked, last.row};
+  if (last.how.asked == Asked::given) question_ = asked;
 }
 
 }  // namespace ulmus

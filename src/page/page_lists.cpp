@@ -4,7 +4,7 @@
 #include "core/arrays.hpp"
 #include "page/novel_rows.hpp"
 #include "page/page.hpp"
-#include "page/screening.hpp"
+#include "suggest/finding.hpp"
 #include "suggest/suggestions.hpp"
 
 namespace ulmus {
@@ -16,14 +16,26 @@ constexpr Index max_doubts = 24;
 constexpr double min_doubt = 0.2;
 constexpr Index max_listed_hits = 5000;
 
+// The class of every row that is not of the sought one, if there can be but one: the other of the
+// data's two, or else "not" the sought one, while there is no further class.
+std::optional<std::string> opposite_class(const std::string& sought,
+                                          std::vector<std::string> classes, const Labels& first) {
+  const bool is_binary = first.classes.size() == 2 && std::ranges::count(classes, sought) > 0;
+  std::erase(classes, sought);
+  std::string negation = "not " + sought;
+  if (classes.empty()) return negation;
+  if (classes.size() == 1 && (is_binary || classes[0] == negation)) return classes[0];
+  return std::nullopt;
+}
+
 }  // namespace
 
 // The unlabelled rows that are taken for the class, the surest first.
 std::vector<Index> Page::surest_rows(Index k) const {
   std::vector<Index> rows = indices_where(n_rows(), [&](Index row) {
-    return guess(row) == k && !contents_.data.table.unreadable_rows.contains(row);
+    return is_guessed_as(row, k) && !contents_.data.table.unreadable_rows.contains(row);
   });
-  std::ranges::stable_sort(rows, std::greater(), [&](Index row) { return probabilities_(row, k); });
+  std::ranges::stable_sort(rows, std::greater(), [&](Index row) { return results_.all(row, k); });
   return rows;
 }
 
@@ -44,10 +56,9 @@ std::vector<Index> Page::doubted() {
   std::vector<Index> positions;
   for (Index i = 0; i < std::ssize(review.rows) && review.doubts[i] >= min_doubt; ++i) {
     const Index row = review.rows[i];
-    const ClassTargets& tested = snapshot_->fit.given.classes();
     const Answer* answer = log_.find(row);
-    if (labels_.is_labeled(row) && (answer == nullptr || !answer->is_checked) &&
-        labels_.classes[labels_.indices[row]] == tested.names[tested.indices[row]]) {
+    if ((answer == nullptr || !answer->is_checked) &&
+        !session_.answers().has_changed_since(snapshot_->answers, row)) {
       positions.push_back(i);
     }
   }
@@ -60,7 +71,7 @@ Json Page::doubts() {
   positions.resize(std::min(std::ssize(positions), max_doubts));
   return transformed(positions, [&](Index i) {
     Json facts = row_facts(review.rows[i]);
-    facts["guesses"] = guess_facts(review.suggested.row(i), review.classes);
+    add_guesses(task(), review.suggested.row(i), {review.classes, review.thresholds}, facts);
     facts["doubt"] = review.doubts[i];
     return facts;
   });
@@ -71,7 +82,7 @@ std::vector<Index> Page::rows_in_scope(const Json& request) const {
   const auto rows_where = [&](auto holds) { return indices_where(n_rows(), holds); };
   if (request.contains("class")) {
     const Index k = checked_class(request["class"]);
-    std::vector<Index> rows = rows_where([&](Index row) { return labels_.indices[row] == k; });
+    std::vector<Index> rows = rows_where([&](Index row) { return has_name(labels_, row, k); });
     std::ranges::copy(surest_rows(k), std::back_inserter(rows));
     return rows;
   }
@@ -83,7 +94,7 @@ std::vector<Index> Page::rows_in_scope(const Json& request) const {
   std::vector<Index> rows;
   for (const Answer& answer : log_.answers()) {
     if (scope == "notes" ? !answer.note.empty()
-                         : !answer.label.empty() || answer.asked != Asked::given) {
+                         : !answer.label.empty() || answer.how.asked != Asked::given) {
       rows.push_back(answer.row);
     }
   }
@@ -109,7 +120,7 @@ Json Page::search(const Json& request) {
 }
 
 // Of the scope's rows, perhaps in a given "count". Answers go on meanwhile.
-Json Page::clusters(const Json& request, std::unique_lock<std::mutex>& lock) {
+Json Page::clusters(const Context& context, const Json& request, std::unique_lock<std::mutex>& lock) {
   std::vector<Index> rows = rows_in_scope(request);
   std::ranges::sort(rows);
   rows = without(rows, rows_without_content(session_.rows().samples()));
@@ -119,7 +130,7 @@ Json Page::clusters(const Json& request, std::unique_lock<std::mutex>& lock) {
   const Workspace& workspace = session_.rows().workspace(snapshot_ ? snapshot_->group : 0);
   lock.unlock();
 
-  const Call call(session_.context(), session_.rows().options());
+  const Call call(context, session_.rows().options());
   const Samples& samples = session_.rows().samples();
   const std::vector<Cluster> found =
       request.value("scope", "") == "novel"
@@ -137,11 +148,12 @@ Json Page::finding(const Json& request) {
   const std::string& sought = wanted.sought = spelled(request.at("class"));
   wanted.description = request.value("description", "");
   wanted.recall = request.value("recall", wanted.recall);
-  check_finding(wanted, session_.rows().samples());
-  const std::vector<Reading> readings = readings_for(sought, log_, labels_);
+  check_finding(task(), wanted, session_.rows().samples());
+  std::vector<Reading> readings = readings_of(labels_, sought);
   const std::vector<Index> next =
       session_.likeliest(readings, search_words(wanted, readings), 1, {});
   const FindingProgress progress = session_.finding_progress(readings, wanted.recall);
+  std::erase_if(readings, [&](const Reading& reading) { return reading.row >= n_rows(); });
   const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
   return {{"class", sought},
           {"opposite", or_null(opposite_class(sought, labels_.classes, contents_.labels))},

@@ -32,10 +32,18 @@ const char* kind_of_cell(const Column& column, double value) {
 
 }  // namespace
 
+CellTexts::CellTexts(const Dataset& data) : table_(data.table) {
+  if (table_.origin != Origin::array) fields_ = input_fields(table_);
+  std::erase(fields_, table_.target_column);
+  for (const Index field : table_.tag_columns) std::erase(fields_, field);
+}
+
+std::string_view CellTexts::operator()(Index row, Index column) const {
+  return row < table_.rows() && has(column) ? table_.text->cell(row, fields_[column]) : "";
+}
+
 RowDisplay::RowDisplay(const Dataset& data, const InputMap& map)
-    : data_(data), samples_(data.features.samples()), pixel_columns_(all_indices(samples_.cols())) {
-  if (data.table.origin != Origin::array) fields_ = input_fields(data.table);
-  std::erase(fields_, data.table.target_column);
+    : data_(data), samples_(data.features.samples()), texts_(data), pixel_columns_(all_indices(samples_.cols())) {
   const std::vector<Column>& columns = samples_.columns();
   std::erase_if(pixel_columns_, [&](Index j) { return columns[j].kind != ColumnKind::number; });
   const Index side = std::lround(std::sqrt(pixel_columns_.size()));
@@ -75,12 +83,6 @@ Json RowDisplay::pixels(const std::vector<double>& values) const {
   return shades;
 }
 
-std::string_view RowDisplay::cell_text(Index row, Index column) const {
-  return row < data_.table.rows() && column < std::ssize(fields_)
-             ? data_.table.text->cell(row, fields_[column])
-             : "";
-}
-
 Json RowDisplay::of(Index row) const {
   const std::vector<double> of_row = values(row);
   const std::vector<Column>& columns = samples_.columns();
@@ -95,7 +97,7 @@ Json RowDisplay::of(Index row) const {
     }
     std::string name = cut_short(column_title(columns, j));
     std::string text =
-        j >= std::ssize(fields_) ? value_text(columns[j], of_row[j]) : cut_short(cell_text(row, j));
+        texts_.has(j) ? cut_short(texts_(row, j)) : value_text(columns[j], of_row[j]);
     // A document is shown under its path.
     if (columns[j].reads_documents && !std::isnan(of_row[j]))
       name = std::exchange(text, cut_short(columns[j].content->as_read[std::lround(of_row[j])]));

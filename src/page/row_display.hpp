@@ -12,6 +12,20 @@ namespace ulmus {
 
 using Json = nlohmann::json;
 
+// The cells of the data's columns, as its file has them. An array's have no text.
+class CellTexts {
+ public:
+  // `data` must outlive it.
+  explicit CellTexts(const Dataset& data);
+
+  bool has(Index column) const { return column < std::ssize(fields_); }
+  std::string_view operator()(Index row, Index column) const;
+
+ private:
+  const Table& table_;
+  std::vector<Index> fields_;
+};
+
 class RowDisplay {
  public:
   // `data` must outlive it. `map` tells whether its numbers share a unit.
@@ -20,9 +34,6 @@ class RowDisplay {
   // Its `cells`, each with a name, a kind and a text, and its `pixels` if it may be a square
   // picture.
   Json of(Index row) const;
-
-  // As the file has it. An array's cells have no text.
-  std::string_view cell_text(Index row, Index column) const;
 
   // Throws unless this cell names an image.
   std::string image_path(Index row, Index column) const;
@@ -33,7 +44,7 @@ class RowDisplay {
 
   const Dataset& data_;
   Samples samples_;
-  std::vector<Index> fields_;         // For each column of a table; empty for an array.
+  CellTexts texts_;
   std::vector<Index> pixel_columns_;  // Empty unless they make a square.
 };
 

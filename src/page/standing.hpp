@@ -12,10 +12,10 @@ namespace ulmus {
 class Standing {
  public:
   // Accepted rows are to be right at this rate.
-  explicit Standing(double accept) : accept_(accept) {}
+  Standing(Task task, double accept) : task_(task), accept_(accept) {}
 
   void update(const Snapshot& snapshot);
-  void clear() { *this = Standing(accept_); }
+  void clear() { *this = Standing(task_, accept_); }
 
   nlohmann::json facts() const;
   const Review& review() const { return review_; }
@@ -26,6 +26,7 @@ class Standing {
     Estimate estimate;
   };
 
+  Task task_;
   double accept_;
   std::vector<Point> curve_;
   Overview overview_;

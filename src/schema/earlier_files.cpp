@@ -71,7 +71,7 @@ Dataset with_earlier_target(Table table, const ReadOptions& options) {
   for (Provenance& row : target.provenance) {
     row.is_earlier = true;
     // A search's turns test when to stop, and that search was of other rows.
-    row.search = row.turn = 0;
+    row.screenings.clear();
     // The labels among sorted copies may be the mistakes that a person moved.
     if (!predicted.empty()) row.asked = Asked::picked;
   }

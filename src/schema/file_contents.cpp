@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/targets.hpp"
@@ -68,6 +69,7 @@ void complete(const Context& context, const ReadRequest& request, Index n_own_ro
   set_labels_aside(given, data);
   append(data.summary, contents.summary);
   if (data.target.name.empty() && request.layout) data.target.name = request.layout->target;
+  contents.task = request.options.task;
   contents.labels = read_labels(contents.summary);
   contents.labels.provenance = std::move(data.target.provenance);
   contents.polls = std::move(data.target.polls);
@@ -106,6 +108,14 @@ DataFileContents read_contents(const Context& context, const std::string& source
   DataFileContents contents{interpret(std::move(table), request)};
   complete(context, request, contents.data.table.rows(), contents);
   return contents;
+}
+
+OutputColumn labels_column(std::string name, std::vector<std::string> cells, Task task) {
+  if (task != Task::regress)
+    return {.name = std::move(name), .texts = std::move(cells), .holds_classes = true};
+  return {.name = std::move(name), .numbers = transformed(cells, [](const std::string& cell) {
+                                     return parse_double(cell).value_or(not_a_number);
+                                   })};
 }
 
 }  // namespace ulmus

@@ -12,6 +12,7 @@ struct DataFileContents {
   Labels labels{};
   Summary summary{};
   Polls polls{};
+  Task task = Task::classify;
 };
 
 DataFileContents read_contents(const Context& context, const std::string& source,
@@ -21,5 +22,8 @@ DataFileContents read_contents(const Context& context, const std::string& source
 inline std::string answers_title(const Labels& labels) {
   return labels.name.empty() ? "label" : labels.name;
 }
+
+// A sheet's column of labels, each as a cell of TargetCells spells it.
+OutputColumn labels_column(std::string name, std::vector<std::string> cells, Task task);
 
 }  // namespace ulmus

@@ -16,9 +16,8 @@ namespace ulmus {
 
 std::string RowSearch::text_of(Index row, Index column) const {
   const Column& kept = rows_.samples().columns()[column];
-  const double value = cell_value(rows_.samples(), row, column);
-  if (has_content(kept)) return std::isnan(value) ? "" : kept.content->cells[std::lround(value)];
-  return is_used(kept) || !cell_text_ ? value_text(kept, value)
+  if (has_content(kept)) return std::string(content_cell(rows_.samples(), row, column));
+  return is_used(kept) || !cell_text_ ? value_text(kept, cell_value(rows_.samples(), row, column))
                                       : std::string(cell_text_(row, column));
 }
 
@@ -68,14 +67,15 @@ bool RowSearch::meets(Index row, const Condition& condition) const {
 // For each row, the greatest product of the text's features with those of one of its texts.
 std::vector<double> RowSearch::nearness(const Context& context, const std::string& text) const {
   std::vector<double> near(rows_.samples().rows());
-  for (Index group = 0; group < std::ssize(rows_.groups()); ++group) {
-    const std::vector<Column>& columns = rows_.workspace(group).rows().map().columns;
-    for (Index j = 0; j < std::ssize(columns); ++j) {
-      if (columns[j].kind != ColumnKind::text) continue;
-      const ContentMap& map = *columns[j].content_map;
-      Content asked{.cells = {text}};
-      if (map.encoder_width > 0) asked.embeddings = map.fitted_to->encode(context, asked.cells);
-      const Matrix<float> features = content_features(map, columns[j], asked);
+  const std::vector<Column>& columns = rows_.samples().columns();
+  for (Index j = 0; j < std::ssize(columns); ++j) {
+    if (columns[j].kind != ColumnKind::text) continue;
+    const Content typed = typed_content(context, *columns[j].content, text);
+    for (Index group = 0; group < std::ssize(rows_.groups()); ++group) {
+      const Column& fitted = rows_.workspace(group).rows().map().columns[j];
+      if (!is_used(fitted)) continue;
+      const ContentMap& map = *fitted.content_map;
+      const Matrix<float> features = content_features(map, fitted, typed);
       parallel_each(std::ssize(near), 1024, [&](Index row) {
         const double cell = cell_value(rows_.samples(), row, j);
         if (std::isnan(cell)) return;

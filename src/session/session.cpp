@@ -1,6 +1,7 @@
 #include "ulmus/session.hpp"
 
 #include "core/arrays.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "session/session_state.hpp"
 
@@ -13,7 +14,12 @@ std::vector<Index> screened_rows(SessionState& state, const Finding& finding, In
   const std::vector<Reading> read = readings_of(labels, finding.sought);
   std::vector<Index> rows = state.likeliest(read, search_words(finding, read), count, skipped);
   const std::vector<Provenance> turns = next_turns(labels, finding.sought, std::ssize(rows));
-  for (std::size_t k = 0; k < rows.size(); ++k) state.set_provenance(rows[k], turns[k]);
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    Provenance& row = state.provenance(rows[k]);
+    forget_search(finding.sought, row);  // It may have been suggested before.
+    add_readings(turns[k], row);
+    row.asked = Asked::screened;
+  }
   return rows;
 }
 
@@ -23,7 +29,7 @@ std::vector<Index> picked_rows(SessionState& state, std::vector<Index> rows, Ind
   rows.resize(std::min(std::ssize(rows), count));
   const Labels labels = state.answers().labels();
   for (const Index row : rows) {
-    if (!labels.is_labeled(row)) state.set_asked(row, Asked::picked);
+    if (!labels.is_labeled(row)) state.provenance(row).asked = Asked::picked;
   }
   return rows;
 }
@@ -49,9 +55,15 @@ std::vector<Index> Session::suggest(Index count, Selection selection) {
   refuse(selection == Selection::audit, "a session draws no weighted audit");
   if (finding_ && selection == Selection::informative)
     return screened_rows(*state_, *finding_, count, skipped_);
+  const bool is_random = selection == Selection::random;
+  // Without a quick fit or a background, nothing else would bring the doubts up to date.
+  if (!is_random && state_->context().threads == 1 &&
+      state_->rows().options().task != Task::classify && state_->needs_refit()) {
+    state_->refit(for_rows_alone);
+  }
   std::vector<Index> rows = state_->suggest(count, selection, skipped_);
   for (const Index row : rows)
-    state_->set_asked(row, selection == Selection::random ? Asked::random : Asked::chosen);
+    state_->provenance(row).asked = is_random ? Asked::random : Asked::chosen;
   return rows;
 }
 
@@ -66,7 +78,6 @@ std::vector<Index> Session::search(Index row, Index count) {
   return picked_rows(*state_, state_->nearest(row, others), count);
 }
 
-// A search goes on under the new name, with the rows that it has read as read beforehand.
 void Session::rename(const std::string& old, const std::string& name) {
   state_->rename(old, name);
   if (finding_ && spelling_key(finding_->sought) == spelling_key(old)) finding_->sought = name;
@@ -79,7 +90,7 @@ void Session::skip(Index row) {
 }
 
 void Session::find(const Finding& finding) {
-  check_finding(finding, state_->rows().samples());
+  check_finding(state_->rows().options().task, finding, state_->rows().samples());
   state_->answers().check_class(finding.sought);
   state_->cancel();
   finding_ = finding;
@@ -95,7 +106,12 @@ std::vector<std::string> Session::classes() const { return state_->answers().lab
 
 Matrix<double> Session::probabilities() {
   if (state_->needs_refit()) state_->refit(for_rows_alone);
-  return state_->probabilities();
+  return state_->results().all;
+}
+
+std::vector<double> Session::thresholds() {
+  if (state_->needs_refit()) state_->refit(for_rows_alone);
+  return state_->results().thresholds;
 }
 
 Model Session::model() { return state_->refit({})->fit.model; }

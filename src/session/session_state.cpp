@@ -4,12 +4,12 @@
 
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
-#include "core/capabilities.hpp"
 #include "core/content.hpp"
 #include "core/earlier_rows.hpp"
 #include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "linalg/kernels.hpp"
+#include "suggest/doubts.hpp"
 #include "suggest/questions.hpp"
 #include "suggest/suggestions.hpp"
 
@@ -19,17 +19,21 @@ namespace {
 // With a label or none for each row, and every class that a text knows by name.
 Labels first_labels(const Samples& samples, Labels labels, const Options& options) {
   validate(options);
-  require_support(options.task, "session");
   refuse(options.method != Method::automatic, "a session takes no {}", option("method"));
   refuse(!labels.weights.empty(), "a session's labels have no weights");
-  if (labels.rows() == 0) labels.indices.assign(samples.rows(), unlabeled);
+  if (labels.rows() == 0 && options.task == Task::classify) {
+    labels.indices.assign(samples.rows(), unlabeled);
+  } else if (labels.rows() == 0) {
+    labels.values = Matrix<double>(samples.rows(), std::max<Index>(std::ssize(labels.classes), 1),
+                                   not_a_number);
+  }
+  targets_of(labels, options.task, samples.rows());  // Checks them.
   for (const Column& column : samples.columns()) {
     if (!column.content) continue;
     for (const std::string& name : column.content->named_classes) {
       if (std::ranges::count(labels.classes, name, trimmed) == 0) labels.classes.push_back(name);
     }
   }
-  targets_of(labels, Task::classify, samples.rows());  // Checks them.
   return labels;
 }
 
@@ -65,25 +69,51 @@ Matrix<double> with_labels(const Labels& labels, const std::vector<std::string>&
   return all;
 }
 
+// The results of a fit to tags or values, in the columns of later labels. No row is guessed to have
+// a tag that came since.
+SessionResults later_results(const Labels& labels, const ModelFit* fit) {
+  const Index width = labels.values.cols();
+  SessionResults results{labels.values, std::vector<double>(labels.classes.size(), 1)};
+  if (fit == nullptr || (labels.classes.empty() && fit->results.all.cols() != width)) return results;
+  results.has_guesses = true;
+  const std::vector<Index> known = labels.classes.empty()
+                                       ? all_indices(width)
+                                       : class_positions(labels.classes, fit->model.classes());
+  for (Index k = 0; k < std::ssize(labels.classes); ++k) {
+    if (known[k] >= 0) results.thresholds[k] = fit->model.thresholds()[known[k]];
+  }
+  for (Index row = 0; row < labels.rows(); ++row) {
+    if (labels.is_labeled(row)) continue;
+    for (Index k = 0; k < width; ++k)
+      results.all(row, k) = known[k] < 0 ? 0 : fit->results.all(row, known[k]);
+  }
+  return results;
+}
+
 }  // namespace
 
 SessionState::SessionState(const Context& context, const Samples& samples, const Labels& labels,
                            const Options& options, NewClasses new_classes,
                            RowSearch::CellText cell_text)
     : context_(context),
-      answers_(first_labels(samples, labels, options), new_classes),
+      answers_(first_labels(samples, labels, options), options.task, new_classes),
       rows_({context, options, summary_}, samples, answers_.labels()),
       search_(rows_, std::move(cell_text)),
       refitter_(context, rows_) {}
 
 void SessionState::answer(Index row, const std::optional<std::string>& label) {
   answers_.set(row, label);
+  ++n_edits_;
   if (quick_) quick_->is_current = false;
 }
 
 void SessionState::rename(const std::string& old, const std::string& name) {
-  if (std::ranges::any_of(rows_.samples().columns(), knows_class_names)) refuse_renaming();
+  if (rows_.options().task == Task::classify &&
+      std::ranges::any_of(rows_.samples().columns(), knows_class_names)) {
+    refuse_renaming();
+  }
   answers_.rename(old, name);
+  ++n_edits_;
   if (quick_) quick_->is_current = false;
 }
 
@@ -96,7 +126,7 @@ const SessionState::Quick& SessionState::quick(const Job& job, const Snapshot* l
   }
   if (!quick_->is_current) {
     quick_->labels = rows_.named(group, answers_.labels());
-    quick_->fit.follow(job, quick_->labels.targets);
+    quick_->fit.follow(job, classes_to_cover(quick_->labels.targets));
     quick_->is_current = true;
   }
   return *quick_;
@@ -119,14 +149,18 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
 
   std::vector<Index> rows;
   if (selection == Selection::informative) {
-    const Quick& current = quick(call.job(), refitter_.latest().get());
+    const std::shared_ptr<const Snapshot> latest = refitter_.latest();
+    const Quick& current = quick(call.job(), latest.get());
     const Nodes& nodes = current.fit.graph().nodes;
+    const NodeDoubts doubts = latest && rows_.options().task != Task::classify
+                                  ? node_doubts(nodes, row_doubts(latest->fit))
+                                  : margin_doubts(current.fit);
     std::vector<Index> passed_nodes = take(nodes.node_of, passed);
     std::ranges::sort(passed_nodes);
     const std::vector<Index> row_of = first_rows_among(nodes, open);
     const std::vector<Index> others =
         indices_where(std::ssize(row_of), [&](Index node) { return row_of[node] < 0; });
-    rows = take(row_of, next_questions(context_, current.fit, current.view, passed_nodes, n_own,
+    rows = take(row_of, next_questions(context_, current.fit, current.view, doubts, passed_nodes, n_own,
                                        count, random, others));
     std::vector<Index> sorted = rows;
     std::ranges::sort(sorted);
@@ -167,8 +201,14 @@ FindingProgress SessionState::finding_progress(std::span<const Reading> read, do
   return own_progress(rows_.samples(), count_own_rows(answers_.labels()), read, recall);
 }
 
-Matrix<double> SessionState::probabilities() {
+SessionResults SessionState::results() {
   const Labels labels = answers_.labels();
+  if (rows_.options().task == Task::classify) return {class_probabilities(labels), {}, can_fit()};
+  const std::shared_ptr<const Snapshot> latest = refitter_.latest();
+  return later_results(labels, latest && can_fit() ? &latest->fit : nullptr);
+}
+
+Matrix<double> SessionState::class_probabilities(const Labels& labels) {
   const std::shared_ptr<const Snapshot> latest = refitter_.latest();
   if (latest && answers_.n_changed_since(latest->answers) == 0)
     return with_labels(labels, latest->fit.model.classes(), latest->fit.results.all);
@@ -183,7 +223,9 @@ Matrix<double> SessionState::probabilities() {
 }
 
 bool SessionState::can_fit() const {
-  return answers_.n_labeled_classes() >= 2 ||
+  const Task task = rows_.options().task;
+  if (task == Task::regress) return answers_.n_labeled() >= 2;
+  return answers_.n_labeled_classes() >= (task == Task::classify ? 2 : 1) ||
          std::ranges::any_of(rows_.samples().columns(), knows_class_names);
 }
 
@@ -191,6 +233,7 @@ bool SessionState::needs_refit() const {
   const std::shared_ptr<const Snapshot> latest = refitter_.latest();
   const Index n_labeled = answers_.n_labeled();
   const Index lag = latest ? answers_.n_changed_since(latest->answers) : n_labeled;
+  if (rows_.options().task != Task::classify) return can_fit() && (!latest || lag > 0);
   return can_fit() && lag > tuning::min_refit_lag &&
          ratio(lag, n_labeled) > tuning::refit_lag_share;
 }

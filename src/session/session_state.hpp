@@ -12,6 +12,14 @@
 
 namespace ulmus {
 
+// What a session takes its rows for.
+struct SessionResults {
+  // As Answers::labels() has its columns, and with those labels put in.
+  Matrix<double> all{};
+  std::vector<double> thresholds{};  // Of tags.
+  bool has_guesses = false;          // Whether a fit is behind the other rows' results.
+};
+
 // Answers are only noted. The quick fit follows them when something is asked of it.
 class SessionState {
  public:
@@ -24,19 +32,15 @@ class SessionState {
   const RowSearch& search() const { return search_; }
   const Answers& answers() const { return answers_; }
   const Refitter& refitter() const { return refitter_; }
+  // Counts the calls of answer() and rename().
+  Index n_edits() const { return n_edits_; }
   // What building the workspaces had to say.
   const Summary& summary() const { return summary_; }
 
   void answer(Index row, const std::optional<std::string>& label);
   void rename(const std::string& old, const std::string& name);
-  void let_go(const std::string& name) { answers_.let_go(name); }
-  void set_asked(Index row, Asked asked) { answers_.set_asked(row, asked); }
-  void set_ruled_out(Index row, std::vector<std::string> classes) {
-    answers_.set_ruled_out(row, std::move(classes));
-  }
-  void set_provenance(Index row, const Provenance& provenance) {
-    answers_.set_provenance(row, provenance);
-  }
+  void let_go() { answers_.let_go(); }
+  Provenance& provenance(Index row) { return answers_.provenance(row); }
 
   // None of the rows `passed` over, and none like them while there are others. If there are
   // rows to choose `among`, they must rise.
@@ -51,12 +55,13 @@ class SessionState {
                                Index count, std::vector<Index> passed);
   FindingProgress finding_progress(std::span<const Reading> read, double recall);
 
-  // Rows x the classes of Answers::labels(): the quick fit's, corrected by the latest full one.
-  Matrix<double> probabilities();
+  // Classes have the quick fit's, corrected by the latest full one. Tags and values, whose full fit
+  // is quick itself, have that one's.
+  SessionResults results();
 
-  // Whether two classes have a label or a name.
+  // Whether the labels and names make for two classes, a tag, or two values.
   bool can_fit() const;
-  // Whether the latest full fit is too far behind to correct the quick one well.
+  // Whether the latest full fit is too far behind the answers.
   bool needs_refit() const;
   std::shared_ptr<const Snapshot> refit(const RecipeEdit& edit);
   // The page also wants each fit's outlook, which takes one more.
@@ -73,9 +78,11 @@ class SessionState {
     bool is_current = false;
   };
   const Quick& quick(const Job& job, const Snapshot* latest);
+  Matrix<double> class_probabilities(const Labels& labels);
 
   Context context_;
   Answers answers_;
+  Index n_edits_ = 0;
   Summary summary_;
   SessionRows rows_;
   RowSearch search_;

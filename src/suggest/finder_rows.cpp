@@ -5,6 +5,8 @@
 
 #include "core/arrays.hpp"
 #include "core/content.hpp"
+#include "core/sample_cells.hpp"
+#include "features/content_map.hpp"
 #include "features/views.hpp"
 #include "learners/elm/hidden_layer.hpp"
 #include "linalg/kernels.hpp"
@@ -32,11 +34,9 @@ std::vector<std::string> joined_texts(const std::vector<Samples>& groups) {
   for (const Samples& group : groups) {
     const std::optional<Index> j = text_column(group);
     if (!j) continue;
-    const auto values = std::get<MatrixView<const double>>(group.values());
-    const std::vector<std::string>& cells = group.columns()[*j].content->cells;
     for (Index row = 0; row < group.rows(); ++row) {
-      if (!std::isnan(values(row, *j)))
-        texts[row].append(cells[std::lround(values(row, *j))]) += ' ';
+      if (const std::string_view text = content_cell(group, row, *j); !text.empty())
+        texts[row].append(text) += ' ';
     }
   }
   return texts;
@@ -92,9 +92,7 @@ Matrix<float> side_by_side(const std::vector<Matrix<float>>& parts, Index n_rows
 Matrix<float> unit_embedding(const Context& context, const InputMap& map, const std::string& text) {
   std::vector<Column> columns = map.columns;
   Column& column = *std::ranges::find_if(columns, has_content);
-  Content content{.cells = {text}};
-  if (column.content->encode) content.embeddings = column.content->encode(context, content.cells);
-  column.content = std::make_shared<const Content>(std::move(content));
+  column.content = std::make_shared<const Content>(typed_content(context, *column.content, text));
   const Matrix<double> cells(1, std::ssize(columns));
   const Samples row(cells.view(), std::move(columns));
   return unit_embeddings(MappedRows(row, map), 1);

@@ -5,7 +5,9 @@
 #include <ranges>
 
 #include "core/arrays.hpp"
+#include "core/capabilities.hpp"
 #include "core/messages.hpp"
+#include "core/targets.hpp"
 #include "core/text.hpp"
 #include "schema/columns/contents.hpp"
 #include "suggest/remaining.hpp"
@@ -76,16 +78,17 @@ bool is_read_for(const std::string& key, const Labels& labels, Index row) {
 // 0 unless the row was screened in that search.
 Index turn_in(Index search, const Labels& labels, Index row) {
   if (labels.provenance.empty()) return 0;
-  const Provenance& label = labels.provenance[row];
-  if (!labels.is_labeled(row) && label.ruled_out.empty()) return 0;
-  return label.asked == Asked::screened && label.search == search ? label.turn : 0;
+  const std::vector<SearchTurn>& screenings = labels.provenance[row].screenings;
+  const auto found = std::ranges::find(screenings, search, &SearchTurn::search);
+  return found == screenings.end() ? 0 : found->turn;
 }
 
-}  // namespace
-
+// Sheets tell searches apart by this, and a spreadsheet leaves six digits as they are.
 Index search_number(const std::string& sought) {
   return static_cast<Index>(100'000 + stable_hash(spelling_key(sought)) % 900'000);
 }
+
+}  // namespace
 
 FindingProgress progress_of(std::span<const Reading> read, Index n_unread, double recall) {
   FindingProgress progress{.n_read = std::ssize(read),
@@ -121,7 +124,8 @@ FindingProgress own_progress(const Samples& samples, Index n_rows, std::span<con
   return progress_of(own, std::count(is_unread.begin(), is_unread.begin() + n_rows, true), recall);
 }
 
-void check_finding(const Finding& finding, const Samples& samples) {
+void check_finding(Task task, const Finding& finding, const Samples& samples) {
+  require_support(task, "find");
   refuse(spelling_key(finding.sought).empty(), "{} needs the name of a class", option("find"));
   refuse(!(finding.recall > 0 && finding.recall <= 1),
          "{} is {}; it must be above 0 and at most 1, such as 0.95", option("recall"),
@@ -140,18 +144,32 @@ std::vector<Reading> readings_of(const Labels& labels, const std::string& sought
       indices_where(labels.rows(), [&](Index row) { return is_read_for(key, labels, row); });
   std::ranges::stable_sort(rows, {}, [&](Index row) { return turn_in(search, labels, row); });
   return transformed(rows, [&](Index row) {
-    return Reading{row, labels.indices[row] == position, turn_in(search, labels, row) > 0};
+    return Reading{row, has_name(labels, row, position), turn_in(search, labels, row) > 0};
   });
 }
 
 std::vector<Provenance> next_turns(const Labels& labels, const std::string& sought, Index count) {
   const Index search = search_number(sought);
-  Index last = 0;
-  for (Index row = 0; row < labels.rows(); ++row)
-    last = std::max(last, turn_in(search, labels, row));
+  const std::vector<Reading> read = readings_of(labels, sought);
+  const Index last = read.empty() ? 0 : turn_in(search, labels, read.back().row);
   return transformed(all_indices(count), [&](Index k) {
-    return Provenance{.asked = Asked::screened, .search = search, .turn = last + 1 + k};
+    return Provenance{.asked = Asked::screened, .screenings = {{search, last + 1 + k}}};
   });
+}
+
+void rename_search(const std::string& old, const std::string& name, Provenance& row) {
+  for (SearchTurn& screening : row.screenings) {
+    if (screening.search == search_number(old)) screening.search = search_number(name);
+  }
+  for (std::string& ruled_out : row.ruled_out) {
+    if (spelling_key(ruled_out) == spelling_key(old)) ruled_out = name;
+  }
+}
+
+void forget_search(const std::string& sought, Provenance& row) {
+  std::erase_if(row.screenings, [&](SearchTurn one) { return one.search == search_number(sought); });
+  std::erase_if(row.ruled_out,
+                [&](const std::string& name) { return spelling_key(name) == spelling_key(sought); });
 }
 
 std::string search_words(const Finding& finding, std::span<const Reading> read) {

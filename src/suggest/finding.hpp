@@ -31,10 +31,7 @@ FindingProgress own_progress(const Samples& samples, Index n_rows, std::span<con
 
 // Throws unless the class has a name and the recall is a share, or if the samples have no text for
 // a description to match.
-void check_finding(const Finding& finding, const Samples& samples);
-
-// Sheets tell searches apart by this, and a spreadsheet leaves six digits as they are.
-Index search_number(const std::string& sought);
+void check_finding(Task task, const Finding& finding, const Samples& samples);
 
 // The rows that have a label, or have ruled the class out. Those that were screened for it come
 // last, by their turns.
@@ -42,6 +39,10 @@ std::vector<Reading> readings_of(const Labels& labels, const std::string& sought
 
 // For the next `count` rows that are screened for this class.
 std::vector<Provenance> next_turns(const Labels& labels, const std::string& sought, Index count);
+
+// What a row records of the search for a class, once that has another name, or has to end.
+void rename_search(const std::string& old, const std::string& name, Provenance& row);
+void forget_search(const std::string& sought, Provenance& row);
 
 // The words to search by: the description, or else the class's name until a row is found.
 std::string search_words(const Finding& finding, std::span<const Reading> read);

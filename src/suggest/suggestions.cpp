@@ -7,10 +7,12 @@
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
 #include "core/provenance.hpp"
+#include "core/sample_cells.hpp"
 #include "features/column_groups.hpp"
 #include "features/views.hpp"
 #include "graph/propagation/diffusion.hpp"
 #include "suggest/audit.hpp"
+#include "suggest/doubts.hpp"
 #include "suggest/kmeans.hpp"
 #include "trust/splits.hpp"
 
@@ -28,31 +30,26 @@ Matrix<double> smoothed_view(const Job& job, const MappedRows& rows, const NodeG
                std::clamp<Index>(steps, 1, tuning::max_diffusion_steps));
 }
 
-// The classes that suggestions go by. Values and tags give no confidence to weigh rows by, so their
-// labelled rows become one class, and only count as covered.
-Targets classes_to_cover(const Targets& targets) {
-  if (targets.task() == Task::classify) return without_weightless(targets);
-  ClassTargets covered{.names = {""}, .indices = std::vector(targets.rows(), unlabeled)};
-  for (const Index row : labeled_rows(targets)) covered.indices[row] = 0;
-  return {std::move(covered)};
-}
-
-// The group of columns that the labels favour, or else the most promising one.
-Samples leading_group(const Job& job, const FitInputs& inputs) {
-  const std::vector<Samples> groups = column_groups(inputs.samples);
-  const bool has_one_class =
-      job.options.task == Task::classify && classes_to_cover(inputs.targets).n_outputs() < 2;
-  if (groups.size() == 1 || has_one_class || testable_rows(inputs.targets).empty())
-    return groups[0];
+// The fit that suggestions go by, if the labels allow one. Classes need it only to choose among
+// groups of columns.
+std::optional<ModelFit> guiding_fit(const Job& job, const FitInputs& inputs, bool has_groups) {
+  const Task task = job.options.task;
+  const Targets& targets = inputs.targets;
+  const bool is_of_use =
+      task == Task::classify ? has_groups && classes_to_cover(targets).n_outputs() > 1
+                             : task == Task::regress || !targets.names().empty();
+  const bool knows_tags = task == Task::multilabel &&
+                          std::ranges::any_of(inputs.samples.columns(), knows_class_names);
+  if (!knows_tags && (!is_of_use || testable_rows(targets).empty())) return std::nullopt;
   Summary unreported;
-  const Model model =
-      fit_model({job.context, job.options, unreported}, inputs, {false, for_rows_alone}).model;
-  return groups[group_position(groups, model.data().groups[0].input.columns)];
+  return fit_model({job.context, job.options, unreported}, inputs,
+                   {task != Task::classify, for_rows_alone});
 }
 
-std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Index count,
+// The `fit`, if there is one, gives the doubts of tags and values.
+std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, const Samples& group,
+                                    const ModelFit* fit, Index count,
                                     const std::vector<Index>& among) {
-  const Samples group = leading_group(job, inputs);
   NamedLabels labels = group_labels(group, inputs);
   const std::vector<Index> answered = labeled_rows(labels.targets);
   labels.targets = teaching_labels(std::move(labels.targets));
@@ -82,6 +79,8 @@ std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, Ind
     for (std::size_t i = 0; i < open.size(); ++i) {
       weights[i] = 1 + tuning::min_suggestion_weight - std::ranges::max(probabilities.row(open[i]));
     }
+  } else if (fit != nullptr) {
+    weights = take(row_doubts(*fit), take(row_of, open));
   }
   const Matrix<double> points = smoothed_view(job, rows, graph, count + std::ssize(labeled));
   const std::vector<Index> chosen = representatives(job.context, take(points, open), weights,
@@ -94,17 +93,34 @@ Suggestions asked_as(Asked asked, std::vector<Index> rows) {
   return {std::move(rows), {}, std::move(provenance)};
 }
 
+// In the group of columns that the labels favour, or else in the most promising one.
+Suggestions informative_suggestions(const Job& job, const FitInputs& inputs, Index count,
+                                    const std::vector<Index>& among) {
+  const std::vector<Samples> groups = column_groups(inputs.samples);
+  const std::optional<ModelFit> fit = guiding_fit(job, inputs, groups.size() > 1);
+  const Samples& group =
+      groups[fit && groups.size() > 1 ? group_position(groups, fit->model.data().groups[0].input.columns) : 0];
+  const bool guesses = fit && job.options.task != Task::classify;
+  Suggestions chosen = asked_as(
+      Asked::chosen, informative_rows(job, inputs, group, guesses ? &*fit : nullptr, count, among));
+  if (!guesses) return chosen;
+  chosen.guesses = transformed(chosen.rows, [&](Index row) {
+    return guess_text(job.options.task, fit->results.all.row(row),
+                      {fit->model.classes(), fit->model.thresholds()});
+  });
+  return chosen;
+}
+
 }  // namespace
 
 std::vector<Index> rows_without_content(const Samples& samples) {
   std::vector<Index> rows;
-  const auto* values = std::get_if<MatrixView<const double>>(&samples.values());
   const std::vector<Column>& columns = samples.columns();
   const bool is_one_text = columns.size() == 1 && columns[0].kind == ColumnKind::text;
   const auto shown =
       std::ranges::find(columns, is_one_text ? ColumnKind::text : ColumnKind::image, &Column::kind);
-  for (Index row = 0; values != nullptr && shown != columns.end() && row < samples.rows(); ++row) {
-    if (std::isnan((*values)(row, shown - columns.begin()))) rows.push_back(row);
+  for (Index row = 0; shown != columns.end() && row < samples.rows(); ++row) {
+    if (std::isnan(cell_value(samples, row, shown - columns.begin()))) rows.push_back(row);
   }
   return rows;
 }
@@ -115,7 +131,7 @@ Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count, S
   if (selection == Selection::audit) return audit_rows(job, inputs, open, count);
   if (selection == Selection::random)
     return asked_as(Asked::random, Random(job.options.seed, Stream::audit).sample(open, count));
-  return asked_as(Asked::chosen, informative_rows(job, inputs, count, open));
+  return informative_suggestions(job, inputs, count, open);
 }
 
 Suggestions suggest_assigned_rows(const Job& job, const FitInputs& inputs, Index count,
@@ -138,7 +154,15 @@ Suggestions suggest_assigned_rows(const Job& job, const FitInputs& inputs, Index
   shared.resize(std::min(std::ssize(shared), count - std::ssize(result.rows)));
   result.rows.insert(result.rows.begin(), shared.begin(), shared.end());
   result.provenance.insert(result.provenance.begin(), shared.size(), {Asked::random});
+  if (!result.guesses.empty()) result.guesses.insert(result.guesses.begin(), shared.size(), "");
   return result;
+}
+
+Targets classes_to_cover(const Targets& targets) {
+  if (targets.task() == Task::classify) return without_weightless(targets);
+  ClassTargets covered{.names = {""}, .indices = std::vector(targets.rows(), unlabeled)};
+  for (const Index row : labeled_rows(targets)) covered.indices[row] = 0;
+  return {std::move(covered)};
 }
 
 std::vector<Index> first_rows_among(const Nodes& nodes, const std::vector<Index>& among) {

@@ -11,11 +11,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from .launch import Ticket
 from .proxy import Proxy
 
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors "
+)
+LOCAL_NOTEBOOKS = "http://127.0.0.1:* http://localhost:*"
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -24,8 +25,12 @@ HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, ticket: Ticket, proxy: Proxy | None) -> None:
+    def __init__(
+        self, app: ASGIApp, token: str, ticket: Ticket, proxy: Proxy | None, *, in_notebook: bool
+    ) -> None:
         self.app, self.token, self.ticket, self.proxy = app, token, ticket, proxy
+        framers = (proxy.origin if proxy else LOCAL_NOTEBOOKS) if in_notebook else "'none'"
+        self.headers = HEADERS | {"Content-Security-Policy": POLICY + framers}
 
     def _is_from_the_page(self, headers: Headers) -> bool:
         host, origin = headers.get("host", ""), headers.get("origin")
@@ -56,7 +61,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(HEADERS)
+                MutableHeaders(scope=message).update(self.headers)
             await send(message)
 
         scope = self._without_proxy_path(scope)

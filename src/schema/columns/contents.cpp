@@ -144,16 +144,21 @@ std::string class_words(const std::string& name) {
   return std::ranges::count_if(name, is_letter) > 1 || count_words(name) > 1 ? words_of(name) : "";
 }
 
-void add_class_names(std::span<const std::string> classes, std::vector<Column>& columns) {
-  std::vector<std::string> named;
+void name_texts(std::span<const std::string> classes, Content& content) {
+  content.cells.resize(content.first_name());
+  std::vector<std::string>& named = content.named_classes = {};
   for (const std::string& name : classes) {
     if (!class_words(name).empty()) named.emplace_back(trimmed(name));
   }
+  if (named.size() < 2) named.clear();
+  std::ranges::transform(named, std::back_inserter(content.cells), words_of);
+}
+
+void add_class_names(std::span<const std::string> classes, std::vector<Column>& columns) {
   for (Column& column : columns) {
-    if (column.kind != ColumnKind::text || named.size() < 2) continue;
+    if (column.kind != ColumnKind::text || classes.empty()) continue;
     Content content = *column.content;
-    std::ranges::transform(named, std::back_inserter(content.cells), words_of);
-    content.named_classes = named;
+    name_texts(classes, content);
     column.content = std::make_shared<const Content>(std::move(content));
   }
 }

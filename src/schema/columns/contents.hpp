@@ -25,7 +25,9 @@ void read_content(const Table& table, const ColumnChoice& choice, Features& feat
 // A class's name as words. Codes such as 3 or B say nothing of their texts, and give none.
 std::string class_words(const std::string& name);
 
-// Adds the classes' names to each column of text, if they are words.
+// Puts the classes' names after the texts, in place of any others, if two or more are words.
+void name_texts(std::span<const std::string> classes, Content& content);
+// The same for each column of text.
 void add_class_names(std::span<const std::string> classes, std::vector<Column>& columns);
 
 }  // namespace ulmus

@@ -15,13 +15,35 @@
 namespace ulmus {
 namespace {
 
-constexpr std::array turn_fields{std::pair("ulmus_search", &Provenance::search),
-                                 std::pair("ulmus_turn", &Provenance::turn)};
+constexpr std::array screening_fields{std::pair("ulmus_search", &SearchTurn::search),
+                                      std::pair("ulmus_turn", &SearchTurn::turn)};
+
+std::vector<std::string> cells_of(const Table& table, Index column) {
+  const ReadOptions options;
+  return column_targets(table, column, {options, no_layout}).cells;
+}
 
 // A program that saved the sheet may have made 17 into 17.0.
-Index whole_or_zero(const std::string& cell) {
-  const double number = parse_double(cell).value_or(0);
-  return number >= 1 && number < 1e15 ? std::lround(number) : 0;
+std::vector<Index> listed_numbers(const std::string& cell) {
+  std::vector<Index> numbers;
+  for (const std::string_view word : words(cell)) {
+    if (const auto number = parse_index(canonical(word, '.'))) numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+void read_screenings(const Table& table, std::vector<Provenance>& rows) {
+  const std::optional<Index> of_searches = find_named(table.names(), "ulmus_search");
+  const std::optional<Index> of_turns = find_named(table.names(), "ulmus_turn");
+  if (!of_searches || !of_turns) return;
+  const auto searches = transformed(cells_of(table, *of_searches), listed_numbers);
+  const auto turns = transformed(cells_of(table, *of_turns), listed_numbers);
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    if (turns[i].size() != searches[i].size())
+      fail_at(table.place(i), "ulmus_search and ulmus_turn do not match; empty both");
+    for (std::size_t k = 0; k < turns[i].size(); ++k)
+      rows[i].screenings.push_back({searches[i][k], turns[i][k]});
+  }
 }
 
 }  // namespace
@@ -30,19 +52,10 @@ std::vector<Provenance> read_asked(const Table& table) {
   const std::optional<Index> of_ways = find_named(table.names(), "ulmus_asked");
   const std::optional<Index> of_weights = find_named(table.names(), "ulmus_weight");
   if (!of_ways) return {};
-  const ReadOptions options;
-  const auto cells_of = [&](Index j) {
-    return column_targets(table, j, {options, no_layout}).cells;
-  };
-  std::vector<Provenance> rows = transformed(cells_of(*of_ways), [](const std::string& way) {
+  std::vector<Provenance> rows = transformed(cells_of(table, *of_ways), [](const std::string& way) {
     return Provenance{named<Asked>(spelling_key(way)).value_or(Asked::picked)};
   });
-  for (const auto& [name, field] : turn_fields) {
-    const std::optional<Index> column = find_named(table.names(), name);
-    if (!column) continue;
-    for (Index i = 0; const std::string& cell : cells_of(*column))
-      rows[i++].*field = whole_or_zero(cell);
-  }
+  read_screenings(table, rows);
   if (const std::optional<Index> column = find_named(table.names(), "ulmus_not")) {
     for (Index i = 0; i < std::ssize(rows); ++i) {
       for (std::string_view cell = unguarded(table.text->cell(i, *column)); !cell.empty();)
@@ -50,7 +63,7 @@ std::vector<Provenance> read_asked(const Table& table) {
     }
   }
   if (!of_weights) return rows;
-  const std::vector<std::string> weights = cells_of(*of_weights);
+  const std::vector<std::string> weights = cells_of(table, *of_weights);
   for (Index i = 0; i < std::ssize(rows); ++i) {
     const double weight = rows[i].weight =
         weights[i].empty() ? 1 : parse_double(weights[i]).value_or(0);
@@ -60,10 +73,17 @@ std::vector<Provenance> read_asked(const Table& table) {
   return rows;
 }
 
-OutputColumn ruled_out_column(std::span<const std::vector<std::string>> rows) {
-  return {"ulmus_not", transformed(rows, [](const std::vector<std::string>& classes) {
-            return fmt::to_string(fmt::join(classes, "\n"));
-          })};
+std::vector<OutputColumn> screening_columns(std::span<const Provenance> rows) {
+  std::vector<OutputColumn> columns{{"ulmus_not", transformed(rows, [](const Provenance& row) {
+                                       return fmt::to_string(fmt::join(row.ruled_out, "\n"));
+                                     })}};
+  for (const auto& field : screening_fields) {
+    const auto listed = [&](const Provenance& row) {
+      return fmt::to_string(fmt::join(transformed(row.screenings, field.second), " and "));
+    };
+    columns.push_back({field.first, transformed(rows, listed)});
+  }
+  return columns;
 }
 
 std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows) {
@@ -76,13 +96,9 @@ std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows) {
   std::vector<OutputColumn> columns{std::move(ways)};
   if (std::ranges::count(weights.numbers, 1) < std::ssize(rows))
     columns.push_back(std::move(weights));
-  if (std::ranges::any_of(rows, [](const Provenance& row) { return !row.ruled_out.empty(); }))
-    columns.push_back(ruled_out_column(transformed(rows, &Provenance::ruled_out)));
-  if (std::ranges::count(rows, 0, &Provenance::turn) == std::ssize(rows)) return columns;
-  for (const auto& [name, field] : turn_fields) {
-    OutputColumn& column = columns.emplace_back(OutputColumn{name});
-    for (const Provenance& row : rows)
-      column.numbers.push_back(row.turn > 0 ? static_cast<double>(row.*field) : not_a_number);
+  for (OutputColumn& column : screening_columns(rows)) {
+    if (!std::ranges::all_of(column.texts, &std::string::empty))
+      columns.push_back(std::move(column));
   }
   return columns;
 }

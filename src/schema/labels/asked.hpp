@@ -14,8 +14,8 @@ namespace ulmus {
 // typed beside an added row, means that a person picked the row.
 std::vector<Provenance> read_asked(const Table& table);
 
-// Each row's classes, a line for each.
-OutputColumn ruled_out_column(std::span<const std::vector<std::string>> rows);
+// The last three. A row that was read in several searches has an entry for each.
+std::vector<OutputColumn> screening_columns(std::span<const Provenance> rows);
 
 // The weights are left out where all are 1, and the last three columns where they would be empty.
 std::vector<OutputColumn> asked_columns(std::span<const Provenance> rows);

@@ -15,15 +15,6 @@
 namespace ulmus {
 namespace {
 
-std::vector<std::string> tags_in(const std::string& cell) {
-  std::vector<std::string> tags = split_tags(cell);
-  const auto n_none =
-      std::erase_if(tags, [](const std::string& tag) { return spelling_key(tag) == no_tags; });
-  if (n_none > 0 && !tags.empty())
-    fail("the label {} has tags beside '{}', which means no tags", shown(cell), no_tags);
-  return tags;
-}
-
 // Where no cell has several tags, they may be written in some other way.
 void check_single_tags(const Labels& labels, Summary& summary) {
   const std::vector<std::string>& tags = labels.classes;
@@ -63,6 +54,21 @@ void name_tags(LabelCounts counts, const ReadRequest& request, Labels& labels, S
 }
 
 }  // namespace
+
+std::vector<std::string> tags_in(const std::string& cell) {
+  std::vector<std::string> tags = split_tags(cell);
+  const auto n_none =
+      std::erase_if(tags, [](const std::string& tag) { return spelling_key(tag) == no_tags; });
+  if (n_none > 0 && !tags.empty())
+    fail("the label {} has tags beside '{}', which means no tags", shown(cell), no_tags);
+  return tags;
+}
+
+void check_tag_name(const std::string& name) {
+  if (tags_in(name).size() == 1 && name.find(tag_separator) == std::string::npos) return;
+  fail("a tag cannot be named {}: in a cell, {} parts tags and '{}' is no tag", shown(name),
+       tag_separator, no_tags);
+}
 
 Labels tag_labels(const TargetCells& target, const ReadRequest& request, Summary& summary) {
   const Index n_rows = std::ssize(target.cells);

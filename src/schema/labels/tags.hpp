@@ -5,6 +5,12 @@
 
 namespace ulmus {
 
+// Throws if the cell has tags beside "none".
+std::vector<std::string> tags_in(const std::string& cell);
+
+// Throws unless a cell with this name alone would be read as one tag.
+void check_tag_name(const std::string& name);
+
 // The labels of Task::multilabel. Tags are spelt and declared as classes are.
 Labels tag_labels(const TargetCells& target, const ReadRequest& request, Summary& summary);
 

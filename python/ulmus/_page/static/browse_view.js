@@ -2,7 +2,8 @@
 import { byName } from "./classes.js";
 import { button, count, counted, element, menu, message, setChildren, textField } from "./dom.js";
 import { hasText } from "./rows.js";
-import { act } from "./server.js";
+import { act, prepareSearch } from "./server.js";
+import { taskOf } from "./tasks.js";
 import { Tiles, usualCaption } from "./tiles.js";
 
 const PAGE_ROWS = 48;
@@ -29,6 +30,7 @@ export class BrowseView {
       },
       (query) => this.search({ query, like: undefined }),
     );
+    this.field.onfocus = prepareSearch;
     this.scopes = menu("Rows to show", (scope) => this.search({ scope }));
     this.showsNotes = true;
     this.isGrid = false;
@@ -116,19 +118,20 @@ export class BrowseView {
     this.scopes.value = this.wish.scope;
     tiles.element.classList.toggle("as-grid", this.isGrid);
     this.layout.hidden = tiles.element.classList.contains("of-pictures");
-    this.findAll.hidden = !row || !hasText(row) || !this.hits.terms.length;
+    this.findAll.hidden = !this.tab.views.find || !row || !hasText(row) || !this.hits.terms.length;
+    const { toChoose } = taskOf(this.tab.state);
     const listed = this.more.hidden ? "" : ` of the ${count(tiles.rows.length)} listed so far`;
     const selected = `Selected ${count(tiles.marked.size)}${listed}`;
     return {
       heading: [this.heading()],
       hint: tiles.marked.size
-        ? `${selected}. Choose a class.`
-        : "Select rows by a click, Space or Ctrl-A, and choose their class.",
+        ? `${selected}. Now ${toChoose}.`
+        : `Select rows by a click, Space or Ctrl-A, and ${toChoose}.`,
       tools: this.tools,
       key: this.element,
       content: () => (row || !this.hits ? this.element : message("No row matches.")),
       isList: true,
-      picker: { addsClasses: row !== undefined },
+      picker: { subject: this.hits, addsClasses: row !== undefined },
       primary: { text: "Open", run: row ? () => this.tab.open(row.row) : null },
       row,
       located: row ? row.row : null,

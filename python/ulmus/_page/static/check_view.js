@@ -1,7 +1,8 @@
 // The labels that the other labels cast doubt on.
-import { className } from "./classes.js";
+import { labelName } from "./classes.js";
 import { message, muted } from "./dom.js";
 import { act } from "./server.js";
+import { hasClasses, taskOf } from "./tasks.js";
 import { Tiles } from "./tiles.js";
 
 export class CheckView {
@@ -19,10 +20,10 @@ export class CheckView {
     });
   }
 
-  caption({ label, guesses }) {
+  caption({ label, guess, guesses }) {
     const { state } = this.tab;
-    const [other] = guesses.find(([name]) => name !== label);
-    return [className(state, label), muted("or"), className(state, other)];
+    const other = hasClasses(state) ? guesses.find(([name]) => name !== label)[0] : guess;
+    return [labelName(state, label), muted("or"), labelName(state, other)];
   }
 
   // A list that is being read stays as it is.
@@ -33,15 +34,21 @@ export class CheckView {
   describe() {
     const row = this.tiles.current;
     const heading = ["Labels to check"];
+    const { toChoose } = taskOf(this.tab.state);
     const none = "No label is in doubt.";
     if (!row) return { heading, key: none, content: () => message(none), picker: {} };
     return {
       heading,
-      hint: "Each shows its label, and then a likelier one. Keep it, or choose a class.",
+      hint: `Each shows its label, and then a likelier one. Keep it, or ${toChoose}.`,
       key: this.tiles,
       content: () => this.tiles.element,
-      picker: { guesses: row.guesses, marked: row.label },
-      primary: { text: "Keep label", run: () => this.choose(row.label) },
+      picker: {
+        subject: `check ${row.row}`,
+        guess: row.guess,
+        guesses: row.guesses,
+        marked: row.label,
+      },
+      primary: { text: "Keep label", run: () => this.choose(null) },
       row,
       located: row.row,
     };

@@ -3,6 +3,7 @@ import { byName, className } from "./classes.js";
 import { button, count, element, message, muted, setChildren } from "./dom.js";
 import { act } from "./server.js";
 import { shareText } from "./standing.js";
+import { hasClasses, taskOf } from "./tasks.js";
 
 export class ClassesView {
   constructor(tab) {
@@ -55,7 +56,7 @@ export class ClassesView {
     this.tab.picker.input.focus();
   }
 
-  stopRenaming() {
+  cancel() {
     this.isRenaming = false;
     this.tab.render();
   }
@@ -68,10 +69,11 @@ export class ClassesView {
 
   describe() {
     const { current, tab } = this;
-    const none = "No class yet. Make some in the Overview, or by labelling rows.";
+    const { noun, nouns } = taskOf(tab.state);
+    const none = `No ${noun} yet. Each one that you give a row is listed here.`;
     if (!current) {
       return {
-        heading: ["Classes"],
+        heading: [nouns],
         key: none,
         content: () => message(none),
         picker: { addsClasses: false },
@@ -84,10 +86,10 @@ export class ClassesView {
     );
     const ifFree = (run) => (tab.state.adds_classes ? run : null);
     return {
-      heading: this.isRenaming ? ["Rename or merge ", className(tab.state, name)] : ["Classes"],
+      heading: this.isRenaming ? ["Rename or merge ", className(tab.state, name)] : [nouns],
       hint: this.isRenaming
-        ? "Type a new name, or choose the class to merge it into. Esc cancels."
-        : "Choose a class by ↑ ↓ or by its name.",
+        ? `Type a new name, or choose the ${noun} to merge it into. Esc cancels.`
+        : `Choose a ${noun} by ↑ ↓ or by its name.`,
       tools: this.tools,
       key: this.element,
       content: () => this.element,
@@ -98,7 +100,10 @@ export class ClassesView {
         renamed: this.isRenaming ? name : null,
       },
       primary: { text: "Rename or merge", run: ifFree(() => this.startRenaming()) },
-      secondary: { text: "Split", run: () => tab.switchTo(tab.views.overview, { split: name }) },
+      secondary: hasClasses(tab.state) && {
+        text: "Split",
+        run: () => tab.switchTo(tab.views.overview, { split: name }),
+      },
       line: {
         key: name,
         name: `Guidance on ${name}`,

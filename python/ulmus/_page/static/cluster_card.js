@@ -21,7 +21,7 @@ export class ClusterCard {
     this.nFirst = N_EXAMPLES + (isPart ? Math.min(labeled.length, MAX_FIRST_LABELS) : 0);
     this.spared = new Set(isPart ? [] : labeled);
     this.tiles = new Tiles([], {
-      captionOf: (row) => usualCaption(tab.state, { ...row, guesses: [] }),
+      captionOf: (row) => usualCaption(tab.state, { ...row, guess: null }),
       onChange: () => tab.render(),
     });
     this.tiles.element.classList.add("as-grid");
@@ -98,7 +98,11 @@ export class ClusterCard {
     this.more.hidden = this.tiles.rows.length === this.examples.length;
     this.head.replaceChildren(
       ...(this.isNovel ? [element("span", { class: "badge" }, "Possible new class")] : []),
-      element("h3", {}, coloredName(this.position, this.keywords.join(", ") || this.name)),
+      element(
+        "h3",
+        {},
+        coloredName(this.tab.state, this.position, this.keywords.join(", ") || this.name),
+      ),
       muted(
         counted(this.rows.length, "row"),
         this.isNovel || share < 0.005 ? "" : ` · ${percent(share)}`,

@@ -2,7 +2,8 @@
 import { className } from "./classes.js";
 import { button, count, element, menu, message, rate, setChildren, textField } from "./dom.js";
 import { hasText, rowElement } from "./rows.js";
-import { act } from "./server.js";
+import { act, prepareSearch } from "./server.js";
+import { NO_TAG, hasTags, joinTags, splitTags, taskOf } from "./tasks.js";
 
 const RECALLS = [0.8, 0.9, 0.95, 0.99];
 
@@ -23,7 +24,7 @@ export class FindView {
       this.recall = Number(recall);
       tab.perform(() => this.load());
     });
-    this.leave = button("Another class", () => this.forget(), "Esc");
+    this.leave = button(`Another ${taskOf(tab.state).noun}`, () => this.forget(), "Esc");
   }
 
   get sought() {
@@ -32,6 +33,7 @@ export class FindView {
 
   // A description stays with its class. One that comes without a class waits for it.
   async enter({ sought = this.sought, description = null } = {}) {
+    prepareSearch();
     const isKept = this.sought === null || sought === this.sought;
     const words = description === null ? (isKept ? this.description : "") : description;
     this.finding =
@@ -55,8 +57,9 @@ export class FindView {
     const { finding, sought } = this;
     if (!finding) {
       const text =
-        "Choose a class, or type the name of a new one. You are then shown the row that is " +
-        "likeliest to be of it, until a test says that you can stop.";
+        `Choose a ${taskOf(this.tab.state).noun}, or type the name of a new one. ` +
+        "You are then shown the row that is likeliest to be of it, " +
+        "until a test says that you can stop.";
       const heading = [this.description ? `Find rows like “${this.description}”` : "Find"];
       return { heading, key: text, content: () => message(text), picker: {} };
     }
@@ -81,19 +84,35 @@ export class FindView {
     this.recalls.value = finding.recall;
     return {
       heading: [`Is row ${count(row.row + 1)} `, name, "?"],
-      hint: "The likeliest row that is left. Say yes or no, or choose its class.",
       tools: [...(hasText(row) ? [this.field] : []), this.recalls, this.leave],
       key: row.row,
       content: () => rowElement(row),
-      picker: { marked: sought },
-      primary: { text: "Yes", run: () => this.choose(sought) },
+      row,
+      located: row.row,
+      finding,
+      ...(hasTags(this.tab.state) ? this.askForTags(row) : this.askYesOrNo(opposite)),
+    };
+  }
+
+  askYesOrNo(opposite) {
+    return {
+      hint: "The likeliest row that is left. Say yes or no, or choose its class.",
+      picker: { marked: this.sought },
+      primary: { text: "Yes", run: () => this.choose(this.sought) },
       secondary: {
         text: opposite === null ? "No" : `No: ${opposite}`,
         run: () => this.choose(opposite),
       },
-      row,
-      located: row.row,
-      finding,
+    };
+  }
+
+  // A yes or no would leave the row's other tags unknown.
+  askForTags({ row, guess, guesses }) {
+    const tags = new Set([this.sought, ...splitTags(guess || NO_TAG)]);
+    tags.delete(NO_TAG);
+    return {
+      hint: "The likeliest row that is left. Tick all of its tags.",
+      picker: { subject: `find ${this.sought} ${row}`, guesses, marked: joinTags([...tags]) },
     };
   }
 

@@ -1,6 +1,7 @@
 // How the search for a class stands: the rows found against the rows read, and when to stop.
 import { byId, count, counted, percent, rate, svgElement } from "./dom.js";
 import { Plot } from "./plot.js";
+import { hasClasses } from "./tasks.js";
 
 // A class is rare below this share, and below a quarter of an even one.
 const RARE_SHARE = 0.05;
@@ -43,9 +44,11 @@ export function showFinding(finding) {
 }
 
 // The name of the rarest class, if it is rare; else null.
-export function rareClass({ classes, n_rows: nRows, can_fit: canFit }) {
+export function rareClass(state) {
+  const { classes, n_rows: nRows } = state;
+  if (!state.can_fit || !hasClasses(state)) return null;
   const size = (entry) => entry.n_labeled + entry.n_predicted;
   const [rarest] = [...classes].sort((a, b) => size(a) - size(b));
-  const isRare = canFit && size(rarest) < nRows * Math.min(RARE_SHARE, 0.25 / classes.length);
+  const isRare = size(rarest) < nRows * Math.min(RARE_SHARE, 0.25 / classes.length);
   return isRare ? rarest.name : null;
 }

@@ -56,6 +56,8 @@ export function onKey(tab, event) {
     if (run) run();
   } else if (key.length === 1 && tab.state.classes.some(({ name }) => name.startsWith(key))) {
     tab.picker.onKey(event);
+  } else if (key === "Escape" && tab.picker.takeBack()) {
+    tab.render();
   } else if (tab.view.onKey(key)) {
     event.preventDefault();
     tab.render();

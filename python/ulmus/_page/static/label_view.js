@@ -1,8 +1,9 @@
 // One row at a time: the server's question, or a row that was opened from another view.
-import { className } from "./classes.js";
+import { labelName } from "./classes.js";
 import { count, message } from "./dom.js";
 import { rowElement } from "./rows.js";
 import { act } from "./server.js";
+import { hasTags, hasValues } from "./tasks.js";
 
 export class LabelView {
   constructor(tab) {
@@ -43,15 +44,21 @@ export class LabelView {
       const done = state.n_labeled === state.n_rows ? "Every row has a label." : left;
       return { heading: ["Done"], key: done, content: () => message(done), picker: {} };
     }
-    const marked = row.guesses.length ? row.guesses[0][0] : null;
-    const label = row.label === null ? [] : [", labelled ", className(state, row.label)];
+    const { guess, guesses } = row;
+    const accept = { text: "Accept", run: guess === null ? null : () => this.choose(guess) };
+    const label = row.label === null ? [] : [", labelled ", labelName(state, row.label)];
     return {
       heading: [`Row ${count(row.row + 1)}`, ...label],
       hint: this.hint(),
       key: row.row,
       content: () => rowElement(row),
-      picker: { guesses: row.guesses, marked },
-      primary: { text: "Accept", run: marked === null ? null : () => this.choose(marked) },
+      picker: {
+        subject: `label ${row.row}`,
+        guess,
+        guesses,
+        marked: hasTags(state) ? row.label || guess : guess,
+      },
+      primary: hasValues(state) ? null : accept,
       secondary: { text: "Skip", run: row.label === null ? () => this.choose(null) : null },
       row,
       located: this.opened || !state.is_random ? row.row : null,

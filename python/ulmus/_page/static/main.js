@@ -1,8 +1,9 @@
 // Starts the page, and serves its downloads.
 import { all, byId, counted, element, showError } from "./dom.js";
 import { onKey } from "./keys.js";
-import { act, actSlowly, read, request } from "./server.js";
+import { act, read, request } from "./server.js";
 import { Tab } from "./tab.js";
+import { taskOf } from "./tasks.js";
 
 async function download(tab, button) {
   const { title, extension } = tab.about;
@@ -36,20 +37,32 @@ function showAbout({ title, warnings, annotator, part, n_parts: nParts }, state)
   box.lastChild.append(...warnings.map((text) => element("li", {}, text)));
 }
 
+function showTask(state) {
+  const { noun, nouns, score } = taskOf(state);
+  document.body.dataset.task = state.task;
+  for (const node of all("[data-view=classes], #classes th:first-child")) node.textContent = nouns;
+  byId("score-name").textContent = score;
+  byId("search").setAttribute("aria-label", noun);
+  byId("options").setAttribute("aria-label", nouns);
+}
+
 function openFirstView(tab) {
   const { about, state, views } = tab;
   if (about.find)
     return tab.switchTo(views.find, { sought: about.find, description: about.description });
   const isUntouched = state.question && !state.n_labeled && !state.n_earlier && !state.last;
-  return tab.switchTo(isUntouched ? views.overview : views.label);
+  return tab.switchTo((isUntouched && views.overview) || views.label);
 }
 
 async function start() {
   const [about, state] = await Promise.all([read("about"), act("state")]);
   showAbout(about, state);
+  showTask(state);
   const tab = new Tab(about, state);
   for (const button of all("[data-view]")) {
-    button.onclick = () => tab.switchTo(tab.views[button.dataset.view]);
+    const view = tab.views[button.dataset.view];
+    button.hidden = !view;
+    button.onclick = () => tab.switchTo(view);
   }
   for (const button of all("[data-download]")) button.onclick = () => download(tab, button);
   byId("undo").onclick = () => tab.undo();
@@ -61,7 +74,6 @@ async function start() {
   await openFirstView(tab);
   tab.poll();
   tab.map.place(await read("map"));
-  await actSlowly("prepare");
 }
 
 start().catch((error) => showError(error.message));

@@ -1,5 +1,4 @@
 // All rows in the plane, each in the colour of its class.
-import { classColor } from "./classes.js";
 
 // A row's shade is its class x 5 + its level: a quarter of confidence, or else a label.
 const OPACITIES = [0.12, 0.2, 0.38, 0.8, 1];
@@ -33,7 +32,8 @@ function spread(values) {
 }
 
 export class RowMap {
-  constructor(canvas, onClick) {
+  constructor(canvas, colorOf, onClick) {
+    this.colorOf = colorOf;
     this.canvas = canvas;
     this.xs = [];
     this.ys = [];
@@ -88,7 +88,7 @@ export class RowMap {
     });
     const level = (shade) => shade % OPACITIES.length;
     for (const shade of [...byShade.keys()].sort((a, b) => level(a) - level(b))) {
-      pen.fillStyle = shade < 0 ? "#8a96a3" : classColor(Math.floor(shade / OPACITIES.length));
+      pen.fillStyle = shade < 0 ? "#8a96a3" : this.colorOf(Math.floor(shade / OPACITIES.length));
       pen.globalAlpha = shade < 0 ? 0.45 : OPACITIES[level(shade)];
       this.drawRows(pen, byShade.get(shade), level(shade) === LABELED);
     }

@@ -31,7 +31,7 @@ export class OverviewView {
     let [novel, clusters] = [[], this.ofAllRows];
     if (split !== null) clusters = await actSlowly("clusters", { class: split, count });
     else if (count || !clusters) clusters = this.ofAllRows = await actSlowly("clusters", { count });
-    if (split === null && tab.state.n_novel)
+    if (split === null && tab.state.has_novel)
       novel = await actSlowly("clusters", { scope: "novel" });
     const card = (kind, first) => (cluster, k) => new ClusterCard(tab, cluster, first + k, kind);
     return [

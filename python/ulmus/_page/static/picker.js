@@ -1,25 +1,26 @@
 // Choosing a class: by a number key, by typing part of its name, or by a click.
 import { byName, className, guidanceOf } from "./classes.js";
 import { byId, element, message, percent, setChildren } from "./dom.js";
+import { taskOf } from "./tasks.js";
 
-const KEYS = [..."1234567890"];
+export const KEYS = [..."1234567890"];
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
 // The classes, each with its number key if it has one. Up to ten keep their keys. Of more, the
 // keys go to the guesses, or else to the commonest.
-function keyedClasses(classes, guesses) {
+export function keyedClasses(classes, guesses, keys = KEYS) {
   const names = classes.map(({ name }) => name);
   const sorted = [...names].sort(byName);
   const areKeys = names.every((name) => KEYS.includes(name));
   if (areKeys) return sorted.map((name) => ({ name, key: name }));
   const commonest = [...classes].sort((a, b) => b.n_labeled - a.n_labeled).map(({ name }) => name);
   const likeliest = guesses.size ? [...guesses.keys()] : commonest.slice(0, KEYS.length - 1);
-  const first = names.length <= KEYS.length ? names : likeliest.filter((n) => names.includes(n));
+  const first = names.length <= keys.length ? names : likeliest.filter((n) => names.includes(n));
   const areNumbers = names.every((name) => /^-?[\d.]+$/.test(name)); // Numbers are typed.
   return [...new Set([...first, ...sorted])].map((name, i) => ({
     name,
-    key: areNumbers || i >= first.length ? null : KEYS[i],
+    key: areNumbers || i >= first.length ? null : keys[i],
   }));
 }
 
@@ -44,10 +45,10 @@ function abbreviates(typed, name) {
 }
 
 export class Picker {
-  // `choose` takes a class's name, and resolves to whether that was taken. `cancel` is told of Esc.
-  constructor(choose, cancel) {
-    this.choose = choose;
-    this.cancel = cancel;
+  // `choose` takes a class's name, and resolves to whether that was taken. `cancel` is told of Esc,
+  // and `onChange` of a change to what Enter does.
+  constructor(choose, cancel, onChange) {
+    Object.assign(this, { choose, cancel, onChange });
     this.input = byId("search");
     this.list = byId("options");
     this.options = [];
@@ -76,8 +77,9 @@ export class Picker {
     this.guesses = new Map(guesses);
     this.marked = marked;
     this.addsClasses = addsClasses && state.adds_classes;
-    const finds = `Type to find ${this.addsClasses ? "or add " : ""}a class (/ before a digit)`;
-    this.input.placeholder = state.classes.length ? finds : "Type the first class, then Enter";
+    const { noun } = taskOf(state);
+    const finds = `Type to find ${this.addsClasses ? "or add " : ""}a ${noun} (/ before a digit)`;
+    this.input.placeholder = state.classes.length ? finds : `Type the first ${noun}, then Enter`;
     const lengths = state.classes.map(({ name }) => name.length).sort((a, b) => a - b);
     const longest = lengths[Math.floor(0.9 * (lengths.length - 1))] || 0;
     const width = Math.min(118 + 7.5 * longest, longest > 24 ? 330 : 240);
@@ -85,10 +87,28 @@ export class Picker {
     this.render();
   }
 
+  listed() {
+    const options = keyedClasses(this.state.classes, this.guesses);
+    return options.filter(({ name }) => name !== this.renamed);
+  }
+
+  isMarked(name) {
+    return name === this.marked;
+  }
+
+  // What Enter does, where the view would have it do the `usual`.
+  primary(usual) {
+    return usual;
+  }
+
+  // Whether there were choices that Enter had yet to save.
+  takeBack() {
+    return false;
+  }
+
   render() {
-    this.options = keyedClasses(this.state.classes, this.guesses).filter(
-      ({ name }) => name !== this.renamed,
-    );
+    const { noun } = taskOf(this.state);
+    this.options = this.listed();
     this.isAmbiguous = false;
     if (this.typed) {
       this.options = matches(this.options, this.typed);
@@ -100,8 +120,8 @@ export class Picker {
     this.list.style.minHeight = this.typed ? `${this.list.offsetHeight}px` : "";
     const nodes = this.options.map((option, i) => this.optionElement(option, i));
     const none = this.typed
-      ? "No class has that name, and none can be added here."
-      : "No class yet. Each one that you add is listed here, with a number key.";
+      ? `No ${noun} has that name, and none can be added here.`
+      : `No ${noun} yet. Each one that you add is listed here, with a number key.`;
     setChildren(this.list, nodes.length ? nodes : [message(none)]);
     const active = this.list.querySelector("[aria-selected=true]");
     this.input.setAttribute("aria-activedescendant", active && this.typed ? active.id : "");
@@ -136,10 +156,10 @@ export class Picker {
         id: `option-${i}`,
         class: isNew ? "option new" : "option",
         role: "option",
-        "aria-selected": this.typed ? i === this.position : name === this.marked,
+        "aria-selected": this.typed ? i === this.position : this.isMarked(name),
       },
       key ? element("kbd", {}, key) : null,
-      isNew ? (this.renamed === null ? "Add the class" : "Rename it") : null,
+      isNew ? (this.renamed === null ? `Add the ${taskOf(this.state).noun}` : "Rename it") : null,
       className(this.state, name),
       share >= 0.01 ? element("span", { class: "muted" }, percent(share)) : null,
     );

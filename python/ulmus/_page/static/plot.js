@@ -17,7 +17,9 @@ export class Plot {
   }
 
   y(value) {
-    return TOP + ((this.top - value) / (this.top - this.floor)) * (BOTTOM - TOP);
+    return (
+      TOP + ((this.top - Math.min(value, this.top)) / (this.top - this.floor)) * (BOTTOM - TOP)
+    );
   }
 
   points(pairs) {

@@ -21,3 +21,10 @@ export const act = (action, details = {}) => post("action", action, details);
 
 // No answer waits for one of these.
 export const actSlowly = (action, details = {}) => post("slow-action", action, details);
+
+// Searches need the encoder in memory, which is loaded while the first one is being typed. If that
+// fails, the search itself says why.
+let preparing;
+export function prepareSearch() {
+  preparing = preparing || actSlowly("prepare").catch(() => {});
+}

@@ -1,14 +1,23 @@
 // The figures beside the question: the estimate and its curve, the advice, and the class counts.
-import { byName, classColor, className } from "./classes.js";
+import { byName, className, colorOf, coloredName } from "./classes.js";
 import { byId, count, element, percent, rate, svgElement } from "./dom.js";
 import { Plot } from "./plot.js";
+import { hasValues, taskOf } from "./tasks.js";
+
+const rounded = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+const compact = (value) =>
+  value.toLocaleString("en", { maximumSignificantDigits: 2, notation: "compact" });
 
 // Each point is [labels, score, low, high].
-function curveParts(points, nLabeled) {
-  const floor = Math.min(0.5, ...points.map(([, , low]) => Math.floor(4 * low) / 4));
+function curveParts(state) {
+  const points = state.curve;
   const first = points.length ? points[0][0] : 0;
-  const plot = new Plot([first, Math.max(nLabeled, first + 20)], [floor, 1]);
-  const axes = plot.axes(percent, "labels");
+  const across = [first, Math.max(state.n_labeled + state.n_earlier, first + 20)];
+  const floor = Math.min(0.5, ...points.map(([, , low]) => Math.floor(4 * low) / 4));
+  // The first errors may be many times the later ones, so the later half sets the scale.
+  const top = Math.max(0, ...points.slice(points.length / 2).map(([, , , high]) => high)) || 1;
+  const plot = new Plot(across, hasValues(state) ? [0, top] : [floor, 1]);
+  const axes = plot.axes(hasValues(state) ? compact : percent, "labels");
   if (!points.length) return axes;
   const line = (column) => points.map((point) => [point[0], point[column]]);
   const [n, score] = points[points.length - 1];
@@ -25,7 +34,7 @@ function curveParts(points, nLabeled) {
 
 function advice(state) {
   if (!state.question) return "";
-  return state.can_fit ? state.advice : "Label two classes, and the other rows will follow.";
+  return state.can_fit ? state.advice : taskOf(state).toFit;
 }
 
 // Empty until there is an estimate.
@@ -41,7 +50,7 @@ function classRows(state) {
   const rows = state.classes.map(({ name, n_labeled: nLabeled, n_predicted: nPredicted }, k) => {
     const { share, interval, recall } = estimates.get(name) || {};
     const bar = element("b");
-    bar.style.background = classColor(k);
+    bar.style.background = colorOf(state, k);
     const size = interval ? share : (nLabeled + nPredicted) / state.n_rows;
     bar.style.width = `calc((100% - 16px) * ${size})`;
     const figures = interval ? [shareText(state, name), percent(recall)] : ["–", "–"];
@@ -51,21 +60,45 @@ function classRows(state) {
   return rows.sort(([a], [b]) => byName(a, b)).map(([, row]) => row);
 }
 
-export function showStanding(state) {
-  const { estimate, accepted, no_estimate: reason } = state;
-  byId("accuracy").textContent = estimate ? percent(estimate.score) : "–";
+function showEstimate(state) {
+  const { estimate, no_estimate: reason } = state;
+  const spell = hasValues(state) ? rounded : percent;
+  byId("accuracy").textContent = estimate ? spell(estimate.score) : "–";
   byId("interval").textContent = estimate
-    ? `95% interval ${estimate.interval.map(percent).join(" to ")}, ` +
+    ? `95% interval ${estimate.interval.map(spell).join(" to ")}, ` +
       `from ${count(estimate.n_tested)} tested rows`
     : `Unknown${reason ? `: ${reason}` : " so far"}`;
-  byId("accepted").textContent = accepted === null ? "–" : percent(accepted);
+}
+
+// The name, the figure and the note that stand beside the estimate.
+function secondFigure(state) {
+  const { estimate, accepted } = state;
+  if (hasValues(state)) {
+    const note = "if every row were given the labels' mean";
+    return ["Error of the mean", estimate ? rounded(estimate.baseline) : "–", note];
+  }
+  const name = "Could be accepted";
+  if (accepted !== null) {
+    const promise = `${rate(state.accept)} ${taskOf(state).whenAccepted}`;
+    return [name, percent(accepted), `of the unlabelled rows, to be ${promise}`];
+  }
   const needs = `Needs ${state.labels_to_accept} answers to random questions`;
-  const lack = state.question ? `${needs}, and a fit that beats guessing` : "";
-  byId("accepted-note").textContent =
-    accepted === null
-      ? lack
-      : `of the unlabelled rows, to be ${rate(state.accept)} right in each class`;
-  byId("curve").replaceChildren(...curveParts(state.curve, state.n_labeled + state.n_earlier));
+  return [name, "–", state.question ? `${needs}, and a fit that beats guessing` : ""];
+}
+
+function bandNames(state) {
+  const edges = state.bands.map(rounded);
+  return edges.slice(1).map((high, k) => coloredName(state, k, `${edges[k]} to ${high}`));
+}
+
+export function showStanding(state) {
+  showEstimate(state);
+  const figure = secondFigure(state);
+  ["accepted-name", "accepted", "accepted-note"].forEach((id, k) => {
+    byId(id).textContent = figure[k];
+  });
+  byId("curve").replaceChildren(...curveParts(state));
+  byId("bands").replaceChildren(...bandNames(state));
   byId("advice").textContent = advice(state);
   byId("advice").classList.toggle("stopped", state.is_done);
   const earlier = state.n_earlier ? `, and ${count(state.n_earlier)} earlier` : "";

@@ -1,5 +1,5 @@
 // The line that says what the last step saved.
-import { className } from "./classes.js";
+import { className, labelName } from "./classes.js";
 import { count, element } from "./dom.js";
 
 function stepWords(state) {
@@ -14,7 +14,7 @@ function stepWords(state) {
     ];
   }
   if (last.is_note) return [`Saved the note on ${rows}`];
-  if (last.label) return [`Saved ${rows} as`, className(state, last.label)];
+  if (last.label) return [`Saved ${rows} as`, labelName(state, last.label)];
   return [last.is_skip ? `Skipped ${rows}` : `Saved ${rows} as read`];
 }
 

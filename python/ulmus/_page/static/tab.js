@@ -1,7 +1,7 @@
 // One browser tab. The server has the state, and each tab asks it for any change.
 import { BrowseView } from "./browse_view.js";
 import { CheckView } from "./check_view.js";
-import { className } from "./classes.js";
+import { className, colorOf } from "./classes.js";
 import { ClassesView } from "./classes_view.js";
 import { ConfirmView } from "./confirm_view.js";
 import { all, button, byId, count, element, placeChildren, setChildren, showError } from "./dom.js";
@@ -15,8 +15,12 @@ import { Picker } from "./picker.js";
 import { STOPPED, act } from "./server.js";
 import { showStanding } from "./standing.js";
 import { lastStep } from "./status.js";
+import { TagPicker } from "./tag_picker.js";
+import { taskOf } from "./tasks.js";
+import { ValuePicker } from "./value_picker.js";
 
 const POLL_MILLISECONDS = 400;
+const PICKERS = { classify: Picker, multilabel: TagPicker, regress: ValuePicker };
 
 function showButton(id, key, action) {
   const node = byId(id);
@@ -27,8 +31,8 @@ function showButton(id, key, action) {
   node.disabled = !action.run;
 }
 
-// A view has load(), describe(), choose(class) and onKey(key). It may have enter(wish) too, for
-// when it is switched to.
+// A view has load(), describe(), choose(label) and onKey(key). It may have enter(wish) too, for
+// when it is switched to, and cancel(), for Esc in the picker.
 export class Tab {
   constructor(about, state) {
     this.about = about;
@@ -42,14 +46,20 @@ export class Tab {
       find: new FindView(this),
       classes: new ClassesView(this),
     };
+    for (const name of taskOf(state).hiddenViews) delete this.views[name];
     this.view = this.views.label;
     this.isBusy = false;
-    this.picker = new Picker(
-      (name) => this.view.choose(name),
-      () => this.views.classes.stopRenaming(),
+    this.picker = new PICKERS[state.task](
+      (label) => this.view.choose(label),
+      () => this.view.cancel && this.view.cancel(),
+      () => this.render(),
     );
     this.lineField = new LineField();
-    this.map = new RowMap(byId("map"), (row) => this.open(row));
+    this.map = new RowMap(
+      byId("map"),
+      (k) => colorOf(this.state, k),
+      (row) => this.open(row),
+    );
   }
 
   // One at a time: a key that comes sooner was not meant for the row that has yet to be shown.
@@ -152,7 +162,7 @@ export class Tab {
     showStanding(state);
     byId("n-doubts").textContent = count(state.n_doubts);
     byId("n-doubts").hidden = !state.n_doubts;
-    byId("novel").hidden = !state.n_novel;
+    byId("novel").hidden = !state.has_novel;
     const undone = this.undone && this.undone.revision + 1 === state.revision ? this.undone : null;
     byId("status").replaceChildren(...lastStep(state, undone, this.about.sheet));
     const sought = rareClass(state);
@@ -196,7 +206,7 @@ export class Tab {
     this.renderStage(shown);
     this.renderRowTools(shown);
     this.picker.show(this.state, shown.picker);
-    showButton("primary", "Enter", shown.primary);
+    showButton("primary", "Enter", this.picker.primary(shown.primary));
     showButton("secondary", "Space", shown.secondary);
     showFinding(shown.finding || null);
     byId("undo").disabled = !this.state.last;

@@ -1,12 +1,14 @@
 // Rows side by side, with a cursor that the arrow keys move. Rows can be marked.
-import { className } from "./classes.js";
+import { labelName } from "./classes.js";
 import { element, muted, percent } from "./dom.js";
 import { isPicture, rowElement } from "./rows.js";
+import { hasClasses, splitTags } from "./tasks.js";
 
 // A row's label or else its guess, and its note.
-export function usualCaption(state, { label, guesses, note }) {
-  const parts = label === null ? [] : [className(state, label)];
-  if (guesses.length) parts.push(muted(`${guesses[0][0]}? ${percent(guesses[0][1])}`));
+export function usualCaption(state, { label, guess, guesses, note }) {
+  const parts = label === null ? [] : [labelName(state, label)];
+  if (guess !== null && hasClasses(state)) parts.push(muted(`${guess}? ${percent(guesses[0][1])}`));
+  else if (guess !== null) parts.push(muted(`${splitTags(guess).join(", ")}?`));
   if (note) parts.push(element("bdi", { class: "note", title: note }, note));
   return parts;
 }
