@@ -35,7 +35,10 @@ const char* kind_of_cell(const Column& column, double value) {
 CellTexts::CellTexts(const Dataset& data) : table_(data.table) {
   if (table_.origin != Origin::array) fields_ = input_fields(table_);
   std::erase(fields_, table_.target_column);
-  for (const Index field : table_.tag_columns) std::erase(fields_, field);
+}
+
+bool CellTexts::holds_a_tag(Index column) const {
+  return has(column) && std::ranges::count(table_.tag_columns, fields_[column]) > 0;
 }
 
 std::string_view CellTexts::operator()(Index row, Index column) const {
@@ -90,7 +93,7 @@ Json RowDisplay::of(Index row) const {
   Json cells = Json::array();
   Index n_more = 0;
   for (Index j = 0; j < samples_.cols(); ++j) {
-    if (is_sparse && of_row[j] == 0) continue;
+    if ((is_sparse && of_row[j] == 0) || texts_.holds_a_tag(j)) continue;
     if (cells.size() >= max_cells && !has_content(columns[j])) {
       ++n_more;
       continue;

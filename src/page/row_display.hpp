@@ -19,6 +19,8 @@ class CellTexts {
   explicit CellTexts(const Dataset& data);
 
   bool has(Index column) const { return column < std::ssize(fields_); }
+  // Such a column is part of the label, and no cell of the row.
+  bool holds_a_tag(Index column) const;
   std::string_view operator()(Index row, Index column) const;
 
  private:

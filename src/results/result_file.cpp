@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/arrays.hpp"
 #include "core/capabilities.hpp"
@@ -15,11 +16,13 @@
 #include "io/headers.hpp"
 #include "io/output_columns.hpp"
 #include "io/registry.hpp"
+#include "io/units.hpp"
 #include "linalg/kernels.hpp"
 #include "model/model_data.hpp"
 #include "results/sorted_files.hpp"
 #include "schema/file_contents.hpp"
 #include "schema/labels/asked.hpp"
+#include "schema/labels/listed_labels.hpp"
 #include "schema/sheets/annotators.hpp"
 #include "schema/sheets/respelling.hpp"
 #include "trust/acceptance.hpp"
@@ -78,19 +81,32 @@ bool spells_class(std::string_view cell, char decimal, const std::string& name,
          (canonical(cell, decimal) == name && std::ranges::count(classes, code) == 0);
 }
 
-// The classes that the target column lacks, or has otherwise; empty for the other rows. `columns`
-// gets how they were asked for, and the classes too if the table has no such column.
-std::vector<std::string> add_answers(const Table& table, const Labels& labels,
+bool spells_label(std::string_view cell, char decimal, const std::string& label,
+                  const Targets& given) {
+  const auto keys = [](const std::string& tags) {
+    const std::vector<std::string> listed = transformed(split_tags(tags), spelling_key);
+    return std::set(listed.begin(), listed.end());
+  };
+  if (given.task() == Task::multilabel) return keys(std::string(cell)) == keys(label);
+  if (given.task() == Task::classify)
+    return spells_class(cell, decimal, label, given.classes().names);
+  const std::optional<Quantity> quantity = cell_quantity(cell, decimal);
+  return (quantity ? quantity->value : cell_number(cell, decimal)) == parse_double(label);
+}
+
+// The labels that the target column lacks, or has otherwise; empty for the other rows. `columns`
+// gets how they were asked for, and the labels too if the table has no such column.
+std::vector<std::string> add_answers(const Table& table, const Labels& labels, Task task,
                                      std::vector<OutputColumn>& columns) {
+  const Targets given = targets_of(labels, task, labels.rows());
   std::vector<std::string> answers(table.rows());
   for (Index row = 0; row < table.rows(); ++row) {
     if (!labels.is_labeled(row)) continue;
-    const std::string& name = labels.classes[labels.indices[row]];
-    if (!table.target_column || !spells_class(table.text->cell(row, *table.target_column),
-                                              table.dialect.decimal, name, labels.classes))
-      answers[row] = name;
+    const std::string label = label_text(given, row);
+    if (!table.target_column || !spells_label(table.text->cell(row, *table.target_column),
+                                              table.dialect.decimal, label, given))
+      answers[row] = label;
   }
-  const Targets given = targets_of(labels, Task::classify, labels.rows());
   std::vector<OutputColumn> asked = asked_columns(
       transformed(all_indices(table.rows()), [&](Index row) { return given.provenance_of(row); }));
   for (Index row = 0; row < table.rows(); ++row) {
@@ -100,8 +116,7 @@ std::vector<std::string> add_answers(const Table& table, const Labels& labels,
   if (table.target_column) return answers;
   std::vector<std::string> names = table.names();
   names.push_back(answers_title(labels));
-  columns.push_back(
-      {.name = distinct_names(names).back(), .texts = std::move(answers), .holds_classes = true});
+  columns.push_back(labels_column(distinct_names(names).back(), std::move(answers), task));
   return {};
 }
 
@@ -180,7 +195,7 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
     columns.push_back(like_column(data, nearest_labeled(context_, model_, samples, *labels),
                                   targets_of(*labels, model_.options().task, samples.rows())));
   std::vector<std::string> answers;
-  if (fills_target_) answers = add_answers(data.table, *labels, columns);
+  if (fills_target_) answers = add_answers(data.table, *labels, model_.options().task, columns);
   const TargetKind& kind = model_.data().kind();
   const Legend legend = model_.data().legend();
   using Row = std::span<const double>;

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.datasets import load_iris
 
 
@@ -76,3 +77,26 @@ def test_rounds_of_sheets_find_a_class_until_they_may_stop(command, refused, top
     assert "You may stop: at least 90%" in command(*line).stderr
     assert "--recall" in refused("suggest", "t.csv", "--find", "a", "--recall", "95", status=2)
     assert "--find" in refused("suggest", "t.csv", "--find", "a", "--random", status=2)
+
+
+@pytest.mark.parametrize("task", ["multilabel", "regress"])
+def test_tags_and_values_show_guesses_that_never_count_as_answers(command, task):
+    x = np.random.default_rng(0).normal(size=(200, 2)).round(2)
+    tags = ["|".join(np.array(["right", "up"])[row > 0]) or "none" for row in x]
+    truth = pd.Series(tags if task == "multilabel" else x.sum(axis=1).round(2))
+    pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": truth.where(truth.index < 40)}).to_csv("d.csv", index=False)
+    line = ["d.csv", "--task", task]
+    command("suggest", *line, "--random", "-o", "random.csv")
+    assert "ulmus_guess" not in pd.read_csv("random.csv")
+    command("suggest", *line, "-n", 20, "-o", "sheet.csv")
+    command("label", *line, "-o", "done.csv")
+    asked = pd.read_csv("sheet.csv")
+    done = pd.read_csv("done.csv").loc[asked["ulmus_row"] - 1]
+    expected = done["ulmus_predicted"].tolist()
+    assert asked["y"].isna().all()
+    assert asked["ulmus_guess"].tolist() == pytest.approx(expected, rel=1e-3)
+    if task == "multilabel":
+        confidence = pd.read_csv("done.csv")["ulmus_confidence"][40:]
+        assert done["ulmus_confidence"].mean() < confidence.mean() - 0.05
+    asked.assign(y=asked["ulmus_guess"][:5]).to_csv("sheet.csv", index=False)
+    assert "45 of 200 rows" in command("label", *line, "--labels", "sheet.csv").stderr

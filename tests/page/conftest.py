@@ -1,24 +1,19 @@
-import json
-import re
 import shutil
 import subprocess
 import sys
-import time
-import urllib.error
-import urllib.request
 
 import numpy as np
 import pandas as pd
 import pytest
 from browsing import show
+from client import PATIENCE, Client
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 60  # Seconds. Only a failing test waits so long.
 SERVE = [sys.executable, "-m", "ulmus", "serve"]
 
 
-class Server:
-    """`ulmus serve` in a process of its own, and the requests that its page makes."""
+class Server(Client):
+    """`ulmus serve` in a process of its own."""
 
     def __init__(self, arguments, **options):
         self.process = subprocess.Popen(
@@ -28,45 +23,9 @@ class Server:
             text=True,
             **options,
         )
-        self.url = self.process.stdout.readline().strip()
-        assert self.url, self.process.communicate()[1]
-        self.port = int(re.search(r":(\d+)/", self.url)[1])
-
-    def request(self, path, body=None, **headers):
-        url = path if path.startswith("http") else self.url + path
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        try:
-            with direct.open(urllib.request.Request(url, body, headers), timeout=PATIENCE) as reply:
-                return reply.status, reply.read()
-        except urllib.error.HTTPError as error:
-            with error:
-                return error.code, error.read()
-
-    def act(self, action, status=200, **details):
-        code, body = self.request("action", json.dumps({"action": action, **details}).encode())
-        assert code == status, body
-        return json.loads(body)
-
-    def change(self, action, status=200, **details):
-        return self.act(action, status, revision=self.act("state")["revision"], **details)
-
-    def answer(self, row, label, status=200):
-        return self.change("answer", status, rows=[row], label=label)
-
-    def answer_questions(self, truth, count):
-        rows = []
-        for _ in range(count):
-            rows.append(self.act("state")["question"]["row"])
-            self.answer(rows[-1], str(truth[rows[-1]]))
-        return rows
-
-    def fitted(self):
-        """The state, once the full fit has caught up."""
-        deadline = time.monotonic() + PATIENCE
-        while not (state := self.act("state"))["is_fitted"]:
-            assert time.monotonic() < deadline and not state["failure"]
-            time.sleep(0.02)
-        return state
+        url = self.process.stdout.readline().strip()
+        assert url, self.process.communicate()[1]
+        super().__init__(url)
 
     def kill(self):
         self.process.kill()

@@ -135,3 +135,20 @@ def test_a_class_that_was_ruled_out_is_never_predicted(serve, command, birds):
             assert predicted.iloc[0] == "wren" and predicted.iloc[1] != "dove"
     line = ["suggest", "birds.csv", "--labels", "birds.answers.csv", "--find", "dove"]
     assert "among the 26 read" in command(*line).stderr
+
+
+def test_the_page_and_suggest_go_on_with_each_others_searches(serve, command, birds):
+    server = serve("birds.csv")
+    server.answer_questions(birds, 6)
+    row = server.act("finding", **{"class": "dove"})["row"]["row"]
+    for sought in ("wren", "dove"):
+        server.change("answer", rows=[row], label=None, sought=sought)
+    server.kill()
+    earlier = ["birds.csv", "--labels", "birds.answers.csv"]
+    command("suggest", *earlier, "--find", "dove", "-n", 2, "-o", "next.csv")
+    assert sheet("next.csv")["ulmus_turn"].tolist() == [2, 3]
+    server = serve(*earlier, "--answers", "later.csv")
+    finding = server.act("finding", **{"class": "dove"})
+    assert finding["n_read"] == 7 and finding["row"]["row"] != row
+    server.change("answer", rows=[finding["row"]["row"]], label="dove", sought="dove")
+    assert sheet("later.csv")["ulmus_turn"].tolist() == [2]

@@ -199,3 +199,48 @@ def test_the_example_on_exploring_runs(root):
     )
     assert names["session"].classes.tolist() == ["billing"]
     assert sorted(names["session"].search("refund", 2)) == [0, 1]
+
+
+def test_a_session_of_tags_adds_them_as_they_come():
+    x = np.random.default_rng(0).normal(size=(200, 3))
+    names, truth = np.array(["high", "right", "up"]), (x > 0).astype(int)
+    session = ulmus.Session(x, task="multilabel", n_jobs=1)
+    assert session.predictions.shape == (200, 0)
+    given = pd.DataFrame(-1, range(200), names)
+    for _ in range(40):
+        (row,) = session.suggest()
+        session.answer(row, names[truth[row] == 1])
+        given.loc[row] = truth[row]
+    assert session.classes.tolist() == names.tolist()
+    assert (session.predictions == truth).mean() > 0.9
+    cold = ulmus.SemiSupervisedELMClassifier().fit(x, given)
+    model = session.model()
+    np.testing.assert_allclose(model.predict_proba(x), cold.predict_proba(x), atol=1e-6)
+    assert np.array_equal(model.transduction_, cold.transduction_)
+    assert np.array_equal(ulmus.Session(x, given).predictions, cold.transduction_)
+    with pytest.raises(ValueError, match="rename the tag"):
+        session.answer(0, ["up|high"])
+    with pytest.raises(ValueError, match="not among"):
+        ulmus.Session(x, task="multilabel", classes=names).answer(0, ["down"])
+
+
+@pytest.mark.parametrize("weights", [[3, 2, 0], [[3, 0], [2, 1], [0, 1]]])
+def test_a_session_of_values_gives_the_regressors_fit(weights):
+    x = np.random.default_rng(0).normal(size=(200, 3))
+    truth = x @ np.array(weights)
+    session = ulmus.Session(x, task="regress", n_jobs=1)
+    assert np.isnan(session.predictions).all()
+    given = np.full_like(truth, np.nan)
+    for _ in range(15):
+        (row,) = session.suggest()
+        session.answer(row, truth[row])
+        given[row] = truth[row]
+    cold = ulmus.SemiSupervisedELMRegressor().fit(x, given)
+    np.testing.assert_allclose(session.predictions, cold.transduction_, atol=1e-6)
+    np.testing.assert_allclose(session.model().predict(x), cold.predict(x), atol=1e-6)
+    assert np.abs(session.predictions - truth).mean() < 0.5
+    for label, cause in (("many", "not a finite number"), ([1, 2, 3], "the other labels have")):
+        with pytest.raises(ValueError, match=cause):
+            session.answer(0, label)
+    with pytest.raises(ValueError, match="a value has none"):
+        _ = session.probabilities

@@ -74,8 +74,8 @@ function showEstimate(state) {
 function secondFigure(state) {
   const { estimate, accepted } = state;
   if (hasValues(state)) {
-    const note = "if every row were given the labels' mean";
-    return ["Error of the mean", estimate ? rounded(estimate.baseline) : "–", note];
+    const note = "the error if every row got the labels' mean";
+    return ["Without a model", estimate ? rounded(estimate.baseline) : "–", note];
   }
   const name = "Could be accepted";
   if (accepted !== null) {

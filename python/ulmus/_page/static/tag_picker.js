@@ -5,13 +5,16 @@ import { KEYS, Picker, keyedClasses } from "./picker.js";
 import { NO_TAG, joinTags, splitTags } from "./tasks.js";
 
 export class TagPicker extends Picker {
+  constructor(...handlers) {
+    super(...handlers);
+    this.startWith({});
+  }
+
   // Ticks are for a `subject`; without one, a single tag's name is chosen. The guesses stay as they
   // were first shown, so that a fit that ends meanwhile moves no tick and no key.
   show(state, options) {
-    if (!this.start || options.subject !== this.start.subject) {
-      this.start = options;
-      this.reset();
-    }
+    const isBlank = !this.ticked.size && !(this.start.guesses || []).length;
+    if (isBlank || options.subject !== this.start.subject) this.startWith(options);
     super.show(state, this.isTicking ? { ...options, guesses: this.start.guesses } : options);
   }
 
@@ -19,14 +22,15 @@ export class TagPicker extends Picker {
     return this.start.subject !== undefined;
   }
 
-  takeBack() {
-    const before = joinTags([...this.ticked]);
-    this.reset();
-    return joinTags([...this.ticked]) !== before;
+  startWith(options) {
+    this.start = options;
+    this.ticked = new Set(this.isTicking && options.marked ? splitTags(options.marked) : []);
   }
 
-  reset() {
-    this.ticked = new Set(this.isTicking && this.start.marked ? splitTags(this.start.marked) : []);
+  takeBack() {
+    const before = joinTags([...this.ticked]);
+    this.startWith(this.start);
+    return joinTags([...this.ticked]) !== before;
   }
 
   listed() {
@@ -77,7 +81,7 @@ export class TagPicker extends Picker {
   async save() {
     const { start } = this;
     const isSaved = await this.choose(joinTags([...this.ticked]));
-    if (isSaved && this.start === start) this.start = null;
+    if (isSaved && this.start === start) this.startWith({});
     this.onChange();
   }
 }
