@@ -543,6 +543,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     annotator.name = fmt::format("part-{}", annotator.part);
   const std::set<std::string> need_labels{"label", "train", "review", "evaluate"};
   arguments.read.needs_labels = need_labels.contains(arguments.command);
+  const std::set<std::string> add_labels{"label", "suggest", "serve"};
+  arguments.read.awaits_labels = add_labels.contains(arguments.command);
   arguments.reading_line = reading_line(*app.get_subcommands()[0], reading);
   return arguments;
 }

@@ -52,8 +52,10 @@ std::string labelling_note(const DataFile& data, const Labeling& result) {
     if (!labels.is_labeled(row) && !is_earlier && !std::ranges::binary_search(unreadable, row))
       ++n_filled;
   }
-  if (n_filled == 0)
-    return "Every row has a label already; --unlabeled says what marks a missing one.";
+  if (n_filled == 0) {
+    return "Every row has a label already; --unlabeled says what marks a missing one. If the file "
+           "has no labels, learn from a labelled one with --learn-from.";
+  }
   return fmt::format("Filled in {} label{} in {:.2f} s.", n_filled, n_filled == 1 ? "" : "s",
                      result.summary.seconds);
 }

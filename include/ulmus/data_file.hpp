@@ -55,6 +55,9 @@ struct ReadOptions {
   // Files of further rows with their labels. Those follow the file's own rows in samples() and
   // labels(), and are never written.
   std::vector<std::string> learn_from{};
+  // Whether the rows are read to get labels. A last column without gaps is then no target, if those
+  // files have one more.
+  bool awaits_labels = false;
 };
 
 // The columns and target that a model or a training file has, for reading further rows like them.

@@ -193,6 +193,7 @@ void fail_without_labels(const std::string& target_name) {
   fail_at({.column_name = target_name}, phrase("no row has a label"),
           {phrase("label a few rows"),
            phrase("say where the labels are with {} or {}", option("target"), option("labels")),
+           phrase("learn from a labelled file with {}", option("learn_from")),
            phrase("for texts, give {}", option("classes")),
            phrase("in a folder, move a few files into a subfolder for each class")});
 }
@@ -204,7 +205,8 @@ void require_labels(const Targets& targets, Index n_labeled) {
     if (classes.names.size() != 1) return;
     fail_at(place, phrase("the labelled rows have only one class, {}", shown(classes.names[0])),
             {phrase("label a row of each class"),
-             phrase("say where the labels are with {}", option("target"))});
+             phrase("say where the labels are with {}", option("target")),
+             phrase("learn from a labelled file with {}", option("learn_from"))});
   };
   const auto require_a_tag = [&](const TagTargets& tags) {
     if (tags.names.empty()) fail_at(place, "no labelled row has a tag");

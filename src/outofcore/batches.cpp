@@ -3,6 +3,7 @@
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/messages.hpp"
+#include "io/headers.hpp"
 #include "io/registry.hpp"
 #include "outofcore/parts.hpp"
 #include "schema/embeddings.hpp"
@@ -67,7 +68,10 @@ Labels whole_labels(const ReadRequest& request, const PartSchema& whole, Labels 
                     Summary& summary) {
   if (!request.options.label_files.empty()) {
     const Table rows{.origin = Origin::array, .row_shape = {whole.n_rows}};
-    const LabelFiles files(read_label_files(request.options), rows, request, summary);
+    const auto header = transformed(all_indices(std::ssize(whole.columns)), [&](Index j) {
+      return whole.columns[j].name.empty() ? numbered_column(j) : whole.columns[j].name;
+    });
+    const LabelFiles files(read_label_files(header, request.options), rows, request, summary);
     return make_labels(files.merged_into({}, summary), request, summary);
   }
   if (request.options.task != Task::classify) return kind;

@@ -4,14 +4,15 @@
 #include <memory>
 
 #include "core/arrays.hpp"
+#include "core/match.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/headers.hpp"
-#include "io/named_files.hpp"
 #include "io/output_columns.hpp"
 #include "io/units.hpp"
 #include "schema/columns/columns.hpp"
+#include "schema/earlier_paths.hpp"
 
 namespace ulmus {
 namespace {
@@ -27,7 +28,7 @@ class JoinedCells final : public TextCells {
     return files_[file].cell(in_file, column);
   }
 
-  Index line(Index row) const override { return row < n_own_ ? own_->line(row) : 0; }
+  Index line(Index row) const override { return own_ && row < n_own_ ? own_->line(row) : 0; }
 
   std::optional<Place> place_elsewhere(Index row, std::optional<Index> column) const override {
     if (row < n_own_) return std::nullopt;
@@ -40,7 +41,7 @@ class JoinedCells final : public TextCells {
   }
 
  private:
-  std::shared_ptr<const TextCells> own_;
+  std::shared_ptr<const TextCells> own_;  // Null for an array, whose cells nobody asks for.
   Index n_own_;
   std::vector<AlignedTable> files_;
   std::vector<EarlierRow> rows_;
@@ -54,47 +55,6 @@ std::string with_other_marks(std::string_view cell, char decimal) {
   return text;
 }
 
-// Empty if no folder has the file.
-std::filesystem::path found_in(const std::vector<std::filesystem::path>& folders,
-                               std::string_view cell) {
-  std::error_code unknown;
-  for (const std::filesystem::path& folder : folders) {
-    const std::filesystem::path path = find_file(folder, cell);
-    if (exists(path, unknown)) return absolute(path).lexically_normal();
-  }
-  return {};
-}
-
-// Two weeks may each have a 001.jpg, so no earlier path may be left to start from the data's
-// folder. False if the cells name no files.
-bool make_paths_absolute(const Table& data, const std::vector<std::filesystem::path>& folders,
-                         std::vector<std::string>& cells) {
-  const auto is_path = [](const std::string& cell) {
-    return is_image_name(cell) || is_document_name(cell);
-  };
-  const auto is_in = [&](const std::vector<std::filesystem::path>& places) {
-    return std::ranges::any_of(cells, [&](const std::string& cell) {
-      return is_path(cell) && !found_in(places, cell).empty();
-    });
-  };
-  if (2 * std::ranges::count_if(cells, is_path) <=
-      std::ssize(cells) - std::ranges::count_if(cells, is_missing))
-    return false;
-  if (!is_in(folders)) {
-    if (!data.lists_files() && !is_in({base_folder(data.path)})) return false;
-    fail(phrase("the files that it names, such as {}, are not beside it",
-                shown(*std::ranges::find_if(cells, is_path))),
-         {phrase("give their folder before it, with another {}", option("learn_from")),
-          phrase("move it to where its paths start")});
-  }
-  for (std::string& cell : cells) {
-    if (!is_path(cell)) continue;
-    const std::filesystem::path path = found_in(folders, cell);
-    cell = path.empty() ? absolute(folders[0] / cell) : path;
-  }
-  return true;
-}
-
 // A column keeps a type only if all files agree on it. Otherwise the rules for text apply.
 Field joined_field(const Table& data, const std::vector<AlignedTable>& files, Index j) {
   Field field = data.fields[j];
@@ -105,6 +65,30 @@ Field joined_field(const Table& data, const std::vector<AlignedTable>& files, In
     if (other.date_format != field.date_format) field.date_format.clear();
   }
   return field;
+}
+
+// Has NaN for the cells that a file lacks. Empty if no field of the `joined` table is of numbers.
+Matrix<double> joined_numbers(const Table& joined, const Table& data,
+                              const std::vector<AlignedTable>& files,
+                              const std::vector<EarlierRow>& rows) {
+  const std::vector<Index> numeric = indices_where(
+      joined.cols(), [&](Index j) { return joined.fields[j].type == CellType::number; });
+  if (numeric.empty()) return {};
+  Matrix<double> numbers(joined.rows(), joined.cols(), not_a_number);
+  Index next = 0;
+  const auto add_row = [&](const Table& source, Index row, const auto& fields) {
+    const auto copy = [&]<class T>(const Matrix<T>& values) {
+      for (const Index j : numeric) {
+        if (const std::optional<Index> field = fields[j]) numbers(next, j) = values(row, *field);
+      }
+    };
+    match(source.numbers, copy, [](const SparseMatrix& /*refused*/) {});
+    ++next;
+  };
+  const std::vector<Index> own_fields = all_indices(data.cols());
+  for (Index row = 0; row < data.rows(); ++row) add_row(data, row, own_fields);
+  for (const auto& [file, row] : rows) add_row(files[file].table, row, files[file].fields);
+  return numbers;
 }
 
 }  // namespace
@@ -132,7 +116,7 @@ AlignedTable aligned_with(const Table& data, std::string name, Table table,
     if (field == source.target_column || j == data.target_column || is_ulmus_column(wanted) ||
         std::ranges::count(source.tag_columns, field) > 0)
       field.reset();
-    if (!field) continue;
+    if (!field || source.origin == Origin::array) continue;
     std::vector<std::string> cells = transformed(
         all_indices(source.rows()), [&](Index row) { return std::string(file.cell(row, j)); });
     const bool has_other_mark = source.dialect.decimal != data.dialect.decimal;
@@ -151,20 +135,8 @@ Table joined_table(const Table& data, std::vector<AlignedTable> files,
   joined.row_shape = {data.rows() + std::ssize(rows)};
   joined.n_total_rows = 0;
   joined.exact = {};
-  Matrix<double> numbers;
-  for (Index j = 0; j < data.cols(); ++j) {
-    joined.fields[j] = joined_field(data, files, j);
-    if (joined.fields[j].type != CellType::number) continue;
-    if (numbers.empty()) numbers = Matrix<double>(joined.rows(), data.cols(), not_a_number);
-    for (Index row = 0; row < data.rows(); ++row)
-      numbers(row, j) = std::get<Matrix<double>>(data.numbers)(row, j);
-    for (Index next = data.rows(); const auto& [file, row] : rows) {
-      if (const std::optional<Index> field = files[file].fields[j])
-        numbers(next, j) = std::get<Matrix<double>>(files[file].table.numbers)(row, *field);
-      ++next;
-    }
-  }
-  joined.numbers = std::move(numbers);
+  for (Index j = 0; j < data.cols(); ++j) joined.fields[j] = joined_field(data, files, j);
+  joined.numbers = joined_numbers(joined, data, files, rows);
   for (AlignedTable& file : files) file.table.numbers = {};
   joined.text = std::make_shared<const JoinedCells>(data, std::move(files), std::move(rows));
   return joined;

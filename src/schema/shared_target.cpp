@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/arrays.hpp"
+#include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
@@ -26,9 +27,11 @@ std::string target_option(const Table& table, Index field) {
   return name.empty() ? std::to_string(field + 1) : name;
 }
 
-double blank_share(const Table& table, Index field) {
-  const auto is_blank = [&](Index row) { return is_missing(table.text->cell(row, field)); };
-  return ratio(std::ranges::count_if(all_indices(table.rows()), is_blank), table.rows());
+// The share of the rows that would have no label, were this field the target.
+double blank_share(const Table& table, Index field, const ReadOptions& options) {
+  const ReadOptions as_classes{.unlabeled = options.unlabeled};
+  const TargetCells column = column_targets(table, field, {as_classes, no_layout});
+  return ratio(std::ranges::count_if(column.cells, is_missing), table.rows());
 }
 
 // Ulmus writes a sheet's answers right after its own columns.
@@ -39,10 +42,13 @@ std::optional<Index> answers_of_sheet(const Table& table) {
   return is_as_written ? std::optional(j) : std::nullopt;
 }
 
-// The target that the table would have as data.
-std::optional<Index> usual_target(Table table, ReadOptions options) {
+// The target that the table would have as data, with these label files.
+std::optional<Index> usual_target(Table table, std::vector<std::string> label_files,
+                                  ReadOptions options) {
   options.target.reset();
-  options.label_files.clear();
+  // A pipe can be read only once.
+  std::erase_if(label_files, [](const std::string& name) { return is_stream(name); });
+  options.label_files = std::move(label_files);
   Summary unreported;
   return in_file(table.path, [&] {
     return find_target(table, {options, no_layout}, unreported).first;
@@ -67,9 +73,9 @@ const Table* most_telling(const Table& data, const std::vector<Table>& earlier) 
 bool is_plain_label(const std::string& name) { return folded(name) == "label"; }
 
 // Results repeat the given labels, so a column that they never repeat is a feature.
-void require_given_labels(const Table& earlier, Index field) {
+void require_given_labels(const Table& earlier, Index field, const ReadOptions& options) {
   const std::optional<Index> predicted = earlier.field_named("ulmus_predicted");
-  if (!predicted || blank_share(earlier, field) > 0) return;
+  if (!predicted || blank_share(earlier, field, options) > 0) return;
   const auto key_of = [&](Index row, Index j) {
     return label_key(earlier.text->cell(row, j), earlier.dialect.decimal);
   };
@@ -81,6 +87,16 @@ void require_given_labels(const Table& earlier, Index field) {
            phrase("name their column with {}", option("target"))});
 }
 
+// Labelled data beside an `extra` column looks just like data that lacks the target.
+void refuse_own_target(const Table& data, const Table& earlier, const std::string& extra,
+                       const ReadOptions& options) {
+  const std::optional<Index> own = usual_target(data, options.label_files, options);
+  if (!own) return;
+  fail(phrase("the labels may be in its column {}, or in {}, which only {} has",
+              shown(matched_names(data)[*own]), shown(extra), printable(earlier.path)),
+       {phrase("name their column with {}", option("target"))});
+}
+
 // The data's last column is its target if that mostly waits for labels. Otherwise the earlier file
 // tells, and the data need not have that column.
 std::optional<std::string> unnamed_target(const Table& data, const Table& earlier,
@@ -90,26 +106,28 @@ std::optional<std::string> unnamed_target(const Table& data, const Table& earlie
   const bool may_be_own = !options.target && !data.labels;
   const bool is_shared = field_like(earlier, last_name).has_value();
   const Index n_extras = std::ssize(extra_fields(earlier, data));
-  const double blank = may_be_own ? blank_share(data, last) : 0;
+  const double blank = may_be_own ? blank_share(data, last, options) : 0;
   const std::optional<Index> answers = answers_of_sheet(earlier);
   const bool waits = blank == 1 || (blank > 0.5 && n_extras == 0);
   // An empty column may be one of several for tags.
   if (!answers && is_shared && waits && options.task != Task::multilabel) return last_name;
 
-  const std::optional<Index> field = answers ? answers : usual_target(earlier, options);
+  const std::optional<Index> field = answers ? answers : usual_target(earlier, {}, options);
   if (!field) return std::nullopt;
   std::string name = matched_names(earlier)[*field];
   const std::optional<Index> in_data = field_like(data, name);
   if (!in_data && may_be_own && !is_shared && is_plain_label(name)) return last_name;
-  if (answers || (in_data ? blank_share(data, *in_data) > 0.5 : is_plain_label(name))) return name;
+  if (answers || (in_data ? blank_share(data, *in_data, options) > 0.5 : is_plain_label(name)))
+    return name;
   if (!in_data) {
     if (n_extras > 1 || (is_shared && blank > 0)) ask_for_target(earlier);
+    if (may_be_own && !options.awaits_labels) refuse_own_target(data, earlier, name, options);
     return name;
   }
   if (is_shared && blank > 0.5) return last_name;
   if (n_extras > 0 || !may_be_own) ask_for_target(earlier);
-  require_given_labels(earlier, *field);
-  const std::optional<Index> own = usual_target(data, options);
+  require_given_labels(earlier, *field, options);
+  const std::optional<Index> own = usual_target(data, options.label_files, options);
   return own ? matched_names(data)[*own] : name;
 }
 
@@ -168,6 +186,11 @@ std::optional<std::string> own_target(const Table& data, const std::vector<Table
     const std::optional<Index> field = field_like(data, *name);
     return field ? target_option(data, *field) : "none";
   }
+  const auto has_just_its_columns = [&](const Table& table) {
+    return table.labels && table.cols() == data.cols();
+  };
+  if (data.origin == Origin::array && std::ranges::any_of(earlier, has_just_its_columns))
+    return "none";
   const auto tagged =
       std::ranges::find_if(earlier, [](const Table& table) { return !table.tag_columns.empty(); });
   if (tagged == earlier.end()) return options.target;
@@ -177,7 +200,7 @@ std::optional<std::string> own_target(const Table& data, const std::vector<Table
   }
   if (fields.empty()) return "none";
   // Columns that are still empty do not show that they are for tags.
-  if (!std::ranges::all_of(fields, [&](Index j) { return blank_share(data, j) == 1; }))
+  if (!std::ranges::all_of(fields, [&](Index j) { return blank_share(data, j, options) == 1; }))
     return options.target;
   return fmt::to_string(fmt::join(take(data.names(), fields), ","));
 }

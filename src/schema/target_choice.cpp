@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "io/array.hpp"
 #include "io/headers.hpp"
+#include "io/output_columns.hpp"
 #include "schema/columns/bookkeeping.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/columns/contents.hpp"
@@ -206,7 +207,7 @@ TargetCells table_targets(const Table& table, std::optional<Index> column,
 
 std::pair<std::optional<Index>, TargetCells> find_target(Table& table, const ReadRequest& request,
                                                          Summary& summary) {
-  const std::vector<LabelFile> sources = read_label_files(request.options);
+  const std::vector<LabelFile> sources = read_label_files(input_header(table), request.options);
   if (is_stack(table, sources, request, summary)) restack(table);
   const LabelFiles files(sources, table, request, summary);
   const TagFields tags = tag_fields(table, request);

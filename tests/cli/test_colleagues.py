@@ -63,7 +63,9 @@ def test_the_vote_beats_each_of_three_people(command, truth):
     merged, messages = review(command, *sheets)
     # A tie has no label, and so counts as wrong here.
     accuracy = (merged.kind.sort_index() == truth).mean()
-    assert accuracy > max((own == truth).mean() for own in answers.values()) + 0.02
+    accuracies = {name: (own == truth).mean() for name, own in answers.items()}
+    print(*(f"{name}: {share:.1%}" for name, share in (accuracies | {"merged": accuracy}).items()))
+    assert accuracy > max(accuracies.values()) + 0.02
     for a, b in combinations(answers, 2):
         n_same = (answers[a] == answers[b]).sum()
         kappa = cohen_kappa_score(answers[a], answers[b])
@@ -203,6 +205,70 @@ def test_ties_do_not_flatter_the_estimate(command, refused, truth):
     assert settled == estimate("--labels", "a.csv") and settled["score"] < 0.8
 
 
+def test_the_steps_for_a_tie_bring_the_estimate_back(command, truth):
+    sheets = []
+    for part in (1, 2):
+        command("suggest", "t.csv", "--part", f"{part}/2", "-n", 60, "-o", f"{part}.csv")
+        sheets += fill(f"{part}.csv", truth)
+    second = read("2.csv")
+    second.loc[:1, "kind"] = "owl"
+    second.to_csv("2.csv", index=False)
+    line = ["label", "t.csv", *sheets, "-o", "out.csv"]
+    messages = command(*line).stderr
+    assert "not estimated" in messages and "its first 2 rows, and add --labels review" in messages
+    sheet, _ = review(command, *sheets)
+    sheet.loc[sheet.index[:2], "kind"] = truth[sheet.index[:2]]
+    sheet.to_csv("review.csv", index=False)
+    assert "from 20 held-out" in command(*line, "--labels", "review.csv").stderr
+
+
+@pytest.mark.parametrize(
+    "reword",
+    [
+        lambda name: name.replace("_", " ").title(),
+        lambda name: name.replace("_", "-").upper() + " ",
+        lambda name: {"ulmus_annotator": "Who"}.get(name, name),
+        lambda name: {"ulmus_annotator": "Wer", "ulmus_asked": "Wie"}.get(name, name),
+    ],
+)
+def test_a_sheet_with_reworded_headers_votes_as_before(command, truth, reword):
+    sheets = [*write("a.csv", "a", truth[:40]), *write("b.csv", "b", ["owl", *truth[1:40]])]
+    expected, _ = review(command, *sheets)
+    for name in ("a.csv", "b.csv"):
+        read(name).rename(columns=reword).to_csv(name, index=False)
+    merged, messages = review(command, *sheets)
+    assert list(merged.columns[:-1]) == list(expected.columns[:-1])
+    assert (merged.to_numpy() == expected.to_numpy()).all()
+    assert "'a' and 'b' agree on 39 of 40" in messages
+
+
+def test_only_a_column_of_one_name_is_taken_for_the_annotator(command, truth):
+    read("t.csv").rename(columns={"z": "nest_site"}).assign(nest_site="moor").to_csv(
+        "t.csv", index=False
+    )
+    base = write("base.csv", None, truth[:40])
+    for header, cells in [("Nest Site", ["moor", "moor"]), ("Remark", ["odd", ""])]:
+        sheet = {"ulmus_row": [1, 2], header: cells, "ulmus_asked": "picked", "kind": "owl"}
+        pd.DataFrame(sheet).to_csv("s.csv", index=False)
+        merged, messages = review(command, *base, "--labels", "s.csv")
+        assert list(merged.kind[[0, 1]]) == ["owl", "owl"]
+        assert "different people's, name those in a column ulmus_annotator" in messages
+
+
+@pytest.mark.parametrize("task", ["regress", "multilabel"])
+def test_values_and_tags_go_from_parts_to_labels(command, truth, task):
+    values = read("t.csv").x.round().to_numpy()
+    answers = [values - 1, values + 1] if task == "regress" else [truth, np.char.add(truth, "|shy")]
+    sheets = []
+    for part in (1, 2, 3):
+        first = suggest(command, part, "-n", 30, "--task", task).ulmus_row[:10] - 1
+        sheets += fill(f"{part}.csv", answers[part > 1])
+    command("label", "t.csv", *sheets, "--task", task, "-o", "out.csv")
+    expected = (values + 1) if task == "regress" else [{kind, "shy"} for kind in truth]
+    for row, label in read("out.csv").ulmus_predicted[first].items():
+        assert (label if task == "regress" else set(label.split("|"))) == expected[row]
+
+
 def test_a_tie_after_a_second_look_leaves_no_test(command, truth):
     def is_estimated(*sheets):
         return "not estimated" not in command("label", "t.csv", *sheets, "-o", "out.csv").stderr
@@ -231,7 +297,8 @@ def test_values_take_the_median(command, truth):
     merged, messages = review(command, *sheets, "--task", "regress")
     assert np.allclose(merged.kind.sort_index(), [max(a[0], b[0]), *((a + b) / 2)[1:]])
     lin = 2 * a.cov(b, ddof=0) / (a.var(ddof=0) + b.var(ddof=0) + (a.mean() - b.mean()) ** 2)
-    assert f"30 shared rows: concordance correlation {lin:.2f}." in messages
+    gap = (a - b).abs().mean()
+    assert f"mean of {gap:.3g} on 30 shared rows: concordance correlation {lin:.2f}." in messages
 
 
 def test_each_tag_has_its_own_vote(command, truth):

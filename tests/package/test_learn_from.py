@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.io
 from PIL import Image
 
 LEARN = ["--learn-from", "old.csv"]
@@ -361,3 +362,167 @@ def test_last_weeks_colleagues_vote_and_their_review_stands(run, weeks):
     for sheets in (a + b + c, review + a + c):
         pd.testing.assert_frame_equal(results(run, "new.csv", *sheets), expected)
     assert "disagree on 60" in run("label", "new.csv", *a, *b, *c).stderr
+
+
+def colleagues(weeks, **answers):
+    """Each person's sheet for last week's first rows, by name. Returns the sheets' names."""
+    for name, labels in answers.items():
+        sheet = weeks[0][FEATURES][: len(labels)].assign(ulmus_annotator=name, ulmus_asked="random")
+        sheet.insert(0, "ulmus_row", sheet.index + 1)
+        sheet = sheet.drop(columns="ulmus_annotator") if name == "unnamed" else sheet
+        sheet.assign(kind=list(labels)).to_csv(f"{name}.csv", index=False)
+    return [f"{name}.csv" for name in answers]
+
+
+def each(flag, names):
+    return [f"{flag}={name}" for name in names]
+
+
+def mistaken(kinds):
+    return kinds.map({"wren": "lark", "lark": "dove", "dove": "wren"})
+
+
+def test_the_advice_for_last_weeks_ties_settles_them(run, weeks):
+    labelling(weeks[0], 0).to_csv("old.csv", index=False)
+    truth = weeks[0]["kind"][:60]
+    sheets = colleagues(weeks, a=truth, b=truth.mask(truth.index < 2, mistaken(truth)))
+    line = ["label", "new.csv", *each("--learn-from", sheets)]
+    messages = run(*line).stderr
+    assert "agree on 58 of 60" in messages and "58 earlier rows have a label" in messages
+    (warning,) = re.findall("disagree on 2 of the 60 earlier rows.*", messages)
+    assert "--learn-from" in warning and "--labels" not in warning
+    run("review", "old.csv", *each("--labels", sheets), "-o", "review.csv")
+    fill_in("review.csv", weeks[0])
+    settled = run(*line, "--learn-from=review.csv")
+    assert "from 60 held-out" in settled.stderr and "disagree" not in settled.stderr
+    assert settled.stdout == run("label", "new.csv", "--learn-from=a.csv").stdout
+
+
+def test_last_weeks_sheets_count_as_label_files_do(run, weeks):
+    labelling(weeks[0], 0).to_csv("old.csv", index=False)
+    truth = weeks[0]["kind"][:60]
+    wrong = mistaken(truth)
+    colleagues(weeks, a=truth, b=truth, c=wrong, unnamed=truth)
+    pd.concat(map(pd.read_csv, ["c.csv", "a.csv", "b.csv"])).to_csv("all.csv", index=False)
+    for name in "ac":
+        run("review", "old.csv", f"--labels={name}.csv", "-o", f"seen-{name}.csv")
+    expected = results(run, "new.csv", "--learn-from=a.csv")
+    for sheets in (
+        ["all.csv"],
+        ["a.csv", "unnamed.csv", "c.csv"],
+        # A review's untouched rows outvote nobody.
+        ["a.csv", "b.csv", "c.csv", "seen-c.csv"],
+    ):
+        found = results(run, "new.csv", *each("--learn-from", sheets))
+        pd.testing.assert_frame_equal(found, expected)
+    birds(2, 10).to_csv("other.csv", index=False)
+    line = ["label", "new.csv", "--learn-from=other.csv", "--learn-from=seen-a.csv"]
+    assert "70 earlier rows have a label" in run(*line).stderr
+
+
+@pytest.mark.parametrize("task", ["regress", "multilabel"])
+def test_last_weeks_values_and_tags_are_voted_on(run, weeks, task):
+    old = weeks[0][:60]
+    if task == "regress":
+        merged = (old["wing"] + old["mass"]).round()
+        answers = {"a": merged - 3, "b": merged + 500, "c": merged}
+    else:
+        merged = old["kind"] + "|shy"
+        answers = {"a": old["kind"], "b": mistaken(old["kind"]) + "|shy", "c": merged + "|bold"}
+    line = ["new.csv", f"--task={task}"]
+    pd.testing.assert_frame_equal(
+        results(run, *line, *each("--learn-from", colleagues(weeks, **answers))),
+        results(run, *line, *each("--learn-from", colleagues(weeks, merged=merged))),
+    )
+
+
+def test_targets_in_two_units_are_refused(run, weeks):
+    def weighed(frame, unit):
+        return frame.assign(kind=frame["mass"].astype(str) + unit)
+
+    labelling(weighed(weeks[1], " kg"), 20).to_csv("new.csv", index=False)
+    line = ["label", "new.csv", "--task=regress"]
+    for unit, status in [(" g", 1), (" kg", 0), ("", 0)]:
+        weighed(weeks[0], unit).to_csv("old.csv", index=False)
+        Path("sheet.csv").write_text(f"ulmus_row,kind\n50,30{unit}\n")
+        for source in (LEARN, ["--labels=sheet.csv"]):
+            messages = run(*line, *source, status=status).stderr
+            assert ("'kg' in one file, and in 'g' in another" in messages) == (status == 1)
+
+
+@pytest.mark.parametrize("command", ["train", "evaluate", "review"])
+def test_an_extra_last_column_is_not_taken_for_the_target_of_labelled_data(run, weeks, command):
+    old, new = weeks
+
+    def outcome(*options, status=0):
+        Path("out").unlink(missing_ok=True)
+        output = ["--json"] if command == "evaluate" else ["-o", "out"]
+        result = run(command, "new.csv", *LEARN, *output, *options, status=status)
+        if command == "evaluate" or status:
+            return result.stderr if status else json.loads(result.stdout)["accuracy"]
+        return (
+            run("predict", "out", "new.csv").stdout
+            if command == "train"
+            else Path("out").read_text()
+        )
+
+    new.to_csv("new.csv", index=False)
+    old.to_csv("old.csv", index=False)
+    expected = outcome()
+    old.assign(checker=np.resize(["a", "b"], 150)).to_csv("old.csv", index=False)
+    assert re.search(r"'kind', or in 'checker'.*--target", outcome(status=1))
+    assert outcome("--target=kind") == expected
+
+    # A sheet's header shows that the data has no target of its own.
+    old.to_csv("old.csv", index=False)
+    new[FEATURES].to_csv("new.csv", index=False)
+    assert re.search(r"'site', or in 'kind'.*--target", outcome(status=1))
+    new[["kind"]].set_axis(new.index + 1).to_csv("sheet.csv", index_label="ulmus_row")
+    assert outcome("--labels=sheet.csv") == outcome("--labels=sheet.csv", "--target=kind")
+
+
+def test_marks_for_no_label_show_the_target_as_gaps_do(run, weeks):
+    expected = results(run, "new.csv", *LEARN)
+    weeks[1].assign(kind="todo").to_csv("new.csv", index=False)
+    labelling(weeks[0], 60).assign(checker="a").to_csv("old.csv", index=False)
+    pd.testing.assert_frame_equal(results(run, "new.csv", *LEARN, "--unlabeled=todo"), expected)
+
+
+@pytest.mark.parametrize(
+    ("columns", "status"),
+    [([*FEATURES, "kind"], 1), (FEATURES, 0), (["site", "wing", "mass"], 1)],
+)
+def test_a_file_without_labels_is_told_of_earlier_ones(run, weeks, columns, status):
+    labelling(weeks[1], 0)[columns].to_csv("new.csv", index=False)
+    assert "--learn-from" in run("label", "new.csv", status=status).stderr
+    assert (results(run, "new.csv", *LEARN)["ulmus_predicted"] == weeks[1]["kind"]).mean() > 0.9
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_arrays_are_joined_by_position(run, weeks, dtype):
+    old, new = (
+        np.column_stack([week[["wing", "mass"]], week["kind"].factorize(sort=True)[0]]).astype(
+            dtype
+        )
+        for week in weeks
+    )
+    truth = new[:, 2].copy()
+    old[60:, 2] = new[:, 2] = np.nan
+    arrays = {"old": old, "new": new, "bare": new[:, :2], "joined": np.vstack([new, old])}
+    for name, array in arrays.items():
+        np.save(name, array)
+    scipy.io.savemat("old.mat", {"X": old[:, :2], "y": old[:, 2]})
+    expected = results(run, "joined.npy")[:100]
+    assert (expected["ulmus_predicted"] == truth).mean() > 0.9
+    for data in ("new.npy", "bare.npy"):
+        for earlier in ("old.npy", "old.mat"):
+            pd.testing.assert_frame_equal(results(run, data, "--learn-from", earlier), expected)
+
+    def refusal(*line):
+        return run("label", *line, status=1).stderr
+
+    np.save("first.npy", old[:, ::-1])
+    assert "by position" in refusal("bare.npy", "--learn-from=first.npy", "--target=1")
+    assert "the data an array" in refusal("new.npy", *LEARN)
+    Path("old.svm").write_text("1 1:3 2:4\n2 1:5 2:6\n")
+    assert re.search(r"old.svm.*sparse", refusal("new.npy", "--learn-from=old.svm"))

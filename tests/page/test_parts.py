@@ -71,3 +71,34 @@ def test_a_sheet_without_a_name_can_be_taken_up(serve, birds):
     server.kill()
     serve("birds.csv", "--answers", "old.xlsx", "--annotator", "a").answer_questions(birds, 1)
     assert list(pd.read_excel("old.xlsx", engine="openpyxl").ulmus_annotator) == ["a"] * 3
+
+
+def test_downloads_vote_with_their_own_answers_alone(serve, command, birds):
+    frame = pd.read_csv("birds.csv").assign(kind=pd.Series(birds[:30]))
+    frame.to_csv("birds.csv", index=False)
+    answers = {"a": {0: "owl", 50: "wren", 51: "wren", 52: "dove"}, "b": {50: "lark", 53: "lark"}}
+    for name, own in answers.items():
+        earlier = ["--labels", "birds.a.answers.csv"] if name == "b" else []
+        server = serve("birds.csv", "--annotator", name, *earlier)
+        for row, label in own.items():
+            server.answer(row, label)
+        Path(f"{name}.csv").write_bytes(server.request("download/rows")[1])
+        server.kill()
+    typed = pd.read_csv("b.csv")
+    assert list(typed.ulmus_annotator.dropna().items()) == [(50, "b"), (53, "b")]
+    typed.loc[60, "kind"] = "lark"
+    typed.to_csv("b.csv", index=False)
+
+    def merged(*names):
+        Path("r.csv").unlink(missing_ok=True)
+        command("review", "birds.csv", *[f"--labels={name}" for name in names], "-o", "r.csv")
+        return sheet("r.csv").set_index("ulmus_row")
+
+    both = merged("a.csv", "b.csv")
+    assert list(both.kind[[1, 51, 52, 53, 54, 61]]) == ["owl", "", "wren", "dove", "lark", "lark"]
+    assert both.ulmus_answers[both.ulmus_answers != ""].to_dict() == {51: "a: wren; b: lark"}
+    assert both.equals(merged("b.csv", "birds.a.answers.csv"))
+    assert list(merged("b.csv").kind[[1, 51, 52]]) == ["owl", "lark", "wren"]
+
+    line = ["label", "birds.csv", "--learn-from=a.csv", "--learn-from=b.csv", "-o", "out.csv"]
+    assert "30 of 240 rows and 34 earlier rows have a label" in command(*line).stderr

@@ -74,22 +74,42 @@ async def post(app, body):
     return sent[0]["status"], json.loads(sent[1]["body"])
 
 
-def test_the_web_service_in_the_docs_answers(root, orders, tmp_path, monkeypatch):
-    frame, y = orders
+@pytest.fixture
+def service(root, tmp_path, monkeypatch):
+    """Serves a model as the docs do, and returns a function that posts a body to it."""
     monkeypatch.chdir(tmp_path)
+
+    def start(model):
+        model.save("model.ulmus")
+        names = {}
+        exec(re.search(r"```py\n(.*?)```", (root / "docs/python.md").read_text(), re.S)[1], names)
+        return lambda body: asyncio.run(post(names["app"], body.encode()))
+
+    return start
+
+
+def test_the_web_service_in_the_docs_answers(service, orders):
+    frame, y = orders
     model = ulmus.ELMClassifier().fit(frame, y)
-    model.save("model.ulmus")
-    names = {}
-    exec(re.search(r"```py\n(.*?)```", (root / "docs/python.md").read_text(), re.S)[1], names)
-
-    def answer(body):
-        return asyncio.run(post(names["app"], body.encode()))
-
-    assert answer(frame.to_json(orient="records")) == (200, model.predict(frame).tolist())
-    assert answer(frame.iloc[0].to_json()) == (200, [model.predict(frame)[0]])
+    answer = service(model)
+    columns = {"predicted": model.predict(frame), "accepted": model.accepted(frame, 0.9)}
+    expected = pd.DataFrame(columns).to_dict("records")
+    assert answer(frame.to_json(orient="records")) == (200, expected)
+    assert answer(frame.iloc[0].to_json()) == (200, expected[:1])
     assert answer(json.dumps(frame.iloc[0].to_dict() | {"zone": "\ud83d"}))[0] == 200
     for bad in ("{", "[]", "3", "null", '"text"', '{"size": 1}'):
         assert answer(bad)[0] == 400
+
+
+@pytest.mark.filterwarnings("ignore:.*missing or new")
+def test_the_web_service_accepts_no_class_for_a_null_text(service):
+    y = np.resize(["bills"] * 9 + ["trips"], 200)
+    words = {"bills": "Pay invoice {} by bank transfer", "trips": "Flight {} leaves the airport"}
+    frame = pd.DataFrame({"text": [words[topic].format(k) for k, topic in enumerate(y)]})
+    answer = service(ulmus.ELMClassifier(encoder="none").fit(frame, y))
+    status, rows = answer(json.dumps([{"text": text} for text in (frame["text"][0], None, "")]))
+    assert status == 200 and [row["accepted"] for row in rows] == [True, False, False]
+    assert answer('{"text": null}') == (200, rows[1:2])
 
 
 @pytest.mark.parametrize("convert", [pd.DataFrame.copy, pl.from_pandas, pa.Table.from_pandas])

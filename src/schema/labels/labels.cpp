@@ -83,7 +83,8 @@ void check_looks_like_classes(const Labels& labels, Summary& summary) {
   if (labels.type == LabelType::real && n_classes > 10 && 4 * n_classes > n_labeled) {
     fail(phrase("the target has {} different values in {} labelled rows, like a quantity",
                 n_classes, n_labeled),
-         {phrase("use {}", option("task", "regress")), rename});
+         {phrase("use {}", option("task", "regress")), rename,
+          phrase("if there is none, learn from a labelled file with {}", option("learn_from"))});
   }
   const bool is_full = n_labeled == labels.rows();
   const bool numeric = labels.type == LabelType::real || labels.type == LabelType::integer;

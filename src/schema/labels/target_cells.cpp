@@ -90,8 +90,8 @@ TargetCells column_targets(const Table& table, Index column, const ReadRequest& 
   const bool is_text = table.has_text(column);
   Summary on_units;
   const bool may_have_unit = is_text && request.options.task == Task::regress;
-  const TargetReader read(request, is_text ? table.dialect.decimal : '.',
-                          may_have_unit ? shared_unit(table, {column}, false, on_units) : "",
+  const std::string unit = may_have_unit ? shared_unit(table, {column}, false, on_units) : "";
+  const TargetReader read(request, is_text ? table.dialect.decimal : '.', unit,
                           table.fields[column].type == CellType::category);
   TargetCells target{std::vector<std::string>(table.rows()), table.fields[column].name};
   parallel_chunks(table.rows(), 1024, [&](Index first, Index count) {
@@ -106,6 +106,7 @@ TargetCells column_targets(const Table& table, Index column, const ReadRequest& 
                                           });
     }
   });
+  if (unit != abbreviated_count) target.unit = unit;
   target.warnings = std::move(on_units.messages);
   if (request.options.task == Task::multilabel) replace_joining_hashes(target.cells);
   if (is_text) collect_markers(target, [&](Index row) { return table.text->cell(row, column); });
@@ -135,6 +136,14 @@ void require_label_count(Index n_labels, Index n_rows) {
       "it has {}, but the data has {}; give one for each row, blank where there is none, or a "
       "sheet with a ulmus_row column",
       counted(n_labels, "label"), counted(n_rows, "row"));
+}
+
+void join_units(const TargetCells& further, TargetCells& joined) {
+  if (joined.unit.empty()) joined.unit = further.unit;
+  if (further.unit.empty() || unit_ratio(further.unit, joined.unit) == 1) return;
+  fail(phrase("the target is in {} in one file, and in {} in another", shown(joined.unit),
+              shown(further.unit)),
+       {phrase("write all in one unit")});
 }
 
 void warn_of_doubts(const TargetCells& target, const ReadOptions& options, Summary& summary) {

@@ -28,6 +28,10 @@ struct TargetCells {
   std::map<Index, std::string> reviewed_votes{};
   // The answers of named people. They are in `cells` only once they are counted.
   Polls polls{};
+  // By row: labels that a named person's download only repeats, from the data or from colleagues.
+  std::map<Index, Vote> repeated{};
+  // The unit that the cells of a quantity spelt, if any.
+  std::string unit{};
 };
 
 TargetCells column_targets(const Table& table, Index column, const ReadRequest& request);
@@ -35,6 +39,9 @@ TargetCells list_targets(const LabelList& list, const ReadRequest& request);
 
 // Throws unless a file has a label, or a blank, for each row.
 void require_label_count(Index n_labels, Index n_rows);
+
+// Gives `joined` the unit of further values. Throws if it has another.
+void join_units(const TargetCells& further, TargetCells& joined);
 
 // Passes on the target's warnings, and adds one for a word such as NA that was taken for no label,
 // but may be a class.

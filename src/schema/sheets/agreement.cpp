@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "core/arrays.hpp"
@@ -40,12 +41,13 @@ std::optional<double> kappa(const std::vector<VotePair>& rows, Task task) {
   return 1 - observed / by_chance;
 }
 
+std::vector<double> voted_values(const std::vector<VotePair>& rows, int k) {
+  return transformed(rows, [k](VotePair row) { return parse_double(row[k]->label).value(); });
+}
+
 std::optional<double> concordance(const std::vector<VotePair>& rows) {
-  const auto values_of = [&](int k) {
-    return transformed(rows, [k](VotePair row) { return parse_double(row[k]->label).value(); });
-  };
-  const std::vector<double> a = values_of(0);
-  const std::vector<double> b = values_of(1);
+  const std::vector<double> a = voted_values(rows, 0);
+  const std::vector<double> b = voted_values(rows, 1);
   const double mean_a = sum(a) / static_cast<double>(rows.size());
   const double mean_b = sum(b) / static_cast<double>(rows.size());
   double observed = 0;
@@ -59,13 +61,25 @@ std::optional<double> concordance(const std::vector<VotePair>& rows) {
   return 1 - observed / by_chance;
 }
 
+// Two people's values are seldom the same, so those are told by how far apart they are.
+std::string likeness(const std::vector<VotePair>& rows, Task task) {
+  if (task != Task::regress) {
+    return fmt::format("agree on {} of", std::ranges::count_if(rows, [task](VotePair row) {
+                         return answer_keys(row[0]->label, task) ==
+                                answer_keys(row[1]->label, task);
+                       }));
+  }
+  std::vector<double> gaps = voted_values(rows, 0);
+  std::ranges::transform(gaps, voted_values(rows, 1), gaps.begin(),
+                         [](double a, double b) { return std::abs(a - b); });
+  return fmt::format("differ by a mean of {} on",
+                     rounded_text(sum(gaps) / static_cast<double>(gaps.size()), 3));
+}
+
 void describe_pair(const std::vector<VotePair>& rows, Task task, Summary& summary) {
   const auto name = [&](int k) {
     return rows[0][k]->annotator.empty() ? "The unnamed sheets" : shown(rows[0][k]->annotator);
   };
-  const Index n_same = std::ranges::count_if(rows, [task](VotePair row) {
-    return answer_keys(row[0]->label, task) == answer_keys(row[1]->label, task);
-  });
   const char* measure = task == Task::classify  ? "Cohen's kappa"
                         : task == Task::regress ? "concordance correlation"
                                                 : "kappa over all tags";
@@ -76,7 +90,7 @@ void describe_pair(const std::vector<VotePair>& rows, Task task, Summary& summar
     verdict = score ? fmt::format("{} {:.2f}", measure, *score)
                     : "the answers vary too little to tell that from chance";
   }
-  note(summary, "{} and {} agree on {} of {}: {}.", name(0), name(1), n_same,
+  note(summary, "{} and {} {} {}: {}.", name(0), name(1), likeness(rows, task),
        counted(std::ssize(rows), "shared row"), verdict);
 }
 

@@ -59,6 +59,26 @@ OutputColumn annotator_column(const std::string& name, Index n_rows) {
   return {"ulmus_annotator", std::vector<std::string>(n_rows, name)};
 }
 
+OutputColumn annotator_column(const std::string& name, Index n_rows, const Labels& first,
+                              const Labels& now, const Polls& polls) {
+  const auto is_own = [&](Index row) {
+    if (!now.is_labeled(row) || !first.is_labeled(row)) return now.is_labeled(row);
+    const std::string& label = now.classes[now.indices[row]];
+    const auto poll = polls.find(row);
+    const Vote* vote = poll == polls.end() ? nullptr : vote_of(name, poll->second);
+    return label != first.classes[first.indices[row]] ||
+           (vote != nullptr && spelling_key(vote->label) == spelling_key(label));
+  };
+  OutputColumn column = annotator_column("", n_rows);
+  for (const Index row : indices_where(n_rows, is_own)) column.texts[row] = name;
+  return column;
+}
+
+bool is_named_download(const Table& file) {
+  return file.field_named("ulmus_annotator") && file.field_named("ulmus_predicted") &&
+         file.field_named("ulmus_asked");
+}
+
 std::vector<std::string> read_annotators(const Table& sheet) {
   std::vector<std::string> names = typed_texts(sheet, "ulmus_annotator");
   std::map<std::string, std::string> people;
@@ -66,7 +86,14 @@ std::vector<std::string> read_annotators(const Table& sheet) {
     if (!name.empty()) people.try_emplace(label_key(name), name);
   }
   if (people.empty()) return {};
-  if (people.size() == 1) std::ranges::fill(names, people.begin()->second);
+  if (people.size() > 1) return names;
+  // A download says how each of its labels was asked for, so a row without that was typed in.
+  const std::vector<std::string> ways =
+      is_named_download(sheet) ? typed_texts(sheet, "ulmus_asked") : std::vector<std::string>();
+  for (Index row = 0; row < sheet.rows(); ++row) {
+    if (ways.empty() || ways[row].empty() || !names[row].empty())
+      names[row] = people.begin()->second;
+  }
   return names;
 }
 

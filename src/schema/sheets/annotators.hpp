@@ -22,6 +22,14 @@ const Vote* vote_of(const std::string& annotator, const Poll& poll);
 // The column ulmus_annotator.
 OutputColumn annotator_column(const std::string& name, Index n_rows);
 
+// That column for a download of `n_rows` rows. It has the name only where the person has answered:
+// where the labels are `now` other than at `first`, or are that person's votes in the `polls`.
+OutputColumn annotator_column(const std::string& name, Index n_rows, const Labels& first,
+                              const Labels& now, const Polls& polls);
+
+// Whether the file is such a download, whose labels without a name are other people's.
+bool is_named_download(const Table& file);
+
 // For each row, or empty if the sheet names nobody. Where it names one person, rows that were added
 // without a name are theirs too.
 std::vector<std::string> read_annotators(const Table& sheet);

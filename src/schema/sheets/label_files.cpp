@@ -14,6 +14,7 @@
 #include "schema/sheets/agreement.hpp"
 #include "schema/sheets/annotators.hpp"
 #include "schema/sheets/respelling.hpp"
+#include "schema/sheets/reworded_headers.hpp"
 #include "schema/sheets/sheet_paths.hpp"
 #include "schema/sheets/sheets.hpp"
 #include "schema/sheets/voting.hpp"
@@ -116,6 +117,7 @@ void overlay(const TargetCells& upper, TargetCells& lower, Beneath beneath, Summ
   const std::string_view whose = beneath == Beneath::data ? "the data" : "the earlier files";
   const Index n_rows = std::ssize(upper.cells);
   const bool has_labels = !std::ranges::all_of(lower.cells, &std::string::empty);
+  join_units(upper, lower);
   lower.cells.resize(n_rows);
   if (!upper.provenance.empty()) lower.provenance.resize(n_rows);
   if (!upper.reviewed.empty()) lower.reviewed.resize(n_rows);
@@ -148,14 +150,17 @@ void overlay(const TargetCells& upper, TargetCells& lower, Beneath beneath, Summ
                 whose, shown_rows(outdated)));
   }
   warn_of_overruled(overruled, whose, summary);
+  if (overruled.empty() || beneath == Beneath::data) return;
+  summary.messages.back().advice.push_back(
+      phrase("if the files are different people's, name those in a column ulmus_annotator"));
 }
 
 // The positions of the reviews, if other sheets name people: those reviews settle the vote.
-std::vector<Index> reviews_of_votes(const std::vector<LabelFile>& files) {
+std::vector<Index> reviews_of_votes(std::span<const Table* const> sheets) {
   std::vector<Index> reviews;
   bool has_names = false;
-  for (Index k = 0; k < std::ssize(files); ++k) {
-    const Table* sheet = std::get_if<Table>(&files[k]);
+  for (Index k = 0; k < std::ssize(sheets); ++k) {
+    const Table* sheet = sheets[k];
     if (sheet == nullptr) continue;
     if (is_review(*sheet)) {
       reviews.push_back(k);
@@ -175,9 +180,12 @@ void warn_of_overruled(std::span<const Index> rows, std::string_view whose, Summ
        {phrase("to keep those, clear these answers")});
 }
 
-std::vector<LabelFile> read_label_files(const ReadOptions& options) {
+std::vector<LabelFile> read_label_files(const std::vector<std::string>& data_names,
+                                        const ReadOptions& options) {
   return transformed(options.label_files, [&](const std::string& source) {
-    return in_file(source, [&] { return read_beside_data(source, options); });
+    LabelFile file = in_file(source, [&] { return read_beside_data(source, options); });
+    if (Table* sheet = std::get_if<Table>(&file)) restore_headers(*sheet, data_names);
+    return file;
   });
 }
 
@@ -210,6 +218,36 @@ TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_s
   return target;
 }
 
+void MergedAnswers::merge(std::span<const Table* const> sheets,
+                          const std::function<void(Index)>& add_file, Summary& summary) {
+  const std::vector<Index> reviews = reviews_of_votes(sheets);
+  std::ranges::for_each(without(all_indices(std::ssize(sheets)), reviews), add_file);
+  if (!uncounted_.empty()) {
+    labels_.polls = std::exchange(uncounted_, {});
+    count_votes(task_, labels_);
+    describe_agreement(labels_.polls, task_, summary);
+  }
+  for (const auto& [row, vote] : std::exchange(labels_.repeated, {})) {
+    if (!labels_.cells[row].empty() || labels_.polls.contains(row)) continue;
+    labels_.cells[row] = vote.label;
+    labels_.provenance[row] = vote.provenance;
+  }
+  std::ranges::for_each(reviews, add_file);
+}
+
+void MergedAnswers::add(const TargetCells& answers, Summary& summary) {
+  overlay(answers, labels_, Beneath::files, summary);
+  warn_of_overruled(add_votes(answers.polls, task_, uncounted_), "that person's earlier files",
+                    summary);
+  settle_disputes(answers, labels_.polls);
+  for (const auto& [row, vote] : answers.repeated) labels_.repeated[row] = vote;
+}
+
+void lay_over(TargetCells answers, TargetCells& in_data, Summary& summary) {
+  overlay(answers, in_data, Beneath::data, summary);
+  in_data.polls = std::move(answers.polls);
+}
+
 LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
                        const ReadRequest& request, Summary& summary)
     : n_rows_(table.rows()),
@@ -217,7 +255,9 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
       are_scored_(request.layout.has_value()),
       classes_(request.known_classes()) {
   SheetReader sheets(table, request);
-  Polls polls;
+  MergedAnswers merged(task_);
+  const std::vector<const Table*> tables =
+      transformed(files, [](const LabelFile& file) { return std::get_if<Table>(&file); });
   const auto add_file = [&](Index k) {
     const std::string& source = request.options.label_files[k];
     Summary on_file;
@@ -226,15 +266,10 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
                                       : array_targets(list, table.row_shape, request, on_file);
     };
     const auto from_table = [&](const Table& sheet) {
-      return sheets.read(with_paths_from(table, sheet), merged_.name, on_file);
+      return sheets.read(with_paths_from(table, sheet), merged.labels().name, on_file);
     };
-    const TargetCells answers =
-        in_file(source, [&] { return match(files[k], from_list, from_table); });
-    overlay(answers, merged_, Beneath::files, on_file);
-    warn_of_overruled(add_votes(answers.polls, task_, polls), "that person's earlier files",
-                      on_file);
-    settle_disputes(answers, merged_.polls);
-    const Table* sheet = std::get_if<Table>(&files[k]);
+    in_file(source, [&] { merged.add(match(files[k], from_list, from_table), on_file); });
+    const Table* sheet = tables[k];
     covers_rows_ = covers_rows_ || sheet == nullptr || !is_sheet(*sheet, n_rows_);
     if (sheet != nullptr) append(sheet->summary, on_file);
     for (Message& message : on_file.messages) {
@@ -242,14 +277,8 @@ LabelFiles::LabelFiles(const std::vector<LabelFile>& files, const Table& table,
       add(std::move(message), summary);
     }
   };
-  const std::vector<Index> reviews = reviews_of_votes(files);
-  std::ranges::for_each(without(all_indices(std::ssize(files)), reviews), add_file);
-  if (!polls.empty()) {
-    merged_.polls = std::exchange(polls, {});
-    count_votes(task_, merged_);
-    describe_agreement(merged_.polls, task_, summary);
-  }
-  std::ranges::for_each(reviews, add_file);
+  merged.merge(tables, add_file, summary);
+  merged_ = merged.labels();
 }
 
 bool LabelFiles::fill_gaps_of(const TargetCells& column) const {
@@ -299,9 +328,8 @@ TargetCells LabelFiles::merged_into(TargetCells in_data, Summary& summary) const
                 counted(n_rows_ - n_blank, "label")),
          {phrase("to score only those of {}, use {}", option("labels"), option("target", "none"))});
   }
-  overlay(answers, in_data, Beneath::data, summary);
-  in_data.polls = std::move(answers.polls);
-  leave_ties_open(task_, are_scored_, in_data, summary);
+  lay_over(std::move(answers), in_data, summary);
+  leave_ties_open(task_, are_scored_ ? Polled::scored_rows : Polled::own_rows, in_data, summary);
   return in_data;
 }
 

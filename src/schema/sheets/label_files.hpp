@@ -1,13 +1,16 @@
 // Labels that come in files of their own: one for each row, or a sheet of some rows.
 #pragma once
 
+#include <functional>
+
 #include "io/format.hpp"
 #include "schema/labels/labels.hpp"
 
 namespace ulmus {
 
-// What options.label_files hold. A pipe can be read only once.
-std::vector<LabelFile> read_label_files(const ReadOptions& options);
+// What options.label_files hold, for data with these columns. A pipe can be read only once.
+std::vector<LabelFile> read_label_files(const std::vector<std::string>& data_names,
+                                        const ReadOptions& options);
 
 // An array of labels for rows of this shape: their count, or a cube's height and width.
 TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_shape,
@@ -15,6 +18,28 @@ TargetCells array_targets(const LabelList& list, const std::vector<Index>& row_s
 
 // Warns that answers take the place of these rows' other labels in `whose`, such as "the data".
 void warn_of_overruled(std::span<const Index> rows, std::string_view whose, Summary& summary);
+
+// One label for each row, from several files' answers.
+class MergedAnswers {
+ public:
+  explicit MergedAnswers(Task task) : task_(task) {}
+
+  // Calls `add_file` with each file's position, for it to add() that file's answers. Reviews come
+  // last, once the votes are counted. A file that is no table is null in `sheets`.
+  void merge(std::span<const Table* const> sheets, const std::function<void(Index)>& add_file,
+             Summary& summary);
+  void add(const TargetCells& answers, Summary& summary);
+
+  const TargetCells& labels() const { return labels_; }
+
+ private:
+  Task task_;
+  TargetCells labels_;
+  Polls uncounted_;
+};
+
+// Lays merged answers, with their polls, over the labels `in_data`.
+void lay_over(TargetCells answers, TargetCells& in_data, Summary& summary);
 
 // The labels that such files give a table's rows.
 class LabelFiles {

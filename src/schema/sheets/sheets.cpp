@@ -63,16 +63,19 @@ void settle_unmatched(const Table& sheet, const std::vector<Index>& rows,
   }
 }
 
-void require_one_label(const Place& place, Index row, const std::string& earlier,
+// The error has the number that the sheet shows for its row `i`, or else that of the table's `row`.
+void require_one_label(const Table& sheet, Index i, Index row, const std::string& earlier,
                        const std::string& answer) {
-  if (!earlier.empty() && spelling_key(earlier) != spelling_key(answer))
-    fail_at(place, "row {} is labelled both {} and {}", row + 1, shown(earlier), shown(answer));
+  if (earlier.empty() || spelling_key(earlier) == spelling_key(answer)) return;
+  const std::optional<Index> numbers = row_number_column(sheet);
+  fail_at(sheet.place(i), "row {} is labelled both {} and {}",
+          numbers ? printable(sheet.text->cell(i, *numbers)) : std::to_string(row + 1),
+          shown(earlier), shown(answer));
 }
 
-void cast_vote(const Place& place, Index row, Vote vote, Polls& polls) {
-  if (const Vote* earlier = vote_of(vote.annotator, polls[row]))
-    return require_one_label(place, row, earlier->label, vote.label);
-  polls[row].votes.push_back(std::move(vote));
+// A review's answers are nobody's votes.
+std::vector<std::string> voters(const Table& sheet) {
+  return is_review(sheet) ? std::vector<std::string>() : read_annotators(sheet);
 }
 
 }  // namespace
@@ -140,41 +143,64 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
   TargetCells given = column_targets(sheet, answers, request_);
   if (row_number_column(sheet)) given.markers.emplace();  // Each row was blank at first.
   warn_of_doubts(given, request_.options, summary);
-  std::vector<std::string> written = written_labels(sheet);
-  const std::vector<std::string> people =
-      is_review(sheet) ? std::vector<std::string>() : read_annotators(sheet);
   // A spreadsheet's spelling of a class is not to count as a vote for another.
-  const bool is_vote = !people.empty() && request_.options.task == Task::classify;
-  restore_spellings(written, is_vote ? request_.known_classes() : std::span<const std::string>(),
+  const bool is_vote = !voters(sheet).empty() && request_.options.task == Task::classify;
+  restore_spellings(written_labels(sheet),
+                    is_vote ? request_.known_classes() : std::span<const std::string>(),
                     given.cells, summary);
-  if (!is_review(sheet)) written.clear();  // Only a review's are to be checked.
-  const std::vector<std::string> shown_votes = read_votes_texts(sheet);
-  const std::vector<Provenance> asked = read_asked(sheet);
-  const std::vector<Index> rows = indices_where(sheet.rows(), [&](Index i) {
+  given.provenance = read_asked(sheet);
+  const std::vector<Index> rows = answered_rows(given);
+  return placed_answers(sheet, given, rows, find_rows(sheet, answers, rows, summary),
+                        table_.rows());
+}
+
+std::vector<Index> answered_rows(const TargetCells& given) {
+  const std::vector<Provenance>& asked = given.provenance;
+  return indices_where(std::ssize(given.cells), [&](Index i) {
     return !given.cells[i].empty() || (!asked.empty() && !asked[i].ruled_out.empty());
   });
-  const std::vector<Index> found = find_rows(sheet, answers, rows, summary);
-  TargetCells target{std::vector<std::string>(table_.rows()), given.name};
-  if (!asked.empty()) target.provenance.resize(table_.rows());
-  if (!written.empty()) target.reviewed.resize(table_.rows());
+}
+
+TargetCells placed_answers(const Table& sheet, const TargetCells& given,
+                           std::span<const Index> rows, std::span<const Index> found,
+                           Index n_rows) {
+  // Only a review's labels are to be checked.
+  const std::vector<std::string> written =
+      is_review(sheet) ? written_labels(sheet) : std::vector<std::string>();
+  const std::vector<std::string> people = voters(sheet);
+  const std::vector<std::string> shown_votes = read_votes_texts(sheet);
+  const std::vector<Provenance>& asked = given.provenance;
+  const bool repeats_labels = is_named_download(sheet);
+  TargetCells target{
+      .cells = std::vector<std::string>(n_rows), .name = given.name, .unit = given.unit};
+  if (!asked.empty()) target.provenance.resize(n_rows);
+  if (!written.empty()) target.reviewed.resize(n_rows);
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    if (found[k] < 0) continue;
-    std::string& label = target.cells[found[k]];
-    const std::string& answer = given.cells[rows[k]];
+    const Index i = rows[k];
+    const Index row = found[k];
+    if (row < 0) continue;
+    std::string& label = target.cells[row];
+    const std::string& answer = given.cells[i];
     if (!label.empty() && answer.empty()) continue;
-    if (!answer.empty() && !people.empty() && !people[rows[k]].empty()) {
-      cast_vote(sheet.place(rows[k]), found[k],
-                {people[rows[k]], answer, asked.empty() ? Provenance() : asked[rows[k]]},
-                target.polls);
+    const Vote vote{people.empty() ? "" : people[i], answer,
+                    asked.empty() ? Provenance() : asked[i]};
+    if (!answer.empty() && !vote.annotator.empty()) {
+      const Vote* earlier = vote_of(vote.annotator, target.polls[row]);
+      if (earlier != nullptr) require_one_label(sheet, i, row, earlier->label, answer);
+      if (earlier == nullptr) target.polls[row].votes.push_back(vote);
       continue;
     }
-    require_one_label(sheet.place(rows[k]), found[k], label, answer);
+    if (!answer.empty() && repeats_labels) {
+      target.repeated[row] = vote;
+      continue;
+    }
+    require_one_label(sheet, i, row, label, answer);
     label = answer;
-    if (!shown_votes.empty()) target.reviewed_votes[found[k]] = shown_votes[rows[k]];
-    if (!asked.empty()) target.provenance[found[k]] = asked[rows[k]];
+    if (!shown_votes.empty()) target.reviewed_votes[row] = shown_votes[i];
+    if (!asked.empty()) target.provenance[row] = asked[i];
     if (written.empty()) continue;
-    target.reviewed[found[k]] = written[rows[k]];
-    if (is_same_label(written[rows[k]], answer)) label = written[rows[k]];
+    target.reviewed[row] = written[i];
+    if (is_same_label(written[i], answer)) label = written[i];
   }
   return target;
 }

@@ -35,6 +35,13 @@ class SheetReader {
   std::set<Index> taken_;
 };
 
+// The rows for which a sheet's column gives a label, or rules out a class.
+std::vector<Index> answered_rows(const TargetCells& given);
+
+// What is `given` in the sheet's `rows`, moved to those that were `found` for them among `n_rows`.
+TargetCells placed_answers(const Table& sheet, const TargetCells& given,
+                           std::span<const Index> rows, std::span<const Index> found, Index n_rows);
+
 // Whether its rows are numbered, or else too few or too many to be the table's in turn.
 bool is_sheet(const Table& labels, Index n_rows);
 

@@ -64,11 +64,15 @@ Provenance fairest_provenance(const std::vector<Vote>& votes) {
   return std::ranges::min(votes, {}, rank).provenance;
 }
 
-Phrase advice_to_review() {
+Phrase advice_to_review(Polled polled) {
+  if (polled == Polled::earlier_rows) {
+    return phrase("settle them with ulmus review on their own data, and add its sheet here with {}",
+                  option("learn_from"));
+  }
   return phrase("settle them with ulmus review, and add its sheet with {}", option("labels"));
 }
 
-void warn_of_disputes(const Polls& polls, Task task, Summary& summary) {
+void warn_of_disputes(const Polls& polls, Task task, Polled polled, Summary& summary) {
   std::map<Outcome, Index> counts;
   Index n_shared = 0;
   for (const auto& [row, poll] : polls) {
@@ -88,8 +92,23 @@ void warn_of_disputes(const Polls& polls, Task task, Summary& summary) {
   if (n_ties > 0) parts.push_back(counted(n_ties, "tie") + " left unlabelled");
   warn(summary, {},
        phrase("people disagree on {} of the {} that several answered ({})", n_ties + n_decided,
-              counted(n_shared, "row"), fmt::to_string(fmt::join(parts, ", "))),
-       {advice_to_review()});
+              counted(n_shared, polled == Polled::earlier_rows ? "earlier row" : "row"),
+              fmt::to_string(fmt::join(parts, ", "))),
+       {advice_to_review(polled)});
+}
+
+void describe_lost_tests(Index n_tests, const Polls& polls, Polled polled, Summary& summary) {
+  note(summary,
+       "Until the ties are settled, a sample of {} is no test: without its hard rows it would "
+       "flatter the fit.",
+       counted(n_tests, polled == Polled::earlier_rows ? "earlier row" : "row"));
+  if (polled == Polled::earlier_rows) return;
+  const Index n_ties = std::ranges::count(polls, Outcome::tie,
+                                          [](const auto& entry) { return entry.second.outcome; });
+  note(summary,
+       "To settle them, run ulmus review with these sheets and -o review.csv. Fill in the last "
+       "column of its first {}, and add {}.",
+       n_ties == 1 ? "row" : counted(n_ties, "row"), option("labels", "review.csv"));
 }
 
 }  // namespace
@@ -152,8 +171,8 @@ void settle_disputes(const TargetCells& review, Polls& polls) {
   }
 }
 
-void leave_ties_open(Task task, bool are_scored, TargetCells& target, Summary& summary) {
-  warn_of_disputes(target.polls, task, summary);
+void leave_ties_open(Task task, Polled polled, TargetCells& target, Summary& summary) {
+  warn_of_disputes(target.polls, task, polled, summary);
   bool has_tied_test = false;
   bool was_singled_out = false;
   for (const auto& [row, poll] : target.polls) {
@@ -174,18 +193,16 @@ void leave_ties_open(Task task, bool are_scored, TargetCells& target, Summary& s
     return is_fair(target.provenance[row]) &&
            (is_shared || (was_singled_out && !target.cells[row].empty()));
   });
+  const bool are_scored = polled == Polled::scored_rows;
   for (const Index row : tests) {
     target.provenance[row] = {Asked::picked};
     if (are_scored) target.cells[row].clear();
   }
   if (are_scored && std::ranges::all_of(target.cells, &std::string::empty)) {
     fail(phrase("some answers are tied, and a score without those hard rows would be too high"),
-         {advice_to_review()});
+         {advice_to_review(polled)});
   }
-  note(summary,
-       "Until the ties are settled, a sample of {} is no test: without its hard rows it would "
-       "flatter the fit.",
-       counted(std::ssize(tests), "row"));
+  describe_lost_tests(std::ssize(tests), target.polls, polled, summary);
 }
 
 }  // namespace ulmus

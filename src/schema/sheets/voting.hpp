@@ -22,12 +22,15 @@ void count_votes(Task task, TargetCells& target);
 // Marks the disputes that a review answers, or whose majority it shows and lets stand.
 void settle_disputes(const TargetCells& review, Polls& polls);
 
+// What people voted on: the data's rows, those that score a model, or those of earlier files.
+enum class Polled { own_rows, scored_rows, earlier_rows };
+
 // Takes the labels of ties away, and says how many rows are disputed.
 //
 // Ties are hard rows, so a fair sample without them would flatter the fit. While it has any, no row
 // that several people answered is a test, as that does not depend on how hard a row is. If a tied
-// row was singled out for a second look, it does depend on that, and no row at all is a test. Where
-// all labels `are_scored`, those that are no test go.
-void leave_ties_open(Task task, bool are_scored, TargetCells& target, Summary& summary);
+// row was singled out for a second look, it does depend on that, and no row at all is a test. Among
+// scored rows, the labels that are no test go.
+void leave_ties_open(Task task, Polled polled, TargetCells& target, Summary& summary);
 
 }  // namespace ulmus
