@@ -52,20 +52,21 @@ std::string labelled_extension(const Table& table) {
 
 // The downloads fit a copy of the labels, so that answers can go on meanwhile.
 void write_download(const Context& context, Page& page, const DataFileContents& contents,
-                    const ServeOptions& serving, const std::filesystem::path& path) {
+                    const Extras& extras, const std::string& title, const std::string& annotator,
+                    const std::filesystem::path& path) {
   const Labels labels = page.answers().labels();
   const SessionRows& rows = page.session().rows();
   if (path.extension() == ".html")
-    return report(context, serving.title, rows.samples(), labels, rows.options()).save(path);
+    return report(context, title, rows.samples(), labels, rows.options()).save(path);
   const Labeling labeling = labeling_of(rows.fit(context, labels));
   if (path.extension() == ".ulmus") return labeling.model.save(path);
   std::vector<OutputColumn> columns = page.note_columns();
-  if (const std::string& name = serving.annotator.name; !name.empty()) {
-    columns.push_back(annotator_column(name, contents.data.table.rows(), contents.labels, labels,
-                                       contents.polls));
+  if (!annotator.empty()) {
+    columns.push_back(annotator_column(annotator, contents.data.table.rows(), contents.labels,
+                                       labels, contents.polls));
   }
-  write_labeling(context, contents.data, labels, labeling, {.accept = serving.accept}, path,
-                 TargetColumn::filled, std::move(columns));
+  write_labeling(context, contents.data, labels, labeling, extras, path, TargetColumn::filled,
+                 std::move(columns));
 }
 
 // A table from someone else may name any picture or document on this computer.
@@ -178,7 +179,8 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
       .image_path = [&](Index row, Index column) { return page.display().image_path(row, column); },
       .write =
           [&](const std::string& path) {
-            write_download(stoppable, page, contents, serving, path);
+            write_download(stoppable, page, contents, {.accept = serving.accept}, serving.title,
+                           annotator.name, path);
           },
       .stop = [&] { has_stopped = true; },
   });

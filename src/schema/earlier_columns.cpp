@@ -1,12 +1,14 @@
 #include "schema/earlier_columns.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/arrays.hpp"
 #include "core/content.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "io/array.hpp"
 #include "io/cells.hpp"
 #include "io/units.hpp"
 #include "schema/columns/bookkeeping.hpp"
@@ -46,6 +48,15 @@ void require_one_form(const Table& earlier, const Table& data) {
   }
   fail(phrase("it is a table, and the data an array"),
        {phrase("save its rows as an array, whose last column has their labels or NaN")});
+}
+
+void restack_like(const Table& earlier, Table& data) {
+  if (data.row_shape.size() != 2) return;
+  const bool is_stack = earlier.row_shape.size() == 2 && earlier.labels &&
+                        earlier.labels->size() == earlier.row_shape[0];
+  const Index n_features =
+      is_stack ? earlier.row_shape[1] * earlier.cols() : earlier.cols() - (earlier.labels ? 0 : 1);
+  if (n_features == data.row_shape[1] * data.cols()) restack(data);
 }
 
 void leave_out_extras(const Table& earlier, const Table& data, Summary& summary) {
@@ -106,6 +117,20 @@ void require_fields(const std::string& name, const std::vector<std::optional<Ind
                  shown_list(take(matched_names(data), needed))),
           {phrase("name the columns alike in both files"),
            phrase("leave out what it lacks with {}", option("ignore"))});
+}
+
+void refuse_infinite_values(const Dataset& joined, Index n_own) {
+  const auto& values = std::get<Matrix<double>>(joined.features.values);
+  const std::vector<Column>& columns = joined.features.columns;
+  for (Index row = n_own; row < values.rows(); ++row) {
+    for (Index j = 0; j < values.cols(); ++j) {
+      if (!std::isinf(values(row, j)) || !is_used(columns[j])) continue;
+      Place place = joined.table.place(row);
+      place.column = j + 1;
+      place.column_name = columns[j].name;
+      fail_at(place, "the value is infinity");
+    }
+  }
 }
 
 }  // namespace ulmus

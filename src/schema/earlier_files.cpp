@@ -79,6 +79,7 @@ Dataset EarlierFiles::interpret_with(const std::string& source, Table table,
     return in_file(name, [&] {
       Table earlier = read_table(open_file(name, options), {options, no_layout, table.max_memory});
       require_one_form(earlier, table);
+      restack_like(earlier, table);
       restore_headers(earlier, input_header(table));
       return earlier;
     });
@@ -133,6 +134,7 @@ Dataset EarlierFiles::interpret_with(const std::string& source, Table table,
   const std::vector<Index> needed = needed_fields(data, options);
   for (std::size_t k = 0; k < fields.size(); ++k)
     require_fields(sources[k], fields[k], needed, own_);
+  refuse_infinite_values(data, own_.rows());
   return data;
 }
 

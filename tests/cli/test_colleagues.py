@@ -255,6 +255,12 @@ def test_only_a_column_of_one_name_is_taken_for_the_annotator(command, truth):
         assert "different people's, name those in a column ulmus_annotator" in messages
 
 
+def test_a_remark_is_not_taken_for_how_a_label_was_asked_for(command, truth):
+    sheet = pd.DataFrame({"ulmus_row": range(1, 41), "status": "confirmed", "kind": truth[:40]})
+    sheet.to_csv("s.csv", index=False)
+    assert "from 40 held-out" in command("label", "t.csv", "--labels=s.csv", "-o", "o.csv").stderr
+
+
 @pytest.mark.parametrize("task", ["regress", "multilabel"])
 def test_values_and_tags_go_from_parts_to_labels(command, truth, task):
     values = read("t.csv").x.round().to_numpy()

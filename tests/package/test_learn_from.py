@@ -523,6 +523,20 @@ def test_arrays_are_joined_by_position(run, weeks, dtype):
 
     np.save("first.npy", old[:, ::-1])
     assert "by position" in refusal("bare.npy", "--learn-from=first.npy", "--target=1")
+    old[7, 1] = np.inf
+    np.save("old.npy", old)
+    assert "old.npy: row 8, column 2" in refusal("new.npy", "--learn-from=old.npy")
     assert "the data an array" in refusal("new.npy", *LEARN)
     Path("old.svm").write_text("1 1:3 2:4\n2 1:5 2:6\n")
     assert re.search(r"old.svm.*sparse", refusal("new.npy", "--learn-from=old.svm"))
+
+
+def test_an_earlier_array_shows_three_axes_to_be_images(run):
+    kinds = np.arange(60) % 2
+    images = np.random.default_rng(0).random((60, 4, 6)) + kinds[:, None, None] * np.eye(4, 6)
+    np.save("new.npy", images[:30])
+    np.save("old.npy", np.column_stack([images.reshape(60, -1), kinds])[30:])
+    scipy.io.savemat("old.mat", {"X": images[30:], "y": kinds[30:]})
+    for earlier in ("old.npy", "old.mat"):
+        found = results(run, "new.npy", "--learn-from", earlier)
+        assert list(found["ulmus_predicted"]) == list(kinds[:30])

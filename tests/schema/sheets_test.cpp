@@ -1,6 +1,8 @@
 // The rules of docs/data.md for which rows a sheet's answers belong to.
 #include "schema/sheets/sheets.hpp"
 
+#include "core/arrays.hpp"
+#include "schema/sheets/annotators.hpp"
 #include "tables.hpp"
 
 namespace ulmus::tables {
@@ -98,6 +100,22 @@ TEST(Sheets, NotesMayStandAnywhere) {
 TEST(Sheets, ARowMustExistAndHaveOneAnswer) {
   EXPECT_ERROR(answers_of(four_rows, "ulmus_row;label\n5;a\n"), "'5' is not a row from 1 to 4");
   EXPECT_ERROR(answers_of(four_rows, "ulmus_row;label\n2;a\n2;b\n"), "row 2 is labelled both");
+}
+
+// The rows keep their label, change it, get one, keep the person's own vote, and stay without.
+TEST(Sheets, ADownloadNamesItsPersonBesideTheirOwnValuesAndTags) {
+  const auto labels_of = [](const Texts& tags, const std::vector<double>& values) {
+    Labels labels{.classes = tags, .values = Matrix<double>(5, 1)};
+    std::ranges::copy(values, labels.values.data());
+    return labels;
+  };
+  for (const Texts& tags : {Texts(), Texts{"shy"}}) {
+    const Poll poll{.votes = {{"A", tags.empty() ? "1" : "Shy"}}};
+    const Labels first = labels_of(tags, {1, 1, not_a_number, 1, not_a_number});
+    const Labels now = labels_of(tags, {1, 0, 1, 1, not_a_number});
+    EXPECT_EQ(annotator_column("a", 5, first, now, {{3, poll}}).texts,
+              (Texts{"", "a", "a", "a", ""}));
+  }
 }
 
 }  // namespace

@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
+#include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/recoding.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/labels/target_cells.hpp"
 #include "schema/sheets/respelling.hpp"
+#include "schema/sheets/voting.hpp"
 
 namespace ulmus {
 namespace {
@@ -23,6 +26,15 @@ std::vector<std::string> typed_texts(const Table& sheet, const char* name) {
   return transformed(all_indices(column ? sheet.rows() : 0), [&](Index row) {
     return std::string(trimmed(unguarded(sheet.text->cell(row, *column))));
   });
+}
+
+// A class or a value is compared as one tag would be.
+std::set<std::string> label_keys(const Labels& labels, Index row) {
+  const std::string cell = labels.values.empty() ? labels.classes[labels.indices[row]]
+                           : labels.classes.empty()
+                               ? number_text(labels.values(row, 0))
+                               : tags_text(labels.classes, labels.values.row(row));
+  return answer_keys(cell, Task::multilabel);
 }
 
 }  // namespace
@@ -63,11 +75,11 @@ OutputColumn annotator_column(const std::string& name, Index n_rows, const Label
                               const Labels& now, const Polls& polls) {
   const auto is_own = [&](Index row) {
     if (!now.is_labeled(row) || !first.is_labeled(row)) return now.is_labeled(row);
-    const std::string& label = now.classes[now.indices[row]];
+    const std::set<std::string> keys = label_keys(now, row);
     const auto poll = polls.find(row);
     const Vote* vote = poll == polls.end() ? nullptr : vote_of(name, poll->second);
-    return label != first.classes[first.indices[row]] ||
-           (vote != nullptr && spelling_key(vote->label) == spelling_key(label));
+    return keys != label_keys(first, row) ||
+           (vote != nullptr && keys == answer_keys(vote->label, Task::multilabel));
   };
   OutputColumn column = annotator_column("", n_rows);
   for (const Index row : indices_where(n_rows, is_own)) column.texts[row] = name;

@@ -15,16 +15,17 @@ namespace {
 
 std::string header_key(const std::string& header) {
   std::string key = spelling_key(header);
-  std::ranges::replace_if(key, [](char c) { return c == ' ' || c == '-' || c == '.'; }, '_');
+  std::ranges::replace_if(
+      key, [](char c) { return c == ' ' || c == '-' || c == '.'; }, '_');
   return key;
 }
 
 // A header that only starts like these, such as "Ulmus minor", is the user's.
 bool is_written_by_ulmus(const std::string& key) {
-  constexpr std::array of_sheets{"ulmus_row",     "ulmus_annotator", "ulmus_asked",  "ulmus_weight",
-                                 "ulmus_written", "ulmus_suggested", "ulmus_doubt",  "ulmus_answers",
-                                 "ulmus_checked", "ulmus_note",      "ulmus_search", "ulmus_turn",
-                                 "ulmus_not"};
+  constexpr std::array of_sheets{
+      "ulmus_row",       "ulmus_annotator", "ulmus_asked",   "ulmus_weight",  "ulmus_written",
+      "ulmus_suggested", "ulmus_doubt",     "ulmus_answers", "ulmus_checked", "ulmus_note",
+      "ulmus_search",    "ulmus_turn",      "ulmus_not"};
   return std::ranges::count(of_sheets, key) > 0 || is_result_column(key);
 }
 
@@ -51,7 +52,9 @@ std::optional<Index> restore_ways(Table& sheet, const std::vector<std::string>& 
   // Only ulmus_weight or ulmus_checked may stand between it and the answers.
   for (Index j = sheet.cols() - 2; j >= std::max<Index>(sheet.cols() - 3, 1); --j) {
     const std::set<std::string> cells = unknown_cells(sheet, j, data_names);
-    if (cells.empty() || !std::ranges::all_of(cells, is_way)) continue;
+    // A word such as "confirmed" alone may be a person's own remark.
+    const bool has_questions = cells.contains("random") || cells.contains("chosen");
+    if (!has_questions || !std::ranges::all_of(cells, is_way)) continue;
     take_for("ulmus_asked", j, sheet);
     return j;
   }

@@ -73,9 +73,24 @@ void require_one_label(const Table& sheet, Index i, Index row, const std::string
           shown(earlier), shown(answer));
 }
 
+void cast_vote(const Table& sheet, Index i, Index row, Vote vote, Polls& polls) {
+  if (const Vote* earlier = vote_of(vote.annotator, polls[row]))
+    return require_one_label(sheet, i, row, earlier->label, vote.label);
+  polls[row].votes.push_back(std::move(vote));
+}
+
 // A review's answers are nobody's votes.
 std::vector<std::string> voters(const Table& sheet) {
   return is_review(sheet) ? std::vector<std::string>() : read_annotators(sheet);
+}
+
+// For each of the sheet's rows: whose answer it is, if anybody's, and how it was asked for.
+std::vector<Vote> row_votes(const Table& sheet, const TargetCells& given) {
+  const std::vector<std::string> people = voters(sheet);
+  return transformed(all_indices(sheet.rows()), [&](Index i) {
+    return Vote{people.empty() ? "" : people[i], given.cells[i],
+                given.provenance.empty() ? Provenance() : given.provenance[i]};
+  });
 }
 
 }  // namespace
@@ -167,7 +182,7 @@ TargetCells placed_answers(const Table& sheet, const TargetCells& given,
   // Only a review's labels are to be checked.
   const std::vector<std::string> written =
       is_review(sheet) ? written_labels(sheet) : std::vector<std::string>();
-  const std::vector<std::string> people = voters(sheet);
+  const std::vector<Vote> votes = row_votes(sheet, given);
   const std::vector<std::string> shown_votes = read_votes_texts(sheet);
   const std::vector<Provenance>& asked = given.provenance;
   const bool repeats_labels = is_named_download(sheet);
@@ -182,16 +197,12 @@ TargetCells placed_answers(const Table& sheet, const TargetCells& given,
     std::string& label = target.cells[row];
     const std::string& answer = given.cells[i];
     if (!label.empty() && answer.empty()) continue;
-    const Vote vote{people.empty() ? "" : people[i], answer,
-                    asked.empty() ? Provenance() : asked[i]};
-    if (!answer.empty() && !vote.annotator.empty()) {
-      const Vote* earlier = vote_of(vote.annotator, target.polls[row]);
-      if (earlier != nullptr) require_one_label(sheet, i, row, earlier->label, answer);
-      if (earlier == nullptr) target.polls[row].votes.push_back(vote);
+    if (!answer.empty() && !votes[i].annotator.empty()) {
+      cast_vote(sheet, i, row, votes[i], target.polls);
       continue;
     }
     if (!answer.empty() && repeats_labels) {
-      target.repeated[row] = vote;
+      target.repeated[row] = votes[i];
       continue;
     }
     require_one_label(sheet, i, row, label, answer);
