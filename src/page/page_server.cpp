@@ -13,6 +13,7 @@
 #include "io/named_files.hpp"
 #include "io/registry.hpp"
 #include "results/result_file.hpp"
+#include "schema/sheets/annotators.hpp"
 #include "suggest/questions.hpp"
 #include "ulmus/report.hpp"
 
@@ -120,8 +121,14 @@ void PageServer::write_download(const std::filesystem::path& path) {
   if (path.extension() == ".ulmus") return labeling.model.save(path);
   Extras extras;
   if (supports(rows.options().task, "accept")) extras.accept = parts_.serving.accept;
-  write_labeling(context_, parts_.contents.data, labels, labeling, extras, path,
-                 TargetColumn::filled, page_.note_columns());
+  const DataFileContents& contents = parts_.contents;
+  std::vector<OutputColumn> columns = page_.note_columns();
+  if (const std::string& name = parts_.serving.annotator.name; !name.empty()) {
+    columns.push_back(annotator_column(name, contents.data.table.rows(), contents.labels, labels,
+                                       contents.polls));
+  }
+  write_labeling(context_, contents.data, labels, labeling, extras, path, TargetColumn::filled,
+                 std::move(columns));
 }
 
 PageCalls PageServer::calls() {

@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
+#include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/recoding.hpp"
 #include "schema/columns/columns.hpp"
 #include "schema/labels/target_cells.hpp"
 #include "schema/sheets/respelling.hpp"
+#include "schema/sheets/voting.hpp"
 
 namespace ulmus {
 namespace {
@@ -23,6 +26,15 @@ std::vector<std::string> typed_texts(const Table& sheet, const char* name) {
   return transformed(all_indices(column ? sheet.rows() : 0), [&](Index row) {
     return std::string(trimmed(unguarded(sheet.text->cell(row, *column))));
   });
+}
+
+// A class or a value is compared as one tag would be.
+std::set<std::string> label_keys(const Labels& labels, Index row) {
+  const std::string cell = labels.values.empty() ? labels.classes[labels.indices[row]]
+                           : labels.classes.empty()
+                               ? number_text(labels.values(row, 0))
+                               : tags_text(labels.classes, labels.values.row(row));
+  return answer_keys(cell, Task::multilabel);
 }
 
 }  // namespace
@@ -59,6 +71,26 @@ OutputColumn annotator_column(const std::string& name, Index n_rows) {
   return {"ulmus_annotator", std::vector<std::string>(n_rows, name)};
 }
 
+OutputColumn annotator_column(const std::string& name, Index n_rows, const Labels& first,
+                              const Labels& now, const Polls& polls) {
+  const auto is_own = [&](Index row) {
+    if (!now.is_labeled(row) || !first.is_labeled(row)) return now.is_labeled(row);
+    const std::set<std::string> keys = label_keys(now, row);
+    const auto poll = polls.find(row);
+    const Vote* vote = poll == polls.end() ? nullptr : vote_of(name, poll->second);
+    return keys != label_keys(first, row) ||
+           (vote != nullptr && keys == answer_keys(vote->label, Task::multilabel));
+  };
+  OutputColumn column = annotator_column("", n_rows);
+  for (const Index row : indices_where(n_rows, is_own)) column.texts[row] = name;
+  return column;
+}
+
+bool is_named_download(const Table& file) {
+  return file.field_named("ulmus_annotator") && file.field_named("ulmus_predicted") &&
+         file.field_named("ulmus_asked");
+}
+
 std::vector<std::string> read_annotators(const Table& sheet) {
   std::vector<std::string> names = typed_texts(sheet, "ulmus_annotator");
   std::map<std::string, std::string> people;
@@ -66,7 +98,14 @@ std::vector<std::string> read_annotators(const Table& sheet) {
     if (!name.empty()) people.try_emplace(label_key(name), name);
   }
   if (people.empty()) return {};
-  if (people.size() == 1) std::ranges::fill(names, people.begin()->second);
+  if (people.size() > 1) return names;
+  // A download says how each of its labels was asked for, so a row without that was typed in.
+  const std::vector<std::string> ways =
+      is_named_download(sheet) ? typed_texts(sheet, "ulmus_asked") : std::vector<std::string>();
+  for (Index row = 0; row < sheet.rows(); ++row) {
+    if (ways.empty() || ways[row].empty() || !names[row].empty())
+      names[row] = people.begin()->second;
+  }
   return names;
 }
 
