@@ -213,7 +213,7 @@ void add_result_options(CLI::App& command, Arguments& arguments) {
   command
       .add_option("--accept", extras.accept,
                   "Mark the rows to take unseen: in each class, they should be right at this rate, "
-                  "such as 0.95")
+                  "such as 0.95. With tags, also list those to check in the other rows")
       ->type_name("P");
   command.add_flag("--explain", extras.explain, "Add the columns or words that count most");
   command

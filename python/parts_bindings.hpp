@@ -79,7 +79,9 @@ inline void bind_parts(nb::module_& module) {
       "reply_of",
       [](const Run& run, const Request& request, const PartSchema& whole, Index number,
          const Samples& samples, const Labels& labels) {
-        const Task task = labels.classes.empty() ? Task::regress : Task::classify;
+        const Task task = labels.classes.empty()  ? Task::regress
+                          : labels.values.empty() ? Task::classify
+                                                  : Task::multilabel;
         return reply_of(run.context, request, whole.columns, {number, samples, labels, task});
       },
       WithoutGil());

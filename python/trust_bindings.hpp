@@ -52,9 +52,9 @@ inline void bind_assessment(nb::module_& module) {
   module.def("accept", [](const Model& model, const Input<double, 2>& probabilities, double rate,
                           const RowCovers& rows) {
     const Acceptance result = accept(model, view_of(probabilities), rate, rows.of_rows);
-    return std::pair(
+    return std::tuple(
         to_array(std::vector<std::uint8_t>(result.accepted.begin(), result.accepted.end())),
-        result.summary);
+        result.to_check, result.summary);
   });
   module.def("intervals", [](const Model& model, const Input<double, 2>& values, double coverage,
                              const RowCovers& rows) {

@@ -36,6 +36,7 @@ def parts(with_peers: bool) -> dict[str, Part]:
         "names": partial(contents.run_names, with_peers=with_peers),
         "mixed": contents.run_mixed,
         "tags": partial(tags.run, with_peers=with_peers),
+        "accepted-tags": tags.run_accepted,
         "photos": partial(contents.run_photos, with_peers=with_peers),
         "clusters": partial(clusters.run, with_peers=with_peers),
         "references": references.run,

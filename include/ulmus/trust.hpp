@@ -71,11 +71,15 @@ ULMUS_API std::vector<Cover> covers(const Context& context, const Model& model,
 struct Acceptance {
   std::vector<bool> accepted{};  // For each row.
   Summary summary{};
+  // With tags, for each row: the positions of those that a person should check, the least sure
+  // first. An accepted row has none, and a row that the labels do not speak for has all.
+  std::vector<std::vector<Index>> to_check{};
 };
 
-// In each predicted class, the accepted rows should be right at `rate`. The `probabilities` are the
-// model's, or its fit's transduction. It accepts only rows that are covered. With too few
-// fair labels, or none that beat guessing, it accepts nothing, and warns.
+// In each predicted class, the accepted rows should be right at `rate`. Rows of tags should be
+// wholly right at that rate, and so should the others once their tags `to_check` are corrected. The
+// `probabilities` are the model's, or its fit's transduction. It accepts only rows that are
+// covered. With too few fair labels, or none that beat guessing, it accepts nothing, and warns.
 ULMUS_API Acceptance accept(const Model& model, MatrixView<const double> probabilities, double rate,
                             std::span<const Cover> covers = {});
 

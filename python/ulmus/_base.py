@@ -177,10 +177,15 @@ class Classifier(ClassifierMixin, Predictor, ClassKeywords):
         self._tags = None
         if not is_indicator(y):
             return class_labels(y, weights, self.class_weight, partly=partly, classes=classes)
+        return *self._read_tags(y, weights, vars(self).get("classes"), partly=partly), []
+
+    def _read_tags(
+        self, y: Any, weights: Any, names: Any, *, partly: bool = False
+    ) -> tuple[_core.Labels, np.ndarray]:
         if isinstance(self.class_weight, dict):
             _core.require_support("multilabel", "class_weight")
-        labels, self._tags = tag_labels(y, weights, partly=partly, names=vars(self).get("classes"))
-        return labels, self._tags, []
+        labels, self._tags = tag_labels(y, weights, partly=partly, names=names)
+        return labels, self._tags
 
     @property
     def thresholds_(self) -> np.ndarray:
@@ -244,27 +249,40 @@ class Classifier(ClassifierMixin, Predictor, ClassKeywords):
             return (probabilities >= self.thresholds_).astype(np.int64)
         return self.classes_[probabilities.argmax(axis=1)]
 
-    def accepted(self, X: Any, accept: float = 0.95) -> np.ndarray:
+    def accepted(self, X: Any, accept: float = 0.95, *, per_tag: bool = False) -> np.ndarray:
         """Tell which predictions can be taken unseen. With too few labels none can, and it warns.
 
         Parameters
         ----------
         X : array, sparse matrix or frame of shape (n_samples, n_features)
         accept : float, default=0.95
-            In each predicted class, the accepted rows should be right at this rate.
+            In each predicted class, the accepted rows should be right at this rate. With tags, that
+            share of them should have all their tags right.
+        per_tag : bool, default=False
+            Answer for each tag. A row that is not accepted should be wholly right at the same rate,
+            once a person has checked those of its tags that are False here.
 
         Returns
         -------
-        ndarray of bool, of shape (n_samples,)
+        ndarray of bool, of shape (n_samples,), or (n_samples, n_tags) with `per_tag`
         """
         samples = self._new_samples(X)
         probabilities = self._results(_core.Model.predict_proba, samples)
-        return self._accepted(probabilities, accept, self._covers(samples))
+        return self._accepted(probabilities, accept, self._covers(samples), per_tag)
 
-    def _accepted(self, probabilities: np.ndarray, rate: float, covers: _core.Covers) -> np.ndarray:
-        mask, summary = _core.accept(self._model, probabilities, rate, covers)
+    def _accepted(
+        self, probabilities: np.ndarray, rate: float, covers: _core.Covers, per_tag: bool
+    ) -> np.ndarray:
+        if per_tag and self._tags is None:
+            raise ValueError("per_tag needs an estimator that was fitted to tags")
+        rows, to_check, summary = _core.accept(self._model, probabilities, rate, covers)
         report(remarks_of(summary))
-        return mask.astype(bool)
+        if not per_tag:
+            return rows.astype(bool)
+        cells = np.ones(probabilities.shape, bool)
+        for row, tags in enumerate(to_check):
+            cells[row, tags] = False
+        return cells
 
     def _keep_classes(self, classes: np.ndarray) -> None:
         """The model lacks the classes whose rows all had weight 0."""

@@ -173,7 +173,7 @@ class SemiSupervisedELMClassifier(
         best = self.classes_[self._in_class_order(results).argmax(axis=1)]
         return np.where(np.isnan(results[:, 0]), self.transduction_[rows], best)
 
-    def accepted(self, X: Any = None, accept: float = 0.95) -> np.ndarray:
+    def accepted(self, X: Any = None, accept: float = 0.95, *, per_tag: bool = False) -> np.ndarray:
         """Tell which results can be taken unseen. With too few labels none can, and it warns.
 
         Parameters
@@ -181,17 +181,23 @@ class SemiSupervisedELMClassifier(
         X : array, sparse matrix or frame of shape (n_samples, n_features), optional
             By default the rows of `fit`, of which those with a label are accepted.
         accept : float, default=0.95
-            In each predicted class, the accepted rows should be right at this rate.
+            In each predicted class, the accepted rows should be right at this rate. With tags, that
+            share of them should have all their tags right.
+        per_tag : bool, default=False
+            Answer for each tag. A row that is not accepted should be wholly right at the same rate,
+            once a person has checked those of its tags that are False here.
 
         Returns
         -------
-        ndarray of bool, of shape (n_samples,)
+        ndarray of bool, of shape (n_samples,), or (n_samples, n_tags) with `per_tag`
         """
         if X is not None:
-            return super().accepted(X, accept)
+            return super().accepted(X, accept, per_tag=per_tag)
         check_is_fitted(self)
         covers = self._covers(self._inputs("accepted")[0])
-        return self._accepted(self._training_results(), accept, covers) | self._has_label()
+        accepted = self._accepted(self._training_results(), accept, covers, per_tag)
+        accepted[self._has_label()] = True
+        return accepted
 
     def _declared(self) -> np.ndarray | None:
         classes = self.classes

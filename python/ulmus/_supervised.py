@@ -207,16 +207,25 @@ class ELMClassifier(_SupervisedClassifier, EnsembleKeywords):
         X, y, sample_weight
             As in `fit`.
         classes : array-like
-            Every class that any batch has. Needed with the first batch.
+            Every class that any batch has. Needed with the first batch, unless `y` has a column
+            for each tag, which these then name.
         """
+        if is_indicator(y):
+            return self._add_tags(X, y, classes, sample_weight)
         if classes is None and not hasattr(self, "_model"):
             raise ValueError("classes must be passed on the first call to partial_fit")
         known = self.classes_ if classes is None else np.unique(classes)
-        if is_indicator(y):
-            _core.require_support("multilabel", "batches")
         labels, _, remarks = self._read_labels(y, sample_weight, classes=known)
         self._add_batch(X, labels, remarks)
         self.classes_ = known
+        return self
+
+    def _add_tags(self, X: Any, y: Any, names: Any, sample_weight: Any) -> Self:
+        if hasattr(self, "_state") and names is None:
+            names = self._tags
+        labels, tags = self._read_tags(y, sample_weight, names)
+        self._add_batch(X, labels)
+        self.classes_ = tags
         return self
 
 

@@ -54,14 +54,17 @@ def indicators_of(y: Any, tags: Any, *, partly: bool) -> np.ndarray:
     return np.where(is_open[:, None], np.nan, values.astype(float))
 
 
+def tags_of(y: Any) -> list[Any]:
+    """A frame's columns, or else their positions."""
+    return _columns_of(y) or list(range(y.shape[1] if hasattr(y, "shape") else len(y[0])))
+
+
 def tag_labels(
     y: Any, sample_weight: Any, *, partly: bool, names: Any = None
 ) -> tuple[_core.Labels, np.ndarray]:
-    """The labels and the tags: `names`, or else a frame's columns, or else their positions."""
+    """The labels and the tags: `names`, or else those of `y`."""
     values = indicators_of(y, names, partly=partly)
-    if names is None:
-        names = _columns_of(y) or range(values.shape[1])
-    tags = np.array(list(names))
+    tags = np.array(tags_of(y) if names is None else list(names))
     if len(tags) != values.shape[1]:
         raise ValueError(f"classes has {len(tags)} tags, but y has {values.shape[1]} columns")
     labels = value_labels(values, sample_weight, partly=True)

@@ -31,7 +31,7 @@ from ._collections import (
 )
 from ._labels import wrapped_marker
 from ._partitions import Reader, Survey
-from ._tags import is_indicator
+from ._tags import is_indicator, tags_of
 from ._values import cell_type, name_of
 
 __all__ = [
@@ -165,15 +165,17 @@ class _FromSums(_OnPartitions):
     def _fit_partitions(self, reader: Reader, pairs: Pairs, y: Any) -> None:
         if not isinstance(getattr(self, "class_weight", None), str | None):
             raise ValueError('on Dask, class_weight must be "none", "balanced" or "golden"')
-        if reader.task == "multilabel":
-            _core.require_support("multilabel", "batches")
+        kind = _core.Labels()
+        if isinstance(self, Classifier) and reader.task == "multilabel":
+            # One row gives the labels their tags, and is then dropped.
+            kind, tags = self._read_tags(np.zeros((1, y.shape[1])), None, tags_of(y))
+            kind.set_values(np.empty((0, len(tags))))
         settings = self._settings()
         contents = {name: getattr(self, name) for name in ("text", "image")}
         first = _survey_first(pairs, reader.keywords | contents)
         parts, sizes = _survey_all(reader, pairs, first)
         schema, classes, remarks = _partitions.merge_surveys(first, parts)
         names, on_schema = schema.finish(delayed(cell_type)(pairs[0][1]).compute())
-        kind = _core.Labels()
         if reader.task == "classify":
             places = {name_of(value): k for k, value in enumerate(classes)}
             reader = reader._replace(classes=classes[[places[name] for name in names]])
@@ -196,7 +198,7 @@ class _FromSums(_OnPartitions):
         self._finish(model, summary, list(dict.fromkeys(remarks + remarks_of(on_schema))))
         self._name_features([column.name for column in schema.columns])
         if isinstance(self, Classifier):
-            self._keep_classes(classes)
+            self._keep_classes(classes if self._tags is None else self._tags)
 
 
 class _FromSample(_OnPartitions):

@@ -1,6 +1,5 @@
 #include "ulmus/report.hpp"
 
-#include "core/capabilities.hpp"
 #include "core/files.hpp"
 #include "fit/fit_summary.hpp"
 #include "io/host.hpp"
@@ -13,7 +12,6 @@ void Report::save(const std::filesystem::path& path) const { write_file(path, ht
 Report report(const Context& context, const std::string& title, const Samples& samples,
               const Labels& labels, const Options& options, const SparseMatrix* graph) {
   validate(options);
-  require_support(options.task, "report");
   refuse(host() == nullptr, "{} needs Python's libraries; use the command from pip install '{}'",
          option("report"), "ulmus[page]");
   const DrawReport draw = host()->open_report();

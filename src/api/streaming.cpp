@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "core/capabilities.hpp"
 #include "core/job.hpp"
 #include "core/options.hpp"
 #include "core/text.hpp"
@@ -39,9 +38,10 @@ Fit fit_file(const Context& context, const std::string& source, const ReadOption
   Call call(context, options);
   Summary& summary = call.job().summary;
   const Fit result = in_file(source, [&] {
+    // Only a whole file shows which columns hold its tags, and what parts them in a cell.
     const bool may_stream = graph == nullptr && is_plain(options.method) && !reading.group &&
                             !reading.order && reading.learn_from.empty() &&
-                            options.layers.empty() && supports(options.task, "batches");
+                            options.layers.empty() && options.task != Task::multilabel;
     const auto bytes =
         may_stream ? batch_bytes(context, source, reading, {}, summary) : std::nullopt;
     if (bytes) return fit_batches(context, source, reading, options, *bytes);

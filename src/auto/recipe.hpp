@@ -85,6 +85,8 @@ struct Recipe {
   // A transductive fit sees a sample of so many unlabelled rows, and its model labels the others.
   Index max_unlabeled = std::numeric_limits<Index>::max();
   Elm elm{};
+  // Whether that ELM teaches the unlabelled rows' tags to a student; see self_training.hpp.
+  bool self_trains = false;
 };
 
 }  // namespace ulmus

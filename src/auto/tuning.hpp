@@ -44,6 +44,17 @@ inline constexpr KernelOptions kernel{
 // The linear learner's ridge, over a row's mean squared length, so that the unit does not matter.
 inline constexpr double linear_ridge_share = 0.1;
 
+// The same for the student of tags, whose targets are noisier than labels.
+inline constexpr double student_ridge_share = 1;
+// It learns from so many unlabelled rows: about twenty for each of its inputs.
+inline constexpr Index max_taught_rows = 5000;
+// Fewer labels cannot tell whether it beats its teacher.
+inline constexpr Index min_taught_labels = 10;
+// More folds hide fewer labels, and so understate the score less. Their number times that of the
+// labels is kept near `taught_labels`.
+inline constexpr Index max_taught_folds = 20;
+inline constexpr Index taught_labels = 4000;
+
 // The learners for tabular data and values.
 
 // The search of a kernel's parameters and its exact fit are both cubic in their rows. Labels of

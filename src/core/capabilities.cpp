@@ -25,36 +25,47 @@ const std::vector<Capability>& capabilities() {
     const auto flag = [](const char* name) { return phrase("{}", option(name)); };
     const Phrase works;
     const Phrase no_classes = phrase("it needs one class for each row");
-    const Phrase use_share = phrase("use {}", option("labeled_share"));
-    const Phrase use_random = phrase("use {}", option("random"));
-    const Phrase use_probabilities =
-        phrase("{} gives each one's probability", option("probabilities"));
-    const Phrase use_objective = phrase("use {}", option("formulation", "objective"));
+    const auto instead = [](std::string_view reason, const OptionMention& advice) {
+      return phrase("{}; use {}", reason, advice);
+    };
+    const Phrase never_right = instead("a value is never exactly right", option("interval"));
+    const Phrase no_sizes = phrase("values fall into no classes whose sizes could count");
+    const OptionMention share = option("labeled_share");
+    const Phrase no_winner =
+        instead("it learns the class that wins each row on the graph, and only classes compete",
+                option("formulation", "objective"));
     return std::vector<Capability>{
-        {"probabilities", flag("probabilities"), {works, phrase("a value has none"), works}},
-        {"accept",
-         flag("accept"),
-         {works, phrase("use {}", option("interval")), use_probabilities}},
+        {"probabilities", flag("probabilities"), {works, never_right, works}},
+        {"accept", flag("accept"), {works, never_right, works}},
         {"interval",
          flag("interval"),
-         {phrase("use {}", option("accept")), works, use_probabilities}},
-        {"report",
-         phrase("the report"),
-         {works, works, phrase("its charts show one answer for each row")}},
+         {instead("classes have no order, so none lies between two others", option("accept")),
+          works, instead("a row has a tag or lacks it, with nothing between", option("accept"))}},
         {"session", phrase("the labelling page or a session"), {works, no_classes, no_classes}},
         {"find", flag("find"), {works, no_classes, no_classes}},
-        {"audit", flag("audit"), {works, use_random, use_random}},
+        {"audit",
+         flag("audit"),
+         {works,
+          instead(
+              "it draws rows by their chance of being right, and a value is never exactly right",
+              option("random")),
+          works}},
         {"classes", flag("classes"), {works, phrase("a value has no name"), works}},
-        {"class_weight", flag("class_weight"), {works, no_classes, no_classes}},
-        {"class_prior", flag("class_prior"), {works, no_classes, no_classes}},
-        {"labels_per_class", flag("labels_per_class"), {works, use_share, use_share}},
+        {"class_weight",
+         flag("class_weight"),
+         {works, no_sizes,
+          phrase("it weighs whole rows, and one row may have both a rare tag and a common one")}},
+        {"class_prior",
+         flag("class_prior"),
+         {works, no_sizes,
+          phrase("it shares out the rows among classes, and tags do not compete for a row")}},
+        {"labels_per_class",
+         flag("labels_per_class"),
+         {works, instead("values fall into no classes to draw from", share),
+          instead("a row counts for several tags, so no draw gives each the same number", share)}},
         {"propagate",
          phrase("{}", option("formulation", "propagate")),
-         {works, use_objective, use_objective}},
-        {"batches",
-         phrase("a supervised fit in batches or partitions"),
-         {works, works, phrase("their thresholds need the rows in one memory")}},
-        {"plots", phrase("plotting"), {works, no_classes, no_classes}},
+         {works, no_winner, no_winner}},
     };
   }();
   return table;

@@ -17,8 +17,11 @@ CurvePoint curve_point(Index n_labels, const Scores& scores) {
       [&](const ValueScores& values) {
         return CurvePoint{n_labels, values.rmse, values.rmse_interval};
       },
-      [&](const auto& choices) {
-        return CurvePoint{n_labels, choices.accuracy, choices.accuracy_interval};
+      [&](const TagScores& tags) {
+        return CurvePoint{n_labels, tags.f1_micro, tags.f1_micro_interval};
+      },
+      [&](const ClassScores& classes) {
+        return CurvePoint{n_labels, classes.accuracy, classes.accuracy_interval};
       });
 }
 

@@ -10,7 +10,7 @@ namespace ulmus {
 
 struct CurvePoint {
   Index n_labels;
-  // The accuracy or the RMSE on labels that were not used, with its 95% interval.
+  // The accuracy, the micro F1 or the RMSE on labels that were not used, with its 95% interval.
   double score;
   std::array<double, 2> interval;
 };

@@ -20,11 +20,16 @@ void hold_out_grid(const Targets& given, RowResults& results) {
   append_rows(take(results.all, rows), results.held_out.results);
 }
 
-// The unlabelled rows' mean probabilities, if every fit of this kind has their results.
+// Whether every fit of this kind has the unlabelled rows' results.
+bool has_open_results(const ModelData& model, const RowResults& results) {
+  return results.is_inferred || model.kind().calibrates_on_rows();
+}
+
+// The unlabelled rows' mean probabilities, if it has them.
 std::vector<double> open_means(const ModelData& model, const Targets& given,
                                const RowResults& results) {
   const std::vector<Index> open = rows_to_label(given);
-  if (open.empty() || !(results.is_inferred || model.kind().calibrates_on_rows())) return {};
+  if (open.empty() || !has_open_results(model, results)) return {};
   return mean_row(SelectedRows(MatrixRows<double>(results.all), open));
 }
 
@@ -39,7 +44,7 @@ TestedLabels test_labels(GroupRows groups, const Targets& given, const RowResult
                          ModelData& model) {
   TestedFit fit(given, results.held_out);
   const std::vector<Index> open = rows_to_label(given);
-  if (results.is_inferred) fit.inferred = take(results.all, open);
+  if (has_open_results(model, results)) fit.inferred = take(results.all, open);
   fit.means = open_means(model, given, results);
   CoveredRows covered = cover_rows(groups, given, fit.means);
   if (covered.uncovered_share > 0 && !fit.inferred.empty())

@@ -49,7 +49,7 @@ ModelFit finish_model(const Job& job, ModelData model, const Samples& samples, G
                       const NamedLabels& labels, RowResults results) {
   Targets given = labels.without_names();
   model.columns = joined_columns(model.groups);
-  model.calibration = model.kind().calibrate(job, labels.targets, results);
+  if (samples.rows() > 0) model.calibration = model.kind().calibrate(job, labels.targets, results);
   model.calibration.apply(results.all);
   if (model.classifies()) rule_out(given.provenance, model.classes, results.all);
   model.calibration.apply(results.held_out.results);

@@ -20,7 +20,7 @@ struct ModelFit {
 
 // Gives a model that has its groups all the rest: its calibration, coverage and assessment, and the
 // columns' profile. The `samples`, the `groups`' rows, `labels` and `results` are those of all
-// rows, or of a fair sample.
+// rows, or of a fair sample. Without any row, the model keeps the calibration that it has.
 ModelFit finish_model(const Job& job, ModelData model, const Samples& samples, GroupRows groups,
                       const NamedLabels& labels, RowResults results);
 

@@ -5,6 +5,7 @@
 
 #include "auto/copies.hpp"
 #include "auto/distill.hpp"
+#include "auto/self_training.hpp"
 #include "auto/stack.hpp"
 #include "core/arrays.hpp"
 #include "core/options.hpp"
@@ -89,9 +90,11 @@ std::pair<GroupModel, RowResults> fit_group(const Job& job, const Recipe& recipe
                                             const Workspace& workspace, const NamedLabels& labels,
                                             bool labels_rows) {
   const MappedRows& rows = workspace.rows();
-  auto [predictor, results] = follow_recipe(job, recipe, workspace, labels);
+  GroupFit fit = follow_recipe(job, recipe, workspace, labels);
   if (recipe.learners.empty() && (has_entities(labels.targets) || has_order(labels.targets)))
-    results.held_out = held_out_by_refitting(job, recipe, workspace, labels.targets);
+    fit.results.held_out = held_out_by_refitting(job, recipe, workspace, labels.targets);
+  if (recipe.self_trains) fit = self_trained(job, recipe.elm, rows, labels, std::move(fit));
+  auto& [predictor, results] = fit;
   GroupModel model = group_model(job, rows, std::move(predictor));
   const std::vector<Index> blank = rows.blank_rows();
   if (labels_rows)

@@ -5,7 +5,6 @@
 #include "core/arrays.hpp"
 #include "core/provenance.hpp"
 #include "core/text.hpp"
-#include "linalg/kernels.hpp"
 #include "trust/splits.hpp"
 
 namespace ulmus {
@@ -16,19 +15,8 @@ constexpr Index min_tried_labels = 30;
 // Less than half a point, or that share of the error, is not worth as many labels again.
 constexpr double worthwhile_gain = 0.005;
 
-// How much more probable the present classes are than the earlier ones, by the present results.
-double accuracy_gain(const Matrix<double>& now, const Matrix<double>& earlier) {
-  double gain = 0;
-  for (Index i = 0; i < now.rows(); ++i)
-    gain += std::ranges::max(now.row(i)) - now(i, argmax(earlier.row(i)));
-  return gain * ratio(1, now.rows());
-}
-
-// The share by which the error has fallen, if the values have moved only towards the truth.
-double error_gain(const Matrix<double>& now, const Matrix<double>& earlier, double error) {
-  const double moved =
-      squared_distance<double>(now.flat(), earlier.flat()) * ratio(1, std::ssize(now.flat()));
-  return moved > 0 ? 1 - error / std::sqrt(square(error) + moved) : 0;
+ScoredSplit results_for(const ModelFit& fit, const std::vector<Index>& rows) {
+  return {rows, take(fit.results.all, rows), fit.model.classes(), fit.model.thresholds()};
 }
 
 std::vector<std::string> mostly_missed(const Overview& known) {
@@ -54,7 +42,8 @@ Outlook outlook_of(const Job& job, const FitInputs& inputs, const ModelFit& fit,
 
   const Targets teaching = teaching_labels(fit.given);
   const Index n_labels = std::ssize(labeled_rows(teaching));
-  const Index n_tried = std::max({min_tried_labels, 2 * std::ssize(known.classes), n_labels / 5});
+  const Index n_tried =
+      std::max({min_tried_labels, 2 * std::ssize(strata(teaching)), n_labels / 5});
   if (2 * n_tried > n_labels) return {"More labels will help."};
   Random random(job.options.seed, Stream::kept_labels);
   const std::vector<Index> tried =
@@ -65,16 +54,13 @@ Outlook outlook_of(const Job& job, const FitInputs& inputs, const ModelFit& fit,
                                      {true, for_rows_alone, &workspaces});
   if (tried.empty() || earlier.model.classes() != fit.model.classes())
     return {"More labels will help."};
-  const Matrix<double> now = take(fit.results.all, open);
-  const Matrix<double> before = take(earlier.results.all, open);
-  const bool classifies = fit.model.data().classifies();
+  const TargetKind& kind = fit.model.data().kind();
   const double gain =
-      classifies ? accuracy_gain(now, before) : error_gain(now, before, known.estimate->score);
+      kind.gain(results_for(fit, open), results_for(earlier, open), *known.estimate);
   const bool is_done = gain < worthwhile_gain;
-  return {fmt::format("More labels {}. With {} fewer, the {} would be about {:.1f}{}.",
+  return {fmt::format("More labels {}. With {} fewer, {}.",
                       is_done ? "have stopped helping" : "are likely to help", tried.size(),
-                      classifies ? "accuracy" : "error", 100 * gain,
-                      classifies ? " points lower" : "% higher"),
+                      kind.gain_text(gain)),
           is_done};
 }
 

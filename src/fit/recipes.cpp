@@ -110,7 +110,7 @@ Recipe stacked_values(const Options& /*options*/, Index /*n_rows*/) {
 // Each tag lies along a few of many like features, so trees and learned relevances lose 7 points of
 // F1. Rare tags lie in the later components: at 400 labels, 128 of those lose 2 to 5 points.
 Recipe vector_tags(const Options& /*options*/, Index /*n_rows*/) {
-  return {.input = {true, 256}, .elm = Elm{{usual_kernel}, gaussian_network}};
+  return {.input = {true, 256}, .elm = Elm{{usual_kernel}, gaussian_network}, .self_trains = true};
 }
 
 // Tabular data has columns with units of their own. Vectors are pixels, embeddings and the like.

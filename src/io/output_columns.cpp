@@ -111,8 +111,9 @@ bool is_result_column(std::string_view name) {
   // A regression's further outputs are numbered.
   if (const std::size_t mark = name.rfind('_'); parse_index(name.substr(mark + 1)))
     name = name.substr(0, mark);
-  constexpr std::array names{"ulmus_predicted", "ulmus_confidence", "ulmus_accepted", "ulmus_lower",
-                             "ulmus_upper",     "ulmus_outlier",    "ulmus_reason",   "ulmus_like"};
+  constexpr std::array names{"ulmus_predicted", "ulmus_confidence", "ulmus_accepted",
+                             "ulmus_to_check",  "ulmus_lower",      "ulmus_upper",
+                             "ulmus_outlier",   "ulmus_reason",     "ulmus_like"};
   return std::ranges::count(names, name) > 0;
 }
 

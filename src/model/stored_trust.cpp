@@ -5,6 +5,7 @@
 #include "core/content.hpp"
 #include "model/stored_parts.hpp"
 #include "trust/acceptance.hpp"
+#include "trust/tag_acceptance.hpp"
 
 namespace ulmus {
 namespace {
@@ -50,7 +51,11 @@ Assessment read_assessment(const Json& entry, const TensorReader& file, const Mo
     assessment.shares.push_back({open.at(0), open.at(1), open.at(2), open.at(3), open.at(4)});
     if (model.classifies()) assessment.recalls.push_back(entry.at("recalls").at(k));
   }
-  if (model.options.task == Task::multilabel) return assessment;
+  if (model.options.task == Task::multilabel) {
+    if (file.has("accept.thresholds"))
+      assessment.thresholds = file.shaped("accept.thresholds", n_tag_acceptances, n_accepted_rates);
+    return assessment;
+  }
   if (model.classifies()) {
     assessment.thresholds = file.shaped("accept.thresholds", n_outputs, n_accepted_rates);
     return assessment;

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "core/arrays.hpp"
-#include "core/capabilities.hpp"
 #include "core/content.hpp"
 #include "features/fitted_cells.hpp"
 #include "fit/finish.hpp"
@@ -26,13 +25,14 @@ ModelData first_model(const Job& job, const Samples& samples, const Targets& tar
              options.class_weight != ClassWeight::none,
          "partial_fit needs {}, with no {} or {}", option("method", "elm"), option("ensemble"),
          option("class_weight"));
-  require_support(options.task, "batches");
   const Workspace workspace(job, samples, {targets}, {});
-  Predictor predictor =
-      fit_elm(job, named_elm(options), {workspace.rows().inputs()}, targets).predictor;
+  auto [predictor, results] =
+      fit_elm(job, named_elm(options), {workspace.rows().inputs()}, targets);
   std::get<Network>(predictor.terms[0].body).float64 = true;
   ModelData model = start_model(job, targets, samples.rows(), samples.rows());
   model.groups.push_back(group_model(job, workspace.rows(), std::move(predictor)));
+  // This one stays only if the rows cannot be sampled.
+  model.calibration = model.kind().calibrate(job, targets, results);
   return model;
 }
 
@@ -122,6 +122,8 @@ Model finish_on_sample(const Job& job, ModelData model, const Targets& like,
   const Matrix<double> labels = converted<double>(sample.view().col_range(label_column, m));
   Targets targets{ValueTargets{labels}};
   if (model.classifies()) targets.kind = highest_classes(labels, like.classes());
+  if (const auto* tags = std::get_if<TagTargets>(&like.kind))
+    targets.kind = TagTargets{{labels}, tags->names, tags->type};
   const auto& [input, predictor, support] = model.groups[0];
   const Samples rows(sample.view().col_range(label_column + m, std::ssize(input.columns)),
                      input.columns);
@@ -175,7 +177,7 @@ Summary partial_fit(const Context& context, const Samples& samples, const Labels
     axpy<double>(1, state.gram.flat(), next.gram.flat());
     axpy<double>(1, state.cross.flat(), next.cross.flat());
   }
-  const Cholesky factor = solve_output(next, predictor.c.value(), model.classes.empty(), network);
+  const Cholesky factor = solve_output(next, predictor.c.value(), !model.classifies(), network);
 
   support.radius = std::max(support.radius, farthest_distance(rows.features(), support.center));
   model.n_labeled = model.n_samples = (state.model ? model.n_samples : 0) + samples.rows();

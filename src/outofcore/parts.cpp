@@ -5,7 +5,6 @@
 #include <span>
 #include <utility>
 
-#include "core/capabilities.hpp"
 #include "core/class_weights.hpp"
 #include "core/options.hpp"
 #include "fit/finish.hpp"
@@ -77,7 +76,6 @@ class DataInParts final : public WholeData {
 };
 
 void require_sums_suffice(const Options& options) {
-  require_support(options.task, "batches");
   if (!is_plain(options.method)) {
     fail({.code = MessageCode::needs_all_rows,
           .cause = phrase("this method needs its rows in one memory")});

@@ -73,6 +73,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnStatistics, weight, zero_weight, mean, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NormalEquations, gram, cross, hidden_sum, rounding_error)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClassTargets, names, type, indices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ValueTargets, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TagTargets, values, names, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Targets, kind, weights, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StatisticsRequest, of_roots)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StatisticsReply, n_rows, weight, n_labeled, class_sizes,

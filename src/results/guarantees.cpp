@@ -1,7 +1,9 @@
 // What a model's assessment lets it promise of its results.
+#include "core/arrays.hpp"
 #include "core/text.hpp"
 #include "model/model_data.hpp"
 #include "trust/acceptance.hpp"
+#include "trust/tag_acceptance.hpp"
 #include "ulmus/data_file.hpp"
 #include "ulmus/trust.hpp"
 
@@ -43,6 +45,27 @@ std::optional<Message> lack_of_labels(const Model& model, Index needed,
   return lack;
 }
 
+// Empty if the model can accept rows at `rate`.
+std::optional<Message> bar_to_accepting(const Model& model, double rate) {
+  if (auto lack =
+          lack_of_labels(model, labels_to_accept(rate), option("accept", number_text(rate))))
+    return lack;
+  const Assessment& known = model.data().assessment.value();
+  if (!known.estimate.beats_guessing) return Message{.cause = phrase("nothing beats guessing")};
+  if (!known.thresholds.empty()) return std::nullopt;
+  return Message{.cause = phrase("this model keeps no thresholds for {}", option("accept")),
+                 .advice = {phrase("fit it again")}};
+}
+
+// Of a row that is not accepted, and so has at least one.
+std::vector<Index> tags_to_check(const ModelData& model, std::span<const double> result,
+                                 double min_confidence) {
+  const std::vector<double> confidences = tag_confidences(result, model.calibration.thresholds);
+  std::vector<Index> tags = doubtful_tags(confidences, min_confidence);
+  if (tags.empty()) tags.push_back(largest_first(confidences).back());
+  return tags;
+}
+
 void warn_instead(const char* outcome, Message reason, Summary& summary) {
   reason.code = MessageCode::warning;
   reason.cause.insert(reason.cause.begin(), std::string(outcome) + ", as ");
@@ -55,19 +78,28 @@ Acceptance accept(const Model& model, MatrixView<const double> probabilities, do
                   std::span<const Cover> covers) {
   check_extras({.accept = rate}, model.options().task);
   check_results(model, probabilities, covers);
-  std::optional<Message> refusal =
-      lack_of_labels(model, labels_to_accept(rate), option("accept", number_text(rate)));
-  if (!refusal && !model.data().assessment.value().estimate.beats_guessing)
-    refusal = Message{.cause = phrase("nothing beats guessing")};
+  const ModelData& data = model.data();
+  const std::optional<Message> refusal = bar_to_accepting(model, rate);
+  const Matrix<double> thresholds = refusal ? Matrix<double>() : data.assessment.value().thresholds;
+  const auto is_judged = [&](Index row) {
+    return !refusal && (covers.empty() || covers[row] == Cover::covered);
+  };
   Acceptance acceptance{std::vector<bool>(probabilities.rows())};
   if (refusal) {
-    warn_instead("no prediction is accepted", *std::move(refusal), acceptance.summary);
-    return acceptance;
+    warn_instead("no prediction is accepted", *refusal, acceptance.summary);
+  } else {
+    acceptance.accepted =
+        accepted_rows(thresholds, data.kind().predictions(probabilities, data.legend()), rate);
   }
-  acceptance.accepted =
-      accepted_rows(model.data().assessment.value().thresholds, probabilities, rate);
-  for (std::size_t row = 0; row < covers.size(); ++row)
-    acceptance.accepted[row] = acceptance.accepted[row] && covers[row] == Cover::covered;
+  for (Index row = 0; row < probabilities.rows(); ++row)
+    acceptance.accepted[row] = acceptance.accepted[row] && is_judged(row);
+  if (data.options.task != Task::multilabel) return acceptance;
+  const Index position = rate_position(rate);
+  acceptance.to_check = transformed(all_indices(probabilities.rows()), [&](Index row) {
+    if (acceptance.accepted[row]) return std::vector<Index>();
+    return tags_to_check(data, probabilities.row(row),
+                         is_judged(row) ? thresholds(unchecked_tags, position) : infinity);
+  });
   return acceptance;
 }
 

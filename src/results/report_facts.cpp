@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "core/arrays.hpp"
-#include "core/capabilities.hpp"
 #include "core/content.hpp"
 #include "core/earlier_rows.hpp"
 #include "core/provenance.hpp"
@@ -33,10 +32,22 @@ constexpr Index max_shown_cells = 3;
 // Above any label's doubt beforehand.
 constexpr double min_shown_doubt = 0.1;
 
-// The position of the result's class, or its first value.
-double answer_of(const Model& model, std::span<const double> result) {
-  const std::vector<Index> chosen = model.data().kind().chosen(result, model.data().legend());
-  return chosen.empty() ? result[0] : static_cast<double>(chosen[0]);
+// The positions of the result's class or tags, the most probable first, or else its first value.
+Facts answer_of(const Model& model, std::span<const double> result) {
+  if (model.classes().empty()) return result[0];
+  std::vector<Index> chosen = model.data().kind().chosen(result, model.data().legend());
+  std::ranges::stable_sort(chosen, std::greater(), [&](Index k) { return result[k]; });
+  return chosen;
+}
+
+// For each class or tag, how many of the results have it.
+std::vector<Index> count_chosen(const Model& model, const Matrix<double>& results) {
+  std::vector<Index> counts(model.classes().size());
+  for (Index i = 0; i < results.rows(); ++i) {
+    for (const Index k : model.data().kind().chosen(results.row(i), model.data().legend()))
+      ++counts[k];
+  }
+  return counts;
 }
 
 double confidence_in(const Model& model, std::span<const double> result) {
@@ -56,14 +67,15 @@ Facts answers_of(const ModelFit& fit, std::span<const Index> rows) {
   return answers;
 }
 
-// For each class: its name, its labels, its predictions, its share with the interval, and its
-// recall.
+// For each class or tag: its name, its labels, its predictions, its share with the interval, and
+// its recall.
 Facts class_facts(const ModelFit& fit) {
   if (fit.model.classes().empty()) return Facts::array();
-  const std::vector<Index> n_labeled = stratum_sizes(own_labels(fit.given));
-  std::vector<Index> n_filled(n_labeled.size());
-  for (const Index row : without(unlabeled_rows(fit.given), earlier_rows(fit.given)))
-    ++n_filled[argmax(fit.results.all.row(row))];
+  const std::vector<Index> n_labeled =
+      count_chosen(fit.model, given_results(fit.given, labeled_rows(own_labels(fit.given))));
+  const std::vector<Index> n_filled = count_chosen(
+      fit.model,
+      take(fit.results.all, without(unlabeled_rows(fit.given), earlier_rows(fit.given))));
   Facts counts = Facts::array();
   for (const auto& [name, share, interval, recall] : overview(fit.model).classes) {
     const std::size_t k = counts.size();
@@ -86,14 +98,21 @@ Facts held_out_facts(const ModelFit& fit) {
   return rows;
 }
 
-// For some rates, the share of the unlabelled rows that is accepted; null where none can be.
+// For some rates: the share of the unlabelled rows that is accepted, and the mean number of tags to
+// check in another. Both are null where none can be accepted.
 Facts accepted_shares(const ModelFit& fit) {
   Facts shares = Facts::array();
-  if (!supports(fit.given.task(), "accept")) return shares;
-
   for (const double rate : {0.8, 0.9, 0.95, 0.99}) {
-    const std::optional<double> share = accepted_share(fit, rate);
-    shares.push_back({rate, share ? Facts(*share) : Facts()});
+    const std::optional<Acceptance> known = fit_acceptance(fit, rate);
+    if (!known) {
+      shares.push_back({rate, nullptr, nullptr});
+      continue;
+    }
+    const Index n_others = std::ranges::count(known->accepted, false);
+    const double n_checked = sum(transformed(
+        known->to_check, [](const auto& tags) { return static_cast<double>(tags.size()); }));
+    shares.push_back(
+        {rate, 1 - ratio(n_others, std::ssize(known->accepted)), n_checked * ratio(1, n_others)});
   }
   return shares;
 }
@@ -165,6 +184,7 @@ std::string report_facts(const Job& job, const std::string& title, const FitInpu
   Facts facts{{"title", title},
               {"version", version()},
               {"target", model.target_name()},
+              {"has_tags", fit.given.task() == Task::multilabel},
               {"n_rows", count_own_rows(fit.given)},
               {"n_labeled", model.info().n_labeled - n_earlier},
               {"n_earlier", n_earlier},

@@ -9,6 +9,7 @@
 #include "core/capabilities.hpp"
 #include "core/messages.hpp"
 #include "core/subset.hpp"
+#include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "explain/reasons.hpp"
 #include "io/cells.hpp"
@@ -167,7 +168,7 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
                      std::span<const Cover> covers, std::vector<OutputColumn> columns) {
   const Samples samples = data.features.samples();
   const std::size_t accepted = columns.size();
-  if (extras_.accept) columns.push_back(acceptance(results, labels, *extras_.accept, covers));
+  if (extras_.accept) add_acceptance(results, labels, *extras_.accept, covers, columns);
   if (extras_.interval) {
     const Intervals intervals = prediction_intervals(model_, results, *extras_.interval, covers);
     append(intervals.summary, warnings_);
@@ -201,17 +202,32 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
                         on_files_);
 }
 
-OutputColumn ResultFile::acceptance(const Matrix<double>& results, const Labels* labels,
-                                    double rate, std::span<const Cover> covers) {
+void ResultFile::add_acceptance(const Matrix<double>& results, const Labels* labels, double rate,
+                                std::span<const Cover> covers, std::vector<OutputColumn>& columns) {
   const Acceptance acceptance = accept(model_, results, rate, covers);
   append(acceptance.summary, warnings_);
+  const std::vector<Prediction> predictions =
+      model_.data().kind().predictions(results, model_.data().legend());
   OutputColumn column{"ulmus_accepted"};
   for (Index row = 0; row < results.rows(); ++row) {
     column.texts.emplace_back(acceptance.accepted[row] || is_given(labels, row) ? "yes" : "no");
     if (is_given(labels, row)) continue;
-    const Index k = argmax(results.row(row));
+    const Index k = predictions[row].label;
     ++n_predicted_[k];
     n_accepted_[k] += acceptance.accepted[row] ? 1 : 0;
+  }
+  columns.push_back(std::move(column));
+  if (model_.options().task == Task::multilabel)
+    columns.push_back(check_column(acceptance, labels));
+}
+
+OutputColumn ResultFile::check_column(const Acceptance& acceptance, const Labels* labels) {
+  OutputColumn column{"ulmus_to_check", std::vector<std::string>(acceptance.to_check.size())};
+  for (Index row = 0; row < std::ssize(column.texts); ++row) {
+    if (is_given(labels, row)) continue;
+    const std::vector<std::string> tags = take(model_.classes(), acceptance.to_check[row]);
+    column.texts[row] = fmt::to_string(fmt::join(tags, {&tag_separator, 1}));
+    n_tags_to_check_ += std::ssize(tags);
   }
   return column;
 }
@@ -248,14 +264,28 @@ void ResultFile::commit(Summary& summary, bool has_many_outliers) {
          extras_.accept ? "Nothing is accepted" : "There is no interval",
          counted(n_outliers_, "outlier"));
   }
+  if (extras_.accept && warnings_.messages.empty())
+    note_acceptance(*extras_.accept, has_many_outliers, summary);
+}
+
+void ResultFile::note_acceptance(double rate, bool has_many_outliers, Summary& summary) const {
   const Index n_rows = std::lround(sum(n_predicted_));
-  if (!extras_.accept || !warnings_.messages.empty() || n_rows == 0) return;
+  if (n_rows == 0) return;
   const Index n_accepted = std::lround(sum(n_accepted_));
+  const bool classifies = model_.data().classifies();
+  const std::string promise =
+      classifies ? fmt::format("in each class, at least {:g}% should be right", 100 * rate)
+                 : fmt::format("at least {:g}% should have all their tags right", 100 * rate);
   note(summary, "Accepted {} of {} ({:.0f}%); {}.", n_accepted, counted(n_rows, "prediction"),
        100 * ratio(n_accepted, n_rows),
-       has_many_outliers
-           ? "beside so many outliers, check them before you rely on them"
-           : fmt::format("in each class, at least {:g}% should be right", 100 * *extras_.accept));
+       has_many_outliers ? "beside so many outliers, check them before you rely on them" : promise);
+  if (n_tags_to_check_ > 0 && writer_ && !has_many_outliers) {
+    note(summary,
+         "So should the others, once you have checked their tags under ulmus_to_check: {:.1f} of "
+         "the {} on average.",
+         ratio(n_tags_to_check_, n_rows - n_accepted), model_.classes().size());
+  }
+  if (!classifies) return;
   const std::vector<Index> without_any = indices_where(std::ssize(n_predicted_), [&](Index k) {
     return n_predicted_[k] > 0 && n_accepted_[k] == 0;
   });

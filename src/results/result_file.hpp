@@ -31,8 +31,10 @@ class ResultFile {
   void commit(Summary& summary, bool has_many_outliers = false);
 
  private:
-  OutputColumn acceptance(const Matrix<double>& results, const Labels* labels, double rate,
-                          std::span<const Cover> covers);
+  void add_acceptance(const Matrix<double>& results, const Labels* labels, double rate,
+                      std::span<const Cover> covers, std::vector<OutputColumn>& columns);
+  OutputColumn check_column(const Acceptance& acceptance, const Labels* labels);
+  void note_acceptance(double rate, bool has_many_outliers, Summary& summary) const;
   OutputColumn outlier_column(const Labels* labels, std::span<const Cover> covers);
   OutputColumn reasons(const Samples& samples, const Matrix<double>& results);
 
@@ -47,9 +49,10 @@ class ResultFile {
   Summary on_files_;
   Summary warnings_;
   Index n_outliers_ = 0;
-  // For each class, of the rows without a label.
+  // For each class, of the rows without a label. Rows of tags count as the first.
   std::vector<Index> n_predicted_ = std::vector<Index>(model_.classes().size());
   std::vector<Index> n_accepted_ = n_predicted_;
+  Index n_tags_to_check_ = 0;
   std::vector<double> importance_ = std::vector<double>(model_.columns().size());
 };
 

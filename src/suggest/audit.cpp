@@ -36,7 +36,9 @@ Suggestions audit_rows(const Job& job, const FitInputs& inputs, const std::vecto
   const ModelFit fit =
       fit_model(quiet, checked_inputs(quiet, inputs.samples, inputs.targets, inputs.graph),
                 {true, for_rows_alone});
-  const std::vector<Prediction> predictions = predictions_of(take(fit.results.all, open));
+  const ModelData& model = fit.model.data();
+  const std::vector<Prediction> predictions =
+      model.kind().predictions(take(fit.results.all, open), model.legend());
   count = std::min(count, std::ssize(open));
   const std::vector<double> chances = inclusion_chances(
       transformed(predictions, [](Prediction row) { return std::sqrt(error_variance(row)); }),

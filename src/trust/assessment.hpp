@@ -22,7 +22,7 @@ struct Assessment {
   bool is_withheld = false;
   // Whether some labels were no fair or no independent test.
   bool has_unfair_labels = false;
-  Matrix<double> thresholds{};   // Of classes; see acceptance.hpp.
+  Matrix<double> thresholds{};   // Of classes or tags; see acceptance.hpp.
   std::vector<Errors> errors{};  // Of values, for each output.
   // For each class or tag. Only classes have a recall.
   std::vector<OpenShare> shares{};
@@ -41,7 +41,8 @@ struct TestedFit {
   // How much each held-out label counts. They sum to `n_independent`.
   std::vector<double> weights;
 
-  // If the fit inferred the unlabelled rows: the probabilities of those that the labels cover.
+  // If the fit inferred the unlabelled rows, or calibrated on them: the probabilities of those that
+  // the labels cover.
   Matrix<double> inferred{};
   std::vector<double> means{};       // Of all unlabelled rows, if they have probabilities.
   std::vector<double> refinement{};  // See RowResults.

@@ -132,12 +132,13 @@ std::vector<double> untested_shares(const Targets& targets) {
   return shares;
 }
 
-std::vector<std::vector<Index>> inner_folds(const Targets& targets, std::uint64_t seed) {
+std::vector<std::vector<Index>> inner_folds(const Targets& targets, std::uint64_t seed,
+                                            Index count) {
   const std::vector<Index> testable = testable_rows(targets);
   if (testable.empty()) return {};
   Random random(seed, Stream::folds);
   std::vector<std::vector<Index>> folds =
-      stratified_folds(hiding(targets, without(labeled_rows(targets), testable)), 5, random);
+      stratified_folds(hiding(targets, without(labeled_rows(targets), testable)), count, random);
   for (std::vector<Index>& fold : folds) fold = predictable_rows(targets, std::move(fold));
   std::erase(folds, std::vector<Index>());
   return folds;

@@ -35,8 +35,11 @@ std::vector<Index> testable_rows(const Targets& targets);
 // is Good and Turing's estimate of the share of rows in classes without a label.
 std::vector<double> untested_shares(const Targets& targets);
 
-// The testable rows, dealt into at most five folds, less any whose class its fold would leave no
+inline constexpr Index usual_fold_count = 5;
+
+// The testable rows, dealt into at most `count` folds, less any whose class its fold would leave no
 // label.
-std::vector<std::vector<Index>> inner_folds(const Targets& targets, std::uint64_t seed);
+std::vector<std::vector<Index>> inner_folds(const Targets& targets, std::uint64_t seed,
+                                            Index count = usual_fold_count);
 
 }  // namespace ulmus

@@ -9,10 +9,12 @@
 namespace ulmus {
 namespace {
 
-double best_constant_f1(const Matrix<double>& truth) {
+double best_constant_f1(const Matrix<double>& truth, std::span<const double> weights) {
   std::vector<double> counts(truth.cols());
-  for (Index i = 0; i < truth.rows(); ++i) axpy<double>(1, truth.row(i), counts);
-  return best_f1_of_first(counts, static_cast<double>(truth.rows()));
+  for (Index i = 0; i < truth.rows(); ++i)
+    axpy<double>(weight_of(weights, i), truth.row(i), counts);
+  return best_f1_of_first(counts,
+                          weights.empty() ? static_cast<double>(truth.rows()) : sum(weights));
 }
 
 }  // namespace
@@ -31,22 +33,25 @@ double best_f1_of_first(std::span<double> hits, double batch_size) {
 }
 
 MicroF1 micro_f1(const Matrix<double>& truth, const Matrix<double>& predicted,
-                 double n_independent) {
-  const double total = sum(truth.flat()) + sum(predicted.flat());
+                 std::span<const double> weights, double n_independent) {
+  const std::vector<Index> rows = all_indices(truth.rows());
+  const std::vector<double> hits = transformed(rows, [&](Index i) {
+    return weight_of(weights, i) * dot<double>(truth.row(i), predicted.row(i));
+  });
+  const std::vector<double> sizes = transformed(rows, [&](Index i) {
+    return weight_of(weights, i) * (sum(truth.row(i)) + sum(predicted.row(i)));
+  });
+  const double total = sum(sizes);
   if (total == 0) return {.interval = {0, 1}};
-  const double score = 2 * dot<double>(truth.flat(), predicted.flat()) / total;
+  const double score = 2 * sum(hits) / total;
   // F1 is a ratio of two sums over rows, whose variance the delta method gives.
   double variance = 0;
-  for (Index i = 0; i < truth.rows(); ++i) {
-    const double row_total = sum(truth.row(i)) + sum(predicted.row(i));
-    variance +=
-        square((2 * dot<double>(truth.row(i), predicted.row(i)) - score * row_total) / total);
-  }
+  for (const Index i : rows) variance += square((2 * hits[i] - score * sizes[i]) / total);
   // Wilson's interval for a share of that variance stays within 0 and 1.
   const double n_trials = variance > 1e-20 ? score * (1 - score) / variance : total / 2;
   return {score,
           wilson_interval(score, n_trials * n_independent / static_cast<double>(truth.rows())),
-          best_constant_f1(truth)};
+          best_constant_f1(truth, weights)};
 }
 
 }  // namespace ulmus

@@ -19,8 +19,9 @@ struct MicroF1 {
   double baseline = 0;
 };
 
-// Both are rows x tags, of 0 and 1. The interval is that of `n_independent` rows.
+// Both are rows x tags, of 0 and 1, or the truth has their probabilities. Empty `weights` stand for
+// ones. The interval is that of `n_independent` rows.
 MicroF1 micro_f1(const Matrix<double>& truth, const Matrix<double>& predicted,
-                 double n_independent);
+                 std::span<const double> weights, double n_independent);
 
 }  // namespace ulmus

@@ -14,6 +14,17 @@ const TargetKind& kind_of(Task task) {
   return *kinds.at(static_cast<std::size_t>(task));
 }
 
+std::vector<Prediction> TargetKind::predictions(MatrixView<const double> results,
+                                                const Legend& legend) const {
+  return transformed(all_indices(results.rows()), [&](Index i) {
+    return Prediction{0, confidence(results.row(i), legend)};
+  });
+}
+
+std::string TargetKind::gain_text(double gain) const {
+  return fmt::format("the {} would be about {:.1f} points lower", score_name(), 100 * gain);
+}
+
 std::string TargetKind::score_text(const Estimate& estimate) const {
   return fmt::format("{:.1f}% (95% interval {:.1f} to {:.1f})", 100 * estimate.score,
                      100 * estimate.interval[0], 100 * estimate.interval[1]);

@@ -11,6 +11,7 @@
 
 #include "core/job.hpp"
 #include "trust/assessment.hpp"
+#include "trust/correctness.hpp"
 #include "trust/significance.hpp"
 #include "trust/tag_calibration.hpp"
 #include "ulmus/evaluate.hpp"
@@ -50,11 +51,19 @@ class TargetKind {
   virtual Scores score(const Targets& truth, std::span<const ScoredSplit> splits) const = 0;
   // For each held-out row, the posterior probability that its label is wrong.
   virtual std::vector<double> doubts(const Targets& targets, const HeldOut& held_out) const = 0;
+  // How much better the score is `now` than it was with fewer labels, judged by the present results
+  // of the same rows. For values, it is the share by which the error has fallen.
+  virtual double gain(const ScoredSplit& now, const ScoredSplit& earlier,
+                      const Estimate& estimate) const = 0;
 
   // The positions of the classes or tags that a row's result gives it. A value gives none.
   virtual std::vector<Index> chosen(std::span<const double> result, const Legend& legend) const = 0;
   // The probability that this choice is right. A value has NaN.
   virtual double confidence(std::span<const double> result, const Legend& legend) const = 0;
+  // For each row, that confidence and the class within which it is accepted. Unless a row has one
+  // class, all are of class 0.
+  virtual std::vector<Prediction> predictions(MatrixView<const double> results,
+                                              const Legend& legend) const;
   // The choice or the value, as a cell spells it.
   virtual std::string text(std::span<const double> result, const Legend& legend) const = 0;
 
@@ -64,6 +73,8 @@ class TargetKind {
   virtual std::string_view score_name() const = 0;
   virtual std::string score_text(const Estimate& estimate) const;
   virtual std::string baseline_text(const Assessment& assessment, const Legend& legend) const = 0;
+  // Such as "the accuracy would be about 1.2 points lower".
+  virtual std::string gain_text(double gain) const;
 };
 
 const TargetKind& class_kind();

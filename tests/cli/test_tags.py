@@ -150,12 +150,64 @@ def test_bad_cells_and_options_are_refused(refused, tagged):
     assert "row 5" in refused("label", "both.csv", *TAGS)
     assert "'high'" in refused("label", "few.csv", *TAGS, "--classes", "up,right")
     for line in (
-        ["label", "--accept", 0.9],
         ["label", "--interval", 0.9],
-        ["label", "--report", "page.html"],
+        ["label", "--class-weight", "balanced"],
         ["evaluate", "--labels-per-class", 2],
     ):
         assert "tags" in refused(line[0], "few.csv", *line[1:], *TAGS, status=2)
+
+
+def test_a_row_is_accepted_or_lists_the_tags_to_check(command, tagged):
+    frame, y = tagged
+    result = command("label", "few.csv", *TAGS, "--accept", 0.9, "--save", "m.ulmus")
+    rows = rows_of(result).fillna({"ulmus_to_check": ""})
+    assert list(rows)[-3:] == ["ulmus_accepted", "ulmus_to_check", "ulmus_outlier"]
+    accepted = rows["ulmus_accepted"] == "yes"
+    assert accepted[:60].all() and 20 < accepted[60:].sum() < 100
+    assert accepted.equals(rows["ulmus_to_check"] == "")
+    assert f"Accepted {accepted[60:].sum()} of 100 predictions" in result.stderr
+    listed = indicators(rows["ulmus_to_check"]) == 1
+    assert f"{listed[~accepted].sum(axis=1).mean():.1f} of the 3 on average" in result.stderr
+    assert listed[rows["ulmus_outlier"] == "yes"].all()
+    right = ((indicators(rows["ulmus_predicted"]) == y) | listed).all(axis=1)[60:]
+    assert right[accepted[60:]].mean() >= 0.9 and right[~accepted[60:]].mean() >= 0.9
+    again = rows_of(command("predict", "m.ulmus", "few.csv", "--accept", 0.9))
+    pd.testing.assert_frame_equal(again.fillna({"ulmus_to_check": ""})[60:], rows[60:])
+    Path("out.csv").write_text(result.stdout)
+    assert "ulmus_to_check" not in rows_of(command("predict", "m.ulmus", "out.csv"))
+
+
+def test_too_few_labels_leave_every_tag_to_check(command, tagged):
+    result = command("label", "few.csv", *TAGS, "--accept", 0.99)
+    assert "at least 230 held-out labels, and has 60" in result.stderr
+    assert indicators(rows_of(result)["ulmus_to_check"][60:]).all()
+
+
+def test_a_model_of_format_2_accepts_nothing_and_says_why(command, root):
+    saved = root / "tests/releases/format-2/tags-tabular"
+    result = command("predict", f"{saved}.ulmus", f"{saved}.csv", "--accept", 0.5)
+    assert "keeps no thresholds for --accept; fit it again" in result.stderr
+    assert (rows_of(result)["ulmus_accepted"] == "no").all()
+
+
+def test_an_audit_favours_doubtful_rows_and_its_scores_make_up_for_that(command, tagged):
+    frame, y = tagged
+    rows = rows_of(command("label", "few.csv", *TAGS, "--save", "m.ulmus"))
+    command("suggest", "few.csv", *TAGS, "--audit", "-n", 40, "-o", "audit.csv")
+    sheet = pd.read_csv("audit.csv")
+    drawn, weights = sheet["ulmus_row"] - 1, sheet["ulmus_weight"]
+    confidence = rows["ulmus_confidence"]
+    assert confidence[drawn].mean() < confidence[60:].mean() - 0.03
+    assert np.average(confidence[drawn], weights=weights) == pytest.approx(
+        confidence[60:].mean(), abs=0.02
+    )
+    sheet.assign(tags=frame["tags"][drawn].values).to_csv("audit.csv", index=False)
+    scores = json.loads(command("evaluate", "audit.csv", "--model", "m.ulmus", "--json").stdout)
+    pair = y[drawn], indicators(rows["ulmus_predicted"])[drawn]
+    for kind in ("micro", "macro"):
+        expected = f1_score(*pair, average=kind, sample_weight=weights)
+        assert scores[f"f1_{kind}"] == pytest.approx(expected)
+    assert scores["accuracy"] == pytest.approx(accuracy_score(*pair, sample_weight=weights))
 
 
 def test_a_review_puts_a_wrong_tag_first_and_takes_the_correction_back(command, tagged):

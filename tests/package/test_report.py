@@ -69,6 +69,27 @@ def test_a_report_is_drawn_from_any_number_of_labels(frame, count, regresses, tm
     assert html.unescape(re.search('srcdoc="(.*?)"', report._repr_html_(), re.S)[1]) == report.html
 
 
+@pytest.mark.parametrize("count", [2, 150])
+def test_a_report_on_tags_has_the_commands_figures(run, count):
+    x = np.random.default_rng(0).normal(size=(400, 3))
+    tags = pd.Series(["|".join(np.array([MARKUP, "up"])[row[:2] > 0]) or "none" for row in x])
+    wrong = x[:150, :2].min(axis=1).argmax()
+    tags[wrong] = "none"
+    pd.DataFrame(x, columns=list("abc")).assign(tags=tags[:count]).to_csv("t.csv", index=False)
+    said = run("label", "t.csv", "--task=multilabel", "--accept=0.9", "--report=r.html").stderr
+    page = Page(Path("r.html").read_text())
+    text = " ".join(page.text.split())
+    assert "script" not in page.tags and MARKUP in text and "Expected micro F1" in text
+    assert not re.search(r"\b(nan|inf|None|Class|Recall)\b(?! stands)", text)
+    if count == 2:
+        return
+    assert re.search(r"unlabelled rows: ([\d.]+%)", said)[1] in text
+    share, size = re.search(r"predictions \((\d+%)\).*?: ([\d.]+) of the 2", said, re.S).groups()
+    assert re.search(rf"Rows accepted\d+%{share}.*another row, of 2\d\.\d{size}", text)
+    assert re.search(rf"Doubt.*? {wrong + 1}none", text)
+    assert "Wrongly given" in text and "the micro F1 would be" in text
+
+
 def test_a_workbook_gets_the_columns_and_a_review_that_goes_back(run, frame):
     frame.to_excel("t.xlsx", index=False)
     run("label", "t.xlsx", "--accept=0.9", "--explain", "-o", "out.xlsx")

@@ -61,6 +61,24 @@ def test_partitions_give_the_one_machine_fit(client, rows, name, keywords):
     )
 
 
+@pytest.mark.parametrize("name", ["ELMClassifier", "PretrainedELMClassifier"])
+def test_partitions_give_the_one_machine_tags(client, rows, name):
+    x, y = rows
+    frame = pd.DataFrame(x).add_prefix("x")
+    tags = pd.DataFrame({"wide": x[:, 0] > 1, "last": y == 2, "deep": x[:, 5] > 0}).astype(int)
+    whole = getattr(ulmus, name)(n_hidden=40, C=1).fit(frame, tags)
+    parts = dd.from_pandas(frame, 4)
+    spread = getattr(ulmus.dask, name)(n_hidden=40, C=1).fit(parts, dd.from_pandas(tags, 4))
+    assert spread.classes_.tolist() == list(tags)
+    # The calibration counts the tags in a sample, and not in all rows.
+    np.testing.assert_allclose(spread.predict_proba(frame), whole.predict_proba(frame), atol=0.02)
+    assert np.mean(spread.predict(parts).compute() == whole.predict(frame)) > 0.995
+    assert spread.estimate_.score == pytest.approx(whole.estimate_.score, abs=0.01)
+    assert np.mean(spread.accepted(frame, 0.8) == whole.accepted(frame, 0.8)) > 0.97
+    spread.fit(da.from_array(x, chunks=(1300, 12)), tags.to_numpy())
+    assert spread.classes_.tolist() == [0, 1, 2]
+
+
 def test_parquet_with_text_gaps_and_an_id(client, rows, tmp_path):
     x, y = rows
     frame = pd.DataFrame(x[:, :4], columns=list("abcd"))
@@ -161,8 +179,6 @@ def test_what_needs_all_rows_is_refused(client, rows):
         ulmus.dask.ELMClassifier(n_hidden=40, C=np.inf).fit(parts, y)
     with pytest.raises(ValueError, match="Dask array or frame"):
         ulmus.dask.ELMClassifier().fit(x, y)
-    with pytest.raises(ValueError, match="does not work with tags"):
-        ulmus.dask.ELMClassifier().fit(parts, np.eye(3)[y])
     frame = dd.from_pandas(pd.DataFrame({"note": ["a b", "c d"] * 5, "y": [0, 1] * 5}), 2)
     with pytest.raises(ValueError, match="text needs all rows"):
         ulmus.dask.ELMClassifier(text="note").fit(frame[["note"]], frame.y)

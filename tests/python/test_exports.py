@@ -87,6 +87,24 @@ def test_plots_draw_the_fits_own_numbers(wine):
     assert curve.get_ydata()[0] > 80
 
 
+def test_plots_draw_a_regressions_own_numbers():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(800, 3))
+    y = 10 * x[:, 0] + random.normal(size=800)
+    few = np.where(np.arange(800) < 200, y, np.nan)
+    model = ulmus.SemiSupervisedELMRegressor().fit(x, few)
+    rows, given = ulmus.plot.label_map(model, x, few, positions=x[:, :2]).collections[:2]
+    assert len(given.get_offsets()) == 200
+    assert np.corrcoef(rows.get_facecolors()[:, 1], y)[0, 1] > 0.9  # The map's green rises.
+    rates, covered = ulmus.plot.reliability(model, x[200:], y[200:], n_bins=5).lines[0].get_data()
+    np.testing.assert_allclose(rates, [0.1, 0.3, 0.5, 0.7, 0.9])
+    np.testing.assert_allclose(covered, rates, atol=0.1)
+    errors = (
+        ulmus.plot.label_curve(model, x, few, n_labels=[10, 100], repeats=2).lines[0].get_ydata()
+    )
+    assert errors[0] > errors[1] and errors[1] < 2
+
+
 @pytest.mark.parametrize(
     "page", ["README.md", "docs/python.md", "docs/large-data.md", "docs/labelling.md"]
 )

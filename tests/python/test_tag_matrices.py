@@ -149,26 +149,124 @@ def test_a_review_suggests_the_tags_that_the_other_labels_give(tagged):
     assert suggested[0].tolist() == y[row].tolist()
 
 
+def tagged_vectors(seed, n_labeled=100):
+    """Twelve tags, each of which adds a direction to a row of 100 like columns."""
+    random = np.random.default_rng(seed)
+    y = (random.random((1500, 12)) < 0.15).astype(int)
+    x = y @ random.normal(size=(12, 100)) + 2.5 * random.normal(size=(1500, 100))
+    x /= np.linalg.norm(x, axis=1, keepdims=True)
+    return x, y, np.where(np.arange(1500)[:, None] < n_labeled, y, -1)
+
+
+@pytest.mark.parametrize("rate", [0.8, 0.9])
+def test_accepted_rows_and_checked_rows_keep_the_rate(rate):
+    accepted, right = [], []
+    for seed in range(4):
+        x, y, few = tagged_vectors(seed, 200)
+        model = ulmus.SemiSupervisedELMClassifier().fit(x, few)
+        cells = model.accepted(accept=rate, per_tag=True)
+        np.testing.assert_array_equal(cells.all(axis=1), model.accepted(accept=rate))
+        np.testing.assert_array_equal(cells[200:], model.accepted(x[200:], rate, per_tag=True))
+        assert cells[:200].all() and cells[200:].mean() > 0.7
+        assert model.outliers().any() and not cells[model.outliers()].any()
+        accepted += list(cells[200:].all(axis=1))
+        right += list(((model.transduction_ == y) | ~cells)[200:].all(axis=1))
+        assert (model.transduction_ == y)[200:].all(axis=1).mean() < 0.75
+    accepted, right = np.array(accepted), np.array(right)
+    assert accepted.sum() > 100
+    assert min(right[accepted].mean(), right[~accepted].mean()) > rate - 0.02
+
+
+def test_only_fair_labels_let_tags_be_accepted(tagged):
+    x, _, few = tagged
+    with pytest.warns(UserWarning, match="micro F1 is not estimated"):
+        model = ulmus.SemiSupervisedELMClassifier().fit(x, few, asked=["chosen"] * 600)
+    with pytest.warns(UserWarning, match="fair and independent"):
+        assert not model.accepted(accept=0.8, per_tag=True)[150:].any()
+
+
+def test_the_unlabelled_rows_improve_the_tags_of_vectors(tmp_path):
+    x, y, few = tagged_vectors(0)
+    model = ulmus.SemiSupervisedELMClassifier().fit(x[:1000], few[:1000])
+    alone = ulmus.SemiSupervisedELMClassifier(method="kelm").fit(x[:1000], few[:1000])
+    score, before = (
+        f1_score(y[1000:], m.predict(x[1000:]), average="micro") for m in (model, alone)
+    )
+    assert score > before + 0.02
+    assert model.estimate_.interval[0] < score < model.estimate_.interval[1]
+    model.save(tmp_path / "m")
+    np.testing.assert_array_equal(
+        ulmus.load(tmp_path / "m").predict_proba(x), model.predict_proba(x)
+    )
+
+
+def test_tags_that_no_plane_parts_keep_the_kernel():
+    random = np.random.default_rng(0)
+    plane = random.normal(size=(800, 2))
+    x = plane @ random.normal(size=(2, 100))
+    y = np.column_stack([plane.prod(axis=1) > 0, (plane**2).sum(axis=1) < 1]).astype(int)
+    model = ulmus.SemiSupervisedELMClassifier().fit(
+        x, np.where(np.arange(800)[:, None] < 150, y, -1)
+    )
+    assert f1_score(y[150:], model.transduction_[150:], average="micro") > 0.85
+
+
+@pytest.mark.filterwarnings("ignore:nothing beats guessing")
+def test_no_label_reaches_its_own_test_through_the_unlabelled_rows():
+    x, y, few = tagged_vectors(0)
+    few[:100] = y[100:200]
+    # Each labelled row has unlabelled near copies, which would hand its label back.
+    x[100:600] = np.tile(x[:100], (5, 1)) + np.random.default_rng(0).normal(0, 0.01, (500, 100))
+    assert not ulmus.SemiSupervisedELMClassifier().fit(x, few).estimate_.beats_guessing
+
+
+@pytest.mark.parametrize("has_texts", [False, True])
+def test_batches_learn_tags(tagged, has_texts):
+    x, y, _ = tagged
+    rows, tags = pd.DataFrame(x, columns=list("abcd")), pd.DataFrame(y, columns=NAMES)
+    model = ulmus.ELMClassifier(n_hidden=60)
+    if has_texts:  # Such rows cannot be sampled.
+        rows["note"] = np.where(y[:, 0], "it points up", "it points down")
+        model.set_params(text="note", encoder="none")
+    model.partial_fit(rows[:150], tags[:150])
+    for batch in (slice(150, 151), slice(151, 400)):
+        model.partial_fit(rows[batch], tags[batch][NAMES[::-1]])
+    assert model.classes_.tolist() == NAMES
+    score = f1_score(y[400:], model.predict(rows[400:]), average="micro")
+    assert score > 0.85
+    assert log_loss(y[400:].ravel(), model.predict_proba(rows[400:]).ravel()) < 0.25
+    if not has_texts:
+        assert model.estimate_.score == pytest.approx(score, abs=0.05)
+        assert model.accepted(rows[400:], 0.8).mean() > 0.3
+
+
+def test_plots_draw_the_tags_own_numbers(tagged):
+    x, y, few = tagged
+    model = ulmus.SemiSupervisedELMClassifier().fit(x, few)
+    rows, given = ulmus.plot.label_map(model, x, few, positions=x[:, :2]).collections[:2]
+    np.testing.assert_array_equal(given.get_offsets(), x[:150, :2])
+    is_grey = np.ptp(rows.get_facecolors()[:, :3], axis=1) == 0
+    np.testing.assert_array_equal(is_grey, ~model.transduction_.any(axis=1))
+    claimed, found = (
+        ulmus.plot.reliability(model, x[150:], y[150:], n_bins=1).lines[0].get_xydata()[0]
+    )
+    assert found == model.score(x[150:], y[150:]) == pytest.approx(claimed, abs=0.1)
+    curve = ulmus.plot.label_curve(model, x, few, n_labels=[10, 100, 150], repeats=2).lines[0]
+    assert list(curve.get_xdata()) == [10, 100]
+    assert curve.get_ydata()[0] < 85 < curve.get_ydata()[1]
+
+
 def test_what_tags_cannot_do_says_so(tagged):
     x, y, few = tagged
     model = ulmus.SemiSupervisedELMClassifier().fit(x, few)
-    for method in (model.accepted, model.report):
-        with pytest.raises(ValueError, match="tags"):
-            method()
     for attempt, words in [
         (lambda: model.fit(x, 2 * y), "not all 0 and 1"),
         (lambda: model.fit(x, np.where(np.arange(4) == 1, -1, y)), "row 0 is not"),
-        (lambda: ulmus.plot.reliability(model, x, y), "does not work with tags"),
-        (lambda: ulmus.plot.label_map(model, x, few), "does not work with tags"),
-        (lambda: ulmus.plot.label_curve(model, x, few), "does not work with tags"),
+        (lambda: model.fit(x, y[:, 0]).accepted(per_tag=True), "fitted to tags"),
         (lambda: model.fit(x[:2], [["a"], ["a", "b"]]), "MultiLabelBinarizer"),
         (lambda: model.fit(x, pd.DataFrame(y, columns=[*"abc", "None"])), "rename the tag 'None'"),
         (lambda: model.fit(x, pd.DataFrame(y, columns=[*"abc", "d|e"])), "rename the tag"),
         (lambda: ulmus.ELMClassifier().fit(x, few), "SemiSupervisedELMClassifier"),
-        (
-            lambda: ulmus.ELMClassifier().partial_fit(x, y, classes=[0, 1]),
-            "does not work with tags",
-        ),
         (lambda: ulmus.ELMClassifier(class_weight="balanced").fit(x, y), "class_weight"),
     ]:
         with pytest.raises(ValueError, match=words):

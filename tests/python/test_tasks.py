@@ -13,9 +13,12 @@ def test_the_docs_have_the_matrix_that_the_refusals_come_from(root):
 
 
 def test_a_refusal_gives_the_matrix_its_reason_in_pythons_words():
-    assert "| `--accept` | Yes | No: use `--interval` |" in _core.capability_matrix()
+    reason = "a value is never exactly right; use"
+    assert f"| `--accept` | Yes | No: {reason} `--interval` | Yes |" in _core.capability_matrix()
     _core.require_support("classify", "accept")
-    with pytest.raises(ValueError, match="^accept does not work with a regression: use interval$"):
+    with pytest.raises(
+        ValueError, match=f"^accept does not work with a regression: {reason} interval$"
+    ):
         _core.require_support("regress", "accept")
 
 

@@ -8,6 +8,7 @@
 #include "graph/neighbors/layout.hpp"
 #include "graph/neighbors/neighbors.hpp"
 #include "trust/acceptance.hpp"
+#include "trust/tag_acceptance.hpp"
 #include "trust/conformal.hpp"
 #include "trust/held_out.hpp"
 #include "trust/significance.hpp"
@@ -48,8 +49,27 @@ TEST(Correctness, LearnsThatOneClassIsOverconfident) {
   Matrix<double> rows(2, 3, 0.05);
   rows(0, 0) = rows(1, 1) = 0.9;
   const Matrix<double> thresholds = acceptance_thresholds(correctness, predictions, 3, 0);
-  EXPECT_EQ(accepted_rows(thresholds, rows, 0.8), (std::vector{true, false}));
-  EXPECT_EQ(accepted_rows(thresholds, rows, 0.999), (std::vector{false, false}));
+  EXPECT_EQ(accepted_rows(thresholds, predictions_of(rows), 0.8), (std::vector{true, false}));
+  EXPECT_EQ(accepted_rows(thresholds, predictions_of(rows), 0.999), (std::vector{false, false}));
+}
+
+TEST(Acceptance, TheLeastConfidenceHasTheRateForItsBound) {
+  std::vector<Prediction> predictions(1000, {0, 0.9});
+  std::vector<std::int32_t> truth(1000);
+  std::fill_n(truth.begin(), 200, 1);
+  const Correctness correctness(predictions, truth, 1, 1);
+  const double least = least_confidence(correctness, 0.8, 0);
+  EXPECT_GT(least, 0.9);
+  EXPECT_NEAR(correctness.chance({0, least}, 1.2816), 0.8, 1e-4);
+  EXPECT_GT(least_confidence(correctness, 0.999, 0), 1);
+}
+
+TEST(Acceptance, TheDoubtfulTagsAreTheFewestThatLeaveTheRestSureEnough) {
+  const std::vector<double> confidences = tag_confidences(std::vector{0.1, 0.4, 0.99, 0.2}, std::vector{0.3, 0.3, 0.3, 0.3});
+  EXPECT_EQ(doubtful_tags(confidences, 0.28), std::vector<Index>());
+  EXPECT_EQ(doubtful_tags(confidences, 0.7), std::vector<Index>{1});
+  EXPECT_EQ(doubtful_tags(confidences, 0.72), (std::vector<Index>{1, 3}));
+  EXPECT_EQ(doubtful_tags(confidences, 2), (std::vector<Index>{1, 3, 0, 2}));
 }
 
 TEST(ErrorScale, RestoresWhatItStabilises) {

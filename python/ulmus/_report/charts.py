@@ -29,7 +29,9 @@ def styled() -> Any:
 
 
 def class_color(position: int) -> str:
-    """Ten strong colours, and then their light forms."""
+    """Ten strong colours, and then their light forms. A row without tags has position -1."""
+    if position < 0:
+        return FAINT
     return colors.to_hex(colormaps["tab20"](2 * position % 20 + position // 10 % 2))
 
 
@@ -57,13 +59,13 @@ def acceptance(right: np.ndarray, confidence: np.ndarray) -> str:
     return _url(axes)
 
 
-def learning_curve(points: np.ndarray, classifies: bool) -> str:
+def learning_curve(points: np.ndarray, score_name: str, is_rate: bool) -> str:
     counts, scores, low, high = points.T
     axes = _axes()
     axes.fill_between(counts, low, high, color=ACCENT, alpha=0.12, linewidth=0)
     axes.plot(counts, scores, color=ACCENT, linewidth=2, marker="o")
-    axes.set(xlabel="Labels used", ylabel="Accuracy" if classifies else "RMSE", xticks=counts)
-    if classifies:
+    axes.set(xlabel="Labels used", ylabel=score_name[0].upper() + score_name[1:], xticks=counts)
+    if is_rate:
         axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     return _url(axes)
 
@@ -77,11 +79,11 @@ def values(labels: np.ndarray, predicted: np.ndarray) -> str:
     return _url(axes)
 
 
-def row_map(positions: np.ndarray, rows: np.ndarray, classifies: bool) -> str:
-    """`rows` has whether each is labelled, its class or value, and its confidence."""
+def row_map(positions: np.ndarray, rows: np.ndarray, has_names: bool) -> str:
+    """`rows` has whether each is labelled, its class, tag or value, and its confidence."""
     given, answers = rows[:, 0] > 0, rows[:, 1]
     axes = _axes(4)
-    if classifies:
+    if has_names:
         shades = colors.to_rgba_array([class_color(int(k)) for k in answers])
         shades[:, 3] = 0.15 + 0.85 * rows[:, 2] ** 2
     else:

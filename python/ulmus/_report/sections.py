@@ -11,6 +11,8 @@ MAX_BARS = 12
 # A larger matrix does not fit, and the commonest mistakes stand in for it.
 MAX_MATRIX_CHARACTERS = 64
 Facts = dict[str, Any]
+# Each row has two answers and a confidence. An answer is a value, or positions of classes or tags.
+Answers = list[list[Any]]
 
 
 def _number(value: float, digits: int = 3) -> str:
@@ -25,8 +27,8 @@ FILTERS = {
 }
 
 
-def _mistakes(held_out: np.ndarray, names: list[str]) -> Facts:
-    pairs = Counter((int(label), int(predicted)) for label, predicted, _ in held_out)
+def _mistakes(held_out: Answers, names: list[str]) -> Facts:
+    pairs = Counter((label, predicted) for (label,), (predicted,), _ in held_out)
     width = max(map(len, names)) + sum(4 + min(len(name), 9) for name in names)
     shown = range(len(names) if width <= MAX_MATRIX_CHARACTERS else 0)
     return {
@@ -35,25 +37,48 @@ def _mistakes(held_out: np.ndarray, names: list[str]) -> Facts:
     }
 
 
+def _tag_mistakes(held_out: Answers) -> list[tuple[int, int, int, int]]:
+    """For the tags that are wrong most often: the position, and the rows had, missed and added."""
+    had = Counter(tag for label, _, _ in held_out for tag in label)
+    missed = Counter(tag for label, chosen, _ in held_out for tag in label if tag not in chosen)
+    added = Counter(tag for label, chosen, _ in held_out for tag in chosen if tag not in label)
+    return [(k, had[k], missed[k], added[k]) for k, _ in (missed + added).most_common(MAX_BARS)]
+
+
+def _tested(held_out: Answers, has_names: bool) -> str:
+    if not has_names:
+        return charts.values(*np.array(held_out, float).T[:2])
+    right = [set(label) == set(chosen) for label, chosen, _ in held_out]
+    return charts.acceptance(np.array(right), np.array([row[2] for row in held_out]))
+
+
 def of(facts: Facts) -> Facts:
     names = [name for name, *_ in facts["classes"]]
-    classifies = bool(names)
-    held_out, curve = np.array(facts["held_out"], float), np.array(facts["curve"], float)
-    mapped = np.array(facts["mapped"], float)
+    has_names, has_tags = bool(names), facts["has_tags"]
+    score_name = "micro F1" if has_tags else "accuracy" if has_names else "RMSE"
+    held_out, curve = facts["held_out"], np.array(facts["curve"], float)
+    # A row is drawn in the colour of its most probable tag, or of -1 if it has none.
+    mapped = np.array(
+        [
+            (given, next(iter(answer), -1) if has_names else answer, confidence)
+            for given, answer, confidence in facts["mapped"]
+        ],
+        float,
+    )
     total = sum(importance for _, importance in facts["columns"])
     page = facts | {
         "names": names,
+        "score_name": score_name,
         "bars": [(name, size / total) for name, size in facts["columns"][:MAX_BARS] if size > 0],
-        "mistakes": _mistakes(held_out, names) if classifies else None,
+        "mistakes": _mistakes(held_out, names) if has_names and not has_tags else None,
+        "tag_mistakes": _tag_mistakes(held_out) if has_tags else None,
         "curve": None,
         "has_rings": mapped[:, 0].mean() <= 0.5,
     }
     with charts.styled():
-        page["map"] = charts.row_map(np.reshape(facts["positions"], (-1, 2)), mapped, classifies)
+        page["map"] = charts.row_map(np.reshape(facts["positions"], (-1, 2)), mapped, has_names)
         if len(curve) > 1:
-            page["curve"] = charts.learning_curve(curve, classifies)
-        if facts["estimate"] and classifies:
-            page["tested"] = charts.acceptance(held_out[:, 0] == held_out[:, 1], held_out[:, 2])
-        elif facts["estimate"]:
-            page["tested"] = charts.values(held_out[:, 0], held_out[:, 1])
+            page["curve"] = charts.learning_curve(curve, score_name, has_names)
+        if facts["estimate"]:
+            page["tested"] = _tested(held_out, has_names)
     return page

@@ -59,6 +59,15 @@ class ClassKind final : public TargetKind {
     }
     return all;
   }
+  // How much more probable the present classes are than the earlier ones.
+  double gain(const ScoredSplit& now, const ScoredSplit& earlier,
+              const Estimate& /*estimate*/) const override {
+    double total = 0;
+    for (Index i = 0; i < now.results.rows(); ++i)
+      total +=
+          std::ranges::max(now.results.row(i)) - now.results(i, argmax(earlier.results.row(i)));
+    return total * ratio(1, now.results.rows());
+  }
 
   std::vector<Index> chosen(std::span<const double> result,
                             const Legend& /*legend*/) const override {
@@ -66,6 +75,10 @@ class ClassKind final : public TargetKind {
   }
   double confidence(std::span<const double> result, const Legend& /*legend*/) const override {
     return result[argmax(result)];
+  }
+  std::vector<Prediction> predictions(MatrixView<const double> results,
+                                      const Legend& /*legend*/) const override {
+    return predictions_of(results);
   }
   std::string text(std::span<const double> result, const Legend& legend) const override {
     return legend.names[argmax(result)];

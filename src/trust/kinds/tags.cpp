@@ -7,6 +7,7 @@
 #include "core/random.hpp"
 #include "core/tag_cells.hpp"
 #include "linalg/kernels.hpp"
+#include "trust/tag_acceptance.hpp"
 #include "trust/tag_scores.hpp"
 #include "trust/target_kind.hpp"
 
@@ -16,43 +17,60 @@ namespace {
 // The thresholds rest on the probabilities of at most this many unlabelled rows.
 constexpr Index max_threshold_rows = 20'000;
 
-// Both matrices are tags x rows.
+// Both matrices are rows x tags, of 0 and 1.
 void score_each_tag(const Matrix<double>& truth, const Matrix<double>& predicted,
-                    TagScores& scores) {
+                    std::span<const double> weights, TagScores& scores) {
   Index n_present = 0;
-  for (Index k = 0; k < truth.rows(); ++k) {
-    const Index hits = std::lround(dot<double>(truth.row(k), predicted.row(k)));
-    const Index support = std::ranges::count(truth.row(k), 1);
-    const Index chosen = std::ranges::count(predicted.row(k), 1);
-    scores.per_tag.push_back({ratio(hits, chosen), ratio(hits, support), support});
-    scores.f1_macro += ratio(2 * hits, support + chosen);
+  for (Index k = 0; k < truth.cols(); ++k) {
+    double hits = 0;
+    double support = 0;
+    double chosen = 0;
+    for (Index i = 0; i < truth.rows(); ++i) {
+      hits += weights[i] * truth(i, k) * predicted(i, k);
+      support += weights[i] * truth(i, k);
+      chosen += weights[i] * predicted(i, k);
+    }
+    const auto share_of = [hits](double total) { return total > 0 ? hits / total : 0; };
+    scores.per_tag.push_back({share_of(chosen), share_of(support), std::lround(support)});
+    scores.f1_macro += 2 * share_of(support + chosen);
     n_present += support > 0 ? 1 : 0;
   }
   scores.f1_macro *= ratio(1, n_present);
 }
 
 class TagKind final : public TargetKind {
+  // 1 for each tag that a row is given, and 0 for the others.
+  Matrix<double> indicators(const Matrix<double>& results,
+                            std::span<const double> thresholds) const {
+    Matrix<double> marks(results.rows(), results.cols());
+    for (Index i = 0; i < results.rows(); ++i) {
+      for (const Index k : chosen(results.row(i), {{}, thresholds})) marks(i, k) = 1;
+    }
+    return marks;
+  }
+
   Calibration calibrate(const Job& job, const Targets& targets,
                         const RowResults& results) const override {
     const std::vector<Index> open = unlabeled_rows(targets);
     Random random(job.options.seed, Stream::samples);
     Matrix<double> unseen = take(results.all, random.sample(open, max_threshold_rows));
     append_rows(results.held_out.results, unseen);
-    return calibrate_tags(job, targets, results.held_out, unseen.empty() ? results.all : unseen);
+    // Where the fit saw every label, its scores stand in, or else the labels that they are near.
+    if (unseen.empty()) unseen = results.all.empty() ? targets.values() : results.all;
+    return calibrate_tags(job, targets, results.held_out, std::move(unseen));
   }
   bool calibrates_on_rows() const override { return true; }
 
   std::optional<Assessment> assess(const TestedFit& fit) const override {
     const auto& [rows, results] = fit.held_out;
-    Matrix<double> predicted(results.rows(), results.cols());
-    for (Index i = 0; i < results.rows(); ++i) {
-      for (const Index k : chosen(results.row(i), {{}, fit.tag_thresholds})) predicted(i, k) = 1;
-    }
-    const MicroF1 f1 = micro_f1(given_results(fit.targets, rows), predicted, fit.effective_count());
+    const MicroF1 f1 =
+        micro_f1(given_results(fit.targets, rows), indicators(results, fit.tag_thresholds),
+                 fit.weights, fit.effective_count());
     Assessment assessment;
     assessment.shares = open_shares(fit);
     assessment.estimate = {fit.n_independent, f1.score, f1.interval, f1.baseline,
                            f1.interval[0] > f1.baseline};
+    assessment.thresholds = tag_acceptance_thresholds(fit);
     return assessment;
   }
 
@@ -63,24 +81,28 @@ class TagKind final : public TargetKind {
     Matrix<double> given(std::ssize(rows), std::ssize(scores.tags));
     Matrix<double> predicted = given;
     Index at = 0;
-    Index n_right = 0;
+    const std::vector<double> weights = audit_weights(truth, rows);
+    std::vector<Prediction> of_rows;
+    double n_right = 0;
     for (const ScoredSplit& split : splits) {
       const std::vector<Index> positions = matched_positions(split.names, scores.tags);
       for (Index i = 0; i < split.results.rows(); ++i, ++at) {
         std::ranges::copy(truth.values().row(rows[at]), given.row(at).begin());
         for (const Index k : chosen(split.results.row(i), {{}, split.thresholds}))
           predicted(at, positions[k]) = 1;
-        n_right += std::ranges::equal(given.row(at), predicted.row(at)) ? 1 : 0;
+        n_right += std::ranges::equal(given.row(at), predicted.row(at)) ? weights[at] : 0;
+        of_rows.push_back({0, confidence(split.results.row(i), {{}, split.thresholds})});
       }
     }
     const auto n_independent = static_cast<double>(count_independent(truth, rows));
-    const MicroF1 f1 = micro_f1(given, predicted, n_independent);
+    const MicroF1 f1 = micro_f1(given, predicted, weights, n_independent);
     scores.f1_micro = f1.score;
     scores.f1_micro_interval = f1.interval;
     scores.baseline_f1_micro = f1.baseline;
-    scores.accuracy = ratio(n_right, std::ssize(rows));
-    scores.accuracy_interval = wilson_interval(scores.accuracy, n_independent);
-    score_each_tag(transposed<double>(given.view()), transposed<double>(predicted.view()), scores);
+    scores.accuracy = std::min(n_right / sum(weights), 1.0);
+    scores.accuracy_interval =
+        wilson_interval(scores.accuracy, n_independent * audit_efficiency(of_rows, weights));
+    score_each_tag(given, predicted, weights, scores);
     return scores;
   }
 
@@ -99,6 +121,14 @@ class TagKind final : public TargetKind {
     }
     return all;
   }
+  // The present probabilities stand for the truth, and score both choices of tags.
+  double gain(const ScoredSplit& now, const ScoredSplit& earlier,
+              const Estimate& /*estimate*/) const override {
+    const auto expected_f1 = [&](const ScoredSplit& fit) {
+      return micro_f1(now.results, indicators(fit.results, fit.thresholds), {}, 1).score;
+    };
+    return std::max(expected_f1(now) - expected_f1(earlier), 0.0);
+  }
 
   std::vector<Index> chosen(std::span<const double> result, const Legend& legend) const override {
     return indices_where(std::ssize(result), [&](Index k) {
@@ -108,8 +138,7 @@ class TagKind final : public TargetKind {
   // The tags are taken to be independent.
   double confidence(std::span<const double> result, const Legend& legend) const override {
     double all_right = 1;
-    for (std::size_t k = 0; k < result.size(); ++k)
-      all_right *= result[k] >= legend.thresholds[k] ? result[k] : 1 - result[k];
+    for (const double of_tag : tag_confidences(result, legend.thresholds)) all_right *= of_tag;
     return all_right;
   }
   std::string text(std::span<const double> result, const Legend& legend) const override {

@@ -155,6 +155,13 @@ class ValueKind final : public TargetKind {
     }
     return largest;
   }
+  // The values are taken to have moved only towards the truth.
+  double gain(const ScoredSplit& now, const ScoredSplit& earlier,
+              const Estimate& estimate) const override {
+    const double moved = squared_distance<double>(now.results.flat(), earlier.results.flat()) *
+                         ratio(1, std::ssize(now.results.flat()));
+    return moved > 0 ? 1 - estimate.score / std::sqrt(square(estimate.score) + moved) : 0;
+  }
 
   std::vector<Index> chosen(std::span<const double> /*result*/,
                             const Legend& /*legend*/) const override {
@@ -176,6 +183,9 @@ class ValueKind final : public TargetKind {
   }
   std::string baseline_text(const Assessment& assessment, const Legend& /*legend*/) const override {
     return "the mean would be off by " + rounded_text(assessment.estimate.baseline, 3);
+  }
+  std::string gain_text(double gain) const override {
+    return fmt::format("the error would be about {:.1f}% higher", 100 * gain);
   }
 };
 
