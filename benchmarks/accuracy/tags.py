@@ -104,16 +104,18 @@ def _accepted_counts(path: Path, n_labeled: int, seed: int) -> list[dict[str, fl
         cells = model.accepted(accept=rate, per_tag=True)[~known]
         rows = cells.all(axis=1)
         checked = (is_right | ~cells).all(axis=1)
+        # A row with every tag to check, such as an outlier, would flatter the check.
+        others = ~rows & cells.any(axis=1)
         counts.append(
             {
                 "rate": rate,
                 "rows": len(rows),
                 "accepted": rows.sum(),
                 "accepted right": (rows & checked & ~has_unseen).sum(),
-                "others": (~rows).sum(),
-                "to check": (~cells).sum(),
-                "checked right": (~rows & checked).sum(),
-                "with unseen": (~rows & checked & ~has_unseen).sum(),
+                "others": others.sum(),
+                "to check": (~cells[others]).sum(),
+                "checked right": (others & checked).sum(),
+                "with unseen": (others & checked & ~has_unseen).sum(),
                 "given": chosen.sum(),
                 "given accepted": (chosen & cells).sum(),
                 "given right": (chosen & cells & is_right).sum(),

@@ -6,6 +6,7 @@
 #include "core/arrays.hpp"
 #include "core/text.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/normalization.hpp"
 #include "schema/columns/boilerplate.hpp"
 
 namespace ulmus {
@@ -13,6 +14,15 @@ namespace {
 
 // The start of a long text tells its topic.
 constexpr std::size_t max_explained_words = 100;
+
+// The encoder's output for this text is what all texts share.
+constexpr const char* wordless_text = ".";
+
+std::vector<double> at_length_one(std::span<const float> embedding) {
+  std::vector<double> unit(embedding.begin(), embedding.end());
+  normalize(unit);
+  return unit;
+}
 
 }  // namespace
 
@@ -34,7 +44,10 @@ WordRemover::WordRemover(const Context& context, const Content& content,
       if (positions_.emplace(word, vocabulary.size()).second) vocabulary.push_back(word);
     }
   }
-  if (!vocabulary.empty()) embeddings_ = content.encode(context, vocabulary);
+  if (vocabulary.empty()) return;
+  vocabulary.emplace_back(wordless_text);
+  embeddings_ = content.encode(context, vocabulary);
+  origin_ = at_length_one(embeddings_.row(embeddings_.rows() - 1));
 }
 
 std::vector<std::string> WordRemover::words_of(Index cell) const {
@@ -58,11 +71,12 @@ double WordRemover::add_without(Index cell, const std::string& word, Content& va
   if (rest.empty()) return not_a_number;
   std::vector<float> embedding(content_.embeddings.cols());
   if (!embeddings_.empty()) {
-    std::ranges::copy(content_.embeddings.row(cell), embedding.begin());
-    const std::span<const float> direction = embeddings_.row(positions_.at(word));
-    axpy<float>(
-        -dot<float>(embedding, direction) / std::max<double>(squared_norm<float>(direction), 1e-30),
-        direction, embedding);
+    std::vector<double> whole = at_length_one(content_.embeddings.row(cell));
+    std::vector<double> direction = at_length_one(embeddings_.row(positions_.at(word)));
+    axpy<double>(-1, origin_, direction);
+    const double along = dot<double>(whole, direction) - dot<double>(origin_, direction);
+    axpy<double>(-along / std::max(squared_norm<double>(direction), 1e-30), direction, whole);
+    std::ranges::copy(whole, embedding.begin());
   }
   return add_cell(std::move(rest), embedding, variants);
 }

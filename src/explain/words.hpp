@@ -24,7 +24,8 @@ class WordRemover {
 
   // Adds the cell without `word` to `variants`, and returns its position; NaN if nothing is left.
   // Its n-grams are exact. Encoding it would cost a pass for each word of each text, so the word's
-  // own direction is taken out of the cell's embedding instead.
+  // own direction is taken out of the cell's embedding instead. Both are seen from the embedding of
+  // a text without words, as some encoders keep all texts within a narrow cone.
   double add_without(Index cell, const std::string& word, Content& variants) const;
 
  private:
@@ -32,6 +33,7 @@ class WordRemover {
   std::span<const std::uint64_t> boilerplate_;  // Its words are no reasons.
   std::unordered_map<std::string, Index> positions_;
   Matrix<float> embeddings_;
+  std::vector<double> origin_;
 };
 
 }  // namespace ulmus

@@ -29,8 +29,6 @@ GroupFit fit_top_layer(const Job& job, const Elm& elm, const Workspace& workspac
     return fit_selm(job, inputs, targets,
                     graph_weights(job, workspace.rows(), workspace.given_graph()));
   }
-  if (!unlabeled_rows(targets).empty())
-    job.note("The outputs are fitted to the labelled rows only.");
   return fit_elm(job, elm, {inputs}, targets);
 }
 
@@ -50,8 +48,12 @@ GroupFit follow_recipe(const Job& job, const Recipe& recipe, const Workspace& wo
   if (recipe.is_transductive) return infer_and_distill(job, recipe, workspace, labels);
   if (job.options.class_prior)
     job.warn("every row has a label, so {} has no effect", option("class_prior"));
-  if (recipe.learners.empty()) return fit_networks(job, recipe.elm, workspace, labels.targets);
-  return stack_labeled_rows(job, recipe, workspace.rows(), labels.targets);
+  if (!recipe.learners.empty())
+    return stack_labeled_rows(job, recipe, workspace.rows(), labels.targets);
+  if (job.options.method != Method::selm && !recipe.self_trains &&
+      !unlabeled_rows(labels.targets).empty())
+    job.note("The outputs are fitted to the labelled rows only.");
+  return fit_networks(job, recipe.elm, workspace, labels.targets);
 }
 
 // A network holds its labels out one by one, which related or ordered labels do not allow. Each

@@ -281,8 +281,8 @@ void ResultFile::note_acceptance(double rate, bool has_many_outliers, Summary& s
        has_many_outliers ? "beside so many outliers, check them before you rely on them" : promise);
   if (n_tags_to_check_ > 0 && writer_ && !has_many_outliers) {
     note(summary,
-         "So should the others, once you have checked their tags under ulmus_to_check: {:.1f} of "
-         "the {} on average.",
+         "So should the others, once you have checked those under ulmus_to_check: {:.1f} of the {} "
+         "tags on average. A tag that the model does not know is never listed.",
          ratio(n_tags_to_check_, n_rows - n_accepted), model_.classes().size());
   }
   if (!classifies) return;

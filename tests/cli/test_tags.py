@@ -167,7 +167,7 @@ def test_a_row_is_accepted_or_lists_the_tags_to_check(command, tagged):
     assert accepted.equals(rows["ulmus_to_check"] == "")
     assert f"Accepted {accepted[60:].sum()} of 100 predictions" in result.stderr
     listed = indicators(rows["ulmus_to_check"]) == 1
-    assert f"{listed[~accepted].sum(axis=1).mean():.1f} of the 3 on average" in result.stderr
+    assert f"{listed[~accepted].sum(axis=1).mean():.1f} of the 3 tags on average" in result.stderr
     assert listed[rows["ulmus_outlier"] == "yes"].all()
     right = ((indicators(rows["ulmus_predicted"]) == y) | listed).all(axis=1)[60:]
     assert right[accepted[60:]].mean() >= 0.9 and right[~accepted[60:]].mean() >= 0.9
@@ -192,8 +192,8 @@ def test_a_model_of_format_2_accepts_nothing_and_says_why(command, root):
 
 def test_an_audit_favours_doubtful_rows_and_its_scores_make_up_for_that(command, tagged):
     frame, y = tagged
-    rows = rows_of(command("label", "few.csv", *TAGS, "--save", "m.ulmus"))
-    command("suggest", "few.csv", *TAGS, "--audit", "-n", 40, "-o", "audit.csv")
+    rows = rows_of(command("label", "few.csv", *TAGS[:2], "--save", "m.ulmus"))
+    command("suggest", "few.csv", *TAGS[:2], "--audit", "-n", 40, "-o", "audit.csv")
     sheet = pd.read_csv("audit.csv")
     drawn, weights = sheet["ulmus_row"] - 1, sheet["ulmus_weight"]
     confidence = rows["ulmus_confidence"]

@@ -117,6 +117,16 @@ def test_an_encoders_reasons_are_the_words_that_tell_the_topic(topics):
     ]
 
 
+def test_a_tags_reason_is_a_word_that_speaks_for_it(topics):
+    frame, truth = topics
+    tags = pd.get_dummies(pd.Series(truth), dtype=int).where(
+        frame.index.to_series() < 30, -1, axis=0
+    )
+    model = ulmus.SemiSupervisedELMClassifier().fit(frame[["message"]], tags)
+    texts = ["Hello, please send a refund today.", "I lost the password again"]
+    assert [text.split("; ")[0] for text in model.explain(texts).texts] == ["refund", "password"]
+
+
 def test_only_its_owner_may_read_what_python_saves(frame, tmp_path):
     model = ulmus.SemiSupervisedELMClassifier().fit(frame.iloc[:, :2], frame.iloc[:, 2])
     (tmp_path / "earlier").touch()

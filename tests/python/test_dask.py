@@ -56,6 +56,7 @@ def test_partitions_give_the_one_machine_fit(client, rows, name, keywords):
     parts = da.from_array(x, chunks=(1300, 7))
     spread = getattr(ulmus.dask, name)(n_hidden=40, **keywords).fit(parts, y)
     assert spread.C_ == whole.C_
+    assert spread.estimate_.score == pytest.approx(whole.estimate_.score, rel=1e-4)
     np.testing.assert_allclose(
         getattr(spread, method)(parts).compute(), getattr(whole, method)(x), rtol=1e-5, atol=1e-5
     )

@@ -149,6 +149,15 @@ def test_a_review_suggests_the_tags_that_the_other_labels_give(tagged):
     assert suggested[0].tolist() == y[row].tolist()
 
 
+def test_a_review_finds_a_tag_that_was_left_out():
+    x, y, _ = tagged_vectors(0)
+    model = ulmus.SemiSupervisedELMClassifier().fit(x[:400], y[:400])
+    row, tag = np.unravel_index((model.predict_proba(x[400:500]) * y[400:500]).argmax(), (100, 12))
+    y[400 + row, tag] = 0
+    rows, suggested, doubts = model.fit(x[:500], y[:500]).review()
+    assert rows[0] == 400 + row and suggested[0, tag] == 1 and doubts[0] > 0.5
+
+
 def tagged_vectors(seed, n_labeled=100):
     """Twelve tags, each of which adds a direction to a row of 100 like columns."""
     random = np.random.default_rng(seed)
@@ -240,6 +249,7 @@ def test_batches_learn_tags(tagged, has_texts):
         assert model.accepted(rows[400:], 0.8).mean() > 0.3
 
 
+@pytest.mark.filterwarnings("ignore:the micro F1 is not estimated")
 def test_plots_draw_the_tags_own_numbers(tagged):
     x, y, few = tagged
     model = ulmus.SemiSupervisedELMClassifier().fit(x, few)

@@ -104,8 +104,8 @@ GroupFit fit_elm(const Job& job, const Elm& elm, TrainingInputs inputs, const Ta
       calibrate_outputs(merged.targets, examples.validation_rows, held_out);
   held_out = joined_outputs(predictor, [&](Index k) { return of_members[k]; });
   if (!predictor.votes)
-    held_out =
-        TargetRows(merged.targets).results(std::move(held_out), predictor.inverse_temperature);
+    held_out = TargetRows(merged.targets, inputs.target_statistics())
+                   .results(std::move(held_out), predictor.inverse_temperature);
   fit.results.held_out = {take(merged.rows, examples.validation_rows), std::move(held_out)};
   return fit;
 }

@@ -45,10 +45,7 @@ bool starts_in_float64(const Job& job, TrainingInputs inputs, const HiddenLayer&
 
 TrainedNetwork fit_output(const Job& job, HiddenLayer layer, const Examples& examples,
                           std::span<const double> cs, RidgeForm form) {
-  const WholeData* whole = examples.inputs.whole;
-  const TargetRows targets(examples.targets, whole != nullptr
-                                                 ? whole->target_statistics()
-                                                 : std::span<const ColumnStatistics>());
+  const TargetRows targets(examples.targets, examples.inputs.target_statistics());
   const auto loss = [&](const Matrix<double>& outputs) {
     return targets.loss(examples.validation_rows, outputs);
   };

@@ -17,7 +17,7 @@ class WholeData {
   virtual Index rows() const = 0;
   // With the unlabelled rows, which an autoencoder sees too.
   virtual double total_weight() const { return static_cast<double>(rows()); }
-  // Of a regression's targets.
+  // Of a regression's targets, or of the tags.
   virtual std::span<const ColumnStatistics> target_statistics() const { return {}; }
   virtual NormalEquations sums(const HiddenLayer& layer, Goal goal, bool float64) = 0;
 };
@@ -28,6 +28,10 @@ struct TrainingInputs {
   WholeData* whole = nullptr;
 
   Index whole_rows() const { return whole != nullptr ? whole->rows() : rows.rows(); }
+  // Empty if those of the rows at hand are all there is.
+  std::span<const ColumnStatistics> target_statistics() const {
+    return whole != nullptr ? whole->target_statistics() : std::span<const ColumnStatistics>();
+  }
 };
 
 }  // namespace ulmus

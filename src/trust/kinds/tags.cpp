@@ -106,16 +106,19 @@ class TagKind final : public TargetKind {
     return scores;
   }
 
-  // A wrong label has one tag too many or too few. With p the probability of what the label says of
-  // a tag, turning that tag makes the label (1 - p) / p times as likely.
+  // A wrong label has one tag too many or, as often, one too few. Any tag that the truth lacks may
+  // be the one added, and any that it has the one left out. With p the probability of what the
+  // label says of a tag, turning that tag makes the label (1 - p) / p times as likely.
   std::vector<double> doubts(const Targets& targets, const HeldOut& held_out) const override {
     std::vector<double> all;
     for (Index i = 0; i < held_out.results.rows(); ++i) {
+      const std::span<const double> label = targets.values().row(held_out.rows[i]);
       double mean_ratio = 0;
-      for (Index k = 0; k < targets.n_outputs(); ++k) {
-        const double has_tag = held_out.results(i, k);
-        const double chance = targets.values()(held_out.rows[i], k) == 1 ? has_tag : 1 - has_tag;
-        mean_ratio += (1 - chance) / chance * ratio(1, targets.n_outputs());
+      const Index n_given = std::ranges::count(label, 1);
+      for (Index k = 0; k < std::ssize(label); ++k) {
+        const double chance = label[k] == 1 ? held_out.results(i, k) : 1 - held_out.results(i, k);
+        const Index n_candidates = 1 + (label[k] == 1 ? std::ssize(label) - n_given : n_given);
+        mean_ratio += (1 - chance) / chance * ratio(1, 2 * n_candidates);
       }
       all.push_back(posterior_doubt(mean_ratio, 1));
     }
