@@ -8,10 +8,10 @@
 #include "graph/neighbors/layout.hpp"
 #include "graph/neighbors/neighbors.hpp"
 #include "trust/acceptance.hpp"
-#include "trust/tag_acceptance.hpp"
 #include "trust/conformal.hpp"
 #include "trust/held_out.hpp"
 #include "trust/significance.hpp"
+#include "trust/tag_acceptance.hpp"
 
 namespace ulmus {
 namespace {
@@ -65,7 +65,8 @@ TEST(Acceptance, TheLeastConfidenceHasTheRateForItsBound) {
 }
 
 TEST(Acceptance, TheDoubtfulTagsAreTheFewestThatLeaveTheRestSureEnough) {
-  const std::vector<double> confidences = tag_confidences(std::vector{0.1, 0.4, 0.99, 0.2}, std::vector{0.3, 0.3, 0.3, 0.3});
+  const std::vector<double> confidences =
+      tag_confidences(std::vector{0.1, 0.4, 0.99, 0.2}, std::vector{0.3, 0.3, 0.3, 0.3});
   EXPECT_EQ(doubtful_tags(confidences, 0.28), std::vector<Index>());
   EXPECT_EQ(doubtful_tags(confidences, 0.7), std::vector<Index>{1});
   EXPECT_EQ(doubtful_tags(confidences, 0.72), (std::vector<Index>{1, 3}));
