@@ -5,6 +5,7 @@
 
 #include "auto/copies.hpp"
 #include "auto/distill.hpp"
+#include "auto/self_training.hpp"
 #include "auto/stack.hpp"
 #include "core/arrays.hpp"
 #include "core/options.hpp"
@@ -28,8 +29,6 @@ GroupFit fit_top_layer(const Job& job, const Elm& elm, const Workspace& workspac
     return fit_selm(job, inputs, targets,
                     graph_weights(job, workspace.rows(), workspace.given_graph()));
   }
-  if (!unlabeled_rows(targets).empty())
-    job.note("The outputs are fitted to the labelled rows only.");
   return fit_elm(job, elm, {inputs}, targets);
 }
 
@@ -49,8 +48,12 @@ GroupFit follow_recipe(const Job& job, const Recipe& recipe, const Workspace& wo
   if (recipe.is_transductive) return infer_and_distill(job, recipe, workspace, labels);
   if (job.options.class_prior)
     job.warn("every row has a label, so {} has no effect", option("class_prior"));
-  if (recipe.learners.empty()) return fit_networks(job, recipe.elm, workspace, labels.targets);
-  return stack_labeled_rows(job, recipe, workspace.rows(), labels.targets);
+  if (!recipe.learners.empty())
+    return stack_labeled_rows(job, recipe, workspace.rows(), labels.targets);
+  if (job.options.method != Method::selm && !recipe.self_trains &&
+      !unlabeled_rows(labels.targets).empty())
+    job.note("The outputs are fitted to the labelled rows only.");
+  return fit_networks(job, recipe.elm, workspace, labels.targets);
 }
 
 // A network holds its labels out one by one, which related or ordered labels do not allow. Each
@@ -89,9 +92,11 @@ std::pair<GroupModel, RowResults> fit_group(const Job& job, const Recipe& recipe
                                             const Workspace& workspace, const NamedLabels& labels,
                                             bool labels_rows) {
   const MappedRows& rows = workspace.rows();
-  auto [predictor, results] = follow_recipe(job, recipe, workspace, labels);
+  GroupFit fit = follow_recipe(job, recipe, workspace, labels);
   if (recipe.learners.empty() && (has_entities(labels.targets) || has_order(labels.targets)))
-    results.held_out = held_out_by_refitting(job, recipe, workspace, labels.targets);
+    fit.results.held_out = held_out_by_refitting(job, recipe, workspace, labels.targets);
+  if (recipe.self_trains) fit = self_trained(job, recipe.elm, rows, labels, std::move(fit));
+  auto& [predictor, results] = fit;
   GroupModel model = group_model(job, rows, std::move(predictor));
   const std::vector<Index> blank = rows.blank_rows();
   if (labels_rows)
