@@ -238,6 +238,16 @@ inline constexpr double min_suggestion_weight = 0.01;
 inline constexpr int kmeans_candidates = 16;
 inline constexpr int kmeans_steps = 15;
 
+// Questions for tags and values. The noise is relative to the variance of the labels.
+inline constexpr double design_noise = 0.1;
+// They are sought among this many nodes, given at most this many labels. Both cost their square.
+inline constexpr Index design_pool = 1500;
+inline constexpr Index max_design_labels = 500;
+// After so many, the best of a pool are used up.
+inline constexpr Index choices_per_pool = 250;
+// The correlations of fewer labels are mostly chance.
+inline constexpr Index min_weighing_labels = 6;
+
 // Sessions.
 
 // An update's one column costs as much as this many of a solve for all classes.

@@ -12,7 +12,7 @@
 #include "page/novel_rows.hpp"
 #include "page/shading.hpp"
 #include "page/typed_labels.hpp"
-#include "suggest/doubts.hpp"
+#include "suggest/design.hpp"
 #include "suggest/suggestions.hpp"
 #include "trust/acceptance.hpp"
 

@@ -7,6 +7,7 @@
 #include "core/provenance.hpp"
 #include "features/column_groups.hpp"
 #include "schema/columns/contents.hpp"
+#include "suggest/suggestions.hpp"
 
 namespace ulmus {
 namespace {
@@ -92,8 +93,7 @@ Snapshot SessionRows::snapshot(const Context& context, const Answers& answers,
   const FitInputs inputs = checked_inputs(call.job(), basis->samples, labels, nullptr);
   ModelFit full = fit_model(call.job(), inputs, {true, edit, &basis->workspaces});
   Outlook outlook = with_outlook ? outlook_of(call.job(), inputs, full, basis->workspaces) : Outlook();
-  const Index group = std::min(group_position(groups_, full.model.data().groups[0].input.columns),
-                               std::ssize(groups_) - 1);
+  const Index group = leading_group(groups_, full.model);
   Matrix<double> correction;
   if (options_.task == Task::classify)
     correction = correction_of(call.job(), workspace(group), named(group, labels), full.results.all);

@@ -9,7 +9,7 @@
 #include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "linalg/kernels.hpp"
-#include "suggest/doubts.hpp"
+#include "suggest/design.hpp"
 #include "suggest/questions.hpp"
 #include "suggest/suggestions.hpp"
 
@@ -124,12 +124,34 @@ const SessionState::Quick& SessionState::quick(const Job& job, const Snapshot* l
     Matrix<float> view = node_view(job, fit);
     quick_.emplace(Quick{group, std::move(fit), std::move(view)});
   }
-  if (!quick_->is_current) {
+  if (!quick_->is_current && rows_.options().task == Task::classify) {
     quick_->labels = rows_.named(group, answers_.labels());
-    quick_->fit.follow(job, classes_to_cover(quick_->labels.targets));
+    quick_->fit.follow(job, quick_->labels.targets);
     quick_->is_current = true;
   }
   return *quick_;
+}
+
+std::vector<Index> SessionState::informative_rows(const Job& job, const Labels& labels,
+                                                  const std::vector<Index>& open,
+                                                  const std::vector<Index>& passed, Index count,
+                                                  Random& random) {
+  const std::shared_ptr<const Snapshot> latest = refitter_.latest();
+  if (job.options.task != Task::classify) {
+    const Index group = latest ? latest->group : 0;
+    return designed_rows(context_, rows_.workspace(group).graph(job, 0),
+                         targets_of(labels, job.options.task, labels.rows()),
+                         latest ? &latest->fit : nullptr, open, passed, count, random);
+  }
+  const Quick& current = quick(job, latest.get());
+  const Nodes& nodes = current.fit.graph().nodes;
+  std::vector<Index> passed_nodes = take(nodes.node_of, passed);
+  std::ranges::sort(passed_nodes);
+  const std::vector<Index> row_of = first_rows_among(nodes, open);
+  const std::vector<Index> others =
+      indices_where(std::ssize(row_of), [&](Index node) { return row_of[node] < 0; });
+  return take(row_of, next_questions(context_, current.fit, current.view, passed_nodes,
+                                     count_own_rows(labels), count, random, others));
 }
 
 std::vector<Index> SessionState::suggest(Index count, Selection selection,
@@ -137,31 +159,18 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
                                          const std::vector<Index>* among) {
   const Call call(context_, rows_.options());
   const Labels labels = answers_.labels();
-  const Index n_own = count_own_rows(labels);
   std::ranges::copy(rows_without_content(rows_.samples()), std::back_inserter(passed));
   for (Index row = 0; row < std::ssize(labels.provenance); ++row) {
     if (labels.is_labeled(row) && is_from_grid(labels.provenance[row])) passed.push_back(row);
   }
   std::ranges::sort(passed);
-  std::vector<Index> open = without(among != nullptr ? *among : all_indices(n_own), passed);
+  std::vector<Index> open = without(among != nullptr ? *among : all_indices(count_own_rows(labels)), passed);
   std::erase_if(open, [&](Index row) { return labels.is_labeled(row); });
   Random random(rows_.options().seed, Stream::suggestions, labels.rows() - open.size());
 
   std::vector<Index> rows;
   if (selection == Selection::informative) {
-    const std::shared_ptr<const Snapshot> latest = refitter_.latest();
-    const Quick& current = quick(call.job(), latest.get());
-    const Nodes& nodes = current.fit.graph().nodes;
-    const NodeDoubts doubts = latest && rows_.options().task != Task::classify
-                                  ? node_doubts(nodes, row_doubts(latest->fit))
-                                  : margin_doubts(current.fit);
-    std::vector<Index> passed_nodes = take(nodes.node_of, passed);
-    std::ranges::sort(passed_nodes);
-    const std::vector<Index> row_of = first_rows_among(nodes, open);
-    const std::vector<Index> others =
-        indices_where(std::ssize(row_of), [&](Index node) { return row_of[node] < 0; });
-    rows = take(row_of, next_questions(context_, current.fit, current.view, doubts, passed_nodes, n_own,
-                                       count, random, others));
+    rows = informative_rows(call.job(), labels, open, passed, count, random);
     std::vector<Index> sorted = rows;
     std::ranges::sort(sorted);
     open = without(open, sorted);  // Copies of answered rows, if any are still needed.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/random.hpp"
 #include "session/refitter.hpp"
 #include "session/search.hpp"
 #include "suggest/finder.hpp"
@@ -78,6 +79,9 @@ class SessionState {
     bool is_current = false;
   };
   const Quick& quick(const Job& job, const Snapshot* latest);
+  std::vector<Index> informative_rows(const Job& job, const Labels& labels,
+                                      const std::vector<Index>& open,
+                                      const std::vector<Index>& passed, Index count, Random& random);
   Matrix<double> class_probabilities(const Labels& labels);
 
   Context context_;

@@ -1,7 +1,6 @@
 #include "suggest/questions.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
@@ -11,6 +10,21 @@
 
 namespace ulmus {
 namespace {
+
+// 1 - the margin between each node's two likeliest classes.
+std::vector<double> doubts_of(const QuickFit& fit) {
+  std::vector<double> doubts(fit.given().rows(), 1);
+  for (Index node = 0; node < fit.probabilities().rows(); ++node) {
+    double first = 0;
+    double second = 0;
+    for (const double chance : fit.probabilities().row(node)) {
+      second = std::max(second, std::min(first, chance));
+      first = std::max(first, chance);
+    }
+    doubts[node] += tuning::min_suggestion_weight - (first - second);
+  }
+  return doubts;
+}
 
 // A sample of nodes whose weighted sums estimate those over all.
 struct Pool {
@@ -45,7 +59,7 @@ std::vector<double> coverage_gains(const Matrix<float>& points, const std::vecto
   return gains;
 }
 
-Index next_question(const Matrix<float>& view, const Pool& pool, const NodeDoubts& doubts,
+Index next_question(const Matrix<float>& view, const Pool& pool, const std::vector<double>& doubts,
                     const std::vector<Index>& covered) {
   const Matrix<float> points = take(view, pool.nodes);
   // No two points are farther apart than this.
@@ -59,7 +73,7 @@ Index next_question(const Matrix<float>& view, const Pool& pool, const NodeDoubt
     });
   }
   std::vector<double> gains = coverage_gains(points, pool.weights, nearest);
-  for (Index i = 0; i < points.rows(); ++i) gains[i] *= std::pow(doubts.of_nodes[pool.nodes[i]], doubts.own_power);
+  for (Index i = 0; i < points.rows(); ++i) gains[i] *= square(doubts[pool.nodes[i]]);
   return pool.nodes[argmax(gains)];
 }
 
@@ -70,34 +84,14 @@ Matrix<float> node_view(const Job& job, const QuickFit& fit) {
   return converted<float>(leading_columns(view));
 }
 
-NodeDoubts margin_doubts(const QuickFit& fit) {
-  std::vector<double> doubts(fit.given().rows(), 1);
-  for (Index node = 0; node < fit.probabilities().rows(); ++node) {
-    double first = 0;
-    double second = 0;
-    for (const double chance : fit.probabilities().row(node)) {
-      second = std::max(second, std::min(first, chance));
-      first = std::max(first, chance);
-    }
-    doubts[node] += tuning::min_suggestion_weight - (first - second);
-  }
-  return {std::move(doubts), 2};
-}
-
-NodeDoubts node_doubts(const Nodes& nodes, const std::vector<double>& of_rows) {
-  // The rows that stand for names come last, and have no doubt.
-  return {transformed(nodes.first_row,
-                      [&](Index row) { return row < std::ssize(of_rows) ? of_rows[row] : 0; }),
-          std::getenv("DP") ? std::atof(std::getenv("DP")) : 1};
-}
-
 std::vector<Index> next_questions(const Context& context, const QuickFit& fit,
-                                  const Matrix<float>& view, const NodeDoubts& doubts, const std::vector<Index>& passed,
+                                  const Matrix<float>& view, const std::vector<Index>& passed,
                                   Index n_rows, Index count, Random& random,
                                   const std::vector<Index>& others) {
-  std::vector<double> weights(doubts.of_nodes.size());
+  const std::vector<double> doubts = doubts_of(fit);
+  std::vector<double> weights(doubts.size());
   const Nodes& nodes = fit.graph().nodes;
-  for (const Index node : std::span(nodes.node_of).first(n_rows)) weights[node] += doubts.of_nodes[node];
+  for (const Index node : std::span(nodes.node_of).first(n_rows)) weights[node] += doubts[node];
   std::vector<Index> open = without(unlabeled_rows(fit.given()), passed);
   std::vector<Index> covered = without(all_indices(view.rows()), open);
   covered = random.sample(covered, tuning::max_covering_nodes);

@@ -11,27 +11,16 @@ namespace ulmus {
 // The nodes, as the distances between them are measured.
 Matrix<float> node_view(const Job& job, const QuickFit& fit);
 
-// How much each node is in doubt, and the power at which a choice's own doubt counts.
-struct NodeDoubts {
-  std::vector<double> of_nodes;
-  double own_power;
-};
-
-// For classes: 1 - the margin between the two likeliest. Without probabilities, all are alike.
-NodeDoubts margin_doubts(const QuickFit& fit);
-// For tags and values: those of row_doubts().
-NodeDoubts node_doubts(const Nodes& nodes, const std::vector<double>& of_rows);
-
 // At most `count` nodes without a label, and none of those `passed` over, which must rise. With a
 // node's doubt u, and its squared distance d to the nearest node that is labelled, passed or
 // chosen, each choice c maximises this sum over the first `n_rows` rows:
 //
-//   u_c^power  sum over the rows j of  u_j max(0, d_j - |x_j - x_c|^2).
+//   u_c^2  sum over the rows j of  u_j max(0, d_j - |x_j - x_c|^2).
 //
 // The sum favours the middle of a region that no label is near, where an unseen class would be.
 // The `others`, which rise too, are not chosen either, but unlike passed nodes they cover nothing.
 std::vector<Index> next_questions(const Context& context, const QuickFit& fit,
-                                  const Matrix<float>& view, const NodeDoubts& doubts, const std::vector<Index>& passed,
+                                  const Matrix<float>& view, const std::vector<Index>& passed,
                                   Index n_rows, Index count, Random& random,
                                   const std::vector<Index>& others = {});
 

@@ -12,7 +12,7 @@
 #include "features/views.hpp"
 #include "graph/propagation/diffusion.hpp"
 #include "suggest/audit.hpp"
-#include "suggest/doubts.hpp"
+#include "suggest/design.hpp"
 #include "suggest/kmeans.hpp"
 #include "trust/splits.hpp"
 
@@ -33,27 +33,29 @@ Matrix<double> smoothed_view(const Job& job, const MappedRows& rows, const NodeG
 // The fit that suggestions go by, if the labels allow one. Classes need it only to choose among
 // groups of columns.
 std::optional<ModelFit> guiding_fit(const Job& job, const FitInputs& inputs, bool has_groups) {
-  const Task task = job.options.task;
   const Targets& targets = inputs.targets;
-  const bool is_of_use =
-      task == Task::classify ? has_groups && classes_to_cover(targets).n_outputs() > 1
-                             : task == Task::regress || !targets.names().empty();
-  const bool knows_tags = task == Task::multilabel &&
-                          std::ranges::any_of(inputs.samples.columns(), knows_class_names);
-  if (!knows_tags && (!is_of_use || testable_rows(targets).empty())) return std::nullopt;
+  const bool is_tested = !testable_rows(targets).empty();
+  const bool is_of_use = match(
+      targets.kind,
+      [&](const ClassTargets&) {
+        return has_groups && is_tested && without_weightless(targets).n_outputs() > 1;
+      },
+      [&](const TagTargets& tags) {
+        return (is_tested && !tags.names.empty()) ||
+               std::ranges::any_of(inputs.samples.columns(), knows_class_names);
+      },
+      [&](const ValueTargets&) { return is_tested; });
+  if (!is_of_use) return std::nullopt;
   Summary unreported;
   return fit_model({job.context, job.options, unreported}, inputs,
-                   {task != Task::classify, for_rows_alone});
+                   {targets.task() != Task::classify, for_rows_alone});
 }
 
-// The `fit`, if there is one, gives the doubts of tags and values.
-std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, const Samples& group,
-                                    const ModelFit* fit, Index count,
-                                    const std::vector<Index>& among) {
+std::vector<Index> rows_for_classes(const Job& job, const FitInputs& inputs, const Samples& group,
+                                    Index count, const std::vector<Index>& among) {
   NamedLabels labels = group_labels(group, inputs);
   const std::vector<Index> answered = labeled_rows(labels.targets);
-  labels.targets = teaching_labels(std::move(labels.targets));
-  const Targets& classes = labels.targets = classes_to_cover(labels.targets);
+  const Targets& classes = labels.targets = without_weightless(teaching_labels(labels.targets));
   const Workspace workspace(job, group, labels, usual_inputs, inputs.graph);
   const MappedRows& rows = workspace.rows();
   const NodeGraph& graph = workspace.graph(job, classes.n_outputs());
@@ -79,8 +81,6 @@ std::vector<Index> informative_rows(const Job& job, const FitInputs& inputs, con
     for (std::size_t i = 0; i < open.size(); ++i) {
       weights[i] = 1 + tuning::min_suggestion_weight - std::ranges::max(probabilities.row(open[i]));
     }
-  } else if (fit != nullptr) {
-    weights = take(row_doubts(*fit), take(row_of, open));
   }
   const Matrix<double> points = smoothed_view(job, rows, graph, count + std::ssize(labeled));
   const std::vector<Index> chosen = representatives(job.context, take(points, open), weights,
@@ -98,12 +98,17 @@ Suggestions informative_suggestions(const Job& job, const FitInputs& inputs, Ind
                                     const std::vector<Index>& among) {
   const std::vector<Samples> groups = column_groups(inputs.samples);
   const std::optional<ModelFit> fit = guiding_fit(job, inputs, groups.size() > 1);
-  const Samples& group =
-      groups[fit && groups.size() > 1 ? group_position(groups, fit->model.data().groups[0].input.columns) : 0];
-  const bool guesses = fit && job.options.task != Task::classify;
-  Suggestions chosen = asked_as(
-      Asked::chosen, informative_rows(job, inputs, group, guesses ? &*fit : nullptr, count, among));
-  if (!guesses) return chosen;
+  const Samples& group = groups[fit ? leading_group(groups, fit->model) : 0];
+  if (job.options.task == Task::classify)
+    return asked_as(Asked::chosen, rows_for_classes(job, inputs, group, count, among));
+
+  const NamedLabels labels = group_labels(group, inputs);
+  const Workspace workspace(job, group, labels, usual_inputs, inputs.graph);
+  Random random(job.options.seed, Stream::suggestions);
+  Suggestions chosen =
+      asked_as(Asked::chosen, designed_rows(job.context, workspace.graph(job, 0), labels.targets,
+                                            fit ? &*fit : nullptr, among, {}, count, random));
+  if (!fit) return chosen;
   chosen.guesses = transformed(chosen.rows, [&](Index row) {
     return guess_text(job.options.task, fit->results.all.row(row),
                       {fit->model.classes(), fit->model.thresholds()});
@@ -158,11 +163,9 @@ Suggestions suggest_assigned_rows(const Job& job, const FitInputs& inputs, Index
   return result;
 }
 
-Targets classes_to_cover(const Targets& targets) {
-  if (targets.task() == Task::classify) return without_weightless(targets);
-  ClassTargets covered{.names = {""}, .indices = std::vector(targets.rows(), unlabeled)};
-  for (const Index row : labeled_rows(targets)) covered.indices[row] = 0;
-  return {std::move(covered)};
+Index leading_group(const std::vector<Samples>& groups, const Model& model) {
+  return std::min(group_position(groups, model.data().groups[0].input.columns),
+                  std::ssize(groups) - 1);
 }
 
 std::vector<Index> first_rows_among(const Nodes& nodes, const std::vector<Index>& among) {

@@ -14,8 +14,9 @@ namespace ulmus {
 std::vector<Index> rows_without_content(const Samples& samples);
 
 // At most `count` of the unlabelled rows `among`, which must rise. Informative ones come most
-// useful first: the centres of a k-means that weighs each node by its doubt, and takes the
-// labelled nodes for centres that cannot move. It leaves the summary empty.
+// useful first. For classes they are the centres of a k-means that weighs each node by 1 - its
+// confidence, and takes the labelled nodes for centres that cannot move; design.hpp has the others.
+// It leaves the summary empty.
 Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count, Selection selection,
                          const std::vector<Index>& among);
 
@@ -23,9 +24,8 @@ Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count, S
 Suggestions suggest_assigned_rows(const Job& job, const FitInputs& inputs, Index count,
                                   Selection selection, const Assignment& assignment);
 
-// The classes that suggestions go by. The labelled rows of tags and values become one class, and so
-// only count as covered.
-Targets classes_to_cover(const Targets& targets);
+// The position of the group of columns that the model weighs most.
+Index leading_group(const std::vector<Samples>& groups, const Model& model);
 
 // For each node, the first of its rows `among` these, or -1.
 std::vector<Index> first_rows_among(const Nodes& nodes, const std::vector<Index>& among);

@@ -70,7 +70,7 @@ TEST(Questions, TheFirstIsTheNodeThatIsNearestToAllOthers) {
     for (Index j = 0; j < 80; ++j) nearness[i] -= squared_distance<float>(view.row(i), view.row(j));
   }
   Random random(0, Stream::suggestions);
-  EXPECT_EQ(next_questions({}, fit, view, margin_doubts(fit), {}, view.rows(), 1, random),
+  EXPECT_EQ(next_questions({}, fit, view, {}, view.rows(), 1, random),
             std::vector{argmax(nearness)});
 }
 

@@ -1,0 +1,36 @@
+// Which rows to ask about, for tags and values.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/random.hpp"
+#include "fit/finish.hpp"
+#include "graph/row_graph.hpp"
+#include "trust/target_kind.hpp"
+
+namespace ulmus {
+
+// Both are fitted as regressions, so the labels are taken for a Gaussian process with the kernel
+//
+//   k(x, z) = 1 + x.z / 2 + exp(-|x - z|^2 / 2) / 2.
+//
+// With C its covariance given the rows that are labelled, passed over or chosen, each choice c
+// takes the most off the variance of all rows j (A-optimal design):
+//
+//   sum over j of  u_j C_jc^2 / (C_cc + noise).
+//
+// For tags, the doubt u is the variance of a row's number of tags by the `fit`, which may be null.
+// For values it is 1, and each coordinate of x counts by its correlation with the labels.
+//
+// Returns at most `count` of the `open` rows, none a copy of another or of a labelled one.
+// `targets` are those of the graph's rows.
+std::vector<Index> designed_rows(const Context& context, const NodeGraph& graph,
+                                 const Targets& targets, const ModelFit* fit,
+                                 const std::vector<Index>& open, const std::vector<Index>& passed,
+                                 Index count, Random& random);
+
+// A result as a label for a person to correct. A value has four digits.
+std::string guess_text(Task task, std::span<const double> result, const Legend& legend);
+
+}  // namespace ulmus
