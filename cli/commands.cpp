@@ -185,7 +185,8 @@ void suggest_rows(const Arguments& arguments, Console& console) {
   console.note("Fill in the sheet's last column, and pass the sheet back with --labels.");
   if (!result.guesses.empty()) console.note("ulmus_guess has guesses, to copy there and correct.");
   console.clear_bar();
-  data.write_sheet(arguments.output, result.rows, result.provenance, annotator.name, result.guesses);
+  data.write_sheet(arguments.output, result.rows, result.provenance, annotator.name,
+                   result.guesses);
 }
 
 // Without the signs that could lead to another folder, or that some systems refuse.

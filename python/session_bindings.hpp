@@ -18,7 +18,8 @@ class BoundSession {
       : run_(&run),
         session_({run.context.threads, run.context.max_memory,
                   [this](std::string_view stage, double share) {
-                    if (run_ != nullptr && run_->context.progress) run_->context.progress(stage, share);
+                    if (run_ != nullptr && run_->context.progress)
+                      run_->context.progress(stage, share);
                   },
                   [this] { return run_ != nullptr && run_->cancelled.load(); }},
                  samples, labels, options_of(settings),

@@ -114,8 +114,7 @@ class ULMUS_API DataFile {
   // `provenance` says how each was asked for. Without it, they were picked by hand. An
   // `annotator` is the person who is to answer, and any `guesses` are shown to them.
   void write_sheet(const std::filesystem::path& path, std::span<const Index> rows,
-                   std::span<const Provenance> provenance = {},
-                   const std::string& annotator = {},
+                   std::span<const Provenance> provenance = {}, const std::string& annotator = {},
                    std::span<const std::string> guesses = {}) const;
   // The same for a review of these rows, with their labels filled in, to be corrected. Rows on
   // which people disagree come first.

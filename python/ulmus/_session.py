@@ -263,7 +263,8 @@ class Session:
         It runs the full fit first if that is behind by more than two answers and a tenth of the
         labels; for tags, by any answer.
         """
-        _core.require_support(self._task, "probabilities")
+        if self._task == "regress":
+            raise ValueError("a value has no probability; use predictions")
         return self._call(self._session.probabilities)[:, : len(self.classes)]
 
     @property

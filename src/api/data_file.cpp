@@ -65,8 +65,8 @@ Summary DataFile::write(const Context& context, const std::filesystem::path& pat
 }
 
 void DataFile::write_sheet(const std::filesystem::path& path, std::span<const Index> rows,
-                           std::span<const Provenance> provenance,
-                           const std::string& annotator, std::span<const std::string> guesses) const {
+                           std::span<const Provenance> provenance, const std::string& annotator,
+                           std::span<const std::string> guesses) const {
   check_annotator({annotator}, data_->data.table.dialect);
   if (!provenance.empty() && provenance.size() != rows.size())
     fail("provenance has {} entries but there are {} rows", provenance.size(), rows.size());

@@ -245,8 +245,6 @@ inline constexpr Index design_pool = 1500;
 inline constexpr Index max_design_labels = 500;
 // After so many, the best of a pool are used up.
 inline constexpr Index choices_per_pool = 250;
-// The correlations of fewer labels are mostly chance.
-inline constexpr Index min_weighing_labels = 6;
 
 // Sessions.
 

@@ -162,7 +162,8 @@ const Matrix<double>& Targets::values() const {
 
 bool has_name(const Labels& labels, Index row, Index position) {
   if (position >= std::ssize(labels.classes)) return false;
-  return labels.values.empty() ? labels.indices[row] == position : labels.values(row, position) == 1;
+  return labels.values.empty() ? labels.indices[row] == position
+                               : labels.values(row, position) == 1;
 }
 
 Targets targets_of(const Labels& labels, Task task, Index n_rows) {

@@ -184,9 +184,10 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
   }
   const std::vector<Index> rows = transformed(answers, &Answer::row);
   const std::vector<std::string> labels = transformed(answers, &Answer::label);
-  std::vector<OutputColumn> added{{.name = "ulmus_asked"},
-                                  {.name = "ulmus_checked"},
-                                  labels_column(answers_title(contents.labels), labels, contents.task)};
+  std::vector<OutputColumn> added{
+      {.name = "ulmus_asked"},
+      {.name = "ulmus_checked"},
+      labels_column(answers_title(contents.labels), labels, contents.task)};
   for (const Answer& answer : answers) {
     added[0].texts.emplace_back(name_of(answer.how.asked));
     added[1].texts.emplace_back(answer.is_checked ? "yes" : "");

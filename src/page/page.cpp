@@ -29,8 +29,9 @@ void add_guesses(Task task, std::span<const double> result, const Legend& legend
   std::vector<Index> order = largest_first(result.first(legend.names.size()));
   order.resize(std::min(std::ssize(order), max_guesses));
   facts["guess"] = guess_text(task, result, legend);
-  facts["guesses"] =
-      transformed(order, [&](Index k) { return Json::array({legend.names[k], result[k]}); });
+  facts["guesses"] = transformed(order, [&](Index k) {
+    return Json::array({legend.names[k], result[k]});
+  });
 }
 
 Page::Page(const PageParts& parts, AnswerLog& log)
@@ -241,8 +242,8 @@ bool Page::shows_guess(Index row) const {
 
 bool Page::is_guessed_as(Index row, Index k) const {
   return shows_guess(row) &&
-         std::ranges::count(kind_of(task()).chosen(results_.all.row(row), {{}, results_.thresholds}),
-                            k) > 0;
+         std::ranges::count(
+             kind_of(task()).chosen(results_.all.row(row), {{}, results_.thresholds}), k) > 0;
 }
 
 Json Page::row_facts(Index row) {

@@ -120,7 +120,8 @@ Json Page::search(const Json& request) {
 }
 
 // Of the scope's rows, perhaps in a given "count". Answers go on meanwhile.
-Json Page::clusters(const Context& context, const Json& request, std::unique_lock<std::mutex>& lock) {
+Json Page::clusters(const Context& context, const Json& request,
+                    std::unique_lock<std::mutex>& lock) {
   std::vector<Index> rows = rows_in_scope(request);
   std::ranges::sort(rows);
   rows = without(rows, rows_without_content(session_.rows().samples()));

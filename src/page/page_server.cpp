@@ -63,8 +63,7 @@ void warn_of_outside_files(const Dataset& data, Summary& summary) {
       if (const std::string_view cell = content_cell(samples, row, j); !cell.empty()) check(cell);
     }
     for (Index row = 0; column.reads_documents && row < data.table.rows(); ++row) {
-      if (const std::string_view cell = texts(row, j); !cell.empty())
-        check(find_file(base, cell));
+      if (const std::string_view cell = texts(row, j); !cell.empty()) check(find_file(base, cell));
     }
   }
   if (outside.empty()) return;
@@ -81,8 +80,9 @@ PageServer::PageServer(const PageParts& parts, AnswerSheet& sheet, std::vector<A
       log_(sheet, parts.contents, std::move(saved)),
       page_(parts, log_),
       summary_(std::move(summary)),
-      context_{parts.session.context().threads, parts.session.context().max_memory, {},
-               [this] { return has_stopped_.load(); }} {
+      context_{parts.session.context().threads, parts.session.context().max_memory, {}, [this] {
+                 return has_stopped_.load();
+               }} {
   append(parts.session.summary(), summary_);
   warn_of_outside_files(parts.contents.data, summary_);
   if (n_answers() > 0) note(summary_, "Resumed from {}.", counted(n_answers(), "answer"));

@@ -12,7 +12,8 @@ class PageServer {
  public:
   // Resumes from the answers that the sheet has `saved`. `summary` tells how the data was read.
   // Nobody may use the session meanwhile.
-  PageServer(const PageParts& parts, AnswerSheet& sheet, std::vector<Answer> saved, Summary summary);
+  PageServer(const PageParts& parts, AnswerSheet& sheet, std::vector<Answer> saved,
+             Summary summary);
 
   // They must not outlive it.
   PageCalls calls();

@@ -46,7 +46,10 @@ std::string_view CellTexts::operator()(Index row, Index column) const {
 }
 
 RowDisplay::RowDisplay(const Dataset& data, const InputMap& map)
-    : data_(data), samples_(data.features.samples()), texts_(data), pixel_columns_(all_indices(samples_.cols())) {
+    : data_(data),
+      samples_(data.features.samples()),
+      texts_(data),
+      pixel_columns_(all_indices(samples_.cols())) {
   const std::vector<Column>& columns = samples_.columns();
   std::erase_if(pixel_columns_, [&](Index j) { return columns[j].kind != ColumnKind::number; });
   const Index side = std::lround(std::sqrt(pixel_columns_.size()));

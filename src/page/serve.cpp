@@ -53,7 +53,8 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
   // Agreement means nothing if a person has seen a colleague's answer.
   for (const Index row : assignment.shared) remove_label(row, contents.labels);
   const Finding& finding = serving.finding;
-  if (!finding.sought.empty()) check_finding(options.task, finding, contents.data.features.samples());
+  if (!finding.sought.empty())
+    check_finding(options.task, finding, contents.data.features.samples());
   Summary summary = contents.summary;
   std::vector<Answer> saved = sheet.load(contents, read, summary);
   if (std::ranges::all_of(all_indices(contents.data.table.rows()),

@@ -25,8 +25,8 @@ Numbers copied_values(const Samples& samples) {
 // The session's rows and labels, as if they had been read from a file.
 DataFileContents contents_of(const SessionState& session, std::vector<TypedColumn> columns) {
   const Samples& samples = session.rows().samples();
-  DataFileContents contents{.data = {}, .labels = session.answers().labels(),
-                            .task = session.rows().options().task};
+  DataFileContents contents{
+      .data = {}, .labels = session.answers().labels(), .task = session.rows().options().task};
   if (contents.task == Task::regress && contents.labels.values.cols() > 1)
     fail("the page takes one value for each row; give each output a session of its own");
   contents.data.features = {samples.columns(), copied_values(samples)};

@@ -22,8 +22,8 @@ std::vector<double> band_edges(std::vector<double> values) {
 
 Shading shade_rows(Task task, const Labels& labels, const SessionResults& results,
                    const std::vector<std::string>& names, Index n_rows) {
-  const std::vector<Index> rows =
-      indices_where(n_rows, [&](Index row) { return results.has_guesses || labels.is_labeled(row); });
+  const std::vector<Index> rows = indices_where(
+      n_rows, [&](Index row) { return results.has_guesses || labels.is_labeled(row); });
   const std::vector<Index> positions = class_positions(labels.classes, names);
   Shading shading{std::vector<Index>(n_rows, -1), std::vector<Index>(names.size()),
                   std::vector<Index>(names.size())};
@@ -39,7 +39,8 @@ Shading shade_rows(Task task, const Labels& labels, const SessionResults& result
       color = std::ranges::lower_bound(inner, result[0]) - inner.begin();
     } else if (!names.empty()) {
       const std::vector<Index> chosen = kind_of(task).chosen(result, {{}, results.thresholds});
-      for (const Index k : chosen) ++(is_labeled ? shading.n_labeled : shading.n_predicted)[positions[k]];
+      for (const Index k : chosen)
+        ++(is_labeled ? shading.n_labeled : shading.n_predicted)[positions[k]];
       chance = std::ranges::max(result);
       if (chosen.empty()) chance = 1 - chance;
       if (!chosen.empty())

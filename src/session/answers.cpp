@@ -49,7 +49,8 @@ Answers::Answers(Labels first, Task task, NewClasses new_classes)
     Label label;
     if (task == Task::classify) {
       label.names = {first.indices[row]};
-    } else if (const std::span<const double> values = first.values.row(row); task == Task::regress) {
+    } else if (const std::span<const double> values = first.values.row(row);
+               task == Task::regress) {
       label.values.assign(values.begin(), values.end());
     } else {
       label.names = indices_where(std::ssize(values), [&](Index k) { return values[k] == 1; });

@@ -56,7 +56,8 @@ SessionRows::SessionRows(const Job& job, const Samples& samples, const Labels& l
       latest_(first_) {
   const ThreadScope threads(job.context);
   for (Index group = 0; group < std::ssize(groups_); ++group) {
-    of_groups_.push_back(&first_->workspaces.of(job, groups_[group], named(group, labels), usual_inputs));
+    of_groups_.push_back(
+        &first_->workspaces.of(job, groups_[group], named(group, labels), usual_inputs));
     of_groups_.back()->graph(job, std::ssize(labels.classes));
   }
 }
@@ -92,11 +93,13 @@ Snapshot SessionRows::snapshot(const Context& context, const Answers& answers,
   const std::shared_ptr<Basis> basis = basis_for(context, labels);
   const FitInputs inputs = checked_inputs(call.job(), basis->samples, labels, nullptr);
   ModelFit full = fit_model(call.job(), inputs, {true, edit, &basis->workspaces});
-  Outlook outlook = with_outlook ? outlook_of(call.job(), inputs, full, basis->workspaces) : Outlook();
+  Outlook outlook =
+      with_outlook ? outlook_of(call.job(), inputs, full, basis->workspaces) : Outlook();
   const Index group = leading_group(groups_, full.model);
   Matrix<double> correction;
   if (options_.task == Task::classify)
-    correction = correction_of(call.job(), workspace(group), named(group, labels), full.results.all);
+    correction =
+        correction_of(call.job(), workspace(group), named(group, labels), full.results.all);
   return {answers, std::move(full), group, std::move(correction), std::move(outlook)};
 }
 

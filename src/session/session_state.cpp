@@ -74,7 +74,8 @@ Matrix<double> with_labels(const Labels& labels, const std::vector<std::string>&
 SessionResults later_results(const Labels& labels, const ModelFit* fit) {
   const Index width = labels.values.cols();
   SessionResults results{labels.values, std::vector<double>(labels.classes.size(), 1)};
-  if (fit == nullptr || (labels.classes.empty() && fit->results.all.cols() != width)) return results;
+  if (fit == nullptr || (labels.classes.empty() && fit->results.all.cols() != width))
+    return results;
   results.has_guesses = true;
   const std::vector<Index> known = labels.classes.empty()
                                        ? all_indices(width)
@@ -138,10 +139,11 @@ std::vector<Index> SessionState::informative_rows(const Job& job, const Labels& 
                                                   Random& random) {
   const std::shared_ptr<const Snapshot> latest = refitter_.latest();
   if (job.options.task != Task::classify) {
-    const Index group = latest ? latest->group : 0;
-    return designed_rows(context_, rows_.workspace(group).graph(job, 0),
-                         targets_of(labels, job.options.task, labels.rows()),
-                         latest ? &latest->fit : nullptr, open, passed, count, random);
+    std::vector<Index> known =
+        indices_where(labels.rows(), [&](Index row) { return labels.is_labeled(row); });
+    known.insert(known.end(), passed.begin(), passed.end());
+    return designed_rows(context_, rows_.workspace(latest ? latest->group : 0).graph(job, 0),
+                         latest ? &latest->fit : nullptr, open, known, count, random);
   }
   const Quick& current = quick(job, latest.get());
   const Nodes& nodes = current.fit.graph().nodes;
@@ -164,7 +166,8 @@ std::vector<Index> SessionState::suggest(Index count, Selection selection,
     if (labels.is_labeled(row) && is_from_grid(labels.provenance[row])) passed.push_back(row);
   }
   std::ranges::sort(passed);
-  std::vector<Index> open = without(among != nullptr ? *among : all_indices(count_own_rows(labels)), passed);
+  std::vector<Index> open =
+      without(among != nullptr ? *among : all_indices(count_own_rows(labels)), passed);
   std::erase_if(open, [&](Index row) { return labels.is_labeled(row); });
   Random random(rows_.options().seed, Stream::suggestions, labels.rows() - open.size());
 

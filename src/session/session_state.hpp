@@ -81,7 +81,8 @@ class SessionState {
   const Quick& quick(const Job& job, const Snapshot* latest);
   std::vector<Index> informative_rows(const Job& job, const Labels& labels,
                                       const std::vector<Index>& open,
-                                      const std::vector<Index>& passed, Index count, Random& random);
+                                      const std::vector<Index>& passed, Index count,
+                                      Random& random);
   Matrix<double> class_probabilities(const Labels& labels);
 
   Context context_;

@@ -15,20 +15,18 @@ namespace ulmus {
 //
 //   k(x, z) = 1 + x.z / 2 + exp(-|x - z|^2 / 2) / 2.
 //
-// With C its covariance given the rows that are labelled, passed over or chosen, each choice c
+// With C its covariance given the rows that are known or chosen, each choice c
 // takes the most off the variance of all rows j (A-optimal design):
 //
 //   sum over j of  u_j C_jc^2 / (C_cc + noise).
 //
-// For tags, the doubt u is the variance of a row's number of tags by the `fit`, which may be null.
-// For values it is 1, and each coordinate of x counts by its correlation with the labels.
+// For tags, the doubt u is the squared variance of a row's number of tags by the `fit`, which may
+// be null. For values it is 1: to go by the errors' sizes, or by each column's relevance, lost R^2.
 //
-// Returns at most `count` of the `open` rows, none a copy of another or of a labelled one.
-// `targets` are those of the graph's rows.
+// Returns at most `count` of the `open` rows, none a copy of another or of a known one.
 std::vector<Index> designed_rows(const Context& context, const NodeGraph& graph,
-                                 const Targets& targets, const ModelFit* fit,
-                                 const std::vector<Index>& open, const std::vector<Index>& passed,
-                                 Index count, Random& random);
+                                 const ModelFit* fit, const std::vector<Index>& open,
+                                 const std::vector<Index>& known_rows, Index count, Random& random);
 
 // A result as a label for a person to correct. A value has four digits.
 std::string guess_text(Task task, std::span<const double> result, const Legend& legend);

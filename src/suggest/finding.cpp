@@ -167,9 +167,11 @@ void rename_search(const std::string& old, const std::string& name, Provenance& 
 }
 
 void forget_search(const std::string& sought, Provenance& row) {
-  std::erase_if(row.screenings, [&](SearchTurn one) { return one.search == search_number(sought); });
-  std::erase_if(row.ruled_out,
-                [&](const std::string& name) { return spelling_key(name) == spelling_key(sought); });
+  std::erase_if(row.screenings,
+                [&](SearchTurn one) { return one.search == search_number(sought); });
+  std::erase_if(row.ruled_out, [&](const std::string& name) {
+    return spelling_key(name) == spelling_key(sought);
+  });
 }
 
 std::string search_words(const Finding& finding, std::span<const Reading> read) {

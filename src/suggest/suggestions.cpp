@@ -102,12 +102,11 @@ Suggestions informative_suggestions(const Job& job, const FitInputs& inputs, Ind
   if (job.options.task == Task::classify)
     return asked_as(Asked::chosen, rows_for_classes(job, inputs, group, count, among));
 
-  const NamedLabels labels = group_labels(group, inputs);
-  const Workspace workspace(job, group, labels, usual_inputs, inputs.graph);
+  const Workspace workspace(job, group, group_labels(group, inputs), usual_inputs, inputs.graph);
   Random random(job.options.seed, Stream::suggestions);
-  Suggestions chosen =
-      asked_as(Asked::chosen, designed_rows(job.context, workspace.graph(job, 0), labels.targets,
-                                            fit ? &*fit : nullptr, among, {}, count, random));
+  Suggestions chosen = asked_as(
+      Asked::chosen, designed_rows(job.context, workspace.graph(job, 0), fit ? &*fit : nullptr,
+                                   among, labeled_rows(inputs.targets), count, random));
   if (!fit) return chosen;
   chosen.guesses = transformed(chosen.rows, [&](Index row) {
     return guess_text(job.options.task, fit->results.all.row(row),

@@ -84,7 +84,9 @@ def test_tags_and_values_show_guesses_that_never_count_as_answers(command, task)
     x = np.random.default_rng(0).normal(size=(200, 2)).round(2)
     tags = ["|".join(np.array(["right", "up"])[row > 0]) or "none" for row in x]
     truth = pd.Series(tags if task == "multilabel" else x.sum(axis=1).round(2))
-    pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": truth.where(truth.index < 40)}).to_csv("d.csv", index=False)
+    pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": truth.where(truth.index < 40)}).to_csv(
+        "d.csv", index=False
+    )
     line = ["d.csv", "--task", task]
     command("suggest", *line, "--random", "-o", "random.csv")
     assert "ulmus_guess" not in pd.read_csv("random.csv")

@@ -242,5 +242,5 @@ def test_a_session_of_values_gives_the_regressors_fit(weights):
     for label, cause in (("many", "not a finite number"), ([1, 2, 3], "the other labels have")):
         with pytest.raises(ValueError, match=cause):
             session.answer(0, label)
-    with pytest.raises(ValueError, match="a value has none"):
+    with pytest.raises(ValueError, match="use predictions"):
         _ = session.probabilities

@@ -31,7 +31,9 @@ class Server:
             self.listener = socket.create_server((LOOPBACK, port))
         except OSError as error:
             cause = (error.strerror or "").partition(" (")[0]
-            raise RefusalError(f"cannot use port {port}: {cause}; name another with --port") from error
+            raise RefusalError(
+                f"cannot use port {port}: {cause}; name another with --port"
+            ) from error
         # asyncio sets this only on sockets that it made. Without it, each reply waits 40 ms.
         self.listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._token = secrets.token_urlsafe(24)
@@ -47,7 +49,11 @@ class Server:
         from .routes import Routes
 
         ticket = Ticket()
-        with self.listener, tempfile.TemporaryDirectory() as folder, Routes(page, Path(folder)) as routes:
+        with (
+            self.listener,
+            tempfile.TemporaryDirectory() as folder,
+            Routes(page, Path(folder)) as routes,
+        ):
             app = routes.app(f"/{self._token}")
             config = self._uvicorn.Config(
                 Guard(app, self._token, ticket, self._proxy, in_notebook=in_notebook),

@@ -7,6 +7,7 @@
 #include "core/arrays.hpp"
 #include "core/match.hpp"
 #include "core/messages.hpp"
+#include "core/provenance.hpp"
 #include "core/text.hpp"
 #include "io/array.hpp"
 #include "io/registry.hpp"
@@ -85,7 +86,7 @@ void add_ruled_out(const TargetCells& upper, TargetCells& lower) {
   for (std::size_t row = 0; row < upper.provenance.size(); ++row) {
     if (!lower.cells[row].empty() || upper.provenance[row].ruled_out.empty()) continue;
     Provenance joined = upper.provenance[row];
-    std::ranges::copy(lower.provenance[row].ruled_out, std::back_inserter(joined.ruled_out));
+    add_readings(lower.provenance[row], joined);
     lower.provenance[row] = std::move(joined);
   }
 }
