@@ -96,7 +96,8 @@ def test_tags_and_values_show_guesses_that_never_count_as_answers(command, task)
     done = pd.read_csv("done.csv").loc[asked["ulmus_row"] - 1]
     expected = done["ulmus_predicted"].tolist()
     assert asked["y"].isna().all()
-    assert asked["ulmus_guess"].tolist() == pytest.approx(expected, rel=1e-3)
+    expected = pytest.approx(expected, rel=1e-3) if task == "regress" else expected
+    assert asked["ulmus_guess"].tolist() == expected
     if task == "multilabel":
         confidence = pd.read_csv("done.csv")["ulmus_confidence"][40:]
         assert done["ulmus_confidence"].mean() < confidence.mean() - 0.05
