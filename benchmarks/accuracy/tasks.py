@@ -50,10 +50,12 @@ def _fitted_to(task: str, x: pd.DataFrame, y: pd.Series, rows: np.ndarray) -> fl
     session = ulmus.Session(x, task=task, n_jobs=1)
     for row in rows:
         session.answer(row, y[row] if task == "regress" else set(y[row].split("|")) - {"none"})
-    predicted = session.predictions
-    if task == "multilabel":
-        predicted = ["|".join(session.classes[row == 1]) or "none" for row in predicted]
-    return _score(task, y.drop(rows), pd.Series(predicted).drop(rows))
+    tags = session.classes
+    cells = [
+        result if task == "regress" else "|".join(tags[result == 1]) or "none"
+        for result in session.predictions
+    ]
+    return _score(task, y.drop(rows), pd.Series(cells).drop(rows))
 
 
 def _measure(task: str, path: Path, draw: int) -> dict[str, float]:

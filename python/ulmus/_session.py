@@ -124,8 +124,8 @@ class Session:
         self._X = X
         self._page: Page | None = None
         samples, remarks = estimator._training_samples(X)
-        self._n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
-        labels, known, on_labels = self._first_labels(y)
+        n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+        labels, known, on_labels = self._first_labels(y, n_rows)
         self._title = labels.name
         report(remarks + on_labels, verbose)
         self._values = {name_of(value): value for value in known}
@@ -139,16 +139,16 @@ class Session:
             words = str(description or "").strip()
             self._call(lambda run: self._session.find(run, name_of(find), words, float(recall)))
 
-    def _first_labels(self, y: Any) -> tuple[_core.Labels, Any, list[Remark]]:
+    def _first_labels(self, y: Any, n_rows: int) -> tuple[_core.Labels, Any, list[Remark]]:
         """With their classes or tags, and remarks on them."""
         estimator = self._estimator
         if isinstance(estimator, SemiSupervisedELMRegressor):
             return _core.Labels() if y is None else estimator._labels_of(y, None), [], []
         if estimator._tags is None:
-            return estimator._class_labels(np.full(self._n_rows, -1) if y is None else y, None)
-        given = np.full((self._n_rows, len(estimator._tags)), -1) if y is None else y
+            return estimator._class_labels(np.full(n_rows, -1) if y is None else y, None)
         if not len(estimator._tags):
             return _core.Labels(), [], []
+        given = np.full((n_rows, len(estimator._tags)), -1) if y is None else y
         return *tag_labels(given, None, partly=True, names=estimator._tags), []
 
     def _call(self, work: Callable[[_core.Run], T], *, long: bool = True) -> T:

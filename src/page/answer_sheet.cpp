@@ -49,9 +49,9 @@ void require_own_columns(const Table& sheet, const Table& table) {
     refuse_sheet(phrase("its last columns are not those that the page wrote"));
   if (sheet.has_notes || !sheet.title.empty()) refuse_sheet(phrase("it has notes beside its rows"));
   for (const std::string& name : names) {
-    constexpr std::array own{"ulmus_row",    "ulmus_note",    "ulmus_not",
-                             "ulmus_search", "ulmus_turn",    "ulmus_written",
-                             "ulmus_asked",  "ulmus_checked", "ulmus_annotator"};
+    constexpr std::array own{"ulmus_row",       "ulmus_note",    "ulmus_not",   "ulmus_search",
+                             "ulmus_turn",      "ulmus_written", "ulmus_asked", "ulmus_checked",
+                             "ulmus_annotator", "ulmus_task"};
     if (is_ulmus_column(name) && std::ranges::count(own, name) == 0)
       refuse_sheet(phrase("the page did not write the column {}", shown(name)));
   }
@@ -90,9 +90,10 @@ std::string read_note(const Table& sheet, Index row, const ReadOptions& options)
 }
 
 // The columns that a sheet has only if it has something for them.
-std::vector<OutputColumn> further_columns(const std::vector<Answer>& answers) {
+std::vector<OutputColumn> further_columns(const std::vector<Answer>& answers, Task task) {
   std::vector<OutputColumn> columns = screening_columns(transformed(answers, &Answer::how));
   columns.insert(columns.begin(), {"ulmus_note", transformed(answers, &Answer::note)});
+  columns.push_back(task_column(task, std::ssize(answers)));
   return columns;
 }
 
@@ -102,6 +103,7 @@ std::vector<Answer> sheet_answers(const Table& sheet, const DataFileContents& co
                                   Summary& summary) {
   const Table& table = contents.data.table;
   require_own_columns(sheet, table);
+  require_task(sheet, options.task);
   const Index last = sheet.cols() - 1;
   if (trimmed(sheet.header[last]) != answers_title(contents.labels))
     refuse_sheet(phrase("its answers are for {}", shown(sheet.header[last])));
@@ -194,7 +196,7 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
   }
   if (std::ranges::any_of(added.back().texts, may_be_respelt))
     added.insert(added.begin(), written_column(labels));
-  std::vector<OutputColumn> further = further_columns(answers);
+  std::vector<OutputColumn> further = further_columns(answers, contents.task);
   // Rows that the data has lost keep their cells in these.
   std::erase_if(further, [&](const OutputColumn& column) {
     return std::ranges::all_of(column.texts, &std::string::empty) &&

@@ -271,8 +271,8 @@ Json Page::class_facts() const {
   return {{"classes", std::move(classes)}, {"shades", shading.shades}, {"bands", shading.bands}};
 }
 
-// Its "rows" and their "label". It may have "renamed" a class to that, changed only a note, or
-// screened a row out.
+// Its "rows" and their "label", unless that "is_mixed". It may have "renamed" a class to that,
+// changed only a note, or screened a row out.
 Json Page::last_step() const {
   const AnswerLog::Step* step = log_.last_step();
   if (step == nullptr) return nullptr;
@@ -281,7 +281,11 @@ Json Page::last_step() const {
   const Answer before = earlier.value_or(Answer());
   const auto [old, label, merges] =
       step->renaming.value_or(AnswerLog::Renaming{"", answer.label, false});
-  return {{"rows", transformed(step->changes, &AnswerLog::Change::row)},
+  const auto differs = [&](const AnswerLog::Change& change) {
+    return log_.find(change.row)->label != answer.label;
+  };
+  return {{"is_mixed", std::ranges::any_of(step->changes, differs)},
+          {"rows", transformed(step->changes, &AnswerLog::Change::row)},
           {"label", label},
           {"renamed", old},
           {"merges", merges},
@@ -304,6 +308,8 @@ Json Page::state(const Json& request) {
   facts.update(standing_.facts());
   facts.update({
       {"task", name_of(task())},
+      {"decimal", std::string{contents_.data.table.dialect.decimal}},
+      {"unit", contents_.unit},
       {"revision", revision_},
       {"version", version},
       {"failure", failure},

@@ -2,12 +2,25 @@
 
 #include "core/arrays.hpp"
 #include "core/provenance.hpp"
+#include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "page/page.hpp"
 #include "page/typed_labels.hpp"
+#include "schema/labels/tags.hpp"
 #include "suggest/finding.hpp"
 
 namespace ulmus {
+namespace {
+
+std::string joined_labels(const std::string& earlier, const std::string& added) {
+  std::vector<std::string> tags = tags_in(earlier);
+  for (const std::string& tag : tags_in(added)) {
+    if (std::ranges::count(tags, tag) == 0) tags.push_back(tag);
+  }
+  return joined_tags(tags);
+}
+
+}  // namespace
 
 // False if the action is no edit.
 bool Page::edit(const std::string& action, const Json& request) {
@@ -48,18 +61,22 @@ Asked Page::how_asked(Index row, const std::string& label, const Json& request) 
 // "rows" and their "label", which is null to skip them. It may be one that "checks" a doubt, that
 // "confirms" or "corrects" the grid, or that "picks" from a list. Rows that were read for a
 // "sought" class may go without a label. One that "checks" without a label keeps the row's own.
+// Tags that are picked for a labelled row join its others.
 void Page::answer(const Json& request) {
   const std::vector<Index> rows = checked_rows(request.at("rows"));
   if (rows.empty()) fail("no row is selected");
   const bool checks = request.value("checks", false);
   std::string label = checks ? session_.answers().label(rows[0]).value_or("") : "";
   if (!request.at("label").is_null())
-    label = typed_label(request["label"], labels_.classes, read_, contents_.data.table.dialect);
+    label = typed_label(request["label"], labels_.classes, read_, contents_.data.table.dialect,
+                        contents_.unit);
   std::vector<Answer> answers = transformed(rows, [&](Index row) {
     if (label.empty() && labels_.is_labeled(row)) fail("a row with a label cannot be skipped");
     Answer answer = log_.of(row);
     answer.how.asked = how_asked(row, label, request);
-    answer.label = label;
+    const std::optional<std::string> earlier = session_.answers().label(row);
+    const bool adds = earlier && task() == Task::multilabel && request.value("picks", false);
+    answer.label = adds ? joined_labels(*earlier, label) : label;
     answer.is_checked = checks;
     if (!label.empty()) answer.how.ruled_out.clear();
     return answer;

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/recoding.hpp"
+#include "io/units.hpp"
 #include "schema/labels/tags.hpp"
 #include "session/answers.hpp"
 
@@ -22,9 +23,14 @@ std::string as_read(const std::string& cell, const ReadOptions& options, char de
   return list_targets({.cells = {cell}, .decimal = decimal}, {options, no_layout}).cells[0];
 }
 
-std::string typed_value(const std::string& answer, const ReadOptions& options, char decimal) {
-  const std::optional<double> value = cell_number(trimmed(answer), decimal);
-  if (!value || !std::isfinite(*value)) fail("{} is not a number", shown(answer));
+std::string typed_value(const std::string& answer, const ReadOptions& options, char decimal,
+                        const std::string& unit) {
+  const std::optional<double> value =
+      number_in(unit.empty() ? abbreviated_count : unit, trimmed(answer), decimal);
+  if (!value || !std::isfinite(*value)) {
+    fail("{} is not a number{}; write one as in 1234{}5", shown(answer),
+         unit.empty() ? "" : " of " + shown(unit), decimal);
+  }
   std::string text = as_read(number_text(*value), options, '.');
   if (text.empty()) fail("{} means \"no label\", by {}", shown(answer), option("unlabeled"));
   return text;
@@ -49,9 +55,10 @@ std::string class_name(const std::string& answer, const std::vector<std::string>
 }
 
 std::string typed_label(const std::string& answer, const std::vector<std::string>& classes,
-                        const ReadOptions& options, const Dialect& dialect) {
+                        const ReadOptions& options, const Dialect& dialect,
+                        const std::string& unit) {
   if (options.task == Task::classify) return class_name(answer, classes, options, dialect);
-  if (options.task == Task::regress) return typed_value(answer, options, dialect.decimal);
+  if (options.task == Task::regress) return typed_value(answer, options, dialect.decimal, unit);
   if (spelling_key(answer).empty()) fail("a tag needs a name");
   return joined_tags(transformed(tags_in(answer), [&](const std::string& tag) {
     return class_name(tag, classes, options, dialect);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "core/arrays.hpp"
 #include "core/capabilities.hpp"
@@ -23,9 +22,9 @@
 #include "results/sorted_files.hpp"
 #include "schema/file_contents.hpp"
 #include "schema/labels/asked.hpp"
-#include "schema/labels/listed_labels.hpp"
 #include "schema/sheets/annotators.hpp"
 #include "schema/sheets/respelling.hpp"
+#include "schema/sheets/voting.hpp"
 #include "trust/acceptance.hpp"
 #include "ulmus/folders.hpp"
 
@@ -84,11 +83,9 @@ bool spells_class(std::string_view cell, char decimal, const std::string& name,
 
 bool spells_label(std::string_view cell, char decimal, const std::string& label,
                   const Targets& given) {
-  const auto keys = [](const std::string& tags) {
-    const std::vector<std::string> listed = transformed(split_tags(tags), spelling_key);
-    return std::set(listed.begin(), listed.end());
-  };
-  if (given.task() == Task::multilabel) return keys(std::string(cell)) == keys(label);
+  if (given.task() == Task::multilabel)
+    return !cell.empty() &&
+           answer_keys(std::string(cell), given.task()) == answer_keys(label, given.task());
   if (given.task() == Task::classify)
     return spells_class(cell, decimal, label, given.classes().names);
   const std::optional<Quantity> quantity = cell_quantity(cell, decimal);

@@ -14,6 +14,7 @@
 #include "schema/shared_target.hpp"
 #include "schema/sheets/respelling.hpp"
 #include "schema/sheets/reworded_headers.hpp"
+#include "schema/sheets/sheets.hpp"
 
 namespace ulmus {
 namespace {
@@ -34,6 +35,7 @@ void refuse_repeats(const std::string& data, const std::vector<std::string>& sou
 
 // The table with its labels, each as it was asked for.
 Dataset with_earlier_target(Table table, const ReadOptions& options) {
+  require_task(table, options.task);
   const std::vector<Index> predicted = predicted_copies(table);
   Dataset data = with_target(std::move(table), {options, no_layout});
   TargetCells& target = data.target;

@@ -70,6 +70,7 @@ void complete(const Context& context, const ReadRequest& request, Index n_own_ro
   append(data.summary, contents.summary);
   if (data.target.name.empty() && request.layout) data.target.name = request.layout->target;
   contents.task = request.options.task;
+  contents.unit = data.target.unit;
   contents.labels = read_labels(contents.summary);
   contents.labels.provenance = std::move(data.target.provenance);
   contents.polls = std::move(data.target.polls);

@@ -13,6 +13,7 @@ struct DataFileContents {
   Summary summary{};
   Polls polls{};
   Task task = Task::classify;
+  std::string unit{};  // Of the values, if their cells spell one.
 };
 
 DataFileContents read_contents(const Context& context, const std::string& source,

@@ -58,7 +58,7 @@ std::vector<Index> Session::suggest(Index count, Selection selection) {
   const bool is_random = selection == Selection::random;
   // Without a quick fit or a background, nothing else would bring the doubts up to date.
   if (!is_random && state_->context().threads == 1 &&
-      state_->rows().options().task != Task::classify && state_->needs_refit()) {
+      state_->rows().options().task == Task::multilabel && state_->needs_refit()) {
     state_->refit(for_rows_alone);
   }
   std::vector<Index> rows = state_->suggest(count, selection, skipped_);

@@ -47,8 +47,10 @@ MicroF1 micro_f1(const Matrix<double>& truth, const Matrix<double>& predicted,
   // F1 is a ratio of two sums over rows, whose variance the delta method gives.
   double variance = 0;
   for (const Index i : rows) variance += square((2 * hits[i] - score * sizes[i]) / total);
-  // Wilson's interval for a share of that variance stays within 0 and 1.
-  const double n_trials = variance > 1e-20 ? score * (1 - score) / variance : total / 2;
+  // Wilson's interval for a share of that variance stays within 0 and 1. A few rows may agree by
+  // chance, so it is at least that of tags that err independently, F (1 - F) (2 - F) / total.
+  const double n_trials =
+      std::min(variance > 1e-20 ? score * (1 - score) / variance : infinity, total / (2 - score));
   return {score,
           wilson_interval(score, n_trials * n_independent / static_cast<double>(truth.rows())),
           best_constant_f1(truth, weights)};

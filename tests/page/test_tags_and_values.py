@@ -80,10 +80,30 @@ def test_guessed_tags_start_ticked_and_a_doubted_label_is_corrected(serve, tab, 
     assert set(answers()["y"][0].split("|")) == set(tags[wrong].split("|"))
 
 
+def test_tags_that_are_ticked_in_a_list_join_each_rows_own(serve, tab, points):
+    give(["up|high", "none", "right"])
+    page = tab(serve("points.csv", *TAGS), view="browse")
+    for row in (0, 1, 3):
+        page.click(f".tile[data-row='{row}']")
+    page.keyboard.type("high, right\n")
+    expect(page.locator("#primary")).to_contain_text("Add 2 tags")
+    press(page, "Enter", 4)
+    assert answers()["y"].tolist() == ["high|up|right", "high|right", "high|right"]
+    assert page.inner_text("#status") == "✓ Saved 3 rows"
+
+
+def test_a_value_may_spell_the_datas_unit(serve, points):
+    for cell, typed, expected in (("2 kg", "500 g", "0.5"), ("2k", "250k", "250000")):
+        give([cell, cell.replace("2", "3")])
+        server = serve("points.csv", *VALUES, "--answers", f"{typed}.csv")
+        server.answer(5, "4 cm", 400)
+        assert server.answer(5, typed)["last"]["label"] == expected
+
+
 def test_a_tag_is_found_and_each_answer_has_all_the_rows_tags(serve, tab, points):
     give(points[0][:30])
     page = tab(serve("points.csv", *TAGS, "--find", "up"), view=None)
-    expect(page.locator("#heading")).to_contain_text("up?")
+    expect(page.locator("#heading")).to_contain_text("perhaps up")
     found, row = int(page.inner_text("#found")), shown_row(page)
     assert "up" in ticked(page) and "up" in points[0][row]
     press(page, "Enter", 31)
@@ -101,7 +121,7 @@ def test_a_value_is_typed_and_no_key_gives_the_guess(serve, tab, points):
     assert float(page.inner_text("#options strong")) == guess == pytest.approx(values[row], abs=2)
     expect(page.locator("#primary")).to_be_disabled()
     page.keyboard.type("many\n")
-    expect(page.locator("#error")).to_have_text("'many' is not a number")
+    expect(page.locator("#error")).to_contain_text("'many' is not a number")
     page.fill("#search", "")
     page.keyboard.type("-1.5e2")
     press(page, "Enter", 21)
@@ -116,13 +136,16 @@ def test_a_value_is_typed_and_no_key_gives_the_guess(serve, tab, points):
 
 
 @pytest.mark.parametrize("task", [0, 1])
-def test_the_sheet_resumes_and_gives_the_pages_result(serve, command, points, task):
+def test_the_sheet_resumes_and_gives_the_pages_result(serve, refused, command, points, task):
     line, truth = [TAGS, VALUES][task], points[task]
     server = serve("points.csv", *line)
     server.answer_questions(truth, 40)
     state = server.fitted()
     assert state["estimate"]["n_tested"] == 10 and not state["estimate"]["only_guesses"]
     server.kill()
+    advice = f"use --task {line[1]}"
+    assert advice in refused("points.csv")
+    assert advice in command("label", "points.csv", "--labels=points.answers.csv", status=1).stderr
     server = serve("points.csv", *line)
     assert server.fitted()["estimate"] == state["estimate"]
     command("label", "points.csv", *line, "--labels", "points.answers.csv", "-o", "done.csv")
@@ -163,6 +186,7 @@ def test_values_keep_the_datas_decimal_comma(serve, command, refused):
     server.answer(0, "1,125")
     server.change("answer", rows=[0], label=None, checks=True)
     assert Path("d.answers.csv").read_text().endswith(";yes;1,125\n")
+    assert "1234,5" in server.answer(1, "2.5", 400)["error"]
     server.kill()
     assert serve("d.csv", *VALUES).act("row", row=0)["label"] == "1.125"
     assert "no class" in refused("d.csv", *VALUES, "--find", "3", "--answers", "other.csv")

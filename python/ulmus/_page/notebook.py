@@ -29,6 +29,7 @@ class Page:
         self, open_core: Callable[[], _core.SessionPage], answers: Path, port: int, proxy: str
     ) -> None:
         self.answers = answers
+        self._open_core = open_core  # It keeps the session, which ends its fits when it goes.
         # A cell that is run again takes over the sheet, and perhaps the port, of its last run.
         if answers in _open:
             _open[answers].close()

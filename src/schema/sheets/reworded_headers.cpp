@@ -25,7 +25,7 @@ bool is_written_by_ulmus(const std::string& key) {
   constexpr std::array of_sheets{
       "ulmus_row",       "ulmus_annotator", "ulmus_asked",   "ulmus_weight",  "ulmus_written",
       "ulmus_suggested", "ulmus_doubt",     "ulmus_answers", "ulmus_checked", "ulmus_note",
-      "ulmus_search",    "ulmus_turn",      "ulmus_not",     "ulmus_guess"};
+      "ulmus_search",    "ulmus_turn",      "ulmus_not",     "ulmus_guess",   "ulmus_task"};
   return std::ranges::count(of_sheets, key) > 0 || is_result_column(key);
 }
 

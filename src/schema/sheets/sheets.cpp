@@ -4,6 +4,7 @@
 
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
+#include "core/names.hpp"
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "schema/columns/bookkeeping.hpp"
@@ -154,6 +155,7 @@ std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
 
 TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_name,
                               Summary& summary) {
+  require_task(sheet, request_.options.task);
   const Index answers = answer_column(sheet, table_, request_, earlier_name, summary);
   TargetCells given = column_targets(sheet, answers, request_);
   if (row_number_column(sheet)) given.markers.emplace();  // Each row was blank at first.
@@ -218,6 +220,22 @@ TargetCells placed_answers(const Table& sheet, const TargetCells& given,
 
 bool is_sheet(const Table& labels, Index n_rows) {
   return row_number_column(labels) || labels.rows() != n_rows;
+}
+
+OutputColumn task_column(Task task, Index n_rows) {
+  const std::string name(task == Task::classify ? "" : name_of(task));
+  return {"ulmus_task", std::vector(n_rows, name)};
+}
+
+void require_task(const Table& sheet, Task task) {
+  const std::optional<Index> column = find_named(sheet.names(), "ulmus_task");
+  for (Index row = 0; column && row < sheet.rows(); ++row) {
+    const std::optional<Task> stated = named<Task>(spelling_key(sheet.text->cell(row, *column)));
+    if (!stated || stated == task) continue;
+    fail(phrase("its answers are {}", stated == Task::regress ? "values" : "tags"),
+         {phrase("use {}", option("task", std::string(name_of(*stated)))),
+          phrase("to read them otherwise, delete its column ulmus_task")});
+  }
 }
 
 bool is_review(const Table& sheet) { return find_named(sheet.names(), "ulmus_doubt").has_value(); }

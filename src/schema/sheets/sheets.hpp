@@ -45,6 +45,11 @@ TargetCells placed_answers(const Table& sheet, const TargetCells& given,
 // Whether its rows are numbered, or else too few or too many to be the table's in turn.
 bool is_sheet(const Table& labels, Index n_rows);
 
+// The column ulmus_task. Classes have no need of it, as they are the default.
+OutputColumn task_column(Task task, Index n_rows);
+// Throws if that column names another task, whose answers would be misread.
+void require_task(const Table& sheet, Task task);
+
 bool is_review(const Table& sheet);
 
 }  // namespace ulmus

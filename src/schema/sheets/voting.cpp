@@ -52,7 +52,7 @@ std::string majority_tags(const std::vector<Vote>& votes) {
     if (2 * count > votes.size()) tags.push_back(spellings[key]);
   }
   if (tags.empty() && 2 * n_without <= votes.size()) return "";
-  return tags_text(tags, std::vector<double>(tags.size(), 1));
+  return joined_tags(tags);
 }
 
 // A row that anybody drew at random belongs to that sample. One from a grid would not teach.

@@ -119,19 +119,19 @@ export class BrowseView {
     tiles.element.classList.toggle("as-grid", this.isGrid);
     this.layout.hidden = tiles.element.classList.contains("of-pictures");
     this.findAll.hidden = !this.tab.views.find || !row || !hasText(row) || !this.hits.terms.length;
-    const { toChoose } = taskOf(this.tab.state);
+    const { toChoose, toAdd = toChoose } = taskOf(this.tab.state);
     const listed = this.more.hidden ? "" : ` of the ${count(tiles.rows.length)} listed so far`;
     const selected = `Selected ${count(tiles.marked.size)}${listed}`;
     return {
       heading: [this.heading()],
       hint: tiles.marked.size
-        ? `${selected}. Now ${toChoose}.`
-        : `Select rows by a click, Space or Ctrl-A, and ${toChoose}.`,
+        ? `${selected}. Now ${toAdd}.`
+        : `Select rows by a click, Space or Ctrl-A, and ${toAdd}.`,
       tools: this.tools,
       key: this.element,
       content: () => (row || !this.hits ? this.element : message("No row matches.")),
       isList: true,
-      picker: { subject: this.hits, addsClasses: row !== undefined },
+      picker: { subject: this.hits, adds: true, addsClasses: row !== undefined },
       primary: { text: "Open", run: row ? () => this.tab.open(row.row) : null },
       row,
       located: row ? row.row : null,

@@ -1,6 +1,6 @@
 // A class's colour follows its position in the state, which is the order in which classes came.
 import { element } from "./dom.js";
-import { hasClasses, hasTags, hasValues, splitTags } from "./tasks.js";
+import { hasClasses, hasTags, hasValues, splitTags, valueText } from "./tasks.js";
 
 const FIRST_COLORS = [
   "#1f77b4", "#ff7f0e", "#2ca02c", "#d62728", "#9467bd",
@@ -39,7 +39,9 @@ export function className(state, name) {
 
 export function labelName(state, label) {
   if (hasClasses(state)) return className(state, label);
-  if (hasValues(state)) return element("strong", {}, label);
+  if (hasValues(state)) {
+    return element("strong", {}, `${valueText(state, label)} ${state.unit}`.trim());
+  }
   const tags = splitTags(label).map((tag) => className(state, tag));
   return element("span", { class: "tags" }, ...tags);
 }

@@ -111,7 +111,8 @@ export class FindView {
     const tags = new Set([this.sought, ...splitTags(guess || NO_TAG)]);
     tags.delete(NO_TAG);
     return {
-      hint: "The likeliest row that is left. Tick all of its tags.",
+      heading: [`Row ${count(row + 1)}, perhaps `, className(this.tab.state, this.sought)],
+      hint: "The likeliest row that is left. Correct the ticks, and save all of its tags.",
       picker: { subject: `find ${this.sought} ${row}`, guesses, marked: joinTags([...tags]) },
     };
   }

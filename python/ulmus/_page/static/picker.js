@@ -125,12 +125,14 @@ export class Picker {
     setChildren(this.list, nodes.length ? nodes : [message(none)]);
     const active = this.list.querySelector("[aria-selected=true]");
     this.input.setAttribute("aria-activedescendant", active && this.typed ? active.id : "");
-    if (active && active.id !== this.shownActive) {
-      this.list.scrollTop = active.offsetTop + active.offsetHeight - this.list.clientHeight;
-    }
+    if (active && active.id !== this.shownActive) this.scrollTo(active);
     this.shownActive = active && active.id;
     byId("status").classList.toggle("has-more", this.list.scrollHeight > this.list.clientHeight);
     this.showGuidance(this.typed ? (this.options[this.position] || {}).name : this.marked);
+  }
+
+  scrollTo(active) {
+    this.list.scrollTop = active.offsetTop + active.offsetHeight - this.list.clientHeight;
   }
 
   // Its line is there as soon as any class has one, so that the classes do not move.

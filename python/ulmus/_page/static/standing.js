@@ -2,9 +2,9 @@
 import { byName, className, colorOf, coloredName } from "./classes.js";
 import { byId, count, element, percent, rate, svgElement } from "./dom.js";
 import { Plot } from "./plot.js";
-import { hasValues, taskOf } from "./tasks.js";
+import { hasValues, taskOf, valueText } from "./tasks.js";
 
-const rounded = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+const rounded = (state, value) => valueText(state, value, { maximumSignificantDigits: 3 });
 const compact = (value) =>
   value.toLocaleString("en", { maximumSignificantDigits: 2, notation: "compact" });
 
@@ -62,7 +62,7 @@ function classRows(state) {
 
 function showEstimate(state) {
   const { estimate, no_estimate: reason } = state;
-  const spell = hasValues(state) ? rounded : percent;
+  const spell = hasValues(state) ? (value) => rounded(state, value) : percent;
   byId("accuracy").textContent = estimate ? spell(estimate.score) : "–";
   byId("interval").textContent = estimate
     ? `95% interval ${estimate.interval.map(spell).join(" to ")}, ` +
@@ -75,7 +75,7 @@ function secondFigure(state) {
   const { estimate, accepted } = state;
   if (hasValues(state)) {
     const note = "the error if every row got the labels' mean";
-    return ["Without a model", estimate ? rounded(estimate.baseline) : "–", note];
+    return ["Without a model", estimate ? rounded(state, estimate.baseline) : "–", note];
   }
   const name = "Could be accepted";
   if (accepted !== null) {
@@ -87,7 +87,7 @@ function secondFigure(state) {
 }
 
 function bandNames(state) {
-  const edges = state.bands.map(rounded);
+  const edges = state.bands.map((edge) => rounded(state, edge));
   return edges.slice(1).map((high, k) => coloredName(state, k, `${edges[k]} to ${high}`));
 }
 

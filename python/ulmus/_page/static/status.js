@@ -14,6 +14,7 @@ function stepWords(state) {
     ];
   }
   if (last.is_note) return [`Saved the note on ${rows}`];
+  if (last.is_mixed) return [`Saved ${rows}`];
   if (last.label) return [`Saved ${rows} as`, labelName(state, last.label)];
   return [last.is_skip ? `Skipped ${rows}` : `Saved ${rows} as read`];
 }

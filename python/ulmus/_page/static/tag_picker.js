@@ -50,6 +50,11 @@ export class TagPicker extends Picker {
     return this.isTicking ? this.ticked.has(name) : super.isMarked(name);
   }
 
+  // The first options are the likeliest, and stay in view.
+  scrollTo(active) {
+    if (this.typed || !this.isTicking) super.scrollTo(active);
+  }
+
   // With many tags, some that are ticked lie out of sight in the list.
   render() {
     super.render();
@@ -65,7 +70,10 @@ export class TagPicker extends Picker {
     if (!this.isTicking) return super.pick(name);
     const { ticked } = this;
     if (name === NO_TAG) ticked.clear();
-    for (const tag of splitTags(name).filter(Boolean)) if (!ticked.delete(tag)) ticked.add(tag);
+    const parts = splitTags(name.replaceAll(",", "|"));
+    const areKnown = parts.every((part) => this.state.classes.some((tag) => tag.name === part));
+    for (const tag of areKnown ? parts : splitTags(name).filter(Boolean))
+      if (!ticked.delete(tag)) ticked.add(tag);
     ticked.delete(NO_TAG);
     if (!ticked.size) ticked.add(NO_TAG);
     if (this.typed) this.clear();
@@ -75,7 +83,8 @@ export class TagPicker extends Picker {
   primary(usual) {
     if (!this.ticked.size) return usual;
     const tags = this.ticked.has(NO_TAG) ? "with no tag" : counted(this.ticked.size, "tag");
-    return { text: `Save ${tags}`, run: () => this.save() };
+    const verb = this.start.adds && !this.ticked.has(NO_TAG) ? "Add" : "Save";
+    return { text: `${verb} ${tags}`, run: () => this.save() };
   }
 
   async save() {

@@ -16,6 +16,7 @@ const TASKS = {
     nouns: "Tags",
     score: "Expected micro F1",
     toChoose: "tick the right tags",
+    toAdd: "tick the tags to add",
     toFit: "Give a row a tag, and the other rows will follow.",
     whenAccepted: "right in all their tags",
     hiddenViews: ["overview", "confirm"],
@@ -35,6 +36,11 @@ export const taskOf = (state) => TASKS[state.task];
 export const hasClasses = (state) => state.task === "classify";
 export const hasTags = (state) => state.task === "multilabel";
 export const hasValues = (state) => state.task === "regress";
+
+// With the decimal mark that has to be typed.
+export function valueText(state, value, options = { maximumSignificantDigits: 15 }) {
+  return Number(value).toLocaleString(state.decimal === "," ? "de" : "en", options);
+}
 
 // As a cell spells a row's tags.
 export const NO_TAG = "none";
