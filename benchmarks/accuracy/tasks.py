@@ -14,7 +14,8 @@ import ulmus
 from ..page import serving
 from ..report import frame_markdown
 
-DRAWS = 10
+DRAWS = 6
+RANDOM_SAMPLES = 3  # In each draw, as they cost far less than the page.
 ANSWERS = {"multilabel": 100, "regress": 50}
 SCORES = {"multilabel": "Micro F1", "regress": "R²"}
 
@@ -62,7 +63,8 @@ def _measure(task: str, path: Path, draw: int) -> dict[str, float]:
     frame = pd.read_csv(path).sample(frac=1, random_state=draw, ignore_index=True)
     x, y = frame.iloc[:, :-1], frame.iloc[:, -1]
     with warnings.catch_warnings(action="ignore"):
-        at_random = _fitted_to(task, x, y, np.arange(ANSWERS[task]))
+        samples = np.arange(RANDOM_SAMPLES * ANSWERS[task]).reshape(RANDOM_SAMPLES, -1)
+        at_random = float(np.mean([_fitted_to(task, x, y, rows) for rows in samples]))
     return {"Random labels": at_random} | _on_the_page(task, x, y, draw)
 
 
