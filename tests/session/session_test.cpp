@@ -4,8 +4,10 @@
 #include "auto/tuning.hpp"
 #include "graph/neighbors/layout.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/lapack.hpp"
 #include "plain.hpp"
 #include "session/session_state.hpp"
+#include "suggest/design.hpp"
 #include "suggest/questions.hpp"
 
 namespace ulmus {
@@ -72,6 +74,52 @@ TEST(Questions, TheFirstIsTheNodeThatIsNearestToAllOthers) {
   Random random(0, Stream::suggestions);
   EXPECT_EQ(next_questions({}, fit, view, {}, view.rows(), 1, random),
             std::vector{argmax(nearness)});
+}
+
+// The nodes' total variance, were the `known` ones labelled.
+double posterior_variance(const Dense& points, const std::vector<Index>& known,
+                          const std::vector<Index>& nodes) {
+  const double unit = squared_norm<double>(points.flat()) * ratio(1, points.rows());
+  const auto kernel = [&](Index i, Index j) {
+    return 1 + dot<double>(points.row(i), points.row(j)) / unit / 2 +
+           std::exp(-squared_distance<double>(points.row(i), points.row(j)) / unit / 2) / 2;
+  };
+  Dense among(std::ssize(known), std::ssize(known));
+  for (Index a = 0; a < among.rows(); ++a) {
+    for (Index b = 0; b < among.rows(); ++b) among(a, b) = kernel(known[a], known[b]);
+  }
+  const Cholesky factor = Cholesky::factor(among, tuning::design_noise).value();
+  double total = 0;
+  for (const Index node : nodes) {
+    const std::vector<double> cross = transformed(known, [&](Index k) { return kernel(node, k); });
+    std::vector<double> solved = cross;
+    factor.solve(solved);
+    total += kernel(node, node) - dot<double>(cross, solved);
+  }
+  return total;
+}
+
+TEST(Design, EachChoiceLeavesTheLeastVariance) {
+  const Dense x = noise(40, 3);
+  const Samples samples(x);
+  const PlainJob job;
+  const Workspace workspace(job, samples, {}, usual_inputs);
+  const NodeGraph& graph = workspace.graph(job, 0);
+  std::vector<Index> known{0, 1};
+  const std::vector<Index> open = without(all_indices(40), known);
+  Random random(0, Stream::suggestions);
+  const std::vector<Index> chosen = designed_rows({}, graph, nullptr, open, known, 5, random);
+  ASSERT_EQ(chosen.size(), 5);
+  for (const Index row : chosen) {
+    const auto left_by = [&](Index candidate) {
+      std::vector<Index> more = known;
+      more.push_back(candidate);
+      const bool is_new = std::ranges::count(known, candidate) == 0;
+      return is_new ? posterior_variance(graph.points, more, open) : infinity;
+    };
+    EXPECT_EQ(row, std::ranges::min(open, {}, left_by));
+    known.push_back(row);
+  }
 }
 
 TEST(SampledLayout, KeepsGroupsApartBeyondItsSample) {
@@ -170,7 +218,7 @@ TEST(Refitter, CatchesUpInTheBackgroundAfterItWasCancelled) {
   };
   while (!has_caught_up() && state.refitter().failure().empty())
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  EXPECT_LT(gap(state.probabilities(), label({}, data.x, data.labels).transduction), 1e-6);
+  EXPECT_LT(gap(state.results().all, label({}, data.x, data.labels).transduction), 1e-6);
 }
 
 TEST(Session, GoesOnAfterACallWasCancelled) {
