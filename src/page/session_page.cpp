@@ -46,13 +46,16 @@ DataFileContents contents_of(const SessionState& session, std::vector<TypedColum
 }  // namespace
 
 struct SessionPage::Parts {
+  Parts(ServeOptions options, DataFileContents rows)
+      : serving(std::move(options)), sheet(serving.answers, ""), contents(std::move(rows)) {}
+
   ServeOptions serving;
   AnswerSheet sheet;
   DataFileContents contents;
-  ReadOptions read{};
-  Assignment assignment{};
-  std::optional<PageServer> server{};
-  PageCalls calls{};
+  ReadOptions read;
+  Assignment assignment;
+  std::optional<PageServer> server;
+  PageCalls calls;
 };
 
 SessionPage::SessionPage(Session& session, std::mutex& mutex, std::vector<TypedColumn> columns,
@@ -60,7 +63,7 @@ SessionPage::SessionPage(Session& session, std::mutex& mutex, std::vector<TypedC
   check_accepted_rate(serving.accept);
   SessionState& state = *session.state_;
   serving.finding = session.finding_.value_or(Finding());
-  parts_.reset(new Parts{serving, {serving.answers, ""}, contents_of(state, std::move(columns))});
+  parts_ = std::make_unique<Parts>(std::move(serving), contents_of(state, std::move(columns)));
   auto& [kept, sheet, contents, read, assignment, server, calls] = *parts_;
   read.task = contents.task;
   if (state.answers().new_classes() == NewClasses::refused) read.classes = contents.labels.classes;

@@ -50,7 +50,7 @@ Matrix<double> correction_of(const Job& job, const Workspace& workspace, const N
 }  // namespace
 
 SessionRows::SessionRows(const Job& job, const Samples& samples, const Labels& labels)
-    : first_(new Basis{samples}),
+    : first_(std::make_shared<Basis>(samples)),
       options_(job.options),
       groups_(column_groups(checked_inputs(job, samples, labels, nullptr).samples)),
       latest_(first_) {
@@ -75,7 +75,8 @@ std::shared_ptr<SessionRows::Basis> SessionRows::basis_for(const Context& contex
   }
   const std::scoped_lock lock(mutex_);
   if (latest_->tags != labels.classes)
-    latest_.reset(new Basis{with_names(context, samples(), labels.classes), labels.classes});
+    latest_ =
+        std::make_shared<Basis>(with_names(context, samples(), labels.classes), labels.classes);
   return latest_;
 }
 

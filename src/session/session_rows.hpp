@@ -49,9 +49,12 @@ class SessionRows {
  private:
   // What fits share, as long as the same names count as labels.
   struct Basis {
+    explicit Basis(Samples rows, std::vector<std::string> names = {})
+        : samples(std::move(rows)), tags(std::move(names)) {}
+
     Samples samples;
-    std::vector<std::string> tags{};
-    Workspaces workspaces{};
+    std::vector<std::string> tags;
+    Workspaces workspaces;
   };
   std::shared_ptr<Basis> basis_for(const Context& context, const Labels& labels) const;
 
