@@ -196,7 +196,8 @@ TEST(Session, SuggestsEachUnlabelledRowOnceAndCopiesLast) {
 
 TEST(Session, RefusesWhatItCannotFollow) {
   const Blobs data = blobs(30, 4, 3);
-  EXPECT_ERROR(Session({}, data.x, {}, {.task = Task::regress}), "does not work with a regression");
+  EXPECT_ERROR(Session({}, data.x, {}, {.task = Task::regress}).find({"a"}),
+               "does not work with a regression");
   EXPECT_ERROR(Session({}, data.x, blobs(9, 4, 3).labels), "9 entries");
   Session session({}, data.x, data.labels);
   EXPECT_ERROR(session.answer(30, "a"), "no row 30");
