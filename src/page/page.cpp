@@ -12,7 +12,6 @@
 #include "page/novel_rows.hpp"
 #include "page/shading.hpp"
 #include "page/typed_labels.hpp"
-#include "suggest/design.hpp"
 #include "suggest/suggestions.hpp"
 #include "trust/acceptance.hpp"
 
@@ -43,7 +42,7 @@ Page::Page(const PageParts& parts, AnswerLog& log)
       guidance_(serving_.answers),
       session_(parts.session),
       display_(contents_.data, session_.rows().workspace(0).rows().map()),
-      standing_(task(), serving_.accept),
+      standing_(serving_.accept),
       first_(session_.answers()),
       mutex_(parts.mutex),
       followed_(first_),

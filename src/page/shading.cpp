@@ -41,10 +41,12 @@ Shading shade_rows(Task task, const Labels& labels, const SessionResults& result
       const std::vector<Index> chosen = kind_of(task).chosen(result, {{}, results.thresholds});
       for (const Index k : chosen)
         ++(is_labeled ? shading.n_labeled : shading.n_predicted)[positions[k]];
-      chance = std::ranges::max(result);
-      if (chosen.empty()) chance = 1 - chance;
-      if (!chosen.empty())
+      if (chosen.empty()) {
+        chance = 1 - std::ranges::max(result);
+      } else {
+        chance = std::ranges::max(result);
         color = positions[std::ranges::max(chosen, {}, [&](Index k) { return result[k]; })];
+      }
     }
     const Index level = std::min(static_cast<Index>(n_levels * chance), n_levels - 1);
     shading.shades[row] = color * (n_levels + 1) + (is_labeled ? n_levels : level);

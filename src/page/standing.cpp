@@ -1,6 +1,5 @@
 #include "page/standing.hpp"
 
-#include "core/capabilities.hpp"
 #include "evaluate/label_ranking.hpp"
 #include "fit/fit_summary.hpp"
 #include "results/accepted_share.hpp"
@@ -15,8 +14,7 @@ void Standing::update(const Snapshot& snapshot) {
   const Index n_labels = snapshot.answers.n_labeled();
   std::erase_if(curve_, [&](const Point& point) { return point.n_labels >= n_labels; });
   if (overview_.estimate) curve_.push_back({n_labels, *overview_.estimate});
-  const bool may_accept = supports(task_, "accept") && !fit.covered.judged.empty();
-  accepted_share_ = may_accept ? accepted_share(fit, accept_) : std::nullopt;
+  accepted_share_ = fit.covered.judged.empty() ? std::nullopt : accepted_share(fit, accept_);
   outlook_ = snapshot.outlook;
   review_ = rank_labels(fit);
 }
@@ -37,7 +35,7 @@ nlohmann::json Standing::facts() const {
                          {"interval", estimate->interval},
                          {"baseline", estimate->baseline},
                          {"n_tested", estimate->n_held_out},
-                         {"only_guesses", only_guesses(*estimate, task_)}};
+                         {"only_guesses", only_guesses(*estimate, review_.task)}};
     for (const auto& [name, share, interval, recall] : overview_.classes) {
       facts["shares"].push_back({{"name", name},
                                  {"share", share},

@@ -12,10 +12,10 @@ namespace ulmus {
 class Standing {
  public:
   // Accepted rows are to be right at this rate.
-  Standing(Task task, double accept) : task_(task), accept_(accept) {}
+  explicit Standing(double accept) : accept_(accept) {}
 
   void update(const Snapshot& snapshot);
-  void clear() { *this = Standing(task_, accept_); }
+  void clear() { *this = Standing(accept_); }
 
   nlohmann::json facts() const;
   const Review& review() const { return review_; }
@@ -26,7 +26,6 @@ class Standing {
     Estimate estimate;
   };
 
-  Task task_;
   double accept_;
   std::vector<Point> curve_;
   Overview overview_;

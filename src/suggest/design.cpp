@@ -5,7 +5,6 @@
 
 #include "auto/tuning.hpp"
 #include "core/arrays.hpp"
-#include "core/text.hpp"
 #include "learners/soft_labels.hpp"
 #include "linalg/kernels.hpp"
 #include "suggest/suggestions.hpp"
@@ -13,13 +12,10 @@
 namespace ulmus {
 namespace {
 
-// The nodes' points, in the unit that gives all points a mean squared length of 1.
-Matrix<double> unit_points(const NodeGraph& graph, const std::vector<Index>& nodes) {
-  const double mean_square =
-      squared_norm<double>(graph.points.flat()) * ratio(1, graph.points.rows());
-  Matrix<double> points = take(graph.points, nodes);
-  scale_by(mean_square > 0 ? 1 / std::sqrt(mean_square) : 0, points.flat());
-  return points;
+// The factor that gives the points a mean squared length of 1.
+double unit_scale(const Matrix<double>& points) {
+  const double mean_square = squared_norm<double>(points.flat()) * ratio(1, points.rows());
+  return mean_square > 0 ? 1 / std::sqrt(mean_square) : 0;
 }
 
 Matrix<double> kernel(const Matrix<double>& a, const Matrix<double>& b) {
@@ -92,6 +88,11 @@ std::vector<Index> designed_rows(const Context& context, const NodeGraph& graph,
   const auto nodes_where = [&](Index limit, auto holds) {
     return random.sample(indices_where(std::ssize(row_of), holds), limit);
   };
+  const auto points_of = [&, scale = unit_scale(graph.points)](const std::vector<Index>& some) {
+    Matrix<double> points = take(graph.points, some);
+    scale_by(scale, points.flat());
+    return points;
+  };
 
   std::vector<Index> chosen;
   while (std::ssize(chosen) < count) {
@@ -102,19 +103,15 @@ std::vector<Index> designed_rows(const Context& context, const NodeGraph& graph,
         nodes_where(tuning::max_design_labels, [&](Index node) -> bool { return is_known[node]; });
     const Index n_choices =
         std::min({count - std::ssize(chosen), std::ssize(pool), tuning::choices_per_pool});
-    const std::vector<Index> choices = greedy_choices(
-        context, covariance_given(unit_points(graph, pool), unit_points(graph, known)),
-        take(weights, pool), n_choices);
+    const std::vector<Index> choices =
+        greedy_choices(context, covariance_given(points_of(pool), points_of(known)),
+                       take(weights, pool), n_choices);
     for (const Index node : take(pool, choices)) {
       is_known[node] = true;
       chosen.push_back(row_of[node]);
     }
   }
   return chosen;
-}
-
-std::string guess_text(Task task, std::span<const double> result, const Legend& legend) {
-  return task == Task::regress ? rounded_text(result[0], 4) : kind_of(task).text(result, legend);
 }
 
 }  // namespace ulmus

@@ -1,13 +1,11 @@
 // Which rows to ask about, for tags and values.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/random.hpp"
 #include "fit/finish.hpp"
 #include "graph/row_graph.hpp"
-#include "trust/target_kind.hpp"
 
 namespace ulmus {
 
@@ -27,8 +25,5 @@ namespace ulmus {
 std::vector<Index> designed_rows(const Context& context, const NodeGraph& graph,
                                  const ModelFit* fit, const std::vector<Index>& open,
                                  const std::vector<Index>& known_rows, Index count, Random& random);
-
-// A result as a label for a person to correct. A value has four digits.
-std::string guess_text(Task task, std::span<const double> result, const Legend& legend);
 
 }  // namespace ulmus

@@ -8,6 +8,7 @@
 #include "core/arrays.hpp"
 #include "core/provenance.hpp"
 #include "core/sample_cells.hpp"
+#include "core/text.hpp"
 #include "features/column_groups.hpp"
 #include "features/views.hpp"
 #include "graph/propagation/diffusion.hpp"
@@ -160,6 +161,10 @@ Suggestions suggest_assigned_rows(const Job& job, const FitInputs& inputs, Index
   result.provenance.insert(result.provenance.begin(), shared.size(), {Asked::random});
   if (!result.guesses.empty()) result.guesses.insert(result.guesses.begin(), shared.size(), "");
   return result;
+}
+
+std::string guess_text(Task task, std::span<const double> result, const Legend& legend) {
+  return task == Task::regress ? rounded_text(result[0], 4) : kind_of(task).text(result, legend);
 }
 
 Index leading_group(const std::vector<Samples>& groups, const Model& model) {

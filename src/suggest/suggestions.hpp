@@ -1,10 +1,13 @@
 // Which rows to label next, as one batch.
 #pragma once
 
+#include <span>
+#include <string>
 #include <vector>
 
 #include "features/nodes.hpp"
 #include "fit/fit_model.hpp"
+#include "trust/target_kind.hpp"
 #include "ulmus/suggest.hpp"
 
 namespace ulmus {
@@ -23,6 +26,9 @@ Suggestions suggest_rows(const Job& job, const FitInputs& inputs, Index count, S
 // Some of the shared rows, and then such rows among the person's own.
 Suggestions suggest_assigned_rows(const Job& job, const FitInputs& inputs, Index count,
                                   Selection selection, const Assignment& assignment);
+
+// A result as a label for a person to correct. A value has four digits.
+std::string guess_text(Task task, std::span<const double> result, const Legend& legend);
 
 // The position of the group of columns that the model weighs most.
 Index leading_group(const std::vector<Samples>& groups, const Model& model);
