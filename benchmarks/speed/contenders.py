@@ -175,6 +175,23 @@ def catboost_table(path: str) -> Result:
     return seconds, _percent(predicted, y[LABELS:])
 
 
+def many_labels(tool: str, path: str, n_labels: str) -> Result:
+    """Times the fit to the first rows, and scores the others."""
+    from catboost import CatBoostClassifier
+
+    import ulmus
+
+    (x, y), count = _frame(path), int(n_labels)
+    categories = list(x.select_dtypes("category"))
+    model: Any = (
+        ulmus.SemiSupervisedELMClassifier()
+        if tool == "Ulmus"
+        else CatBoostClassifier(cat_features=categories, verbose=False, allow_writing_files=False)
+    )
+    seconds, _ = _timed(lambda: model.fit(x[:count], y[:count]))
+    return seconds, _percent(model.predict(x[count:]), y[count:])
+
+
 def one_row(tool: str, path: str) -> Result:
     from lightgbm import LGBMClassifier
 

@@ -1,6 +1,6 @@
 """The inputs, each made once in build/bench/."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -96,6 +96,49 @@ def mixed(folder: Path, n_rows: int) -> Path:
         f"churn-{n_rows}.parquet",
         lambda path: enlarged(folder / "tables/churn.csv.gz", n_rows).to_parquet(path),
     )
+
+
+def _customers(n_rows: int, n_numbers: int, seed: int) -> pd.DataFrame:
+    """Independent rows: amounts, counts and measurements, five columns of categories, and a class.
+
+    The class is a noisy function of ten of the columns, with steps and interactions.
+    """
+    random = np.random.default_rng(seed)
+    z = random.standard_normal((n_numbers, n_rows))
+    z[1:] = 0.8 * z[1:] + 0.6 * z[:-1]
+    forms = (lambda x: np.exp(3 + x), lambda x: np.floor(np.exp(1 + x / 2)), lambda x: 50 + 10 * x)
+    columns = {f"x{j}": forms[j % 3](x).round(2) for j, x in enumerate(z)}
+    codes = [random.integers(0, n_levels, n_rows) for n_levels in (2, 3, 5, 12, 50)]
+    for j, code in enumerate(codes):
+        columns[f"c{j}"] = pd.Categorical.from_codes(code, [f"v{k}" for k in range(50)])
+    logit = 2 * z[0] * z[2] + 3 * np.tanh(z[3] - z[5]) + 3 * (z[6] > 1) - 1
+    logit += (4 * codes[0] - 2) * z[8] + codes[2] - 2 + np.sin(codes[4])
+    columns["leaves"] = np.where(logit > random.logistic(size=n_rows), "yes", "no")
+    return pd.DataFrame(columns)
+
+
+def customers(n_rows: int, n_labels: int, n_numbers: int = 15) -> tuple[Path, Path]:
+    """A CSV of such rows, of which the first have their class, and all rows' classes.
+
+    A shorter file has the first rows of a longer one.
+    """
+    stem, size = f"customers-{n_rows}x{n_numbers}", 10_000
+
+    def parts() -> Iterator[pd.DataFrame]:
+        for first in range(0, n_rows, size):
+            yield _customers(size, n_numbers, first)[: n_rows - first]
+
+    def make(path: Path) -> None:
+        with path.open("wb") as file:
+            for k, part in enumerate(parts()):
+                part["leaves"] = part["leaves"].mask(k * size + part.index >= n_labels)
+                options = pyarrow.csv.WriteOptions(include_header=k == 0, quoting_style="none")
+                pyarrow.csv.write_csv(pa.table(part), file, options)
+
+    truth = array(
+        f"{stem}-classes", lambda: np.concatenate([part["leaves"] == "yes" for part in parts()])
+    )
+    return _made(f"{stem}-{n_labels}.csv", make), truth
 
 
 def long_numbers(n_rows: int, n_columns: int) -> Path:

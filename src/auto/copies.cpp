@@ -63,7 +63,8 @@ Matrix<double> row_probabilities(const Matrix<double>& of_nodes, const Nodes& no
   return probabilities;
 }
 
-HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Targets& targets) {
+HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Targets& targets,
+                    bool is_sample) {
   std::vector<Index> rows = labeled_rows(targets);
   if (rows.empty()) return {};
   const Matrix<double> truth = given_results(targets, rows);
@@ -84,7 +85,6 @@ HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Ta
   }
 
   // Copies can test a class's only node. Among a sample of the nodes they would count too often.
-  const bool is_sample = std::ssize(of_nodes.rows) >= tuning::max_held_out;
   HeldOut held;
   for (Index i = 0; i < truth.rows(); ++i) {
     const Index node = nodes.node_of[i];

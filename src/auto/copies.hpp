@@ -19,6 +19,8 @@ Matrix<double> row_probabilities(const Matrix<double>& of_nodes, const Nodes& no
 // A fit holds out all copies of a row together. But an unlabelled row does learn from its copies'
 // labels, and in a group of a few categories those are all there is. This adds them back, and gives
 // each labelled row of the held-out nodes, in rising order.
-HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Targets& targets);
+// `is_sample` says whether only some of the nodes were held out.
+HeldOut with_copies(const HeldOut& of_nodes, const RowSource& features, const Targets& targets,
+                    bool is_sample);
 
 }  // namespace ulmus

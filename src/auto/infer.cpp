@@ -18,13 +18,15 @@ namespace {
 // The folds are scored on a sample of the unlabelled nodes. Names test nothing, so none is in a
 // fold.
 Stacked stack_on_sample(const Job& job, const Stack& stack, const MappedRows& rows,
-                        const NodeGraph& graph, const NamedLabels& labels, const Targets& given) {
+                        const NodeGraph& graph, const NamedLabels& labels, const Targets& given,
+                        Index max_held_out) {
   const std::vector<Index> sample = labeled_and_sample(
       job, given, std::min(tuning::max_sampled_nodes, tuning::max_fold_scores / given.n_outputs()));
   const ClassTargets& classes = given.classes();
   const Targets hard{.kind = ClassTargets{classes.names, classes.type, classes.indices},
                      .provenance = given.provenance};
-  Folds folds = stacking_folds(job, hiding(hard, take(graph.nodes.node_of, labels.name_rows())));
+  Folds folds = stacking_folds(job, hiding(hard, take(graph.nodes.node_of, labels.name_rows())),
+                               max_held_out);
   for (std::vector<Index>& fold : folds) fold = positions_in(sample, std::move(fold));
   const SelectedRows inputs(rows.inputs(), take(graph.nodes.first_row, sample));
   const Matrix<double> points = take(graph.points, sample);
@@ -125,7 +127,7 @@ Inference infer(const Job& job, const Recipe& recipe, const MappedRows& rows,
   Inference inference{node_targets(graph.nodes, labels.targets, job.options.class_weight)};
   const Targets& given = inference.given;
   const Stack stack = make_stack(recipe, rows.map(), labels.targets, given);
-  Stacked stacked = stack_on_sample(job, stack, rows, graph, labels, given);
+  Stacked stacked = stack_on_sample(job, stack, rows, graph, labels, given, recipe.max_held_out);
   const Matrix<double> held_logits = weighted_sum(stacked.of_learners.scores, stacked.weights);
   const bool informative = is_informative(held_logits, stacked.of_learners.truth);
   inference.results.graph_helps = graph_wins(job, given, stack, stacked) && informative;

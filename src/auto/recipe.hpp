@@ -84,6 +84,8 @@ struct Recipe {
   double min_remainder = 0;
   // A transductive fit sees a sample of so many unlabelled rows, and its model labels the others.
   Index max_unlabeled = std::numeric_limits<Index>::max();
+  // Folds are held out until they have so many labels.
+  Index max_held_out = std::numeric_limits<Index>::max();
   Elm elm{};
   // Whether that ELM teaches the unlabelled rows' tags to a student; see self_training.hpp.
   bool self_trains = false;

@@ -107,10 +107,10 @@ double graph_share(const Stack& stack, std::span<const double> weights) {
                       : 0;
 }
 
-Folds stacking_folds(const Job& job, const Targets& given) {
+Folds stacking_folds(const Job& job, const Targets& given, Index n_labels) {
   Folds folds = inner_folds(given, job.options.seed);
   std::size_t count = 0;
-  for (Index held = 0; count < folds.size() && held < tuning::max_held_out; ++count)
+  for (Index held = 0; count < folds.size() && held < n_labels; ++count)
     held += std::ssize(folds[count]);
   folds.resize(count);
   return folds;
@@ -184,9 +184,9 @@ GroupFit stack_labeled_rows(const Job& job, const Recipe& recipe, const MappedRo
   const Nodes nodes = merge_copies(SelectedRows(rows.features(), labeled));
   const std::vector<Index> first_rows = take(labeled, nodes.first_row);
   const Targets given = node_targets(nodes, known, job.options.class_weight);
-  Stacked stacked =
-      fit_stack(job, make_stack(recipe, rows.map(), known, given),
-                {SelectedRows(rows.inputs(), first_rows)}, given, stacking_folds(job, given));
+  Stacked stacked = fit_stack(job, make_stack(recipe, rows.map(), known, given),
+                              {SelectedRows(rows.inputs(), first_rows)}, given,
+                              stacking_folds(job, given, recipe.max_held_out));
 
   const auto restore = [&](std::span<double> outputs) {
     std::ranges::transform(outputs, units.factor, outputs.begin(), std::multiplies());

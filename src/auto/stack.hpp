@@ -28,8 +28,8 @@ double weight_on(Evidence evidence, const Stack& stack, std::span<const double> 
 // The share of `weights` on the graph's learners, beside those that see only the labelled rows.
 double graph_share(const Stack& stack, std::span<const double> weights);
 
-// The first of the inner folds, as far as they hold enough labels.
-Folds stacking_folds(const Job& job, const Targets& given);
+// The first of the inner folds, as far as it takes to hold `n_labels`.
+Folds stacking_folds(const Job& job, const Targets& given, Index n_labels);
 
 struct Stacked {
   std::vector<double> weights;

@@ -97,10 +97,10 @@ Learner with_kernel_memory(FitTerm fit, const FitSize& size) {
                       3 * bytes_of<double>(n_neurons, n_neurons + size.map.n_inputs()));
 }
 
-// Trees hold the inputs' bins and three matrices of gradients.
+// Trees hold the inputs' bins, their slots, and three matrices of gradients.
 Learner with_tree_memory(FitTerm fit, const FitSize& size) {
   return term_learner(std::move(fit),
-                      bytes_of<std::uint8_t>(size.n_labeled_nodes, size.map.n_inputs()) +
+                      bytes_of<std::uint8_t>(size.n_labeled_nodes, 5 * size.map.n_inputs()) +
                           3 * bytes_of<double>(size.n_labeled_nodes, size.targets.n_outputs()));
 }
 

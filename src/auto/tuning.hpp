@@ -130,6 +130,9 @@ inline constexpr double boosting_row_share = 0.8;
 inline constexpr double even_labels_per_class = 4;
 // A handful of weights need no more held-out labels than this.
 inline constexpr Index max_held_out = 2000;
+// A fold's fit costs more with each class, so hundreds of classes get fewer: as many labels as have
+// this many scores.
+inline constexpr Index max_held_out_scores = 400'000;
 // The learners' statistics and the model's networks gain little from more unlabelled nodes.
 inline constexpr Index max_sampled_nodes = 20'000;
 // With many classes, the folds take only as many of them as have this many scores.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "auto/tuning.hpp"
 #include "core/arrays.hpp"
 #include "core/earlier_rows.hpp"
 #include "core/text.hpp"
@@ -12,31 +11,6 @@
 
 namespace ulmus {
 namespace {
-
-// A fit holds out only so many labels itself. With more, each fold has a fit.
-ModelFit hold_out_all(const Job& job, const FitInputs& inputs) {
-  const Index n_labels = std::ssize(testable_rows(without_weightless(inputs.targets)));
-  if (n_labels <= std::min(tuning::max_held_out, validation_size(job.options)))
-    return fit_model(job, inputs, {false, for_rows_alone});
-  Workspaces workspaces;
-  const Targets given = usable_targets(surveyed_targets(job, inputs, workspaces));
-  const Folds folds = inner_folds(given, job.options.seed);
-  Progress progress(job.context, "Reviewing", std::ssize(folds));
-  const Context quiet = without_progress(job.context);
-  RowResults results;
-  std::optional<Model> model;
-  for (const std::vector<Index>& fold : folds) {
-    Summary unreported;
-    const ModelFit fit = fit_model({quiet, job.options, unreported},
-                                   {inputs.samples, known_without(given, fold), inputs.graph},
-                                   {true, for_rows_alone, &workspaces});
-    std::ranges::copy(fold, std::back_inserter(results.held_out.rows));
-    append_rows(take(fit.results.all, fold), results.held_out.results);
-    model = fit.model;
-    progress.advance();
-  }
-  return {model.value(), given, std::move(results)};
-}
 
 void mark_misspellings(const Targets& given, std::vector<double>& doubts,
                        Matrix<double>& suggested) {
@@ -78,7 +52,7 @@ Review rank_labels(const ModelFit& fit) {
 
 Review review_labels(const Job& job, const FitInputs& inputs) {
   require_own_labels(inputs.targets, "review");
-  const ModelFit fit = hold_out_all(job, inputs);
+  const ModelFit fit = fit_model(job, inputs, {.edit = for_review});
   if (fit.results.held_out.rows.empty()) {
     fail("no label can be tested, as that takes two labels{}",
          job.options.task == Task::classify ? " of a class" : "");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "auto/stack.hpp"
+#include "auto/tuning.hpp"
 #include "core/arrays.hpp"
 #include "core/provenance.hpp"
 #include "evaluate/split_scorer.hpp"
@@ -41,7 +42,7 @@ std::vector<CurvePoint> learning_curve(const Job& job, const Samples& samples, c
     for (std::vector<Index>& hidden : steps.back())
       hidden = without(labeled, stratified_share(given, share, 1, 0, random));
   }
-  steps.push_back(stacking_folds(job, given));
+  steps.push_back(stacking_folds(job, given, tuning::max_held_out));
   std::erase_if(steps, [](const Folds& draws) {
     return draws.empty() || std::ranges::any_of(draws, &std::vector<Index>::empty);
   });

@@ -106,12 +106,14 @@ Explanation explain(const Context& context, const Model& model, const Samples& s
   const std::vector<Column> spelt = spelt_as_in(samples, columns);
   Explanation explanation;
   explanation.importance.resize(columns.size());
-  (uses_gradient(model.data()) ? gradient_effects : replacement_effects)(
-      {context, model, samples, cells, outputs}, [&](const RowEffects& row) {
-        explanation.reasons.push_back(largest_reasons(spelt, row));
-        for (std::size_t j = 0; j < columns.size(); ++j)
-          explanation.importance[j] += std::abs(row.of_columns[j]) * ratio(1, samples.rows());
-      });
+  const auto find_effects = uses_gradient(model.data())         ? gradient_effects
+                            : has_separate_inputs(model.data()) ? incremental_effects
+                                                                : replacement_effects;
+  find_effects({context, model, samples, cells, outputs}, [&](const RowEffects& row) {
+    explanation.reasons.push_back(largest_reasons(spelt, row));
+    for (std::size_t j = 0; j < columns.size(); ++j)
+      explanation.importance[j] += std::abs(row.of_columns[j]) * ratio(1, samples.rows());
+  });
   return explanation;
 }
 

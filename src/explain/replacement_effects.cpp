@@ -95,15 +95,9 @@ class VariantBatch {
     variants_.push_back({std::ssize(rows_) - 1, column, share, word});
   }
 
-  // A gap stands for the rest of the rows, and so for any other text or image.
   void add_typical_values(Index j) {
-    const Profile& profile = explained_.model.data().profile;
-    for (Index k = 0; k < n_typical_values; ++k) {
-      if (profile.shares(j, k) > 0 && profile.values(j, k) != base_[j])
-        add_variant(j, profile.values(j, k), profile.shares(j, k));
-    }
-    const double rest = 1 - sum(profile.shares.row(j));
-    if (rest > 0.05 && !std::isnan(base_[j])) add_variant(j, not_a_number, rest);
+    for (const Replacement other : replacements(explained_.model.data().profile, j, base_[j]))
+      add_variant(j, other.value, other.share);
   }
 
   void add_words(Index j) {
@@ -131,6 +125,17 @@ class VariantBatch {
 };
 
 }  // namespace
+
+std::vector<Replacement> replacements(const Profile& profile, Index column, double cell) {
+  std::vector<Replacement> others;
+  for (Index k = 0; k < n_typical_values; ++k) {
+    if (profile.shares(column, k) > 0 && profile.values(column, k) != cell)
+      others.push_back({k, profile.values(column, k), profile.shares(column, k)});
+  }
+  const double rest = 1 - sum(profile.shares.row(column));
+  if (rest > 0.05 && !std::isnan(cell)) others.push_back({n_typical_values, not_a_number, rest});
+  return others;
+}
 
 void replacement_effects(const Explained& explained, const VisitEffects& visit) {
   const std::map<Index, WordRemover> removers = word_removers(explained);

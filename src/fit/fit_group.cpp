@@ -56,17 +56,27 @@ GroupFit follow_recipe(const Job& job, const Recipe& recipe, const Workspace& wo
   return fit_networks(job, recipe.elm, workspace, labels.targets);
 }
 
-// A network holds its labels out one by one, which related or ordered labels do not allow. Each
-// fold then has a fit of its own.
+// A network holds its labels out one by one, which related or ordered labels do not allow. Where
+// all must be held out, it may have had room for only a sample.
+bool needs_refitting(const Job& job, const Recipe& recipe, const Targets& targets,
+                     const HeldOut& held_out) {
+  return recipe.learners.empty() &&
+         (has_entities(targets) || has_order(targets) ||
+          (recipe.elm.holds_out_all && std::ssize(held_out.rows) == validation_size(job.options)));
+}
+
+// Each fold has a fit of its own.
 HeldOut held_out_by_refitting(const Job& job, const Recipe& recipe, const Workspace& workspace,
                               const Targets& targets) {
   Summary unreported;
   const Context quiet = without_progress(job.context);
+  Elm elm = recipe.elm;
+  elm.holds_out_all = false;
   HeldOut held_out;
-  for (const std::vector<Index>& fold : stacking_folds(job, targets)) {
-    const Predictor predictor = fit_networks({quiet, job.options, unreported}, recipe.elm,
-                                             workspace, known_without(targets, fold))
-                                    .predictor;
+  for (const std::vector<Index>& fold : stacking_folds(job, targets, recipe.max_held_out)) {
+    const Predictor predictor =
+        fit_networks({quiet, job.options, unreported}, elm, workspace, known_without(targets, fold))
+            .predictor;
     Matrix<double> results =
         predictor_outputs(quiet, predictor, SelectedRows(workspace.rows().inputs(), fold));
     if (targets.task() == Task::classify && !predictor.votes)
@@ -93,7 +103,7 @@ std::pair<GroupModel, RowResults> fit_group(const Job& job, const Recipe& recipe
                                             bool labels_rows) {
   const MappedRows& rows = workspace.rows();
   GroupFit fit = follow_recipe(job, recipe, workspace, labels);
-  if (recipe.learners.empty() && (has_entities(labels.targets) || has_order(labels.targets)))
+  if (needs_refitting(job, recipe, labels.targets, fit.results.held_out))
     fit.results.held_out = held_out_by_refitting(job, recipe, workspace, labels.targets);
   if (recipe.self_trains) fit = self_trained(job, recipe.elm, rows, labels, std::move(fit));
   auto& [predictor, results] = fit;
@@ -109,8 +119,10 @@ std::pair<GroupModel, RowResults> fit_group(const Job& job, const Recipe& recipe
   }
   results = labels.without_names(std::move(results));
   // A plain ELM learns little from a row's copies, and is too quick to wait for their search.
-  if (!is_plain(job.options.method))
-    results.held_out = with_copies(results.held_out, rows.features(), labels.without_names());
+  if (!is_plain(job.options.method)) {
+    results.held_out = with_copies(results.held_out, rows.features(), labels.without_names(),
+                                   std::ssize(results.held_out.rows) >= recipe.max_held_out);
+  }
   return {std::move(model), std::move(results)};
 }
 

@@ -168,9 +168,12 @@ InputPlan input_plan(const Options& options, const Targets& targets) {
 }
 
 Recipe choose_recipe(const Options& options, const Targets& targets, const Workspace& workspace) {
-  return recipe_for(options, targets,
-                    workspace.rows().map().tabular ? Data::tabular : Data::vectors,
-                    workspace.given_graph() == nullptr);
+  Recipe recipe =
+      recipe_for(options, targets, workspace.rows().map().tabular ? Data::tabular : Data::vectors,
+                 workspace.given_graph() == nullptr);
+  recipe.max_held_out =
+      std::min(tuning::max_held_out, tuning::max_held_out_scores / targets.n_outputs());
+  return recipe;
 }
 
 Recipe transductive_recipe(const InputMap& map) {
@@ -195,6 +198,12 @@ void trust_names(Index n_labels, Recipe& recipe) {
 
 void for_rows_alone(Recipe& recipe) {
   if (recipe.distiller == Distiller::networks) recipe.distiller = Distiller::none;
+}
+
+void for_review(Recipe& recipe) {
+  for_rows_alone(recipe);
+  recipe.max_held_out = std::numeric_limits<Index>::max();
+  recipe.elm.holds_out_all = recipe.learners.empty();
 }
 
 RecipeEdit ablation(std::vector<std::string> stages) {

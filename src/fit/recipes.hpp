@@ -34,6 +34,8 @@ void trust_names(Index n_labels, Recipe& recipe);
 // The rows get the same results, but a model of networks is left untrained, which saves a good part
 // of the time.
 void for_rows_alone(Recipe& recipe);
+// The same, with every label held out.
+void for_review(Recipe& recipe);
 
 // Leaves out the learners of these names, and the stages "graph", "class sizes" and "mbo".
 RecipeEdit ablation(std::vector<std::string> stages);

@@ -14,14 +14,16 @@ Network exact_network(const Job& job, const RowSource& points, LabeledShares lab
   const SelectedRows centers(points, labeled.rows);
   Random random(job.options.seed, Stream::neurons);
   Network network{.layer = radial_layer(Activation::rbf, centers, centers.rows(), random),
-                  .output_bias = std::vector<double>(labeled.targets.cols()),
-                  .float64 = true};
+                  .output_bias = std::vector<double>(labeled.targets.cols())};
   for (double& weight : labeled.weights)
     weight = 1 / (options.ridge + options.label_noise / std::max(weight, 1e-12));
   const MatrixRows<double> targets(labeled.targets);
   RidgeSolver solver(job.context, {network.layer, centers, targets, labeled.weights}, true, {},
                      RidgeForm::kernel);
   network.output = solver.solve(1).output;
+  // The ridge keeps the weights small, so their sums lose little in float32.
+  network.float64 =
+      starts_in_float64(job, {points}, network.layer) || cancels_in_float(network.layer);
   return network;
 }
 

@@ -5,6 +5,7 @@
 #include "learners/fused_results.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/normalization.hpp"
+#include "linalg/tile.hpp"
 
 namespace ulmus {
 namespace {
@@ -35,12 +36,17 @@ std::vector<Column> joined_columns(const std::vector<GroupModel>& groups) {
   return columns;
 }
 
+void to_probabilities(const GroupModel& group, std::span<const double> distances,
+                      Matrix<double>& outputs) {
+  if (!group.predictor.votes) softmax_rows(group.predictor.inverse_temperature, outputs);
+  shrink_outliers(group.support, distances, outputs);
+}
+
 Matrix<double> group_results(const Context& context, const GroupModel& group,
                              const MappedRows& rows, bool classifies) {
   Matrix<double> results = predictor_outputs(context, group.predictor, rows.inputs());
   if (!classifies) return results;
-  if (!group.predictor.votes) softmax_rows(group.predictor.inverse_temperature, results);
-  shrink_outliers(group.support, rows.features(), results);
+  to_probabilities(group, squared_distances(rows.features(), group.support.center), results);
   flatten_rows(rows.blank_rows(), results);
   return results;
 }

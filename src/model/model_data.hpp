@@ -64,6 +64,11 @@ struct ModelData {
 // Each column as the group that uses it has it.
 std::vector<Column> joined_columns(const std::vector<GroupModel>& groups);
 
+// From the `outputs` of a group's predictor, for rows at these squared distances from its support's
+// centre.
+void to_probabilities(const GroupModel& group, std::span<const double> distances,
+                      Matrix<double>& outputs);
+
 // The classes' probabilities, the tags' scores or a regression's values, by one group.
 Matrix<double> group_results(const Context& context, const GroupModel& group,
                              const MappedRows& rows, bool classifies);

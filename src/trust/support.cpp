@@ -12,9 +12,8 @@ double farthest_distance(const RowSource& features, std::span<const double> cent
   return std::sqrt(std::ranges::max(squared_distances(features, center)));
 }
 
-void shrink_outliers(const Support& support, const RowSource& features,
+void shrink_outliers(const Support& support, std::span<const double> distances,
                      MatrixView<double> probabilities) {
-  const std::vector<double> distances = squared_distances(features, support.center);
   const double uniform = 1 / static_cast<double>(probabilities.cols());
   for (Index i = 0; i < probabilities.rows(); ++i) {
     if (distances[i] <= square(support.radius)) continue;

@@ -18,7 +18,8 @@ struct Support {
 double farthest_distance(const RowSource& features, std::span<const double> center);
 
 // Shrinks the probabilities of rows outside the ball towards uniform, by (radius / distance)^4.
-void shrink_outliers(const Support& support, const RowSource& features,
+// The `distances` from its centre are squared.
+void shrink_outliers(const Support& support, std::span<const double> distances,
                      MatrixView<double> probabilities);
 
 // Makes the probabilities of these rows uniform.

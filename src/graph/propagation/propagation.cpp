@@ -13,6 +13,7 @@ namespace {
 
 // The share of the first error that a solve usually leaves.
 constexpr double tolerance = 1e-5;
+constexpr Index many_columns = 64;
 
 // Speeds up x = A x + b, where A has the spectral radius `radius` (Golub and Varga 1961). There are
 // as many steps as multiply its error by `shrinkage`.
@@ -48,6 +49,21 @@ Matrix<double> less_mean_shares(Matrix<double> rows, const std::vector<double>& 
   return rows;
 }
 
+// No positive x grows by less than a matrix's spectral radius in all its entries (Collatz and
+// Wielandt). The bound is tight for the x that says how long a walk from each node lasts.
+double radius_bound(const Context& context, const SparseOperator& a,
+                    std::span<const double> inverse_roots, double known_bound) {
+  Matrix<double> roots(std::ssize(inverse_roots), 1);
+  std::ranges::transform(inverse_roots, roots.data(),
+                         [](double inverse) { return inverse > 0 ? 1 / inverse : 1; });
+  const Matrix<double> x = a.iterate(context, semi_iterative_steps(known_bound, 0.01), roots);
+  const Matrix<double> product = a.iterate(context, std::array{Step{.source = 1}, Step{}}, x);
+  double bound = 0.5;
+  for (Index i = 0; i < x.rows(); ++i)
+    bound = std::max(bound, x(i, 0) > 0 ? product(i, 0) / x(i, 0) : 1);
+  return std::min(bound, known_bound);
+}
+
 // A^-1 label_weight sources, where J has these `masses`.
 Matrix<double> spread(const Context& context, const SparseMatrix& weights,
                       std::span<const double> masses, Matrix<double> sources,
@@ -60,8 +76,12 @@ Matrix<double> spread(const Context& context, const SparseMatrix& weights,
     row_factors[i] = inverse_diagonal * inverse_roots[i];
     scale_by(options.label_weight * inverse_diagonal, sources.row(i));
   });
-  return SparseOperator(weights, row_factors, inverse_roots, precision)
-      .iterate(context, semi_iterative_steps(1 / (1 + options.decay), shrinkage), sources);
+  const SparseOperator a(weights, row_factors, inverse_roots, precision);
+  // Dense labels end a walk long before the decay does. Finding that out takes a solve for one
+  // column, which many columns repay.
+  double radius = 1 / (1 + options.decay);
+  if (sources.cols() >= many_columns) radius = radius_bound(context, a, inverse_roots, radius);
+  return a.iterate(context, semi_iterative_steps(radius, shrinkage), sources);
 }
 
 // Whether an edge leads from a node that has scores to one that has none.

@@ -2,6 +2,7 @@
 
 #include "core/arrays.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/tile_products.hpp"
 
 namespace ulmus {
 
@@ -13,7 +14,7 @@ CenteredNeurons<T>::CenteredNeurons(const HiddenLayer& layer, const RowSource& i
   const std::vector<double> mean = mean_row(MatrixRows<T>(hidden));
   mean_.assign(mean.begin(), mean.end());
   if constexpr (std::is_same_v<T, float>) {
-    if (inputs.is_sparse() || layer.size() < min_quantized) return;
+    if (inputs.is_sparse() || layer.size() < min_quantized_neurons) return;
     auto quantized = std::make_unique<Neurons<T>>(layer);
     quantized->quantize_products();
     const double added = squared_distance<T>(quantized->apply_all(sample).flat(), hidden.flat()) /

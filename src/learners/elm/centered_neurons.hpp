@@ -6,9 +6,6 @@
 
 namespace ulmus {
 
-// With fewer neurons, quantising to 16 bits would cost precision and save little time.
-inline constexpr Index min_quantized = 128;
-
 // H less a sample's mean: neurons' means are large beside their variation, and would swamp it in
 // low precision. In float32, the inputs' products are quantised to 16 bits if that adds little
 // noise.

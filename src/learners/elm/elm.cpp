@@ -35,6 +35,16 @@ MergedExamples merge_examples(const RowSource& inputs, const Targets& targets) {
   return merged;
 }
 
+std::vector<Index> held_out_rows(const Job& job, const Elm& elm, const Targets& targets) {
+  std::vector<Index> rows = testable_rows(targets);
+  const double bytes = bytes_of<double>(std::ssize(rows), elm.shapes[0].n_hidden);
+  if (elm.holds_out_all && bytes < memory_budget(job.context) / 8) return rows;
+  rows = draw_validation_rows(rows, job.options);
+  if (elm.is_assessed) return rows;
+  const Index count = std::max(max_validation_outputs / targets.n_outputs(), min_validation_rows);
+  return Random(job.options.seed, Stream::samples).sample(rows, count);
+}
+
 // EN-ELM: the half with the least leave-one-out error; smaller output weights break ties.
 void keep_better_half(std::vector<TrainedNetwork>& members, const Examples& examples) {
   std::ranges::stable_sort(members, {}, [&](const TrainedNetwork& member) {
@@ -76,13 +86,8 @@ GroupFit fit_elm(const Job& job, const Elm& elm, TrainingInputs inputs, const Ta
   MergedExamples merged = merge_examples(inputs.rows, targets);
   merged.targets = class_weighted(job.options.class_weight, std::move(merged.targets));
   const SelectedRows labeled_inputs(inputs.rows, merged.rows);
-  std::vector<Index> held = draw_validation_rows(testable_rows(merged.targets), job.options);
-  if (!elm.is_assessed) {
-    const Index count = std::max(max_validation_outputs / targets.n_outputs(), min_validation_rows);
-    held = Random(job.options.seed, Stream::samples).sample(held, count);
-  }
-  const Examples examples{{labeled_inputs, inputs.whole}, merged.targets, std::move(held)};
-
+  const Examples examples{
+      {labeled_inputs, inputs.whole}, merged.targets, held_out_rows(job, elm, merged.targets)};
   GroupFit fit;
   Predictor& predictor = fit.predictor;
   Matrix<double> held_out(std::ssize(examples.validation_rows), targets.n_outputs());

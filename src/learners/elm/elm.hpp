@@ -33,6 +33,8 @@ struct Elm {
   decltype(&random_network) fit_network = random_network;
   // If not, the held-out outputs only choose C and calibrate, and many classes need fewer rows.
   bool is_assessed = true;
+  // Whether every label is held out and not a sample, if the memory holds their neurons' outputs.
+  bool holds_out_all = false;
 };
 
 // Class probabilities are calibrated on leave-one-out outputs, to the soft labels if there are any.

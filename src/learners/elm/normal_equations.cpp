@@ -4,48 +4,10 @@
 #include "core/execution.hpp"
 #include "learners/elm/centered_neurons.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/tile_products.hpp"
 
 namespace ulmus {
 namespace {
-
-constexpr Index max_tile_rows = 8 * max_run_length;
-
-// G'G and G'T, summed over tiles.
-class Products {
- public:
-  Products(Index n_hidden, Index n_targets)
-      : gram(n_hidden, n_hidden), cross(n_hidden, n_targets) {}
-
-  void add(In<double> hidden, In<double> targets) {
-    syrk<double>(hidden, Op::transpose, gram, 1);
-    gemm<double>(hidden, Op::transpose, targets, Op::plain, cross, 1, 1);
-  }
-
-  // The first tile must be the longest.
-  void add(In<float> hidden, In<float> targets) {
-    if (hidden.cols() < min_quantized)
-      return add(converted<double>(hidden), converted<double>(targets));
-    if (hidden_.size() == 0) {
-      hidden_ = QuantizedVectors(hidden.cols(), hidden.rows());
-      targets_ = QuantizedVectors(targets.cols(), hidden.rows());
-    }
-    const Index length = hidden_.run_length();
-    parallel_chunks(hidden.rows(), length, [&](Index first, Index count) {
-      hidden_.set_run(first / length, hidden.row_range(first, count));
-      targets_.set_run(first / length, targets.row_range(first, count));
-    });
-    const Index n_runs = divided_up(hidden.rows(), length);
-    add_products(hidden_, hidden_, n_runs, gram);
-    add_products(hidden_, targets_, n_runs, cross);
-  }
-
-  Matrix<double> gram;
-  Matrix<double> cross;
-
- private:
-  QuantizedVectors hidden_;
-  QuantizedVectors targets_;
-};
 
 double largest_diagonal(const Matrix<double>& gram) {
   double largest = 0;
@@ -93,7 +55,7 @@ NormalEquations accumulate_in(const Context& context, const RidgeProblem& proble
   const Index tile = std::min(n, tile_rows(m, max_tile_rows));
   const CenteredNeurons<T> centered(problem.layer, problem.inputs);
 
-  Products products(h, m + 1);
+  TileProducts products(h, m + 1);
   std::vector<double> target_sums(m + 1);
   Matrix<T> hidden(tile, h);
   Matrix<T> targets(tile, m + 1);  // The last column is all ones, to sum H.

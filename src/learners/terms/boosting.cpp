@@ -1,32 +1,29 @@
 #include <cmath>
 
+#include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "learners/terms/tree_grower.hpp"
 
 namespace ulmus {
 namespace {
 
-// One row's moments for grow_tree(), at its present `scores`.
-void set_moments(Loss loss, std::span<const double> scores, std::span<const double> targets,
-                 double weight, std::span<float> moments) {
-  const std::size_t n = scores.size();
+// One row's moments, at its present `scores`. `odds` is room for as many numbers.
+void set_moments(Loss loss, const LabeledRows& rows, Index row, std::span<const double> scores,
+                 std::span<float> odds, Moments& moments) {
+  const std::span<const double> targets = rows.targets.row(row);
+  const double weight = rows.weights[row];
+  const Index n = std::ssize(scores);
   if (loss == Loss::squared) {
-    for (std::size_t k = 0; k < n; ++k) {
-      moments[k] = static_cast<float>(weight * (targets[k] - scores[k]));
-      moments[n + k] = static_cast<float>(weight);
-    }
+    for (Index k = 0; k < n; ++k) moments.set(row, k, weight * (targets[k] - scores[k]), weight);
     return;
   }
   const double highest = std::ranges::max(scores);
-  double total = 0;
-  for (std::size_t k = 0; k < n; ++k) {
-    moments[k] = std::exp(static_cast<float>(scores[k] - highest));
-    total += moments[k];
-  }
-  for (std::size_t k = 0; k < n; ++k) {
-    const double probability = moments[k] / total;
-    moments[k] = static_cast<float>(weight * (targets[k] - probability));
-    moments[n + k] = static_cast<float>(weight * probability * (1 - probability));
+  for (Index k = 0; k < n; ++k) odds[k] = std::exp(static_cast<float>(scores[k] - highest));
+  const double total = sum(odds);
+  for (Index k = 0; k < n; ++k) {
+    const double probability = odds[k] / total;
+    moments.set(row, k, weight * (targets[k] - probability),
+                weight * probability * (1 - probability));
   }
 }
 
@@ -41,20 +38,23 @@ Term fit_boosting(const Context& context, const LabeledRows& rows, Loss loss,
   Trees& trees = term.body.emplace<Trees>();
   const BinnedInputs inputs(rows.inputs, shape.first_feature);
   Matrix<double> scores(n, n_outputs);
-  Matrix<float> moments(n, 2 * n_outputs);
-  for (Index i = 0; i < n; ++i) {
-    std::ranges::copy(start, scores.row(i).begin());
-    set_moments(loss, start, rows.targets.row(i), rows.weights[i], moments.row(i));
-  }
+  for (Index i = 0; i < n; ++i) std::ranges::copy(start, scores.row(i).begin());
+  // Two classes have one curvature, p (1 - p).
+  Moments moments(n, n_outputs, loss == Loss::squared || n_outputs == 2);
+  Trees tree;
   Progress progress(context, "Boosting trees", n_trees);
   for (Index t = 0; t < n_trees; ++t) {
-    const Trees tree = grow_tree(inputs, moments, shape, random);
-    append_trees(tree, learning_rate, trees);
-    parallel_each(n, 4096, [&](Index i) {
-      const std::span<const float> leaf = binned_leaf(tree, inputs, i);
-      for (Index k = 0; k < n_outputs; ++k) scores(i, k) += learning_rate * leaf[k];
-      set_moments(loss, scores.row(i), rows.targets.row(i), rows.weights[i], moments.row(i));
+    parallel_chunks(n, 4096, [&](Index first, Index count) {
+      for (Index i = first; i < first + count && t > 0; ++i) {
+        const std::span<const float> leaf = binned_leaf(tree, inputs, i);
+        for (Index k = 0; k < n_outputs; ++k) scores(i, k) += learning_rate * leaf[k];
+      }
+      std::vector<float> odds(n_outputs);
+      for (Index i = first; i < first + count; ++i)
+        set_moments(loss, rows, i, scores.row(i), odds, moments);
     });
+    tree = grow_tree(inputs, moments, shape, random);
+    append_trees(tree, learning_rate, trees);
     progress.advance();
   }
   inputs.unbin(trees);

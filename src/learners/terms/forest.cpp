@@ -8,12 +8,10 @@ Term fit_forest(const Context& context, const LabeledRows& rows, const TreeShape
                 Index n_trees, Random& random) {
   Term term{.bias = rows.mean()};
   const Index n_outputs = rows.targets.cols();
-  Matrix<float> moments(rows.targets.rows(), 2 * n_outputs);
-  for (Index i = 0; i < moments.rows(); ++i) {
-    for (Index k = 0; k < n_outputs; ++k) {
-      moments(i, k) = static_cast<float>(rows.weights[i] * (rows.targets(i, k) - term.bias[k]));
-      moments(i, n_outputs + k) = static_cast<float>(rows.weights[i]);
-    }
+  Moments moments(rows.targets.rows(), n_outputs, true);
+  for (Index i = 0; i < rows.targets.rows(); ++i) {
+    for (Index k = 0; k < n_outputs; ++k)
+      moments.set(i, k, rows.weights[i] * (rows.targets(i, k) - term.bias[k]), rows.weights[i]);
   }
   const BinnedInputs inputs(rows.inputs, shape.first_feature);
   const std::uint64_t seed = random.next();

@@ -5,6 +5,7 @@
 #include "learners/learners.hpp"
 #include "learners/soft_labels.hpp"
 #include "linalg/kernels.hpp"
+#include "linalg/tile_products.hpp"
 
 namespace ulmus {
 namespace {
@@ -54,31 +55,41 @@ void fit_on_centers(const Context& context, const LabeledRows& rows,
                     const Matrix<double>& between, Matrix<double>& output, Term& term) {
   const Index m = between.rows();
   const Index d = rows.inputs.cols();
-  Matrix<double> gram(m + d + 1, m + d + 1);
-  Matrix<double> cross(m + d + 1, rows.targets.cols());
-  Matrix<double> targets = centered_targets(rows, term.bias);
+  const Index n_outputs = rows.targets.cols();
+  const Matrix<double> targets = centered_targets(rows, term.bias);
   std::vector<double> linear_scale = parameters.relevance;
   scale_by(parameters.linear, linear_scale);
   take_roots(linear_scale);
-  serial_chunks(rows.inputs.rows(), 2048, [&](Index first, Index count) {
+  // Weights are divided by the largest, to keep their roots within float32's range.
+  const double unit = std::ranges::max(rows.weights);
+  TileProducts products(m + d + 1, n_outputs);
+  const Index tile = std::min(rows.inputs.rows(), max_tile_rows);
+  Matrix<float> design(tile, m + d + 1 + n_outputs);
+  serial_chunks(rows.inputs.rows(), tile, [&](Index first, Index count) {
     check_cancelled(context);
-    Matrix<double> design(count, m + d + 1, 1);
     parallel_chunks(count, 128, [&](Index begin, Index size) {
-      const MatrixView<double> part = design.view().row_range(begin, size);
       Matrix<double> x(size, d);
       read_rows(rows.inputs, first + begin, x.view());
-      copy_into(neurons(x).view(), part.col_range(0, m));
-      copy_into(scaled_columns(x, linear_scale).view(), part.col_range(m, d));
+      const Matrix<double> hidden = neurons(x);
+      const Matrix<double> linear = scaled_columns(x, linear_scale);
       for (Index i = 0; i < size; ++i) {
-        const double root = std::sqrt(rows.weights[first + begin + i]);
-        scale_by(root, part.row(i));
-        scale_by(root, targets.row(first + begin + i));
+        const Index row = first + begin + i;
+        const double root = std::sqrt(rows.weights[row] / unit);
+        const auto weighted = [root](double value) { return static_cast<float>(root * value); };
+        auto next =
+            std::ranges::transform(hidden.row(i), design.row(begin + i).begin(), weighted).out;
+        next = std::ranges::transform(linear.row(i), next, weighted).out;
+        *next = weighted(1);
+        std::ranges::transform(targets.row(row), next + 1, weighted);
       }
     });
-    syrk<double>(design, Op::transpose, gram, 1);
-    gemm<double>(design, Op::transpose, targets.view().row_range(first, count), Op::plain, cross, 1,
-                 1);
+    const MatrixView<const float> filled = design.view().row_range(0, count);
+    products.add(filled.col_range(0, m + d + 1), filled.col_range(m + d + 1, n_outputs));
   });
+  Matrix<double> gram = std::move(products.gram);
+  Matrix<double> cross = std::move(products.cross);
+  scale_by(unit, gram.flat());
+  scale_by(unit, cross.flat());
   for (Index i = 0; i < m; ++i)
     axpy<double>(parameters.noise / parameters.matern, between.row(i), gram.row(i).first(m));
   for (Index j = m; j < gram.rows(); ++j) gram(j, j) += parameters.noise;

@@ -34,12 +34,7 @@ void add_term(const Term& term, const std::optional<MaternNeurons>& neurons,
   if (!term.slopes.empty()) gemm<double>(x, Op::plain, term.slopes, Op::plain, f);
   if (neurons) add_kernels(*neurons, std::get<Kernels>(term.body).output, x, f);
   if (const auto* trees = std::get_if<Trees>(&term.body)) add_leaves(*trees, x, f);
-  for (Index i = 0; i < f.rows(); ++i) {
-    for (Index k = 0; k < f.cols(); ++k) {
-      const double value = f(i, k) + term.bias[k];
-      sums(i, k) += term.factor[k] * (term.squared ? square(std::max(value, 0.0)) : value);
-    }
-  }
+  add_finished(term, f, sums);
 }
 
 // The terms share one read of each chunk of rows.
@@ -62,6 +57,15 @@ void add_terms(const Context& context, const std::vector<const Term*>& terms,
 }
 
 }  // namespace
+
+void add_finished(const Term& term, const Matrix<double>& f, MatrixView<double> sums) {
+  for (Index i = 0; i < f.rows(); ++i) {
+    for (Index k = 0; k < f.cols(); ++k) {
+      const double value = f(i, k) + term.bias[k];
+      sums(i, k) += term.factor[k] * (term.squared ? square(std::max(value, 0.0)) : value);
+    }
+  }
+}
 
 std::vector<Term> averaged_networks(std::vector<Network> networks) {
   std::vector<Term> terms;

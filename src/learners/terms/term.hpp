@@ -36,6 +36,9 @@ struct Term {
   bool converged = true;
 };
 
+// Adds the term to `sums`, given each row's f(x) without the bias.
+void add_finished(const Term& term, const Matrix<double>& f, MatrixView<double> sums);
+
 // Terms that give the mean of the networks.
 std::vector<Term> averaged_networks(std::vector<Network> networks);
 

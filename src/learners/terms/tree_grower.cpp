@@ -4,17 +4,14 @@
 
 #include "core/arrays.hpp"
 #include "core/execution.hpp"
-#include "features/statistics.hpp"
+#include "linalg/kernels.hpp"
 
 namespace ulmus {
 namespace {
 
-constexpr double last_bin = 255;
 // A node's grid has a cell for this many rows, so few rows cannot be split to suit their noise.
 constexpr Index rows_per_cell = 50;
 constexpr Index max_cells = 64;
-// In a node of more rows, the features are tried in parallel.
-constexpr Index many_rows = 4096;
 
 struct Split {
   double score = 0;
@@ -22,214 +19,262 @@ struct Split {
   int bin = 0;  // The last one on the left.
 };
 
+// Equal cells over the bins from `low` to `high`. `shift` is uniform on [0, 1).
+class Grid {
+ public:
+  Grid(int low, int high, Index n_rows, double shift)
+      : step_(static_cast<int>(
+            divided_up(high - low, std::clamp<Index>(n_rows / rows_per_cell, 1, max_cells)))),
+        start_(low - static_cast<int>(shift * step_)),
+        reciprocal_((1 << 20) / step_ + 1),
+        n_cells_(cell_of(high) + 1) {}
+
+  int n_cells() const { return n_cells_; }
+  // It divides by a reciprocal that is exact in this range.
+  int cell_of(int bin) const { return ((bin - start_) * reciprocal_) >> 20; }
+  int first_bin(int cell) const { return start_ + cell * step_; }
+
+ private:
+  int step_;
+  int start_;
+  int reciprocal_;
+  int n_cells_;
+};
+
+struct GrowingNode {
+  std::span<std::int32_t> rows;
+  Index depth = 0;
+  Matrix<float> histogram{};    // Empty in a small node.
+  std::vector<double> total{};  // Of the moments.
+};
+
 class Grower {
  public:
-  Grower(const BinnedInputs& inputs, const Matrix<float>& moments, const TreeShape& shape,
-         Random& random)
+  Grower(const BinnedInputs& inputs, const Moments& moments, const TreeShape& shape, Random& random,
+         bool has_histograms)
       : inputs_(inputs),
         moments_(moments),
         shape_(shape),
         random_(random),
-        n_outputs_(moments.cols() / 2),
+        has_histograms_(has_histograms),
         features_(all_indices<std::int32_t>(inputs.n_features())),
+        left_(moments.width()),
+        right_(moments.width()),
         tree_{.roots = {0},
               .nodes = std::vector<TreeNode>(1),
-              .leaves = Matrix<float>(0, n_outputs_)} {}
+              .leaves = Matrix<float>(0, moments.n_outputs())} {}
 
   Trees grow(std::span<std::int32_t> rows) && {
-    grow_node(0, rows, 0);
+    bins_.resize(rows.size());
+    spare_rows_.resize(rows.size());
+    GrowingNode root{rows};
+    if (needs_histogram(root)) root.histogram = inputs_.histogram(moments_, rows);
+    grow_node(0, std::move(root));
     return std::move(tree_);
   }
 
  private:
+  bool may_split(const GrowingNode& node) const {
+    return node.depth < shape_.max_depth && std::ssize(node.rows) >= 2 * shape_.min_leaf_rows;
+  }
+
+  // Whether the node has more cells than a histogram has slots.
+  bool needs_histogram(const GrowingNode& node) const {
+    return has_histograms_ && may_split(node) &&
+           std::ssize(node.rows) * inputs_.n_features() >= inputs_.n_slots();
+  }
+
+  // A difference of sums may leave a curvature a little below 0.
+  double leaf_value(std::span<const double> sums, Index output) const {
+    return sums[output] /
+           (std::max(sums[moments_.curvature_at(output)], 0.0) + shape_.ridge + 1e-12);
+  }
+
   double score_of(std::span<const double> sums) const {
     double score = 0;
-    for (Index k = 0; k < n_outputs_; ++k)
-      score += square(sums[k]) / (sums[n_outputs_ + k] + shape_.ridge + 1e-12);
+    for (Index k = 0; k < moments_.n_outputs(); ++k) score += sums[k] * leaf_value(sums, k);
     return score;
   }
 
-  // Leaves out cell 0, which the total implies, and where most rows of an indicator lie.
-  template <Index width>
-  void fill_cells(std::span<const std::int32_t> rows, std::span<const std::uint8_t> cells,
-                  std::span<double> histogram) const {
-    const Index n = width > 0 ? width : moments_.cols();
-    thread_local std::vector<std::int32_t> buffer;
-    buffer.resize(std::max(buffer.size(), rows.size()));
-    const std::span<std::int32_t> kept(buffer);
-    std::size_t n_kept = 0;
-    for (std::int32_t i = 0; i < std::ssize(rows); ++i) {
-      kept[n_kept] = i;
-      n_kept += cells[i] > 0 ? 1 : 0;
-    }
-    for (const std::int32_t i : kept.first(n_kept)) {
-      const float* of_row = moments_.data() + rows[i] * n;
-      double* sums = &histogram[cells[i] * (n + 1)];
-      for (Index k = 0; k < n; ++k) sums[k] += of_row[k];
-      ++sums[n];
-    }
+  Grid cleared_grid(int low, int high, const GrowingNode& node, double shift) {
+    const Grid grid(low, high, std::ssize(node.rows), shift);
+    cells_.assign(grid.n_cells() * moments_.width(), 0);
+    return grid;
   }
 
-  // `shift` is uniform on [0, 1). The feature is `leaf` if it does not vary in these rows.
-  Split best_cut(std::int32_t feature, double shift, std::span<const std::int32_t> rows,
-                 std::span<const double> total) const {
-    thread_local std::vector<std::uint8_t> buffer;
-    thread_local std::vector<double> sums;
-    buffer.resize(std::max(buffer.size(), rows.size()));
-    const std::span<std::uint8_t> cells(buffer.data(), rows.size());
-    const std::span<const std::uint8_t> bins = inputs_.bins(feature);
-    std::ranges::transform(rows, cells.begin(), [bins](std::int32_t row) { return bins[row]; });
-    std::uint8_t low = cells[0];
-    std::uint8_t high = cells[0];
-    for (const std::uint8_t bin : cells) {
+  // These two sum the moments in the cells of a new grid, but for cell 0, which the total implies.
+  // They give no grid if the feature does not vary in the node.
+  std::optional<Grid> fill_from_rows(Index feature, double shift, const GrowingNode& node) {
+    const std::span<std::uint8_t> bins(bins_.data(), node.rows.size());
+    std::ranges::transform(node.rows, bins.begin(),
+                           [all = inputs_.bins(feature)](std::int32_t row) { return all[row]; });
+    std::uint8_t low = bins[0];
+    std::uint8_t high = bins[0];
+    for (const std::uint8_t bin : bins) {
       low = std::min(low, bin);
       high = std::max(high, bin);
     }
-    if (low == high) return {};
-
-    // A bin's cell is (bin - low + offset) / step, by a reciprocal that is exact in this range.
-    const Index n_cuts = std::clamp<Index>(std::ssize(rows) / rows_per_cell, 1, max_cells);
-    const auto step = static_cast<int>(divided_up(high - low, n_cuts));
-    const auto offset = static_cast<int>(shift * step);
-    const int reciprocal = (1 << 20) / step + 1;
-    for (std::uint8_t& cell : cells) cell = ((cell - low + offset) * reciprocal) >> 20;
-    const int n_cells = (high - low + offset) / step + 1;
-    const Index width = moments_.cols() + 1;
-    sums.assign((n_cells + 1) * width, 0);
-    const std::span<double> histogram(sums);
-    // One or two outputs are usual, and a loop of known length is much faster.
-    if (n_outputs_ == 1) fill_cells<2>(rows, cells, histogram);
-    if (n_outputs_ == 2) fill_cells<4>(rows, cells, histogram);
-    if (n_outputs_ > 2) fill_cells<0>(rows, cells, histogram);
-
-    Split best{.feature = feature};
-    const std::span<double> left = histogram.first(width);
-    const std::span<double> right = histogram.last(width);
-    for (int cell = n_cells - 1; cell > 0; --cell) {
-      for (Index k = 0; k < width; ++k) {
-        right[k] += histogram[cell * width + k];
-        left[k] = total[k] - right[k];
-      }
-      if (std::min(left.back(), right.back()) < static_cast<double>(shape_.min_leaf_rows)) continue;
-      const double score = score_of(left) + score_of(right);
-      if (score > best.score) best = {score, feature, low - offset + cell * step - 1};
+    if (low == high) return std::nullopt;
+    const Grid grid = cleared_grid(low, high, node, shift);
+    const int first_kept = grid.first_bin(1);
+    std::size_t n_kept = 0;
+    for (std::int32_t i = 0; i < std::ssize(bins); ++i) {
+      spare_rows_[n_kept] = i;
+      n_kept += bins[i] >= first_kept ? 1 : 0;
     }
-    return best;
+    const Index width = moments_.width();
+    for (const std::int32_t i : std::span(spare_rows_).first(n_kept))
+      Moments::add(moments_.of_row(node.rows[i]), width, &cells_[grid.cell_of(bins[i]) * width]);
+    return grid;
+  }
+
+  std::optional<Grid> fill_from_histogram(Index feature, double shift, const GrowingNode& node) {
+    const auto count_in = [&](Index slot) { return node.histogram(slot, moments_.count_at()); };
+    Index first = inputs_.first_slot(feature);
+    Index end = inputs_.first_slot(feature + 1);
+    while (first < end && count_in(first) == 0) ++first;
+    while (first < end && count_in(end - 1) == 0) --end;
+    Index n_in_slots = 0;
+    for (Index slot = first; slot < end; ++slot) n_in_slots += static_cast<Index>(count_in(slot));
+    const bool uses_bin_0 = n_in_slots < std::ssize(node.rows);
+    if (end - first + (uses_bin_0 ? 1 : 0) < 2) return std::nullopt;
+    const Grid grid =
+        cleared_grid(uses_bin_0 ? 0 : inputs_.bin_in(first), inputs_.bin_in(end - 1), node, shift);
+    const Index width = moments_.width();
+    for (Index slot = first; slot < end; ++slot)
+      Moments::add(&node.histogram(slot, 0), width,
+                   &cells_[grid.cell_of(inputs_.bin_in(slot)) * width]);
+    return grid;
+  }
+
+  // Replaces `best` by any better cut between the cells.
+  void try_cuts(std::int32_t feature, const Grid& grid, const GrowingNode& node, Split& best) {
+    const Index width = moments_.width();
+    const Index count = moments_.count_at();
+    std::ranges::fill(right_, 0);
+    for (int cell = grid.n_cells() - 1; cell > 0; --cell) {
+      if (cells_[cell * width + count] == 0) continue;
+      for (Index k = 0; k <= count; ++k) {
+        right_[k] += cells_[cell * width + k];
+        left_[k] = node.total[k] - right_[k];
+      }
+      if (std::min(left_[count], right_[count]) < static_cast<double>(shape_.min_leaf_rows))
+        continue;
+      const double score = score_of(left_) + score_of(right_);
+      if (score > best.score) best = {score, feature, grid.first_bin(cell) - 1};
+    }
   }
 
   // Among the shape's share of the features, not counting those that do not vary.
-  Split best_split(std::span<const std::int32_t> rows, std::span<const double> total) {
+  Split best_split(const GrowingNode& node) {
     const Index n = std::ssize(features_);
-    Split best{.score = score_of(total) * (1 + 1e-9)};
+    Split best{.score = score_of(node.total) * (1 + 1e-9)};
     Index wanted = std::max<Index>(std::lround(shape_.feature_share * static_cast<double>(n)), 1);
-    for (Index first = 0; wanted > 0 && first < n;) {
-      const Index count = std::min(wanted, n - first);
-      shifts_.resize(count);
-      splits_.resize(count);
-      for (Index k = 0; k < count; ++k) {
-        std::swap(features_[first + k], features_[first + k + random_.below(n - first - k)]);
-        shifts_[k] = random_.uniform();
-      }
-      const auto try_features = [&](Index begin, Index size) {
-        for (Index k = begin; k < begin + size; ++k)
-          splits_[k] = best_cut(features_[first + k], shifts_[k], rows, total);
-      };
-      if (std::ssize(rows) > many_rows) {
-        parallel_chunks(count, 1, try_features);
-      } else {
-        try_features(0, count);
-      }
-      for (const Split& split : splits_) {
-        wanted -= split.feature == TreeNode::leaf ? 0 : 1;
-        if (split.score > best.score) best = split;
-      }
-      first += count;
+    for (Index k = 0; wanted > 0 && k < n; ++k) {
+      std::swap(features_[k], features_[k + random_.below(n - k)]);
+      const double shift = random_.uniform();
+      const std::optional<Grid> grid = node.histogram.empty()
+                                           ? fill_from_rows(features_[k], shift, node)
+                                           : fill_from_histogram(features_[k], shift, node);
+      if (!grid) continue;
+      --wanted;
+      try_cuts(features_[k], *grid, node, best);
     }
     return best;
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion): the shape limits the depth.
-  void grow_node(std::int32_t node, std::span<std::int32_t> rows, Index depth) {
-    // The moments' sums, then the count of rows.
-    std::vector<double> total(moments_.cols() + 1);
-    for (const std::int32_t row : rows) {
-      for (Index k = 0; k < moments_.cols(); ++k) total[k] += moments_(row, k);
+  // Moves the rows of the left side to the front, in their order and without a branch. Returns
+  // their number.
+  std::size_t partition(const Split& split, std::span<std::int32_t> rows) {
+    const std::span<const std::uint8_t> bins = inputs_.bins(split.feature);
+    std::size_t n_left = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const std::int32_t row = rows[i];
+      rows[n_left] = spare_rows_[i - n_left] = row;
+      n_left += bins[row] <= split.bin ? 1 : 0;
     }
-    total.back() = static_cast<double>(rows.size());
-    const bool may_split = depth < shape_.max_depth && std::ssize(rows) >= 2 * shape_.min_leaf_rows;
-    const Split split = may_split ? best_split(rows, total) : Split();
+    std::ranges::copy(std::span(spare_rows_).first(rows.size() - n_left),
+                      rows.subspan(n_left).begin());
+    return n_left;
+  }
+
+  // The larger child's histogram is its parent's less the smaller child's.
+  void pass_on(Matrix<float> histogram, GrowingNode& smaller, GrowingNode& larger) const {
+    if (!needs_histogram(larger)) return;
+    Matrix<float> of_smaller = inputs_.histogram(moments_, smaller.rows);
+    axpy<float>(-1, of_smaller.flat(), histogram.flat());
+    larger.histogram = std::move(histogram);
+    if (needs_histogram(smaller)) smaller.histogram = std::move(of_smaller);
+  }
+
+  std::vector<double> total_of(std::span<const std::int32_t> rows) const {
+    std::vector<double> total(moments_.width());
+    for (Index first = 0; first < moments_.width(); first += Moments::lanes) {
+      std::array<double, Moments::lanes> sums{};
+      for (const std::int32_t row : rows) {
+        for (Index k = 0; k < Moments::lanes; ++k) sums[k] += moments_.of_row(row)[first + k];
+      }
+      std::ranges::copy(sums, total.begin() + first);
+    }
+    return total;
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion): the shape limits the depth.
+  void grow_node(std::int32_t at, GrowingNode node) {
+    node.total = total_of(node.rows);
+    const Split split = may_split(node) ? best_split(node) : Split();
     if (split.feature == TreeNode::leaf) {
       const Index leaf = tree_.leaves.rows();
-      tree_.nodes[node].next = static_cast<std::int32_t>(leaf);
-      tree_.leaves.reshape(leaf + 1, n_outputs_);
-      for (Index k = 0; k < n_outputs_; ++k)
-        tree_.leaves(leaf, k) =
-            static_cast<float>(total[k] / (total[n_outputs_ + k] + shape_.ridge + 1e-12));
+      tree_.nodes[at].next = static_cast<std::int32_t>(leaf);
+      tree_.leaves.reshape(leaf + 1, moments_.n_outputs());
+      for (Index k = 0; k < moments_.n_outputs(); ++k)
+        tree_.leaves(leaf, k) = static_cast<float>(leaf_value(node.total, k));
       return;
     }
     const auto next = static_cast<std::int32_t>(tree_.nodes.size());
-    tree_.nodes[node] = {split.feature, static_cast<float>(split.bin), next};
+    tree_.nodes[at] = {split.feature, static_cast<float>(split.bin), next};
     tree_.nodes.resize(next + 2);
-    const std::span<const std::uint8_t> bins = inputs_.bins(split.feature);
-    const std::size_t n_left =
-        std::stable_partition(rows.begin(), rows.end(),
-                              [&](std::int32_t row) { return bins[row] <= split.bin; }) -
-        rows.begin();
-    grow_node(next, rows.first(n_left), depth + 1);
-    grow_node(next + 1, rows.subspan(n_left), depth + 1);
+    const std::size_t n_left = partition(split, node.rows);
+    GrowingNode left{node.rows.first(n_left), node.depth + 1};
+    GrowingNode right{node.rows.subspan(n_left), node.depth + 1};
+    const bool is_left_smaller = left.rows.size() < right.rows.size();
+    pass_on(std::move(node.histogram), is_left_smaller ? left : right,
+            is_left_smaller ? right : left);
+    grow_node(next, std::move(left));
+    grow_node(next + 1, std::move(right));
   }
 
   const BinnedInputs& inputs_;
-  const Matrix<float>& moments_;
+  const Moments& moments_;
   const TreeShape& shape_;
   Random& random_;
-  Index n_outputs_;
+  bool has_histograms_;
   std::vector<std::int32_t> features_;
-  std::vector<double> shifts_;
-  std::vector<Split> splits_;
+  // Room for one feature's bins in a node, for its rows, and for moments.
+  std::vector<std::uint8_t> bins_;
+  std::vector<std::int32_t> spare_rows_;
+  std::vector<float> cells_;
+  std::vector<double> left_;
+  std::vector<double> right_;
   Trees tree_;
 };
 
 }  // namespace
 
-BinnedInputs::BinnedInputs(const RowSource& inputs, Index first_feature)
-    : first_feature_(first_feature), bins_(inputs.cols() - first_feature, inputs.rows()) {
-  const std::vector<ColumnStatistics> statistics = column_statistics(inputs);
-  for (Index j = first_feature; j < inputs.cols(); ++j) {
-    least_.push_back(statistics[j].min);
-    width_.push_back(
-        statistics[j].max > statistics[j].min ? 2 * statistics[j].half_range() / last_bin : 1);
-  }
-  parallel_chunks(inputs.rows(), 1024, [&](Index first, Index count) {
-    std::vector<double> x(inputs.cols());
-    for (Index row = first; row < first + count; ++row) {
-      inputs.read(row, x);
-      for (Index j = 0; j < n_features(); ++j) {
-        const double bin = std::min((x[first_feature + j] - least_[j]) / width_[j], last_bin);
-        bins_(j, row) = static_cast<std::uint8_t>(std::lrint(bin));
-      }
-    }
-  });
-}
-
-void BinnedInputs::unbin(Trees& trees) const {
-  for (TreeNode& node : trees.nodes) {
-    if (node.feature == TreeNode::leaf) continue;
-    node.threshold =
-        static_cast<float>(least_[node.feature] + (node.threshold + 0.5) * width_[node.feature]);
-    node.feature += static_cast<std::int32_t>(first_feature_);
-  }
-}
-
-Trees grow_tree(const BinnedInputs& inputs, const Matrix<float>& moments, const TreeShape& shape,
-                Random& random) {
+Trees grow_tree(const BinnedInputs& inputs, const Moments& moments, const TreeShape& shape,
+                Random& random, double max_histogram_bytes) {
   // Geometric gaps give each row the same chance, without a draw for every row.
   std::vector<std::int32_t> rows;
   const double log_miss = std::log1p(-shape.row_share);
-  const auto gap = [&] { return static_cast<Index>(std::log1p(-random.uniform()) / log_miss); };
+  const auto gap = [&] {
+    const double draw = random.uniform();
+    return draw < shape.row_share ? 0 : static_cast<Index>(std::log1p(-draw) / log_miss);
+  };
   for (Index row = gap(); row < inputs.rows(); row += 1 + gap())
     rows.push_back(static_cast<std::int32_t>(row));
-  return Grower(inputs, moments, shape, random).grow(rows);
+  const bool has_histograms =
+      bytes_of<float>(inputs.n_slots(), moments.width()) <= max_histogram_bytes;
+  return Grower(inputs, moments, shape, random, has_histograms).grow(rows);
 }
 
 }  // namespace ulmus

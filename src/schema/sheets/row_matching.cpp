@@ -101,14 +101,19 @@ class ColumnIndex {
   bool fits(Index k, Index row) const {
     return values_[row] >= wanted_[k].low && values_[row] <= wanted_[k].high;
   }
-  // The rows that fit the sheet's kth.
-  std::span<const Index> rows_for(Index k) const { return rows_in(wanted_[k]); }
+  double value(Index row) const { return values_[row]; }
+
+  // The rows that fit the sheet's kth: among all, or among some that are sorted by this column.
+  std::span<const Index> rows_for(Index k) const { return rows_for(k, order_); }
+  std::span<const Index> rows_for(Index k, std::span<const Index> sorted) const {
+    return rows_in(wanted_[k], sorted);
+  }
 
  private:
-  std::span<const Index> rows_in(Interval wanted) const {
-    const auto value = [this](Index row) { return values_[row]; };
-    return {std::ranges::lower_bound(order_, wanted.low, {}, value),
-            std::ranges::upper_bound(order_, wanted.high, {}, value)};
+  std::span<const Index> rows_in(Interval wanted, std::span<const Index> sorted) const {
+    const auto value_of = std::bind_front(&ColumnIndex::value, this);
+    return {std::ranges::lower_bound(sorted, wanted.low, {}, value_of),
+            std::ranges::upper_bound(sorted, wanted.high, {}, value_of)};
   }
 
   void try_spelling(CellScale scale, const Table& sheet, std::span<const Index> rows,
@@ -121,7 +126,7 @@ class ColumnIndex {
       wanted.push_back(scale(sheet.text->cell(row, column)));
       if (wanted.back().low == -infinity) continue;
       ++n_filled_;
-      n_unknown += rows_in(wanted.back()).empty() ? 1 : 0;
+      n_unknown += rows_in(wanted.back(), order_).empty() ? 1 : 0;
     }
     if (!wanted_.empty() && n_unknown >= n_unknown_) return;
     wanted_ = std::move(wanted);
@@ -143,16 +148,37 @@ bool fits_all(const Indices& indices, Index k, Index row) {
                              [&](const ColumnIndex* index) { return index->fits(k, row); });
 }
 
-std::vector<Index> fitting_rows(const Indices& indices, Index k) {
-  if (indices.empty()) return {};
-  const ColumnIndex* narrowest = std::ranges::min(
-      indices, {}, [k](const ColumnIndex* index) { return index->rows_for(k).size(); });
-  std::vector<Index> rows;
-  std::ranges::copy_if(narrowest->rows_for(k), std::back_inserter(rows),
-                       [&](Index row) { return fits_all(indices, k, row); });
-  std::ranges::sort(rows);
-  return rows;
-}
+// The table's rows sorted by several columns in turn. Among categories, any one column leaves a
+// share of all rows, and only all of them together leave few.
+class JointIndex {
+ public:
+  JointIndex() = default;
+  JointIndex(Indices columns, Index n_rows)
+      : columns_(std::move(columns)), order_(all_indices(n_rows)) {
+    std::ranges::sort(order_, [this](Index a, Index b) {
+      for (const ColumnIndex* column : columns_) {
+        if (column->value(a) != column->value(b)) return column->value(a) < column->value(b);
+      }
+      return false;
+    });
+  }
+
+  // Some rows, among which are all that fit the sheet's kth in these `columns`.
+  std::span<const Index> candidates(const Indices& columns, Index k) const {
+    std::span<const Index> rows = order_;
+    for (const ColumnIndex* column : columns_) {
+      if (std::ranges::find(columns, column) == columns.end()) break;
+      rows = column->rows_for(k, rows);
+      // The next column is sorted only among equal values of this one.
+      if (rows.size() < 2 || column->value(rows.front()) != column->value(rows.back())) break;
+    }
+    return rows;
+  }
+
+ private:
+  Indices columns_;
+  std::vector<Index> order_;
+};
 
 // Finds the table's rows for the sheet's kth, by all shared columns.
 class RowFinder {
@@ -171,6 +197,7 @@ class RowFinder {
       kept_.push_back(&index);
       (index.is_counter() ? counters_ : contents_).push_back(&index);
     }
+    joint_ = JointIndex(contents_, table.rows());
   }
 
   bool is_rewritten(Index j) const { return all_[j].is_rewritten(); }
@@ -199,6 +226,21 @@ class RowFinder {
   }
 
  private:
+  std::vector<Index> fitting_rows(const Indices& indices, Index k) const {
+    if (indices.empty()) return {};
+    std::span<const Index> narrowest = joint_.candidates(indices, k);
+    for (const ColumnIndex* index : indices) {
+      if (narrowest.size() > 1)
+        narrowest = std::min(narrowest, index->rows_for(k),
+                             [](auto a, auto b) { return a.size() < b.size(); });
+    }
+    std::vector<Index> rows;
+    std::ranges::copy_if(narrowest, std::back_inserter(rows),
+                         [&](Index row) { return fits_all(indices, k, row); });
+    std::ranges::sort(rows);
+    return rows;
+  }
+
   // A long number says no more of a row than a short word does.
   static Index content_size(std::string_view cell) {
     constexpr Index of_number = 4;
@@ -233,6 +275,7 @@ class RowFinder {
   Indices kept_;  // Those that were not rewritten, which are the next two.
   Indices counters_;
   Indices contents_;
+  JointIndex joint_;
 };
 
 }  // namespace
