@@ -26,6 +26,15 @@ DataFile read(const Arguments& arguments, Console& console) {
   return data;
 }
 
+// The same, or a sample of a file that is too large.
+DataFile read_within_memory(const Arguments& arguments, Console& console, bool needs_all_rows) {
+  if (needs_all_rows) return read(arguments, console);
+  DataFile data = DataFile::within_memory(arguments.data, arguments.read, arguments.context,
+                                          arguments.options.seed);
+  console.add(data.summary());
+  return data;
+}
+
 // Labelled rows with the given columns and target.
 DataFile read_test(const std::string& source, const ReadOptions& options, const Layout& layout,
                    const Context& context, Console& console) {
@@ -43,7 +52,7 @@ bool prints_rows(const Arguments& arguments) {
   return arguments.output == "-" && isatty(STDOUT_FILENO) == 1;
 }
 
-std::string labelling_note(const DataFile& data, const Labeling& result) {
+std::string labelling_note(const DataFile& data, double seconds) {
   const Labels& labels = data.labels();
   const std::vector<Index> unreadable = data.unreadable_rows();
   Index n_filled = 0;
@@ -52,12 +61,14 @@ std::string labelling_note(const DataFile& data, const Labeling& result) {
     if (!labels.is_labeled(row) && !is_earlier && !std::ranges::binary_search(unreadable, row))
       ++n_filled;
   }
+  if (const std::optional<Sampling>& sampling = labels.sampling)
+    n_filled += sampling->n_rows - labels.rows() - sampling->n_labels_left_out;
   if (n_filled == 0) {
     return "Every row has a label already; --unlabeled says what marks a missing one. If the file "
            "has no labels, learn from a labelled one with --learn-from.";
   }
   return fmt::format("Filled in {} label{} in {:.2f} s.", n_filled, n_filled == 1 ? "" : "s",
-                     result.summary.seconds);
+                     seconds);
 }
 
 // Whether a message's advice names this option.
@@ -68,8 +79,9 @@ bool advises(const Summary& summary, const char* option) {
   });
 }
 
-std::string contradiction_note(const std::vector<Index>& rows) {
-  const std::string which = rows.size() == 1 ? fmt::format("label of row {}", rows[0] + 1)
+std::string contradiction_note(const std::vector<Index>& rows, const Labels& labels) {
+  const Index first = labels.sampling ? labels.sampling->positions[rows[0]] : rows[0];
+  const std::string which = rows.size() == 1 ? fmt::format("label of row {}", first + 1)
                                              : fmt::format("labels of {} rows", rows.size());
   return fmt::format("The rest of the data contradict the given {}; see ulmus review.", which);
 }
@@ -119,21 +131,26 @@ void label_rows(const Arguments& arguments, Console& console) {
   validate(arguments.options);
   check_extras(arguments.extras, arguments.options.task, arguments.output);
   check_result_outputs(arguments);
-  const DataFile data = read(arguments, console);
+  const DataFile data = read_within_memory(arguments, console, !arguments.graph_file.empty());
   const Labeling result = label_and_report(arguments, data);
   console.add(result.summary);
-  if (!result.contradicted.empty()) console.note(contradiction_note(result.contradicted));
+  if (!result.contradicted.empty())
+    console.note(contradiction_note(result.contradicted, data.labels()));
   if (advises(result.summary, "random")) {
     console.note(fmt::format("To audit, run: ulmus suggest{} --random -n 50 -o audit.csv",
                              arguments.reading_line));
     console.note("Fill in that sheet, and add --labels audit.csv here.");
   }
-  console.note(labelling_note(data, result));
+  // The rows beyond a sample get their labels as they are written.
+  const bool is_sample = data.labels().sampling.has_value();
+  if (!is_sample) console.note(labelling_note(data, result.summary.seconds));
   console.clear_bar();
   // First, as a reader of the rows may stop early.
   if (!arguments.save.empty()) result.model.save(arguments.save);
   if (prints_rows(arguments)) console.stop_bar();
-  console.add(data.write(arguments.context, arguments.output, result, arguments.extras));
+  const Summary written = data.write(arguments.context, arguments.output, result, arguments.extras);
+  if (is_sample) console.note(labelling_note(data, result.summary.seconds + written.seconds));
+  console.add(written);
   if (!arguments.summary.empty())
     write_summary(arguments.summary, overview(result.model), console.warnings());
 }
@@ -170,8 +187,9 @@ void review_labels(const Arguments& arguments, Console& console) {
 
 void suggest_rows(const Arguments& arguments, Console& console) {
   check_output(arguments.output, arguments);
-  const DataFile data = read(arguments, console);
   const Annotator& annotator = arguments.annotator;
+  const DataFile data = read_within_memory(
+      arguments, console, !annotator.name.empty() || !arguments.finding.sought.empty());
   const Assignment assignment = data.assignment(annotator);
   const Suggestions result =
       arguments.finding.sought.empty()

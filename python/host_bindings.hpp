@@ -160,9 +160,10 @@ class PythonHost final : public Host {
   }
 
   std::function<TypedBatch()> open_parquet(const std::string& path, Index batch_bytes,
-                                           char decimal) const override {
+                                           Index max_rows, char decimal) const override {
     return in_python([&]() -> std::function<TypedBatch()> {
-      const nb::object batches = lent("parquet_batches")(as_bytes(path), batch_bytes, decimal);
+      const nb::object batches =
+          lent("parquet_batches")(as_bytes(path), batch_bytes, max_rows, decimal);
       return [next = shared_object(batches.attr("__next__"))] {
         return in_python([&] { return typed_batch((*next)()); });
       };
@@ -182,6 +183,17 @@ class PythonHost final : public Host {
       return from_bytes(lent("write_table")(
           extension, columns, held(table.original), table.header_line, table.lines, table.target,
           table.choices, table.replaced, table.answers, held(table.earlier), table.kept_rows));
+    });
+  }
+
+  ParquetJoiner open_parquet_joiner(const std::string& folder) const override {
+    return in_python([&]() -> ParquetJoiner {
+      const auto joiner = shared_object(lent("open_parquet_joiner")(as_bytes(folder)));
+      return {
+          [joiner](const std::string& file) {
+            in_python([&] { joiner->attr("add")(as_bytes(file)); });
+          },
+          [joiner] { return in_python([&] { return from_bytes(joiner->attr("next_piece")()); }); }};
     });
   }
 

@@ -61,6 +61,12 @@ inline void bind_sample(nb::module_& module) {
     sample = screened_sample(sample, whole, summary);
     return summary;
   });
+  module.def("set_sampling",
+             [](Labels& labels, const PartSchema& whole, std::vector<Index> positions) {
+               if (labels.rows() < whole.n_rows)
+                 labels.sampling = {std::move(positions), whole.n_rows,
+                                    whole.n_labeled - schema_of(labels).n_labeled};
+             });
   module.def("part_results", [](const Labels& labels, const Model& model, const Samples& samples,
                                 const Run& run) {
     return to_array(without_gil([&] { return part_results(run.context, model, samples, labels); }));

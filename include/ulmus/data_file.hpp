@@ -91,6 +91,12 @@ class ULMUS_API DataFile {
   explicit DataFile(const std::string& source, const ReadOptions& options = {},
                     const std::optional<Layout>& layout = {}, const Context& context = {});
 
+  // The same, unless the context's memory could not fit a model to all rows of delimited text or
+  // Parquet. It then holds a sample, which labels().sampling describes. write() gives the other
+  // rows the model's results, a batch at a time.
+  static DataFile within_memory(const std::string& source, const ReadOptions& options,
+                                const Context& context, std::uint64_t seed = 0);
+
   // A view of memory that this object owns.
   Samples samples() const;
   const Labels& labels() const;
@@ -121,6 +127,8 @@ class ULMUS_API DataFile {
   void write_review(const std::filesystem::path& path, const Review& review) const;
 
  private:
+  explicit DataFile(DataFileContents contents);
+
   std::shared_ptr<const DataFileContents> data_;
 };
 

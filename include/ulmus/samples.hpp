@@ -131,6 +131,14 @@ struct Provenance {
   bool operator==(const Provenance&) const = default;
 };
 
+// Says that some rows were drawn at random from data that the memory would not hold. Labelled and
+// unlabelled rows each have their own rate.
+struct Sampling {
+  std::vector<Index> positions{};  // Of each row in the whole, in rising order.
+  Index n_rows = 0;                // Of the whole.
+  Index n_labels_left_out = 0;
+};
+
 // Classification fills `classes` and `indices`; regression fills `values`. Tags fill
 // `classes` with their names, and `values` with a column of 0 and 1 for each.
 struct Labels {
@@ -146,6 +154,8 @@ struct Labels {
   LabelType type = LabelType::text;
   // Empty, or one for each row.
   std::vector<Provenance> provenance{};
+  // If set, a fit's shares and counts are those of the whole.
+  std::optional<Sampling> sampling{};
 
   ULMUS_API Index rows() const;
   ULMUS_API bool is_labeled(Index row) const;

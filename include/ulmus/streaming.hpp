@@ -1,5 +1,5 @@
-// From a data file straight to a model or to predictions. A delimited text or .npy file that would
-// not fit the context's memory is read in batches; docs/data.md says what that changes.
+// From a data file straight to a model or to predictions. A file that would not fit the
+// context's memory is read in batches; docs/large-data.md says what that changes.
 #pragma once
 
 #include "ulmus/data_file.hpp"
@@ -7,7 +7,7 @@
 
 namespace ulmus {
 
-// As fit() on a DataFile. Only the methods elm and pelm read in batches.
+// As fit() on a DataFile. A plain ELM adds up all batches, and other methods fit a sample.
 ULMUS_API Fit fit_file(const Context& context, const std::string& source,
                        const ReadOptions& reading, const Options& options,
                        const SparseMatrix* graph = nullptr);

@@ -54,11 +54,11 @@ def parquet_bytes(path: bytes) -> float:
         return parquet.memory_needed(path)
 
 
-def parquet_batches(path: bytes, batch_bytes: int, decimal: str) -> Iterator[Batch]:
+def parquet_batches(path: bytes, batch_bytes: int, max_rows: int, decimal: str) -> Iterator[Batch]:
     from ._formats import parquet
 
     with failing_as(DAMAGED):
-        yield from parquet.batches(path, batch_bytes, decimal)
+        yield from parquet.batches(path, batch_bytes, max_rows, decimal)
 
 
 def write_table(extension: str, columns: list[tuple[Any, ...]], *rest: Any) -> bytes:
@@ -67,6 +67,12 @@ def write_table(extension: str, columns: list[tuple[Any, ...]], *rest: Any) -> b
     with failing_as("cannot write it"):
         module = import_module(f"._formats.{modules.get(extension, 'json_rows')}", __package__)
         return module.write(output)
+
+
+def open_parquet_joiner(folder: bytes) -> Any:
+    from ._formats.parquet_joiner import Joiner
+
+    return Joiner(os.fsdecode(folder))
 
 
 def open_documents() -> Callable[[str, bytes, str, int], bytes]:

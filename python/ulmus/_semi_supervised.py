@@ -19,7 +19,7 @@ from ._labels import (
 from ._provenance import Provenance
 from ._supervised import Regressor
 from ._tags import indicators_of
-from ._training_rows import KeepsTrainingRows, given_graph
+from ._training_rows import KeepsTrainingRows
 
 
 @keywords
@@ -136,9 +136,7 @@ class SemiSupervisedELMClassifier(
             cause = "only one class has a label" if len(classes) == 1 else "no row has a label"
             warnings.warn(f"{cause}, so nothing is fitted; only suggest() works", stacklevel=2)
             return self
-        model, summary, probabilities, contradicted = self._run(
-            _core.label, samples, labels, self._settings(), given_graph(graph)
-        )
+        model, summary, probabilities, contradicted = self._label(samples, labels, graph)
         self.contradicted_ = np.array(contradicted, dtype=np.intp)
         self._finish(model, summary, remarks + on_labels)
         self._keep_classes(classes)
@@ -283,7 +281,7 @@ class SemiSupervisedELMRegressor(Regressor, KeepsTrainingRows):
         self._keep_training((X, y, sample_weight, None), Provenance(groups, order, asked)).given_to(
             labels
         )
-        model, summary, values, _ = self._run(_core.label, samples, labels, self._settings(), None)
+        model, summary, values, _ = self._label(samples, labels, None)
         self._finish(model, summary, remarks)
         self.transduction_ = values[:, 0] if values.shape[1] == 1 else values
         return self

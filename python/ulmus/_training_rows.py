@@ -46,6 +46,10 @@ class KeepsTrainingRows(Predictor):
         self._training = arguments
         return self._provenance
 
+    def _label(self, samples: _core.Samples, labels: _core.Labels, graph: Any) -> Any:
+        """The model, the summary, the rows' results, and the labels that they contradict."""
+        return self._run(_core.label, samples, labels, self._settings(), given_graph(graph))
+
     def _training_results(self) -> np.ndarray:
         """The rows' probabilities in the model's order of classes. A regression needs none."""
         return np.empty((0, 0))

@@ -120,7 +120,7 @@ class _OnPartitions(Estimator):
     def _for_tasks(self) -> Self:
         local = copy.copy(self)
         local.n_jobs = self.n_jobs or 1
-        local._forget("transduction_", "label_distributions_", "_training", "_whole")
+        local._forget("transduction_", "label_distributions_", "_training", "_whole", "_positions")
         return local
 
     def _applied(self, method: str, parts: list[Delayed], like: np.ndarray) -> list[Delayed]:
@@ -204,7 +204,9 @@ class _FromSums(_OnPartitions):
 class _FromSample(_OnPartitions):
     """Samples, fits in memory and applies, as the core's `outofcore/sample.hpp` describes."""
 
-    _whole: _core.PartSchema  # While the sample is fitted.
+    # These two last while the sample is fitted.
+    _whole: _core.PartSchema
+    _positions: np.ndarray
     transduction_: Any
 
     def _fit_partitions(self, reader: Reader, pairs: Pairs, y: Any) -> None:
@@ -218,7 +220,7 @@ class _FromSample(_OnPartitions):
             self._forget("_model", "transduction_", "label_distributions_", "contradicted_")
             raise
         finally:
-            self._forget("_whole", "_training")
+            self._forget("_whole", "_positions", "_training")
 
     def _sample_fit_apply(self, reader: Reader, pairs: Pairs) -> None:
         first = _survey_first(pairs, reader.keywords)
@@ -236,8 +238,8 @@ class _FromSample(_OnPartitions):
         )
         rows, xs, ys = zip(*dask.compute(*draws), strict=True)
 
-        positions = np.concatenate([start + part for start, part in zip(starts, rows, strict=True)])
-        fitted, classes = self._fit_sample(stacked(xs), stacked(ys), positions)
+        self._positions = np.concatenate(list(map(np.add, starts, rows)))
+        fitted, classes = self._fit_sample(stacked(xs), stacked(ys))
 
         shared, estimator = opaque(reader._replace(classes=classes)), opaque(self._for_tasks())
         drawn = zip(rows, np.split(fitted, np.cumsum(list(map(len, rows)))[:-1]), strict=True)
@@ -251,8 +253,13 @@ class _FromSample(_OnPartitions):
         samples, remarks = super()._training_samples(X)
         return samples, remarks + remarks_of(_core.screen_sample(samples, self._whole))
 
-    def _fit_sample(self: Any, x: Any, y: Any, rows: np.ndarray) -> tuple[np.ndarray, Any]:
-        """The results for the sample, which is these `rows`, and the model's classes or tags."""
+    def _label(self: Any, samples: _core.Samples, labels: _core.Labels, graph: Any) -> Any:
+        _core.set_sampling(labels, self._whole, self._positions.tolist())
+        in_memory: Any = super(_OnPartitions, self)
+        return in_memory._label(samples, labels, graph)
+
+    def _fit_sample(self: Any, x: Any, y: Any) -> tuple[np.ndarray, Any]:
+        """The results for the sample, and the model's classes or tags."""
         in_memory: Any = super(_OnPartitions, self)
         return in_memory.fit(x, y).transduction_, None
 
@@ -301,9 +308,9 @@ class SemiSupervisedELMClassifier(
     def _is_too_early(self, y: Any, classes: np.ndarray) -> bool:
         return False  # Without suggest(), too few labels are an error.
 
-    def _fit_sample(self, x: Any, y: Any, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        super()._fit_sample(x, y, rows)
-        self.contradicted_ = rows[self.contradicted_]
+    def _fit_sample(self, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        super()._fit_sample(x, y)
+        self.contradicted_ = self._positions[self.contradicted_]
         return self.label_distributions_, self.classes_[self._model_order()]
 
     def _keep_results(self, parts: list[Delayed], sizes: list[int]) -> None:

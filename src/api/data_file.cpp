@@ -8,9 +8,11 @@
 #include <string>
 #include <utility>
 
+#include "api/beyond_sample.hpp"
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "io/registry.hpp"
+#include "outofcore/file_sample.hpp"
 #include "results/disputes.hpp"
 #include "results/result_file.hpp"
 #include "schema/assignment.hpp"
@@ -36,12 +38,22 @@ void write_rows_as_sheet(const DataFileContents& contents, const std::filesystem
 
 }  // namespace
 
+DataFile::DataFile(DataFileContents contents)
+    : data_(std::make_shared<const DataFileContents>(std::move(contents))) {}
+
 DataFile::DataFile(const std::string& source, const ReadOptions& options,
                    const std::optional<Layout>& layout, const Context& context)
-    : data_(std::make_shared<const DataFileContents>(in_file(source, [&] {
+    : DataFile(in_file(source, [&] {
         const ThreadScope threads(context);
         return read_contents(context, source, {options, layout});
-      }))) {}
+      })) {}
+
+DataFile DataFile::within_memory(const std::string& source, const ReadOptions& options,
+                                 const Context& context, std::uint64_t seed) {
+  const ThreadScope threads(context);
+  return DataFile(
+      in_file(source, [&] { return contents_within_memory(context, source, options, seed); }));
+}
 
 Samples DataFile::samples() const { return data_->data.features.samples(); }
 const Labels& DataFile::labels() const { return data_->labels; }
@@ -56,11 +68,13 @@ Assignment DataFile::assignment(const Annotator& annotator) const {
 
 Summary DataFile::write(const Context& context, const std::filesystem::path& path,
                         const Labeling& labeling, const Extras& extras) const {
+  if (labels().sampling) return write_beyond_sample(context, *data_, labeling, extras, path);
   return write_labeling(context, data_->data, labels(), labeling, extras, path);
 }
 
 Summary DataFile::write(const Context& context, const std::filesystem::path& path,
                         const Clustering& clustering) const {
+  if (labels().sampling) fail("a clustering is written with all rows, and these are a sample");
   return write_clustering(context, data_->data, clustering, path);
 }
 

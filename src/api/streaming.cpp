@@ -39,13 +39,15 @@ Fit fit_file(const Context& context, const std::string& source, const ReadOption
   Summary& summary = call.job().summary;
   const Fit result = in_file(source, [&] {
     // Only a whole file shows which columns hold its tags, and what parts them in a cell.
-    const bool may_stream = graph == nullptr && is_plain(options.method) && !reading.group &&
-                            !reading.order && reading.learn_from.empty() &&
-                            options.layers.empty() && options.task != Task::multilabel;
-    const auto bytes =
-        may_stream ? batch_bytes(context, source, reading, {}, summary) : std::nullopt;
-    if (bytes) return fit_batches(context, source, reading, options, *bytes);
-    const DataFile data(source, reading, {}, context);
+    const bool has_sums = graph == nullptr && is_plain(options.method) && !reading.group &&
+                          !reading.order && reading.learn_from.empty() && options.layers.empty() &&
+                          options.task != Task::multilabel;
+    const auto size =
+        has_sums ? needed_batches(context, source, reading, nullptr, {}, summary) : std::nullopt;
+    if (size) return fit_batches(context, source, reading, options, *size);
+    const DataFile data = has_sums || graph != nullptr
+                              ? DataFile(source, reading, {}, context)
+                              : DataFile::within_memory(source, reading, context, options.seed);
     append(data.summary(), summary);
     return fit(context, data.samples(), data.labels(), options, graph);
   });
@@ -75,8 +77,8 @@ PredictionSummary predict_file(const Context& context, const Model& model,
   };
   in_file(source, [&] {
     const Layout layout{model.columns(), model.target_name()};
-    if (const std::optional<Index> bytes = batch_bytes(context, source, reading, output, summary)) {
-      append(visit_batches(context, source, reading, layout, *bytes, add_rows), summary);
+    if (const auto size = needed_batches(context, source, reading, &model, output, summary)) {
+      append(visit_batches(context, source, reading, layout, *size, add_rows), summary);
       return;
     }
     const DataFileContents contents = read_contents(context, source, {reading, layout});

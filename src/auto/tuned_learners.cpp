@@ -104,6 +104,13 @@ Learner with_tree_memory(FitTerm fit, const FitSize& size) {
                           3 * bytes_of<double>(size.n_labeled_nodes, size.targets.n_outputs()));
 }
 
+// Each tree waits for the one before it.
+Learner boosting_learner(const FitSize& size, Loss loss) {
+  Learner learner = with_tree_memory(boosting(size.map, size.n_labeled_nodes, loss), size);
+  learner.is_serial = true;
+  return learner;
+}
+
 std::optional<Learner> for_few_classes(Learner learner, const FitSize& size) {
   if (size.targets.n_outputs() > tuning::max_tree_classes) return std::nullopt;
   return learner;
@@ -149,8 +156,7 @@ std::optional<Learner> class_forest(const FitSize& size) {
 }
 
 std::optional<Learner> class_boosting(const FitSize& size) {
-  return for_few_classes(
-      with_tree_memory(boosting(size.map, size.n_labeled_nodes, Loss::cross_entropy), size), size);
+  return for_few_classes(boosting_learner(size, Loss::cross_entropy), size);
 }
 
 std::optional<Learner> value_kernel(const FitSize& size) {
@@ -163,7 +169,7 @@ std::optional<Learner> root_kernel(const FitSize& size) {
 }
 
 std::optional<Learner> value_boosting(const FitSize& size) {
-  return with_tree_memory(boosting(size.map, size.n_labeled_nodes, Loss::squared), size);
+  return boosting_learner(size, Loss::squared);
 }
 
 }  // namespace tuned

@@ -116,6 +116,17 @@ void Progress::advance(Index steps) {
   }
 }
 
+Context for_any_thread(Context context) {
+  if (context.cancelled) {
+    context.cancelled = [ask = context.cancelled, owner = std::this_thread::get_id(),
+                         answer = std::make_shared<std::atomic<bool>>()] {
+      if (std::this_thread::get_id() == owner && ask()) *answer = true;
+      return answer->load();
+    };
+  }
+  return without_progress(std::move(context));
+}
+
 Context without_progress(Context context) {
   context.progress = nullptr;
   return context;

@@ -85,6 +85,10 @@ class Progress {
 // The same context without its progress callback, for the steps of a larger stage.
 Context without_progress(Context context);
 
+// The same for work that other threads share. Only this thread asks whether to cancel, and they
+// follow its answer.
+Context for_any_thread(Context context);
+
 class Stopwatch {
  public:
   double seconds() const {

@@ -18,7 +18,9 @@ std::vector<Cover> NewRows::judge(const Samples& samples, Index max_judged) {
   const std::vector<Index> outliers =
       take(judged,
            indices_where(std::ssize(marks), [&](Index i) { return marks[i] == Cover::outlier; }));
-  if (examples_.empty()) examples_ = example_rows(model_, samples, outliers, n_rows_);
+  if (examples_.empty())
+    examples_ =
+        example_rows(model_, samples, outliers, [this](Index row) { return n_rows_ + row; });
   n_outliers_ += ratio(std::ssize(outliers) * samples.rows(), std::ssize(judged));
   n_rows_ += samples.rows();
   n_judged_ += std::ssize(judged);

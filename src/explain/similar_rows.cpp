@@ -4,6 +4,7 @@
 
 #include "core/arrays.hpp"
 #include "core/random.hpp"
+#include "core/subset.hpp"
 #include "graph/neighbors/layout.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/tile.hpp"
@@ -33,6 +34,13 @@ Matrix<double> row_map(const Context& context, const Model& model, const Samples
 
 std::vector<std::vector<Index>> nearest_labeled(const Context& context, const Model& model,
                                                 const Samples& samples, const Labels& labels) {
+  return nearest_labeled(context, model, samples, labels, samples, std::identity());
+}
+
+std::vector<std::vector<Index>> nearest_labeled(const Context& context, const Model& model,
+                                                const Samples& samples, const Labels& labels,
+                                                const Samples& others,
+                                                const std::function<Index(Index)>& itself) {
   constexpr Index n_nearest = 3;
   targets_of(labels, model.options().task, samples.rows());  // Checks them.
   const ThreadScope threads(context);
@@ -41,29 +49,31 @@ std::vector<std::vector<Index>> nearest_labeled(const Context& context, const Mo
   });
   labeled =
       Random(model.options().seed, Stream::samples).sample(labeled, max_held_rows(model, 10'000));
-  std::vector<std::vector<Index>> nearest(samples.rows());
+  std::vector<std::vector<Index>> nearest(others.rows());
   if (labeled.empty()) return nearest;
 
   // With relevance s, row x is nearest to the row l of the least |s l|^2 - 2 x (s^2 l).
-  const MappedRows rows(samples, model.data().groups[0].input);
+  const InputMap& map = model.data().groups[0].input;
+  const MappedRows rows(others, map);
   const std::vector<double> relevance = input_relevance(model.data());
-  const Matrix<double> points =
-      scaled_columns(materialize<double>(SelectedRows(rows.inputs(), labeled)), relevance);
+  const Matrix<double> points = scaled_columns(
+      materialize<double>(MappedRows(Subset(samples, labeled).samples(), map).inputs()), relevance);
   const Matrix<double> weights = transposed<double>(scaled_columns(points, relevance).view());
   std::vector<double> norms(labeled.size());
   for (Index k = 0; k < points.rows(); ++k) norms[k] = squared_norm<double>(points.row(k));
-  Progress progress(context, "Finding like rows", samples.rows());
-  parallel_chunks(samples.rows(), tile_rows(points.cols(), 128), [&](Index first, Index count) {
+  Progress progress(context, "Finding like rows", others.rows());
+  parallel_chunks(others.rows(), tile_rows(points.cols(), 128), [&](Index first, Index count) {
     Matrix<double> products(count, points.rows());
     Tile<double>(rows.inputs(), first, count).multiply(weights, products);
     for (Index i = 0; i < count; ++i) {
-      std::vector<std::pair<double, Index>> others;
+      const Index own = itself(first + i);
+      std::vector<std::pair<double, Index>> ranked;
       for (Index k = 0; k < points.rows(); ++k) {
-        if (labeled[k] != first + i) others.emplace_back(norms[k] - 2 * products(i, k), labeled[k]);
+        if (labeled[k] != own) ranked.emplace_back(norms[k] - 2 * products(i, k), labeled[k]);
       }
-      const auto end = others.begin() + std::min(n_nearest, std::ssize(others));
-      std::ranges::partial_sort(others, end);
-      for (auto other = others.begin(); other != end; ++other)
+      const auto end = ranked.begin() + std::min(n_nearest, std::ssize(ranked));
+      std::ranges::partial_sort(ranked, end);
+      for (auto other = ranked.begin(); other != end; ++other)
         nearest[first + i].push_back(other->second);
     }
     progress.advance(count);

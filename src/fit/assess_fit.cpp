@@ -89,28 +89,56 @@ bool keep_own_random_tests(const Job& job, Index min_count, Targets& given) {
   return true;
 }
 
+// The data's labelled or unlabelled rows, and how many of them the fit has.
+struct Stratum {
+  Index n_fitted;
+  Index n_rows = n_fitted;
+
+  // What drawing them adds to the variance of a share.
+  double variance(double share) const {
+    return share * (1 - share) * (ratio(1, n_fitted) - ratio(1, n_rows));
+  }
+};
+
+struct Strata {
+  Stratum labeled;
+  Stratum open;
+
+  Strata(const Targets& given, const Sampling* sampling)
+      : labeled{std::ssize(labeled_rows(own_labels(given)))},
+        open{std::ssize(rows_to_label(given))} {
+    if (sampling == nullptr) return;
+    labeled.n_rows += sampling->n_labels_left_out;
+    open.n_rows += sampling->n_rows - given.rows() - sampling->n_labels_left_out;
+  }
+
+  double open_part() const { return ratio(open.n_rows, open.n_rows + labeled.n_rows); }
+};
+
 // The labels are counted, and the other rows estimated. Where nothing is known of those, the share
 // is their mean probability, and the interval allows for any.
 std::vector<ClassEstimate> shares_of_all_rows(const ModelData& model, const Targets& given,
-                                              const RowResults& results) {
+                                              const RowResults& results, const Strata& counts) {
   if (model.classes.empty() || model.n_samples > given.rows()) return {};
-  const std::vector<Index> open = rows_to_label(given);
-  const Targets own = own_labels(given);
-  const std::vector<Index> labeled = labeled_rows(own);
-  const std::vector<double> of_labels = label_shares(model, labeled.empty() ? given : own);
+  const std::vector<double> of_labels =
+      label_shares(model, counts.labeled.n_fitted == 0 ? given : own_labels(given));
   std::vector<OpenShare> shares = model.assessment.value_or(Assessment()).shares;
   if (shares.empty()) {
     const std::vector<double> means = open_means(model, given, results);
     shares =
         transformed(means.empty() ? of_labels : means, [](double mean) { return OpenShare{mean}; });
   }
-  const double open_part = ratio(std::ssize(open), std::ssize(open) + std::ssize(labeled));
+  const double open_part = counts.open_part();
   std::vector<ClassEstimate> estimates;
   for (std::size_t k = 0; k < shares.size(); ++k) {
     const auto of_all = [&](double share) { return std::lerp(of_labels[k], share, open_part); };
+    const double margin =
+        1.96 * std::sqrt(square(1 - open_part) * counts.labeled.variance(of_labels[k]) +
+                         square(open_part) * counts.open.variance(shares[k].share));
     estimates.push_back({model.classes[k],
                          of_all(shares[k].share),
-                         {of_all(shares[k].low), of_all(shares[k].high)}});
+                         {std::max(of_all(shares[k].low) - margin, 0.0),
+                          std::min(of_all(shares[k].high) + margin, 1.0)}});
   }
   return estimates;
 }
@@ -134,18 +162,19 @@ bool keep_random_tests(const Job& job, Index count, Targets& given) {
   return true;
 }
 
-CoveredRows assess_fit(const Job& job, GroupRows groups, Targets& given, RowResults& results,
-                       ModelData& model) {
+CoveredRows assess_fit(const Job& job, GroupRows groups, const Sampling* sampling, Targets& given,
+                       RowResults& results, ModelData& model) {
   hold_out_grid(given, results);
   TestedLabels tested = test_labels(groups, given, results, model);
   CoveredRows covered = std::move(tested.covered);
   if (keep_random_tests(job, tested.worth, given))
     covered = test_labels(groups, given, results, model).covered;
   model.coverage = std::move(covered.of_groups);
+  const Strata counts(given, sampling);
   model.outlier_share =
       ratio(std::ranges::count(covered.covers, Cover::outlier), std::ssize(covered.judged)) *
-      ratio(std::ssize(rows_to_label(given)), count_own_rows(given));
-  model.class_estimates = shares_of_all_rows(model, given, results);
+      counts.open_part();
+  model.class_estimates = shares_of_all_rows(model, given, results, counts);
   return covered;
 }
 

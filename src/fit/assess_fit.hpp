@@ -11,7 +11,7 @@ bool keep_random_tests(const Job& job, Index count, Targets& given);
 
 // Gives a calibrated model its coverage, its assessment and its classes' shares. Where random
 // labels alone are the better test, the `given` labels of unknown origin become picked ones.
-CoveredRows assess_fit(const Job& job, GroupRows groups, Targets& given, RowResults& results,
-                       ModelData& model);
+CoveredRows assess_fit(const Job& job, GroupRows groups, const Sampling* sampling, Targets& given,
+                       RowResults& results, ModelData& model);
 
 }  // namespace ulmus

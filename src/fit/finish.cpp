@@ -46,19 +46,19 @@ ModelData start_model(const Job& job, const Targets& targets, Index n_rows, Inde
 }
 
 ModelFit finish_model(const Job& job, ModelData model, const Samples& samples, GroupRows groups,
-                      const NamedLabels& labels, RowResults results) {
+                      const NamedLabels& labels, RowResults results, const Sampling* sampling) {
   Targets given = labels.without_names();
   model.columns = joined_columns(model.groups);
   if (samples.rows() > 0) model.calibration = model.kind().calibrate(job, labels.targets, results);
   model.calibration.apply(results.all);
   if (model.classifies()) rule_out(given.provenance, model.classes, results.all);
   model.calibration.apply(results.held_out.results);
-  CoveredRows covered = assess_fit(job, groups, given, results, model);
+  CoveredRows covered = assess_fit(job, groups, sampling, given, results, model);
   model.profile = fit_profile(samples, model.columns, model.options.seed);
   model.common_categories = common_categories(samples);
   if (has_order(given)) allow_any_date(model);
   return {Model(std::make_shared<const ModelData>(std::move(model))), std::move(given),
-          std::move(results), std::move(covered)};
+          std::move(results), sampling, std::move(covered)};
 }
 
 Labeling labeling_of(ModelFit fit) {

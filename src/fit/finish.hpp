@@ -15,14 +15,19 @@ struct ModelFit {
   Model model;
   Targets given;  // In the model's classes.
   RowResults results;
-  CoveredRows covered{};  // The model has taken its groups' coverage.
+  const Sampling* sampling = nullptr;  // As the fit's labels had it.
+  CoveredRows covered{};               // The model has taken its groups' coverage.
+
+  // A row's position in the whole data.
+  Index position(Index row) const { return sampling != nullptr ? sampling->positions[row] : row; }
 };
 
 // Gives a model that has its groups all the rest: its calibration, coverage and assessment, and the
 // columns' profile. The `samples`, the `groups`' rows, `labels` and `results` are those of all
 // rows, or of a fair sample. Without any row, the model keeps the calibration that it has.
 ModelFit finish_model(const Job& job, ModelData model, const Samples& samples, GroupRows groups,
-                      const NamedLabels& labels, RowResults results);
+                      const NamedLabels& labels, RowResults results,
+                      const Sampling* sampling = nullptr);
 
 // The results with the given labels put back, and without a summary.
 Labeling labeling_of(ModelFit fit);

@@ -208,7 +208,14 @@ Targets surveyed_targets(const Job& job, const FitInputs& inputs, Workspaces& wo
 
 FitInputs checked_inputs(const Job& job, const Samples& samples, const Labels& labels,
                          const SparseMatrix* graph) {
-  return checked_inputs(job, samples, targets_of(labels, job.options.task, samples.rows()), graph);
+  FitInputs inputs =
+      checked_inputs(job, samples, targets_of(labels, job.options.task, samples.rows()), graph);
+  if (!labels.sampling) return inputs;
+  if (std::ssize(labels.sampling->positions) != samples.rows() ||
+      labels.sampling->n_rows < samples.rows())
+    fail("the labels' sampling does not fit {}", counted(samples.rows(), "row"));
+  inputs.sampling = &*labels.sampling;
+  return inputs;
 }
 
 NamedLabels group_labels(const Samples& group, const FitInputs& inputs) {
@@ -250,7 +257,7 @@ ModelFit fit_model(const Job& job, const FitInputs& inputs, const FitRequest& re
   if (results.has_only_copies)
     job.note("Every unlabelled row is a copy of a labelled one, and follows its labels.");
   return finish_model(job, std::move(model), inputs.samples, rows_of(candidates), labels,
-                      std::move(results));
+                      std::move(results), inputs.sampling);
 }
 
 }  // namespace ulmus

@@ -12,6 +12,7 @@ struct FitInputs {
   Targets targets;
   // Replaces the graph that the options would build.
   const SparseMatrix* graph = nullptr;
+  const Sampling* sampling = nullptr;
 };
 
 // Leaves out the columns that only mark the labelled rows, their entities or their order, and warns

@@ -130,11 +130,13 @@ void summarize_fit(const Job& job, const Samples& samples, const ModelFit& fit) 
          advice_for_an_estimate(fit));
   }
   if (fit.covered.uncovered_share > 0) {
-    const double n_outliers = model.outlier_share * static_cast<double>(count_own_rows(fit.given));
-    job.note("Outliers: {:.0f} rows ({:.0f}% of all), such as {}.", n_outliers,
-             100 * model.outlier_share,
-             fmt::to_string(fmt::join(
-                 example_rows(model, samples, fit.covered.rows_with(Cover::outlier)), ", ")));
+    const Index n_rows = fit.sampling != nullptr ? fit.sampling->n_rows : count_own_rows(fit.given);
+    const auto position = [&](Index row) { return fit.position(row); };
+    job.note(
+        "Outliers: {:.0f} rows ({:.0f}% of all), such as {}.",
+        model.outlier_share * static_cast<double>(n_rows), 100 * model.outlier_share,
+        fmt::to_string(fmt::join(
+            example_rows(model, samples, fit.covered.rows_with(Cover::outlier), position), ", ")));
   }
   if (model.classifies()) warn_of_unpredicted_classes(job, fit);
 }

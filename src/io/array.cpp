@@ -71,7 +71,8 @@ template <class Stored>
 Array decode(std::string_view bytes, bool swapped, std::vector<Index> shape, bool column_major) {
   std::atomic<bool> fits_float = true;
   const Index count = element_count(shape);
-  parallel_chunks(sizeof(Stored) > 2 ? count : 0, 1 << 16, [&](Index first, Index length) {
+  constexpr bool always_fits = sizeof(Stored) <= 2 || std::is_same_v<Stored, float>;
+  parallel_chunks(always_fits ? 0 : count, 1 << 16, [&](Index first, Index length) {
     bool fits = fits_float;
     for (Index k = first; k < first + length && fits; ++k) {
       const auto value = element<Stored>(bytes, k, swapped);

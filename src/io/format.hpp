@@ -33,6 +33,12 @@ struct ReadRequest {
 // What a file of labels holds.
 using LabelFile = std::variant<LabelList, Table>;
 
+// A batch has about this much text, or this many rows if those are less.
+struct BatchSize {
+  Index bytes;
+  Index rows = std::numeric_limits<std::int32_t>::max();
+};
+
 using VisitBatch = std::function<void(Table)>;
 
 struct OutputColumn {
@@ -96,16 +102,17 @@ struct Format {
   std::vector<std::string_view> extensions{};
   // Whether FILE.EXTENSION:PART names a part of such a file.
   bool has_parts = false;
-  // Whether the host reads and writes it. It writes a file only once it has all the rows.
+  // Whether the host reads and writes it.
   bool is_hosted = false;
 
+  // Whether its files are arrays of numbers, and not tables.
+  bool has_arrays = false;
   // From the source's head and options. It may extend the head, but takes nothing.
   bool (*recognizes)(Source&) = nullptr;
   Table (*read)(Source&, const ReadRequest&) = nullptr;
   LabelFile (*read_labels)(Source&) = nullptr;
 
-  // Reads about `bytes` at a time.
-  void (*read_batches)(Source&, const ReadRequest&, Index bytes, const VisitBatch&) = nullptr;
+  void (*read_batches)(Source&, const ReadRequest&, BatchSize, const VisitBatch&) = nullptr;
   // Why this file cannot be read so after all; empty if it can.
   Phrase (*batch_obstacle)(const Source&) = nullptr;
   // The memory that reading it whole takes, where its size on disk does not tell.

@@ -68,6 +68,13 @@ struct TypedBatch {
   bool has_last_column = true;  // As in Table.
 };
 
+// Makes one Parquet file of several, which wait on disk.
+struct ParquetJoiner {
+  std::function<void(const std::string& file)> add;
+  // Once all are added: the joined file's next bytes, or none at its end.
+  std::function<std::string()> next_piece;
+};
+
 // From the bytes of a document whose name ends in `extension`, to its text, which may stop after
 // `enough` bytes. `encoding` is for one that declares none.
 using ExtractText =
@@ -114,14 +121,17 @@ class Host {
   // The file or the folder of parts at `path`. Without a path, these `bytes`.
   virtual TypedBatch read_parquet(const std::string& bytes, const std::string& path, char decimal,
                                   double max_bytes) const = 0;
-  // Each call of the result reads the next batch, of about `batch_bytes`.
+  // Each call of the result reads the next batch, of about `batch_bytes` and at most `max_rows`.
   virtual std::function<TypedBatch()> open_parquet(const std::string& path, Index batch_bytes,
-                                                   char decimal) const = 0;
+                                                   Index max_rows, char decimal) const = 0;
   // The memory that read_parquet() takes for a file or a folder.
   virtual double parquet_bytes(const std::string& path) const = 0;
 
   // The bytes of a file whose name ends in `extension`.
   virtual std::string write_table(const std::string& extension, const OutputTable& table) const = 0;
+
+  // The parts wait in the `folder`, or with an empty one in that of temporary files.
+  virtual ParquetJoiner open_parquet_joiner(const std::string& folder) const = 0;
 
   virtual MatFile open_mat(const std::string& path) const = 0;
 

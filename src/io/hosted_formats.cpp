@@ -14,6 +14,7 @@
 #include "io/format.hpp"
 #include "io/headers.hpp"
 #include "io/host.hpp"
+#include "io/registry.hpp"
 
 namespace ulmus {
 namespace {
@@ -99,11 +100,12 @@ struct ParquetKind {
   }
 
   // The first batch settles the decimal mark.
-  static void read_batches(Source& source, const ReadRequest& request, Index bytes,
+  static void read_batches(Source& source, const ReadRequest& request, BatchSize size,
                            const VisitBatch& visit) {
     std::optional<char> decimal = request.options.decimal;
     const auto next =
-        host_for(description).open_parquet(source.path(), bytes, decimal.value_or('.'));
+        host_for(description)
+            .open_parquet(source.path(), size.bytes, size.rows, decimal.value_or('.'));
     Index n_rows = 0;
     for (bool continues = true; continues;) {
       Table table = batch_table(next(), decimal, n_rows);
@@ -137,7 +139,8 @@ struct JsonKind {
   }
 };
 
-// The file is made at the end, from all batches.
+// The host makes a file from all its rows at once. Only Parquet files can be joined, so that the
+// batches need not meet in memory.
 class HostedWriter final : public ResultWriter {
  public:
   HostedWriter(std::filesystem::path path, const Host& writer)
@@ -146,18 +149,48 @@ class HostedWriter final : public ResultWriter {
   void add(const Table& table, const Results& results,
            std::span<const OutputColumn> more) override {
     decimal_ = table.dialect.decimal;
+    if (!table.continues && table.first_row == 0) return add_results(table, results, more, output_);
+    if (writes_at_once(path_)) return hold(table, results, more);
+    if (!joiner_)
+      joiner_ =
+          writer_.open_parquet_joiner(is_stream(path_) ? "" : link_target(path_).parent_path());
     add_results(table, results, more, output_);
+    joiner_->add(take_file());
   }
+
   void commit() override {
-    find_numbers(decimal_, output_);
-    write_file(path_, writer_.write_table(extension_of(path_), output_));
+    if (!joiner_) return write_file(path_, take_file());
+    OutputFile file(path_);
+    for (std::string piece; !(piece = joiner_->next_piece()).empty();) file.write(piece);
+    file.commit();
   }
 
  private:
+  std::string take_file() {
+    OutputTable output = std::exchange(output_, {});
+    find_numbers(decimal_, output);
+    return writer_.write_table(extension_of(path_), output);
+  }
+
+  // What the host kept of a batch has only that batch's rows, so the cells go as text.
+  void hold(Table batch, const Results& results, std::span<const OutputColumn> more) {
+    constexpr double bytes_per_cell = 200;
+    constexpr double python_bytes = 100e6;
+    batch.original = nullptr;
+    add_results(batch, results, more, output_);
+    const double bytes = bytes_per_cell * bytes_of<char>(batch.first_row + batch.rows(),
+                                                         std::ssize(output_.columns));
+    if (bytes > python_bytes) {
+      require_memory({.max_memory = batch.max_memory}, bytes, "writing its first rows",
+                     {phrase("name a .csv or .parquet file")});
+    }
+  }
+
   std::filesystem::path path_;
   const Host& writer_;
   OutputTable output_;
   char decimal_ = '.';
+  std::optional<ParquetJoiner> joiner_;
 };
 
 template <class Kind>
@@ -191,7 +224,7 @@ std::vector<Format> hosted_formats() {
   Format parquet = hosted<ParquetKind>({".parquet"});
   parquet.read_batches = ParquetKind::read_batches;
   parquet.batch_obstacle = [](const Source& source) {
-    return source.is_on_disk() ? label_file_obstacle(source) : phrase("it is zipped");
+    return source.is_on_disk() ? Phrase() : phrase("it is zipped");
   };
   parquet.memory_needed = [](const Source& source) {
     return source.is_on_disk() ? host_for(ParquetKind::description).parquet_bytes(source.path())

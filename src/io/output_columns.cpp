@@ -34,7 +34,7 @@ class ColumnCursor {
 void add_row_numbers(const Table& table, std::span<const Index> rows, ColumnCursor& cursor) {
   OutputColumn& column = cursor.next("ulmus_row");
   for (const Index row : rows)
-    column.numbers.push_back(static_cast<double>(table.first_row + row + 1));
+    column.numbers.push_back(static_cast<double>(table.position(row) + 1));
 }
 
 void add_inputs(const Table& table, std::span<const Index> rows, std::span<const Index> fields,

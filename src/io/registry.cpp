@@ -157,9 +157,10 @@ Phrase batch_obstacle(const OpenFile& file) {
   return file.format.batch_obstacle != nullptr ? file.format.batch_obstacle(file.source) : Phrase();
 }
 
-void read_batches(OpenFile file, const ReadRequest& request, Index bytes, const VisitBatch& visit) {
+void read_batches(OpenFile file, const ReadRequest& request, BatchSize size,
+                  const VisitBatch& visit) {
   if (!batch_obstacle(file).empty()) fail("the file changed while it was read");
-  file.format.read_batches(file.source, request, bytes, [&](Table table) {
+  file.format.read_batches(file.source, request, size, [&](Table table) {
     visit(with_source(std::move(table), file.source, request));
   });
 }
@@ -168,7 +169,11 @@ bool can_write(const std::filesystem::path& path) {
   return output_format(path).open_writer != nullptr;
 }
 
-bool writes_at_once(const std::filesystem::path& path) { return output_format(path).is_hosted; }
+bool is_hosted(const std::filesystem::path& path) { return output_format(path).is_hosted; }
+
+bool writes_at_once(const std::filesystem::path& path) {
+  return is_hosted(path) && extension_of(path) != ".parquet";
+}
 
 std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path) {
   return std::make_unique<CheckedWriter>(path);

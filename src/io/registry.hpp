@@ -27,12 +27,15 @@ LabelFile read_label_file(const std::string& name, const ReadOptions& options);
 // Why the file cannot be read in batches; empty if it can.
 Phrase batch_obstacle(const OpenFile& file);
 
-// Calls `visit` with about `bytes` of the file at a time.
-void read_batches(OpenFile file, const ReadRequest& request, Index bytes, const VisitBatch& visit);
+// Calls `visit` with each batch in turn.
+void read_batches(OpenFile file, const ReadRequest& request, BatchSize size,
+                  const VisitBatch& visit);
 
 // Whether results can be written in the format that the name's ending calls for.
 bool can_write(const std::filesystem::path& path);
 
+// Whether the host writes that format.
+bool is_hosted(const std::filesystem::path& path);
 // Whether writing that format holds all rows in memory.
 bool writes_at_once(const std::filesystem::path& path);
 

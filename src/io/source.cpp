@@ -69,10 +69,6 @@ std::string Source::take_text() {
   return recode(std::exchange(bytes_, {}), options_.encoding, "UTF-8");
 }
 
-Phrase label_file_obstacle(const Source& source) {
-  return source.options().label_files.empty() ? Phrase() : phrase("its labels are in another file");
-}
-
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options) {
   if (text.find('\0') == std::string_view::npos) return;
   const bool is_wide = folded(options.encoding).find("16") != std::string::npos;

@@ -56,10 +56,6 @@ class Source {
   bool is_folder_ = false;
 };
 
-// Why a table with label files cannot be read in batches: its last column may or may not repeat
-// them, which only all rows can tell. Empty without label files.
-Phrase label_file_obstacle(const Source& source);
-
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options);
 
 // What the start of a file's text, in UTF-8, shows of its dialect. Takes off a byte-order mark.

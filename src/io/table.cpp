@@ -14,10 +14,17 @@ std::optional<Index> Table::field_named(std::string_view name) const {
   return found == fields.end() ? std::nullopt : std::optional<Index>(found - fields.begin());
 }
 
+Index Table::row_at(Index wanted) const {
+  const Index row =
+      sampling ? std::ranges::lower_bound(sampling->positions, wanted) - sampling->positions.begin()
+               : wanted - first_row;
+  return row >= 0 && row < rows() && position(row) == wanted ? row : -1;
+}
+
 Place Table::place(Index row) const {
   if (auto other = text ? text->place_elsewhere(row, {}) : std::nullopt) return *other;
   const Index line = text ? text->line(row) : 0;
-  return line > 0 ? Place{.line = line} : Place{.row = first_row + row + 1};
+  return line > 0 ? Place{.line = line} : Place{.row = position(row) + 1};
 }
 
 Place Table::place(Index row, Index column) const {

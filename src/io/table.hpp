@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "ulmus/message.hpp"
+#include "ulmus/samples.hpp"
 
 namespace ulmus {
 
@@ -50,6 +51,10 @@ class TextCells {
   virtual std::string_view cell(Index row, Index column) const = 0;
   // With the padding that its quotes held, for writing it again.
   virtual std::string_view padded_cell(Index row, Index column) const { return cell(row, column); }
+  // The same, for a source that would keep what it spells for a view.
+  virtual std::string copied_cell(Index row, Index column) const {
+    return std::string(padded_cell(row, column));
+  }
   // Whether there is no cell at all, which some sources tell from an empty text.
   virtual bool is_null(Index row, Index column) const { return cell(row, column).empty(); }
   // The row's line in its file; 0 if rows have none.
@@ -127,6 +132,7 @@ struct Table {
   Index first_row = 0;
   bool continues = false;
 
+  std::optional<Sampling> sampling{};  // Where it is a sample of its file's rows.
   // As in Context. A cell may stand for many numbers, so the limit outlasts the reading.
   std::optional<std::int64_t> max_memory{};
 
@@ -167,6 +173,10 @@ struct Table {
   std::vector<std::string> names() const;
   // The field with exactly this name.
   std::optional<Index> field_named(std::string_view name) const;
+  // The row's position in its file.
+  Index position(Index row) const { return sampling ? sampling->positions[row] : first_row + row; }
+  // The reverse; -1 if the table lacks that row.
+  Index row_at(Index wanted) const;
   Place place(Index row) const;
   Place place(Index row, Index column) const;
   // A number in its shortest spelling, with NaN as an empty text. Not for sparse numbers.

@@ -25,6 +25,12 @@ class TypedCells final : public TextCells {
   std::string_view padded_cell(Index row, Index column) const override {
     return columns_[column].number ? spelt(row, column) : columns_[column].texts[row].value_or("");
   }
+  std::string copied_cell(Index row, Index column) const override {
+    const TypedColumn& source = columns_[column];
+    if (!source.number) return std::string(padded_cell(row, column));
+    return with_decimal(
+        source.spelling ? source.spelling(row) : number_cell_text(source.number(row)), decimal_);
+  }
   bool is_null(Index row, Index column) const override {
     return is_frame_ ? !columns_[column].texts[row] : cell(row, column).empty();
   }
@@ -51,8 +57,7 @@ class TypedCells final : public TextCells {
     std::call_once(run.once, [&] {
       run.starts.push_back(0);
       for (Index k = row - place; k < std::min(row - place + run_length, source.n_rows); ++k) {
-        run.text += with_decimal(
-            source.spelling ? source.spelling(k) : number_cell_text(source.number(k)), decimal_);
+        run.text += copied_cell(k, column);
         run.starts.push_back(static_cast<std::uint32_t>(run.text.size()));
       }
     });

@@ -46,24 +46,20 @@ std::uint32_t checksum_of(const fs::path& path) {
   return static_cast<std::uint32_t>(checksum);
 }
 
-// A record is the file's checksum, and then its rows' marks.
-std::vector<std::uint32_t> read_record(const fs::path& record) {
+// A record is its rows' marks, and then the file's checksum. This gives at most its last `count`
+// words.
+std::vector<std::uint32_t> read_record(const fs::path& record, std::uintmax_t count = UINTMAX_MAX) {
   std::error_code missing;
   const std::uintmax_t size = fs::file_size(record, missing);
-  std::vector<std::uint32_t> words(missing ? 0 : size / sizeof(std::uint32_t));
+  std::vector<std::uint32_t> words(missing ? 0 : std::min(size / sizeof(std::uint32_t), count));
+  const auto n_bytes = std::ssize(std::as_bytes(std::span(words)));
   std::ifstream(record, std::ios::binary)
-      .read(reinterpret_cast<char*>(words.data()), std::ssize(std::as_bytes(std::span(words))));
+      .seekg(-n_bytes, std::ios::end)
+      .read(reinterpret_cast<char*>(words.data()), n_bytes);
   return words;
 }
 
-// How often each mark occurs.
-using Marks = std::unordered_map<std::uint32_t, Index>;
-
-Marks marks_in(const fs::path& record) {
-  Marks marks;
-  for (const std::uint32_t word : read_record(record)) ++marks[word];
-  return marks;
-}
+Marks marks_in(const fs::path& record) { return Marks(read_record(record)); }
 
 // The record itself, and then the newest others: a file may be a copy, or have been renamed.
 std::vector<fs::path> likely_records(const fs::path& record) {
@@ -159,12 +155,9 @@ void add_terms(std::span<const OutputColumn> more, const Results& results, char 
 // Those of the `rows` whose mark is more frequent than it was written, as many may share one.
 template <class MarkOf>
 std::vector<Index> unwritten_rows(std::vector<Index> rows, const Marks& written, MarkOf mark) {
-  Marks counts;
+  std::unordered_map<std::uint32_t, Index> counts;
   for (const Index row : rows) ++counts[mark(row)];
-  std::erase_if(rows, [&](Index row) {
-    const auto found = written.find(mark(row));
-    return found != written.end() && counts[found->first] <= found->second;
-  });
+  std::erase_if(rows, [&](Index row) { return counts[mark(row)] <= written.count(mark(row)); });
   return rows;
 }
 
@@ -229,7 +222,7 @@ WrittenResults::WrittenResults(fs::path path) : path_(std::move(path)) {
 }
 
 std::optional<bool> WrittenResults::has_changed() const {
-  const std::vector<std::uint32_t> record = read_record(record_);
+  const std::vector<std::uint32_t> record = read_record(record_, 1);
   return record.empty() ? std::nullopt : std::optional(record[0] != checksum_of(path_));
 }
 
@@ -244,7 +237,7 @@ std::string WrittenResults::typed_cells(const Table& table) const {
   std::vector<Index> changed = earlier.changed_rows(marks);
   if (!changed.empty()) return "predictions that may have been typed, in " + shown_rows(changed);
   // Other formats hold more than a table shows, such as comments, colours, types and nested values.
-  if (writes_at_once(path_)) return "whatever was changed since Ulmus wrote it";
+  if (is_hosted(path_)) return "whatever was changed since Ulmus wrote it";
   std::vector<Index> watched;
   std::vector<Index> labels;
   for (Index j = 0; j < table.cols(); ++j) {
@@ -275,12 +268,13 @@ void WrittenResults::refuse_to_erase_corrections(const Table& table, const Resul
   if (!table.field_named(name)) return;
   EarlierResults earlier(table, name);
   if (!earlier_marks_) {
+    earlier_marks_.emplace();
     for (const fs::path& record : likely_records(record_)) {
       if (earlier.are_mostly(earlier_marks_.emplace(marks_in(record)))) break;
     }
   }
   CellHash hash(true, '.');
-  std::vector<Index> typed = earlier.changed_rows(earlier_marks_.value_or(Marks()));
+  std::vector<Index> typed = earlier.changed_rows(*earlier_marks_);
   // A prediction is not lost if it is the row's label, or is predicted again.
   std::erase_if(typed, [&](Index row) {
     const std::uint64_t prediction = earlier.prediction(row);
@@ -297,11 +291,12 @@ void WrittenResults::refuse_to_erase_corrections(const Table& table, const Resul
 
 void WrittenResults::add(const Table& table, const Results& results,
                          std::span<const OutputColumn> more) {
+  if (!marks_.empty()) write_marks();
   if (record_.empty()) return;
   const bool has_labels = table.target_column && table.origin != Origin::array;
   std::vector<Index> watched = kept_fields(table, results, more);
   std::erase(watched, table.target_column);
-  if (marks_.empty()) add_columns(table, watched, more);
+  if (table.first_row == 0) add_columns(table, watched, more);
   CellHash hash(!results.classes.empty(), table.dialect.decimal);
   std::vector<std::uint32_t> of_results(table.rows() + table.n_total_rows);
   for (Index row = 0; row < results.values.rows(); ++row) {
@@ -314,7 +309,7 @@ void WrittenResults::add(const Table& table, const Results& results,
     const std::string_view label = has_labels ? table.text->cell(row, *table.target_column) : "";
     if (!label.empty()) marks_.push_back(mark_of(of_results[row], hash(label)));
   }
-  if (writes_at_once(path_)) return;
+  if (is_hosted(path_)) return;
   std::vector<std::uint64_t> sums = row_sums(
       table, watched, has_labels ? std::vector{*table.target_column} : std::vector<Index>());
   add_terms(more, results, table.dialect.decimal, sums);
@@ -335,16 +330,25 @@ void WrittenResults::add_columns(const Table& table, const std::vector<Index>& w
     marks_.push_back(column_mark("ulmus_row", ColumnRole::unwatched));
 }
 
-void WrittenResults::save() const {
+// Results do not depend on their record, so one that cannot be written is given up.
+void WrittenResults::write_marks(bool are_last) {
+  try {
+    std::error_code no_cache;
+    if (fs::create_directories(record_.parent_path(), no_cache))
+      fs::permissions(record_.parent_path(), fs::perms::owner_all, no_cache);
+    if (!file_) file_.emplace(record_, Readers::owner);
+    file_->write({reinterpret_cast<const char*>(marks_.data()), std::span(marks_).size_bytes()});
+    if (are_last) file_->commit();
+  } catch (const Error&) {
+    record_.clear();
+  }
+  marks_.clear();
+}
+
+void WrittenResults::save() {
   if (record_.empty()) return;
-  std::error_code no_cache;
-  if (fs::create_directories(record_.parent_path(), no_cache))
-    fs::permissions(record_.parent_path(), fs::perms::owner_all, no_cache);
-  const std::uint32_t checksum = checksum_of(path_);
-  std::ofstream record(record_, std::ios::binary);
-  for (const auto bytes : {std::as_bytes(std::span<const std::uint32_t>(&checksum, 1)),
-                           std::as_bytes(std::span(marks_))})
-    record.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+  marks_.push_back(checksum_of(path_));
+  write_marks(true);
 }
 
 }  // namespace ulmus

@@ -52,10 +52,16 @@ CrossValidation cross_validate(const Job& job, std::span<const Learner> learners
   Folds held = folds;
   held.emplace(held.begin());
   const Index n_term_fits = std::ssize(of_terms) * std::ssize(held);
-  const bool side_by_side = std::ssize(labeled_rows(targets)) <= max_side_by_side_labels;
-  const Index n_at_once = side_by_side ? std::min<Index>(thread_count(), n_term_fits) : 1;
-  for (const Learner& learner : learners) {
-    require_memory(job.context, learner.bytes * static_cast<double>(n_at_once), "stacking",
+  const bool has_few_labels = std::ssize(labeled_rows(targets)) <= max_side_by_side_labels;
+  std::vector<Index> side_by_side;
+  for (const Index k : of_terms) {
+    if (has_few_labels || learners[k].is_serial) side_by_side.push_back(k);
+  }
+  for (Index k = 0; k < std::ssize(learners); ++k) {
+    const bool is_shared = std::ranges::binary_search(side_by_side, k);
+    const Index n_at_once =
+        is_shared ? std::min(thread_count(), std::ssize(side_by_side) * std::ssize(held)) : 1;
+    require_memory(job.context, learners[k].bytes * static_cast<double>(n_at_once), "stacking",
                    {phrase("use {} with a low {}", option("method", "elm"), option("n_hidden"))});
   }
 
@@ -80,13 +86,16 @@ CrossValidation cross_validate(const Job& job, std::span<const Learner> learners
     const Matrix<double> teacher = fit(quiet, in_turn[0], {rows, known, {}, fold});
     for (const Index k : std::span(in_turn).subspan(1)) fit(quiet, k, {rows, known, teacher, fold});
   }
-  // Only the calling thread may use the context's callbacks.
-  const Context inner = side_by_side ? Context() : quiet;
-  (side_by_side ? parallel_chunks : serial_chunks)(n_term_fits, 1, [&](Index at, Index /*count*/) {
-    const Index fold = at % std::ssize(held);
-    fit(inner, of_terms[at / std::ssize(held)],
-        {rows, known_without(targets, held[fold]), {}, fold});
-  });
+  // The last learners take longest, so they start first.
+  const auto fit_terms = [&](const Context& context, const std::vector<Index>& chosen, auto loop) {
+    loop(std::ssize(chosen) * std::ssize(held), 1, [&](Index at, Index /*count*/) {
+      const Index fold = at % std::ssize(held);
+      fit(context, chosen.rbegin()[at / std::ssize(held)],
+          {rows, known_without(targets, held[fold]), {}, fold});
+    });
+  };
+  fit_terms(for_any_thread(quiet), side_by_side, parallel_chunks);
+  fit_terms(quiet, without(of_terms, side_by_side), serial_chunks);
 
   for (const std::vector<Index>& fold : folds)
     std::ranges::copy(fold, std::back_inserter(result.rows));

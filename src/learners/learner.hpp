@@ -47,6 +47,8 @@ struct Learner {
   bool yields_term = false;
   // The memory that one fit needs, if that may be much.
   double bytes = 0;
+  // Whether a fit keeps only one thread busy, however many its labels are.
+  bool is_serial = false;
 };
 
 // A learner that scores the rows at hand.

@@ -95,7 +95,8 @@ std::vector<Index> learned_rows(const ModelData& model, const Samples& samples) 
 }
 
 std::vector<std::string> example_rows(const ModelData& model, const Samples& samples,
-                                      std::span<const Index> rows, Index first_row) {
+                                      std::span<const Index> rows,
+                                      const std::function<Index(Index)>& position) {
   constexpr Index max_examples = 3;
   const Index text =
       std::ranges::find(model.columns, ColumnKind::text, &Column::kind) - model.columns.begin();
@@ -108,7 +109,7 @@ std::vector<std::string> example_rows(const ModelData& model, const Samples& sam
     source.read(row, cells);
     examples.push_back(text < std::ssize(cells) && !std::isnan(cells[text])
                            ? shown(source.content(text).cells[std::lround(cells[text])])
-                           : fmt::format("row {}", first_row + row + 1));
+                           : fmt::format("row {}", position(row) + 1));
   }
   return examples;
 }

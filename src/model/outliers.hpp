@@ -23,8 +23,9 @@ std::vector<Cover> row_covers(const ModelData& model, const Samples& samples);
 // if those often repeat each other, as another row may then equal one by chance.
 std::vector<Index> learned_rows(const ModelData& model, const Samples& samples);
 
-// Up to three of the `rows`, by their text or else by their number, counted on from `first_row`.
+// Up to three of the `rows`, by their text or else by their `position` in the data.
 std::vector<std::string> example_rows(const ModelData& model, const Samples& samples,
-                                      std::span<const Index> rows, Index first_row = 0);
+                                      std::span<const Index> rows,
+                                      const std::function<Index(Index)>& position);
 
 }  // namespace ulmus

@@ -1,6 +1,7 @@
 #include "outofcore/batches.hpp"
 
 #include "core/arrays.hpp"
+#include "core/content.hpp"
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "io/headers.hpp"
@@ -15,10 +16,10 @@ namespace {
 // The first batch decides the kinds of the columns; each has its own categories. An error's row is
 // counted from the start of the file.
 void for_each_batch(const Context& context, const std::string& source, const ReadRequest& request,
-                    Index bytes, const std::function<void(const Dataset&)>& visit) {
+                    BatchSize size, const std::function<void(const Dataset&)>& visit) {
   std::optional<Dataset> first;
   const ReadRequest limited{request.options, request.layout, context.max_memory};
-  read_batches(open_file(source, request.options), limited, bytes, [&](Table table) {
+  read_batches(open_file(source, request.options), limited, size, [&](Table table) {
     const Index first_row = table.first_row;
     Dataset batch = first ? interpret_like(std::move(table), *first, request)
                           : interpret(std::move(table), request);
@@ -34,12 +35,12 @@ void for_each_batch(const Context& context, const std::string& source, const Rea
 
 // Visits each batch, and returns the schema of all. `summary` gets how they were read.
 PartSchema survey_batches(const Context& context, const std::string& source,
-                          const ReadRequest& request, Index bytes, Summary& summary,
+                          const ReadRequest& request, BatchSize size, Summary& summary,
                           const std::function<void(const Dataset&)>& visit) {
   constexpr std::size_t max_warnings = 5;
   Dataset first;  // Without cells.
   PartSchema whole;
-  for_each_batch(context, source, request, bytes, [&](const Dataset& batch) {
+  for_each_batch(context, source, request, size, [&](const Dataset& batch) {
     if (batch.table.first_row == 0) {
       first.table.origin = batch.table.origin;
       first.table.fields = batch.table.fields;
@@ -52,7 +53,8 @@ PartSchema survey_batches(const Context& context, const std::string& source,
     // A model's layout has settled the columns already.
     if (!request.layout) merge(schema_of(batch.features.samples()), whole);
     for (const Message& message : batch.summary.messages) {
-      if (warning_texts(first.summary).size() < max_warnings) add_once(message, first.summary);
+      if (message.is_warning() && warning_texts(first.summary).size() < max_warnings)
+        add_once(message, first.summary);
     }
     visit(batch);
   });
@@ -94,34 +96,60 @@ Labels batch_labels(const Dataset& batch, const Labels& whole, Task task) {
 
 }  // namespace
 
-std::optional<Index> batch_bytes(const Context& context, const std::string& source,
-                                 const ReadOptions& reading, const std::filesystem::path& output,
-                                 Summary& summary) {
+FileSize size_of_file(const std::string& source, const ReadOptions& reading) {
   std::error_code not_a_file;
   const bool is_folder = std::filesystem::is_directory(source, not_a_file);
   const double size =
       is_folder ? 0 : static_cast<double>(std::filesystem::file_size(source, not_a_file));
-  if (not_a_file) return std::nullopt;
+  if (not_a_file) return {};
   // In memory, a table of short numbers takes up to eight times its text.
   const double swelling = source.ends_with(".gz") ? 40 : 8;
-  const double budget = memory_budget(context);
   const OpenFile file = open_file(source, reading);
   const double stated =
       file.format.memory_needed != nullptr ? file.format.memory_needed(file.source) : 0;
-  if (std::max(swelling * size, stated) <= budget) return std::nullopt;
-  // Batches would save nothing, and reading it whole is refused at once.
-  if (stated > 0 && writes_at_once(output)) return std::nullopt;
-  const Phrase obstacle = batch_obstacle(file);
-  if (obstacle.empty())
-    return std::clamp<Index>(std::llround(budget / 48), Source::head_size, 32 << 20);
+  return {std::max(swelling * size, stated), stated > 0, batch_obstacle(file),
+          file.format.has_arrays};
+}
+
+void warn_of_whole_reading(const Phrase& obstacle, Summary& summary) {
   Phrase cause = phrase("the file is read whole, which may pass the memory limit, as ");
   cause.insert(cause.end(), obstacle.begin(), obstacle.end());
   warn(summary, {}, std::move(cause));
+}
+
+BatchSize batch_size(const Context& context, const Model* model) {
+  const double budget = memory_budget(context);
+  BatchSize size{std::clamp<Index>(std::llround(budget / 48), Source::head_size, 32 << 20)};
+  if (model == nullptr) return size;
+  // A row has a few sets of results, and its components. Each text or image is held as tokens or
+  // pixels, and several times as an embedding.
+  const ModelInfo info = model->info();
+  const double row_bytes =
+      bytes_of<double>(4, info.n_outputs + info.n_components) +
+      bytes_of<char>(16'384, std::ranges::count_if(model->columns(), has_content));
+  size.rows = std::clamp<Index>(std::llround(budget / 6 / row_bytes), 1000, size.rows);
+  return size;
+}
+
+std::optional<BatchSize> needed_batches(const Context& context, const std::string& source,
+                                        const ReadOptions& reading, const Model* model,
+                                        const std::filesystem::path& output, Summary& summary) {
+  FileSize file = size_of_file(source, reading);
+  // Only all rows can tell whether a table's last column repeats the labels.
+  if (file.obstacle.empty() && !file.is_array && !reading.label_files.empty())
+    file.obstacle = phrase("its labels are in another file");
+  const bool embeds = model != nullptr && std::ranges::any_of(model->columns(), has_content);
+  const double swelling = embeds && file.obstacle.empty() ? max_further_swelling : 1;
+  if (swelling * file.bytes <= memory_budget(context)) return std::nullopt;
+  // Batches would save nothing, and reading it whole is refused at once.
+  if (file.is_stated && writes_at_once(output)) return std::nullopt;
+  if (file.obstacle.empty()) return batch_size(context, model);
+  warn_of_whole_reading(file.obstacle, summary);
   return std::nullopt;
 }
 
 Fit fit_batches(const Context& context, const std::string& source, const ReadOptions& reading,
-                const Options& options, Index bytes) {
+                const Options& options, BatchSize size) {
   // Label files cover all rows, so they are read once, and the batches then have no target.
   ReadOptions per_batch = reading;
   per_batch.label_files.clear();
@@ -130,7 +158,7 @@ Fit fit_batches(const Context& context, const std::string& source, const ReadOpt
   Summary summary;
   Labels named;
   const PartSchema schema =
-      survey_batches(context, source, reading_request, bytes, summary, [&](const Dataset& batch) {
+      survey_batches(context, source, reading_request, size, summary, [&](const Dataset& batch) {
         check_cancelled(context);
         if (batch.table.first_row == 0) named.name = batch.target.name;
       });
@@ -142,7 +170,7 @@ Fit fit_batches(const Context& context, const std::string& source, const ReadOpt
         schema.n_rows);
     Reply total;
     Index number = 0;
-    for_each_batch(context, source, reading_request, bytes, [&](const Dataset& batch) {
+    for_each_batch(context, source, reading_request, size, [&](const Dataset& batch) {
       const Labels labels = batch_labels(batch, whole, options.task);
       const Part part{number++, batch.features.samples(), labels, options.task};
       merge(reply_of(without_progress(context), request, schema.columns, part), total);
@@ -157,11 +185,11 @@ Fit fit_batches(const Context& context, const std::string& source, const ReadOpt
 }
 
 Summary visit_batches(const Context& context, const std::string& source, ReadOptions reading,
-                      const std::optional<Layout>& layout, Index bytes,
+                      const std::optional<Layout>& layout, BatchSize size,
                       const std::function<void(const Dataset&)>& visit) {
   reading.label_files.clear();
   Summary summary;
-  survey_batches(context, source, {reading, layout}, bytes, summary, visit);
+  survey_batches(context, source, {reading, layout}, size, summary, visit);
   return summary;
 }
 

@@ -14,6 +14,8 @@ constexpr Index max_sampled_unlabeled = 100'000;
 constexpr Index max_sampled_labeled = 200'000;
 // A class that expects this many rows in the sample has none once in 500 million draws.
 constexpr Index min_sampled_per_class = 20;
+// What a fit takes whatever its rows: its kernels' matrices, and Python's libraries.
+constexpr double fixed_fit_bytes = 400e6;
 
 }  // namespace
 
@@ -22,27 +24,38 @@ Index sample_capacity(const Context& context, const PartSchema& whole) {
   // components, and about ten scores for each class.
   const double row_bytes =
       32 * whole.cells_per_row + 4096 + bytes_of<double>(10, std::ssize(whole.class_sizes));
-  return static_cast<Index>(memory_budget(context) / row_bytes);
+  const double budget = memory_budget(context);
+  return static_cast<Index>((budget - std::min(budget / 2, fixed_fit_bytes)) / row_bytes);
 }
 
-std::vector<Index> sampled_rows(const PartSchema& whole, Index capacity, std::uint64_t seed,
-                                Index first_row, const Labels& labels) {
-  // Labelled rows come first, but leave half of the room to unlabelled ones that can fill it.
+// Labelled rows come first, but leave half of the room to unlabelled ones that can fill it.
+SampleRule::SampleRule(const PartSchema& whole, Index capacity, std::uint64_t seed)
+    : whole_(whole), seed_(seed) {
   const Index n_unlabeled = whole.n_rows - whole.n_labeled;
   const Index wanted = std::min(n_unlabeled, max_sampled_unlabeled);
   const Index n_labeled =
       std::min({whole.n_labeled, max_sampled_labeled, capacity - std::min(wanted, capacity / 2)});
-  const double unlabeled_share = ratio(std::min(wanted, capacity - n_labeled), n_unlabeled);
-  const auto share_of = [&](Index row) {
-    if (!labels.is_labeled(row)) return unlabeled_share;
-    const double share = ratio(n_labeled, whole.n_labeled);
-    if (labels.indices.empty()) return share;
-    const auto size = whole.class_sizes.find(labels.classes[labels.indices[row]]);
-    if (size == whole.class_sizes.end()) fail("the rows changed during the fit");
-    return std::max(share, ratio(min_sampled_per_class, size->second));
-  };
+  labeled_share_ = ratio(n_labeled, whole.n_labeled);
+  unlabeled_share_ = ratio(std::min(wanted, capacity - n_labeled), n_unlabeled);
+}
+
+bool SampleRule::takes(Index position, bool is_labeled, const std::string& name) const {
+  double share = is_labeled ? labeled_share_ : unlabeled_share_;
+  if (is_labeled && !whole_.class_sizes.empty()) {
+    const auto size = whole_.class_sizes.find(name);
+    if (size == whole_.class_sizes.end()) fail("the rows changed during the fit");
+    share = std::max(share, ratio(min_sampled_per_class, size->second));
+  }
+  return Random(seed_, Stream::nodes, position).uniform() < share;
+}
+
+std::vector<Index> sampled_rows(const PartSchema& whole, Index capacity, std::uint64_t seed,
+                                Index first_row, const Labels& labels) {
+  const SampleRule rule(whole, capacity, seed);
   return indices_where(labels.rows(), [&](Index row) {
-    return Random(seed, Stream::nodes, first_row + row).uniform() < share_of(row);
+    const bool has_class = labels.is_labeled(row) && !labels.indices.empty();
+    return rule.takes(first_row + row, labels.is_labeled(row),
+                      has_class ? labels.classes[labels.indices[row]] : std::string());
   });
 }
 

@@ -18,8 +18,23 @@ namespace ulmus {
 // The number of such rows that the memory budget can gather and fit.
 ULMUS_API Index sample_capacity(const Context& context, const PartSchema& whole);
 
-// The positions of a part's rows that are in the sample. The part starts at `first_row` of the
-// whole. Each row is drawn by itself, so the sample keeps to `capacity` only on average.
+// Each row is drawn by itself, so the sample keeps to `capacity` only on average.
+class SampleRule {
+ public:
+  // `whole` must outlive it.
+  SampleRule(const PartSchema& whole, Index capacity, std::uint64_t seed);
+
+  // `name` is that of the row's class, if the labels are classes.
+  bool takes(Index position, bool is_labeled, const std::string& name) const;
+
+ private:
+  const PartSchema& whole_;
+  std::uint64_t seed_;
+  double labeled_share_;
+  double unlabeled_share_;
+};
+
+// The positions of a part's rows that the rule takes. The part starts at `first_row` of the whole.
 ULMUS_API std::vector<Index> sampled_rows(const PartSchema& whole, Index capacity,
                                           std::uint64_t seed, Index first_row,
                                           const Labels& labels);

@@ -148,7 +148,7 @@ Facts doubted_labels(const ModelFit& fit, const Samples& samples,
     const Index row = ranked.rows[i];
     source.read(row, cells);
     Facts& entry = labels.emplace_back(
-        Facts{{"row", row + 1},
+        Facts{{"row", fit.position(row) + 1},
               {"given", answer_of(fit.model, given_results(fit.given, {&row, 1}).flat())},
               {"suggested", answer_of(fit.model, ranked.suggested.row(i))},
               {"doubt", ranked.doubts[i]}});
@@ -181,7 +181,9 @@ std::string report_facts(const Job& job, const std::string& title, const FitInpu
   const Model& model = fit.model;
   const Index n_earlier =
       std::ssize(labeled_rows(fit.given)) - std::ssize(labeled_rows(own_labels(fit.given)));
-  Facts facts{{"title", title},
+  Facts facts{{"title", fit.sampling == nullptr ? title
+                                                : fmt::format("{}: a sample of its {} rows", title,
+                                                              fit.sampling->n_rows)},
               {"version", version()},
               {"target", model.target_name()},
               {"has_tags", fit.given.task() == Task::multilabel},

@@ -12,6 +12,7 @@
 #include "core/tag_cells.hpp"
 #include "core/text.hpp"
 #include "explain/reasons.hpp"
+#include "explain/similar_rows.hpp"
 #include "io/cells.hpp"
 #include "io/headers.hpp"
 #include "io/output_columns.hpp"
@@ -57,20 +58,8 @@ std::string label_text(const Targets& targets, Index row) {
 
 std::string row_title(const Dataset& data, Index row) {
   const auto place = data.joined_cells ? data.joined_cells->place_elsewhere(row, {}) : std::nullopt;
-  if (!place) return fmt::format("row {}", row + 1);
+  if (!place) return fmt::format("row {}", data.table.position(row) + 1);
   return fmt::format("{} of {}", place_text(*place), printable(place->file));
-}
-
-OutputColumn like_column(const Dataset& data, const std::vector<std::vector<Index>>& nearest,
-                         const Targets& labels) {
-  OutputColumn column{"ulmus_like"};
-  for (const std::vector<Index>& rows : std::span(nearest).first(data.table.rows())) {
-    std::string& text = column.texts.emplace_back();
-    for (const Index row : rows)
-      text += fmt::format("{}{} ({})", text.empty() ? "" : "; ", row_title(data, row),
-                          label_text(labels, row));
-  }
-  return column;
 }
 
 // Beside 0.25, the cell 0.50 is the class 0.5. But 2.10 is not 2.1 if it is a class itself.
@@ -189,9 +178,7 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
   if (needs_covers()) columns.push_back(outlier_column(labels, covers));
   if (extras_.explain)
     columns.push_back(reasons(Subset(samples, all_indices(results.rows())).samples(), results));
-  if (extras_.explain && labels != nullptr)
-    columns.push_back(like_column(data, nearest_labeled(context_, model_, samples, *labels),
-                                  targets_of(*labels, model_.options().task, samples.rows())));
+  if (extras_.explain && labels != nullptr) columns.push_back(likes(data, *labels));
   std::vector<std::string> answers;
   if (fills_target_) answers = add_answers(data.table, *labels, model_.options().task, columns);
   const TargetKind& kind = model_.data().kind();
@@ -250,6 +237,28 @@ OutputColumn ResultFile::outlier_column(const Labels* labels, std::span<const Co
     column.texts.emplace_back(covers[row] == Cover::outlier && !is_given(labels, row) ? "yes"
                                                                                       : "no");
   n_outliers_ += std::ranges::count(column.texts, "yes");
+  return column;
+}
+
+void ResultFile::take_likes_from(const Dataset& sample, const Labels& labels) {
+  sample_ = &sample;
+  sample_labels_ = &labels;
+}
+
+OutputColumn ResultFile::likes(const Dataset& data, const Labels& labels) const {
+  const Dataset& known = sample_ != nullptr ? *sample_ : data;
+  const Labels& known_labels = sample_ != nullptr ? *sample_labels_ : labels;
+  const std::vector<std::vector<Index>> nearest = nearest_labeled(
+      context_, model_, known.features.samples(), known_labels, data.features.samples(),
+      [&](Index row) { return known.table.row_at(data.table.position(row)); });
+  const Targets targets = targets_of(known_labels, model_.options().task, known_labels.rows());
+  OutputColumn column{"ulmus_like"};
+  for (const std::vector<Index>& rows : std::span(nearest).first(data.table.rows())) {
+    std::string& text = column.texts.emplace_back();
+    for (const Index row : rows)
+      text += fmt::format("{}{} ({})", text.empty() ? "" : "; ", row_title(known, row),
+                          label_text(targets, row));
+  }
   return column;
 }
 

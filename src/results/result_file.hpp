@@ -22,6 +22,10 @@ class ResultFile {
              const std::filesystem::path& path, TargetColumn target = TargetColumn::unchanged);
 
   bool needs_covers() const { return extras_.accept || extras_.interval; }
+  // For batches whose model was fitted to a sample: the rows that they are said to be like are the
+  // sample's. Both must outlive it.
+  void take_likes_from(const Dataset& sample, const Labels& labels);
+
   // `labels` are those that the model was fitted to, or null for new rows. `covers` has an entry
   // for each row, if it needs them. Any `columns` are written after the results.
   void add(const Dataset& data, const Matrix<double>& results, const Labels* labels,
@@ -36,6 +40,7 @@ class ResultFile {
   OutputColumn check_column(const Acceptance& acceptance, const Labels* labels);
   void note_acceptance(double rate, bool has_many_outliers, Summary& summary) const;
   OutputColumn outlier_column(const Labels* labels, std::span<const Cover> covers);
+  OutputColumn likes(const Dataset& data, const Labels& labels) const;
   OutputColumn reasons(const Samples& samples, const Matrix<double>& results);
 
   const Context& context_;
@@ -47,6 +52,8 @@ class ResultFile {
   std::filesystem::path input_;
   std::vector<SortedFile> files_;
   Summary on_files_;
+  const Dataset* sample_ = nullptr;
+  const Labels* sample_labels_ = nullptr;
   Summary warnings_;
   Index n_outliers_ = 0;
   // For each class, of the rows without a label. Rows of tags count as the first.

@@ -100,15 +100,20 @@ DataFileContents with_earlier_files(const Context& context, const std::string& s
 
 }  // namespace
 
+DataFileContents contents_of(const Context& context, Table table, const ReadRequest& request) {
+  DataFileContents contents{interpret(std::move(table), request)};
+  const Table& read = contents.data.table;
+  complete(context, request, read.sampling ? read.sampling->n_rows : read.rows(), contents);
+  return contents;
+}
+
 DataFileContents read_contents(const Context& context, const std::string& source,
                                const ReadRequest& request) {
   Table table = read_table(open_file(source, request.options),
                            {request.options, request.layout, context.max_memory});
-  if (!request.options.learn_from.empty())
-    return with_earlier_files(context, source, std::move(table), request);
-  DataFileContents contents{interpret(std::move(table), request)};
-  complete(context, request, contents.data.table.rows(), contents);
-  return contents;
+  return request.options.learn_from.empty()
+             ? contents_of(context, std::move(table), request)
+             : with_earlier_files(context, source, std::move(table), request);
 }
 
 OutputColumn labels_column(std::string name, std::vector<std::string> cells, Task task) {

@@ -13,8 +13,12 @@ struct DataFileContents {
   Summary summary{};
   Polls polls{};
   Task task = Task::classify;
-  std::string unit{};  // Of the values, if their cells spell one.
+  std::string unit{};     // Of the values, if their cells spell one.
+  ReadOptions reading{};  // Set for a sample, whose file is read again for its other rows.
 };
+
+// Of a table that has been read, and learns from no other file.
+DataFileContents contents_of(const Context& context, Table table, const ReadRequest& request);
 
 DataFileContents read_contents(const Context& context, const std::string& source,
                                const ReadRequest& request);

@@ -4,7 +4,6 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
 from .. import _core
@@ -72,20 +71,13 @@ def _typed_column(name: str, column: Any, decimal: str, are_categories: bool) ->
 
 
 class Columns:
-    """A Parquet table, which is read whole only when it is asked for."""
+    """A Parquet table, or a batch of one. `lengths` are those of its vectors."""
 
-    def __init__(self, parts: tuple[Part, ...]) -> None:
-        self.parts = parts
+    def __init__(self, table: Any, lengths: dict[str, int], first_line: int = 1) -> None:
+        self.table, self.first_line = table, first_line
+        self.fields = self._flattened(table, lengths)
 
-    @cached_property
-    def table(self) -> Any:
-        return _joined([part.with_keys(part.open().read()) for part in self.parts])
-
-    @cached_property
-    def fields(self) -> list[tuple[str, Any]]:
-        return self.flattened(self.table, _vector_lengths([self.table]))
-
-    def flattened(self, table: Any, lengths: dict[str, int]) -> list[tuple[str, Any]]:
+    def _flattened(self, table: Any, lengths: dict[str, int]) -> list[tuple[str, Any]]:
         # pandas stores its index last, where it would be taken for the target.
         index = (table.schema.pandas_metadata or {}).get("index_columns", [])
         named = zip(table.column_names, table.columns, strict=True)
@@ -107,26 +99,29 @@ class Columns:
         return fields
 
     def column(self, field: int, lines: list[int]) -> Any:
-        return self.fields[field][1].take(pa.array([line - 1 for line in lines], pa.int64()))
+        return self.fields[field][1].take(pc.subtract(pa.array(lines, pa.int64()), self.first_line))
 
     def values(self, field: int, lines: list[int]) -> list[Any]:
         return self.column(field, lines).to_pylist()
 
 
-def _typed_columns(table: Any, fields: list[tuple[str, Any]], decimal: str) -> list[Any]:
+def _batch(source: Columns, decimal: str, continues: bool = False) -> Batch:
     """Parquet has dictionaries only of texts, so pandas declares other categories by itself."""
-    declared = (table.schema.pandas_metadata or {}).get("columns", [])
+    declared = (source.table.schema.pandas_metadata or {}).get("columns", [])
     categories = {c.get("field_name") for c in declared if c.get("pandas_type") == "categorical"}
-    return [_typed_column(name, column, decimal, name in categories) for name, column in fields]
+    columns = [
+        _typed_column(name, column, decimal, name in categories) for name, column in source.fields
+    ]
+    return Batch(source, columns, continues=continues, notes=source.notes)
 
 
 def read(data: bytes, path: bytes, decimal: str, max_bytes: float) -> Batch:
-    source = Columns(parts := parts_at(path) if path else (Part(data),))
-    advice = "raise --max-memory, or train on fewer rows and predict the others to a .csv file"
+    parts = parts_at(path) if path else (Part(data),)
+    advice = "raise --max-memory"
     require_memory(stated := sum(map(stated_bytes, parts)), max_bytes, advice)
     require_memory(stated + repeated_bytes(parts), max_bytes, advice)
-    columns = _typed_columns(source.table, source.fields, decimal)
-    return Batch(source, columns, notes=source.notes)
+    table = _joined([part.with_keys(part.open().read()) for part in parts])
+    return _batch(Columns(table, _vector_lengths([table])), decimal)
 
 
 def memory_needed(path: bytes) -> float:
@@ -143,23 +138,23 @@ def _tables(
             yield part.with_keys(pa.table(batch))
 
 
-def batches(path: bytes, batch_bytes: int, decimal: str) -> Iterator[Batch]:
-    source = Columns(parts := parts_at(path))
-    n_left = sum(part.open().metadata.num_rows for part in parts)
-    if not n_left:
-        yield Batch(source, [])
+def batches(path: bytes, batch_bytes: int, max_rows: int, decimal: str) -> Iterator[Batch]:
+    parts = parts_at(path)
+    n_all = sum(part.open().metadata.num_rows for part in parts)
+    if not n_all:
+        yield Batch(Columns(pa.table({}), {}), [])
     empty = _joined([part.with_keys(part.open().schema_arrow.empty_table()) for part in parts])
     nested = [
         field.name for field in empty.schema if field.type.num_fields or _is_tensor(field.type)
     ]
     lengths = _vector_lengths(_tables(parts, 1024, nested) if nested else [])
     # A batch of text swells to eight times its bytes.
-    n_rows = max(int(8 * batch_bytes * n_left / memory_needed(path)), 100)
+    n_rows = max(min(int(8 * batch_bytes * n_all / memory_needed(path)), max_rows), 100)
+    n_read = 0
     for table in _tables(parts, n_rows):
-        n_left -= len(table)
-        table = _joined([empty, table]) if len(parts) > 1 else table
-        columns = _typed_columns(table, source.flattened(table, lengths), decimal)
-        yield Batch(source, columns, continues=n_left > 0, notes=source.notes)
+        source = Columns(_joined([empty, table]) if len(parts) > 1 else table, lengths, n_read + 1)
+        n_read += len(table)
+        yield _batch(source, decimal, continues=n_read < n_all)
 
 
 def _of_one_type(values: list[Any]) -> list[Any]:
@@ -206,7 +201,7 @@ def write(output: Output) -> bytes:
     ):
         table = source.table
         table = table.drop_columns([name for name in table.column_names if name in output.replaced])
-        rows = {line - 1: k for k, line in enumerate(output.lines)}
+        rows = {line - source.first_line: k for k, line in enumerate(output.lines)}
         places = pa.array([rows.get(row) for row in range(len(table))], pa.int64())
         for column in output.columns:
             if column.field is None:

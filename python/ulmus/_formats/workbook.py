@@ -167,7 +167,5 @@ def write(output: Output) -> bytes:
             "worksheets; to keep those, save the workbook as .xlsx first"
         )
     if isinstance(earlier, Worksheet) and earlier.package and earlier.has_other_parts:
-        return xlsx_answers.with_sheet(
-            earlier.package, earlier, xlsx_new.new_workbook(output, SHEET_NAME), output
-        )
+        return xlsx_answers.with_sheet(earlier.package, earlier, output)
     return xlsx_new.new_workbook(output, SHEET_NAME if output.is_sheet else "labelled")

@@ -44,6 +44,18 @@ def serialized(root: Any) -> bytes:
     return require("lxml.etree", "files").tostring(root, encoding="UTF-8", standalone=True)
 
 
+def packed(parts: Mapping[str, Iterable[bytes]], *, is_saved_often: bool) -> bytes:
+    """An archive of parts that come in pieces. Compression would be most of a frequent save's time,
+    and beyond the quickest it gains little."""
+    result = io.BytesIO()
+    method = zipfile.ZIP_STORED if is_saved_often else zipfile.ZIP_DEFLATED
+    with zipfile.ZipFile(result, "w", method, compresslevel=1) as archive:
+        for name, pieces in parts.items():
+            with archive.open(name, "w") as written:
+                written.writelines(pieces)
+    return result.getvalue()
+
+
 def checked_archive(data: bytes) -> zipfile.ZipFile | None:
     """None for a workbook that is no zip archive. Refuses any that unpacks to too much."""
     if not data.startswith(b"PK"):
@@ -104,15 +116,12 @@ class Package:
             c.get("fullCalcOnLoad") in ("1", "true") for c in self.workbook.iter("{*}calcPr")
         )
 
-    def with_parts(self, changed: Mapping[str, Iterable[bytes]]) -> bytes:
-        """The same archive, but for these parts, which come in pieces."""
-        result = io.BytesIO()
-        with zipfile.ZipFile(result, "w") as copy:
-            for name, part in self.parts.items():
-                entry = zipfile.ZipInfo(part.filename, part.date_time)
-                entry.compress_type = zipfile.ZIP_DEFLATED
-                with copy.open(entry, "w") as written:
-                    written.writelines(
-                        changed[name] if name in changed else [self.archive.read(part)]
-                    )
-        return result.getvalue()
+    def with_parts(
+        self, changed: Mapping[str, Iterable[bytes]], *, is_saved_often: bool = False
+    ) -> bytes:
+        """The same archive, but for these parts."""
+        parts = {
+            part.filename: changed[name] if name in changed else map(self.archive.read, [part])
+            for name, part in self.parts.items()
+        }
+        return packed(parts, is_saved_often=is_saved_often)

@@ -133,8 +133,11 @@ bool has_lines(std::string_view text, Index count) {
 }
 
 // The first batch decides how the file is spelt.
-void read_delimited_batches(Source& source, const ReadRequest& request, Index batch_bytes,
+void read_delimited_batches(Source& source, const ReadRequest& request, BatchSize size,
                             const VisitBatch& visit) {
+  const Index line_bytes =
+      std::ssize(source.head()) / (std::ranges::count(source.head(), '\n') + 1);
+  const Index batch_bytes = std::min(size.bytes, size.rows * (line_bytes + 1));
   Recoder recoder(request.options.encoding, "UTF-8");
   std::string text;
   std::shared_ptr<TextTable> first;
@@ -179,7 +182,6 @@ Format delimited_format() {
           .read = read_delimited,
           .read_labels = read_delimited_labels,
           .read_batches = read_delimited_batches,
-          .batch_obstacle = label_file_obstacle,
           .open_writer = open_delimited_writer,
           .sheet_bytes = delimited_sheet};
 }

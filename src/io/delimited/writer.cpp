@@ -164,7 +164,7 @@ std::string results_text(const Table& table, const Results& results, const fs::p
     writer.add_subheaders(std::ssize(names));
   }
   for (Index row = 0; row < results.values.rows() + table.n_total_rows; ++row) {
-    if (writer.is_array()) writer.add(std::to_string(table.first_row + row + 1));
+    if (writer.is_array()) writer.add(std::to_string(table.position(row) + 1));
     writer.add_input(row, row < std::ssize(results.answers) ? results.answers[row] : "");
     if (is_blank(results, row)) {
       for (std::size_t k = 0; k < names.size(); ++k) writer.add("");
@@ -189,7 +189,7 @@ std::string delimited_sheet(const Sheet& sheet, const fs::path& path) {
   for (const OutputColumn& column : sheet.added) writer.add(column.name);
   writer.end_row();
   for (Index i = 0; i < std::ssize(sheet.rows); ++i) {
-    writer.add(std::to_string(sheet.rows[i] + 1));
+    writer.add(std::to_string(sheet.table.position(sheet.rows[i]) + 1));
     writer.add_input(sheet.rows[i]);
     writer.add_cells(sheet.added, i);
     writer.end_row();

@@ -25,7 +25,7 @@ Phrase npy_obstacle(const Source& source) {
   return phrase("{} comes with {}", option("labels"), option("target"));
 }
 
-void read_npy_batches(Source& source, const ReadRequest& /*request*/, Index batch_bytes,
+void read_npy_batches(Source& source, const ReadRequest& /*request*/, BatchSize batch_size,
                       const VisitBatch& visit) {
   const NpyHeader header = parse_npy_header(source.head());
   std::string bytes;
@@ -34,19 +34,21 @@ void read_npy_batches(Source& source, const ReadRequest& /*request*/, Index batc
   const Index n_rows = header.shape[0];
   const Index row_bytes = element_count({header.shape[1], header.type.size});
   if (n_rows < 1) fail("the array is empty");
-  serial_chunks(n_rows, batch_bytes / row_bytes + 1, [&](Index first, Index count) {
-    const std::size_t size = count * row_bytes;
-    if (bytes.size() <= size) source.take(size + 1 - bytes.size(), bytes);
-    if (bytes.size() < size || (first + count == n_rows && bytes.size() > size)) {
-      fail("the array's size does not match its shape; the file is damaged or cut short");
-    }
-    Table table = array_table(dense_array(std::string_view(bytes).substr(0, size), header.type,
-                                          {count, header.shape[1]}, false));
-    table.first_row = first;
-    table.continues = first + count < n_rows;
-    bytes.erase(0, size);
-    visit(std::move(table));
-  });
+  serial_chunks(
+      n_rows, std::min(batch_size.bytes / row_bytes + 1, batch_size.rows),
+      [&](Index first, Index count) {
+        const std::size_t size = count * row_bytes;
+        if (bytes.size() <= size) source.take(size + 1 - bytes.size(), bytes);
+        if (bytes.size() < size || (first + count == n_rows && bytes.size() > size)) {
+          fail("the array's size does not match its shape; the file is damaged or cut short");
+        }
+        Table table = array_table(dense_array(std::string_view(bytes).substr(0, size), header.type,
+                                              {count, header.shape[1]}, false));
+        table.first_row = first;
+        table.continues = first + count < n_rows;
+        bytes.erase(0, size);
+        visit(std::move(table));
+      });
 }
 
 // Whole numbers if all classes are, else text. The position after the last class gives -1 or "".
@@ -116,6 +118,7 @@ class NpyWriter final : public ResultWriter {
 Format npy_format() {
   return {.description = "a NumPy array",
           .extensions = {".npy"},
+          .has_arrays = true,
           .recognizes = [](Source& source) { return source.head().starts_with(npy_magic); },
           .read =
               [](Source& source, const ReadRequest& /*request*/) {

@@ -86,6 +86,10 @@ void collect_markers(TargetCells& target, CellAt cell_at) {
 
 }  // namespace
 
+std::vector<Index> TargetCells::in_file(const std::vector<Index>& rows) const {
+  return positions.empty() ? rows : take(positions, rows);
+}
+
 TargetCells column_targets(const Table& table, Index column, const ReadRequest& request) {
   const bool is_text = table.has_text(column);
   Summary on_units;

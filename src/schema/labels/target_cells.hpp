@@ -32,6 +32,10 @@ struct TargetCells {
   std::map<Index, Vote> repeated{};
   // The unit that the cells of a quantity spelt, if any.
   std::string unit{};
+  // If the rows are a sample, their positions in the file, by which messages name them.
+  std::vector<Index> positions{};
+
+  std::vector<Index> in_file(const std::vector<Index>& rows) const;
 };
 
 TargetCells column_targets(const Table& table, Index column, const ReadRequest& request);

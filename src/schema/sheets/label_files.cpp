@@ -119,6 +119,7 @@ void overlay(const TargetCells& upper, TargetCells& lower, Beneath beneath, Summ
   const Index n_rows = std::ssize(upper.cells);
   const bool has_labels = !std::ranges::all_of(lower.cells, &std::string::empty);
   join_units(upper, lower);
+  lower.positions = upper.positions;
   lower.cells.resize(n_rows);
   if (!upper.provenance.empty()) lower.provenance.resize(n_rows);
   if (!upper.reviewed.empty()) lower.reviewed.resize(n_rows);
@@ -148,9 +149,9 @@ void overlay(const TargetCells& upper, TargetCells& lower, Beneath beneath, Summ
     warn(summary, {},
          phrase("the review shows other labels than {} for {}; as they were left untouched there, "
                 "they are not used",
-                whose, shown_rows(outdated)));
+                whose, shown_rows(upper.in_file(outdated))));
   }
-  warn_of_overruled(overruled, whose, summary);
+  warn_of_overruled(upper.in_file(overruled), whose, summary);
   if (overruled.empty() || beneath == Beneath::data) return;
   summary.messages.back().advice.push_back(
       phrase("if the files are different people's, name those in a column ulmus_annotator"));
@@ -238,8 +239,8 @@ void MergedAnswers::merge(std::span<const Table* const> sheets,
 
 void MergedAnswers::add(const TargetCells& answers, Summary& summary) {
   overlay(answers, labels_, Beneath::files, summary);
-  warn_of_overruled(add_votes(answers.polls, task_, uncounted_), "that person's earlier files",
-                    summary);
+  warn_of_overruled(answers.in_file(add_votes(answers.polls, task_, uncounted_)),
+                    "that person's earlier files", summary);
   settle_disputes(answers, labels_.polls);
   for (const auto& [row, vote] : answers.repeated) labels_.repeated[row] = vote;
 }

@@ -27,8 +27,8 @@ SharedUse use_of(const Table& sheet, const Table& table, std::vector<SharedColum
   // This column is all that the rows can be found by.
   if (shared.empty() && !row_number_column(sheet) && sheet.rows() != table.rows())
     return SharedUse::repeats;
-  const RowMatches matches = match_rows(
-      sheet, rows, stated_rows(sheet, rows, table.rows(), !shared.empty()), table, shared);
+  const RowMatches matches =
+      match_rows(sheet, rows, stated_rows(sheet, rows, table, !shared.empty()), table, shared);
   const std::vector<std::string> names = table.names();
   const bool is_usual_target =
       std::all_of(names.begin() + column.in_table + 1, names.end(), is_ulmus_column);
@@ -111,19 +111,24 @@ SheetColumns sheet_columns(const Table& sheet, const Table& table) {
   return columns;
 }
 
-std::vector<Index> stated_rows(const Table& sheet, const std::vector<Index>& rows, Index n_rows,
-                               bool has_cells) {
+Index stated_position(const Table& sheet, Index row, Index numbers) {
+  return parse_index(canonical(sheet.text->cell(row, numbers), sheet.dialect.decimal)).value_or(0) -
+         1;
+}
+
+std::vector<Index> stated_rows(const Table& sheet, const std::vector<Index>& rows,
+                               const Table& table, bool has_cells) {
+  const Index n_rows = table.sampling ? table.sampling->n_rows : table.rows();
   const std::optional<Index> numbers = row_number_column(sheet);
   if (!numbers && !has_cells) require_label_count(sheet.rows(), n_rows);
   if (!numbers) return sheet.rows() == n_rows ? rows : std::vector<Index>(rows.size(), -1);
   std::vector<Index> stated;
   for (const Index i : rows) {
-    const std::string_view cell = sheet.text->cell(i, *numbers);
-    const Index row = parse_index(canonical(cell, sheet.dialect.decimal)).value_or(0);
-    const bool exists = row >= 1 && row <= n_rows;
-    if (!exists && !has_cells)
-      fail_at(sheet.place(i, *numbers), "{} is not a row from 1 to {}", shown(cell), n_rows);
-    stated.push_back(exists ? row - 1 : -1);
+    const Index position = stated_position(sheet, i, *numbers);
+    if ((position < 0 || position >= n_rows) && !has_cells)
+      fail_at(sheet.place(i, *numbers), "{} is not a row from 1 to {}",
+              shown(sheet.text->cell(i, *numbers)), n_rows);
+    stated.push_back(table.row_at(position));
   }
   return stated;
 }

@@ -124,7 +124,7 @@ std::vector<Index> SheetReader::find_rows(const Table& sheet, Index answers,
              std::ssize(shared) + 1 == table_.cols()) {
     target = table_.cols() - 1;
   }
-  std::vector<Index> stated = stated_rows(sheet, rows, table_.rows(), !shared.empty());
+  std::vector<Index> stated = stated_rows(sheet, rows, table_, !shared.empty());
   const RowMatches matches = match_rows(sheet, rows, stated, table_, shared);
   if (!matches.rewritten.empty()) {
     const std::vector<std::string> names = transformed(
@@ -167,8 +167,10 @@ TargetCells SheetReader::read(const Table& sheet, const std::string& earlier_nam
                     given.cells, summary);
   given.provenance = read_asked(sheet);
   const std::vector<Index> rows = answered_rows(given);
-  return placed_answers(sheet, given, rows, find_rows(sheet, answers, rows, summary),
-                        table_.rows());
+  TargetCells placed =
+      placed_answers(sheet, given, rows, find_rows(sheet, answers, rows, summary), table_.rows());
+  if (table_.sampling) placed.positions = table_.sampling->positions;
+  return placed;
 }
 
 std::vector<Index> answered_rows(const TargetCells& given) {
