@@ -2,6 +2,7 @@
 // do without; the default's stages; the reader; and the approximate search's recall.
 // benchmarks/speed runs it. Usage: ulmus_benchmarks NAME DATA [LABELS]
 #include <benchmark/benchmark.h>
+#include <hwy/targets.h>
 #include <sys/resource.h>
 
 #include <iostream>
@@ -97,6 +98,12 @@ void build_l1_graph(benchmark::State& state, const Input& input) {
       bare);
 }
 
+// The caller keeps the BLAS to the same instructions.
+void build_l1_graph_on_avx2(benchmark::State& state, const Input& input) {
+  hwy::DisableTargets(HWY_AVX2 - 1);
+  build_l1_graph(state, input);
+}
+
 // The worst breach of 500 rows' optimality conditions, as a share of the penalty, in float64.
 void measure_breach(benchmark::State& state, const Input& input) {
   const DataFile data = input.read();
@@ -176,10 +183,11 @@ int main(int argc, char** argv) {
       {"fit", ulmus::time_elm_fit},        {"predict", ulmus::time_elm_prediction},
       {"l1_graph", ulmus::build_l1_graph}, {"breach", ulmus::measure_breach},
       {"profile", ulmus::profile_default}, {"read", ulmus::read_table},
-      {"recall", ulmus::measure_recall}};
+      {"recall", ulmus::measure_recall},   {"l1_graph_avx2", ulmus::build_l1_graph_on_avx2}};
   if (argc < 3 || !cases.contains(argv[1])) {
-    std::cerr << "usage: ulmus_benchmarks fit|predict|l1_graph|breach|profile|read|recall DATA "
-                 "[LABELS]\n";
+    std::cerr << "usage: ulmus_benchmarks NAME DATA [LABELS]\nThe names:";
+    for (const auto& [name, run] : cases) std::cerr << ' ' << name;
+    std::cerr << '\n';
     return 2;
   }
   try {

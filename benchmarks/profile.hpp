@@ -67,8 +67,8 @@ inline std::map<std::string, double> profile(const Samples& samples, const Label
           // Each row meets all centres, and the rows of 32 cells.
           {"neighbors_bare", unit * n * (n / cell_rows + 32 * cell_rows) * leading_components},
           {"codes", building - searching},
-          // Two Gram matrices of each row's 30 candidates.
-          {"codes_bare", unit * n * 30 * 30 * (kept_components + leading_components)},
+          // The Gram matrix of each row's 30 candidates.
+          {"codes_bare", unit * n * 30 * 30 * kept_components},
           {"learners", stacking},
           // Laplace learning for five folds and for all labels, in 46 steps.
           {"learners_bare", unit * 6 * 46 * sparse_product},

@@ -119,8 +119,12 @@ std::string data_title(const Arguments& arguments) {
 
 Labeling label_and_report(const Arguments& arguments, const DataFile& data) {
   const std::unique_ptr<SparseMatrix> graph = given_graph(arguments);
-  if (arguments.report.empty())
-    return label(arguments.context, data.samples(), data.labels(), arguments.options, graph.get());
+  if (arguments.report.empty()) {
+    const bool needs_model =
+        !arguments.save.empty() || arguments.extras.explain || data.labels().sampling;
+    return (needs_model ? label : transduce)(arguments.context, data.samples(), data.labels(),
+                                             arguments.options, graph.get());
+  }
   Report page = report(arguments.context, data_title(arguments), data.samples(), data.labels(),
                        arguments.options, graph.get());
   page.save(arguments.report);
@@ -176,7 +180,7 @@ void cluster_rows(const Arguments& arguments, Console& console) {
 void review_labels(const Arguments& arguments, Console& console) {
   validate(arguments.options);
   check_output(arguments.output, arguments);
-  const DataFile data = read(arguments, console);
+  const DataFile data = read_within_memory(arguments, console, !arguments.graph_file.empty());
   const Review result = review(arguments.context, data.samples(), data.labels(), arguments.options,
                                given_graph(arguments).get());
   console.add(result.summary);

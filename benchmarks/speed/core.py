@@ -1,12 +1,16 @@
 """The figures of core.cpp."""
 
+import os
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from ..report import markdown_table
 from . import files
 from .processes import TURNS, core
+
+AVX2_BLAS = {"OPENBLAS_CORETYPE": "Haswell"}
 
 
 def run(folder: Path) -> str:
@@ -16,10 +20,12 @@ def run(folder: Path) -> str:
         "Fitting 4,000 neurons to 60,000 x 784": ("fit", training, "`sgemm` and `ssyrk`"),
         "Predicting 60,000 x 784 with 1,000 neurons": ("predict", training, "Two `sgemm`"),
         "Global L1-graph, MNIST 10k": ("l1_graph", digits, "The Gram matrix's `ssyrk`"),
+        "The same, on AVX2": ("l1_graph_avx2", digits, "The same"),
     }
     lines = []
     for title, (name, inputs, calls) in work.items():
-        turns = [core(name, *inputs)[1] for _ in range(TURNS)]
+        with patch.dict(os.environ, AVX2_BLAS if name.endswith("avx2") else {}):
+            turns = [core(name, *inputs)[1] for _ in range(TURNS)]
         seconds, ratio, memory = (
             np.median([turn[key] for turn in turns]) for key in ("real_time", "ratio", "extra_MB")
         )

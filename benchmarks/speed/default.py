@@ -12,12 +12,11 @@ import numpy as np
 
 from ..report import ROOT, markdown_table
 from . import files
-from .processes import COMMAND, Measure, contender, core, process, race
-from .races import COLUMNS, label
+from .processes import COMMAND, PIP_COMMAND, Measure, contender, core, process, race
+from .races import Results, first_over_next, label
 from .timing import seconds_of
 
 SHORT_TURNS = 15
-Results = dict[str, Measure]
 
 
 @contextmanager
@@ -49,7 +48,7 @@ def _races(folder: Path) -> Iterator[tuple[str, Results]]:
     yield "`label` on the demo, every core busy", busy
     yield "The same, idle", race({"Ulmus": _demo()}, SHORT_TURNS)
     runners = {
-        "`ulmus --version`": _short(Path(sys.executable).with_name("ulmus"), "--version"),
+        "`ulmus --version`": _short(PIP_COMMAND, "--version"),
         "`import numpy`": _short(sys.executable, "-c", "import numpy"),
     }
     yield "Starting the pip command", race(runners, SHORT_TURNS)
@@ -58,12 +57,11 @@ def _races(folder: Path) -> Iterator[tuple[str, Results]]:
     spreading = contender("label_spreading", mnist, files.few_labels(classes), classes)
     medians = race({"Ulmus": partial(label, mnist, classes)})
     yield "`label`, MNIST 70k", medians | {"LabelSpreading, once": spreading}
-    for counts in ((1, 1), (5, 500), (5, 5)):
-        runners = {
-            f"{n:,} classes, {n * count:,} labels": partial(label, *files.clusters(n), count)
-            for n, count in zip((1000, 10), counts, strict=True)
-        }
-        yield "`label`, 10,000 x 32", race(runners)
+    runners = {
+        f"{n:,} classes, {2 * n:,} labels": partial(label, *files.clusters(n), 2)
+        for n in (1000, 10)
+    }
+    yield "`label`, 10,000 x 32", race(runners)
     million = files.synthetic(1_000_000, 50)
     yield "1,000,000 x 50, once", {"Ulmus": label(*million)}
 
@@ -98,14 +96,8 @@ def _unreached(rows: Path, classes: Path, *flags: str) -> str:
 
 
 def run(folder: Path) -> str:
-    lines = []
-    for work, results in _races(folder):
-        (tool, first), *others = results.items()
-        ratio = f"{first.seconds / others[0][1].seconds:.3g}" if others else ""
-        lines += [[work, tool, *first.cells(), ratio]]
-        lines += [["", name, *measure.cells(), ""] for name, measure in others]
     return (
-        f"{markdown_table(['Work', 'Tool', *COLUMNS, 'Time over the next line'], lines)}\n\n"
+        f"{first_over_next(_races(folder))}\n\n"
         "200,000 points of the plane, in two Gaussians six deviations apart with 20 labels, leave "
         f"{_unreached(*files.blobs())}.\nWith `--scale center`, which puts them all in one long "
         f"graph, they leave {_unreached(*files.blobs(), '--scale=center')}."

@@ -1,6 +1,7 @@
 """The inputs, each made once in build/bench/."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -139,6 +140,33 @@ def customers(n_rows: int, n_labels: int, n_numbers: int = 15) -> tuple[Path, Pa
         f"{stem}-classes", lambda: np.concatenate([part["leaves"] == "yes" for part in parts()])
     )
     return _made(f"{stem}-{n_labels}.csv", make), truth
+
+
+def answered_categories(n_rows: int) -> tuple[Path, Path]:
+    """Distinct rows in six columns of ten categories, and a sheet that answers half of them.
+
+    The rows have been sorted anew since the sheet was made.
+    """
+    random = np.random.default_rng(0)
+    codes = random.choice(10**6, n_rows, replace=False)
+    rows = pd.DataFrame({f"c{j}": codes // 10**j % 10 for j in range(6)}).map("v{}".format)
+    sheet = rows.assign(ulmus_row=rows.index + 1, kind=np.where(codes % 2, "yes", "no"))[::2]
+    rows = rows.assign(kind="").sort_values(list(rows))
+    return (
+        _made(f"categories-{n_rows}.csv", partial(rows.to_csv, index=False)),
+        _made(f"categories-{n_rows}-sheet.csv", partial(sheet.to_csv, index=False)),
+    )
+
+
+def texts(folder: Path, name: str, n_rows: int, n_labels: int) -> Path:
+    """A CSV of a sample of the texts, of which the first have their class."""
+
+    def make(path: Path) -> None:
+        rows = pd.read_csv(folder / f"texts/{name}.csv.gz").sample(n_rows, random_state=0)
+        rows.iloc[n_labels:, -1] = None
+        rows.to_csv(path, index=False)
+
+    return _made(f"{name}-{n_rows}-{n_labels}.csv", make)
 
 
 def long_numbers(n_rows: int, n_columns: int) -> Path:

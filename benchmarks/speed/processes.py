@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass
+from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from ..report import ROOT
 
 COMMAND = ROOT / "build/release/ulmus"
+PIP_COMMAND = Path(sys.executable).with_name("ulmus")
 CORE = ROOT / "build/release/benchmarks/ulmus_benchmarks"
 TURNS = 3
 WARMED_BYTES = 2_500_000_000
@@ -46,6 +48,10 @@ def process(*line: object, errors: bool = False) -> tuple[Measure, str]:
             cwd=ROOT,
         )
         return Measure(time.perf_counter() - start, int(peak.read()) * 1024 / 1e6), output.stdout
+
+
+def command(*words: object, executable: Path = COMMAND) -> Measure:
+    return process(executable, *words, "--quiet")[0]
 
 
 def contender(name: str, *arguments: object) -> Measure:

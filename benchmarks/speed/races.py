@@ -1,6 +1,7 @@
 """Ulmus against its peers, and against itself on less work."""
 
 import json
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -9,21 +10,33 @@ import numpy as np
 from ..report import markdown_table
 from . import files
 from .files import TRAINING_ROWS
-from .processes import COMMAND, Measure, contender, core, process, race
+from .processes import COMMAND, Measure, command, contender, core, process, race
 
 COLUMNS = ["Seconds", "Peak MB", "Accuracy"]
+Results = dict[str, Measure]
 
 
 def label(rows: Path, classes: Path, per_class: int = 5) -> Measure:
     """Times the whole `label` command, and scores the rows whose labels it was not given."""
     labels, output = files.few_labels(classes, per_class), files.FOLDER / "labelled.npy"
-    measure, _ = process(COMMAND, "label", rows, "--labels", labels, "-o", output, "--quiet")
+    measure = command("label", rows, "--labels", labels, "-o", output)
     hidden = np.isnan(np.load(labels))
     measure.accuracy = 100 * np.mean((np.load(output) == np.load(classes))[hidden])
     return measure
 
 
-def _against_first(work: str, results: dict[str, Measure]) -> list[list[str]]:
+def first_over_next(races: Iterable[tuple[str, Results]]) -> str:
+    """A table of each work's results."""
+    lines = []
+    for work, results in races:
+        (tool, first), *others = results.items()
+        ratio = f"{first.seconds / others[0][1].seconds:.3g}" if others else ""
+        lines += [[work, tool, *first.cells(), ratio]]
+        lines += [["", name, *measure.cells(), ""] for name, measure in others]
+    return markdown_table(["Work", "Tool", *COLUMNS, "Time over the next line"], lines)
+
+
+def _against_first(work: str, results: Results) -> list[list[str]]:
     first = next(iter(results.values()))
     return [
         [

@@ -31,6 +31,11 @@ struct Labeling {
 ULMUS_API Labeling label(const Context& context, const Samples& samples, const Labels& labels,
                          const Options& options = {}, const SparseMatrix* graph = nullptr);
 
+// The same results, sooner, for a caller that will not predict, explain or save. The model has the
+// estimate and all that trust.hpp needs, and may refuse the rest.
+ULMUS_API Labeling transduce(const Context& context, const Samples& samples, const Labels& labels,
+                             const Options& options = {}, const SparseMatrix* graph = nullptr);
+
 // Fits the ELM autoencoder. See Model::transform and Model::predict_values.
 ULMUS_API Fit fit_autoencoder(const Context& context, const Samples& samples,
                               const Options& options = {});

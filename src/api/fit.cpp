@@ -6,6 +6,21 @@
 #include "papers/autoencoder.hpp"
 
 namespace ulmus {
+namespace {
+
+Labeling label_by(const RecipeEdit& edit, const Context& context, const Samples& samples,
+                  const Labels& labels, const Options& options, const SparseMatrix* graph) {
+  validate(options);
+  Call call(context, options);
+  ModelFit fitted =
+      fit_model(call.job(), checked_inputs(call.job(), samples, labels, graph), {true, edit});
+  summarize_fit(call.job(), samples, fitted);
+  Labeling result = labeling_of(std::move(fitted));
+  result.summary = call.finish();
+  return result;
+}
+
+}  // namespace
 
 Fit fit(const Context& context, const Samples& samples, const Labels& labels,
         const Options& options, const SparseMatrix* graph) {
@@ -18,14 +33,12 @@ Fit fit(const Context& context, const Samples& samples, const Labels& labels,
 
 Labeling label(const Context& context, const Samples& samples, const Labels& labels,
                const Options& options, const SparseMatrix* graph) {
-  validate(options);
-  Call call(context, options);
-  ModelFit fitted = fit_model(call.job(), checked_inputs(call.job(), samples, labels, graph),
-                              {.labels_rows = true});
-  summarize_fit(call.job(), samples, fitted);
-  Labeling result = labeling_of(std::move(fitted));
-  result.summary = call.finish();
-  return result;
+  return label_by({}, context, samples, labels, options, graph);
+}
+
+Labeling transduce(const Context& context, const Samples& samples, const Labels& labels,
+                   const Options& options, const SparseMatrix* graph) {
+  return label_by(for_rows_alone, context, samples, labels, options, graph);
 }
 
 Fit fit_autoencoder(const Context& context, const Samples& samples, const Options& options) {

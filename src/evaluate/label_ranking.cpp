@@ -62,6 +62,12 @@ Review review_labels(const Job& job, const FitInputs& inputs) {
       std::ranges::count_if(ranked.doubts, [](double doubt) { return doubt > 0.5; });
   job.note("{} of {} {} more likely wrong than right.", n_doubted,
            counted(std::ssize(ranked.rows), "label"), n_doubted == 1 ? "is" : "are");
+  if (inputs.sampling != nullptr && inputs.sampling->n_labels_left_out > 0) {
+    warn(job.summary, {},
+         phrase("the sample leaves {} unreviewed",
+                counted(inputs.sampling->n_labels_left_out, "label")),
+         {phrase("review the file in parts")});
+  }
   // Any held-out label shows whether the fit has learned something, fair or not.
   Targets all_fair = fit.given;
   for (Provenance& row : all_fair.provenance) row.asked = Asked::given;

@@ -86,6 +86,7 @@ std::string value_text(const Column& column, double cell) {
 
 Explanation explain(const Context& context, const Model& model, const Samples& samples,
                     MatrixView<const double> probabilities) {
+  require_predictor(model.data());
   if (!can_explain(model)) {
     fail(phrase("this model has no record of its columns' values, so it cannot explain"),
          {phrase("fit it again, and past {} columns with {}", max_profiled_columns,

@@ -245,6 +245,7 @@ ModelFit fit_model(const Job& job, const FitInputs& inputs, const FitRequest& re
     Recipe recipe = choose_recipe(job.options, group.labels.targets, *group.workspace);
     if (!group.labels.names.empty()) trust_names(n_labels, recipe);
     if (request.edit) request.edit(recipe);
+    if (recipe.distiller == Distiller::none) model.can_predict = false;
     std::tie(group.model, group.results) =
         fit_group(inner, recipe, *group.workspace, group.labels,
                   request.labels_rows || model.kind().calibrates_on_rows());

@@ -217,7 +217,21 @@ Eigenpairs largest_eigenpairs(Matrix<double> symmetric, Index count) {
   return {take(pairs.values, falling), take(pairs.vectors, falling)};
 }
 
+bool Cholesky::orthonormalize(Matrix<double>& rows) {
+  Matrix<double> gram(rows.rows(), rows.rows());
+  syrk<double>(rows, Op::plain, gram);
+  const double least = 1e-12 * trace(gram);
+  const std::optional<Cholesky> found = factor(std::move(gram));
+  if (!found || !(found->smallest_eigenvalue() > least)) return false;
+  solve_lower(found->lower_, Op::plain, rows);
+  return true;
+}
+
 void orthonormalize_rows(Matrix<double>& matrix) {
+  // Twice is as exact as Householder's reflections (Yamamoto and others 2015), and far quicker.
+  int n_done = 0;
+  while (n_done < 2 && Cholesky::orthonormalize(matrix)) ++n_done;
+  if (n_done == 2) return;
   const int length = size(matrix.cols());
   const int count = size(matrix.rows());
   const ThreadScope threads(lapack_threads(count, length));

@@ -29,6 +29,9 @@ class Cholesky {
   // (L L')^-1, in both triangles.
   Matrix<double> inverse() const;
   double log_determinant() const;
+  // Divides the rows by the factor of their Gram matrix, which leaves them orthonormal up to an
+  // error that grows with its condition. False, with no change, if they are nearly dependent.
+  static bool orthonormalize(Matrix<double>& rows);
   // The smallest eigenvalue of L L', estimated from above by inverse iteration.
   double smallest_eigenvalue() const;
   // The `count` largest solutions of B v = value L L' v, from B's lower triangle. v' L L' v is 1.

@@ -47,6 +47,7 @@ Matrix<double> Model::predict_proba(const Samples& samples, const Context& conte
 }
 
 Matrix<double> Model::predict_values(const Samples& samples, const Context& context) const {
+  require_predictor(*data_);
   const ThreadScope threads(context);
   if (data_->calibration.is_nonnegative) return model_results(context, *this, samples);
   if (data_->groups.size() > 1) return fused_scores(context, *data_, samples);
@@ -55,6 +56,7 @@ Matrix<double> Model::predict_values(const Samples& samples, const Context& cont
 }
 
 Matrix<double> Model::transform(const Samples& samples, const Context& context) const {
+  require_predictor(*data_);
   const ThreadScope threads(context);
   const auto& [input, predictor, support] = data_->groups[0];
   const MappedRows rows(samples, input);

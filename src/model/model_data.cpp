@@ -23,6 +23,10 @@ void choose_clusters(Matrix<double>& scores) {
 
 }  // namespace
 
+void require_predictor(const ModelData& model) {
+  if (!model.can_predict) fail("transduce() leaves no model for new rows; use label()");
+}
+
 std::vector<Column> joined_columns(const std::vector<GroupModel>& groups) {
   std::vector<Column> columns = groups[0].input.columns;
   for (const GroupModel& other : std::span(groups).subspan(1)) {
@@ -72,6 +76,7 @@ Matrix<double> fused_scores(const Context& context, const ModelData& model,
 Matrix<double> model_results(const Context& context, const Model& model, const Samples& samples) {
   const ThreadScope threads(context);
   const ModelData& data = model.data();
+  require_predictor(data);
   const bool is_fused = data.groups.size() > 1;
   const GroupModel& first = data.groups[0];
   Matrix<double> results =

@@ -53,6 +53,8 @@ struct ModelData {
   std::set<std::string> common_categories{};
   // Whether the classes are clusters. A row then has one or none, and no probabilities.
   bool is_clustering = false;
+  // False if the fit was for its rows' results alone, and left no predictor.
+  bool can_predict = true;
   int format_version = model_format_version;  // Of the file that it was read from.
 
   const TargetKind& kind() const { return kind_of(options.task); }
@@ -60,6 +62,8 @@ struct ModelData {
   // Whether each row has one of the classes, so that a softmax gives its probabilities.
   bool classifies() const { return options.task == Task::classify; }
 };
+
+void require_predictor(const ModelData& model);
 
 // Each column as the group that uses it has it.
 std::vector<Column> joined_columns(const std::vector<GroupModel>& groups);

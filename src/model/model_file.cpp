@@ -245,6 +245,7 @@ ModelData read_model(const TensorReader& file) {
 }
 
 std::string model_bytes(const ModelData& model) {
+  require_predictor(model);
   TensorWriter file;
   Json description{{"classes", model.classes},
                    {"label_type", stored_name(model.label_type)},

@@ -41,6 +41,18 @@ TEST(Auto, RepeatedRowsChangeNothing) {
             1e-4);
 }
 
+TEST(Auto, TransducingGivesTheSameResultsAndNoModelForNewRows) {
+  const Blobs data = blobs(150, 4, 30, 1.2);
+  const Options options{.scale = Scale::center};
+  const Labeling whole = label({}, data.x, data.labels, options);
+  const Labeling quick = transduce({}, data.x, data.labels, options);
+  EXPECT_EQ(gap(quick.transduction, whole.transduction), 0);
+  EXPECT_EQ(estimate(quick.model).value().score, estimate(whole.model).value().score);
+  EXPECT_THROW((void)quick.model.predict(data.x), Error);
+  EXPECT_THROW((void)quick.model.to_bytes(), Error);
+  EXPECT_THROW(quick.model.save(testing::TempDir() + "transduced.ulmus"), Error);
+}
+
 TEST(Auto, KeepsAGivenLabelThatItsNeighboursContradict) {
   Blobs data = blobs(90, 4, 30);
   data.labels.indices[0] = 1;

@@ -81,25 +81,29 @@ TEST(Neighbors, LleWeightsSumToOneAndRebuildTheRow) {
   EXPECT_LT(gap(times(weights, x), x), 0.02);
 }
 
+// Many classes take only as many steps as a bound on the spectral radius asks for.
 TEST(Propagation, SolvesItsLinearSystem) {
-  const Dense x = noise(40, 3);
-  const SparseMatrix weights =
-      symmetrized(gaussian_weights(nearest_neighbors({}, MatrixRows<double>(x), 5), 5, {}));
-  Dense seeds(40, 2);
-  Dense system(40, 40);
-  const std::vector<double> sums = degrees(weights);
-  for_each_entry(weights, [&](Index i, Index j, double weight) {
-    system(i, j) = -weight / std::sqrt(sums[i] * sums[j]);
-  });
-  Dense sources(40, 2);
-  for (const Index row : {0, 1}) {
-    seeds(row, row) = 1;
-    system(row, row) += 1.0 / 3;
-    sources(row, row) = 0.5 / 3;
-    sources(row, 1 - row) = -0.5 / 3;
+  for (const Index n_classes : {2, 70}) {
+    const Index n = 40 + 2 * n_classes;
+    const Dense x = noise(n, 3);
+    const SparseMatrix weights =
+        symmetrized(gaussian_weights(nearest_neighbors({}, MatrixRows<double>(x), 5), 5, {}));
+    Dense seeds(n, n_classes);
+    Dense system(n, n);
+    const std::vector<double> sums = degrees(weights);
+    for_each_entry(weights, [&](Index i, Index j, double weight) {
+      system(i, j) = -weight / std::sqrt(sums[i] * sums[j]);
+    });
+    Dense sources(n, n_classes);
+    for (Index row = 0; row < n_classes; ++row) {
+      seeds(row, row) = 1;
+      system(row, row) += 1.0 / 3;
+      for (Index k = 0; k < n_classes; ++k)
+        sources(row, k) = (seeds(row, k) - ratio(1, n_classes)) / 3;
+    }
+    EXPECT_LT(gap(propagate({}, weights, seeds, {1.0 / 3, 0.01}), solve(system, 1.01, sources)),
+              1e-3);
   }
-  EXPECT_LT(gap(propagate({}, weights, seeds, {1.0 / 3, 0.01}), solve(system, 1.01, sources)),
-            1e-3);
 }
 
 TEST(Propagation, ReachesTheMiddleOfALongPathButNoOtherComponent) {

@@ -1,5 +1,7 @@
 // The learners of tables, against their equations.
 #include "learners/learners.hpp"
+#include "learners/terms/term_variants.hpp"
+#include "learners/terms/tree_grower.hpp"
 #include "linalg/lbfgs.hpp"
 #include "linalg/normalization.hpp"
 #include "plain.hpp"
@@ -118,6 +120,51 @@ TEST(Boosting, FitsAnInteractionThatNoColumnShowsAlone) {
   const Term term =
       fit_boosting({}, data.rows(), Loss::squared, {0, 1, 4, 1, 1, 1}, 200, 0.2, random);
   EXPECT_LT(gap(data.fitted(term), data.y), 0.1);
+}
+
+// Whole descents add up exactly, in any order.
+TEST(Trees, HistogramsGiveTheTreeThatTheRowsGive) {
+  Dense x = noise(3000, 5);
+  for (Index i = 0; i < x.rows(); ++i) x(i, 4) = x(i, 4) > 0.8 ? 1 : 0;
+  const BinnedInputs inputs(MatrixRows<double>(x), 0);
+  for (const Index n_outputs : {1, 3}) {
+    Moments moments(x.rows(), n_outputs, false);
+    for (Index i = 0; i < x.rows(); ++i) {
+      for (Index k = 0; k < n_outputs; ++k)
+        moments.set(i, k, std::round(8 * x(i, k) * x(i, 3) + 4 * x(i, 4)), 1);
+    }
+    const auto grown = [&](double max_histogram_bytes) {
+      Random random(0, Stream::terms);
+      return grow_tree(inputs, moments, {0, 0.6, 6, 3, 1, 0.8}, random, max_histogram_bytes);
+    };
+    const Trees fast = grown(1e9);
+    const Trees direct = grown(0);
+    ASSERT_GT(fast.nodes.size(), 30);
+    ASSERT_EQ(fast.nodes.size(), direct.nodes.size());
+    for (Index i = 0; i < x.rows(); ++i)
+      ASSERT_TRUE(std::ranges::equal(binned_leaf(fast, inputs, i), binned_leaf(direct, inputs, i)));
+  }
+}
+
+TEST(TermVariants, GiveTheOutputsOfTheChangedRows) {
+  const Examples data(200, 4, wave);
+  Random random(0, Stream::terms);
+  std::vector<Term> terms{
+      fit_kernel_elm({}, data.rows(), all_indices(4), {some_prior, 50, 100, 200}, random),
+      fit_boosting({}, data.rows(), Loss::squared, {0, 1, 4, 1, 1, 1}, 30, 0.2, random),
+      fit_forest({}, data.rows(), {0, 1, 30, 1, 0, 1}, 7, random)};
+  terms[1].squared = true;
+  const std::vector<InputChanges> variants{{}, {{0, 0.7}}, {{3, -2}}, {{0, -0.4}, {2, 0.1}}};
+  const TermVariants of_terms(terms);
+  for (Index i = 0; i < 20; ++i) {
+    Dense changed = take(data.x, std::vector(variants.size(), i));
+    for (Index k = 0; k < changed.rows(); ++k) {
+      for (const auto& [input, value] : variants[k]) changed(k, input) = value;
+    }
+    EXPECT_LT(gap(of_terms.outputs(data.x.row(i), variants),
+                  term_outputs({}, terms, MatrixRows<double>(changed))),
+              1e-4);
+  }
 }
 
 TEST(Logistic, RecoversTheSlopesThatMadeTheShares) {

@@ -69,14 +69,16 @@ SparseMatrix fused_weights(const Context& context, const RowSource& features,
   if (candidates.count() > options.candidates) {
     candidates = nearest_of(candidates, options.candidates);
   }
-  parts.push_back(
-      {kernel_codes(context, components, candidates), 2, projected ? 1.0 : 2.0, min_share});
+  // Among so many rows, codes on the components add nothing to those on the features.
+  const double mass = projected && !is_large ? 1 : 2;
+  if (!projected || !is_large)
+    parts.push_back({kernel_codes(context, components, candidates), 2, mass, min_share});
   if (projected) {
     if (square(static_cast<double>(n)) * static_cast<double>(features.cols()) <
         max_search_operations) {
       candidates = nearest_neighbors(context, features, options.candidates);
     }
-    parts.push_back({kernel_codes(context, features, candidates), 2, 1, min_share});
+    parts.push_back({kernel_codes(context, features, candidates), 2, mass, min_share});
   }
   return weighted_union(parts);
 }

@@ -31,10 +31,7 @@ std::optional<Sketch> Sketch::of(In<float> rows) {
     scores = product<float>(directions, Op::plain, sample, Op::transpose);
     Matrix<double> basis =
         converted<double>(product<float>(scores, Op::plain, sample, Op::plain).view());
-    {
-      const ThreadScope serial(1);  // Threads would meet a thousand times, and gain little.
-      orthonormalize_rows(basis);
-    }
+    orthonormalize_rows(basis);
     directions = converted<float>(basis.view());
   }
   scores = product<float>(directions, Op::plain, sample, Op::transpose);
