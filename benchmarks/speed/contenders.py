@@ -176,7 +176,7 @@ def catboost_table(path: str) -> Result:
 
 
 def many_labels(tool: str, path: str, n_labels: str) -> Result:
-    """Times the fit to the first rows, and scores the others."""
+    """Times the fit to the first rows, and scores any others."""
     from catboost import CatBoostClassifier
 
     import ulmus
@@ -189,7 +189,7 @@ def many_labels(tool: str, path: str, n_labels: str) -> Result:
         else CatBoostClassifier(cat_features=categories, verbose=False, allow_writing_files=False)
     )
     seconds, _ = _timed(lambda: model.fit(x[:count], y[:count]))
-    return seconds, _percent(model.predict(x[count:]), y[count:])
+    return seconds, _percent(model.predict(x[count:]), y[count:]) if count < len(y) else np.nan
 
 
 def one_row(tool: str, path: str) -> Result:

@@ -13,6 +13,20 @@ from .timing import seconds_of
 
 SIZES = (20_000, 200_000)
 ROWS_PER_LABEL = 100
+LINES = (
+    "label DATA",
+    "label DATA --explain",
+    "label DATA --report PAGE",
+    "train DATA -o MODEL",
+    "predict MODEL DATA",
+    "evaluate DATA",
+    "review DATA",
+    "suggest DATA",
+    "suggest DATA --find yes",
+    "serve",
+    "cluster DATA --target leaves",
+    "graph DATA",
+)
 
 
 def _serving(rows: Path) -> Measure:
@@ -30,31 +44,14 @@ def _measure(line: str, n_rows: int) -> Measure:
     rows, _ = files.customers(n_rows, n_rows // ROWS_PER_LABEL)
     if line == "serve":
         return _serving(rows)
-    name, *flags = line.split()
     model = files.FOLDER / f"model-{n_rows}.ulmus"
-    words = {
-        "train": [rows, "-o", model],
-        "predict": [model, rows, "-o", files.FOLDER / "output.csv"],
-        "evaluate": [rows],
-    }.get(name, [rows, "-o", files.FOLDER / "output.csv"])
-    return command(name, *words, *(flag.replace("FILE", f"{model}.html") for flag in flags))
+    words = {"DATA": rows, "MODEL": model, "PAGE": model.with_suffix(".html")}
+    return command(*(words.get(word, word) for word in line.split()))
 
 
 def run(_folder: Path) -> str:
     lines = []
-    for line in (
-        "label",
-        "label --explain",
-        "label --report FILE",
-        "train",
-        "predict",
-        "evaluate",
-        "review",
-        "suggest",
-        "suggest --find yes",
-        "serve",
-        "cluster --target leaves",
-    ):
+    for line in LINES:
         small, large = race({f"{n}": partial(_measure, line, n) for n in SIZES}, 1).values()
         ratios = Measure(large.seconds / small.seconds, large.megabytes / small.megabytes)
         seconds, megabytes, _ = zip(small.cells(), large.cells(), strict=True)

@@ -20,7 +20,6 @@ TEST_ROWS = 20_000
 EARLIER_ANSWERS = 3000
 TIMED_ANSWERS = 30
 OUTPUT = files.FOLDER / "output.csv"
-MODEL = files.FOLDER / "model.ulmus"
 pip_command = partial(command, executable=PIP_COMMAND)
 
 
@@ -48,15 +47,15 @@ def _answering(ending: str) -> Measure:
 
 
 def _races(folder: Path) -> Iterator[tuple[str, Results]]:
-    yield "A fit to 4,000 rows of churn", _fits(folder / "tables/churn.csv.gz", 4000, 3)
+    yield "A fit to churn's 5,000 rows", _fits(folder / "tables/churn.csv.gz", 5000, 3)
     for count, n_turns in ((5000, 3), (50_000, 1)):
         rows, _ = files.customers(count + TEST_ROWS, count + TEST_ROWS)
         yield f"A fit to {count:,} customers", _fits(rows, count, n_turns)
 
     rows, _ = files.customers(5000, 5000)
     runners = {
-        "`review`": partial(command, "review", rows, "-o", OUTPUT),
-        "`train`": partial(command, "train", rows, "-o", MODEL),
+        "`review`": partial(command, "review", rows, "-o", "/dev/null"),
+        "`train`": partial(command, "train", rows, "-o", "/dev/null"),
     }
     yield "5,000 labelled customers", race(runners)
     runners = {f"{count} columns": partial(_explaining, count) for count in (200, 20)}

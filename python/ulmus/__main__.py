@@ -1,6 +1,5 @@
 """The command, run in this process so that it can use Python's formats and encoders."""
 
-import gc
 import os
 import signal
 import sys
@@ -13,9 +12,7 @@ def main() -> None:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    status = _core.run_command([os.fsencode(word) for word in ["ulmus", *sys.argv[1:]]])
-    gc.freeze()  # Or the interpreter would search all its objects for cycles as it ends.
-    sys.exit(status)
+    sys.exit(_core.run_command([os.fsencode(word) for word in ["ulmus", *sys.argv[1:]]]))
 
 
 if __name__ == "__main__":

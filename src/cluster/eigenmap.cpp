@@ -25,7 +25,7 @@ Matrix<double> quadratic_form(const Context& context, const SparseMatrix& a,
   Progress progress(context, "Clustering", width);
   serial_chunks(width, 64, [&](Index first, Index count) {
     Matrix<double> strip(hidden.rows(), count);
-    multiply_sparse(a, converted<double>(hidden.view().col_range(first, count)), strip);
+    add_sparse_product(a, converted<double>(hidden.view().col_range(first, count)), strip);
     gemm<double>(hidden.view().col_range(first, width - first), Op::transpose, strip, Op::plain,
                  form.view().row_range(first, width - first).col_range(first, count));
     progress.advance(count);

@@ -4,8 +4,10 @@
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "core/random.hpp"
+#include "core/sparse.hpp"
 #include "linalg/kernels.hpp"
 #include "linalg/lapack.hpp"
+#include "linalg/sparse_products.hpp"
 #include "linalg/tile.hpp"
 
 namespace ulmus {
@@ -15,40 +17,55 @@ constexpr Index sampled_rows = 16'384;
 constexpr Index spare_directions = 24;
 constexpr Index iterations = 5;
 
-// (X - mean)' W (X - mean) basis', features x directions. Each thread takes some of the directions,
-// as a sum of its own for all of them would be as large as wide rows are.
-template <class T>
-Matrix<double> scatter_times(const RowSource& source, std::span<const double> weights,
-                             std::span<const double> mean, const Matrix<double>& basis) {
-  constexpr Index strip = 40;
-  const double unit = std::ranges::max(weights);
+// Turns X basis' into W (X - mean) basis'. These scores sum to zero over all rows, so X' needs no
+// centring of its own.
+void weigh_scores(std::span<const double> weights, std::span<const double> mean_score,
+                  Matrix<double>& scores) {
+  for (Index i = 0; i < scores.rows(); ++i) {
+    axpy<double>(-1, mean_score, scores.row(i));
+    scale_by(weights[i], scores.row(i));
+  }
+}
+
+// These two give (X - mean)' W (X - mean) basis', features x directions.
+Matrix<double> dense_scatter_times(const RowSource& source, std::span<const double> weights,
+                                   std::span<const double> mean, const Matrix<double>& basis) {
+  const Matrix<double> columns = transposed<double>(basis.view());
   std::vector<double> mean_score(basis.rows());
   gemv(basis, Op::plain, mean, mean_score);
-  std::vector<Matrix<T>> directions(divided_up(basis.rows(), strip));
-  std::vector<Matrix<T>> images(directions.size());
-  serial_chunks(source.rows(), source.is_sparse() ? 2048 : tile_rows(source.cols(), 1024),
-                [&](Index begin, Index length) {
-                  const Tile<T> tile(source, begin, length);
-                  parallel_chunks(basis.rows(), strip, [&](Index first, Index count) {
-                    const Index k = first / strip;
-                    if (begin == 0) {
-                      directions[k] = transposed<T>(basis.view().row_range(first, count));
-                      images[k] = Matrix<T>(source.cols(), count);
-                    }
-                    Matrix<T> scores(length, count);
-                    tile.multiply(directions[k], scores);
-                    for (Index i = 0; i < length; ++i) {
-                      for (Index j = 0; j < count; ++j)
-                        scores(i, j) = static_cast<T>(weights[begin + i] / unit *
-                                                      (scores(i, j) - mean_score[first + j]));
-                    }
-                    // The weighted scores sum to zero, so X' needs no centring of its own.
-                    tile.add_transposed_product(scores, images[k]);
-                  });
-                });
+  const Index chunk = std::max<Index>(256, divided_up(source.rows(), 8));
+  std::vector<Matrix<double>> parts(divided_up(source.rows(), chunk));
+  parallel_chunks(source.rows(), chunk, [&](Index begin, Index length) {
+    Matrix<double>& part = parts[begin / chunk] = Matrix<double>(source.cols(), basis.rows());
+    serial_chunks(length, 128, [&](Index first, Index count) {
+      const Tile<double> tile(source, begin + first, count);
+      Matrix<double> scores(count, basis.rows());
+      tile.multiply(columns, scores);
+      weigh_scores(weights.subspan(begin + first), mean_score, scores);
+      tile.add_transposed_product(scores, part);
+    });
+  });
+  for (std::size_t k = 1; k < parts.size(); ++k) axpy<double>(1, parts[k].flat(), parts[0].flat());
+  return std::move(parts[0]);
+}
+
+Matrix<double> sparse_scatter_times(const RowSource& source, std::span<const double> weights,
+                                    std::span<const double> mean, const Matrix<double>& basis) {
+  const Matrix<double> columns = transposed<double>(basis.view());
+  std::vector<double> mean_entries(mean.begin(), mean.end());
+  axpy<double>(1, source.shift(), mean_entries);
+  std::vector<double> mean_score(basis.rows());
+  gemv(basis, Op::plain, mean_entries, mean_score);
   Matrix<double> image(source.cols(), basis.rows());
-  for (Index k = 0; k < std::ssize(images); ++k)
-    copy_into(images[k].view(), image.view().col_range(k * strip, images[k].cols()));
+  serial_chunks(source.rows(), 4096, [&](Index first, Index count) {
+    const SparseMatrix rows = build_rows(
+        count, source.cols(), 0,
+        [&](Index i, std::vector<Entry>& entries) { source.read_entries(first + i, entries); });
+    Matrix<double> scores(count, basis.rows());
+    add_sparse_product(rows, columns, scores);
+    weigh_scores(weights.subspan(first), mean_score, scores);
+    add_sparse_product(transposed(rows), scores, image);
+  });
   return image;
 }
 
@@ -100,16 +117,13 @@ Projection fit_components(const Context& context, const RowSource& source,
                        sample.rows() >= std::max<Index>(4096, 6 * sample.cols());
   const Matrix<double> scatter =
       is_tall ? scatter_matrix(sample, sample_weights, mean) : Matrix<double>();
+  const auto scatter_times = source.is_sparse() ? sparse_scatter_times : dense_scatter_times;
   Matrix<double> image;
   for (Index pass = 0; pass < passes; ++pass) {
     if (pass > 0) basis = transposed<double>(image.view());
     orthonormalize_rows(basis);
-    // The last pass makes up for the rounding of the others. A dense tile's mean may be too large
-    // for that.
-    const auto times =
-        pass + 1 < passes && source.is_sparse() ? scatter_times<float> : scatter_times<double>;
     image = is_tall ? product<double>(scatter, Op::plain, basis, Op::transpose)
-                    : times(sample, sample_weights, mean, basis);
+                    : scatter_times(sample, sample_weights, mean, basis);
     progress.advance();
   }
   const Eigenpairs rotation =

@@ -62,12 +62,15 @@ void iterate_strip(const SparseView<T>& a, std::span<const Step> steps, In<doubl
 
 }  // namespace
 
-void multiply_sparse(const SparseMatrix& a, In<double> b, Out<double> out) {
-  parallel_each(out.rows(), 256, [&](Index i) {
-    std::ranges::fill(out.row(i), 0);
-    for (Index k = a.row_starts[i]; k < a.row_starts[i + 1]; ++k) {
-      axpy<double>(a.values[k], b.row(a.columns[k]), out.row(i));
-    }
+void add_sparse_product(const SparseMatrix& a, In<double> b, Out<double> out) {
+  const SparseView<double> view{a.cols, a.row_starts, a.columns, a.values};
+  parallel_chunks(b.cols(), strip_columns, [&](Index first, Index count) {
+    const PaddedRows<double> x(b.rows(), count);
+    const PaddedRows<double> product(a.rows(), count);
+    copy_into(b.col_range(first, count), x.view().col_range(0, count));
+    copy_into(out.col_range(first, count), product.view().col_range(0, count));
+    relax_rows<double>({view, x.view(), {}, {.earlier = 1}, product.view(), 0, a.rows()});
+    copy_into(product.view().col_range(0, count), out.col_range(first, count));
   });
 }
 

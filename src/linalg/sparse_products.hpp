@@ -11,8 +11,8 @@
 
 namespace ulmus {
 
-// out = a b.
-void multiply_sparse(const SparseMatrix& a, In<double> b, Out<double> out);
+// out += a b.
+void add_sparse_product(const SparseMatrix& a, In<double> b, Out<double> out);
 
 // Whether products with so many columns are slow enough to be worth a looser tolerance.
 bool is_large_product(const SparseMatrix& a, Index n_columns);

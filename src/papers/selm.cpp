@@ -33,7 +33,7 @@ class GraphSystem {
         hidden_(Neurons<double>(layer).apply_all(inputs)),
         targets_(materialize<double>(TargetRows(targets))),
         smoothed_(hidden_.rows(), hidden_.cols()) {
-    multiply_sparse(transposed(laplacian(weights)), hidden_, smoothed_);
+    add_sparse_product(transposed(laplacian(weights)), hidden_, smoothed_);
     if (!as_written_) smoothed_ = product<double>(hidden_, Op::transpose, smoothed_, Op::plain);
   }
 
