@@ -50,8 +50,10 @@ void complete_terms(const Job& job, const InputMap& map, const RowSource& nodes,
                     Inference& inference) {
   const std::vector<double> ones(nodes.rows(), 1);
   Random random(job.options.seed, Stream::neurons);
+  KernelElmOptions options = tuning::distilled_kernel;
+  options.precision = job.options.precision;
   Term term = fit_kernel_elm(job.context, {nodes, inference.remainder, ones}, input_columns(map),
-                             tuning::distilled_kernel, random);
+                             options, random);
   term.name = "graph";
   Matrix<double> logits = term_outputs(job.context, {&term, 1}, nodes);
   axpy<double>(1, inference.term_logits.flat(), logits.flat());

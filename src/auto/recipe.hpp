@@ -30,6 +30,7 @@ struct FitSize {
   const InputMap& map;
   const Targets& targets;  // The rows'.
   Index n_labeled_nodes;
+  Precision precision;
 };
 
 struct RecipeLearner {
@@ -86,6 +87,7 @@ struct Recipe {
   Index max_unlabeled = std::numeric_limits<Index>::max();
   // Folds are held out until they have so many labels.
   Index max_held_out = std::numeric_limits<Index>::max();
+  Precision precision = Precision::automatic;
   Elm elm{};
   // Whether that ELM teaches the unlabelled rows' tags to a student; see self_training.hpp.
   bool self_trains = false;

@@ -81,7 +81,8 @@ Stack make_stack(const Recipe& recipe, const InputMap& map, const Targets& targe
   StackingPrior& prior = stack.prior;
   prior.deviation = value_of(recipe.stacking.deviation);
   for (const RecipeLearner& entry : recipe.learners) {
-    std::optional<Learner> learner = entry.make({map, targets, std::ssize(labeled_rows(given))});
+    std::optional<Learner> learner =
+        entry.make({map, targets, std::ssize(labeled_rows(given)), recipe.precision});
     if (!learner) continue;
     stack.learners.push_back(*std::move(learner));
     stack.names.push_back(entry.name);

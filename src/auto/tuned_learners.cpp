@@ -13,9 +13,10 @@ namespace {
 // A z-score has the order of its rank, so trees need only the rank.
 Index first_tree_feature(const InputMap& map) { return map.tabular ? map.tabular->n_z_scores : 0; }
 
-FitTerm kernel_elm(const InputMap& map, const KernelElmOptions& options) {
-  return [options, columns = input_columns(map)](const Context& context, const LabeledRows& rows,
-                                                 Random& random) {
+FitTerm kernel_elm(const FitSize& size, KernelElmOptions options) {
+  options.precision = size.precision;
+  return [options, columns = input_columns(size.map)](const Context& context,
+                                                      const LabeledRows& rows, Random& random) {
     return fit_kernel_elm(context, rows, columns, options, random);
   };
 }
@@ -140,7 +141,7 @@ std::optional<Learner> share_term(const FitSize& /*size*/) {
 }
 
 std::optional<Learner> class_kernel(const FitSize& size) {
-  return with_kernel_memory(as_class_scores(kernel_elm(size.map, tuning::class_kernel)), size);
+  return with_kernel_memory(as_class_scores(kernel_elm(size, tuning::class_kernel)), size);
 }
 
 std::optional<Learner> logistic(const FitSize& size) {
@@ -160,12 +161,12 @@ std::optional<Learner> class_boosting(const FitSize& size) {
 }
 
 std::optional<Learner> value_kernel(const FitSize& size) {
-  return with_kernel_memory(kernel_elm(size.map, tuning::value_kernel), size);
+  return with_kernel_memory(kernel_elm(size, tuning::value_kernel), size);
 }
 
 std::optional<Learner> root_kernel(const FitSize& size) {
   if (!roots_differ(size.targets)) return std::nullopt;
-  return with_kernel_memory(on_roots(kernel_elm(size.map, tuning::value_kernel)), size);
+  return with_kernel_memory(on_roots(kernel_elm(size, tuning::value_kernel)), size);
 }
 
 std::optional<Learner> value_boosting(const FitSize& size) {

@@ -27,6 +27,19 @@ void weigh_scores(std::span<const double> weights, std::span<const double> mean_
   }
 }
 
+// The entries are left in the source's order, as products need no other.
+SparseMatrix entries_of(const RowSource& source, Index first, Index count) {
+  SparseMatrix rows{.cols = source.cols()};
+  std::vector<Entry> entries;
+  for (Index i = first; i < first + count; ++i) {
+    source.read_entries(i, entries);
+    std::ranges::transform(entries, std::back_inserter(rows.columns), &Entry::column);
+    std::ranges::transform(entries, std::back_inserter(rows.values), &Entry::value);
+    rows.row_starts.push_back(std::ssize(rows.values));
+  }
+  return rows;
+}
+
 // These two give (X - mean)' W (X - mean) basis', features x directions.
 Matrix<double> dense_scatter_times(const RowSource& source, std::span<const double> weights,
                                    std::span<const double> mean, const Matrix<double>& basis) {
@@ -58,9 +71,7 @@ Matrix<double> sparse_scatter_times(const RowSource& source, std::span<const dou
   gemv(basis, Op::plain, mean_entries, mean_score);
   Matrix<double> image(source.cols(), basis.rows());
   serial_chunks(source.rows(), 4096, [&](Index first, Index count) {
-    const SparseMatrix rows = build_rows(
-        count, source.cols(), 0,
-        [&](Index i, std::vector<Entry>& entries) { source.read_entries(first + i, entries); });
+    const SparseMatrix rows = entries_of(source, first, count);
     Matrix<double> scores(count, basis.rows());
     add_sparse_product(rows, columns, scores);
     weigh_scores(weights.subspan(first), mean_score, scores);

@@ -173,6 +173,7 @@ Recipe choose_recipe(const Options& options, const Targets& targets, const Works
                  workspace.given_graph() == nullptr);
   recipe.max_held_out =
       std::min(tuning::max_held_out, tuning::max_held_out_scores / targets.n_outputs());
+  recipe.precision = options.precision;
   return recipe;
 }
 

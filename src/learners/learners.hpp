@@ -60,6 +60,7 @@ struct KernelElmOptions {
   Index max_neurons;
   // ... and the output weights are fitted to at most this many.
   Index max_fitted_rows;
+  Precision precision = Precision::automatic;
 };
 
 // The kernel ELM (Huang and others 2012), on a linear plus a Matérn kernel in which each column has

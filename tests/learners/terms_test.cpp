@@ -93,6 +93,23 @@ TEST(KernelElm, LearnsWhichColumnMattersAndNeedsOnlySomeRowsAsCentres) {
   EXPECT_LT(gap(data.fitted(sampled), data.fitted(exact)), 0.05);
 }
 
+TEST(KernelElm, QuantizesOnlyWhereNoiseHidesIt) {
+  const auto rounding_error = [](const Examples& data) {
+    const auto fitted = [&](Precision precision) {
+      Random random(0, Stream::terms);
+      return data.fitted(fit_kernel_elm({}, data.rows(), all_indices(2),
+                                        {some_prior, 200, 150, 600, precision}, random));
+    };
+    return gap(fitted(Precision::automatic), fitted(Precision::float64));
+  };
+  Examples data(600, 2, wave);
+  EXPECT_EQ(rounding_error(data), 0);
+  data.y = plus(data.y, 0.5, noise(600, 1, 7));
+  const double error = rounding_error(data);
+  EXPECT_GT(error, 0);
+  EXPECT_LT(error, 0.02);
+}
+
 TEST(Forest, AveragesTheLeavesThatARowReaches) {
   const Examples data(200, 3, wave);
   Random random(0, Stream::terms);

@@ -24,13 +24,13 @@ TEST(Lapack, FindsEigenvectorsAmongEqualEigenvalues) {
 
 TEST(Lapack, OrthonormalRowsSpanTheGivenOnesHoweverDependent) {
   using namespace plain;
+  Dense identity(8, 8);
+  for (Index i = 0; i < 8; ++i) identity(i, i) = 1;
   for (const double noise_size : {1.0, 1e-4, 1e-9, 0.0}) {
     const Dense given = low_rank(8, 50, 3, noise_size);
     Dense basis = given;
     orthonormalize_rows(basis);
-    Dense products = times(basis, flip(basis));
-    for (Index i = 0; i < 8; ++i) products(i, i) -= 1;
-    EXPECT_LT(gap(products, Dense(8, 8)), 1e-12) << noise_size;
+    EXPECT_LT(gap(times(basis, flip(basis)), identity), 1e-12) << noise_size;
     EXPECT_LT(gap(times(times(given, flip(basis)), basis), given), 1e-11) << noise_size;
   }
 }

@@ -181,7 +181,7 @@ def test_parquet_past_the_memory_limit_is_refused(run, cell):
     pq.write_table(
         pa.table({"x": column, "y": np.zeros(n_rows, bool)}), "t.parquet", store_schema=False
     )
-    said = run("label", "t.parquet", "--max-memory=200MB", status=1).stderr
+    said = run("evaluate", "t.parquet", "--max-memory=200MB", status=1).stderr
     assert "the limit is 200 MB" in said and "damaged" not in said
     pq.write_table(pa.table({"x": range(10), "y": [0] * 5 + [1] * 5}), "t.parquet")
     assert "Read 10 rows" in run("label", "t.parquet", "--max-memory=200MB").stderr

@@ -149,7 +149,10 @@ def test_parquet_in_batches_gives_what_it_gives_whole(run):
     for ending in ("csv", "parquet"):
         run("predict", "m", "t.parquet", "-o", f"whole.{ending}")
         run("predict", "m", "t.parquet", "-o", f"parts.{ending}", "--max-memory=1MB")
-        assert Path(f"parts.{ending}").read_bytes() == Path(f"whole.{ending}").read_bytes()
+    assert Path("parts.csv").read_bytes() == Path("whole.csv").read_bytes()
+    assert pq.ParquetFile("parts.parquet").num_row_groups > 1
+    assert pq.read_table("parts.parquet").to_pylist() == pq.read_table("whole.parquet").to_pylist()
+    assert pq.read_schema("parts.parquet") == pq.read_schema("whole.parquet")
     flags = ["--method=elm", "--n-hidden=10", "--C=1", "--max-memory=1MB"]
     said = run("train", "t.parquet", *flags, "-o", "m").stderr
     assert "12000 rows with 3 numeric columns" in said.replace(",", "")

@@ -305,12 +305,12 @@ def test_the_memory_limit_bounds_the_sample_wherever_partitions_end():
     x, truth = make_blobs(3000, 200, centers=2, random_state=0)
     y = np.where(np.arange(len(x)) % 30 == 0, truth, -1)
     first, second = (
-        ulmus.dask.SemiSupervisedELMClassifier(n_hidden=50, max_memory=10_000_000).fit(
+        ulmus.dask.SemiSupervisedELMClassifier(n_hidden=50, max_memory=20_000_000).fit(
             da.from_array(x, chunks=(size, 200)), y
         )
         for size in (2000, 700)
     )
-    # A row counts for 10.7 KB, so the limit holds 938.
+    # A row counts for 10.7 KB, so half of the limit holds 938.
     assert 850 < int(re.search(r"took (\d+) of the 3000 rows", first.summary_)[1]) < 1030
     np.testing.assert_array_equal(first.predict_proba(x), second.predict_proba(x))
     assert np.mean(second.transduction_.compute() == truth) > 0.9

@@ -2,15 +2,12 @@
 
 import hashlib
 import json
-import time
 from collections.abc import Collection
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from .._extras import RefusalError, are_installed, require
 from .cache import Cache
@@ -30,7 +27,6 @@ USUAL_CONFIG = {
 }
 # A fingerprint without this is of format 2, whose models must go on getting the same embeddings.
 FINGERPRINT_PREFIX = "3-"
-SECONDS_TO_SETTLE = 5
 
 
 @dataclass(frozen=True)
@@ -53,19 +49,8 @@ def _is_built_here(config: dict[str, Any]) -> bool:
 
 
 def _digest(path: Path) -> bytes:
-    """It is cached by the time of the file's last change, which no program can set back. A file
-    that has only just changed may do so again within that time's grain."""
-    status = path.stat()
-    key = f"{status.st_dev} {status.st_ino} {status.st_size} {status.st_ctime_ns}".encode()
-    is_settled = time.time() - status.st_ctime > SECONDS_TO_SETTLE
-    with closing(Cache("digests", [])) as digests:
-        if (kept := digests.get(key)) is not None:
-            return kept.astype(np.uint8).tobytes()
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").digest()
-        if is_settled:
-            digests.add(key, np.frombuffer(digest, np.uint8))
-        return digest
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def external_weights(weights: Path, extra: str) -> list[Path]:

@@ -10,6 +10,9 @@
 namespace ulmus {
 namespace {
 
+// Quantising costs up to about 0.05% of the targets' variance, which this much noise hides.
+constexpr double min_noise_to_quantize = 0.02;
+
 Matrix<double> centered_targets(const LabeledRows& rows, const std::vector<double>& mean) {
   Matrix<double> targets = rows.targets;
   for (Index i = 0; i < targets.rows(); ++i) axpy<double>(-1, mean, targets.row(i));
@@ -50,6 +53,7 @@ void fit_exactly(const LabeledRows& rows, const KernelParameters& parameters,
 
 // The same on fewer neurons than rows (Nyström's approximation): ridge regression on [h(x) x 1],
 // whose penalty is the noise times the prior's precision. `between` is h at the centres.
+template <class T>
 void fit_on_centers(const Context& context, const LabeledRows& rows,
                     const KernelParameters& parameters, const MaternNeurons& neurons,
                     const Matrix<double>& between, Matrix<double>& output, Term& term) {
@@ -64,7 +68,7 @@ void fit_on_centers(const Context& context, const LabeledRows& rows,
   const double unit = std::ranges::max(rows.weights);
   TileProducts products(m + d + 1, n_outputs);
   const Index tile = std::min(rows.inputs.rows(), max_tile_rows);
-  Matrix<float> design(tile, m + d + 1 + n_outputs);
+  Matrix<T> design(tile, m + d + 1 + n_outputs);
   serial_chunks(rows.inputs.rows(), tile, [&](Index first, Index count) {
     check_cancelled(context);
     parallel_chunks(count, 128, [&](Index begin, Index size) {
@@ -75,7 +79,7 @@ void fit_on_centers(const Context& context, const LabeledRows& rows,
       for (Index i = 0; i < size; ++i) {
         const Index row = first + begin + i;
         const double root = std::sqrt(rows.weights[row] / unit);
-        const auto weighted = [root](double value) { return static_cast<float>(root * value); };
+        const auto weighted = [root](double value) { return static_cast<T>(root * value); };
         auto next =
             std::ranges::transform(hidden.row(i), design.row(begin + i).begin(), weighted).out;
         next = std::ranges::transform(linear.row(i), next, weighted).out;
@@ -83,7 +87,7 @@ void fit_on_centers(const Context& context, const LabeledRows& rows,
         std::ranges::transform(targets.row(row), next + 1, weighted);
       }
     });
-    const MatrixView<const float> filled = design.view().row_range(0, count);
+    const MatrixView<const T> filled = design.view().row_range(0, count);
     products.add(filled.col_range(0, m + d + 1), filled.col_range(m + d + 1, n_outputs));
   });
   Matrix<double> gram = std::move(products.gram);
@@ -125,7 +129,11 @@ Term fit_kernel_elm(const Context& context, const LabeledRows& rows,
     fit_exactly(rows, parameters, neurons, output, term);
   } else {
     const LabeledSubset fitted(rows, random.sample(n, options.max_fitted_rows));
-    fit_on_centers(context, fitted.rows(), parameters, neurons, neurons(centers), output, term);
+    const bool is_rough =
+        options.precision != Precision::float64 && parameters.noise >= min_noise_to_quantize;
+    (is_rough ? fit_on_centers<float> : fit_on_centers<double>)(context, fitted.rows(), parameters,
+                                                                neurons, neurons(centers), output,
+                                                                term);
   }
   term.body = Kernels{layer, std::move(output)};
   term.c = parameters.matern / parameters.noise;
