@@ -24,7 +24,8 @@ std::string reading_line(const CLI::App& command, const std::string& group) {
   std::string line;
   for (const CLI::Option* option : command.get_options()) {
     const bool is_data = option->get_name() == "DATA";
-    if (!is_data && option->get_group() != group && option->get_name() != "--task") continue;
+    const bool shapes_rows = option->get_name() == "--task" || option->get_name() == "--max-memory";
+    if (!is_data && option->get_group() != group && !shapes_rows) continue;
     for (const std::string& value : option->results()) {
       if (!is_data) line += " " + option->get_name();
       if (option->get_expected_max() == 0) continue;

@@ -13,6 +13,11 @@
 namespace ulmus {
 namespace {
 
+// In memory, a table of short numbers takes up to this many times its text, ...
+constexpr double text_swelling = 8;
+// ... and this many times as much again on its way to or from Parquet.
+constexpr double swelling_in_python = 5;
+
 // The first batch decides the kinds of the columns; each has its own categories. An error's row is
 // counted from the start of the file.
 void for_each_batch(const Context& context, const std::string& source, const ReadRequest& request,
@@ -53,7 +58,11 @@ PartSchema survey_batches(const Context& context, const std::string& source,
     // A model's layout has settled the columns already.
     if (!request.layout) merge(schema_of(batch.features.samples()), whole);
     for (const Message& message : batch.summary.messages) {
-      if (message.is_warning() && warning_texts(first.summary).size() < max_warnings)
+      // One warning of a column stands for those of later batches.
+      const bool is_told =
+          message.place != Place() &&
+          std::ranges::count(first.summary.messages, message.place, &Message::place) > 0;
+      if (message.is_warning() && !is_told && warning_texts(first.summary).size() < max_warnings)
         add_once(message, first.summary);
     }
     visit(batch);
@@ -102,8 +111,7 @@ FileSize size_of_file(const std::string& source, const ReadOptions& reading) {
   const double size =
       is_folder ? 0 : static_cast<double>(std::filesystem::file_size(source, not_a_file));
   if (not_a_file) return {};
-  // In memory, a table of short numbers takes up to eight times its text.
-  const double swelling = source.ends_with(".gz") ? 40 : 8;
+  const double swelling = text_swelling * (source.ends_with(".gz") ? 5 : 1);
   const OpenFile file = open_file(source, reading);
   const double stated =
       file.format.memory_needed != nullptr ? file.format.memory_needed(file.source) : 0;
@@ -119,7 +127,8 @@ void warn_of_whole_reading(const Phrase& obstacle, Summary& summary) {
 
 BatchSize batch_size(const Context& context, const Model* model) {
   const double budget = memory_budget(context);
-  BatchSize size{std::clamp<Index>(std::llround(budget / 48), Source::head_size, 32 << 20)};
+  const double text_bytes = budget / 5 / (text_swelling * swelling_in_python);
+  BatchSize size{std::clamp<Index>(std::llround(text_bytes), Source::head_size, 32 << 20)};
   if (model == nullptr) return size;
   // A row has a few sets of results, and its components. Each text or image is held as tokens or
   // pixels, and several times as an embedding.
@@ -139,7 +148,12 @@ std::optional<BatchSize> needed_batches(const Context& context, const std::strin
   if (file.obstacle.empty() && !file.is_array && !reading.label_files.empty())
     file.obstacle = phrase("its labels are in another file");
   const bool embeds = model != nullptr && std::ranges::any_of(model->columns(), has_content);
-  const double swelling = embeds && file.obstacle.empty() ? max_further_swelling : 1;
+  const bool passes_python =
+      model != nullptr && !writes_at_once(output) && (file.is_stated || is_hosted(output));
+  const double swelling = !file.obstacle.empty() ? 1
+                          : embeds               ? max_further_swelling
+                          : passes_python        ? swelling_in_python
+                                                 : 1;
   if (swelling * file.bytes <= memory_budget(context)) return std::nullopt;
   // Batches would save nothing, and reading it whole is refused at once.
   if (file.is_stated && writes_at_once(output)) return std::nullopt;

@@ -56,6 +56,12 @@ double weight_in_cells(const Dataset& data) {
          embedding_cells * n_contents;
 }
 
+Index capacity_for(const Context& context, const Dataset& data) {
+  PartSchema schema;
+  schema.cells_per_row = weight_in_cells(data);
+  return sample_capacity(context, schema);
+}
+
 // What the first batch shows of the columns.
 PartSchema schema_of_first(const Table& batch, const TargetPlace& target, ReadOptions options) {
   options.task = Task::classify;
@@ -233,7 +239,10 @@ DataFileContents contents_within_memory(const Context& context, const std::strin
     }
   }
   DataFileContents contents = read_contents(context, source, {reading, no_layout});
-  if (may_pass_limit && !obstacle.empty()) warn_of_whole_reading(obstacle, contents.summary);
+  if (obstacle.empty()) return contents;
+  const bool is_large_table = !file.is_array && file.obstacle.empty() &&
+                              contents.labels.rows() > capacity_for(context, contents.data);
+  if (may_pass_limit || is_large_table) warn_of_whole_reading(obstacle, contents.summary);
   return contents;
 }
 

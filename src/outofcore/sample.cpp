@@ -61,7 +61,7 @@ std::vector<Index> sampled_rows(const PartSchema& whole, Index capacity, std::ui
 
 Samples screened_sample(const Samples& sample, const PartSchema& whole, Summary& summary) {
   if (sample.rows() == whole.n_rows) return sample;
-  note(summary, "The fit took {} of the {} rows.", sample.rows(), whole.n_rows);
+  note(summary, "The sample took {} of the {} rows.", sample.rows(), whole.n_rows);
   std::vector<Column> columns = sample.columns();
   for (Index j = 0; j < std::ssize(columns); ++j) {
     if (columns[j].kind != ColumnKind::number || whole.columns.at(j).kind != ColumnKind::ignored)

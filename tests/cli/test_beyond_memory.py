@@ -60,7 +60,7 @@ def test_labels_that_the_sample_leaves_out_are_kept(command, rows):
     assert (parts.ulmus_predicted == rows.y)[::2].all()
     assert f"Filled in {N // 2} labels" in said
     low, high = map(float, re.search(r"Shares.*'late' \S+ \((\S+) to (\S+)\)", said).groups())
-    assert low < 100 * np.mean(rows.y == "late") < high < low + 8
+    assert low < 100 * np.mean(rows.y == "late") < high < low + 10
     assert "unreviewed" in command("review", "t.csv", *SMALL, *PLAIN).stderr
 
 
@@ -80,7 +80,7 @@ def test_a_sheet_of_rows_that_have_moved_needs_the_whole_file(command, rows):
     sheet = rows[1:2000:10].assign(ulmus_row=range(2, 2001, 10))
     sheet.to_csv("sheet.csv", index=False)
     rows[::-1].assign(y="").to_csv("t.csv", index=False)
-    parts, said = labelled(command, "--max-memory=2MB", "--labels=sheet.csv", *PLAIN)
+    parts, said = labelled(command, *SMALL, "--labels=sheet.csv", *PLAIN)
     assert "read whole" in said
     assert list(parts.ulmus_predicted[N - 1 - sheet.index]) == list(sheet.y)
 

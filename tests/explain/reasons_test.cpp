@@ -1,3 +1,4 @@
+#include "explain/effects.hpp"
 #include "plain.hpp"
 #include "schema/tables.hpp"
 
@@ -107,6 +108,31 @@ TEST(Reasons, APlantedColumnComesFirstAndSpeaksAgainstTheOtherClass) {
   EXPECT_EQ(to_text(model, explain({}, model, samples, all_b).reasons[0]),
             "plan = monthly (against)");
   EXPECT_ERROR(explain({}, model, samples, Dense(samples.rows(), 3)), "do not fit 60 rows and 2");
+}
+
+TEST(Reasons, UpdatingOneColumnsInputsGivesTheEffectsOfWholeRuns) {
+  const Dense noise = plain::noise(90, 2);
+  const auto [data, labels] = alternating("u;plan;day;v", [&](Index i) {
+    return fmt::format("{};plan {};2024-03-{};{}", noise(i, 0) + static_cast<double>(i % 2), i % 3,
+                       10 + i % 17, i % 4 == 1 ? "" : fmt::format("{}", 50 * noise(i, 1)));
+  });
+  const Samples samples = data.features.samples();
+  const Context context;
+  const std::vector<std::int32_t> outputs(samples.rows(), 1);
+  for (const Method method : {Method::automatic, Method::elm, Method::kelm}) {
+    const Model model = fit({}, samples, labels, {.method = method}).model;
+    ASSERT_TRUE(has_separate_inputs(model.data()));
+    const FittedCells cells(samples, model.columns());
+    const auto found_by = [&](auto find_effects) {
+      Dense effects(samples.rows(), samples.cols());
+      Index row = 0;
+      find_effects({context, model, samples, cells, outputs}, [&](const RowEffects& found) {
+        std::ranges::copy(found.of_columns, effects.row(row++).begin());
+      });
+      return effects;
+    };
+    EXPECT_LT(plain::gap(found_by(incremental_effects), found_by(replacement_effects)), 1e-3);
+  }
 }
 
 TEST(Reasons, APlantedWordComesFirst) {

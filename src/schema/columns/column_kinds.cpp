@@ -143,6 +143,7 @@ void refuse_words(const Table& table, const ColumnChoice& choice, const Matrix<d
     } else if (choice.kind) {
       // A model, or the first of several batches, took it for numbers.
       message.advice = {phrase("correct it"),
+                        phrase("fit with {} to take such cells for gaps", option("missing")),
                         phrase("fit the column as categories with {}", option("categorical"))};
     } else {
       message.advice = {phrase("correct it"),
