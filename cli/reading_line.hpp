@@ -6,7 +6,8 @@
 
 namespace ulmus::cli {
 
-// The words that gave the data, the task and the options of this `group`, each after a blank.
+// The words that gave the data, the task, the memory limit and the options of this `group`, each
+// after a blank.
 std::string reading_line(const CLI::App& command, const std::string& group);
 
 }  // namespace ulmus::cli
