@@ -8,7 +8,7 @@ import pandas as pd
 from ..page import serving
 from ..report import markdown_table
 from . import files
-from .processes import Measure, command, race
+from .processes import COMMAND, PIP_COMMAND, Measure, command, race
 from .timing import seconds_of
 
 SIZES = (20_000, 200_000)
@@ -23,15 +23,17 @@ LINES = (
     "review DATA",
     "suggest DATA",
     "suggest DATA --find yes",
-    "serve",
+    "serve DATA",
     "cluster DATA --target leaves",
     "graph DATA",
 )
+# More labels make a larger model, so the commands that mostly apply it also run without more.
+APPLYING = ("label DATA --explain", "predict MODEL DATA")
 
 
 def _serving(rows: Path) -> Measure:
-    """From the start to the first question."""
-    x = pd.read_csv(rows).iloc[:, :-1]
+    """From writing the data to the first question."""
+    x = pd.read_csv(rows, low_memory=False).iloc[:, :-1]
 
     def start() -> None:
         with serving(x):
@@ -40,23 +42,33 @@ def _serving(rows: Path) -> Measure:
     return Measure(seconds_of(start), float("nan"))
 
 
-def _measure(line: str, n_rows: int) -> Measure:
-    rows, _ = files.customers(n_rows, n_rows // ROWS_PER_LABEL)
-    if line == "serve":
+def _measure(line: str, n_rows: int, labels_grow: bool) -> Measure:
+    n_labels = (n_rows if labels_grow else SIZES[0]) // ROWS_PER_LABEL
+    rows, _ = files.customers(n_rows, n_labels)
+    if line == "serve DATA":
         return _serving(rows)
-    model = files.FOLDER / f"model-{n_rows}.ulmus"
+    model = files.FOLDER / f"model-{n_labels}.ulmus"
     words = {"DATA": rows, "MODEL": model, "PAGE": model.with_suffix(".html")}
-    return command(*(words.get(word, word) for word in line.split()))
+    executable = PIP_COMMAND if "PAGE" in line else COMMAND
+    return command(*(words.get(word, word) for word in line.split()), executable=executable)
+
+
+def _cells(line: str, labels_grow: bool) -> list[str]:
+    small, large = race(
+        {f"{n}": partial(_measure, line, n, labels_grow) for n in SIZES}, 1
+    ).values()
+    seconds, megabytes, _ = zip(small.cells(), large.cells(), strict=True)
+    return [
+        f"`{line}`" + ("" if labels_grow else ", with the same labels"),
+        *seconds,
+        f"{large.seconds / small.seconds:.1f}",
+        *megabytes,
+        megabytes[0] and f"{large.megabytes / small.megabytes:.1f}",
+    ]
 
 
 def run(_folder: Path) -> str:
-    lines = []
-    for line in LINES:
-        small, large = race({f"{n}": partial(_measure, line, n) for n in SIZES}, 1).values()
-        ratios = Measure(large.seconds / small.seconds, large.megabytes / small.megabytes)
-        seconds, megabytes, _ = zip(small.cells(), large.cells(), strict=True)
-        growth = "" if line == "serve" else f"{ratios.megabytes:.1f}"
-        lines.append([f"`{line}`", *seconds, f"{ratios.seconds:.1f}", *megabytes, growth])
+    lines = [_cells(line, True) for line in LINES] + [_cells(line, False) for line in APPLYING]
     sizes = [f"{n:,} rows" for n in SIZES]
     header = [*(f"Seconds, {size}" for size in sizes), "Ratio", *(f"MB, {s}" for s in sizes)]
     return markdown_table(["Command", *header, "Ratio"], lines)
