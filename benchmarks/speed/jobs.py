@@ -37,12 +37,14 @@ def _answering(ending: str) -> Measure:
     """The median request that records an answer, in a sheet that has many already."""
     path, classes = files.customers(10_000, 0)
     x, truth = pd.read_csv(path).iloc[:, :-1], np.load(classes).astype(int)
-    with tempfile.TemporaryDirectory() as folder:
-        with serving(x, "--answers", f"{folder}/answers.{ending}") as page:
-            for label in (0, 1):
-                page.send(np.flatnonzero(truth[:EARLIER_ANSWERS] == label).tolist(), label)
-            page.wait_for_fit()
-            times = [seconds_of(partial(page.answer, truth)) for _ in range(TIMED_ANSWERS)]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        serving(x, "--answers", f"{folder}/answers.{ending}") as page,
+    ):
+        for label in (0, 1):
+            page.send(np.flatnonzero(truth[:EARLIER_ANSWERS] == label).tolist(), label)
+        page.wait_for_fit()
+        times = [seconds_of(partial(page.answer, truth)) for _ in range(TIMED_ANSWERS)]
     return Measure(statistics.median(times), np.nan)
 
 

@@ -21,7 +21,7 @@ def _wider(first: Any, second: Any) -> Any:
 
 
 class Joiner:
-    """A column's type is known only after its last batch, so the batches wait in a nameless file."""
+    """A column's type is known only after its last batch, so batches wait in a nameless file."""
 
     def __init__(self, folder: str) -> None:
         with failing_as("cannot write it"):

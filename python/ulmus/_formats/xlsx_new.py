@@ -89,8 +89,9 @@ def _layout(columns: list[list[Any]], choices: list[str]) -> str:
 def _drop_down(columns: list[list[Any]], choices: list[str]) -> str:
     """Of the classes, beside which a new one may still be typed."""
     last = column_letters(len(columns))
+    cells = f"{last}2:{last}{max(len(columns[0]), 2)}"
     validation = (
-        f'<dataValidation type="list" allowBlank="1" sqref="{last}2:{last}{max(len(columns[0]), 2)}">'
+        f'<dataValidation type="list" allowBlank="1" sqref="{cells}">'
         f"<formula1>classes!$A$1:$A${len(choices)}</formula1></dataValidation>"
     )
     return _listed("dataValidations", [validation]) if choices else ""
