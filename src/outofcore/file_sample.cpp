@@ -6,6 +6,7 @@
 #include "core/content.hpp"
 #include "core/execution.hpp"
 #include "core/files.hpp"
+#include "core/messages.hpp"
 #include "io/drawn_rows.hpp"
 #include "io/output_columns.hpp"
 #include "io/registry.hpp"

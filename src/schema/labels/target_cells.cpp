@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/arrays.hpp"
 #include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "core/tag_cells.hpp"
