@@ -61,12 +61,17 @@ std::string Source::take_text() {
     const std::size_t last_end = bytes.substr(checked).find_last_of("\r\n");
     if (last_end != std::string::npos) line_start = checked + last_end + 1;
     checked = bytes.size();
-    if (checked - line_start > static_cast<std::size_t>(max_record_bytes)) {
-      fail_at({.line = std::ranges::count(bytes, '\n') + 1}, "the record is longer than 64 MiB");
-    }
+    refuse_long_line(bytes, line_start);
   };
   if (file_) file_->read_rest(bytes_, check_last_line);
   return recode(std::exchange(bytes_, {}), options_.encoding, "UTF-8");
+}
+
+void refuse_long_line(std::string_view text, std::size_t line_start, Index lines_before) {
+  if (std::ssize(text.substr(line_start)) > max_record_bytes) {
+    fail_at({.line = lines_before + std::ranges::count(text, '\n') + 1},
+            "the record is longer than 64 MiB");
+  }
 }
 
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options) {

@@ -56,6 +56,9 @@ class Source {
   bool is_folder_ = false;
 };
 
+// Throws if the text's last line, which has this start, is past the limit of a record.
+void refuse_long_line(std::string_view text, std::size_t line_start, Index lines_before = 0);
+
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options);
 
 // What the start of a file's text, in UTF-8, shows of its dialect. Takes off a byte-order mark.
