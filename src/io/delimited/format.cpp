@@ -146,9 +146,10 @@ void read_delimited_batches(Source& source, const ReadRequest& request, BatchSiz
     std::string bytes;
     extent.continues = source.take(std::max<std::size_t>(batch_bytes, text.size()), bytes);
     text += recoder.convert(std::move(bytes), !extent.continues);
-    if (std::ssize(text) > max_record_bytes) {
-      refuse_long_line(text, std::max(text.rfind('\n') + 1, text.rfind('\r') + 1),
-                       extent.lines_before);
+    const std::size_t tail = std::max<Index>(std::ssize(text) - max_record_bytes - 1, 0);
+    if (text.find('\n', tail) == std::string::npos && text.find('\r', tail) == std::string::npos) {
+      refuse_long_line(text, tail, extent.lines_before);
+      if (extent.continues) continue;
     }
     // It takes 100 lines to tell a file's shape.
     if (extent.continues && std::ssize(text) < 2 * max_record_bytes && !has_lines(text, 100))
