@@ -68,7 +68,7 @@ std::string Source::take_text() {
 }
 
 void refuse_long_line(std::string_view text, std::size_t line_start, Index lines_before) {
-  if (std::ssize(text.substr(line_start)) > max_record_bytes) {
+  if (std::ssize(text.substr(line_start)) >= max_record_bytes) {
     fail_at({.line = lines_before + std::ranges::count(text, '\n') + 1},
             "the record is longer than 64 MiB");
   }
