@@ -19,7 +19,8 @@ PAGE_ROWS = 48
 
 
 class Page:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, process_id: int) -> None:
+        self.process_id = process_id
         self.url = urlsplit(url)
         self.state = self.act(action="state")
 
@@ -78,6 +79,6 @@ def serving(x: Any, *options: str) -> Iterator[Page]:
         with subprocess.Popen([*line, data, *options], stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout is not None
-                yield Page(server.stdout.readline().strip())
+                yield Page(server.stdout.readline().strip(), server.pid)
             finally:
                 server.terminate()

@@ -1,5 +1,6 @@
 """Each command's time and memory on ten times the rows, with ten times the labels."""
 
+import time
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,6 @@ from ..page import serving
 from ..report import markdown_table
 from . import files
 from .processes import COMMAND, PIP_COMMAND, Measure, command, race
-from .timing import seconds_of
 
 SIZES = (20_000, 200_000)
 ROWS_PER_LABEL = 100
@@ -34,12 +34,11 @@ APPLYING = ("label DATA --explain", "predict MODEL DATA")
 def _serving(rows: Path) -> Measure:
     """From writing the data to the first question."""
     x = pd.read_csv(rows, low_memory=False).iloc[:, :-1]
-
-    def start() -> None:
-        with serving(x):
-            pass
-
-    return Measure(seconds_of(start), float("nan"))
+    start = time.perf_counter()
+    with serving(x) as page:
+        seconds = time.perf_counter() - start
+        status = Path(f"/proc/{page.process_id}/status").read_text()
+    return Measure(seconds, int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6)
 
 
 def _measure(line: str, n_rows: int, labels_grow: bool) -> Measure:
@@ -63,7 +62,7 @@ def _cells(line: str, labels_grow: bool) -> list[str]:
         *seconds,
         f"{large.seconds / small.seconds:.1f}",
         *megabytes,
-        megabytes[0] and f"{large.megabytes / small.megabytes:.1f}",
+        f"{large.megabytes / small.megabytes:.1f}",
     ]
 
 

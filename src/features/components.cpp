@@ -17,15 +17,29 @@ constexpr Index sampled_rows = 16'384;
 constexpr Index spare_directions = 24;
 constexpr Index iterations = 5;
 
-// Turns X basis' into W (X - mean) basis'. These scores sum to zero over all rows, so X' needs no
-// centring of its own.
-void weigh_scores(std::span<const double> weights, std::span<const double> mean_score,
-                  Matrix<double>& scores) {
-  for (Index i = 0; i < scores.rows(); ++i) {
-    axpy<double>(-1, mean_score, scores.row(i));
-    scale_by(weights[i], scores.row(i));
+// The directions of one pass, laid out to multiply rows X by.
+class PassBasis {
+ public:
+  PassBasis(const Matrix<double>& basis, std::span<const double> mean)
+      : columns_(transposed<double>(basis.view())), mean_score_(basis.rows()) {
+    gemv(basis, Op::plain, mean, mean_score_);
   }
-}
+
+  const Matrix<double>& columns() const { return columns_; }
+
+  // Turns X basis' into W (X - mean) basis'. These scores sum to zero over all rows, so X' needs no
+  // centring of its own.
+  void weigh(std::span<const double> weights, Matrix<double>& scores) const {
+    for (Index i = 0; i < scores.rows(); ++i) {
+      axpy<double>(-1, mean_score_, scores.row(i));
+      scale_by(weights[i], scores.row(i));
+    }
+  }
+
+ private:
+  Matrix<double> columns_;
+  std::vector<double> mean_score_;
+};
 
 // The entries are left in the source's order, as products need no other.
 SparseMatrix entries_of(const RowSource& source, Index first, Index count) {
@@ -43,9 +57,7 @@ SparseMatrix entries_of(const RowSource& source, Index first, Index count) {
 // These two give (X - mean)' W (X - mean) basis', features x directions.
 Matrix<double> dense_scatter_times(const RowSource& source, std::span<const double> weights,
                                    std::span<const double> mean, const Matrix<double>& basis) {
-  const Matrix<double> columns = transposed<double>(basis.view());
-  std::vector<double> mean_score(basis.rows());
-  gemv(basis, Op::plain, mean, mean_score);
+  const PassBasis directions(basis, mean);
   const Index chunk = std::max<Index>(256, divided_up(source.rows(), 8));
   std::vector<Matrix<double>> parts(divided_up(source.rows(), chunk));
   parallel_chunks(source.rows(), chunk, [&](Index begin, Index length) {
@@ -53,8 +65,8 @@ Matrix<double> dense_scatter_times(const RowSource& source, std::span<const doub
     serial_chunks(length, 128, [&](Index first, Index count) {
       const Tile<double> tile(source, begin + first, count);
       Matrix<double> scores(count, basis.rows());
-      tile.multiply(columns, scores);
-      weigh_scores(weights.subspan(begin + first), mean_score, scores);
+      tile.multiply(directions.columns(), scores);
+      directions.weigh(weights.subspan(begin + first), scores);
       tile.add_transposed_product(scores, part);
     });
   });
@@ -64,17 +76,16 @@ Matrix<double> dense_scatter_times(const RowSource& source, std::span<const doub
 
 Matrix<double> sparse_scatter_times(const RowSource& source, std::span<const double> weights,
                                     std::span<const double> mean, const Matrix<double>& basis) {
-  const Matrix<double> columns = transposed<double>(basis.view());
   std::vector<double> mean_entries(mean.begin(), mean.end());
   axpy<double>(1, source.shift(), mean_entries);
-  std::vector<double> mean_score(basis.rows());
-  gemv(basis, Op::plain, mean_entries, mean_score);
+  const PassBasis directions(basis, mean_entries);
   Matrix<double> image(source.cols(), basis.rows());
+  // Each pass reads the rows anew, as keeping those of long texts would take gigabytes.
   serial_chunks(source.rows(), 4096, [&](Index first, Index count) {
     const SparseMatrix rows = entries_of(source, first, count);
     Matrix<double> scores(count, basis.rows());
-    add_sparse_product(rows, columns, scores);
-    weigh_scores(weights.subspan(first), mean_score, scores);
+    add_sparse_product(rows, directions.columns(), scores);
+    directions.weigh(weights.subspan(first), scores);
     add_sparse_product(transposed(rows), scores, image);
   });
   return image;

@@ -40,6 +40,7 @@ std::string Source::head_text() const {
 bool Source::extend_head() {
   if (head_is_all_ || std::ssize(bytes_) >= max_record_bytes) return false;
   head_is_all_ = !file_->read(bytes_.size(), bytes_);
+  refuse_long_line(bytes_);
   return true;
 }
 
@@ -55,23 +56,16 @@ std::string Source::take_bytes() {
 
 std::string Source::take_text() {
   // A small .gz can hold an endless line.
-  std::size_t checked = 0;
-  std::size_t line_start = 0;
-  const auto check_last_line = [&](std::string_view bytes) {
-    const std::size_t last_end = bytes.substr(checked).find_last_of("\r\n");
-    if (last_end != std::string::npos) line_start = checked + last_end + 1;
-    checked = bytes.size();
-    refuse_long_line(bytes, line_start);
-  };
-  if (file_) file_->read_rest(bytes_, check_last_line);
+  if (file_) file_->read_rest(bytes_, [](std::string_view bytes) { refuse_long_line(bytes); });
   return recode(std::exchange(bytes_, {}), options_.encoding, "UTF-8");
 }
 
-void refuse_long_line(std::string_view text, std::size_t line_start, Index lines_before) {
-  if (std::ssize(text.substr(line_start)) >= max_record_bytes) {
-    fail_at({.line = lines_before + std::ranges::count(text, '\n') + 1},
-            "the record is longer than 64 MiB");
-  }
+void refuse_long_line(std::string_view text, Index lines_before) {
+  if (std::ssize(text) < max_record_bytes) return;
+  const std::string_view tail = text.substr(text.size() - max_record_bytes);
+  if (std::ranges::any_of(tail, [](char c) { return c == '\n' || c == '\r'; })) return;
+  fail_at({.line = lines_before + std::ranges::count(text, '\n') + 1},
+          "the record is longer than 64 MiB");
 }
 
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options) {

@@ -35,7 +35,7 @@ class Source {
   bool head_is_all() const { return head_is_all_; }
   // The head in UTF-8.
   std::string head_text() const;
-  // Doubles the head. False if it is all already, or as long as a record may be.
+  // Doubles the head of a text. False if it is all already, or as long as a record may be.
   bool extend_head();
 
   // Appends the head, if it is still there, and `count` more bytes. False if the file ended first.
@@ -56,8 +56,8 @@ class Source {
   bool is_folder_ = false;
 };
 
-// Throws if the text's last line, which has this start, is past the limit of a record.
-void refuse_long_line(std::string_view text, std::size_t line_start, Index lines_before = 0);
+// Throws if the text's last line is past the limit of a record.
+void refuse_long_line(std::string_view text, Index lines_before = 0);
 
 void refuse_zero_bytes(std::string_view text, const ReadOptions& options);
 

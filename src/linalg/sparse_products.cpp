@@ -36,6 +36,13 @@ class PaddedRows {
   MatrixView<T> view_;
 };
 
+// Given enough strips for each thread, each takes its own, which stays in that core's cache.
+// Otherwise the threads are left to share a strip's rows.
+void for_each_strip(Index n_columns, Index enough, const std::function<void(Index, Index)>& body) {
+  const bool is_wide = n_columns >= enough * strip_columns * thread_count();
+  (is_wide ? parallel_chunks : serial_chunks)(n_columns, strip_columns, body);
+}
+
 template <class T>
 void iterate_strip(const SparseView<T>& a, std::span<const Step> steps, In<double> b,
                    Out<double> result, Progress& progress) {
@@ -64,12 +71,14 @@ void iterate_strip(const SparseView<T>& a, std::span<const Step> steps, In<doubl
 
 void add_sparse_product(const SparseMatrix& a, In<double> b, Out<double> out) {
   const SparseView<double> view{a.cols, a.row_starts, a.columns, a.values};
-  parallel_chunks(b.cols(), strip_columns, [&](Index first, Index count) {
+  for_each_strip(b.cols(), 1, [&](Index first, Index count) {
     const PaddedRows<double> x(b.rows(), count);
     const PaddedRows<double> product(a.rows(), count);
     copy_into(b.col_range(first, count), x.view().col_range(0, count));
     copy_into(out.col_range(first, count), product.view().col_range(0, count));
-    relax_rows<double>({view, x.view(), {}, {.earlier = 1}, product.view(), 0, a.rows()});
+    parallel_chunks(a.rows(), 1024, [&](Index top, Index height) {
+      relax_rows<double>({view, x.view(), {}, {.earlier = 1}, product.view(), top, height});
+    });
     copy_into(product.view().col_range(0, count), out.col_range(first, count));
   });
 }
@@ -100,10 +109,7 @@ Matrix<double> SparseOperator::iterate(const Context& context, std::span<const S
   Matrix<double> result(b.rows(), b.cols());
   const Context quiet = without_progress(context);
   Progress progress(quiet, "", 1);  // It only lets the caller cancel.
-  // With enough strips, each thread takes its own, which stays in that core's cache.
-  const bool is_wide = b.cols() >= 4 * strip_columns * thread_count();
-  (is_wide ? parallel_chunks
-           : serial_chunks)(b.cols(), strip_columns, [&](Index first, Index count) {
+  for_each_strip(b.cols(), 4, [&](Index first, Index count) {
     const auto run = [&]<class T>(const Matrix<T>& values) {
       iterate_strip<T>({a_.cols, a_.row_starts, a_.columns, values.flat()}, steps,
                        b.col_range(first, count), result.view().col_range(first, count), progress);

@@ -38,6 +38,14 @@ void for_each_batch(const Context& context, const std::string& source, const Rea
   });
 }
 
+// A fault of a column is told once. Its examples differ from batch to batch, but not its advice.
+bool is_told(const Message& warning, const Summary& summary) {
+  return warning.place != Place() &&
+         std::ranges::any_of(summary.messages, [&](const Message& told) {
+           return told.is_warning() && told.place == warning.place && told.advice == warning.advice;
+         });
+}
+
 // Visits each batch, and returns the schema of all. `summary` gets how they were read.
 PartSchema survey_batches(const Context& context, const std::string& source,
                           const ReadRequest& request, BatchSize size, Summary& summary,
@@ -58,11 +66,8 @@ PartSchema survey_batches(const Context& context, const std::string& source,
     // A model's layout has settled the columns already.
     if (!request.layout) merge(schema_of(batch.features.samples()), whole);
     for (const Message& message : batch.summary.messages) {
-      // One warning of a column stands for those of later batches.
-      const bool is_told =
-          message.place != Place() &&
-          std::ranges::count(first.summary.messages, message.place, &Message::place) > 0;
-      if (message.is_warning() && !is_told && warning_texts(first.summary).size() < max_warnings)
+      if (message.is_warning() && !is_told(message, first.summary) &&
+          warning_texts(first.summary).size() < max_warnings)
         add_once(message, first.summary);
     }
     visit(batch);
@@ -125,6 +130,18 @@ void warn_of_whole_reading(const Phrase& obstacle, Summary& summary) {
   warn(summary, {}, std::move(cause));
 }
 
+void warn_of_libraries(const Context& context, bool uses_python, const std::vector<Column>& columns,
+                       Summary& summary) {
+  const bool encodes =
+      std::ranges::any_of(columns, [](const Column& column) { return !column.encoder.empty(); });
+  const double least_limit = encodes ? 1e9 : 400e6;
+  if (!(encodes || uses_python) || memory_budget(context) >= least_limit) return;
+  warn(summary, {},
+       phrase("the memory limit may be passed, as {} most of it",
+              encodes ? "the encoder alone takes" : "Python's libraries alone take"),
+       {phrase("allow {}", option("max_memory", encodes ? "1GB" : "400MB"))});
+}
+
 BatchSize batch_size(const Context& context, const Model* model) {
   const double budget = memory_budget(context);
   const double text_bytes = budget / 5 / (text_swelling * swelling_in_python);
@@ -150,16 +167,19 @@ std::optional<BatchSize> needed_batches(const Context& context, const std::strin
   const bool embeds = model != nullptr && std::ranges::any_of(model->columns(), has_content);
   const bool passes_python =
       model != nullptr && !writes_at_once(output) && (file.is_stated || is_hosted(output));
-  const double swelling = !file.obstacle.empty() ? 1
-                          : embeds               ? max_further_swelling
-                          : passes_python        ? swelling_in_python
-                                                 : 1;
+  double swelling = passes_python ? swelling_in_python : 1;
+  if (embeds) swelling = max_further_swelling;
+  if (!file.obstacle.empty()) swelling = 1;
   if (swelling * file.bytes <= memory_budget(context)) return std::nullopt;
   // Batches would save nothing, and reading it whole is refused at once.
   if (file.is_stated && writes_at_once(output)) return std::nullopt;
-  if (file.obstacle.empty()) return batch_size(context, model);
-  warn_of_whole_reading(file.obstacle, summary);
-  return std::nullopt;
+  if (!file.obstacle.empty()) {
+    warn_of_whole_reading(file.obstacle, summary);
+    return std::nullopt;
+  }
+  warn_of_libraries(context, file.is_stated || passes_python,
+                    model != nullptr ? model->columns() : std::vector<Column>(), summary);
+  return batch_size(context, model);
 }
 
 Fit fit_batches(const Context& context, const std::string& source, const ReadOptions& reading,

@@ -236,7 +236,9 @@ DataFileContents contents_within_memory(const Context& context, const std::strin
     if (!sampler.place_sheets()) {
       obstacle = phrase("{} gives no sheets of its rows in their present order", option("labels"));
     } else if (!sampler.survey() || (file.is_stated && may_pass_limit)) {
-      return sampler.sample(seed);
+      DataFileContents sample = sampler.sample(seed);
+      warn_of_libraries(context, file.is_stated, sample.data.features.columns, sample.summary);
+      return sample;
     }
   }
   DataFileContents contents = read_contents(context, source, {reading, no_layout});

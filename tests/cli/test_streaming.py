@@ -107,6 +107,18 @@ def test_late_decimal_commas_are_not_misread(command):
     assert "30001 rows" in command(*arguments, "--decimal", ",").stderr
 
 
+def test_each_columns_fault_is_told_once_however_many_batches_show_it(command, frame):
+    rows = frame.assign(shop=np.where(frame["c"] > 1, "web", "till"))
+    rows.to_csv("known.csv", index=False)
+    command("train", "known.csv", "--target", "kind", "--method", "elm", *FIT, "model")
+    rows.loc[::100, "colour"] = [f"shade {k}" for k in range(90)]
+    rows.loc[8999, "shop"] = "hall"
+    rows.to_csv("new.csv", index=False)
+    said = command("predict", "model", "new.csv", *SMALL, "-o", "out.csv").stderr
+    assert "in batches" in said and "had no 'hall'" in said
+    assert said.count("had no 'shade") == 1
+
+
 def test_a_file_that_cannot_be_streamed_says_so(command, frame):
     np.save("data.npy", np.asfortranarray(np.c_[frame[list("abc")], frame["kind"].factorize()[0]]))
     summary = command("train", "data.npy", "--method", "elm", *SMALL, *FIT, "model").stderr

@@ -40,6 +40,16 @@ def test_each_format_gets_the_same_results(run, rows):
         pd.testing.assert_frame_equal(found, wanted, check_dtype=False, atol=1e-5, obj=output)
 
 
+def test_a_limit_that_the_libraries_alone_would_pass_gets_a_warning(run, rows):
+    rows.to_csv("t.csv", index=False)
+    rows.to_parquet("t.parquet")
+    advice = "allow --max-memory 400MB"
+    assert advice not in run("train", "t.csv", f"--max-memory={LIMIT}", "-o", "m").stderr
+    assert advice in run("train", "t.parquet", f"--max-memory={LIMIT}", "-o", "m").stderr
+    assert advice in run("predict", "m", "t.parquet", "--max-memory=1MB", "-o", "o.csv").stderr
+    assert advice not in run("train", "t.parquet", "--max-memory=400MB", "-o", "m").stderr
+
+
 def test_dask_gives_the_files_estimate_and_labels(run, rows):
     rows.to_csv("t.csv", index=False)
     run("label", "t.csv", f"--max-memory={LIMIT}", "--save=m", "-o", "out.csv")

@@ -132,16 +132,6 @@ bool has_lines(std::string_view text, Index count) {
   return !text.empty();
 }
 
-bool has_break(std::string_view text) {
-  return text.find('\n') != text.npos || text.find('\r') != text.npos;
-}
-
-// Any text can be read in batches, but an endless first line is not worth opening again.
-Phrase delimited_obstacle(const Source& source) {
-  if (!has_break(source.head())) refuse_long_line(source.head(), 0);
-  return {};
-}
-
 // The first batch decides how the file is spelt.
 void read_delimited_batches(Source& source, const ReadRequest& request, BatchSize size,
                             const VisitBatch& visit) {
@@ -156,11 +146,7 @@ void read_delimited_batches(Source& source, const ReadRequest& request, BatchSiz
     std::string bytes;
     extent.continues = source.take(std::max<std::size_t>(batch_bytes, text.size()), bytes);
     text += recoder.convert(std::move(bytes), !extent.continues);
-    const std::size_t tail = std::max<Index>(std::ssize(text) - max_record_bytes, 0);
-    if (!has_break(std::string_view(text).substr(tail))) {
-      refuse_long_line(text, tail, extent.lines_before);
-      if (extent.continues) continue;
-    }
+    refuse_long_line(text, extent.lines_before);
     // It takes 100 lines to tell a file's shape.
     if (extent.continues && std::ssize(text) < 2 * max_record_bytes && !has_lines(text, 100))
       continue;
@@ -197,7 +183,6 @@ Format delimited_format() {
           .read = read_delimited,
           .read_labels = read_delimited_labels,
           .read_batches = read_delimited_batches,
-          .batch_obstacle = delimited_obstacle,
           .open_writer = open_delimited_writer,
           .sheet_bytes = delimited_sheet};
 }

@@ -59,46 +59,80 @@ void add_variant_neurons(const TermVariants::Layer& layer, std::span<const doubl
   }
 }
 
-// Calls visit(node) for each split on the way, and returns the leaf's values.
+// A row on its way down a tree.
+struct Walk {
+  std::int32_t tree;
+  std::int32_t node;
+};
+
+// Takes every walk to its leaf, and calls visit(walk, node) for each split on the way. They go a
+// step at a time and without branches, so that no step waits for the memory of the one before.
 template <class Visit>
-std::span<const float> walk_to_leaf(const Trees& trees, Index tree, std::span<const double> x,
-                                    Visit visit) {
-  TreeNode node = trees.nodes[trees.roots[tree]];
-  for (; node.feature != TreeNode::leaf;
-       node = trees.nodes[node.next + (x[node.feature] > node.threshold ? 1 : 0)]) {
-    visit(node);
+void walk_to_leaves(const Trees& trees, std::span<const double> x, std::span<Walk> walks,
+                    Visit visit) {
+  while (!walks.empty()) {
+    std::size_t n_left = 0;
+    for (Walk& walk : walks) {
+      const bool is_split = trees.nodes[walk.node].feature != TreeNode::leaf;
+      std::swap(walk, walks[n_left]);
+      n_left += is_split ? 1 : 0;
+    }
+    walks = walks.first(n_left);
+    for (Walk& walk : walks) {
+      const TreeNode node = trees.nodes[walk.node];
+      visit(walk, node);
+      walk.node = node.next + (x[node.feature] > node.threshold ? 1 : 0);
+    }
   }
-  return trees.leaves.row(node.next);
 }
 
-// A variant reaches the row's own leaf, unless a change crosses a split on the way there.
+// A variant reaches the row's own leaf, unless a change crosses a split on the way there. It then
+// walks on from the first such split.
 void add_variant_leaves(const Trees& trees, std::span<const double> x,
                         std::span<const InputChanges> variants, Matrix<double>& f) {
   struct PassedSplit {
-    Index tree;
+    Walk walk;
     float threshold;
   };
+  const auto leaf_of = [&](Walk walk) { return trees.leaves.row(trees.nodes[walk.node].next); };
+  std::vector<Walk> walks;
+  for (std::int32_t tree = 0; tree < std::ssize(trees.roots); ++tree)
+    walks.push_back({tree, trees.roots[tree]});
   std::vector<std::vector<PassedSplit>> passed(x.size());
-  std::vector<std::span<const float>> leaves;
+  walk_to_leaves(trees, x, walks, [&](Walk walk, TreeNode node) {
+    passed[node.feature].push_back({walk, node.threshold});
+  });
+  std::vector<std::span<const float>> leaves(walks.size());
   std::vector<double> total(f.cols());
-  for (Index tree = 0; tree < std::ssize(trees.roots); ++tree) {
-    leaves.push_back(walk_to_leaf(trees, tree, x, [&](TreeNode node) {
-      passed[node.feature].push_back({tree, node.threshold});
-    }));
-    for (Index k = 0; k < f.cols(); ++k) total[k] += leaves.back()[k];
+  for (const Walk walk : walks) {
+    leaves[walk.tree] = leaf_of(walk);
+    for (Index k = 0; k < f.cols(); ++k) total[k] += leaves[walk.tree][k];
   }
+
+  constexpr std::int32_t uncrossed = std::numeric_limits<std::int32_t>::max();
+  std::vector<std::int32_t> first_crossed(leaves.size());
   std::vector<double> changed(x.begin(), x.end());
-  std::vector<Index> last_walker(leaves.size(), -1);
   for (Index v = 0; v < f.rows(); ++v) {
-    axpy<double>(1, total, f.row(v));
-    for (const auto [j, value] : variants[v]) changed[j] = value;
+    std::ranges::fill(first_crossed, uncrossed);
     for (const auto [j, value] : variants[v]) {
-      for (const auto [tree, threshold] : passed[j]) {
-        if ((value > threshold) == (x[j] > threshold) || std::exchange(last_walker[tree], v) == v)
-          continue;
-        const auto leaf = walk_to_leaf(trees, tree, changed, [](TreeNode /*split*/) {});
-        for (Index k = 0; k < f.cols(); ++k) f(v, k) += double{leaf[k]} - leaves[tree][k];
+      changed[j] = value;
+      for (const auto [walk, threshold] : passed[j]) {
+        const bool crosses = (value > threshold) != (x[j] > threshold);
+        std::int32_t& first = first_crossed[walk.tree];
+        first = std::min(first, crosses ? walk.node : uncrossed);
       }
+    }
+    std::size_t n_crossed = 0;
+    for (std::int32_t tree = 0; tree < std::ssize(first_crossed); ++tree) {
+      walks[n_crossed] = {tree, first_crossed[tree]};
+      n_crossed += first_crossed[tree] != uncrossed ? 1 : 0;
+    }
+    const std::span<Walk> crossed = std::span(walks).first(n_crossed);
+    walk_to_leaves(trees, changed, crossed, [](Walk /*walk*/, TreeNode /*split*/) {});
+    for (Index k = 0; k < f.cols(); ++k) {
+      double sum = total[k];
+      for (const Walk walk : crossed) sum += double{leaf_of(walk)[k]} - leaves[walk.tree][k];
+      f(v, k) += sum;
     }
     for (const Entry change : variants[v]) changed[change.column] = x[change.column];
   }
