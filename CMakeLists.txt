@@ -1,10 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(ulmus VERSION 0.2.0 LANGUAGES CXX)
+project(ulmus VERSION 0.2.0 LANGUAGES C CXX)
 
 option(ULMUS_WITH_MATIO "Read MATLAB files with libmatio" ON)
 option(ULMUS_BUILD_TESTS "Build the tests" OFF)
 option(ULMUS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(ULMUS_BUILD_PYTHON "Build the Python module, and install as a wheel" OFF)
+option(ULMUS_SELF_CONTAINED "Compile in the small libraries and the C++ runtime, as for a wheel" OFF)
+set(ULMUS_SCIPY_OPENBLAS "" CACHE PATH "The folder of scipy_openblas32, to use as the BLAS")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release)
@@ -18,16 +20,20 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 # Square roots vectorise only if they need not set errno.
 add_compile_options(-fno-math-errno)
+# Bytes compare on ARM as they do on x86-64.
+add_compile_options(-fsigned-char)
 # g++ 12 warns falsely of overlap inside std::string (GCC bug 105329).
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 # __FILE__ leaves out the checkout's path, so that all checkouts share ccache's objects.
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
 include(GNUInstallDirs)
+include(cmake/Systems.cmake)
 include(cmake/Dependencies.cmake)
 
 # Tests and benchmarks link these objects, to reach what the shared library hides.
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX /src/system/${other_system}/)
 add_library(ulmus_objects OBJECT ${library_sources})
 target_include_directories(ulmus_objects PUBLIC include src)
 target_link_libraries(ulmus_objects PUBLIC ulmus_dependencies)
@@ -58,7 +64,11 @@ set_property(SOURCE src/linalg/kernels.cpp src/linalg/panels.cpp src/linalg/rela
              src/linalg/quantized_rows.cpp src/linalg/small_systems.cpp
              PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_library(ulmus SHARED)
+if(ULMUS_BUILD_PYTHON OR ULMUS_SELF_CONTAINED OR WIN32)
+  add_library(ulmus STATIC)
+else()
+  add_library(ulmus SHARED)
+endif()
 add_library(ulmus::ulmus ALIAS ulmus)
 target_link_libraries(ulmus PRIVATE ulmus_objects)
 target_compile_features(ulmus PUBLIC cxx_std_20)
@@ -70,8 +80,8 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER command_sources EXCLUDE REGEX /main.cpp$)
 add_library(ulmus_cli OBJECT ${command_sources})
 set_target_properties(ulmus_cli PROPERTIES UNITY_BUILD ON)
-target_include_directories(ulmus_cli PUBLIC cli)
-target_link_libraries(ulmus_cli PUBLIC ulmus CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_include_directories(ulmus_cli PUBLIC cli src)  # src/ for what check_layers.py allows.
+target_link_libraries(ulmus_cli PUBLIC ulmus ulmus_CLI11 ulmus_fmt ulmus_nlohmann_json)
 add_executable(ulmus_command cli/main.cpp)
 set_target_properties(ulmus_command PROPERTIES OUTPUT_NAME ulmus)
 target_link_libraries(ulmus_command PRIVATE ulmus_cli)

@@ -8,7 +8,7 @@ PIP := $(VENV)/bin/pip --quiet --disable-pip-version-check
 UV := $(VENV)/bin/uv --quiet --system-certs
 # Tests run side by side, so a thread that spun while it waited would take another test's core.
 NO_SPINNING := OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4
-CTEST := $(NO_SPINNING) ctest --parallel $(shell nproc)
+CTEST := $(NO_SPINNING) ctest --parallel $(shell getconf _NPROCESSORS_ONLN)
 PYTEST := $(NO_SPINNING) $(VENV)/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # The caches are keyed by content, and shared by all checkouts.
@@ -32,7 +32,7 @@ export CMAKE_ARGS := -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
 PACKAGE_SOURCES := CMakeLists.txt pyproject.toml \
   $(shell find cli/ cmake/ include/ python/ src/ -name __pycache__ -prune -o -print)
 
-.PHONY: build venv demo page python wheel check test lint sanitize-build sanitize fuzz format \
+.PHONY: build venv demo page python wheels wheel test-wheels check test lint sanitize-build sanitize fuzz format \
   bench papers accuracy clean
 
 build: build/release/build.ninja
@@ -67,11 +67,17 @@ page: python
 	sed '2,$$s/[^,]*$$//' examples/digits.csv >build/demo/digits.csv
 	$(VENV)/bin/ulmus serve build/demo/digits.csv
 
-# A wheel in dist/ that needs none of the build's libraries.
-wheel: build/release/build.ninja $(VENV)/requirements
-	rm -rf build/wheel
-	$(PIP) wheel --no-build-isolation --no-deps --config-settings=build-dir=build/python -w build/wheel .
-	$(VENV)/bin/auditwheel repair --wheel-dir dist build/wheel/*.whl
+# Self-contained wheels and native commands in dist/, for SYSTEMS or else for all.
+wheels: python
+	$(VENV)/bin/python scripts/build_wheels.py $(SYSTEMS)
+
+wheel: SYSTEMS = linux-x86_64
+wheel: wheels
+
+# Tests what is in dist/, under Wine and emulation.
+test-wheels: $(VENV)/requirements
+	scripts/install-deps.sh emulators
+	$(VENV)/bin/python scripts/try_wheels.py $(SYSTEMS)
 
 # For the change in hand: what differs from BASE, committed or not.
 check: CHANGED = $(wildcard $(shell git diff --name-only --merge-base $(BASE)) \
@@ -105,6 +111,7 @@ fuzz:
 
 lint: python
 	scripts/lint.sh
+	scripts/check_systems.sh
 	cmake --build --preset release --target ulmus_benchmarks
 
 format: $(VENV)/requirements

@@ -1,7 +1,6 @@
 #include "commands.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
@@ -11,6 +10,8 @@
 #include "console.hpp"
 #include "outputs.hpp"
 #include "reports.hpp"
+#include "system/files.hpp"
+#include "system/process.hpp"
 
 namespace ulmus::cli {
 namespace {
@@ -49,7 +50,7 @@ std::unique_ptr<SparseMatrix> given_graph(const Arguments& arguments) {
 }
 
 bool prints_rows(const Arguments& arguments) {
-  return arguments.output == "-" && isatty(STDOUT_FILENO) == 1;
+  return arguments.output == "-" && os::is_terminal(os::standard_output);
 }
 
 std::string labelling_note(const DataFile& data, double seconds) {
@@ -368,7 +369,7 @@ void run(Arguments arguments) {
       {"evaluate", evaluate_rows}, {"graph", graph},          {"info", info},
       {"suggest", suggest_rows},   {"review", review_labels}, {"serve", serve_page},
       {"cluster", cluster_rows}};
-  const DeferredBrokenPipe broken_pipe;
+  const os::DeferredBrokenPipe broken_pipe;
   const PrivateOutputs private_outputs(arguments);
   Console console(arguments.quiet, arguments.verbose);
   arguments.context.progress = [&](std::string_view stage, double share) {
@@ -377,7 +378,7 @@ void run(Arguments arguments) {
   try {
     commands.at(arguments.command)(arguments, console);
   } catch (const FileError&) {
-    if (DeferredBrokenPipe::happened()) console.flush();
+    if (os::DeferredBrokenPipe::happened()) console.flush();
     throw;
   } catch (const Error& error) {
     // The library does not know which file its rows came from.

@@ -1,17 +1,17 @@
 #include "console.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <iostream>
 
+#include "system/files.hpp"
 #include "ulmus/error.hpp"
 
 namespace ulmus::cli {
 
 Console::Console(bool quiet, bool verbose)
-    : quiet_(quiet), verbose_(verbose), draws_bar_(isatty(STDERR_FILENO) == 1) {}
+    : quiet_(quiet), verbose_(verbose), draws_bar_(os::is_terminal(os::standard_error)) {}
 
 void Console::progress(std::string_view stage, double share) {
   const auto now = std::chrono::steady_clock::now();

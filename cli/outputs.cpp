@@ -1,46 +1,30 @@
 #include "outputs.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <filesystem>
 #include <optional>
+
+#include "system/files.hpp"
 
 namespace ulmus::cli {
 namespace {
 
 // "-" is the given descriptor. Empty if there is no such file.
-std::optional<struct stat> status_of(const std::string& path, int descriptor) {
-  struct stat status {};
-  const int result = path == "-" ? fstat(descriptor, &status) : stat(path.c_str(), &status);
-  return result == 0 ? std::optional(status) : std::nullopt;
-}
-
-bool is_same_file(const std::optional<struct stat>& a, const std::optional<struct stat>& b) {
-  return a && b && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-// Where a file that does not exist yet would be made.
-std::filesystem::path future_path(std::filesystem::path path) {
-  constexpr int max_links = 40;
-  std::error_code error;
-  for (int k = 0; k < max_links && is_symlink(path, error); ++k)
-    path = path.parent_path() / read_symlink(path, error);
-  return weakly_canonical(absolute(path, error), error);
+std::optional<os::FileStatus> status_of(const std::string& path, int descriptor) {
+  return path == "-" ? os::status_of(descriptor) : os::status_of(path);
 }
 
 // Without the PART of FILE:PART.
 std::string file_of(const std::string& input) {
-  return status_of(input, STDIN_FILENO) ? input : input.substr(0, input.rfind(':'));
+  return status_of(input, os::standard_input) ? input : input.substr(0, input.rfind(':'));
 }
 
 bool lies_within(const std::filesystem::path& path, const std::filesystem::path& folder) {
   std::error_code unknown;
   return is_directory(folder, unknown) &&
-         future_path(path).string().starts_with((canonical(folder, unknown) / "").string());
+         os::real_path(path).string().starts_with((os::real_path(folder) / "").string());
 }
 
 // Whether a Parquet file lies in a folder of others, and would be read with them.
@@ -48,19 +32,13 @@ bool is_part_of(const std::filesystem::path& path, const std::filesystem::path& 
   return path.extension() == ".parquet" && lies_within(path, folder);
 }
 
-void mask_broken_pipe(int action) {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGPIPE);
-  pthread_sigmask(action, &signals, nullptr);
-}
-
 }  // namespace
 
 bool is_one_output(const std::string& a, const std::string& b) {
-  const auto first = status_of(a, STDOUT_FILENO);
-  if (!first) return future_path(a) == future_path(b);
-  return a == b || (is_same_file(first, status_of(b, STDOUT_FILENO)) && !S_ISCHR(first->st_mode));
+  const auto first = status_of(a, os::standard_output);
+  if (!first) return os::real_path(a) == os::real_path(b);
+  return a == b || (os::is_same_file(first, status_of(b, os::standard_output)) &&
+                    first->type != std::filesystem::file_type::character);
 }
 
 void check_output(const std::string& path, const Arguments& arguments, Replaces replaces) {
@@ -73,10 +51,10 @@ void check_output(const std::string& path, const Arguments& arguments, Replaces 
   };
   if (in_any_input(is_part_of))
     throw OptionError(fmt::format("{} would be a part of the input; name another output", path));
-  const auto output = status_of(path, STDOUT_FILENO);
-  if (!output || !S_ISREG(output->st_mode)) return;
+  const auto output = status_of(path, os::standard_output);
+  if (!output || !output->is_regular()) return;
   const auto is_output = [&](const std::string& input) {
-    return is_same_file(output, status_of(file_of(input), STDIN_FILENO));
+    return os::is_same_file(output, status_of(file_of(input), os::standard_input));
   };
   std::vector<std::string> inputs = arguments.read.label_files;
   inputs.insert(inputs.end(), arguments.scored_models.begin(), arguments.scored_models.end());
@@ -112,13 +90,5 @@ PrivateOutputs::PrivateOutputs(const Arguments& arguments) {
 }
 
 PrivateOutputs::~PrivateOutputs() { limit_output_access({}); }
-
-DeferredBrokenPipe::DeferredBrokenPipe() { mask_broken_pipe(SIG_BLOCK); }
-DeferredBrokenPipe::~DeferredBrokenPipe() { mask_broken_pipe(SIG_UNBLOCK); }
-
-bool DeferredBrokenPipe::happened() {
-  sigset_t pending;
-  return sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
-}
 
 }  // namespace ulmus::cli

@@ -1,4 +1,4 @@
-// Keeping a command's outputs from destroying its inputs, each other or its warnings.
+// Keeping a command's outputs from destroying its inputs or each other.
 #pragma once
 
 #include <string>
@@ -27,18 +27,6 @@ class PrivateOutputs {
   PrivateOutputs(const PrivateOutputs&) = delete;
   PrivateOutputs& operator=(const PrivateOutputs&) = delete;
   ~PrivateOutputs();
-};
-
-// While it lasts, a write to a closed pipe fails instead of ending the process, which leaves time
-// to print warnings. The signal then takes its course.
-class DeferredBrokenPipe {
- public:
-  DeferredBrokenPipe();
-  DeferredBrokenPipe(const DeferredBrokenPipe&) = delete;
-  DeferredBrokenPipe& operator=(const DeferredBrokenPipe&) = delete;
-  ~DeferredBrokenPipe();
-
-  static bool happened();
 };
 
 }  // namespace ulmus::cli

@@ -1,9 +1,10 @@
 #include "program.hpp"
 
-#include <csignal>
+#include <algorithm>
 #include <iostream>
 
 #include "commands.hpp"
+#include "system/process.hpp"
 
 namespace ulmus::cli {
 namespace {
@@ -15,12 +16,14 @@ int failure(std::string_view message, int status) {
 
 }  // namespace
 
-int run_program(int argc, const char* const* argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails the write, which cleans up.
+int run_program(const std::vector<std::string>& words) {
+  const os::CommandScope command;
+  std::vector<const char*> pointers(words.size());
+  std::ranges::transform(words, pointers.begin(), [](const auto& word) { return word.c_str(); });
   try {
-    if (auto arguments = parse_arguments(argc, argv)) {
+    if (auto arguments = parse_arguments(static_cast<int>(pointers.size()), pointers.data()))
       run(*std::move(arguments));
-    }
+    std::cout.flush();
     return 0;
   } catch (const OptionError& error) {
     return failure(error.what(), 2);

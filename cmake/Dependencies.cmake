@@ -1,9 +1,10 @@
 # Finds the libraries, and gathers those of the core in the target ulmus_dependencies.
+include(cmake/SmallLibraries.cmake)
 
 function(ulmus_require found name)
   if(NOT ${found})
-    message(FATAL_ERROR "${name} is missing. On Debian or Ubuntu, scripts/install-deps.sh "
-                        "installs everything that the build needs.")
+    message(FATAL_ERROR "${name} is missing. docs/installing.md says how to get all that the "
+                        "build needs, with or without root.")
   endif()
 endfunction()
 
@@ -12,36 +13,33 @@ macro(ulmus_find_package name)
   ulmus_require(${name}_FOUND ${name})
 endmacro()
 
-# For a library that ships no CMake package.
-function(ulmus_link_library name header)
-  find_library(ULMUS_${name}_LIBRARY ${name})
-  find_path(ULMUS_${name}_INCLUDE_DIR ${header})
-  ulmus_require(ULMUS_${name}_LIBRARY lib${name})
-  ulmus_require(ULMUS_${name}_INCLUDE_DIR ${header})
-  target_link_libraries(ulmus_dependencies INTERFACE ${ULMUS_${name}_LIBRARY})
-  target_include_directories(ulmus_dependencies SYSTEM INTERFACE ${ULMUS_${name}_INCLUDE_DIR})
-endfunction()
-
-# Debian can hold several builds of OpenBLAS. Only the OpenMP one shares our threads.
-list(APPEND CMAKE_LIBRARY_PATH /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp)
-
-ulmus_find_package(OpenMP)
-ulmus_find_package(BLAS)
-ulmus_find_package(LAPACK)
-ulmus_find_package(ZLIB)
+ulmus_find_package(OpenMP COMPONENTS CXX)
 ulmus_find_package(Iconv)
-ulmus_find_package(fmt)
-ulmus_find_package(nlohmann_json)
-ulmus_find_package(date)
-ulmus_find_package(CLI11)
 
 add_library(ulmus_dependencies INTERFACE)
 target_link_libraries(
-  ulmus_dependencies INTERFACE OpenMP::OpenMP_CXX LAPACK::LAPACK BLAS::BLAS ZLIB::ZLIB
-                               Iconv::Iconv fmt::fmt nlohmann_json::nlohmann_json date::date)
-ulmus_link_library(hwy hwy/highway.h)
-ulmus_link_library(csv csv.h)
-ulmus_link_library(utf8proc utf8proc.h)
+  ulmus_dependencies INTERFACE OpenMP::OpenMP_CXX Iconv::Iconv ${CMAKE_DL_LIBS} ulmus_csv ulmus_date
+                               ulmus_fmt ulmus_hwy ulmus_nlohmann_json ulmus_utf8proc ulmus_ZLIB)
+
+if(ULMUS_SCIPY_OPENBLAS)
+  find_library(ULMUS_BLAS_LIBRARY scipy_openblas PATHS ${ULMUS_SCIPY_OPENBLAS}/lib NO_DEFAULT_PATH
+               NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+  target_link_libraries(ulmus_dependencies INTERFACE ${ULMUS_BLAS_LIBRARY})
+  # That build puts scipy_ before the name of each routine.
+  file(READ src/linalg/fortran.hpp declarations)
+  string(REGEX MATCHALL "void [a-z]+_" routines "${declarations}")
+  list(TRANSFORM routines REPLACE "void (.+)" "\\1=scipy_\\1")
+  target_compile_definitions(ulmus_dependencies INTERFACE ULMUS_SCIPY_OPENBLAS ${routines})
+else()
+  # Of Debian's builds of OpenBLAS, this one starts no threads of its own.
+  list(APPEND CMAKE_LIBRARY_PATH /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp)
+  ulmus_find_package(BLAS)
+  ulmus_find_package(LAPACK)
+  target_link_libraries(ulmus_dependencies INTERFACE LAPACK::LAPACK BLAS::BLAS)
+endif()
+
 if(ULMUS_WITH_MATIO)
-  ulmus_link_library(matio matio.h)
+  ulmus_find_library(matio matio.h)
+  ulmus_require(matio_FOUND libmatio)
+  target_link_libraries(ulmus_dependencies INTERFACE ulmus_matio)
 endif()

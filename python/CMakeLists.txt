@@ -1,29 +1,32 @@
-# The extension module. In a wheel it sits beside the library.
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+# The extension module, with the library linked into it.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+             ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS bindings.cpp)
-set_property(TARGET _core nanobind-static PROPERTY COMPILE_WARNING_AS_ERROR OFF)
+nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS bindings.cpp)
+get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+set_property(TARGET ${targets} PROPERTY COMPILE_WARNING_AS_ERROR OFF)
 target_link_libraries(_core PRIVATE ulmus_cli)
-target_include_directories(_core PRIVATE ../src)  # For the headers that check_layers.py allows.
+set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS _core DESTINATION ulmus)
 
-nanobind_add_stub(_core_stub MODULE _core OUTPUT _core.pyi DEPENDS _core
-                  PYTHON_PATH $<TARGET_FILE_DIR:_core>)
+# Writing the stub imports the module. For a wheel, `make python` has left one with the sources.
+if(ULMUS_SELF_CONTAINED)
+  install(FILES ulmus/_core.pyi DESTINATION ulmus OPTIONAL)
+else()
+  nanobind_add_stub(_core_stub MODULE _core OUTPUT _core.pyi DEPENDS _core
+                    PYTHON_PATH $<TARGET_FILE_DIR:_core>)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_core.pyi DESTINATION ulmus)
+endif()
 
-set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN)
-install(TARGETS _core ulmus DESTINATION ulmus)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_core.pyi DESTINATION ulmus)
-
-# The terms of what is compiled in, and of what auditwheel adds.
+# The terms of what is compiled in. OpenBLAS's also have those of GCC's runtime libraries.
 set(licenses ulmus/licenses)
 install(FILES ${nanobind_ROOT}/../ext/robin_map/include/tsl/robin_map.h DESTINATION ${licenses})
 file(GLOB nanobind_license ${nanobind_ROOT}/../../nanobind-*.dist-info/licenses/LICENSE)
 install(FILES ${nanobind_license} DESTINATION ${licenses} RENAME nanobind)
-foreach(package libopenblas0-openmp libgomp1 libgfortran5 libquadmath0 libhwy1 libcsv3 libfmt9
-                libutf8proc2 libcli11-dev nlohmann-json3-dev libhowardhinnant-date-dev)
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licenses} RENAME ${package} OPTIONAL)
-endforeach()
-foreach(license Apache-2.0 GPL-3 LGPL-2.1)
-  install(FILES /usr/share/common-licenses/${license} DESTINATION ${licenses} OPTIONAL)
-endforeach()
+if(ULMUS_SCIPY_OPENBLAS)
+  file(GLOB blas_license ${ULMUS_SCIPY_OPENBLAS}-*.dist-info/licenses/LICENSE.txt)
+  install(FILES ${blas_license} DESTINATION ${licenses} RENAME OpenBLAS)
+endif()
+install(FILES bundled-libraries.txt DESTINATION ${licenses})

@@ -97,6 +97,10 @@ inline Array mat_array(const nb::object& read) {
 
 class PythonHost final : public Host {
  public:
+  std::string installing(const std::string& extra) const override {
+    return in_python([&] { return nb::cast<std::string>(lent("installing")(extra)); });
+  }
+
   std::optional<DefaultEncoder> default_encoder(ColumnKind kind,
                                                 std::span<const std::string> cells) const override {
     return in_python([&]() -> std::optional<DefaultEncoder> {
@@ -241,12 +245,8 @@ inline void bind_host(nb::module_& module) {
   module.def("run_command", [](const nb::list& line) {
     std::vector<std::string> words;
     for (const nb::handle word : line) words.push_back(from_bytes(word));
-    std::vector<const char*> pointers(words.size());
-    std::ranges::transform(words, pointers.begin(), [](const auto& word) { return word.c_str(); });
     const nb::gil_scoped_release released;
-    const int status = cli::run_program(static_cast<int>(pointers.size()), pointers.data());
-    std::cout.flush();
-    return status;
+    return cli::run_program(words);
   });
 }
 

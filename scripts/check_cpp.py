@@ -75,6 +75,8 @@ def alone_checks() -> list[Check]:
     checks = []
     for folder in ("cli", "include", "src"):
         for file in sorted((ROOT / folder).rglob("*.[ch]pp")):
+            if file.parent.name == "windows":  # check_systems.sh covers these.
+                continue
             if file.suffix == ".cpp" or not file.with_suffix(".cpp").exists():
                 arguments = [*ALONE_FLAGS, "-include", str(STANDARD), "-xc++", str(file)]
                 checks.append(Check(str(file), arguments, ["g++", "-fsyntax-only", *arguments]))

@@ -10,7 +10,8 @@ from pathlib import Path
 
 # Each folder of src/, and those that it may include: these, and whatever they may.
 USES = {
-    "core": [],
+    "system": [],
+    "core": ["system"],
     "linalg": ["core"],
     "io": ["core"],
     "schema/columns": ["io"],
@@ -41,7 +42,7 @@ USES = {
 # What each front end may include besides the public headers and its own.
 FRONT_ENDS = {
     "include": [],
-    "cli": [],
+    "cli": ["system/files.hpp", "system/process.hpp"],
     "python": [
         "api/ablation.hpp",
         "api/frames.hpp",

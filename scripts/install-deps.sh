@@ -1,15 +1,20 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing. Name the groups to cover: build (the default),
-# python, test, lint, fuzz, bench.
+# python, test, lint, systems, emulators, fuzz, bench.
 set -euo pipefail
+
+# environment.yml has given all that the build needs.
+[[ -z ${ULMUS_CONDA:-} ]] || exit 0
 
 declare -A groups=(
   [build]="g++ make cmake ninja-build ccache libopenblas-openmp-dev libhwy-dev libcsv-dev
            zlib1g-dev nlohmann-json3-dev libmatio-dev libcli11-dev libfmt-dev libgtest-dev
            librapidcheck-dev libbenchmark-dev libhowardhinnant-date-dev libutf8proc-dev"
-  [python]="python3-dev python3-venv git patchelf locales"
+  [python]="python3-dev python3-venv git locales"
   [test]="chromium"
   [lint]="clang-format clang-tidy-22 eslint"
+  [systems]="g++-mingw-w64-x86-64-posix win-iconv-mingw-w64-dev g++-aarch64-linux-gnu"
+  [emulators]="wine wine64 qemu-user"
   [fuzz]="clang libclang-rt-dev libomp-dev"
   [bench]="dataset-fashion-mnist time"
 )
@@ -23,6 +28,10 @@ for group in "${@:-build}"; do
 done
 ((${#missing[@]})) || exit 0
 
+if ! command -v apt-get >/dev/null || { ((EUID != 0)) && ! command -v sudo >/dev/null; }; then
+  echo "This needs ${missing[*]}. docs/installing.md says how to build without root." >&2
+  exit 1
+fi
 as_root=()
 ((EUID == 0)) || as_root=(sudo)
 echo "Installing ${missing[*]}" >&2

@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,12 @@ import pytest
 
 def pytest_addoption(parser):
     parser.addoption("--preset", default="release", help="the CMake preset whose command to test")
+    parser.addoption("--command", type=Path, help="a native command to test instead")
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("it needs what only POSIX has")
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +26,8 @@ def root():
 
 @pytest.fixture(scope="session")
 def executable(root, pytestconfig):
-    return root / "build" / pytestconfig.getoption("preset") / "ulmus"
+    built = root / "build" / pytestconfig.getoption("preset") / "ulmus"
+    return pytestconfig.getoption("command") or built
 
 
 @pytest.fixture

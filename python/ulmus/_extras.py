@@ -17,12 +17,34 @@ def are_installed(*modules: str) -> bool:
     return all(find_spec(module) is not None for module in modules)
 
 
+def _missing_packages(extra: str) -> list[str]:
+    from importlib import metadata  # It takes as long to load as the rest of the command.
+
+    missing = []
+    for requirement in metadata.requires("ulmus") or []:
+        found = re.match(rf"""(([\w-]+)(\[.*?\])?).*; *extra == ['"]{extra}['"]""", requirement)
+        if found and not any(metadata.distributions(name=found[2])):
+            missing.append(f'"{found[1]}"' if found[3] else found[1])
+    return missing
+
+
+def installing(extra: str) -> str:
+    """The advice names the libraries themselves, as no index of packages has Ulmus."""
+    if missing := _missing_packages(extra):
+        return f"run pip install {' '.join(missing)}"
+    return f"install the libraries of Ulmus's '{extra}' extra again"
+
+
 def require(module: str, extra: str) -> Any:
     try:
         return import_module(module)
-    except ImportError as error:
-        missing = error.name or module
-        raise RefusalError(f"this needs {missing}; run pip install 'ulmus[{extra}]'") from error
+    except (ImportError, OSError) as error:  # A library's own DLL may fail to load.
+        package = module.partition(".")[0]
+        if isinstance(error, ModuleNotFoundError) and error.name in (package, module):
+            raise RefusalError(f"this needs {package}; {installing(extra)}") from error
+        raise RefusalError(
+            f"{package} is installed, but cannot be imported ({first_line(error)})"
+        ) from error
 
 
 def first_line(error: BaseException) -> str:

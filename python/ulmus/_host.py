@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from ._extras import failing_as
+from ._extras import installing as installing
 from ._formats.tables import Batch, Output, OutputColumn, Source
 
 DAMAGED = "it is damaged, or not of this format"

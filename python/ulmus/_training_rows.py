@@ -167,7 +167,7 @@ class KeepsTrainingRows(Predictor):
         return self._explain(samples, self._training_results(), like)
 
     def report(self, title: str = "Labels from Ulmus") -> Report:
-        """Draw a page on how far to trust the fit. It needs `ulmus[page]`, and repeats the fit.
+        """Draw a page on how far to trust the fit. It needs the `page` extra, and repeats the fit.
 
         Parameters
         ----------

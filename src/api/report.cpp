@@ -12,8 +12,11 @@ void Report::save(const std::filesystem::path& path) const { write_file(path, ht
 Report report(const Context& context, const std::string& title, const Samples& samples,
               const Labels& labels, const Options& options, const SparseMatrix* graph) {
   validate(options);
-  refuse(host() == nullptr, "{} needs Python's libraries; use the command from pip install '{}'",
-         option("report"), "ulmus[page]");
+  if (host() == nullptr) {
+    fail({.code = MessageCode::bad_option,
+          .cause = phrase("{} needs Python's libraries", option("report")),
+          .advice = {installing("page")}});
+  }
   const DrawReport draw = host()->open_report();
   Call call(context, options);
   const FitInputs inputs = checked_inputs(call.job(), samples, labels, graph);

@@ -1,8 +1,6 @@
 #include "core/execution.hpp"
 
 #include <omp.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,9 +8,10 @@
 #include <memory>
 #include <mutex>
 
-#include "core/machine.hpp"
 #include "core/messages.hpp"
 #include "core/thread_team.hpp"
+#include "system/cgroups.hpp"
+#include "system/machine.hpp"
 
 namespace ulmus {
 namespace {
@@ -26,10 +25,10 @@ std::string size_text(double bytes) {
 
 int default_threads() {
   return static_cast<int>(
-      std::min<double>(omp_get_max_threads(), std::ceil(process_limits().cores)));
+      std::min<double>(omp_get_max_threads(), std::ceil(os::process_limits().cores)));
 }
 
-ThreadScope::ThreadScope(const Context& context) : previous_(omp_get_max_threads()) {
+ThreadScope::ThreadScope(const Context& context) : previous_(omp_get_max_threads()), blas_(1) {
   const int threads = context.threads ? *context.threads : default_threads();
   if (threads < 1) fail_option("{} must be at least 1", option("threads"));
   omp_set_num_threads(context.threads ? std::min(threads, omp_get_num_procs()) : threads);
@@ -37,6 +36,7 @@ ThreadScope::ThreadScope(const Context& context) : previous_(omp_get_max_threads
 
 ThreadScope::ThreadScope(Index threads) : previous_(omp_get_max_threads()) {
   omp_set_num_threads(static_cast<int>(threads));
+  if (threads > 1) blas_.emplace(static_cast<int>(threads));
 }
 
 ThreadScope::~ThreadScope() { omp_set_num_threads(previous_); }
@@ -74,17 +74,9 @@ void parallel_chunks(Index total, Index chunk, const std::function<void(Index, I
   if (failure) std::rethrow_exception(failure);
 }
 
-void prefer_large_pages(void* data, std::size_t bytes) {
-  constexpr std::size_t page = std::size_t{1} << 21U;
-  if (bytes >= 2 * page && std::align(page, page, data, bytes) != nullptr) {
-    madvise(data, bytes / page * page, MADV_HUGEPAGE);
-  }
-}
-
 double memory_budget(const Context& context) {
   if (context.max_memory) return static_cast<double>(*context.max_memory);
-  const double installed = bytes_of<char>(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE));
-  return 0.8 * std::min(installed, process_limits().bytes);
+  return 0.8 * std::min(os::installed_bytes(), os::process_limits().bytes);
 }
 
 void require_memory(const Context& context, double bytes, std::string_view work,

@@ -4,9 +4,11 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <thread>
 
+#include "system/blas_threads.hpp"
 #include "ulmus/context.hpp"
 #include "ulmus/matrix.hpp"
 #include "ulmus/message.hpp"
@@ -16,8 +18,8 @@ namespace ulmus {
 // OpenMP's count for the calling thread, within a container's share of the cores.
 ULMUS_API int default_threads();
 
-// Sets how many threads our loops and an OpenMP LAPACK use. The setting belongs to the calling
-// thread alone, and ends with the scope.
+// Sets how many threads the calling thread's loops use, until the scope ends. A Context keeps the
+// BLAS serial, as the loops call it; a number gives LAPACK that many threads.
 class ThreadScope {
  public:
   explicit ThreadScope(const Context& context);
@@ -28,6 +30,7 @@ class ThreadScope {
 
  private:
   int previous_;
+  std::optional<os::BlasThreads> blas_;
 };
 
 Index thread_count();

@@ -1,10 +1,9 @@
 #include "core/file_access.hpp"
 
-#include <sys/stat.h>
-
 #include <set>
 #include <utility>
 
+#include "system/files.hpp"
 #include "ulmus/data_file.hpp"
 
 namespace ulmus {
@@ -13,16 +12,16 @@ namespace {
 namespace fs = std::filesystem;
 
 // The modes and groups of the files and folders that keep something private.
-using Guards = std::set<std::pair<mode_t, gid_t>>;
+using Guards = std::set<std::pair<fs::perms, std::uint32_t>>;
 
 // Of the inputs that limit_output_access() named, and of their parts.
 Guards input_guards;
 Guards part_guards;
 
 void add_guard(const fs::path& path, Guards& guards) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
-    guards.emplace(status.st_mode, status.st_gid);
+  const std::optional<os::FileStatus> status = os::status_of(path);
+  if (status && (status->is_regular() || status->is_folder()))
+    guards.emplace(status->permissions, status->group);
 }
 
 // A folder on the way to a file may be all that keeps it private.
@@ -33,12 +32,14 @@ void add_guards(const fs::path& input, fs::path part, Guards& guards) {
   for (; !part.empty(); part = part.parent_path()) add_guard(input / part, guards);
 }
 
-mode_t allowed_by(const Guards& guards, std::optional<gid_t> group) {
-  mode_t allowed = ALLPERMS;
+fs::perms allowed_by(const Guards& guards, std::optional<std::uint32_t> group) {
+  using enum fs::perms;
+  fs::perms allowed = all;
   for (const auto& [mode, its_group] : guards) {
-    const bool shares_group = group.value_or(its_group) == its_group;
-    if ((mode & S_IROTH) != 0) continue;
-    allowed &= shares_group && (mode & S_IRGRP) != 0 ? ~S_IRWXO : ~(S_IRWXG | S_IRWXO);
+    if ((mode & others_read) != none) continue;
+    allowed &= ~others_all;
+    if (group.value_or(its_group) != its_group || (mode & group_read) == none)
+      allowed &= ~group_all;
   }
   return allowed;
 }
@@ -55,11 +56,12 @@ void limit_by_part(const fs::path& input, const fs::path& part) {
   if (!input_guards.empty()) add_guards(input, part, part_guards);
 }
 
-mode_t allowed_access(std::optional<gid_t> group) {
+fs::perms allowed_access(std::optional<std::uint32_t> group) {
   return allowed_by(input_guards, group) & allowed_by(part_guards, group);
 }
 
-mode_t allowed_for_copy(const fs::path& input, const fs::path& part, std::optional<gid_t> group) {
+fs::perms allowed_for_copy(const fs::path& input, const fs::path& part,
+                           std::optional<std::uint32_t> group) {
   Guards guards = input_guards;
   add_guards(input, part, guards);
   return allowed_by(guards, group);

@@ -1,8 +1,7 @@
 // Who may open what Ulmus writes. limit_output_access() is here.
 #pragma once
 
-#include <sys/types.h>
-
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 
@@ -14,10 +13,11 @@ void limit_by_part(const std::filesystem::path& input, const std::filesystem::pa
 
 // The permissions that let nobody into a file of this group who is kept out of an input or its
 // parts.
-mode_t allowed_access(std::optional<gid_t> group = {});
+std::filesystem::perms allowed_access(std::optional<std::uint32_t> group = {});
 
 // The same for a copy of one part, which reveals nothing of the others.
-mode_t allowed_for_copy(const std::filesystem::path& input, const std::filesystem::path& part,
-                        std::optional<gid_t> group = {});
+std::filesystem::perms allowed_for_copy(const std::filesystem::path& input,
+                                        const std::filesystem::path& part,
+                                        std::optional<std::uint32_t> group = {});
 
 }  // namespace ulmus

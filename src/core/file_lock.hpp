@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "system/files.hpp"
+
 namespace ulmus {
 
 // Keeps other processes that take this lock from a file, by whatever name. The file itself may be
@@ -14,11 +16,11 @@ class FileLock {
   ~FileLock();
 
   // False if another process has it.
-  bool is_held() const { return descriptor_ >= 0; }
+  bool is_held() const { return static_cast<bool>(lock_); }
 
  private:
   std::filesystem::path hidden_;
-  int descriptor_ = -1;
+  os::Descriptor lock_;
 };
 
 }  // namespace ulmus

@@ -1,8 +1,5 @@
 #include "core/files.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include <cerrno>
@@ -21,53 +18,61 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t block_bytes = std::size_t{1} << 20U;
 
-[[noreturn]] void fail_system(const fs::path& path, std::string_view action, int code = errno) {
-  fail_at({.file = path.string()}, "cannot {}: {}", action, std::generic_category().message(code));
+// Opening such a name anew would lose its place in a file.
+std::optional<int> output_descriptor(const fs::path& path) {
+  return path == "-" ? os::standard_output : os::named_descriptor(path);
 }
 
-// The descriptor that a name such as /dev/stdout stands for. Opening it anew would lose its place
-// in a file.
-std::optional<int> named_descriptor(const fs::path& path) {
-  if (path == "-") return STDOUT_FILENO;
-  const fs::path target = link_target(path);
-  std::error_code missing;
-  if (!fs::equivalent(target.parent_path(), "/proc/self/fd", missing)) return std::nullopt;
-  return static_cast<int>(parse_index(target.filename().string()).value_or(-1));
+fs::perms allowed_for(Readers readers, std::optional<std::uint32_t> group = {}) {
+  return readers == Readers::owner ? fs::perms::owner_all : allowed_access(group);
 }
 
-// A rename outlasts a power cut only once its folder is flushed. Not every file system can.
-void flush_folder(const fs::path& folder) {
-  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (descriptor < 0) return;
-  fsync(descriptor);
-  close(descriptor);
+// Null if the file is not open.
+ZipStream zip_stream(os::Descriptor file, const char* mode) {
+  return {file ? gzdopen(file.release(), mode) : nullptr, gzclose};
 }
 
-mode_t allowed_for(Readers readers, std::optional<gid_t> group = {}) {
-  return readers == Readers::owner ? S_IRWXU : allowed_access(group);
+// Gives a whole result a free name beside `target`, which another program holds.
+[[noreturn]] void keep_beside(const fs::path& result, const fs::path& target) {
+  for (int number = 2;; ++number) {
+    fs::path kept = target.parent_path() / target.stem();
+    kept += fmt::format(" ({})", number);
+    kept += target.extension();
+    if (!rename_to_free_name(result, kept)) {
+      if (errno == EEXIST) continue;
+      fail_system(target, "write", EBUSY);
+    }
+    fail_at({.file = target.string()},
+            phrase("it is open in another program, such as Excel, so the result is kept as {}",
+                   shown(kept.filename().string())),
+            {phrase("use that file"), phrase("close this one and try again")});
+  }
 }
 
 }  // namespace
 
+void fail_system(const fs::path& path, std::string_view action, int code) {
+  fail_at({.file = path.string()}, "cannot {}: {}", action,
+          code == EBUSY ? "it is open in another program" : std::generic_category().message(code));
+}
+
 fs::path link_target(const fs::path& path) {
-  constexpr int max_links = 40;
-  std::error_code error;
-  const fs::path descriptors = fs::canonical("/proc/self/fd", error);
-  fs::path target = fs::absolute(path, error);
-  for (int k = 0; k < max_links; ++k) {
-    const fs::path folder = fs::canonical(target.parent_path(), error);
-    if (error) fail_system(path, "write", error.value());
-    target = folder / target.filename();
-    if (folder == descriptors || !fs::is_symlink(target, error)) return target;
-    target = folder / fs::read_symlink(target, error);
-  }
-  fail_system(path, "write", ELOOP);
+  std::optional<fs::path> target = os::link_target(path);
+  if (!target) fail_system(path, "write");
+  return *std::move(target);
+}
+
+// An empty file first claims the name, as not every file system can rename without replacing.
+bool rename_to_free_name(const fs::path& from, const fs::path& to) {
+  const bool is_claimed = static_cast<bool>(os::open_file(to, os::Opening::create));
+  return is_claimed && os::replace_file(from, to);
 }
 
 InputFile::InputFile(fs::path path)
     : path_(std::move(path)),
-      stream_(path_ == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path_.c_str(), "rb"),
-              gzclose) {
+      stream_(zip_stream(path_ == "-" ? os::duplicate(os::standard_input)
+                                      : os::open_file(path_, os::Opening::read),
+                         "rb")) {
   if (!stream_) fail_system(path_, "open");
 }
 
@@ -109,13 +114,14 @@ std::string read_file(const fs::path& path) {
 }
 
 bool is_stream(const fs::path& path) {
-  std::error_code missing;
-  return named_descriptor(path) || fs::is_other(path, missing);
+  if (output_descriptor(path)) return true;
+  const std::optional<os::FileStatus> status = os::status_of(path);
+  return status && !status->is_regular() && !status->is_folder();
 }
 
 bool is_terminal(const fs::path& path) {
-  const std::optional<int> descriptor = named_descriptor(path);
-  return descriptor ? isatty(*descriptor) == 1 : path == "/dev/tty";
+  const std::optional<int> descriptor = output_descriptor(path);
+  return descriptor ? os::is_terminal(*descriptor) : path == "/dev/tty";
 }
 
 void check_writable(const fs::path& path) {
@@ -123,34 +129,28 @@ void check_writable(const fs::path& path) {
   const fs::path target = link_target(path);
   std::error_code missing;
   if (fs::is_directory(target, missing)) fail_system(path, "write", EISDIR);
-  if (access((target.parent_path() / "").c_str(), W_OK) != 0) fail_system(path, "write");
-  if (access(target.c_str(), W_OK) != 0 && errno != ENOENT) fail_system(path, "write");
+  if (!os::can_write(target.parent_path() / "")) fail_system(path, "write");
+  if (!os::can_write(target) && errno != ENOENT) fail_system(path, "write");
 }
 
 OutputFile::OutputFile(fs::path path, Readers readers)
     : path_(std::move(path)), stream_(nullptr, gzclose) {
   if (is_stream(path_)) {
-    const std::optional<int> named = named_descriptor(path_);
-    descriptor_ = named ? dup(*named) : open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    const std::optional<int> named = output_descriptor(path_);
+    file_ = named ? os::duplicate(*named) : os::open_file(path_, os::Opening::write);
   } else {
     check_writable(path_);
-    const char* name = temporary_.emplace(link_target(path_).parent_path()).c_str();
-    descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666 & allowed_for(readers));
+    file_ = os::open_file(temporary_.emplace(link_target(path_).parent_path()).path(),
+                          os::Opening::create, os::anyone_reads_and_writes & allowed_for(readers));
   }
-  if (descriptor_ < 0) fail_writing();
-  if (struct stat made{}; temporary_ && fstat(descriptor_, &made) == 0) {
-    struct stat earlier {};
-    const mode_t mode = (stat(path_.c_str(), &earlier) == 0 ? earlier : made).st_mode;
-    fchmod(descriptor_, mode & allowed_for(readers, made.st_gid));
+  if (!file_) fail_writing();
+  if (const auto made = temporary_ ? os::status_of(file_.get()) : std::nullopt) {
+    const fs::perms usual = os::status_of(path_).value_or(*made).permissions;
+    os::set_permissions(file_, usual & allowed_for(readers, made->group));
   }
   // zlib's mode T leaves the bytes as they are.
   const bool zipped = temporary_ && path_.extension() == ".gz";
-  stream_.reset(gzdopen(dup(descriptor_), zipped ? "wb" : "wbT"));
-}
-
-OutputFile::~OutputFile() {
-  stream_.reset();
-  close(descriptor_);
+  stream_ = zip_stream(os::duplicate(file_.get()), zipped ? "wb" : "wbT");
 }
 
 void OutputFile::fail_writing() const {
@@ -165,9 +165,14 @@ void OutputFile::commit() {
   if (gzclose(stream_.release()) != Z_OK) fail_writing();
   if (!temporary_) return;
   const fs::path target = link_target(path_);
-  if (fsync(descriptor_) != 0 || rename(temporary_->c_str(), target.c_str()) != 0) fail_writing();
+  if (!os::flush_to_disk(file_)) fail_writing();
+  file_ = os::Descriptor();
+  if (!os::replace_file(temporary_->path(), target)) {
+    if (errno == EBUSY) keep_beside(temporary_->path(), target);
+    fail_writing();
+  }
   temporary_.reset();
-  flush_folder(target.parent_path());
+  os::flush_folder(target.parent_path());
 }
 
 void write_file(const fs::path& path, std::string_view bytes, Readers readers) {

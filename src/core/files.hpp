@@ -1,6 +1,7 @@
 // Files in and out, whole or a piece at a time. The path "-" is standard input or output.
 #pragma once
 
+#include <cerrno>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -9,11 +10,16 @@
 #include <string_view>
 
 #include "core/temporary_name.hpp"
+#include "system/files.hpp"
 #include "ulmus/export.hpp"
 
 struct gzFile_s;
 
 namespace ulmus {
+
+// As in "PATH: cannot write: Permission denied".
+[[noreturn]] void fail_system(const std::filesystem::path& path, std::string_view action,
+                              int code = errno);
 
 using ZipStream = std::unique_ptr<gzFile_s, int (*)(gzFile_s*)>;
 
@@ -37,6 +43,9 @@ std::string read_file(const std::filesystem::path& path);
 // Where an output's symbolic links lead, so that they survive. It stops at an open descriptor's.
 std::filesystem::path link_target(const std::filesystem::path& path);
 
+// False if it fails, with EEXIST in errno if the name is taken.
+bool rename_to_free_name(const std::filesystem::path& from, const std::filesystem::path& to);
+
 // Whether an output is a device, a pipe or an open descriptor, which is written to and not
 // replaced.
 bool is_stream(const std::filesystem::path& path);
@@ -52,12 +61,10 @@ enum class Readers { usual, owner };
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path, Readers readers = Readers::usual);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  // Without commit(), `path` stays as it was.
-  ~OutputFile();
 
   void write(std::string_view bytes);
+  // Until this, `path` stays as it was. If another program holds it, the error names the file
+  // beside it that has the result.
   void commit();
 
  private:
@@ -65,7 +72,7 @@ class OutputFile {
 
   std::filesystem::path path_;
   std::optional<TemporaryName> temporary_;  // A stream has none.
-  int descriptor_ = -1;
+  os::Descriptor file_;
   ZipStream stream_;
 };
 

@@ -1,7 +1,6 @@
 #include "core/temporary_name.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -9,39 +8,33 @@
 #include <csignal>
 #include <mutex>
 #include <random>
+#include <thread>
+
+#include "system/process.hpp"
 
 namespace ulmus {
 namespace {
 
+using NativeName = const std::filesystem::path::value_type*;
+
 // A signal handler may take no lock, so the names are in a fixed array. Any beyond its size would
 // be left behind.
-std::array<std::atomic<const char*>, 256> live_names{};
+std::array<std::atomic<NativeName>, 256> live_names{};
 std::atomic<bool> is_stopping{false};
 std::mutex names_mutex;
 
 void remove_and_stop(int signal) {
   is_stopping = true;
   for (const auto& slot : live_names) {
-    if (const char* name = slot) unlink(name);
+    if (const NativeName name = slot) os::remove_file(name);
   }
-  std::signal(signal, SIG_DFL);
-  raise(signal);
-  _exit(128 + signal);  // A container's first process does not die of its own signal.
-}
-
-void replace_handlers(void (*from)(int), void (*to)(int)) {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction action {};
-    if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != from) continue;
-    action.sa_handler = to;
-    action.sa_flags = SA_NODEFER;
-    sigaction(signal, &action, nullptr);
-  }
+  os::end_by(signal);
 }
 
 // The caller holds the mutex.
-void replace_name(const char* from, const char* to) {
-  auto* slot = std::ranges::find_if(live_names, [&](const auto& name) { return name == from; });
+void replace_name(NativeName from, NativeName to) {
+  const auto slot =
+      std::ranges::find_if(live_names, [&](const auto& name) { return name == from; });
   if (slot != live_names.end()) *slot = to;
 }
 
@@ -51,17 +44,18 @@ TemporaryName::TemporaryName(const std::filesystem::path& folder) {
   std::random_device random;
   path_ = folder / fmt::format(".ulmus-{:08x}{:08x}.tmp", random(), random());
   const std::scoped_lock lock(names_mutex);
-  replace_name(nullptr, c_str());
-  replace_handlers(SIG_DFL, remove_and_stop);
+  replace_name(nullptr, path_.c_str());
+  os::replace_stop_handlers(SIG_DFL, remove_and_stop);
 }
 
 TemporaryName::~TemporaryName() {
-  unlink(c_str());
+  os::remove_file(path_.c_str());
   const std::scoped_lock lock(names_mutex);
-  replace_name(c_str(), nullptr);
-  while (is_stopping) pause();  // The handler, on another thread, may still be reading the name.
+  replace_name(path_.c_str(), nullptr);
+  // The handler, on another thread, may still be reading the name.
+  while (is_stopping) std::this_thread::yield();
   if (std::ranges::all_of(live_names, [](const auto& name) { return name == nullptr; }))
-    replace_handlers(remove_and_stop, SIG_DFL);
+    os::replace_stop_handlers(remove_and_stop, SIG_DFL);
 }
 
 }  // namespace ulmus

@@ -5,7 +5,7 @@
 namespace ulmus {
 
 // A random name for a temporary file. Whatever has that name is removed with this object, or when
-// SIGINT, SIGTERM or SIGHUP ends the process. A signal that the program handles is left to it.
+// a signal such as SIGINT stops the process. A signal that the program handles is left to it.
 class TemporaryName {
  public:
   explicit TemporaryName(const std::filesystem::path& folder);
@@ -13,7 +13,7 @@ class TemporaryName {
   TemporaryName& operator=(const TemporaryName&) = delete;
   ~TemporaryName();
 
-  const char* c_str() const { return path_.c_str(); }
+  const std::filesystem::path& path() const { return path_; }
 
  private:
   std::filesystem::path path_;

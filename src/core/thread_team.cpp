@@ -1,33 +1,39 @@
 #include "core/thread_team.hpp"
 
 #include <omp.h>
-#include <pthread.h>
-#include <sched.h>
 
 #include <chrono>
 #include <memory>
 #include <system_error>
 #include <tuple>
 
+#include "system/machine.hpp"
+
 namespace ulmus {
 namespace {
 
-thread_local std::unique_ptr<ThreadTeam> team;
+// The helpers share their team, as they may outlast the thread that it belongs to.
+struct OwnTeam {
+  std::shared_ptr<ThreadTeam> team = std::make_shared<ThreadTeam>();
+  ~OwnTeam() { team->end(); }
+};
+
+thread_local std::unique_ptr<OwnTeam> own_team;
 
 // A forked child inherits no threads. It would wait for ever on OpenMP's, and can neither use nor
 // join the team's.
-[[maybe_unused]] const int forget_threads_at_fork = pthread_atfork(
-    [] { omp_pause_resource_all(omp_pause_soft); }, nullptr, [] { std::ignore = team.release(); });
+[[maybe_unused]] const bool forgets_threads_at_fork = os::on_fork(
+    [] { omp_pause_resource_all(omp_pause_soft); }, [] { std::ignore = own_team.release(); });
 
 // OMP_PROC_BIND ties the first thread to one core, and a new thread would inherit that.
 void allow_all_places() {
-  cpu_set_t allowed{};
+  std::vector<int> cores;
   for (int place = 0; place < omp_get_num_places(); ++place) {
-    std::vector<int> cores(omp_get_place_num_procs(place));
-    omp_get_place_proc_ids(place, cores.data());
-    for (const int core : cores) CPU_SET(core, &allowed);
+    const std::size_t n_before = cores.size();
+    cores.resize(n_before + omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, cores.data() + n_before);
   }
-  if (omp_get_num_places() > 0) sched_setaffinity(0, sizeof(allowed), &allowed);
+  if (!cores.empty()) os::allow_cores(cores);
 }
 
 // Returns with the lock held. It polls for about as long as waking from sleep would take.
@@ -44,18 +50,18 @@ std::unique_lock<std::mutex> wait_for(std::mutex& mutex, std::condition_variable
 
 }  // namespace
 
-ThreadTeam::~ThreadTeam() {
+void ThreadTeam::end() {
   {
     const std::scoped_lock lock(mutex_);
     ends_ = true;
   }
   wanted_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  for (std::thread& thread : threads_) os::finish_thread(thread);
 }
 
 ThreadTeam& ThreadTeam::of_this_thread() {
-  if (!team) team = std::make_unique<ThreadTeam>();
-  return *team;
+  if (!own_team) own_team = std::make_unique<OwnTeam>();
+  return *own_team->team;
 }
 
 void ThreadTeam::run(int n_helpers, const std::function<void()>& work) {
@@ -64,7 +70,8 @@ void ThreadTeam::run(int n_helpers, const std::function<void()>& work) {
     return;
   }
   try {
-    while (std::ssize(threads_) < n_helpers) threads_.emplace_back([this] { help(); });
+    while (std::ssize(threads_) < n_helpers)
+      threads_.emplace_back(&ThreadTeam::help, shared_from_this());
   } catch (const std::system_error&) {
     n_helpers = static_cast<int>(threads_.size());  // The system allows no more threads.
   }

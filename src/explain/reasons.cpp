@@ -1,6 +1,5 @@
 #include "explain/reasons.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -73,11 +72,7 @@ std::string column_title(const std::vector<Column>& columns, Index column) {
 std::string value_text(const Column& column, double cell) {
   if (std::isnan(cell)) return {};
   if (column.kind == ColumnKind::category) return column.categories[std::lround(cell)];
-  if (column.kind == ColumnKind::date) {
-    const std::tm time = fmt::gmtime(std::llround(cell));
-    return std::fmod(cell, seconds_per_day) == 0 ? fmt::format("{:%Y-%m-%d}", time)
-                                                 : fmt::format("{:%Y-%m-%d %H:%M}", time);
-  }
+  if (column.kind == ColumnKind::date) return date_text(cell);
   const std::string unit = column.kind == ColumnKind::duration ? "s" : column.unit;
   // Seven digits are all that a float32 has.
   return (cell == std::round(cell) ? number_text(cell) : rounded_text(cell, 7)) +

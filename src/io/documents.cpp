@@ -37,7 +37,7 @@ class DocumentReader {
     if (is_plain_text(path) || extract_) return;
     if (host() == nullptr) {
       fail(phrase("{} files need Python's libraries", extension_of(path)),
-           {phrase("use the command from pip install 'ulmus[documents]'")});
+           {installing("documents")});
     }
     extract_ = host()->open_documents();
   }

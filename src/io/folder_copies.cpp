@@ -1,19 +1,14 @@
 #include "io/folder_copies.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
-#include <cstdio>
 #include <fstream>
 #include <map>
-#include <memory>
 #include <set>
 #include <utility>
 
 #include "core/execution.hpp"
 #include "core/file_access.hpp"
+#include "core/files.hpp"
 #include "core/messages.hpp"
 #include "core/temporary_name.hpp"
 #include "core/text.hpp"
@@ -26,12 +21,6 @@ namespace ulmus {
 namespace {
 
 namespace fs = std::filesystem;
-
-using NewFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-[[noreturn]] void fail_to_write(const fs::path& path, int code = errno) {
-  fail_at({.file = path.string()}, "cannot write: {}", std::generic_category().message(code));
-}
 
 [[noreturn]] void refuse_folder(const fs::path& path, const Phrase& cause, const Phrase& advice) {
   fail({MessageCode::bad_option, Place{.file = path.string()}, cause, {advice}});
@@ -48,12 +37,12 @@ void visit_blocks(const fs::path& path, Visit visit) {
 
 bool can_copy(const fs::path& path) {
   std::error_code unknown;
-  return is_regular_file(path, unknown) && access(path.c_str(), R_OK) == 0;
+  return is_regular_file(path, unknown) && os::can_read(path);
 }
 
 // Without the numbers that tell files of one name apart.
 std::string unnumbered_name(const fs::path& path) {
-  std::string stem = path.stem();
+  std::string stem = path.stem().string();
   for (auto open = stem.rfind(" ("); open != std::string::npos; open = stem.rfind(" (")) {
     if (!stem.ends_with(')') || !parse_index(stem.substr(open + 2, stem.size() - open - 3))) break;
     stem.resize(open);
@@ -73,7 +62,7 @@ class EarlierCopies {
       if (is_symlink(folder, unknown) || is_within(folder, input)) continue;
       for (const fs::path& path : fs::directory_iterator(folder, unknown)) {
         if (!wanted.contains(unnumbered_name(path)) || !can_copy(path)) continue;
-        folders_[unnumbered_name(path)][content_hash(path)].insert(folder.filename());
+        folders_[unnumbered_name(path)][content_hash(path)].insert(folder.filename().string());
       }
     }
   }
@@ -114,7 +103,7 @@ Index leave_out_earlier(const fs::path& input, std::vector<SortedFile>& files,
   for (std::size_t k = 0; k < files.size(); ++k) {
     if (copies[k] == nullptr || copies[k]->empty()) continue;
     const fs::path folder = copies[k]->extract(copies[k]->begin()).value();
-    elsewhere.push_back(folder / files[k].path.filename());
+    elsewhere.push_back((folder / files[k].path.filename()).generic_string());
     files[k].folders.clear();
   }
   if (!elsewhere.empty()) {
@@ -140,44 +129,35 @@ void check_subfolder(const fs::path& folder, const fs::path& input) {
 }
 
 void make_folder(const fs::path& folder, const fs::path& input) {
-  if (mkdir(folder.c_str(), ACCESSPERMS & allowed_for_copy(input, {})) != 0 && errno != EEXIST)
-    fail_to_write(folder);
+  if (!os::make_folder(folder, allowed_for_copy(input, {})) && errno != EEXIST)
+    fail_system(folder, "write");
 }
 
-// Null if the name is taken, even by a link that leads nowhere.
-NewFile create_file(const fs::path& path, mode_t mode) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  if (descriptor < 0 && errno != EEXIST) fail_to_write(path);
-  return {descriptor < 0 ? nullptr : fdopen(descriptor, "wb"), std::fclose};
-}
-
-// The copy gets its name only once it is whole. An empty file first claims that name, as not every
-// file system can rename without replacing. Returns the name.
+// The copy gets its name only once it is whole. Returns the name.
 fs::path copy_into(const fs::path& input, const fs::path& path, const fs::path& folder) {
   const fs::path source = input / path;
   const TemporaryName temporary(folder);
-  const NewFile copy = create_file(temporary.c_str(), S_IRUSR | S_IWUSR);
-  if (!copy) fail_to_write(folder, EEXIST);
-  visit_blocks(source, [&](std::string_view block) {
-    if (std::fwrite(block.data(), 1, block.size(), copy.get()) != block.size())
-      fail_to_write(folder);
-  });
-  struct stat status {};
-  if (std::fflush(copy.get()) != 0 || fstat(fileno(copy.get()), &status) != 0)
-    fail_to_write(folder);
-
-  const auto shared = static_cast<mode_t>(fs::status(source).permissions()) & DEFFILEMODE;
-  const mode_t mode = (shared | S_IRUSR | S_IWUSR) & allowed_for_copy(input, path, status.st_gid);
+  const fs::perms owners = fs::perms::owner_read | fs::perms::owner_write;
+  const fs::perms wanted =
+      (fs::status(source).permissions() & os::anyone_reads_and_writes) | owners;
+  {
+    const os::Descriptor copy = os::open_file(temporary.path(), os::Opening::create,
+                                              wanted & allowed_for_copy(input, path));
+    const std::optional<os::FileStatus> made = copy ? os::status_of(copy.get()) : std::nullopt;
+    if (!made) fail_system(folder, "write");
+    // Its group is known only now, while it is still empty.
+    os::set_permissions(copy, made->permissions & allowed_for_copy(input, path, made->group));
+    visit_blocks(source, [&](std::string_view block) {
+      if (!os::write_all(copy, block)) fail_system(folder, "write");
+    });
+  }
+  std::error_code keeps_no_times;
+  last_write_time(temporary.path(), last_write_time(source), keeps_no_times);
   for (int number = 1;; ++number) {
-    const fs::path target = folder / numbered_name(path.stem(), path.extension(), number);
-    const NewFile claim = create_file(target, mode);
-    if (!claim) continue;
-    // The claim's mode has been through the umask.
-    if (fstat(fileno(claim.get()), &status) == 0) fchmod(fileno(copy.get()), status.st_mode);
-    std::error_code keeps_no_times;
-    last_write_time(fs::path(temporary.c_str()), last_write_time(source), keeps_no_times);
-    if (std::rename(temporary.c_str(), target.c_str()) != 0) fail_to_write(target);
-    return target.filename();
+    const fs::path target =
+        folder / numbered_name(path.stem().string(), path.extension().string(), number);
+    if (rename_to_free_name(temporary.path(), target)) return target.filename();
+    if (errno != EEXIST) fail_system(target, "write");
   }
 }
 
@@ -185,7 +165,7 @@ fs::path copy_into(const fs::path& input, const fs::path& path, const fs::path& 
 
 bool names_folder(const fs::path& output) {
   std::error_code missing;
-  return output.native().ends_with('/') || (output != "-" && is_directory(output, missing));
+  return output.generic_string().ends_with('/') || (output != "-" && is_directory(output, missing));
 }
 
 void check_output_folder(const fs::path& output, const std::string& source) {
@@ -206,7 +186,7 @@ void check_output_folder(const fs::path& output, const std::string& source) {
   // Only the folder itself is made, as only a file would be.
   const fs::path whole = absolute(output / "").parent_path();
   const fs::path written = exists(symlink_status(whole, missing)) ? whole : whole.parent_path();
-  if (access((written / "").c_str(), W_OK) != 0) fail_to_write(output);
+  if (!os::can_write(written / "")) fail_system(output, "write");
 }
 
 void copy_into_folders(const Context& context, const fs::path& input, std::vector<SortedFile> files,
@@ -216,7 +196,7 @@ void copy_into_folders(const Context& context, const fs::path& input, std::vecto
     if (can_copy(input / file.path)) {
       files.push_back(file);
     } else {
-      lost.push_back(file.path);
+      lost.push_back(file.path.generic_string());
     }
   }
   std::set<std::string> folders;
@@ -234,7 +214,8 @@ void copy_into_folders(const Context& context, const fs::path& input, std::vecto
     for (const std::string& folder : file.folders) {
       if (++counts[folder] == 1) make_folder(output / folder, input);
       const fs::path name = copy_into(input, file.path, output / folder);
-      if (file.is_predicted && !record_predicted_copy(output, folder / name)) fail_to_write(output);
+      if (file.is_predicted && !record_predicted_copy(output, folder / name))
+        fail_system(output, "write");
     }
     n_copied += file.folders.empty() ? 0 : 1;
     progress.advance();

@@ -8,6 +8,7 @@
 #include "core/messages.hpp"
 #include "core/text.hpp"
 #include "io/named_files.hpp"
+#include "system/files.hpp"
 #include "ulmus/folders.hpp"
 
 namespace ulmus {
@@ -37,7 +38,7 @@ bool is_hidden(const std::string& name) {
 // A browser saves the pictures and frames of NAME.html in NAME_files.
 bool belongs_to_page(const fs::path& folder) {
   constexpr std::string_view ending = "_files";
-  const std::string& path = folder.native();
+  const std::string path = folder.string();
   if (!path.ends_with(ending)) return false;
   const std::string page = path.substr(0, path.size() - ending.size());
   std::error_code missing;
@@ -79,9 +80,9 @@ bool is_own_output(const fs::path& path) {
 
 // Standard output counts, as a shell has just made its file, which is still empty.
 bool serves_this_run(const fs::path& path, const ReadOptions& options) {
+  const std::optional<os::FileStatus> file = os::status_of(path);
   const auto is_same = [&](const std::string& other) {
-    std::error_code unknown;
-    return equivalent(path, other, unknown);
+    return os::is_same_file(file, os::status_of(other));
   };
   return is_same("/dev/stdout") || is_same("/dev/stderr") ||
          std::ranges::any_of(options.label_files, is_same) ||
@@ -90,28 +91,29 @@ bool serves_this_run(const fs::path& path, const ReadOptions& options) {
 
 std::vector<std::string>* list_for(const fs::path& path, const ReadOptions& options,
                                    FoundFiles& found) {
-  if (is_image_name(path.native())) return &found.images.readable;
+  if (is_image_name(path.string())) return &found.images.readable;
   if (is_other_photo(path)) return &found.images.of_other_types;
   if (is_other_document(path)) return &found.documents.of_other_types;
   const bool is_row =
-      is_document_name(path.native()) && !serves_this_run(path, options) && !is_own_output(path);
+      is_document_name(path.string()) && !serves_this_run(path, options) && !is_own_output(path);
   return is_row ? &found.documents.readable : nullptr;
 }
 
 // Links are followed, but each folder is entered once.
 FoundFiles find_files(const fs::path& root, const ReadOptions& options) {
   FoundFiles found;
-  std::set<fs::path> entered{canonical(root)};
+  std::set<fs::path> entered{os::real_path(root)};
   for (fs::recursive_directory_iterator entry(root,
                                               fs::directory_options::follow_directory_symlink);
        entry != fs::recursive_directory_iterator(); ++entry) {
     const fs::path& path = entry->path();
     std::error_code broken_link;
     const bool is_folder = entry->is_directory(broken_link);
-    if (is_hidden(path.filename()) || (is_folder && !entered.insert(canonical(path)).second)) {
+    if (is_hidden(path.filename().string()) ||
+        (is_folder && !entered.insert(os::real_path(path)).second)) {
       entry.disable_recursion_pending();
     } else if (auto* list = is_folder ? nullptr : list_for(path, options, found)) {
-      list->push_back(path.lexically_relative(root));
+      list->push_back(path.lexically_relative(root).generic_string());
     }
   }
   return found;
@@ -124,7 +126,7 @@ bool is_part_of_page(const fs::path& root, const fs::path& path) {
 // A document that shares an image's name is its caption or its annotations, and does not count.
 // Nor do the files of a saved page.
 bool has_more_documents(const fs::path& root, const FoundFiles& found) {
-  std::multiset<std::string> images;
+  std::multiset<fs::path> images;
   for (const fs::path path : found.images.readable) {
     if (!is_part_of_page(root, path)) images.insert(path.stem());
   }
@@ -204,27 +206,24 @@ bool holds_parquet_parts(const Source& source) {
   std::error_code unreadable;
   for (fs::recursive_directory_iterator entry(source.path(), unreadable), end;
        source.is_folder() && entry != end; entry.increment(unreadable)) {
-    if (is_image_name(entry->path().native())) return false;
+    if (is_image_name(entry->path().string())) return false;
     n_parts += extension_of(entry->path()) == ".parquet" ? 1 : 0;
-    n_documents += is_document_name(entry->path().native()) ? 1 : 0;
+    n_documents += is_document_name(entry->path().string()) ? 1 : 0;
   }
   return n_parts > 0 && n_documents <= max_documents_per_part * n_parts;
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
-  const auto whole = [](const fs::path& given) {
-    std::error_code unknown;
-    return (weakly_canonical(absolute(given, unknown), unknown) / "").string();
-  };
-  return whole(path).starts_with(whole(folder));
+  return (os::real_path(path) / "").string().starts_with((os::real_path(folder) / "").string());
 }
 
 bool is_document_of(const fs::path& path, const std::string& source) {
   std::error_code unknown;
-  const fs::path target = canonical(path, unknown);
-  return fs::is_directory(source, unknown) && is_document_name(target.native()) &&
+  const fs::path target = os::real_path(path);
+  return fs::is_directory(source, unknown) && is_document_name(target.string()) &&
          (is_within(target, source) || is_within(absolute(path).parent_path(), source)) &&
-         file_size(target, unknown) > 0 && !is_own_output(target);
+         is_regular_file(target, unknown) && file_size(target, unknown) > 0 &&
+         !is_own_output(target);
 }
 
 }  // namespace ulmus

@@ -1,5 +1,7 @@
 #include "io/host.hpp"
 
+#include "core/messages.hpp"
+
 namespace ulmus {
 namespace {
 
@@ -10,5 +12,10 @@ const Host* current_host = nullptr;
 const Host* host() { return current_host; }
 
 void set_host(const Host& lender) { current_host = &lender; }
+
+Phrase installing(const std::string& extra) {
+  if (host() != nullptr) return phrase("{}", host()->installing(extra));
+  return phrase("use the command of Ulmus's Python package, with its '{}' extra", extra);
+}
 
 }  // namespace ulmus

@@ -105,6 +105,9 @@ class Host {
  public:
   virtual ~Host() = default;
 
+  // How to get the packages that this extra lacks.
+  virtual std::string installing(const std::string& extra) const = 0;
+
   // The one for these texts or images' paths. Empty if its libraries are not installed.
   virtual std::optional<DefaultEncoder> default_encoder(
       ColumnKind kind, std::span<const std::string> cells) const = 0;
@@ -146,5 +149,8 @@ class Host {
 const Host* host();
 // Call it once, before anything is read. `lender` must last as long as the process.
 ULMUS_API void set_host(const Host& lender);
+
+// The advice for a command that lacks an extra of the Python package, such as "text".
+Phrase installing(const std::string& extra);
 
 }  // namespace ulmus

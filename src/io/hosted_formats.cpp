@@ -21,8 +21,8 @@ namespace {
 
 const Host& host_for(std::string_view description) {
   if (host() != nullptr) return *host();
-  fail(phrase("{} needs the command that pip installs", description),
-       {phrase("run pip install 'ulmus[files]'"), phrase("use CSV")});
+  fail(phrase("{} needs Python's libraries", description),
+       {installing("files"), phrase("use CSV")});
 }
 
 double budget_of(const ReadRequest& request) {
@@ -152,8 +152,8 @@ class HostedWriter final : public ResultWriter {
     if (!table.continues && table.first_row == 0) return add_results(table, results, more, output_);
     if (writes_at_once(path_)) return hold(table, results, more);
     if (!joiner_)
-      joiner_ =
-          writer_.open_parquet_joiner(is_stream(path_) ? "" : link_target(path_).parent_path());
+      joiner_ = writer_.open_parquet_joiner(
+          is_stream(path_) ? "" : link_target(path_).parent_path().string());
     add_results(table, results, more, output_);
     joiner_->add(take_file());
   }

@@ -1,9 +1,6 @@
 #include "io/predicted_copies.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <set>
@@ -12,6 +9,7 @@
 #include "core/arrays.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
+#include "system/files.hpp"
 
 namespace ulmus {
 namespace {
@@ -26,15 +24,11 @@ std::string path_hash(std::string_view path) {
 
 bool record_predicted_copy(const std::filesystem::path& folder, const std::filesystem::path& copy) {
   // It is open to those who may read the copy.
-  struct stat status {};
-  if (stat((folder / copy).c_str(), &status) != 0) return false;
-  const int record =
-      open((folder / record_name).c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC,
-           status.st_mode & DEFFILEMODE);
-  if (record < 0) return false;
-  const std::string line = path_hash(copy.native()) + '\n';
-  const bool is_written = write(record, line.data(), line.size()) == std::ssize(line);
-  return close(record) == 0 && is_written;
+  const std::optional<os::FileStatus> status = os::status_of(folder / copy);
+  if (!status) return false;
+  const os::Descriptor record = os::open_file(folder / record_name, os::Opening::append,
+                                              status->permissions & os::anyone_reads_and_writes);
+  return record && os::write_all(record, path_hash(copy.generic_string()) + '\n');
 }
 
 std::vector<Index> predicted_copies(const Table& table) {

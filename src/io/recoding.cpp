@@ -1,9 +1,6 @@
 #include "io/recoding.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <utility>
 
 #include "core/messages.hpp"
@@ -11,15 +8,6 @@
 
 namespace ulmus {
 namespace {
-
-iconv_t open_converter(const std::string& from, const std::string& to) {
-  iconv_t converter = iconv_open(to.c_str(), from.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    fail_option("{} {} is not one that `iconv -l` lists", option("encoding"),
-                shown(from == "UTF-8" ? to : from));
-  }
-  return converter;
-}
 
 bool is_ascii(std::string_view text) {
   std::uint8_t bits = 0;
@@ -30,33 +18,34 @@ bool is_ascii(std::string_view text) {
 }  // namespace
 
 Recoder::Recoder(const std::string& from, const std::string& to)
-    : converter_(open_converter(from, to), iconv_close), from_(from), to_(to) {}
+    : converter_(from, to), from_(from), to_(to) {
+  refuse(!converter_, "{} {} is unknown; name one such as windows-1252, UTF-16 or Shift_JIS",
+         option("encoding"), shown(from == "UTF-8" ? to : from));
+}
 
 std::string Recoder::convert(std::string piece, bool is_last) {
   constexpr std::size_t max_room = std::size_t{1} << 20U;
   piece.insert(0, std::exchange(unfinished_, {}));
   std::string result;
-  char* input = piece.data();
-  std::size_t input_left = piece.size();
+  std::span<char> input(piece);
   // iconv would only check such a text, at the cost of reading its numbers.
   if (from_ == "UTF-8" && to_ == "UTF-8" && is_ascii(piece)) {
     result = std::move(piece);
-    input_left = 0;
+    input = {};
   }
-  result.reserve(input_left);
-  while (input_left > 0) {
+  result.reserve(input.size());
+  while (!input.empty()) {
+    using Stop = os::Converter::Stop;
     const std::size_t size = result.size();
-    std::size_t room = std::min(max_room, input_left + 16);
-    result.resize(size + room);
-    char* output = &result[size];
-    const bool stopped = iconv(converter_.get(), &input, &input_left, &output, &room) == SIZE_MAX;
-    const int cause = stopped ? errno : E2BIG;
-    result.resize(result.size() - room);
-    if (cause == EINVAL && !is_last) {
-      unfinished_.assign(input, std::exchange(input_left, 0));
-    } else if (cause != E2BIG) {
-      fail_at_line(n_lines_ + std::ranges::count(result, '\n') + 1);
+    result.resize(size + std::min(max_room, input.size() + 16));
+    std::span<char> room = std::span(result).subspan(size);
+    const Stop stop = converter_.convert(input, room);
+    result.resize(result.size() - room.size());
+    if (stop == Stop::within_character && !is_last) {
+      unfinished_.assign(input.begin(), input.end());
+      break;
     }
+    if (stop != Stop::done_or_full) fail_at_line(n_lines_ + std::ranges::count(result, '\n') + 1);
   }
   if (!is_last) n_lines_ += std::ranges::count(result, '\n');
   return result;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
+
+#include "system/converter.hpp"
 
 namespace ulmus {
 
@@ -16,7 +17,7 @@ class Recoder {
  private:
   [[noreturn]] void fail_at_line(std::int64_t line) const;
 
-  std::unique_ptr<void, int (*)(void*)> converter_;
+  os::Converter converter_;
   std::string from_;
   std::string to_;
   std::string unfinished_;

@@ -114,9 +114,8 @@ class CheckedWriter final : public ResultWriter {
       fail("the results are {} x {}, which does not fit {} rows and {} classes",
            results.values.rows(), results.values.cols(), table.rows(), results.classes.size());
     }
-    std::error_code unknown;
     const std::string input = table.path == "-" ? "/dev/stdin" : table.path;
-    if (!std::filesystem::equivalent(path_, input, unknown)) return;
+    if (is_stream(path_) || !os::is_same_file(os::status_of(path_), os::status_of(input))) return;
     if (table.origin == Origin::array)
       fail("it is the input, whose features the results would replace; name another output");
     if (!table.dialect.has_separator && &output_format(path_) == &formats().back())

@@ -1,5 +1,9 @@
 #include "io/times.hpp"
 
+// The library then reads the names of months itself, and so alike on every system.
+#undef ONLY_C_LOCALE
+#define ONLY_C_LOCALE 1
+
 // GCC sees a path in date::from_stream() on which it reads unset seconds; no format here takes it.
 #pragma GCC diagnostic push
 #ifndef __clang__
@@ -192,6 +196,12 @@ std::optional<double> DateReader::operator()(std::string_view cell) {
     return seconds_of(*day, date_formats[k].month_first) + *seconds;
   }
   return std::nullopt;
+}
+
+std::string date_text(double seconds) {
+  const date::sys_seconds time{std::chrono::seconds(std::llround(seconds))};
+  return date::format(std::locale::classic(),
+                      std::fmod(seconds, seconds_per_day) == 0 ? "%F" : "%F %R", time);
 }
 
 std::optional<double> cell_duration(std::string_view cell) {

@@ -28,6 +28,9 @@ class DateReader {
   std::size_t last_format_ = 0;
 };
 
+// "2024-01-31", or "2024-01-31 14:05" unless it is midnight.
+std::string date_text(double seconds);
+
 // The seconds of "1:30", "2:05:10 PM", "3 days 04:00:00", "1h 30m", "90 min" or "PT1H30M".
 std::optional<double> cell_duration(std::string_view cell);
 

@@ -18,6 +18,7 @@
 #include "io/output_columns.hpp"
 #include "io/registry.hpp"
 #include "io/short_decimal.hpp"
+#include "system/process.hpp"
 
 namespace ulmus {
 namespace {
@@ -26,11 +27,10 @@ namespace fs = std::filesystem;
 
 // As python/ulmus/_encoders/cache.py finds it. Empty if there is none.
 fs::path cache_folder() {
-  for (const auto& [variable, below] :
-       {std::pair("ULMUS_CACHE", ""), std::pair("XDG_CACHE_HOME", "ulmus"),
-        std::pair("HOME", ".cache/ulmus")}) {
-    const char* folder = std::getenv(variable);
-    if (folder != nullptr && *folder != '\0') return fs::path(folder) / below;
+  for (const auto& [folder, below] : {std::pair(os::path_in_environment("ULMUS_CACHE"), ""),
+                                      std::pair(os::path_in_environment("XDG_CACHE_HOME"), "ulmus"),
+                                      std::pair(os::home_folder(), ".cache/ulmus")}) {
+    if (!folder.empty()) return folder / below;
   }
   return {};
 }
@@ -218,7 +218,7 @@ class EarlierResults {
 
 WrittenResults::WrittenResults(fs::path path) : path_(std::move(path)) {
   if (const fs::path folder = cache_folder(); !folder.empty() && !is_stream(path_))
-    record_ = folder / "written" / fmt::format("{:016x}", stable_hash(link_target(path_).native()));
+    record_ = folder / "written" / fmt::format("{:016x}", stable_hash(link_target(path_).string()));
 }
 
 std::optional<bool> WrittenResults::has_changed() const {

@@ -10,6 +10,10 @@
 
 #include <cstdint>
 
+#if HWY_ARCH_ARM_A64
+static_assert((HWY_TARGETS & HWY_NEON) != 0, "This Highway or compiler would leave NEON unused.");
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace ulmus::HWY_NAMESPACE {
 

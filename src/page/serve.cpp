@@ -29,8 +29,9 @@ Index serve(const Context& context, const std::string& source, const ReadOptions
   validate(options);
   check_accepted_rate(serving.accept);
   if (host() == nullptr) {
-    fail_option("the page needs Python's libraries; use the command from pip install '{}'",
-                "ulmus[page]");
+    fail({.code = MessageCode::bad_option,
+          .cause = phrase("the page needs Python's libraries"),
+          .advice = {installing("page")}});
   }
   const Annotator& annotator = serving.annotator;
   check_annotator(annotator, {});

@@ -23,8 +23,7 @@ Encoder named_encoder(ColumnKind kind, const std::string& name,
 }  // namespace
 
 Phrase installing(ColumnKind kind) {
-  return phrase("use the command from pip install 'ulmus[{}]'",
-                kind == ColumnKind::text ? "text" : "images");
+  return installing(kind == ColumnKind::text ? "text" : "images");
 }
 
 std::optional<Encoder> chosen_encoder(const ReadRequest& request,

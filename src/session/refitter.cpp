@@ -1,8 +1,8 @@
 #include "session/refitter.hpp"
 
-#include <sys/resource.h>
-
 #include <utility>
+
+#include "system/machine.hpp"
 
 namespace ulmus {
 
@@ -37,10 +37,7 @@ std::optional<Answers> Refitter::take_request() {
 }
 
 void Refitter::work() {
-  // The quick updates come first, but a busy machine is not to starve the fit. On Linux this sets
-  // the calling thread alone.
-  constexpr int added_niceness = 5;
-  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + added_niceness);
+  os::lower_thread_priority();  // The quick updates come first.
   while (const std::optional<Answers> answers = take_request()) {
     try {
       set_latest(std::make_shared<const Snapshot>(

@@ -75,7 +75,7 @@ void thin_errors(Index count, Errors& errors) {
 }
 
 Index labels_to_cover(double coverage) {
-  return std::max(std::lround(std::ceil(coverage / (1 - coverage) - 1e-9)), 2L);
+  return std::max<Index>(std::llround(std::ceil(coverage / (1 - coverage) - 1e-9)), 2);
 }
 
 std::array<double, 2> conformal_interval(const Errors& errors, double prediction, double coverage) {

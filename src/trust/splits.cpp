@@ -86,7 +86,7 @@ std::vector<Index> rows_per_class(const Targets& targets, Index count, Random& r
   const double entities_per_label = ratio(std::ssize(labeled_rows(one_label_per_entity(targets))),
                                           std::ssize(labeled_rows(targets)));
   const Index n_entities =
-      std::max(std::lround(static_cast<double>(count) * entities_per_label), 1L);
+      std::max<Index>(std::llround(static_cast<double>(count) * entities_per_label), 1);
   return draw_from_classes(targets, random, [n_entities](Index /*size*/) { return n_entities; });
 }
 

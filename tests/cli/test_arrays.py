@@ -99,6 +99,7 @@ def pipe(name, content):
     threading.Thread(target=feed, daemon=True).start()
 
 
+@pytest.mark.posix
 def test_a_matlab_file_from_a_pipe_is_refused_at_once(command, rows):
     scipy.io.savemat("x.mat", {"X": rows[0], "y": rows[1]})
     pipe("pipe.mat", Path("x.mat").read_bytes())

@@ -1,6 +1,5 @@
 import json
 import re
-import resource
 import subprocess
 from io import StringIO
 from pathlib import Path
@@ -86,7 +85,7 @@ def test_exact_graph_reaches_the_linear_programmes_optimum(command, shape):
         ("x;y\n1,234;a\n2,345;b\n", "--decimal"),
         ("x,y\n1,a\n2,a\n\x1b[2J,b\n", "'\\x1b[2J' is not a number"),
         ("x,y\n" + "".join(f"{i},{i}.5\n" for i in range(30)), "--task regress"),
-        ("PK\x03\x04", "pip install 'ulmus[files]'"),
+        ("PK\x03\x04", "its 'files' extra"),
         ("PAR1....PAR1", "Parquet"),
         ("", "empty"),
     ],
@@ -124,7 +123,10 @@ def test_a_model_gives_back_either_flag_for_rescaling(command, refused, iris):
         ] == given
 
 
+@pytest.mark.posix
 def test_a_failed_write_leaves_the_earlier_file(refused, iris):
+    import resource
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
@@ -142,6 +144,7 @@ def test_components_are_found_among_equal_eigenvalues(command):
         assert safetensors.numpy.load_file("m")["projection.directions"].any(axis=0).all()
 
 
+@pytest.mark.posix
 def test_demo_labels_the_digits(root, executable, tmp_path):
     line = [root / "examples/demo.sh", executable, tmp_path]
     printed = re.search(r"1747 hidden labels: (.*)%", subprocess.check_output(line, text=True))

@@ -11,4 +11,4 @@ def test_plain_texts_are_sorted_and_other_documents_say_what_to_install(command)
     command("label", "letters", "-o", "sorted/")
     assert Path("sorted/a/3.txt").read_text() == texts["3.txt"]
     Path("letters/4.pdf").write_text("%PDF-1.4")
-    assert "pip install 'ulmus[documents]'" in command("label", "letters", status=1).stderr
+    assert "its 'documents' extra" in command("label", "letters", status=1).stderr

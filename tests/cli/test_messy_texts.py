@@ -133,6 +133,7 @@ def test_a_document_beside_other_columns_may_be_missing(command, listed_document
     assert "left out, as no document can be read" in command("label", "in/paths.csv", "-q").stderr
 
 
+@pytest.mark.posix
 def test_reports_are_as_private_as_documents_outside_the_folder(command, listed_documents):
     whole = listed_documents.message.map(lambda path: Path("in", path).resolve())
     Path("lists").mkdir()

@@ -11,9 +11,12 @@ import pytest
 import scipy.io
 
 
-@pytest.mark.parametrize("other", ["./out", "../{}/out", "link"])
+@pytest.mark.parametrize(
+    "other", ["./out", "../{}/out", pytest.param("link", marks=pytest.mark.posix)]
+)
 def test_two_names_for_one_output_are_refused(command, iris, other):
-    Path("link").symlink_to("out")
+    if other == "link":
+        Path("link").symlink_to("out")
     run = command(
         "label", "iris.csv", "-o", "out", "--save", other.format(Path.cwd().name), status=2
     )
@@ -46,6 +49,7 @@ def test_an_input_or_output_behind_another_name_is_not_replaced(executable, iris
 
 
 @pytest.mark.parametrize("output", ["/dev/stdout >>log", "/dev/fd/3 3>>log", "link >>log"])
+@pytest.mark.posix
 def test_a_named_descriptor_is_appended_to(command, executable, iris, output):
     Path("log").write_text("earlier\n")
     Path("link").symlink_to("/proc/self/fd/1")
@@ -54,6 +58,7 @@ def test_a_named_descriptor_is_appended_to(command, executable, iris, output):
 
 
 @pytest.mark.parametrize("output", ["-", "/dev/stdout"])
+@pytest.mark.posix
 def test_a_terminal_gets_no_control_character_by_any_name(command, executable, output):
     Path("t.csv").write_text("x,y\n1,\x1b[2J\n2,b\n")
     screen, terminal = os.openpty()
@@ -64,12 +69,14 @@ def test_a_terminal_gets_no_control_character_by_any_name(command, executable, o
     assert b"\\x1b[2J" in shown and b"\x1b" not in shown
 
 
+@pytest.mark.posix
 def test_a_link_to_a_file_to_come_survives(command, iris):
     Path("link").symlink_to("out.csv")
     command("label", "iris.csv", "-o", "link")
     assert Path("link").is_symlink() and Path("out.csv").read_text().startswith("a,b")
 
 
+@pytest.mark.posix
 def test_a_reader_that_stops_loses_neither_the_model_nor_a_warning(command, executable, iris):
     iris.loc[1, "kind"] = "SETOSA"
     iris.to_csv("t.csv", index=False)
@@ -108,8 +115,10 @@ def writing(command, executable, iris):
     return start
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_stop_while_writing_leaves_the_earlier_file(writing, stop):
+@pytest.mark.parametrize("name", ["SIGKILL", "SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.posix
+def test_a_stop_while_writing_leaves_the_earlier_file(writing, name):
+    stop = signal.Signals[name]
     with writing(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as process:
         process.send_signal(stop)
     assert process.returncode == -stop
@@ -117,6 +126,7 @@ def test_a_stop_while_writing_leaves_the_earlier_file(writing, stop):
     assert len(list(Path("out").iterdir())) == (2 if stop == signal.SIGKILL else 1)
 
 
+@pytest.mark.posix
 def test_an_ignored_hangup_stays_ignored(writing):
     with writing(preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)) as process:
         process.send_signal(signal.SIGHUP)

@@ -233,6 +233,7 @@ def test_a_model_spells_out_no_rare_cell_and_still_knows_it(command):
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o640, 0o644])
+@pytest.mark.posix
 def test_no_output_is_more_readable_than_its_input(command, iris, mode):
     Path("iris.csv").chmod(mode)
     Path("out.csv").write_text("old")

@@ -197,4 +197,4 @@ def test_the_native_command_says_what_to_install(command, topics):
         ("files", "t.csv", "-o", "t.xlsx"),
         ("images", "photos"),
     ):
-        assert f"pip install 'ulmus[{extra}]'" in command("label", *line, status=1).stderr
+        assert f"its '{extra}' extra" in command("label", *line, status=1).stderr

@@ -119,7 +119,7 @@ def test_intervals_cover_and_widen_with_the_errors(command, prices):
         (["--task=regress", "--interval=1"], "between 0 and 1"),
         (["--task=regress", "--accept=0.9"], "--accept does not work with a regression"),
         (["--explain", "-o", "out.npy"], "name a .csv file"),
-        (["--report=r.html"], "pip install 'ulmus[page]'"),
+        (["--report=r.html"], "its 'page' extra"),
         (["--report=iris.csv"], "is an input"),
         (["--report=a", "--save=a"], "name one file"),
     ],

@@ -1,5 +1,3 @@
-#include "core/machine.hpp"
-
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -7,21 +5,24 @@
 #include <map>
 
 #include "core/temporary_name.hpp"
+#include "system/cgroups.hpp"
 
 namespace ulmus {
 namespace {
 
+using os::ResourceLimits;
+
 ResourceLimits limits_of(const std::string& cgroups,
                          const std::map<std::string, std::string>& files) {
   const TemporaryName name(std::filesystem::temp_directory_path());
-  const std::filesystem::path root = name.c_str();
+  const std::filesystem::path root = name.path();
   const auto write = [](const std::filesystem::path& path, const std::string& text) {
     create_directories(path.parent_path());
     std::ofstream(path) << text << '\n';
   };
   write(root / "proc/self/cgroup", cgroups);
   for (const auto& [path, text] : files) write(root / "sys/fs/cgroup" / path, text);
-  const ResourceLimits limits = read_cgroup_limits(root);
+  const ResourceLimits limits = os::read_cgroup_limits(root);
   remove_all(root);
   return limits;
 }
@@ -51,7 +52,7 @@ TEST(Machine, WithoutAQuotaThereIsNoLimit) {
 }
 
 TEST(Machine, OneProcessNeverUsesATemporaryNameTwice) {
-  EXPECT_STRNE(TemporaryName("absent").c_str(), TemporaryName("absent").c_str());
+  EXPECT_NE(TemporaryName("absent").path(), TemporaryName("absent").path());
 }
 
 }  // namespace

@@ -47,4 +47,4 @@ def test_bad_arguments(run, arguments, status, cause):
 
 
 def test_the_native_command_says_what_to_install(command):
-    assert "ulmus[page]" in command("serve", "data.csv", status=2).stderr
+    assert "its 'page' extra" in command("serve", "data.csv", status=2).stderr

@@ -14,6 +14,7 @@ import ulmus
 from ulmus import _calling, _core
 
 
+@pytest.mark.posix
 def test_ctrl_c_cancels_a_fit(monkeypatch):
     """The fit's first progress report sends the signal, and holds the fit until it is seen."""
     stages, workers, seen = [], [], threading.Event()
@@ -47,6 +48,7 @@ def fit_and_predict(x):
     return ulmus.ELMRegressor(n_hidden=100).fit(x, x[:, 0]).predict(x)
 
 
+@pytest.mark.posix
 def test_a_forked_child_works_beside_other_thread_pools():
     x = np.random.default_rng(0).random((3000, 50))
     KMeans(3).fit(x @ (x.T @ x))

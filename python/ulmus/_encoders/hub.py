@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import os
 import re
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def from_hub(place: str, wanted: Wanted) -> ModelFiles:
     key = f"{hub_cache} {wanted.name}{'' if wanted.is_released_form else ' int8'}"
     note = cache_folder() / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.path"
     with contextlib.suppress(OSError, RefusalError):
-        return in_folder(Path(note.read_text()), wanted)
+        return in_folder(Path(os.fsdecode(note.read_bytes())), wanted)
     try:
         folder = _download(repository, revision or None, wanted)
     except RefusalError:
@@ -69,5 +70,5 @@ def from_hub(place: str, wanted: Wanted) -> ModelFiles:
         ) from error
     with contextlib.suppress(OSError):
         note.parent.mkdir(0o700, parents=True, exist_ok=True)
-        note.write_text(str(folder))
+        note.write_bytes(os.fsencode(folder))
     return in_folder(folder, wanted)

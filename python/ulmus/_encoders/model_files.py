@@ -9,7 +9,7 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from .._extras import RefusalError, are_installed, require
+from .._extras import RefusalError, are_installed, installing, require
 from .cache import Cache
 from .defaults import DIGESTS
 
@@ -123,9 +123,7 @@ def choose_weights(folder: Path | None, present: Collection[str], wanted: Wanted
     if weights is None:
         raise RefusalError(f"the encoder {wanted.name!r} has no {' or '.join(order)}")
     if weights == SAFETENSORS and not is_built_here and not are_installed("torch", "transformers"):
-        raise RefusalError(
-            f"the encoder {wanted.name!r} needs PyTorch; run pip install 'ulmus[torch]'"
-        )
+        raise RefusalError(f"the encoder {wanted.name!r} needs PyTorch; {installing('torch')}")
     return weights
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from .. import _core
 from .._extras import RefusalError, require
+from .._system import STOP_SIGNALS, on_broken_pipe
 from .proxy import Proxy
 
 LOOPBACK = "127.0.0.1"
@@ -72,9 +73,8 @@ class Server:
         with self.opened(page) as server:
             # uvicorn raises a signal again once it has stopped, which is not to end the process.
             # Nor is a tab that closes during a reply.
-            signals = (signal.SIGINT, signal.SIGTERM)
-            usual = {number: signal.signal(number, server.handle_exit) for number in signals}
-            signal.signal(signal.SIGPIPE, signal.SIG_IGN)
+            usual = {number: signal.signal(number, server.handle_exit) for number in STOP_SIGNALS}
+            on_broken_pipe(signal.SIG_IGN)
             page.on_ready(self.url)
             server.run([self.listener])
             for number, handler in usual.items():

@@ -1,27 +1,20 @@
 """Opens the page in a browser.
 
 Other users can read a command's arguments, and a sandboxed browser cannot read our files. So the
-browser is given a ticket, which leads to the page once, soon, and for this user alone.
+browser is given a ticket, which leads to the page once, soon, and on Linux for this user
+alone.
 """
 
-import os
 import secrets
 import threading
 import time
 import webbrowser
-from pathlib import Path
 
 from starlette.types import Scope
 
+from .._system import is_another_users_port
+
 TICKET_SECONDS = 120
-
-
-def _comes_from_another_user(port: int) -> bool:
-    """Linux lists each socket's owner. Root may be relaying for a browser on Windows."""
-    table = Path("/proc/net/tcp")
-    sockets = [line.split() for line in table.read_text().splitlines()] if table.exists() else []
-    owners = {int(fields[7]) for fields in sockets[1:] if fields[1].endswith(f":{port:04X}")}
-    return bool(owners - {0, os.getuid()})
 
 
 class Ticket:
@@ -37,7 +30,7 @@ class Ticket:
         if (
             time.monotonic() >= self._expiry
             or not secrets.compare_digest(scope["raw_path"], self._path.encode())
-            or _comes_from_another_user(scope["client"][1])
+            or is_another_users_port(scope["client"][1])
         ):
             return False
         self._expiry = 0

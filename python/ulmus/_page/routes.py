@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import mimetypes
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -53,6 +54,9 @@ class Routes:
             threads.shutdown(cancel_futures=True)
 
     def app(self, prefix: str) -> Starlette:
+        # Windows' registry may give these other types, and a browser then refuses the files.
+        mimetypes.add_type("text/javascript", ".js")
+        mimetypes.add_type("text/css", ".css")
         routes = [
             Route("/about", self.about),
             Route("/action", partial(self.action, self.answering), methods=["POST"]),

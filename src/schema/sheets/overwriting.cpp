@@ -68,7 +68,7 @@ bool is_sheet_head(const Source& source) {
 
 void check_replaceable(const std::filesystem::path& path, const ReadOptions& options) {
   if (!has_bytes(path)) return;
-  if (is_image_name(link_target(path).native()))
+  if (is_image_name(link_target(path).string()))
     refuse_output(path, phrase("it is an image, which would be lost"));
   const WrittenResults written(path);
   std::optional<Table> table;

@@ -1,22 +1,21 @@
-#include "core/machine.hpp"
+#include "system/cgroups.hpp"
 
 #include <algorithm>
 #include <fstream>
 #include <string>
 
-#include "core/arrays.hpp"
-#include "core/text.hpp"
-
-namespace ulmus {
+namespace ulmus::os {
 namespace {
+
+constexpr double no_limit = std::numeric_limits<double>::infinity();
 
 // The file's kth word. "max", -1 and an absent file all mean no limit.
 double limit_in(const std::filesystem::path& path, int k = 0) {
   std::ifstream file(path);
-  std::string word;
-  while (k-- >= 0) file >> word;
-  const double value = parse_double(word).value_or(0);
-  return value > 0 ? value : infinity;
+  for (std::string word; k > 0; --k) file >> word;
+  double value = 0;
+  file >> value;
+  return value > 0 ? value : no_limit;
 }
 
 void tighten(const std::filesystem::path& cgroup, ResourceLimits& limits) {
@@ -26,7 +25,7 @@ void tighten(const std::filesystem::path& cgroup, ResourceLimits& limits) {
       std::min(limit_in(cgroup / "cpu.max"), limit_in(cgroup / "cpu.cfs_quota_us"));
   const double period =
       std::min(limit_in(cgroup / "cpu.max", 1), limit_in(cgroup / "cpu.cfs_period_us"));
-  if (period < infinity) limits.cores = std::min(limits.cores, quota / period);
+  if (period < no_limit) limits.cores = std::min(limits.cores, quota / period);
 }
 
 }  // namespace
@@ -48,8 +47,12 @@ ResourceLimits read_cgroup_limits(const std::filesystem::path& root) {
 }
 
 const ResourceLimits& process_limits() {
+#ifdef __linux__
   static const ResourceLimits limits = read_cgroup_limits("/");
+#else
+  static const ResourceLimits limits;
+#endif
   return limits;
 }
 
-}  // namespace ulmus
+}  // namespace ulmus::os

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <limits>
 
-namespace ulmus {
+namespace ulmus::os {
 
 struct ResourceLimits {
   double bytes = std::numeric_limits<double>::infinity();
@@ -15,7 +15,7 @@ struct ResourceLimits {
 // Linux's interface. /proc and /sys are found under `root`.
 ResourceLimits read_cgroup_limits(const std::filesystem::path& root);
 
-// This process's limits, which are read once.
+// This process's limits, which are read once. Other systems than Linux have none.
 const ResourceLimits& process_limits();
 
-}  // namespace ulmus
+}  // namespace ulmus::os

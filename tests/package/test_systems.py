@@ -1,0 +1,99 @@
+"""Whole jobs in the pip command, as the wheels must do them on every system."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+import pandas as pd
+import pytest
+
+from ulmus import _extras
+
+ULMUS = [sys.executable, "-m", "ulmus"]
+on_windows = pytest.mark.skipif(sys.platform != "win32", reason="only Windows minds an open file")
+
+
+@pytest.fixture(autouse=True)
+def tickets(root, tmp_path, monkeypatch):
+    """In a folder whose name no one code page can spell."""
+    folder = tmp_path / "Zoë's 票据 папка"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.delenv("PYTHONUTF8", raising=False)
+    shutil.copy(root / "examples/tickets.csv", "заявки.csv")
+    return pd.read_csv("заявки.csv")
+
+
+def ulmus(*words, status=0):
+    result = subprocess.run([*ULMUS, *words], capture_output=True, encoding="utf-8")
+    assert result.returncode == status, result.stderr
+    return result.stderr
+
+
+@contextmanager
+def serving(*words):
+    line = [*ULMUS, "serve", *words, "--no-browser", "--encoder=none"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as server:
+        url = server.stdout.readline().strip()
+        opener = build_opener(ProxyHandler({}))
+        try:
+            yield lambda **sent: json.load(opener.open(url + "action", json.dumps(sent).encode()))
+        finally:
+            server.kill()
+
+
+def test_a_workbook_of_texts_is_labelled(root, tickets):
+    tickets.to_excel("票.xlsx", index=False)
+    assert "bge-small" in ulmus("label", "票.xlsx", "-o", "färdig.xlsx")
+    truth = pd.read_csv(root / "examples/tickets-truth.csv").topic
+    assert (pd.read_excel("färdig.xlsx").ulmus_predicted == truth).mean() > 0.85
+
+
+@pytest.mark.parametrize("sheet", ["ответы.csv", "ответы.xlsx"])
+def test_the_page_saves_and_resumes(tickets, sheet):
+    rows = tickets.index[tickets.topic.isna()][:2].tolist()
+    for n_before, row in enumerate(rows):
+        with serving("заявки.csv", "--answers", sheet) as act:
+            state = act(action="state")
+            assert state["n_labeled"] == tickets.topic.count() + n_before
+            act(action="answer", revision=state["revision"], rows=[row], label="Rückgabe")
+            assert "another server" in ulmus(
+                "serve", "заявки.csv", "--answers", sheet, "--encoder=none", status=1
+            )
+    saved = (pd.read_csv if sheet.endswith("csv") else pd.read_excel)(sheet)
+    assert saved.ulmus_row.tolist() == [row + 1 for row in rows]
+    assert saved.iloc[:, -1].tolist() == ["Rückgabe"] * 2
+
+
+@on_windows
+def test_an_output_that_is_open_elsewhere_keeps_the_result(tickets):
+    line = ["label", "заявки.csv", "--encoder=none", "-o", "done.xlsx"]
+    ulmus(*line)
+    earlier = Path("done.xlsx").read_bytes()
+    with Path("done.xlsx").open("r+b"):
+        said = ulmus(*line, "--probabilities", status=1)
+    assert "open in another program, such as Excel" in said and "'done (2).xlsx'" in said
+    assert Path("done.xlsx").read_bytes() == earlier
+    assert pd.read_excel("done (2).xlsx").shape[1] > pd.read_excel("done.xlsx").shape[1]
+    assert sorted(os.listdir()) == ["done (2).xlsx", "done.xlsx", "заявки.csv"]
+
+
+def test_advice_names_the_packages_that_are_missing(monkeypatch):
+    wanted = ['numpy>=1; extra == "x"', 'not-here>=2; extra == "x"', 'nor-here[c]; extra == "x"']
+    monkeypatch.setattr("importlib.metadata.requires", lambda _: [*wanted, 'other; extra == "y"'])
+    with pytest.raises(
+        ValueError, match=r'needs not_here; run pip install not-here "nor-here\[c]"$'
+    ):
+        _extras.require("not_here.part", "x")
+
+
+def test_a_failed_import_shows_its_cause(monkeypatch):
+    Path("broken.py").write_text("raise ImportError('DLL load failed')")
+    monkeypatch.syspath_prepend(Path.cwd())
+    with pytest.raises(ValueError, match=r"broken is installed, but .* \(DLL load failed\)"):
+        _extras.require("broken", "text")
