@@ -110,12 +110,12 @@ void check_result_outputs(const Arguments& arguments) {
 
 // Absolute, so that a folder such as "." has its name.
 std::filesystem::path data_path(const Arguments& arguments) {
-  const std::filesystem::path path = std::filesystem::absolute(arguments.data).lexically_normal();
+  const std::filesystem::path path = os::normal_path(arguments.data);
   return path.has_filename() ? path : path.parent_path();
 }
 
 std::string data_title(const Arguments& arguments) {
-  return arguments.data == "-" ? "Standard input" : data_path(arguments).filename();
+  return arguments.data == "-" ? "Standard input" : data_path(arguments).filename().string();
 }
 
 Labeling label_and_report(const Arguments& arguments, const DataFile& data) {
@@ -225,7 +225,7 @@ std::filesystem::path usual_answers(const Arguments& arguments) {
   if (arguments.data == "-") throw OptionError("name a sheet for the answers with --answers");
   std::filesystem::path path = data_path(arguments);
   if (!is_directory(path)) {
-    const std::string name = path.filename();
+    const std::string name = path.filename().string();
     const std::size_t colon = exists(path) ? std::string::npos : name.find(':');
     path.replace_filename(name.substr(0, colon));
     if (path.extension() == ".gz") path.replace_extension();
@@ -234,7 +234,7 @@ std::filesystem::path usual_answers(const Arguments& arguments) {
   }
   if (!arguments.annotator.name.empty()) path += "." + file_name_part(arguments.annotator.name);
   path += ".answers.csv";
-  const bool is_absolute = std::filesystem::path(arguments.data).is_absolute();
+  const bool is_absolute = std::filesystem::path(arguments.data).has_root_directory();
   return is_absolute ? path : path.lexically_proximate(std::filesystem::current_path());
 }
 
@@ -243,7 +243,7 @@ void serve_page(const Arguments& arguments, Console& console) {
   serving.title = data_title(arguments);
   serving.annotator = arguments.annotator;
   if (serving.answers.empty()) serving.answers = usual_answers(arguments);
-  check_output(serving.answers, arguments, Replaces::answers);
+  check_output(serving.answers.string(), arguments, Replaces::answers);
   const std::string sheet = printable(serving.answers.string());
   serving.on_ready = [&](const std::string& url, const Summary& summary) {
     console.add(summary);

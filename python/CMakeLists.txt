@@ -6,7 +6,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS bindings.cpp)
 get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
-set_property(TARGET ${targets} PROPERTY COMPILE_WARNING_AS_ERROR OFF)
+list(REMOVE_ITEM targets _core)
+target_compile_options(${targets} PRIVATE -w)  # nanobind's own library.
 target_link_libraries(_core PRIVATE ulmus_cli)
 set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS _core DESTINATION ulmus)

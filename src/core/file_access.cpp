@@ -27,8 +27,7 @@ void add_guard(const fs::path& path, Guards& guards) {
 // A folder on the way to a file may be all that keeps it private.
 void add_guards(const fs::path& input, fs::path part, Guards& guards) {
   add_guard(input, guards);
-  if (std::error_code missing; is_symlink(input / part, missing))
-    add_guard(canonical(input / part, missing).parent_path(), guards);
+  if (os::is_link(input / part)) add_guard(os::real_path(input / part).parent_path(), guards);
   for (; !part.empty(); part = part.parent_path()) add_guard(input / part, guards);
 }
 

@@ -8,6 +8,7 @@
 #include "io/host.hpp"
 #include "io/recoding.hpp"
 #include "io/source.hpp"
+#include "system/files.hpp"
 
 namespace ulmus {
 namespace {
@@ -87,16 +88,14 @@ Documents read_documents(const Context& context, const ReadOptions& options,
                          const std::filesystem::path& base, std::span<const std::string> paths) {
   DocumentReader reader(options);
   for (const std::string& path : paths) reader.prepare_for(path);
-  const std::filesystem::path folder = absolute(base / "." / "").lexically_normal();
+  const std::filesystem::path folder = os::normal_path(base / "." / "");
   Documents documents{std::vector<std::string>(paths.size())};
   Progress progress(context, "Reading", std::ssize(paths));
   for (Index k = 0; k < std::ssize(paths); ++k) {
     try {
       documents.texts[k] = reader.text_of(paths[k]);
       // A report or a reason quotes the text.
-      limit_by_part(
-          folder,
-          std::filesystem::absolute(paths[k]).lexically_normal().lexically_relative(folder));
+      limit_by_part(folder, os::normal_path(paths[k]).lexically_relative(folder));
     } catch (const Error& error) {
       if (error.message().code != MessageCode::bad_data) throw;
       documents.faults[k] = error.message();

@@ -59,7 +59,7 @@ class EarlierCopies {
     for (const SortedFile& file : files) wanted.insert(unnumbered_name(file.path));
     std::error_code unknown;
     for (const fs::path& folder : fs::directory_iterator(output, unknown)) {
-      if (is_symlink(folder, unknown) || is_within(folder, input)) continue;
+      if (os::is_link(folder) || is_within(folder, input)) continue;
       for (const fs::path& path : fs::directory_iterator(folder, unknown)) {
         if (!wanted.contains(unnumbered_name(path)) || !can_copy(path)) continue;
         folders_[unnumbered_name(path)][content_hash(path)].insert(folder.filename().string());
@@ -120,7 +120,7 @@ void check_subfolder(const fs::path& folder, const fs::path& input) {
   const Phrase advice = phrase("name a new folder for the output");
   std::error_code missing;
   const fs::file_status status = symlink_status(folder, missing);
-  if (is_symlink(status))
+  if (os::is_link(folder))
     refuse_folder(folder, phrase("it is a link, which may lead outside the output"), advice);
   if (exists(status) && !is_directory(status))
     refuse_folder(folder, phrase("it is a file, where a class needs its folder"), advice);
@@ -184,7 +184,7 @@ void check_output_folder(const fs::path& output, const std::string& source) {
                   phrase("name a folder outside {}", shown(source)));
   }
   // Only the folder itself is made, as only a file would be.
-  const fs::path whole = absolute(output / "").parent_path();
+  const fs::path whole = os::normal_path(output / "").parent_path();
   const fs::path written = exists(symlink_status(whole, missing)) ? whole : whole.parent_path();
   if (!os::can_write(written / "")) fail_system(output, "write");
 }

@@ -221,7 +221,7 @@ bool is_document_of(const fs::path& path, const std::string& source) {
   std::error_code unknown;
   const fs::path target = os::real_path(path);
   return fs::is_directory(source, unknown) && is_document_name(target.string()) &&
-         (is_within(target, source) || is_within(absolute(path).parent_path(), source)) &&
+         (is_within(target, source) || is_within(os::normal_path(path).parent_path(), source)) &&
          is_regular_file(target, unknown) && file_size(target, unknown) > 0 &&
          !is_own_output(target);
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/text.hpp"
+#include "system/files.hpp"
 
 namespace ulmus {
 namespace {
@@ -34,6 +35,11 @@ std::filesystem::path base_folder(const std::filesystem::path& table) {
 std::filesystem::path find_file(const std::filesystem::path& base, std::string_view cell) {
   std::string with_slashes(cell);
   std::ranges::replace(with_slashes, '\\', '/');
+  // A table from someone else must not make the system log in to their server.
+  const std::string server = os::server_of(with_slashes);
+  if (!server.empty() && server != os::server_of(os::real_path(base / ".")))
+    return base / with_slashes.erase(0, with_slashes.find_first_not_of('/'));
+  if (!server.empty()) return with_slashes;
   std::error_code unknown;
   for (const std::filesystem::path& path :
        {base / cell, base / with_slashes, std::filesystem::path(with_slashes)}) {

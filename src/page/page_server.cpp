@@ -15,6 +15,7 @@
 #include "results/result_file.hpp"
 #include "schema/sheets/annotators.hpp"
 #include "suggest/questions.hpp"
+#include "system/files.hpp"
 #include "ulmus/report.hpp"
 
 namespace ulmus {
@@ -49,13 +50,13 @@ std::string labelled_extension(const Table& table) {
 void warn_of_outside_files(const Dataset& data, Summary& summary) {
   const std::filesystem::path base = base_folder(data.table.path);
   std::error_code unknown;
-  const std::string folder = (std::filesystem::canonical(base / ".", unknown) / "").string();
+  const std::string folder = (os::real_path(base / ".") / "").string();
   const Samples samples = data.features.samples();
   const CellTexts texts(data);
   std::set<std::string> outside;
   const auto check = [&](const std::filesystem::path& file) {
-    const std::string path = std::filesystem::canonical(file, unknown).string();
-    if (!unknown && !path.starts_with(folder)) outside.insert(path);
+    const std::string path = os::real_path(file).string();
+    if (exists(file, unknown) && !path.starts_with(folder)) outside.insert(path);
   };
   for (Index j = 0; j < std::ssize(data.features.columns); ++j) {
     const Column& column = data.features.columns[j];

@@ -195,7 +195,7 @@ void ResultFile::add(const Dataset& data, const Matrix<double>& results, const L
                      model_.data().is_clustering};
   if (writer_) return writer_->add(data.table, read, columns);
   input_ = data.table.path;
-  check_output_folder(path_, input_);
+  check_output_folder(path_, data.table.path);
   files_ = sorted_files(data.table, read, labels,
                         extras_.accept ? columns[accepted].texts : std::span<const std::string>(),
                         on_files_);

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "io/cells.hpp"
 #include "io/named_files.hpp"
+#include "system/files.hpp"
 
 namespace ulmus {
 namespace {
@@ -16,7 +17,7 @@ std::filesystem::path found_in(const std::vector<std::filesystem::path>& folders
   std::error_code unknown;
   for (const std::filesystem::path& folder : folders) {
     const std::filesystem::path path = find_file(folder, cell);
-    if (exists(path, unknown)) return absolute(path).lexically_normal();
+    if (exists(path, unknown)) return os::normal_path(path);
   }
   return {};
 }
@@ -61,7 +62,7 @@ bool make_paths_absolute(const Table& data, const std::vector<std::filesystem::p
   for (std::string& cell : cells) {
     if (!is_path(cell)) continue;
     const std::filesystem::path path = found_in(folders, cell);
-    cell = path.empty() ? absolute(folders[0] / cell) : path;
+    cell = (path.empty() ? os::normal_path(find_file(folders[0], cell)) : path).string();
   }
   return true;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -41,6 +42,9 @@ inline bool is_same_file(const std::optional<FileStatus>& a, const std::optional
   return a && b && a->device == b->device && a->number == b->number;
 }
 
+// Absolute, and without "." or "..". Unlike the standard library, it keeps \\server\share whole.
+ULMUS_API path normal_path(const path& name);
+
 // The one spelling of a file that need not exist yet: absolute, with its links followed.
 ULMUS_API path real_path(const path& name);
 
@@ -49,6 +53,12 @@ std::optional<path> link_target(const path& name);
 
 // The descriptor that a name such as /dev/stdout stands for.
 std::optional<int> named_descriptor(const path& name);
+
+// A symbolic link, or a junction.
+bool is_link(const path& name);
+
+// The server that Windows would log in to, to look for this file. Empty if there is none.
+std::string server_of(const path& name);
 
 ULMUS_API bool is_terminal(int descriptor);
 

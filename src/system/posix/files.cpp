@@ -51,6 +51,11 @@ std::optional<FileStatus> status_of(int descriptor) {
   return fstat(descriptor, &status) == 0 ? std::optional(described(status)) : std::nullopt;
 }
 
+path normal_path(const path& name) {
+  std::error_code empty;
+  return absolute(name, empty).lexically_normal();
+}
+
 path real_path(const path& name) {
   std::error_code error;
   path target = name;
@@ -87,6 +92,13 @@ std::optional<int> named_descriptor(const path& name) {
   const char* end = digits.data() + digits.size();
   return std::from_chars(digits.data(), end, descriptor).ptr == end ? descriptor : -1;
 }
+
+bool is_link(const path& name) {
+  std::error_code missing;
+  return is_symlink(name, missing);
+}
+
+std::string server_of(const path& /*name*/) { return {}; }
 
 bool is_terminal(int descriptor) { return isatty(descriptor) == 1; }
 

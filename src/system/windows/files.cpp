@@ -6,6 +6,7 @@
 // This needs windows.h first.
 #include <sddl.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <memory>
@@ -26,6 +27,7 @@ namespace fs = std::filesystem;
 using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
 using LocalMemory = std::unique_ptr<void, decltype(&LocalFree)>;
 
+constexpr std::size_t max_path_length = 32'768;
 // As elsewhere, an open file may be read, written, renamed and removed.
 constexpr DWORD shared_with_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 
@@ -111,7 +113,7 @@ std::optional<FileStatus> status_of_handle(HANDLE file) {
 std::optional<path> final_path(const path& name) {
   const Handle file = open_existing(name, 0);
   if (!file) return std::nullopt;
-  std::wstring text(32'768, L'\0');
+  std::wstring text(max_path_length, L'\0');
   text.resize(GetFinalPathNameByHandleW(file.get(), text.data(), text.size(), 0));
   if (text.starts_with(LR"(\\?\UNC\)")) return LR"(\\)" + text.substr(8);
   return text.empty() ? name : path(text.substr(4));  // Without \\?\ in front.
@@ -129,9 +131,14 @@ std::optional<FileStatus> status_of(int descriptor) {
   return status_of_handle(handle_of(descriptor));
 }
 
+path normal_path(const path& name) {
+  std::wstring text(max_path_length, L'\0');
+  text.resize(GetFullPathNameW(name.c_str(), text.size(), text.data(), nullptr));
+  return text;
+}
+
 path real_path(const path& name) {
-  std::error_code empty;
-  path whole = absolute(name, empty);
+  path whole = normal_path(name);
   if (std::optional<path> found = final_path(whole)) return *std::move(found);
   return whole.has_relative_path() ? real_path(whole.parent_path()) / whole.filename() : whole;
 }
@@ -146,6 +153,25 @@ std::optional<int> named_descriptor(const path& name) {
   if (name == "/dev/stdin") return standard_input;
   if (name == "/dev/stdout") return standard_output;
   return name == "/dev/stderr" ? std::optional(standard_error) : std::nullopt;
+}
+
+// Files that OneDrive keeps are reparse points too, but stand for no other name.
+bool is_link(const path& name) {
+  WIN32_FIND_DATAW facts{};
+  HANDLE search = FindFirstFileW(name.c_str(), &facts);
+  if (search == INVALID_HANDLE_VALUE) return false;
+  FindClose(search);
+  return (facts.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
+         IsReparseTagNameSurrogate(facts.dwReserved0) != 0;
+}
+
+// A raw name, which starts with \\?\ or \??\, may lead to any server, and so counts as one.
+std::string server_of(const path& name) {
+  std::wstring text = name.native();
+  std::ranges::replace(text, L'/', L'\\');
+  if (!text.starts_with(LR"(\\)") && !text.starts_with(L"\\?\?\\")) return {};
+  CharLowerW(text.data());
+  return path(text.substr(0, text.find(L'\\', 2))).string();
 }
 
 // _isatty() would also take NUL for a terminal.

@@ -1,0 +1,140 @@
+"""Tests each system's wheels and native command in dist/, under Wine or emulation if need be.
+
+Usage: try_wheels.py [SYSTEM...] [-- PYTEST_ARGUMENT...]
+
+It runs the command's and the estimators' tests, and whole jobs with both wheels. Then it checks that
+each system's models predict the same on the others.
+"""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from wheel_systems import (
+    DIST,
+    PYTHONS,
+    ROOT,
+    WORK,
+    System,
+    chosen_systems,
+    compilers,
+    install,
+    run,
+    target_python,
+)
+
+TEST_PACKAGES = ("dask[dataframe,distributed]", "openpyxl", "pandas", "polars", "pytest-xdist")
+WHOLE_JOBS = "tests/package/test_systems.py"
+# Each is trained on every system, and applied to its own rows.
+MODELS = {
+    "digits": ("examples/digits.csv",),
+    "tickets": ("examples/tickets.csv", "--encoder=none"),
+    "table": (WORK / "table.csv",),
+}
+TOLERANCE = 1e-4
+
+
+def launcher(system: System, program: Path) -> Path:
+    """A script beside the program that runs it here. Python takes the script for itself."""
+    if system.name == "linux-x86_64":
+        return program
+    sysroot = compilers(system) / system.compiler_prefix / "sysroot"
+    script = program.with_name(f"run-{program.stem}")
+    emulator = f'qemu-aarch64 -cpu cortex-a72 -L {shlex.quote(str(sysroot))} -0 "$0"'
+    line = f"{'wine' if system.is_windows else emulator} {shlex.quote(str(program))}"
+    script.write_text(f'#!/bin/sh\nexec {line} "$@"\n')
+    script.chmod(0o755)
+    return script
+
+
+def prepare_wine() -> None:
+    """Python needs Windows 10, and its own copy of the C library."""
+    prefix = WORK / "wine"
+    os.environ.update(
+        WINEPREFIX=str(prefix), WINEDEBUG="-all", WINEDLLOVERRIDES="ucrtbase=n,b", LC_ALL="C.UTF-8"
+    )
+    if not prefix.exists():
+        run("wine", "winecfg", "-v", "win10")
+
+
+def native_command(system: System) -> Path:
+    folder = WORK / system.name / "command"
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.unpack_archive(next(DIST.glob(f"ulmus-*-{system.name}.*")), folder)
+    return next(folder.glob("*/ulmus.exe" if system.is_windows else "*/ulmus"))
+
+
+def python_with_wheel(system: System, version: str) -> Path:
+    python = target_python(system, version)
+    packages = "Lib" if system.is_windows else f"lib/python{version}"
+    wheel = next(DIST.glob(f"ulmus-*-cp{version.replace('.', '')}-*{system.wheel_platform}.whl"))
+    install(system, version, python / packages / "site-packages", f"{wheel}[all]", *TEST_PACKAGES)
+    return launcher(system, python / ("python.exe" if system.is_windows else "bin/python"))
+
+
+def passes(python: Path | str, *arguments: object) -> bool:
+    line = [str(word) for word in (python, "-m", "pytest", "--numprocesses=auto", *arguments)]
+    # Wine's Python cannot use a terminal or a file of this system as its standard streams.
+    result = subprocess.run(
+        line, cwd=ROOT, env=os.environ | {"PYTHONUTF8": "1"}, input=b"", capture_output=True
+    )
+    print((result.stdout + result.stderr).decode(errors="replace"), flush=True)
+    return result.returncode == 0
+
+
+def passes_tests(system: System, more: list[str]) -> bool:
+    first, later = (python_with_wheel(system, version) for version in PYTHONS)
+    command = native_command(system)
+    if system.is_windows:
+        runs = [(first, "tests/cli", f"--command=Z:{command}")]
+    else:  # Only the command needs emulating.
+        runs = [(Path(sys.executable), "tests/cli", f"--command={launcher(system, command)}")]
+    results = [passes(*line, *more) for line in runs]
+    results += [passes(first, "tests/python", WHOLE_JOBS, *more), passes(later, WHOLE_JOBS, *more)]
+    return all(results)
+
+
+def write_table() -> None:
+    """Numbers, a category and a date, with enough labels for trees and kernels."""
+    random = np.random.default_rng(0)
+    lines = ["a,b,shop,day,state"]
+    for row, (a, b, noise) in enumerate(random.normal(size=(600, 3))):
+        day = np.datetime64("1965-01-01") + random.integers(20_000)
+        state = "" if row >= 200 else "late" if a * b + row % 3 + noise / 2 > 1 else "prompt"
+        lines.append(f"{a:.3f},{b:.3f},{('web', 'hall', 'till')[row % 3]},{day},{state}")
+    (WORK / "table.csv").write_text("\n".join(lines))
+
+
+def predictions_agree(systems: list[System]) -> bool:
+    write_table()
+    commands = {system.name: launcher(system, native_command(system)) for system in systems}
+    gaps = []
+    for (name, (data, *flags)), trainer in product(MODELS.items(), commands):
+        model, output = WORK / "model.ulmus", WORK / "probabilities.npy"
+        run(commands[trainer], "train", data, *flags, "--quiet", "-o", model)
+        found = []
+        for command in commands.values():
+            output.unlink(missing_ok=True)
+            run(command, "predict", model, data, "--probabilities", "--quiet", "-o", output)
+            found.append(np.load(output))
+        gaps.append(np.ptp(found, axis=0).max())
+        print(f"The {name} model from {trainer} differs by at most {gaps[-1]:.1e}.", flush=True)
+    return bool(np.max(gaps) <= TOLERANCE)
+
+
+def main(words: list[str]) -> bool:
+    n_names = words.index("--") if "--" in words else len(words)
+    systems = chosen_systems(words[:n_names])
+    if any(system.is_windows for system in systems):
+        prepare_wine()
+    results = [passes_tests(system, words[n_names + 1 :]) for system in systems]
+    return (len(systems) == 1 or predictions_agree(systems)) and all(results)
+
+
+if __name__ == "__main__":
+    sys.exit(not main(sys.argv[1:]))
