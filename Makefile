@@ -32,8 +32,8 @@ export CMAKE_ARGS := -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
 PACKAGE_SOURCES := CMakeLists.txt pyproject.toml \
   $(shell find cli/ cmake/ include/ python/ src/ -name __pycache__ -prune -o -print)
 
-.PHONY: build venv demo page python wheels wheel test-wheels check test lint sanitize-build sanitize fuzz format \
-  bench papers accuracy clean
+.PHONY: build venv demo page python wheels wheel test-wheels check test test-libcxx lint \
+  sanitize-build sanitize fuzz format bench papers accuracy clean
 
 build: build/release/build.ninja
 	cmake --build --preset release --target ulmus_command
@@ -102,6 +102,13 @@ sanitize-build: build/sanitize/build.ninja
 sanitize: sanitize-build $(VENV)/requirements
 	$(CTEST) --preset sanitize --tests-regex library
 	$(PYTEST) tests/cli --preset sanitize
+
+test-libcxx: $(VENV)/requirements
+	scripts/install-deps.sh build libcxx
+	cmake --preset libcxx
+	cmake --build build/libcxx
+	$(CTEST) --test-dir build/libcxx --output-on-failure
+	$(PYTEST) tests/cli --preset libcxx
 
 fuzz:
 	scripts/install-deps.sh build fuzz

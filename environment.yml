@@ -29,4 +29,3 @@ dependencies:
   # For the C++ tests and benchmarks.
   - benchmark
   - gtest
-  - rapidcheck

@@ -518,6 +518,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
   CLI::App app("Label a few rows of a table, and Ulmus labels the rest.", "ulmus");
   app.formatter(std::make_shared<Formatter>());
+  app.allow_windows_style_options(false);  // A word that starts with a slash is a path.
   app.set_version_flag("--version", fmt::format("ulmus {}", version()));
   app.require_subcommand(0, 1);
   app.footer(

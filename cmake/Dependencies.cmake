@@ -13,15 +13,22 @@ macro(ulmus_find_package name)
   ulmus_require(${name}_FOUND ${name})
 endmacro()
 
-ulmus_find_package(OpenMP COMPONENTS CXX)
 ulmus_find_package(Iconv)
 
 add_library(ulmus_dependencies INTERFACE)
 target_link_libraries(
-  ulmus_dependencies INTERFACE OpenMP::OpenMP_CXX Iconv::Iconv ${CMAKE_DL_LIBS} ulmus_csv ulmus_date
+  ulmus_dependencies INTERFACE Iconv::Iconv ${CMAKE_DL_LIBS} ulmus_csv ulmus_date
                                ulmus_fmt ulmus_hwy ulmus_nlohmann_json ulmus_utf8proc ulmus_ZLIB)
 
+if(WIN32)  # system/machine.hpp says why it does without OpenMP's library.
+  target_compile_options(ulmus_dependencies INTERFACE -fopenmp-simd)
+else()
+  ulmus_find_package(OpenMP COMPONENTS CXX)
+  target_link_libraries(ulmus_dependencies INTERFACE OpenMP::OpenMP_CXX)
+endif()
+
 if(ULMUS_SCIPY_OPENBLAS)
+  cmake_path(ABSOLUTE_PATH ULMUS_SCIPY_OPENBLAS)
   find_library(ULMUS_BLAS_LIBRARY scipy_openblas PATHS ${ULMUS_SCIPY_OPENBLAS}/lib NO_DEFAULT_PATH
                NO_CMAKE_FIND_ROOT_PATH REQUIRED)
   target_link_libraries(ulmus_dependencies INTERFACE ${ULMUS_BLAS_LIBRARY})

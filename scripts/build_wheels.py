@@ -4,6 +4,7 @@ Usage: build_wheels.py [SYSTEM...]
 """
 
 import os
+import re
 import shutil
 import sys
 import zipfile
@@ -32,7 +33,7 @@ def builder(version: str) -> Path:
     """The programs that run the build here, with the wheel's version of Python."""
     tools = (f"python={version}", "pip", "cmake", "ninja", "patchelf")
     folder = environment(f"builder-{version}", *tools) / "bin"
-    packages = ("auditwheel", "delvewheel", "nanobind", "scikit-build-core")
+    packages = ("auditwheel", "delvewheel", "nanobind", "scikit-build-core", "wheel")
     run(
         folder / "python", "-m", "pip", "install", "--quiet", "--root-user-action=ignore", *packages
     )
@@ -47,10 +48,9 @@ def openblas(system: System) -> Path:
 
 def library_folders(system: System, blas: Path) -> list[Path]:
     """Where the shared libraries are that the system itself may lack."""
-    gcc = compilers(system)
     if system.is_windows:
-        python = target_python(system, PYTHONS[0])
-        return [blas / "lib", gcc / system.compiler_prefix / "lib", python / "Library/bin"]
+        return [blas / "lib", target_python(system, PYTHONS[0]) / "Library/bin"]
+    gcc = compilers(system)
     return [blas / "lib", *gcc.glob(f"lib/gcc/{system.compiler_prefix}/*/"), gcc / "lib"]
 
 
@@ -112,12 +112,17 @@ def add_libraries(system: System, wheel: Path, libraries: list[Path]) -> None:
     if system.is_windows:
         run(tools / "delvewheel", "repair", "--add-path", search_path, "-w", DIST, wheel)
         return
+    folder = wheel.parent / "repaired"
     run(
-        *(tools / "auditwheel", "repair", "--only-plat", "--plat", system.wheel_platform),
-        *("-w", DIST, wheel),
-        AUDITWHEEL_LD_LIBRARY_PATH=search_path,
+        *(tools / "auditwheel", "repair", "--ldpaths", search_path, "-w", folder, wheel),
         PATH=f"{tools}:{os.environ['PATH']}",
     )
+    # For another processor, auditwheel can only find the oldest glibc that would do.
+    repaired = next(folder.iterdir())
+    if min(map(int, re.findall(r"manylinux_2_(\d+)", repaired.name))) > 28:
+        sys.exit(f"{repaired.name} needs a later glibc than 2.28.")
+    run(tools / "wheel", "tags", "--remove", "--platform-tag", system.wheel_platform, repaired)
+    shutil.copy(next(folder.iterdir()), DIST)
 
 
 def pack_command(system: System, wheel: Path, libraries: list[Path]) -> None:
@@ -140,6 +145,7 @@ def pack_command(system: System, wheel: Path, libraries: list[Path]) -> None:
 
 
 def build(system: System) -> None:
+    DIST.mkdir(exist_ok=True)
     blas = openblas(system)
     libraries = library_folders(system, blas)
     wheels = [build_wheel(system, version, blas) for version in PYTHONS]

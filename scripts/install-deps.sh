@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing. Name the groups to cover: build (the default),
-# python, test, lint, systems, emulators, fuzz, bench.
+# python, test, lint, systems, emulators, libcxx, fuzz, bench.
 set -euo pipefail
 
 # environment.yml has given all that the build needs.
@@ -15,6 +15,7 @@ declare -A groups=(
   [lint]="clang-format clang-tidy-22 eslint"
   [systems]="g++-mingw-w64-x86-64-posix win-iconv-mingw-w64-dev g++-aarch64-linux-gnu"
   [emulators]="wine wine64 qemu-user"
+  [libcxx]="clang-22 libc++-22-dev libc++abi-22-dev libomp-22-dev"
   [fuzz]="clang libclang-rt-dev libomp-dev"
   [bench]="dataset-fashion-mnist time"
 )

@@ -11,6 +11,8 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import product
 from pathlib import Path
 
@@ -46,20 +48,27 @@ def launcher(system: System, program: Path) -> Path:
     sysroot = compilers(system) / system.compiler_prefix / "sysroot"
     script = program.with_name(f"run-{program.stem}")
     emulator = f'qemu-aarch64 -cpu cortex-a72 -L {shlex.quote(str(sysroot))} -0 "$0"'
-    line = f"{'wine' if system.is_windows else emulator} {shlex.quote(str(program))}"
+    # With random addresses, Wine now and then fails to start a process.
+    line = f"{'setarch -R wine' if system.is_windows else emulator} {shlex.quote(str(program))}"
     script.write_text(f'#!/bin/sh\nexec {line} "$@"\n')
     script.chmod(0o755)
     return script
 
 
-def prepare_wine() -> None:
-    """Python needs Windows 10, and its own copy of the C library."""
-    prefix = WORK / "wine"
+@contextmanager
+def running_wine() -> Iterator[None]:
+    """Python needs Windows 10, and its own copy of the C library. Wine's services start here, as
+    they would otherwise hold a test's pipes open."""
+    (prefix := WORK / "wine").mkdir(parents=True, exist_ok=True)
     os.environ.update(
         WINEPREFIX=str(prefix), WINEDEBUG="-all", WINEDLLOVERRIDES="ucrtbase=n,b", LC_ALL="C.UTF-8"
     )
-    if not prefix.exists():
+    subprocess.run(["wineserver", "--persistent"], stdout=subprocess.DEVNULL)
+    try:
         run("wine", "winecfg", "-v", "win10")
+        yield
+    finally:
+        run("wineserver", "--kill")
 
 
 def native_command(system: System) -> Path:
@@ -74,6 +83,9 @@ def python_with_wheel(system: System, version: str) -> Path:
     packages = "Lib" if system.is_windows else f"lib/python{version}"
     wheel = next(DIST.glob(f"ulmus-*-cp{version.replace('.', '')}-*{system.wheel_platform}.whl"))
     install(system, version, python / packages / "site-packages", f"{wheel}[all]", *TEST_PACKAGES)
+    if system.is_windows:  # Wine 8 lacks this library, which all that is written in Rust loads.
+        gcc = compilers(system) / f"bin/{system.compiler_prefix}-gcc"
+        run(gcc, "-shared", ROOT / "scripts/wine_random.c", "-o", python / "bcryptprimitives.dll")
     return launcher(system, python / ("python.exe" if system.is_windows else "bin/python"))
 
 
@@ -130,10 +142,9 @@ def predictions_agree(systems: list[System]) -> bool:
 def main(words: list[str]) -> bool:
     n_names = words.index("--") if "--" in words else len(words)
     systems = chosen_systems(words[:n_names])
-    if any(system.is_windows for system in systems):
-        prepare_wine()
-    results = [passes_tests(system, words[n_names + 1 :]) for system in systems]
-    return (len(systems) == 1 or predictions_agree(systems)) and all(results)
+    with running_wine() if any(system.is_windows for system in systems) else nullcontext():
+        results = [passes_tests(system, words[n_names + 1 :]) for system in systems]
+        return (len(systems) == 1 or predictions_agree(systems)) and all(results)
 
 
 if __name__ == "__main__":

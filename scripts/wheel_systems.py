@@ -32,8 +32,7 @@ class System:
         """Those that the native command loads, and the system itself may lack."""
         if not self.is_windows:
             return ["libscipy_openblas.so", "libgomp.so.1"]
-        runtime = ["libgomp-1.dll", "libgcc_s_seh-1.dll", "libwinpthread-1.dll", "vcruntime140.dll"]
-        return ["scipy_openblas.dll", "iconv.dll", *runtime]
+        return ["scipy_openblas.dll", "iconv.dll", "charset.dll", "vcruntime140.dll"]
 
 
 SYSTEMS = {
@@ -86,7 +85,7 @@ def compilers(system: System) -> Path:
 
 
 def target_python(system: System, version: str) -> Path:
-    libraries = ["libiconv", "libwinpthread"] if system.is_windows else []
+    libraries = ["libiconv"] if system.is_windows else []
     name = f"python-{version}-{system.name}"
     return environment(name, f"python={version}", *libraries, platform=system.conda_platform)
 

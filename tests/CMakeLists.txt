@@ -1,11 +1,18 @@
-ulmus_find_package(GTest)
-ulmus_find_package(rapidcheck)
+ulmus_small_library(
+  GTest TARGET GTest::gtest_main ARCHIVE g/googletest/googletest_1.16.0.orig.tar.gz
+  SHA256 2f54382b5d13d6cd0be2afc524f1e510d37f8ba78c2d439c5bea64ef37e30d01
+  SOURCES googletest/src/gtest-all.cc googletest/src/gtest_main.cc
+  INCLUDE googletest googletest/include)
+ulmus_small_library(
+  rapidcheck TARGET rapidcheck ARCHIVE r/rapidcheck/rapidcheck_0~1048-a5724ea.orig.tar.xz
+  SHA256 a56df6c2fc91ae1a49092666e8115e71801fc2976543b822a616561c8b49a4b7
+  SOURCES src/*.cpp src/*/*.cpp src/*/*/*.cpp INCLUDE include)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(ulmus_tests ${test_sources})
 set_target_properties(ulmus_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(ulmus_tests PRIVATE .)
-target_link_libraries(ulmus_tests PRIVATE ulmus_objects GTest::gtest_main rapidcheck)
+target_link_libraries(ulmus_tests PRIVATE ulmus_objects ulmus_GTest ulmus_rapidcheck)
 # The plain versions need no speed, and build much faster without it.
 target_compile_options(ulmus_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 # GoogleTest deals the tests into shards, which CTest runs side by side.

@@ -11,12 +11,14 @@ import pytest
 
 def pytest_addoption(parser):
     parser.addoption("--preset", default="release", help="the CMake preset whose command to test")
-    parser.addoption("--command", type=Path, help="a native command to test instead")
+    parser.addoption("--command", type=Path, help="a self-contained command to test instead")
 
 
 def pytest_runtest_setup(item):
     if sys.platform == "win32" and item.get_closest_marker("posix"):
         pytest.skip("it needs what only POSIX has")
+    if item.config.getoption("command") and item.get_closest_marker("matio"):
+        pytest.skip("a self-contained command reads no MATLAB file")
 
 
 @pytest.fixture(scope="session")
@@ -28,6 +30,11 @@ def root():
 def executable(root, pytestconfig):
     built = root / "build" / pytestconfig.getoption("preset") / "ulmus"
     return pytestconfig.getoption("command") or built
+
+
+@pytest.fixture(scope="session")
+def reads_matlab(pytestconfig):
+    return not pytestconfig.getoption("command")
 
 
 @pytest.fixture

@@ -21,11 +21,6 @@ def _cases(folder: Path) -> Iterator[tuple[str, pd.DataFrame, str, int]]:
     diamonds = enlarged(folder / "regression/diamonds.csv.gz", 200_000)
     yield "Churn", enlarged(folder / "tables/churn.csv.gz", 200_000), "churn", 200
     yield "Diamonds' price (R²)", diamonds, "price", 200
-    files = (folder / f"texts/{name}.csv.gz" for name in ("banking77", "news", "stackoverflow"))
-    texts = pd.concat(
-        pd.read_csv(path, dtype=str).set_axis(["text", "topic"], axis=1) for path in files
-    )
-    yield "Banking, news and Stack Overflow texts", texts, "topic", 1000
 
 
 def _row(name: str, frame: pd.DataFrame, target: str, n_labels: int) -> list[str]:

@@ -1,7 +1,5 @@
 #include "core/execution.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <cmath>
 #include <exception>
@@ -21,27 +19,30 @@ std::string size_text(double bytes) {
                      : fmt::format("{:.1f} GB", bytes / 1e9);
 }
 
+int threads_for(const Context& context) {
+  if (!context.threads) return default_threads();
+  if (*context.threads < 1) fail_option("{} must be at least 1", option("threads"));
+  return std::min(*context.threads, os::n_cores());
+}
+
 }  // namespace
 
 int default_threads() {
   return static_cast<int>(
-      std::min<double>(omp_get_max_threads(), std::ceil(os::process_limits().cores)));
+      std::min<double>(os::thread_limit(), std::ceil(os::process_limits().cores)));
 }
 
-ThreadScope::ThreadScope(const Context& context) : previous_(omp_get_max_threads()), blas_(1) {
-  const int threads = context.threads ? *context.threads : default_threads();
-  if (threads < 1) fail_option("{} must be at least 1", option("threads"));
-  omp_set_num_threads(context.threads ? std::min(threads, omp_get_num_procs()) : threads);
-}
+ThreadScope::ThreadScope(const Context& context)
+    : previous_(os::set_thread_limit(threads_for(context))), blas_(1) {}
 
-ThreadScope::ThreadScope(Index threads) : previous_(omp_get_max_threads()) {
-  omp_set_num_threads(static_cast<int>(threads));
+ThreadScope::ThreadScope(Index threads)
+    : previous_(os::set_thread_limit(static_cast<int>(threads))) {
   if (threads > 1) blas_.emplace(static_cast<int>(threads));
 }
 
-ThreadScope::~ThreadScope() { omp_set_num_threads(previous_); }
+ThreadScope::~ThreadScope() { os::set_thread_limit(previous_); }
 
-Index thread_count() { return omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
+Index thread_count() { return os::is_in_parallel_region() ? 1 : os::thread_limit(); }
 
 void serial_chunks(Index total, Index chunk, const std::function<void(Index, Index)>& body) {
   for (Index first = 0; first < total; first += chunk) body(first, std::min(chunk, total - first));

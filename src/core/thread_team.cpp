@@ -1,7 +1,5 @@
 #include "core/thread_team.hpp"
 
-#include <omp.h>
-
 #include <chrono>
 #include <memory>
 #include <system_error>
@@ -12,29 +10,38 @@
 namespace ulmus {
 namespace {
 
-// The helpers share their team, as they may outlast the thread that it belongs to.
-struct OwnTeam {
-  std::shared_ptr<ThreadTeam> team = std::make_shared<ThreadTeam>();
-  ~OwnTeam() { team->end(); }
+// Where a team cannot end with its thread, it waits here for another. They are never destroyed.
+struct SpareTeams {
+  std::mutex mutex;
+  std::vector<std::unique_ptr<ThreadTeam>> teams;
 };
 
-thread_local std::unique_ptr<OwnTeam> own_team;
+SpareTeams& spare = *new SpareTeams;
 
-// A forked child inherits no threads. It would wait for ever on OpenMP's, and can neither use nor
-// join the team's.
-[[maybe_unused]] const bool forgets_threads_at_fork = os::on_fork(
-    [] { omp_pause_resource_all(omp_pause_soft); }, [] { std::ignore = own_team.release(); });
+struct OwnTeam {
+  std::unique_ptr<ThreadTeam> team;
 
-// OMP_PROC_BIND ties the first thread to one core, and a new thread would inherit that.
-void allow_all_places() {
-  std::vector<int> cores;
-  for (int place = 0; place < omp_get_num_places(); ++place) {
-    const std::size_t n_before = cores.size();
-    cores.resize(n_before + omp_get_place_num_procs(place));
-    omp_get_place_proc_ids(place, cores.data() + n_before);
+  ~OwnTeam() {
+    if (!team || os::can_join_while_ending()) return;
+    const std::scoped_lock lock(spare.mutex);
+    spare.teams.push_back(std::move(team));
   }
-  if (!cores.empty()) os::allow_cores(cores);
+};
+
+thread_local OwnTeam own;
+
+std::unique_ptr<ThreadTeam> free_team() {
+  if (os::can_join_while_ending()) return std::make_unique<ThreadTeam>();
+  const std::scoped_lock lock(spare.mutex);
+  if (spare.teams.empty()) return std::make_unique<ThreadTeam>();
+  std::unique_ptr<ThreadTeam> team = std::move(spare.teams.back());
+  spare.teams.pop_back();
+  return team;
 }
+
+// A forked child can neither use nor join the team's threads.
+[[maybe_unused]] const bool forgets_team_at_fork =
+    os::on_fork([] { std::ignore = own.team.release(); });
 
 // Returns with the lock held. It polls for about as long as waking from sleep would take.
 template <class Condition>
@@ -50,18 +57,18 @@ std::unique_lock<std::mutex> wait_for(std::mutex& mutex, std::condition_variable
 
 }  // namespace
 
-void ThreadTeam::end() {
+ThreadTeam::~ThreadTeam() {
   {
     const std::scoped_lock lock(mutex_);
     ends_ = true;
   }
   wanted_.notify_all();
-  for (std::thread& thread : threads_) os::finish_thread(thread);
+  for (std::thread& thread : threads_) thread.join();
 }
 
 ThreadTeam& ThreadTeam::of_this_thread() {
-  if (!own_team) own_team = std::make_unique<OwnTeam>();
-  return *own_team->team;
+  if (!own.team) own.team = free_team();
+  return *own.team;
 }
 
 void ThreadTeam::run(int n_helpers, const std::function<void()>& work) {
@@ -70,8 +77,7 @@ void ThreadTeam::run(int n_helpers, const std::function<void()>& work) {
     return;
   }
   try {
-    while (std::ssize(threads_) < n_helpers)
-      threads_.emplace_back(&ThreadTeam::help, shared_from_this());
+    while (std::ssize(threads_) < n_helpers) threads_.emplace_back([this] { help(); });
   } catch (const std::system_error&) {
     n_helpers = static_cast<int>(threads_.size());  // The system allows no more threads.
   }
@@ -91,8 +97,8 @@ void ThreadTeam::run(int n_helpers, const std::function<void()>& work) {
 }
 
 void ThreadTeam::help() {
-  allow_all_places();
-  omp_set_num_threads(1);
+  os::allow_all_cores();
+  os::set_thread_limit(1);
   while (true) {
     std::unique_lock lock = wait_for(mutex_, wanted_, [this] { return n_wanted_ > 0 || ends_; });
     if (ends_) return;

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <condition_variable>
 #include <functional>
-#include <memory>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -13,17 +12,16 @@ namespace ulmus {
 // Threads that help the one that calls them. Unlike OpenMP's, they sleep when idle and nobody waits
 // for one that has not started, so a busy machine slows a loop only by the cores that it takes
 // away.
-class ThreadTeam : public std::enable_shared_from_this<ThreadTeam> {
+class ThreadTeam {
  public:
+  ~ThreadTeam();
+
   // Each calling thread has a team to itself.
   static ThreadTeam& of_this_thread();
 
   // Calls `work` here, and on as many of `n_helpers` threads as wake before that call returns.
   // `work` must not throw.
   void run(int n_helpers, const std::function<void()>& work);
-
-  // Tells the helpers to end.
-  void end();
 
  private:
   void help();

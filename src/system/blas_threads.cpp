@@ -36,6 +36,11 @@ OpenBlas loaded_openblas() {
 #endif
 }
 
+const OpenBlas& openblas() {
+  static const OpenBlas loaded = loaded_openblas();
+  return loaded;
+}
+
 std::mutex count_mutex;
 int n_threads_in_scope = 0;
 int programs_count = 0;
@@ -43,7 +48,7 @@ thread_local int wanted_count = 0;  // 0 outside any scope.
 
 // Returns what this thread wanted before.
 int want(int count) {
-  static const OpenBlas blas = loaded_openblas();
+  const OpenBlas& blas = openblas();
   const int before = std::exchange(wanted_count, count);
   if (count == before || !blas.has_pthreads()) return before;
   const std::scoped_lock lock(count_mutex);
@@ -57,6 +62,12 @@ int want(int count) {
 }
 
 }  // namespace
+
+std::optional<int> usual_blas_threads() {
+  if (!openblas().has_pthreads()) return std::nullopt;
+  const std::scoped_lock lock(count_mutex);
+  return n_threads_in_scope > 0 ? programs_count : openblas().count();
+}
 
 BlasThreads::BlasThreads(int threads) : previous_(want(threads)) {}
 

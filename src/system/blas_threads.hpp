@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 namespace ulmus::os {
 
 // Most builds of a BLAS obey OpenMP's count for the calling thread. OpenBLAS's pthreads build has
@@ -15,5 +17,8 @@ class BlasThreads {
  private:
   int previous_;
 };
+
+// That build's count outside these scopes. Empty for any other BLAS.
+std::optional<int> usual_blas_threads();
 
 }  // namespace ulmus::os

@@ -59,6 +59,7 @@ def test_several_labels_on_a_row_are_refused(refused, rows, first):
     assert "multi-label LIBSVM" in refused("label", "tags.svm")
 
 
+@pytest.mark.matio
 def test_a_cubes_labels_must_have_its_shape(command, refused, rows):
     cube, classes = rows[0].reshape(10, 15, 5), rows[1].reshape(10, 15)
     scipy.io.savemat("turned.mat", {"X": cube, "y": classes.T})
@@ -79,6 +80,7 @@ def byte_matrix(name, rows, cols):
 
 
 @pytest.mark.parametrize("variables", [{}, {"X": np.eye(8)}])
+@pytest.mark.matio
 def test_matlab_objects_are_not_read_as_data(refused, variables):
     """A string is an opaque matrix, whose contents are in a nameless one at the file's end."""
     scipy.io.savemat("s.mat", variables)
@@ -110,7 +112,8 @@ def test_a_stack_of_images_has_a_row_for_each(command):
     np.save("stack.npy", np.random.default_rng(0).random((30, 6, 6)))
     sheet = command("suggest", "stack.npy", "--target", "none", "-n", 99).stdout
     assert sorted(pd.read_csv(StringIO(sheet)).ulmus_row) == list(range(1, 31))
-    pipe("labels", b"ulmus_row,label\n1,p\n2,q\n")
+    give = pipe if hasattr(os, "mkfifo") else lambda name, content: Path(name).write_bytes(content)
+    give("labels", b"ulmus_row,label\n1,p\n2,q\n")
     command("label", "stack.npy", "--labels", "labels", "-o", "out.npy", timeout=20)
     assert np.load("out.npy").shape == (30,)
 

@@ -61,7 +61,7 @@ def test_saved_forms_give_the_clean_result(command, iris, form):
     assert Path("twice.csv").read_bytes() == Path("once.csv").read_bytes()
 
 
-def test_other_containers_give_the_clean_result(command, refused, iris):
+def test_other_containers_give_the_clean_result(command, refused, iris, reads_matlab):
     x, y = (
         iris[list("abcd")].to_numpy(),
         iris.kind.map({"setosa": 1, "versicolor": 2, "virginica": 3}),
@@ -92,9 +92,11 @@ def test_other_containers_give_the_clean_result(command, refused, iris):
         "rows.svm --unlabeled 0",
         "cube.mat:c --labels cube.mat:m",
     ):
+        if ".mat" in source and not reads_matlab:
+            continue
         result = probabilities(command, "label", *source.split(), input=text(iris))
         np.testing.assert_allclose(result.reshape(150, 3), expected, atol=1e-3, err_msg=source)
-    assert result.shape == (10, 15, 3)
+        assert result.shape == ((10, 15, 3) if "cube" in source else (150, 3))
     assert "--encoding" in refused("label", "wide.csv")
 
 
@@ -147,6 +149,7 @@ def test_case_in_a_header_counts_only_where_it_must(command, refused, iris):
     assert "needs the column 'a'" in refused("predict", "m", "new.csv")
 
 
+@pytest.mark.posix
 def test_the_locale_changes_nothing(command, iris):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8"], check=True)
     german = {"LOCPATH": str(Path.cwd()), "LC_ALL": "de_DE.UTF-8"}

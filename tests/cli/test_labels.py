@@ -85,7 +85,11 @@ def test_a_dash_on_most_rows_gets_a_pointer(command, iris):
     assert "use --unlabeled=-" in classes(command)[1]
 
 
-def test_long_integers_stay_apart(command, iris):
+@pytest.mark.parametrize(
+    "source",
+    ["x.npy --labels y.npy", "xy.npy", pytest.param("xy.mat", marks=pytest.mark.matio), "t.csv"],
+)
+def test_long_integers_stay_apart(command, iris, source):
     codes = 2**60 + np.arange(150) // 50
     x = (iris[list("abcd")].to_numpy() * 10).astype(np.int64)
     np.save("x.npy", x)
@@ -93,9 +97,8 @@ def test_long_integers_stay_apart(command, iris):
     np.save("xy.npy", np.asfortranarray(np.c_[x, codes]))
     scipy.io.savemat("xy.mat", {"X": x, "y": codes})
     iris.assign(kind=codes).to_csv("t.csv", index=False)
-    for source in ("x.npy --labels y.npy", "xy.npy", "xy.mat", "t.csv"):
-        command("label", *source.split(), "-o", "out.npy")
-        assert np.load("out.npy").tolist() == codes.tolist()
+    command("label", *source.split(), "-o", "out.npy")
+    assert np.load("out.npy").tolist() == codes.tolist()
 
 
 @pytest.mark.parametrize("line", ["label", "train -o m", "evaluate --folds 2"])

@@ -16,6 +16,7 @@ def test_an_array_that_claims_a_huge_size_is_refused(refused):
 
 
 @pytest.mark.parametrize("claim", [[2**30, 2**16], [7000, 9]])
+@pytest.mark.matio
 def test_a_matlab_file_that_claims_a_huge_size_is_refused(refused, claim):
     scipy.io.savemat("huge.mat", {"X": np.ones((7, 9))})
     true, claimed = (np.array(shape, "<i4").tobytes() for shape in ([7, 9], claim))
@@ -24,6 +25,7 @@ def test_a_matlab_file_that_claims_a_huge_size_is_refused(refused, claim):
     assert "huge.mat: the MATLAB file is damaged" in line or "huge.mat: the array would" in line
 
 
+@pytest.mark.matio
 def test_a_matlab_file_may_be_packed_as_tightly_as_deflate_can(command):
     scipy.io.savemat("zeros.mat", {"X": np.zeros((2000, 1000), "u1")}, do_compression=True)
     assert (

@@ -1,6 +1,7 @@
 #include "system/machine.hpp"
 
 #include <dlfcn.h>
+#include <omp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 #include <memory>
+#include <vector>
 
 #include "ulmus/matrix.hpp"
 
@@ -27,11 +29,27 @@ double installed_bytes() {
   return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
-void allow_cores([[maybe_unused]] std::span<const int> cores) {
+int n_cores() { return omp_get_num_procs(); }
+
+int thread_limit() { return omp_get_max_threads(); }
+
+int set_thread_limit(int threads) {
+  const int before = omp_get_max_threads();
+  omp_set_num_threads(threads);
+  return before;
+}
+
+bool is_in_parallel_region() { return omp_in_parallel() != 0; }
+
+void allow_all_cores() {
 #ifdef __linux__
   cpu_set_t allowed{};
-  for (const int core : cores) CPU_SET(core, &allowed);
-  sched_setaffinity(0, sizeof(allowed), &allowed);
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> cores(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, cores.data());
+    for (const int core : cores) CPU_SET(core, &allowed);
+  }
+  if (omp_get_num_places() > 0) sched_setaffinity(0, sizeof(allowed), &allowed);
 #endif
 }
 
@@ -44,10 +62,11 @@ void lower_thread_priority() {
 #endif
 }
 
-void finish_thread(std::thread& thread) { thread.join(); }
+bool can_join_while_ending() { return true; }
 
-bool on_fork(void (*before)(), void (*in_child)()) {
-  return pthread_atfork(before, nullptr, in_child) == 0;
+// The child would wait for ever on OpenMP's threads, unless they are ended first.
+bool on_fork(void (*in_child)()) {
+  return pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, in_child) == 0;
 }
 
 void* loaded_function(const char* name) { return dlsym(RTLD_DEFAULT, name); }

@@ -2,6 +2,9 @@
 
 #include <windows.h>
 
+#include <utility>
+
+#include "system/blas_threads.hpp"
 #include "ulmus/matrix.hpp"
 
 namespace ulmus {
@@ -10,6 +13,11 @@ namespace ulmus {
 void prefer_large_pages(void* /*data*/, std::size_t /*bytes*/) {}
 
 namespace os {
+namespace {
+
+thread_local int own_limit = 0;  // 0 for none.
+
+}  // namespace
 
 double installed_bytes() {
   MEMORYSTATUSEX status{};
@@ -18,17 +26,23 @@ double installed_bytes() {
   return static_cast<double>(status.ullTotalPhys);
 }
 
-// A new thread has the whole process's cores.
-void allow_cores(std::span<const int> /*cores*/) {}
+int n_cores() { return static_cast<int>(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS)); }
+
+int thread_limit() { return own_limit > 0 ? own_limit : usual_blas_threads().value_or(n_cores()); }
+
+int set_thread_limit(int threads) { return std::exchange(own_limit, threads); }
+
+bool is_in_parallel_region() { return false; }
+
+void allow_all_cores() {}
 
 void lower_thread_priority() {
   SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
 }
 
-// A thread ends under the loader's lock, so it would wait for ever for another to end.
-void finish_thread(std::thread& thread) { thread.detach(); }
+bool can_join_while_ending() { return false; }
 
-bool on_fork(void (* /*before*/)(), void (* /*in_child*/)()) { return false; }
+bool on_fork(void (* /*in_child*/)()) { return false; }
 
 // Windows looks only in a library that is named, and the only one asked for is OpenBLAS.
 void* loaded_function(const char* name) {
