@@ -27,7 +27,8 @@ unexport PYTHONDONTWRITEBYTECODE
 # The Python package and the release preset compile the same library, and so share its objects.
 export CXX
 export CMAKE_CXX_COMPILER_LAUNCHER := ccache
-export CMAKE_ARGS := -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+# conda-forge has ever newer compilers, whose new warnings are not to stop a build.
+export CMAKE_ARGS := -DCMAKE_COMPILE_WARNING_AS_ERROR=$(if $(ULMUS_CONDA),OFF,ON)
 
 PACKAGE_SOURCES := CMakeLists.txt pyproject.toml \
   $(shell find cli/ cmake/ include/ python/ src/ -name __pycache__ -prune -o -print)
@@ -40,7 +41,7 @@ build: build/release/build.ninja
 
 build/%/build.ninja: CMakePresets.json scripts/install-deps.sh
 	scripts/install-deps.sh
-	cmake --preset $*
+	cmake --preset $* $(CMAKE_ARGS)
 
 venv: $(VENV)/requirements
 

@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 variables:
-  ULMUS_CONDA: "1"  # Keeps `make` from installing Debian's packages.
+  ULMUS_CONDA: "1"  # Keeps the build from the system's packages.
 dependencies:
   - c-compiler
   - cxx-compiler

@@ -15,6 +15,12 @@ else()
   set(own_folder $ORIGIN)
 endif()
 
+# conda-forge's compilers cannot mix the system's headers with their own.
+if(DEFINED ENV{ULMUS_CONDA})
+  list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+  set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
+endif()
+
 # conda-forge's libc++ is newer than the system's, whatever the version of macOS.
 if(APPLE AND DEFINED ENV{CONDA_PREFIX})
   add_compile_definitions(_LIBCPP_DISABLE_AVAILABILITY)

@@ -14,9 +14,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
 from . import _core
+from ._system import register_blas
 from ._values import name_of
 
 T = TypeVar("T")
+
+register_blas()
 
 
 def _text(value: Any) -> str:

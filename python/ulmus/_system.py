@@ -18,6 +18,17 @@ def on_broken_pipe(action: signal.Handlers) -> None:
         signal.signal(signal.SIGPIPE, action)
 
 
+def register_blas() -> None:
+    """On Windows the BLAS holds the count of threads, and threadpoolctl does not know its name."""
+    if sys.platform == "win32":
+        import threadpoolctl
+
+        class Controller(threadpoolctl.OpenBLASController):
+            filename_prefixes = ("scipy_openblas",)
+
+        threadpoolctl.register(Controller)
+
+
 def is_another_users_port(port: int) -> bool:
     """Only Linux lists each socket's owner. Root may be relaying for a browser on Windows."""
     if sys.platform != "linux":

@@ -183,7 +183,7 @@ Labels Answers::labels() const {
 }
 
 Index Answers::n_labeled() const {
-  return std::ranges::count_if(rows_, &std::optional<Label>::has_value);
+  return std::ranges::count_if(rows_, [](const auto& label) { return label.has_value(); });
 }
 
 Index Answers::n_labeled_classes() const {

@@ -3,12 +3,13 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.cluster import KMeans
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import ulmus
 from ulmus import _calling, _core
@@ -69,6 +70,15 @@ def test_a_fit_keeps_to_threadpool_limits(monkeypatch, wine):
         with threadpool_limits(limit):
             ulmus.ELMClassifier(n_hidden=5).fit(*wine[:2])
     assert seen == [1, min(2, _calling.cpu_count())]
+
+
+def test_fits_leave_every_librarys_count_of_threads_as_it_was():
+    x = np.random.default_rng(0).random((300, 5))
+    fit_and_predict(x)
+    before = threadpool_info()
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(fit_and_predict, [x] * 6))
+    assert threadpool_info() == before
 
 
 LATE_FITS = """
