@@ -25,6 +25,9 @@ export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_f
 unexport PYTHONDONTWRITEBYTECODE
 
 # The Python package and the release preset compile the same library, and so share its objects.
+ifdef ULMUS_CONDA
+CXX := c++
+endif
 export CXX
 export CMAKE_CXX_COMPILER_LAUNCHER := ccache
 # conda-forge has ever newer compilers, whose new warnings are not to stop a build.

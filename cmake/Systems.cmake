@@ -21,6 +21,12 @@ if(DEFINED ENV{ULMUS_CONDA})
   set(CMAKE_FIND_USE_CMAKE_SYSTEM_PATH OFF)
 endif()
 
+# conda-forge's g++ comes with no plain `ar`.
+if(NOT CMAKE_AR)
+  set(CMAKE_AR ${CMAKE_CXX_COMPILER_AR})
+  set(CMAKE_RANLIB ${CMAKE_CXX_COMPILER_RANLIB})
+endif()
+
 # conda-forge's libc++ is newer than the system's, whatever the version of macOS.
 if(APPLE AND DEFINED ENV{CONDA_PREFIX})
   add_compile_definitions(_LIBCPP_DISABLE_AVAILABILITY)
