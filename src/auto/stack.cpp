@@ -1,6 +1,7 @@
 #include "auto/stack.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

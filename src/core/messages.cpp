@@ -1,5 +1,7 @@
 #include "core/messages.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <memory>
 #include <utility>

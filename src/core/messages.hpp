@@ -29,7 +29,12 @@ const OptionMention* mention_in(const Other& /*argument*/) {
 // As fmt::format() with the arguments in order, but those from option() stay values.
 template <class... Args>
 Phrase phrase(fmt::format_string<const Args&...> format, const Args&... arguments) {
-  return compose(format, fmt::make_format_args(arguments...), {mention_in(arguments)...});
+#if FMT_VERSION >= 100000
+  const fmt::string_view text = format.get();
+#else
+  const fmt::string_view text = format;
+#endif
+  return compose(text, fmt::make_format_args(arguments...), {mention_in(arguments)...});
 }
 
 // The advice to lower any of these options.

@@ -1,4 +1,6 @@
 // Each option's name, range and help text. Its default is in the Options struct.
+#include <fmt/ranges.h>
+
 #include <utility>
 
 #include "core/class_sizes.hpp"

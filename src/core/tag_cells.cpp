@@ -1,5 +1,7 @@
 #include "core/tag_cells.hpp"
 
+#include <fmt/ranges.h>
+
 #include <vector>
 
 #include "core/messages.hpp"

@@ -1,5 +1,7 @@
 #include "explain/new_rows.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 

@@ -1,5 +1,7 @@
 #include "fit/fit_summary.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/arrays.hpp"

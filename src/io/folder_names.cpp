@@ -1,6 +1,6 @@
 #include "io/folder_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "io/predicted_copies.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <set>

@@ -1,5 +1,7 @@
 #include "schema/dataset.hpp"
 
+#include <fmt/ranges.h>
+
 #include <string>
 #include <tuple>
 

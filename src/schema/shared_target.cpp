@@ -1,5 +1,7 @@
 #include "schema/shared_target.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/arrays.hpp"

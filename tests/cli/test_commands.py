@@ -128,7 +128,7 @@ def test_a_failed_write_leaves_the_earlier_file(refused, iris):
     import resource
 
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
     assert "iris.csv: cannot write" in refused(
         "label", "iris.csv", "-o", "iris.csv", preexec_fn=limit

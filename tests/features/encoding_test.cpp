@@ -1,5 +1,7 @@
 #include "features/encoding.hpp"
 
+#include <fmt/ranges.h>
+
 #include <array>
 #include <utility>
 #include <vector>

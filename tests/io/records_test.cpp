@@ -1,6 +1,6 @@
 #include "io/delimited/records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 namespace ulmus {

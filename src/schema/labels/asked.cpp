@@ -1,5 +1,7 @@
 #include "schema/labels/asked.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>

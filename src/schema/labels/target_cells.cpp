@@ -1,5 +1,7 @@
 #include "schema/labels/target_cells.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <optional>

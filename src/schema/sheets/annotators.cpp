@@ -1,5 +1,7 @@
 #include "schema/sheets/annotators.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <set>

@@ -1,5 +1,7 @@
 #include "schema/sheets/label_files.hpp"
 
+#include <fmt/ranges.h>
+
 #include <set>
 #include <string>
 #include <vector>

@@ -1,5 +1,7 @@
 #include "schema/sheets/voting.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
