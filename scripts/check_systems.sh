@@ -6,7 +6,9 @@ scripts/install-deps.sh lint systems
 
 flags=(-std=c++20 -Iinclude -Isrc -Wall -Wextra -Wpedantic -Wshadow -Werror)
 windows=(-DNOMINMAX -DWIN32_LEAN_AND_MEAN)
-x86_64-w64-mingw32-g++-posix -fsyntax-only "${flags[@]}" "${windows[@]}" src/system/{.,windows}/*.cpp &
+# Debian has no iconv for Windows, so converter.cpp is left out.
+x86_64-w64-mingw32-g++-posix -fsyntax-only "${flags[@]}" "${windows[@]}" \
+  src/system/{blas_threads,cgroups,windows/*}.cpp &
 for_windows=$!
 aarch64-linux-gnu-g++ -fsyntax-only "${flags[@]}" src/system/{.,posix}/*.cpp
 wait $for_windows

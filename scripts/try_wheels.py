@@ -2,8 +2,8 @@
 
 Usage: try_wheels.py [SYSTEM...] [-- PYTEST_ARGUMENT...]
 
-It runs the command's and the estimators' tests, and whole jobs with both wheels. Then it checks that
-each system's models predict the same on the others.
+It runs the command's and the estimators' tests, and whole jobs with both wheels. Then it checks
+that each system's models predict the same on the others.
 """
 
 import os
@@ -60,9 +60,11 @@ def running_wine() -> Iterator[None]:
     """Python needs Windows 10, and its own copy of the C library. Wine's services start here, as
     they would otherwise hold a test's pipes open."""
     (prefix := WORK / "wine").mkdir(parents=True, exist_ok=True)
-    os.environ.update(
-        WINEPREFIX=str(prefix), WINEDEBUG="-all", WINEDLLOVERRIDES="ucrtbase=n,b", LC_ALL="C.UTF-8"
-    )
+    os.environ.update(WINEPREFIX=str(prefix), WINEDEBUG="-all", LC_ALL="C.UTF-8")
+    # With Wine's C++ library over Microsoft's C library, ONNX Runtime overwrites standard error.
+    os.environ["WINEDLLOVERRIDES"] = "ucrtbase,msvcp140,msvcp140_1=n,b"
+    # Wine only pretends to make links, and Windows refuses a socket's timeout of many days.
+    os.environ.update(HF_HUB_DISABLE_SYMLINKS="1", HF_HUB_ETAG_TIMEOUT="600")
     subprocess.run(["wineserver", "--persistent"], stdout=subprocess.DEVNULL)
     try:
         run("wine", "winecfg", "-v", "win10")
@@ -75,7 +77,10 @@ def native_command(system: System) -> Path:
     folder = WORK / system.name / "command"
     shutil.rmtree(folder, ignore_errors=True)
     shutil.unpack_archive(next(DIST.glob(f"ulmus-*-{system.name}.*")), folder)
-    return next(folder.glob("*/ulmus.exe" if system.is_windows else "*/ulmus"))
+    command = next(folder.glob("*/ulmus.exe" if system.is_windows else "*/ulmus"))
+    if system.is_windows:  # Microsoft's C library, as Python has it. Wine's own rounds otherwise.
+        shutil.copy(target_python(system, PYTHONS[0]) / "ucrtbase.dll", command.parent)
+    return command
 
 
 def python_with_wheel(system: System, version: str) -> Path:

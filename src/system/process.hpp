@@ -23,7 +23,7 @@ class ULMUS_API CommandScope {
   CommandScope();
   CommandScope(const CommandScope&) = delete;
   CommandScope& operator=(const CommandScope&) = delete;
-  ~CommandScope();
+  ~CommandScope();  // NOLINT(performance-trivially-destructible): not on Windows.
 
  private:
   [[maybe_unused]] unsigned earlier_code_page_ = 0;
@@ -36,7 +36,7 @@ class ULMUS_API DeferredBrokenPipe {
   DeferredBrokenPipe();
   DeferredBrokenPipe(const DeferredBrokenPipe&) = delete;
   DeferredBrokenPipe& operator=(const DeferredBrokenPipe&) = delete;
-  ~DeferredBrokenPipe();
+  ~DeferredBrokenPipe();  // NOLINT(performance-trivially-destructible): only on Windows.
 
   static bool happened();
 };

@@ -1,12 +1,12 @@
 """Whole jobs in the pip command, as the wheels must do them on every system."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from urllib.request import ProxyHandler, build_opener
 
 import pandas as pd
@@ -30,9 +30,13 @@ def tickets(root, tmp_path, monkeypatch):
 
 
 def ulmus(*words, status=0):
-    result = subprocess.run([*ULMUS, *words], capture_output=True, encoding="utf-8")
-    assert result.returncode == status, result.stderr
-    return result.stderr
+    """What it said goes to a file, as Wine's desktop would inherit a pipe and hold it open."""
+    with TemporaryFile("w+", encoding="utf-8") as log:
+        result = subprocess.run([*ULMUS, *words], stdout=log, stderr=log)
+        log.seek(0)
+        said = log.read()
+    assert result.returncode == status, said
+    return said
 
 
 @contextmanager
@@ -49,7 +53,7 @@ def serving(*words):
 
 def test_a_workbook_of_texts_is_labelled(root, tickets):
     tickets.to_excel("票.xlsx", index=False)
-    assert "bge-small" in ulmus("label", "票.xlsx", "-o", "färdig.xlsx")
+    assert "Encoded 64 texts" in ulmus("label", "票.xlsx", "-o", "färdig.xlsx")
     truth = pd.read_csv(root / "examples/tickets-truth.csv").topic
     assert (pd.read_excel("färdig.xlsx").ulmus_predicted == truth).mean() > 0.85
 
@@ -80,7 +84,11 @@ def test_an_output_that_is_open_elsewhere_keeps_the_result(tickets):
     assert "open in another program, such as Excel" in said and "'done (2).xlsx'" in said
     assert Path("done.xlsx").read_bytes() == earlier
     assert pd.read_excel("done (2).xlsx").shape[1] > pd.read_excel("done.xlsx").shape[1]
-    assert sorted(os.listdir()) == ["done (2).xlsx", "done.xlsx", "заявки.csv"]
+    assert sorted(path.name for path in Path().iterdir()) == [
+        "done (2).xlsx",
+        "done.xlsx",
+        "заявки.csv",
+    ]
 
 
 def test_advice_names_the_packages_that_are_missing(monkeypatch):

@@ -130,10 +130,12 @@ def peak_growth(dtype, order):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.posix
 def test_contiguous_arrays_are_not_copied(dtype):
     assert peak_growth(dtype, "C") < 0.25
 
 
+@pytest.mark.posix
 def test_that_measure_sees_a_copy():
     assert peak_growth("float32", "F") > 0.75
 

@@ -24,10 +24,10 @@ using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 // libmatio reports a damaged stream only to its log, and returns what it got.
 thread_local bool complained = false;
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the signature is libmatio's.
-void note_complaint(int level, char* /*message*/) {
+// The message is const only in later versions of libmatio.
+const auto note_complaint = [](int level, auto* /*message*/) {
   complained = complained || level <= MATIO_LOG_LEVEL_WARNING;
-}
+};
 
 [[noreturn]] void fail_damaged() { fail("the MATLAB file is damaged or cut short"); }
 

@@ -139,8 +139,14 @@ path normal_path(const path& name) {
 
 path real_path(const path& name) {
   path whole = normal_path(name);
-  if (std::optional<path> found = final_path(whole)) return *std::move(found);
-  return whole.has_relative_path() ? real_path(whole.parent_path()) / whole.filename() : whole;
+  path missing;
+  for (path part = whole; !part.empty(); part = part.parent_path()) {
+    if (const std::optional<path> found = final_path(part))
+      return missing.empty() ? *found : *found / missing;
+    if (!part.has_relative_path()) break;
+    missing = missing.empty() ? part.filename() : part.filename() / missing;
+  }
+  return whole;
 }
 
 std::optional<path> link_target(const path& name) {
