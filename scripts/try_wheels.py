@@ -41,16 +41,28 @@ MODELS = {
 TOLERANCE = 1e-4
 
 
+def describe_emulated_cores(sysroot: Path) -> None:
+    """ONNX Runtime crashes if /proc/cpuinfo is not ARM's. QEMU looks in the sysroot first."""
+    facts = "CPU implementer: 0x41\nCPU architecture: 8\nCPU variant: 0x0\nCPU part: 0xd08\n"
+    cores = (f"processor: {k}\n{facts}CPU revision: 3\n\n" for k in range(os.cpu_count() or 1))
+    (sysroot / "proc").mkdir(exist_ok=True)
+    (sysroot / "proc/cpuinfo").write_text("".join(cores))
+
+
 def launcher(system: System, program: Path) -> Path:
     """A script beside the program that runs it here. Python takes the script for itself."""
     if system.name == "linux-x86_64":
         return program
-    sysroot = compilers(system) / system.compiler_prefix / "sysroot"
     script = program.with_name(f"run-{program.stem}")
-    emulator = f'qemu-aarch64 -cpu cortex-a72 -L {shlex.quote(str(sysroot))} -0 "$0"'
-    # With random addresses, Wine now and then fails to start a process.
-    line = f"{'setarch -R wine' if system.is_windows else emulator} {shlex.quote(str(program))}"
-    script.write_text(f'#!/bin/sh\nexec {line} "$@"\n')
+    if system.is_windows:  # With random addresses, Wine now and then fails to start a process.
+        emulator = ["setarch", "-R", "wine"]
+    else:
+        sysroot = compilers(system) / system.compiler_prefix / "sysroot"
+        describe_emulated_cores(sysroot)
+        emulator = ["qemu-aarch64", "-cpu", "cortex-a72", "-L", str(sysroot), "-0", str(script)]
+        # Other wheels expect the system to have libstdc++, and Python's environment has it.
+        emulator += ["-E", f"LD_LIBRARY_PATH={program.parents[1] / 'lib'}"]
+    script.write_text(f'#!/bin/sh\nexec {shlex.join([*emulator, str(program)])} "$@"\n')
     script.chmod(0o755)
     return script
 
