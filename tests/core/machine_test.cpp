@@ -15,7 +15,7 @@ using os::ResourceLimits;
 ResourceLimits limits_of(const std::string& cgroups,
                          const std::map<std::string, std::string>& files) {
   const TemporaryName name(std::filesystem::temp_directory_path());
-  const std::filesystem::path root = name.path();
+  const std::filesystem::path& root = name.path();
   const auto write = [](const std::filesystem::path& path, const std::string& text) {
     create_directories(path.parent_path());
     std::ofstream(path) << text << '\n';

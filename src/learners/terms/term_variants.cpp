@@ -95,9 +95,9 @@ void add_variant_leaves(const Trees& trees, std::span<const double> x,
     float threshold;
   };
   const auto leaf_of = [&](Walk walk) { return trees.leaves.row(trees.nodes[walk.node].next); };
-  std::vector<Walk> walks;
-  for (std::int32_t tree = 0; tree < std::ssize(trees.roots); ++tree)
-    walks.push_back({tree, trees.roots[tree]});
+  std::vector<Walk> walks(trees.roots.size());
+  for (std::int32_t tree = 0; tree < std::ssize(walks); ++tree)
+    walks[tree] = {tree, trees.roots[tree]};
   std::vector<std::vector<PassedSplit>> passed(x.size());
   walk_to_leaves(trees, x, walks, [&](Walk walk, TreeNode node) {
     passed[node.feature].push_back({walk, node.threshold});
