@@ -134,7 +134,7 @@ $(VENV)/peers: requirements-bench.txt $(VENV)/requirements
 	$(PIP) install --requirement $<
 	touch $@
 
-bench: python $(VENV)/peers
+bench: python wheel $(VENV)/peers
 	cmake --build --preset release --target ulmus_command ulmus_benchmarks
 	$(VENV)/bin/python -m benchmarks.speed $(DATA)
 

@@ -31,7 +31,7 @@ DataFile read(const Arguments& arguments, Console& console) {
 DataFile read_within_memory(const Arguments& arguments, Console& console, bool needs_all_rows) {
   if (needs_all_rows) return read(arguments, console);
   DataFile data = DataFile::within_memory(arguments.data, arguments.read, arguments.context,
-                                          arguments.options.seed);
+                                          arguments.options.seed, arguments.output);
   console.add(data.summary());
   return data;
 }

@@ -21,15 +21,11 @@ std::string file_of(const std::string& input) {
   return status_of(input, os::standard_input) ? input : input.substr(0, input.rfind(':'));
 }
 
-bool lies_within(const std::filesystem::path& path, const std::filesystem::path& folder) {
-  std::error_code unknown;
-  return is_directory(folder, unknown) &&
-         os::real_path(path).string().starts_with((os::real_path(folder) / "").string());
-}
-
 // Whether a Parquet file lies in a folder of others, and would be read with them.
 bool is_part_of(const std::filesystem::path& path, const std::filesystem::path& folder) {
-  return path.extension() == ".parquet" && lies_within(path, folder);
+  std::error_code unknown;
+  return path.extension() == ".parquet" && is_directory(folder, unknown) &&
+         os::is_within(path, folder);
 }
 
 }  // namespace
@@ -74,7 +70,7 @@ void check_output(const std::string& path, const Arguments& arguments, Replaces 
 
 void check_outside_earlier_folders(const std::string& folder, const Arguments& arguments) {
   for (const std::string& input : arguments.read.learn_from) {
-    if (!lies_within(std::filesystem::path(folder) / "copy", input)) continue;
+    if (!os::is_within(folder, input)) continue;
     throw OptionError(
         fmt::format("{} would put predictions among the labels in {}; name a folder outside it",
                     folder, input));

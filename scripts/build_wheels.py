@@ -25,7 +25,8 @@ from wheel_systems import (
     target_python,
 )
 
-OPENBLAS = "scipy-openblas32==0.3.34.481.8"
+# The same release as cibuildwheel takes.
+OPENBLAS = re.findall(r"scipy-openblas32==[\d.]+", (ROOT / "pyproject.toml").read_text())[0]
 
 
 @cache

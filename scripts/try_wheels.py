@@ -120,11 +120,14 @@ def passes_tests(system: System, more: list[str]) -> bool:
     first, later = (python_with_wheel(system, version) for version in PYTHONS)
     command = native_command(system)
     if system.is_windows:
-        runs = [(first, "tests/cli", f"--command=Z:{command}")]
+        python, option = first, f"--command=Z:{command}"
     else:  # Only the command needs emulating.
-        runs = [(Path(sys.executable), "tests/cli", f"--command={launcher(system, command)}")]
-    results = [passes(*line, *more) for line in runs]
-    results += [passes(first, "tests/python", WHOLE_JOBS, *more), passes(later, WHOLE_JOBS, *more)]
+        python, option = Path(sys.executable), f"--command={launcher(system, command)}"
+    results = [
+        passes(later, WHOLE_JOBS, *more),
+        passes(first, "tests/python", WHOLE_JOBS, *more),
+        passes(python, "tests/cli", option, *more),
+    ]
     return all(results)
 
 

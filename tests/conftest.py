@@ -32,11 +32,6 @@ def executable(root, pytestconfig):
     return pytestconfig.getoption("command") or built
 
 
-@pytest.fixture(scope="session")
-def reads_matlab(pytestconfig):
-    return not pytestconfig.getoption("command")
-
-
 @pytest.fixture
 def command(executable, tmp_path, monkeypatch):
     """Runs the command in an empty folder, and checks its exit status."""

@@ -1,13 +1,14 @@
 """Rewrites the results in docs/performance.md."""
 
 from ..report import command_line, run_parts
-from . import answers, beyond_memory, core, default, encoding, growth, jobs, on_dask, races
+from . import answers, beyond_memory, builds, core, default, encoding, growth, jobs, on_dask, races
 
 PARTS = {
     "default": default.run,
     "jobs": jobs.run,
     "profile": default.run_profile,
     "peers": races.run_peers,
+    "builds": builds.run,
     "scaling": races.run_scaling,
     "growth": growth.run,
     "core": core.run,

@@ -16,10 +16,10 @@ COLUMNS = ["Seconds", "Peak MB", "Accuracy"]
 Results = dict[str, Measure]
 
 
-def label(rows: Path, classes: Path, per_class: int = 5) -> Measure:
+def label(rows: Path, classes: Path, per_class: int = 5, executable: Path = COMMAND) -> Measure:
     """Times the whole `label` command, and scores the rows whose labels it was not given."""
     labels, output = files.few_labels(classes, per_class), files.FOLDER / "labelled.npy"
-    measure = command("label", rows, "--labels", labels, "-o", output)
+    measure = command("label", rows, "--labels", labels, "-o", output, executable=executable)
     hidden = np.isnan(np.load(labels))
     measure.accuracy = 100 * np.mean((np.load(output) == np.load(classes))[hidden])
     return measure
@@ -36,7 +36,7 @@ def first_over_next(races: Iterable[tuple[str, Results]]) -> str:
     return markdown_table(["Work", "Tool", *COLUMNS, "Time over the next line"], lines)
 
 
-def _against_first(work: str, results: Results) -> list[list[str]]:
+def against_first(work: str, results: Results) -> list[list[str]]:
     first = next(iter(results.values()))
     return [
         [
@@ -87,7 +87,7 @@ def run_peers(folder: Path) -> str:
             }
         ),
     }
-    lines = [line for item in results.items() for line in _against_first(*item)]
+    lines = [line for item in results.items() for line in against_first(*item)]
     return markdown_table(["Work", "Tool", *COLUMNS, "Time ratio"], lines)
 
 
@@ -121,5 +121,5 @@ def run_scaling(folder: Path) -> str:
             },
         ),
     }
-    lines = [line for item in results.items() for line in _against_first(*item)]
+    lines = [line for item in results.items() for line in against_first(*item)]
     return markdown_table(["Work", "Size", *COLUMNS, "Time ratio"], lines)

@@ -93,9 +93,11 @@ class ULMUS_API DataFile {
 
   // The same, unless the context's memory could not fit a model to all rows of delimited text or
   // Parquet. It then holds a sample, which labels().sampling describes. write() gives the other
-  // rows the model's results, a batch at a time.
+  // rows the model's results, a batch at a time. Room is left for the libraries that write any
+  // `output`.
   static DataFile within_memory(const std::string& source, const ReadOptions& options,
-                                const Context& context, std::uint64_t seed = 0);
+                                const Context& context, std::uint64_t seed = 0,
+                                const std::filesystem::path& output = {});
 
   // A view of memory that this object owns.
   Samples samples() const;

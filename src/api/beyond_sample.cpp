@@ -3,9 +3,11 @@
 #include "core/arrays.hpp"
 #include "core/job.hpp"
 #include "core/text.hpp"
+#include "io/registry.hpp"
 #include "outofcore/batches.hpp"
 #include "outofcore/sample.hpp"
 #include "results/result_file.hpp"
+#include "schema/encoder_choice.hpp"
 #include "schema/labels/labels.hpp"
 #include "schema/labels/tags.hpp"
 
@@ -83,7 +85,10 @@ Summary write_beyond_sample(const Context& context, const DataFileContents& samp
     progress.advance(batch.table.rows());
   };
   const Summary of_reading = in_file(drawn_table.path, [&] {
-    return visit_batches(quiet, drawn_table.path, options, layout, batch_size(context, &model),
+    const bool uses_python = size_of_file(drawn_table.path, options).is_stated || is_hosted(path);
+    const Context room =
+        beside_libraries(context, uses_python, std::ranges::any_of(model.columns(), has_network));
+    return visit_batches(quiet, drawn_table.path, options, layout, batch_size(room, &model),
                          add_rows);
   });
   // The sample's summary has told how the file is read.

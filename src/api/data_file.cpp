@@ -33,7 +33,7 @@ void write_rows_as_sheet(const DataFileContents& contents, const std::filesystem
   const Sheet sheet{contents.data.table, rows, std::move(added),
                     labels.values.empty() ? labels.classes : std::span<const std::string>()};
   refuse_to_erase_answers(path, sheet);
-  write_sheet(sheet, path);
+  write_sheet(sheet, path, IfHeld::keep_beside);
 }
 
 }  // namespace
@@ -49,10 +49,11 @@ DataFile::DataFile(const std::string& source, const ReadOptions& options,
       })) {}
 
 DataFile DataFile::within_memory(const std::string& source, const ReadOptions& options,
-                                 const Context& context, std::uint64_t seed) {
+                                 const Context& context, std::uint64_t seed,
+                                 const std::filesystem::path& output) {
   const ThreadScope threads(context);
-  return DataFile(
-      in_file(source, [&] { return contents_within_memory(context, source, options, seed); }));
+  return DataFile(in_file(
+      source, [&] { return contents_within_memory(context, source, options, seed, output); }));
 }
 
 Samples DataFile::samples() const { return data_->data.features.samples(); }

@@ -17,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t block_bytes = std::size_t{1} << 20U;
+constexpr std::size_t max_file_name_bytes = 255;
 
 // Opening such a name anew would lose its place in a file.
 std::optional<int> output_descriptor(const fs::path& path) {
@@ -32,21 +33,16 @@ ZipStream zip_stream(os::Descriptor file, const char* mode) {
   return {file ? gzdopen(file.release(), mode) : nullptr, gzclose};
 }
 
-// Gives a whole result a free name beside `target`, which another program holds.
-[[noreturn]] void keep_beside(const fs::path& result, const fs::path& target) {
-  for (int number = 2;; ++number) {
-    fs::path kept = target.parent_path() / target.stem();
-    kept += fmt::format(" ({})", number);
-    kept += target.extension();
-    if (!rename_to_free_name(result, kept)) {
-      if (errno == EEXIST) continue;
-      fail_system(target, "write", EBUSY);
-    }
-    fail_at({.file = target.string()},
-            phrase("it is open in another program, such as Excel, so the result is kept as {}",
-                   shown(kept.filename().string())),
-            {phrase("use that file"), phrase("close this one and try again")});
+// Another program holds `target`, so the whole `result` cannot replace it.
+[[noreturn]] void fail_held(const fs::path& result, const fs::path& target, IfHeld if_held) {
+  Phrase cause = phrase("it is open in another program, such as Excel");
+  std::vector<Phrase> advice{phrase("close it and try again")};
+  if (if_held == IfHeld::keep_beside) {
+    const fs::path kept = rename_to_free_name(result, target).filename();
+    cause.emplace_back(", so the result is kept as " + shown(kept.string()));
+    advice = {phrase("use that file"), phrase("close this one and try again")};
   }
+  fail_at({.file = target.string()}, std::move(cause), advice);
 }
 
 }  // namespace
@@ -62,10 +58,20 @@ fs::path link_target(const fs::path& path) {
   return *std::move(target);
 }
 
+std::string numbered_name(const std::string& stem, const std::string& ending, int number) {
+  const std::string rest = number == 1 ? ending : fmt::format(" ({}){}", number, ending);
+  return std::string(first_bytes(stem, max_file_name_bytes - rest.size())) + rest;
+}
+
 // An empty file first claims the name, as not every file system can rename without replacing.
-bool rename_to_free_name(const fs::path& from, const fs::path& to) {
-  const bool is_claimed = static_cast<bool>(os::open_file(to, os::Opening::create));
-  return is_claimed && os::replace_file(from, to);
+fs::path rename_to_free_name(const fs::path& from, const fs::path& wanted) {
+  for (int number = 1;; ++number) {
+    fs::path to = wanted.parent_path() /
+                  numbered_name(wanted.stem().string(), wanted.extension().string(), number);
+    const bool is_claimed = static_cast<bool>(os::open_file(to, os::Opening::create));
+    if (is_claimed && os::replace_file(from, to)) return to;
+    if (errno != EEXIST) fail_system(to, "write");
+  }
 }
 
 InputFile::InputFile(fs::path path)
@@ -161,24 +167,24 @@ void OutputFile::write(std::string_view bytes) {
   if (gzfwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) fail_writing();
 }
 
-void OutputFile::commit() {
+void OutputFile::commit(IfHeld if_held) {
   if (gzclose(stream_.release()) != Z_OK) fail_writing();
   if (!temporary_) return;
   const fs::path target = link_target(path_);
   if (!os::flush_to_disk(file_)) fail_writing();
   file_ = os::Descriptor();
   if (!os::replace_file(temporary_->path(), target)) {
-    if (errno == EBUSY) keep_beside(temporary_->path(), target);
+    if (errno == EBUSY) fail_held(temporary_->path(), target, if_held);
     fail_writing();
   }
   temporary_.reset();
   os::flush_folder(target.parent_path());
 }
 
-void write_file(const fs::path& path, std::string_view bytes, Readers readers) {
+void write_file(const fs::path& path, std::string_view bytes, Readers readers, IfHeld if_held) {
   OutputFile file(path, readers);
   file.write(bytes);
-  file.commit();
+  file.commit(if_held);
 }
 
 }  // namespace ulmus

@@ -43,8 +43,12 @@ std::string read_file(const std::filesystem::path& path);
 // Where an output's symbolic links lead, so that they survive. It stops at an open descriptor's.
 std::filesystem::path link_target(const std::filesystem::path& path);
 
-// False if it fails, with EEXIST in errno if the name is taken.
-bool rename_to_free_name(const std::filesystem::path& from, const std::filesystem::path& to);
+// "name (2).ending" for a `number` of 2, and the name itself for 1.
+std::string numbered_name(const std::string& stem, const std::string& ending, int number);
+
+// Renames a file to the first numbered_name() of `wanted` that is free, and returns that.
+std::filesystem::path rename_to_free_name(const std::filesystem::path& from,
+                                          const std::filesystem::path& wanted);
 
 // Whether an output is a device, a pipe or an open descriptor, which is written to and not
 // replaced.
@@ -56,6 +60,10 @@ bool is_terminal(const std::filesystem::path& path);
 // only its owner.
 enum class Readers { usual, owner };
 
+// What becomes of an output that cannot replace a file, as another program holds it open. The error
+// names any file that has the result.
+enum class IfHeld { keep_beside, discard };
+
 // Writes a temporary file, flushes it and renames it, so that `path` is whole at every moment.
 // A name that ends in .gz is zipped.
 class OutputFile {
@@ -63,9 +71,8 @@ class OutputFile {
   explicit OutputFile(std::filesystem::path path, Readers readers = Readers::usual);
 
   void write(std::string_view bytes);
-  // Until this, `path` stays as it was. If another program holds it, the error names the file
-  // beside it that has the result.
-  void commit();
+  // Until this, `path` stays as it was.
+  void commit(IfHeld if_held = IfHeld::keep_beside);
 
  private:
   [[noreturn]] void fail_writing() const;
@@ -77,6 +84,6 @@ class OutputFile {
 };
 
 ULMUS_API void write_file(const std::filesystem::path& path, std::string_view bytes,
-                          Readers readers = Readers::usual);
+                          Readers readers = Readers::usual, IfHeld if_held = IfHeld::keep_beside);
 
 }  // namespace ulmus

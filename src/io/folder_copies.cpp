@@ -59,7 +59,7 @@ class EarlierCopies {
     for (const SortedFile& file : files) wanted.insert(unnumbered_name(file.path));
     std::error_code unknown;
     for (const fs::path& folder : fs::directory_iterator(output, unknown)) {
-      if (os::is_link(folder) || is_within(folder, input)) continue;
+      if (os::is_link(folder) || os::is_within(folder, input)) continue;
       for (const fs::path& path : fs::directory_iterator(folder, unknown)) {
         if (!wanted.contains(unnumbered_name(path)) || !can_copy(path)) continue;
         folders_[unnumbered_name(path)][content_hash(path)].insert(folder.filename().string());
@@ -124,7 +124,7 @@ void check_subfolder(const fs::path& folder, const fs::path& input) {
     refuse_folder(folder, phrase("it is a link, which may lead outside the output"), advice);
   if (exists(status) && !is_directory(status))
     refuse_folder(folder, phrase("it is a file, where a class needs its folder"), advice);
-  if (is_within(folder, input))
+  if (os::is_within(folder, input))
     refuse_folder(folder, phrase("it is the input, and cannot also take a class's copies"), advice);
 }
 
@@ -153,12 +153,7 @@ fs::path copy_into(const fs::path& input, const fs::path& path, const fs::path& 
   }
   std::error_code keeps_no_times;
   last_write_time(temporary.path(), last_write_time(source), keeps_no_times);
-  for (int number = 1;; ++number) {
-    const fs::path target =
-        folder / numbered_name(path.stem().string(), path.extension().string(), number);
-    if (rename_to_free_name(temporary.path(), target)) return target.filename();
-    if (errno != EEXIST) fail_system(target, "write");
-  }
+  return rename_to_free_name(temporary.path(), folder / path.filename()).filename();
 }
 
 }  // namespace
@@ -179,7 +174,7 @@ void check_output_folder(const fs::path& output, const std::string& source) {
                shown(source)),
         phrase("name a file, such as labelled.csv"));
   }
-  if (is_within(output, source)) {
+  if (os::is_within(output, source)) {
     refuse_folder(output, phrase("it is within the input, where a later run would read the copies"),
                   phrase("name a folder outside {}", shown(source)));
   }

@@ -213,15 +213,12 @@ bool holds_parquet_parts(const Source& source) {
   return n_parts > 0 && n_documents <= max_documents_per_part * n_parts;
 }
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  return (os::real_path(path) / "").string().starts_with((os::real_path(folder) / "").string());
-}
-
 bool is_document_of(const fs::path& path, const std::string& source) {
   std::error_code unknown;
   const fs::path target = os::real_path(path);
   return fs::is_directory(source, unknown) && is_document_name(target.string()) &&
-         (is_within(target, source) || is_within(os::normal_path(path).parent_path(), source)) &&
+         (os::is_within(target, source) ||
+          os::is_within(os::normal_path(path).parent_path(), source)) &&
          is_regular_file(target, unknown) && file_size(target, unknown) > 0 &&
          !is_own_output(target);
 }

@@ -19,7 +19,4 @@ struct FolderFiles {
 FolderFiles list_folder(const std::filesystem::path& root, const ReadRequest& request,
                         Summary& summary);
 
-// Whether `path` is `folder` or lies below it, wherever links lead. Neither need exist.
-bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
-
 }  // namespace ulmus

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace ulmus {
@@ -12,7 +13,6 @@ namespace {
 
 // Most file systems allow 255.
 constexpr std::size_t max_folder_name_bytes = 120;
-constexpr std::size_t max_file_name_bytes = 255;
 
 // Windows takes these for devices, whatever ending follows.
 bool is_device_name(const std::string& name) {
@@ -54,11 +54,6 @@ std::vector<std::string> folder_names(std::span<const std::string> classes) {
     }
   }
   return names;
-}
-
-std::string numbered_name(const std::string& stem, const std::string& ending, int number) {
-  const std::string rest = number == 1 ? ending : fmt::format(" ({}){}", number, ending);
-  return std::string(first_bytes(stem, max_file_name_bytes - rest.size())) + rest;
 }
 
 }  // namespace ulmus

@@ -20,7 +20,4 @@ inline bool is_classless_folder(std::string_view name) {
 // For each class, one plain name that any system allows, and that no system confuses with another.
 std::vector<std::string> folder_names(std::span<const std::string> classes);
 
-// "name (2).ending" for a `number` of 2, and the name itself for 1.
-std::string numbered_name(const std::string& stem, const std::string& ending, int number);
-
 }  // namespace ulmus

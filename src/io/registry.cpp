@@ -182,12 +182,13 @@ void check_sheet_format(const std::filesystem::path& path) {
   output_function(path, &Format::sheet_bytes);
 }
 
-void write_sheet(const Sheet& sheet, const std::filesystem::path& path) {
+void write_sheet(const Sheet& sheet, const std::filesystem::path& path, IfHeld if_held) {
   in_file(path.string(), [&] {
     for (const Index row : sheet.rows) {
       if (row < 0 || row >= sheet.table.rows()) fail("there is no row {}", row + 1);
     }
-    write_file(path, output_function(path, &Format::sheet_bytes)(sheet, path));
+    write_file(path, output_function(path, &Format::sheet_bytes)(sheet, path), Readers::usual,
+               if_held);
   });
 }
 

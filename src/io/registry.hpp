@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "core/files.hpp"
 #include "io/format.hpp"
 
 namespace ulmus {
@@ -45,6 +46,6 @@ std::unique_ptr<ResultWriter> open_writer(const std::filesystem::path& path);
 // Throws unless a sheet can be written in that format.
 void check_sheet_format(const std::filesystem::path& path);
 
-void write_sheet(const Sheet& sheet, const std::filesystem::path& path);
+void write_sheet(const Sheet& sheet, const std::filesystem::path& path, IfHeld if_held);
 
 }  // namespace ulmus

@@ -8,6 +8,7 @@
 #include "io/registry.hpp"
 #include "outofcore/parts.hpp"
 #include "schema/embeddings.hpp"
+#include "schema/encoder_choice.hpp"
 #include "schema/sheets/label_files.hpp"
 
 namespace ulmus {
@@ -130,16 +131,15 @@ void warn_of_whole_reading(const Phrase& obstacle, Summary& summary) {
   warn(summary, {}, std::move(cause));
 }
 
-void warn_of_libraries(const Context& context, bool uses_python, const std::vector<Column>& columns,
-                       Summary& summary) {
-  const bool encodes =
-      std::ranges::any_of(columns, [](const Column& column) { return !column.encoder.empty(); });
-  const double least_limit = encodes ? 1e9 : 400e6;
-  if (!(encodes || uses_python) || memory_budget(context) >= least_limit) return;
-  warn(summary, {},
-       phrase("the memory limit may be passed, as {} most of it",
-              encodes ? "the encoder alone takes" : "Python's libraries alone take"),
-       {phrase("allow {}", option("max_memory", encodes ? "1GB" : "400MB"))});
+Context beside_libraries(Context context, bool uses_python, bool encodes) {
+  if (!uses_python && !encodes) return context;
+  const double budget = memory_budget(context);
+  const double taken = encodes ? 400e6 : 150e6;
+  require_memory(context, taken, encodes ? "the encoder alone" : "Python's libraries alone",
+                 {phrase("allow {}", option("max_memory", encodes ? "1GB" : "400MB"))});
+  // Rows get half of a small limit, and that half must fit in what the libraries leave.
+  context.max_memory = std::llround(std::min(budget, 2 * (budget - taken)));
+  return context;
 }
 
 BatchSize batch_size(const Context& context, const Model* model) {
@@ -161,25 +161,26 @@ std::optional<BatchSize> needed_batches(const Context& context, const std::strin
                                         const ReadOptions& reading, const Model* model,
                                         const std::filesystem::path& output, Summary& summary) {
   FileSize file = size_of_file(source, reading);
+  // Batches would save nothing, and reading too much is refused at once.
+  if (file.is_stated && writes_at_once(output)) return std::nullopt;
   // Only all rows can tell whether a table's last column repeats the labels.
   if (file.obstacle.empty() && !file.is_array && !reading.label_files.empty())
     file.obstacle = phrase("its labels are in another file");
-  const bool embeds = model != nullptr && std::ranges::any_of(model->columns(), has_content);
-  const bool passes_python =
-      model != nullptr && !writes_at_once(output) && (file.is_stated || is_hosted(output));
-  double swelling = passes_python ? swelling_in_python : 1;
-  if (embeds) swelling = max_further_swelling;
-  if (!file.obstacle.empty()) swelling = 1;
-  if (swelling * file.bytes <= memory_budget(context)) return std::nullopt;
-  // Batches would save nothing, and reading it whole is refused at once.
-  if (file.is_stated && writes_at_once(output)) return std::nullopt;
   if (!file.obstacle.empty()) {
-    warn_of_whole_reading(file.obstacle, summary);
+    if (file.bytes > memory_budget(context)) warn_of_whole_reading(file.obstacle, summary);
     return std::nullopt;
   }
-  warn_of_libraries(context, file.is_stated || passes_python,
-                    model != nullptr ? model->columns() : std::vector<Column>(), summary);
-  return batch_size(context, model);
+  const auto has_column = [&](auto test) {
+    return model != nullptr && std::ranges::any_of(model->columns(), test);
+  };
+  const bool uses_python = file.is_stated || is_hosted(output);
+  const Context room = beside_libraries(context, uses_python, has_column(has_network));
+  const bool passes_python = model != nullptr && uses_python && !writes_at_once(output);
+  const double swelling = has_column(has_content) ? max_further_swelling
+                          : passes_python         ? swelling_in_python
+                                                  : 1;
+  if (swelling * file.bytes <= memory_budget(room)) return std::nullopt;
+  return batch_size(room, model);
 }
 
 Fit fit_batches(const Context& context, const std::string& source, const ReadOptions& reading,

@@ -24,9 +24,9 @@ inline constexpr double max_further_swelling = 50;
 
 void warn_of_whole_reading(const Phrase& obstacle, Summary& summary);
 
-// Batches cannot make Python's libraries or the columns' encoder any smaller.
-void warn_of_libraries(const Context& context, bool uses_python, const std::vector<Column>& columns,
-                       Summary& summary);
+// Batches cannot make Python's libraries or an encoder any smaller. This lowers the memory limit
+// to allow for them, or throws if they would fill it.
+Context beside_libraries(Context context, bool uses_python, bool encodes = false);
 
 // For the memory budget, beside what applying any `model` takes.
 BatchSize batch_size(const Context& context, const Model* model = nullptr);

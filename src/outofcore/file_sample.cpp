@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/messages.hpp"
 #include "io/drawn_rows.hpp"
+#include "io/host.hpp"
 #include "io/output_columns.hpp"
 #include "io/registry.hpp"
 #include "outofcore/batches.hpp"
@@ -63,32 +64,15 @@ Index capacity_for(const Context& context, const Dataset& data) {
   return sample_capacity(context, schema);
 }
 
-// What the first batch shows of the columns.
-PartSchema schema_of_first(const Table& batch, const TargetPlace& target, ReadOptions options) {
-  options.task = Task::classify;
-  options.classes.clear();
-  const auto read = [&](bool continues) {
-    Dataset data{first_rows(batch, 2000)};
-    data.table.continues = continues;
-    target.give_to(data.table);
-    return with_features(std::move(data), {options, no_layout});
-  };
-  // Texts are found only in a whole table, which would also lose the columns that start empty.
-  const double n_cells = weight_in_cells(read(false));
-  options.text = options.image = {};
-  PartSchema schema = first_schema(read(true).features.samples());
-  schema.cells_per_row = n_cells;
-  return schema;
-}
-
 class FileSampler {
  public:
   FileSampler(const Context& context, const std::string& source, const ReadOptions& reading,
-              double table_bytes)
+              double table_bytes, bool uses_python)
       : context_(context),
         source_(source),
         request_{reading, no_layout, context.max_memory},
-        size_(batch_size(context)),
+        uses_python_(uses_python),
+        size_(batch_size(beside_libraries(context, uses_python_))),
         n_batches_(std::llround(table_bytes / 8) / size_.bytes + 1) {}
 
   // Finds the rows that the label files answer. False unless all are sheets whose row numbers still
@@ -126,15 +110,15 @@ class FileSampler {
     for_each_table("Counting rows", [&](Table batch) {
       if (batch.first_row == 0) {
         if (!target_) choose_target(batch);
-        whole_ = schema_of_first(batch, target_.value(), request_.options);
+        survey_columns(batch);
       }
       merge(schema_of(labels_in(batch), request_.options.task), whole_);
     });
-    return whole_.n_rows <= sample_capacity(context_, whole_);
+    return whole_.n_rows <= capacity();
   }
 
   DataFileContents sample(std::uint64_t seed) {
-    const SampleRule rule(whole_, sample_capacity(context_, whole_), seed);
+    const SampleRule rule(whole_, capacity(), seed);
     DrawnRows drawn;
     Index n_labels_left_out = whole_.n_labeled;
     for_each_table("Sampling", [&](Table batch) {
@@ -170,6 +154,30 @@ class FileSampler {
   }
 
  private:
+  Index capacity() const {
+    return sample_capacity(beside_libraries(context_, uses_python_, encodes_), whole_);
+  }
+
+  // Starts the schema with what the first batch shows of the columns.
+  void survey_columns(const Table& batch) {
+    ReadOptions options = request_.options;
+    options.task = Task::classify;
+    options.classes.clear();
+    const auto read = [&](bool continues) {
+      Dataset data{first_rows(batch, 2000)};
+      data.table.continues = continues;
+      target_.value().give_to(data.table);
+      return with_features(std::move(data), {options, no_layout});
+    };
+    // Texts are found only in a whole table, which would also lose the columns that start empty.
+    const Dataset as_whole = read(false);
+    encodes_ = host() != nullptr && options.encoder != "none" &&
+               std::ranges::any_of(as_whole.features.columns, has_content);
+    options.text = options.image = {};
+    whole_ = first_schema(read(true).features.samples());
+    whole_.cells_per_row = weight_in_cells(as_whole);
+  }
+
   void for_each_table(std::string_view stage, const VisitBatch& visit) const {
     Progress progress(context_, stage, n_batches_);
     read_batches(open_file(source_, request_.options), request_, size_, [&](Table batch) {
@@ -210,6 +218,8 @@ class FileSampler {
   const Context& context_;
   const std::string& source_;
   ReadRequest request_;
+  bool uses_python_;
+  bool encodes_ = false;
   BatchSize size_;
   Index n_batches_;  // Roughly.
   std::set<Index> answered_;
@@ -227,18 +237,19 @@ Phrase sampling_obstacle(const FileSize& file, const ReadOptions& reading) {
 }  // namespace
 
 DataFileContents contents_within_memory(const Context& context, const std::string& source,
-                                        const ReadOptions& reading, std::uint64_t seed) {
+                                        const ReadOptions& reading, std::uint64_t seed,
+                                        const std::filesystem::path& output) {
   const FileSize file = size_of_file(source, reading);
   Phrase obstacle = sampling_obstacle(file, reading);
-  const bool may_pass_limit = file.bytes > memory_budget(context);
-  if (obstacle.empty() && max_further_swelling * file.bytes > memory_budget(context)) {
-    FileSampler sampler(context, source, reading, file.bytes);
+  const bool uses_python = obstacle.empty() && (file.is_stated || is_hosted(output));
+  const double budget = memory_budget(beside_libraries(context, uses_python));
+  const bool may_pass_limit = file.bytes > budget;
+  if (obstacle.empty() && max_further_swelling * file.bytes > budget) {
+    FileSampler sampler(context, source, reading, file.bytes, uses_python);
     if (!sampler.place_sheets()) {
       obstacle = phrase("{} gives no sheets of its rows in their present order", option("labels"));
     } else if (!sampler.survey() || (file.is_stated && may_pass_limit)) {
-      DataFileContents sample = sampler.sample(seed);
-      warn_of_libraries(context, file.is_stated, sample.data.features.columns, sample.summary);
-      return sample;
+      return sampler.sample(seed);
     }
   }
   DataFileContents contents = read_contents(context, source, {reading, no_layout});

@@ -207,7 +207,7 @@ void AnswerSheet::save(const DataFileContents& contents, const std::vector<Answe
     added.insert(added.begin(), annotator_column(annotator_, std::ssize(rows)));
   write_sheet(
       {contents.data.table, rows, std::move(added), {}, loaded_ ? &*loaded_ : nullptr, unmatched_},
-      path_);
+      path_, IfHeld::discard);
   last_modified_ = modified();
 }
 

@@ -50,13 +50,12 @@ std::string labelled_extension(const Table& table) {
 void warn_of_outside_files(const Dataset& data, Summary& summary) {
   const std::filesystem::path base = base_folder(data.table.path);
   std::error_code unknown;
-  const std::string folder = (os::real_path(base / ".") / "").string();
   const Samples samples = data.features.samples();
   const CellTexts texts(data);
   std::set<std::string> outside;
   const auto check = [&](const std::filesystem::path& file) {
-    const std::string path = os::real_path(file).string();
-    if (exists(file, unknown) && !path.starts_with(folder)) outside.insert(path);
+    if (exists(file, unknown) && !os::is_within(file, base / "."))
+      outside.insert(os::real_path(file).string());
   };
   for (Index j = 0; j < std::ssize(data.features.columns); ++j) {
     const Column& column = data.features.columns[j];

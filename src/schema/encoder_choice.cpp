@@ -9,10 +9,6 @@
 namespace ulmus {
 namespace {
 
-bool has_network(const Column& column) {
-  return !column.encoder.empty() && column.encoder != pixel_encoder;
-}
-
 Encoder named_encoder(ColumnKind kind, const std::string& name,
                       const std::string& fingerprint = "") {
   if (host() == nullptr)
@@ -21,6 +17,10 @@ Encoder named_encoder(ColumnKind kind, const std::string& name,
 }
 
 }  // namespace
+
+bool has_network(const Column& column) {
+  return !column.encoder.empty() && column.encoder != pixel_encoder;
+}
 
 Phrase installing(ColumnKind kind) {
   return installing(kind == ColumnKind::text ? "text" : "images");

@@ -13,6 +13,9 @@ namespace ulmus {
 // What the host calls the encoder that compares images by their pixels.
 inline constexpr const char* pixel_encoder = "pixels";
 
+// Whether a column was embedded by an encoder with weights.
+bool has_network(const Column& column);
+
 // The advice for a command that has no encoders of this kind.
 Phrase installing(ColumnKind kind);
 

@@ -51,6 +51,11 @@ ULMUS_API path real_path(const path& name);
 // The same, but it stops at an open descriptor's link, and the folder must exist.
 std::optional<path> link_target(const path& name);
 
+// Whether `name` is `folder` or lies below it, wherever links lead. Neither need exist.
+inline bool is_within(const path& name, const path& folder) {
+  return (real_path(name) / "").string().starts_with((real_path(folder) / "").string());
+}
+
 // The descriptor that a name such as /dev/stdout stands for.
 std::optional<int> named_descriptor(const path& name);
 

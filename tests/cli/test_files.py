@@ -61,7 +61,8 @@ def test_saved_forms_give_the_clean_result(command, iris, form):
     assert Path("twice.csv").read_bytes() == Path("once.csv").read_bytes()
 
 
-def test_other_containers_give_the_clean_result(command, refused, iris, reads_matlab):
+@pytest.mark.parametrize("of_matlab", [False, pytest.param(True, marks=pytest.mark.matio)])
+def test_other_containers_give_the_clean_result(command, refused, iris, of_matlab):
     x, y = (
         iris[list("abcd")].to_numpy(),
         iris.kind.map({"setosa": 1, "versicolor": 2, "virginica": 3}),
@@ -92,7 +93,7 @@ def test_other_containers_give_the_clean_result(command, refused, iris, reads_ma
         "rows.svm --unlabeled 0",
         "cube.mat:c --labels cube.mat:m",
     ):
-        if ".mat" in source and not reads_matlab:
+        if (".mat" in source) != of_matlab:
             continue
         result = probabilities(command, "label", *source.split(), input=text(iris))
         np.testing.assert_allclose(result.reshape(150, 3), expected, atol=1e-3, err_msg=source)

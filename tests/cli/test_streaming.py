@@ -119,6 +119,15 @@ def test_each_columns_fault_is_told_once_however_many_batches_show_it(command, f
     assert said.count("had no 'shade") == 1
 
 
+def test_a_columns_second_fault_is_told_too(command, frame):
+    sizes = [f"{k % 30} {('kg', 'cm')[k % 2]}" for k in range(9000)]
+    sizes[:2] = "unknown", "Unknown"
+    frame.assign(a=sizes).to_csv("t.csv", index=False)
+    said = command("train", "t.csv", "--method", "elm", *SMALL, *FIT, "model").stderr
+    assert "in batches" in said
+    assert said.count("it mixes the units") == said.count("for different categories") == 1
+
+
 def test_a_file_that_cannot_be_streamed_says_so(command, frame):
     np.save("data.npy", np.asfortranarray(np.c_[frame[list("abc")], frame["kind"].factorize()[0]]))
     summary = command("train", "data.npy", "--method", "elm", *SMALL, *FIT, "model").stderr

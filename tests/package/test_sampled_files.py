@@ -11,6 +11,8 @@ import ulmus.dask
 
 N = 9000
 LIMIT = 16_000_000
+# Rows get half of a small limit, but only what Python's libraries leave of it.
+AS_MUCH_ROOM = f"--max-memory={150_000_000 + LIMIT // 2}"
 
 
 @pytest.fixture
@@ -33,21 +35,28 @@ def test_each_format_gets_the_same_results(run, rows):
         ("t.csv", "c.parquet", pd.read_parquet),
         ("t.csv", "d.json", pd.read_json),
     ]:
-        assert (
-            f"of the {N} rows" in run("label", source, f"--max-memory={LIMIT}", "-o", output).stderr
-        )
+        assert f"of the {N} rows" in run("label", source, AS_MUCH_ROOM, "-o", output).stderr
         found = read(output).fillna(np.nan)
         pd.testing.assert_frame_equal(found, wanted, check_dtype=False, atol=1e-5, obj=output)
 
 
-def test_a_limit_that_the_libraries_alone_would_pass_gets_a_warning(run, rows):
+def test_a_limit_that_the_libraries_alone_would_pass_is_refused(run, rows, topics):
     rows.to_csv("t.csv", index=False)
     rows.to_parquet("t.parquet")
-    advice = "allow --max-memory 400MB"
-    assert advice not in run("train", "t.csv", f"--max-memory={LIMIT}", "-o", "m").stderr
-    assert advice in run("train", "t.parquet", f"--max-memory={LIMIT}", "-o", "m").stderr
-    assert advice in run("predict", "m", "t.parquet", "--max-memory=1MB", "-o", "o.csv").stderr
-    assert advice not in run("train", "t.parquet", "--max-memory=400MB", "-o", "m").stderr
+    run("train", "t.csv", f"--max-memory={LIMIT}", "-o", "m")
+    for line in [
+        "train t.parquet -o other",
+        "train t.parquet --method=elm -o other",
+        "label t.csv -o out.parquet",
+        "predict m t.parquet",
+        "predict m t.csv -o out.parquet",
+    ]:
+        said = run(*line.split(), f"--max-memory={LIMIT}", status=1).stderr
+        assert "libraries alone would need 150 MB" in said and "--max-memory 400MB" in said
+        run(*line.split(), "--max-memory=400MB")
+    pd.concat([topics[0]] * 24).to_csv("texts.csv", index=False)
+    said = run("label", "texts.csv", "--max-memory=50MB", status=1).stderr
+    assert "the encoder alone would need 400 MB" in said
 
 
 def test_dask_gives_the_files_estimate_and_labels(run, rows):
@@ -77,7 +86,7 @@ def test_a_column_whose_later_batches_have_words_is_text_in_parquet(run, rows):
         "label",
         "t.csv",
         "--ignore=code",
-        "--max-memory=4MB",
+        "--max-memory=152MB",
         "--method=elm",
         "--n-hidden=20",
         "-o",

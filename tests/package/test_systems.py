@@ -1,12 +1,14 @@
 """Whole jobs in the pip command, as the wheels must do them on every system."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
 import pandas as pd
@@ -89,6 +91,47 @@ def test_an_output_that_is_open_elsewhere_keeps_the_result(tickets):
         "done.xlsx",
         "заявки.csv",
     ]
+
+
+@on_windows
+def test_an_answer_waits_for_an_open_sheet_to_close(tickets):
+    first, second = tickets.index[tickets.topic.isna()][:2].tolist()
+    with serving("заявки.csv", "--answers", "ответы.csv") as act:
+
+        def answer(row):
+            act(action="answer", revision=act(action="state")["revision"], rows=[row], label="a")
+
+        answer(first)
+        with Path("ответы.csv").open("r+b"), pytest.raises(HTTPError) as refusal:
+            answer(second)
+        assert "open in another program" in refusal.value.read().decode()
+        answer(second)
+    assert [path.name for path in Path().glob("ответы*")] == ["ответы.csv"]
+    assert pd.read_csv("ответы.csv").ulmus_row.tolist() == [first + 1, second + 1]
+
+
+@pytest.fixture
+def share(tmp_path):
+    """Wine keeps the folders of servers in its prefix."""
+    if "WINEPREFIX" not in os.environ or sys.platform != "win32":
+        pytest.skip("only Wine can pretend that a folder is on a server")
+    servers = Path(f"Z:{os.environ['WINEPREFIX']}/dosdevices/unc")
+    for server in ("ours", "theirs"):
+        (servers / server / tmp_path.name).mkdir(parents=True, exist_ok=True)
+    return lambda server: Path(rf"\\{server}\{tmp_path.name}")
+
+
+def test_a_table_on_a_server_is_labelled_and_leads_to_no_other_server(share, tickets):
+    for row, text in enumerate(tickets.message):
+        paths = [share(server) / f"{row}.txt" for server in ("ours", "theirs")]
+        for path in paths:
+            path.write_text(text, encoding="utf-8")
+        tickets.loc[row, "message"] = str(paths[row == 5])
+    tickets.to_csv(share("ours") / "t.csv", index=False)
+    output = share("ours") / "done.csv"
+    said = ulmus("label", share("ours") / "t.csv", "--encoder=none", "-o", output)
+    assert "theirs" in said and "cannot be read" in said and "more cannot" not in said
+    assert pd.read_csv(output).ulmus_predicted.count() == len(tickets) - 1
 
 
 def test_advice_names_the_packages_that_are_missing(monkeypatch):

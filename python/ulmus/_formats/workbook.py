@@ -93,14 +93,16 @@ def _count(package: Package, name: str, taken: float, max_bytes: float) -> int:
 def _load_xlsx(book: Any, outline: Outline, max_cells: float) -> Any:
     _require_room(outline.worksheet, len(outline.rows), len(outline.columns), max_cells)
     book = _open(outline.without_strays()) if outline.has_strays else book
-    return book.get_sheet_by_name(outline.worksheet)
+    return book.get_sheet_by_name(outline.worksheet, load_merged_cells=True)
 
 
-def _load_largest(book: Any, names: list[str], max_cells: float) -> tuple[Any, dict[str, int]]:
+def _load_largest(
+    book: Any, names: list[str], max_cells: float, is_ods: bool
+) -> tuple[Any, dict[str, int]]:
     """With each one's size, which other formats than .xlsx show only once it is loaded."""
     largest, sizes = None, {}
     for name in names:
-        loaded = book.get_sheet_by_name(name)
+        loaded = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
         _require_room(name, loaded.height, loaded.width, max_cells)
         sizes[name] = loaded.height * loaded.width
         if largest is None or sizes[name] > sizes[largest.name]:
@@ -129,7 +131,7 @@ def read(data: bytes, part: str, decimal: str, max_bytes: float) -> Worksheet:
     if outline:
         loaded = _load_xlsx(book, outline, max_cells)
     else:
-        loaded, sizes = _load_largest(book, names, max_cells)
+        loaded, sizes = _load_largest(book, names, max_cells, is_ods=bool(in_ods))
     if not loaded or not any(value != "" for row in loaded.iter_rows() for value in row):
         raise RefusalError("the worksheet is empty" if part else "every visible worksheet is empty")
     name = loaded.name
