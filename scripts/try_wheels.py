@@ -39,6 +39,8 @@ MODELS = {
     "table": (WORK / "table.csv",),
 }
 TOLERANCE = 1e-4
+# Dask waits for Windows' clock to give one time twice, which Wine's finer one never does.
+COARSE_CLOCK = "import time\ntime.time = lambda: time.time_ns() // 15_625_000 / 64\n"
 
 
 def describe_emulated_cores(sysroot: Path) -> None:
@@ -74,7 +76,8 @@ def running_wine() -> Iterator[None]:
     (prefix := WORK / "wine").mkdir(parents=True, exist_ok=True)
     os.environ.update(WINEPREFIX=str(prefix), WINEDEBUG="-all", LC_ALL="C.UTF-8")
     # With Wine's C++ library over Microsoft's C library, ONNX Runtime overwrites standard error.
-    os.environ["WINEDLLOVERRIDES"] = "ucrtbase,msvcp140,msvcp140_1=n,b"
+    # Python 3.12 would crash Wine by asking its wbemprox for the version of Windows.
+    os.environ["WINEDLLOVERRIDES"] = "ucrtbase,msvcp140,msvcp140_1=n,b;wbemprox="
     # Wine only pretends to make links, and Windows refuses a socket's timeout of many days.
     os.environ.update(HF_HUB_DISABLE_SYMLINKS="1", HF_HUB_ETAG_TIMEOUT="600")
     subprocess.run(["wineserver", "--persistent"], stdout=subprocess.DEVNULL)
@@ -103,6 +106,7 @@ def python_with_wheel(system: System, version: str) -> Path:
     if system.is_windows:  # Wine 8 lacks this library, which all that is written in Rust loads.
         gcc = compilers(system) / f"bin/{system.compiler_prefix}-gcc"
         run(gcc, "-shared", ROOT / "scripts/wine_random.c", "-o", python / "bcryptprimitives.dll")
+        (python / packages / "sitecustomize.py").write_text(COARSE_CLOCK)
     return launcher(system, python / ("python.exe" if system.is_windows else "bin/python"))
 
 
@@ -119,15 +123,11 @@ def passes(python: Path | str, *arguments: object) -> bool:
 def passes_tests(system: System, more: list[str]) -> bool:
     first, later = (python_with_wheel(system, version) for version in PYTHONS)
     command = native_command(system)
-    if system.is_windows:
-        python, option = first, f"--command=Z:{command}"
-    else:  # Only the command needs emulating.
-        python, option = Path(sys.executable), f"--command={launcher(system, command)}"
-    results = [
-        passes(later, WHOLE_JOBS, *more),
-        passes(first, "tests/python", WHOLE_JOBS, *more),
-        passes(python, "tests/cli", option, *more),
-    ]
+    option = f"--command={f'Z:{command}' if system.is_windows else launcher(system, command)}"
+    # The command's tests need no emulated Python.
+    driver = first if system.is_windows else Path(sys.executable)
+    runs = [(later, WHOLE_JOBS), (driver, "tests/cli"), (first, WHOLE_JOBS, "tests/python")]
+    results = [passes(*line, option, *more) for line in runs]
     return all(results)
 
 

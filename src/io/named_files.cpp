@@ -16,6 +16,12 @@ bool ends_in(std::string_view name, std::initializer_list<std::string_view> endi
          std::ranges::count(endings, folded(name.substr(point))) > 0;
 }
 
+// A drive's letter may stand for a server, and one server's name for another's.
+bool is_on_server(const std::filesystem::path& folder, const std::string& server) {
+  return server == os::server_of(os::normal_path(folder)) ||
+         server == os::server_of(os::real_path(folder));
+}
+
 }  // namespace
 
 bool is_image_name(std::string_view name) {
@@ -37,7 +43,7 @@ std::filesystem::path find_file(const std::filesystem::path& base, std::string_v
   std::ranges::replace(with_slashes, '\\', '/');
   // A table from someone else must not make the system log in to their server.
   const std::string server = os::server_of(with_slashes);
-  if (!server.empty() && server != os::server_of(os::real_path(base / ".")))
+  if (!server.empty() && !is_on_server(base / ".", server))
     return base / with_slashes.erase(0, with_slashes.find_first_not_of('/'));
   if (!server.empty()) return with_slashes;
   std::error_code unknown;

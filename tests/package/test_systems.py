@@ -130,8 +130,8 @@ def test_a_table_on_a_server_is_labelled_and_leads_to_no_other_server(share, tic
     tickets.to_csv(share("ours") / "t.csv", index=False)
     output = share("ours") / "done.csv"
     said = ulmus("label", share("ours") / "t.csv", "--encoder=none", "-o", output)
-    assert "theirs" in said and "cannot be read" in said and "more cannot" not in said
-    assert pd.read_csv(output).ulmus_predicted.count() == len(tickets) - 1
+    assert "theirs" in said and said.count("cannot open it") == 1
+    assert pd.read_csv(output).ulmus_predicted.count() == len(tickets)
 
 
 def test_advice_names_the_packages_that_are_missing(monkeypatch):

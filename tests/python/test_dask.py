@@ -1,6 +1,5 @@
 import os
 import re
-import signal
 import warnings
 
 import dask
@@ -8,6 +7,7 @@ import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from distributed import Client, LocalCluster, SchedulerPlugin
 from scipy.sparse import csr_array
@@ -158,7 +158,7 @@ class KillAWorker(SchedulerPlugin):
         if str(key).startswith("reply") and finish == "memory":
             self.n_answers += 1
             if self.n_answers == 5:
-                os.kill(self.process_ids[worker], signal.SIGKILL)
+                psutil.Process(self.process_ids[worker]).kill()
 
 
 def test_killing_a_worker_changes_nothing(client, rows):
