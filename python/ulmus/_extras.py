@@ -31,7 +31,9 @@ def _missing_packages(extra: str) -> list[str]:
 def installing(extra: str) -> str:
     """The advice names the libraries themselves, as no index of packages has Ulmus."""
     if missing := _missing_packages(extra):
-        return f"run pip install {' '.join(missing)}"
+        # The pip on the PATH may be another Python's.
+        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+        return f"run {python} -m pip install {' '.join(missing)}"
     return f"install the libraries of Ulmus's '{extra}' extra again"
 
 

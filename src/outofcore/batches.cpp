@@ -18,6 +18,8 @@ namespace {
 constexpr double text_swelling = 8;
 // ... and this many times as much again on its way to or from Parquet.
 constexpr double swelling_in_python = 5;
+// What Python takes by itself, with its Parquet library.
+constexpr double python_bytes = 180e6;
 
 // The first batch decides the kinds of the columns; each has its own categories. An error's row is
 // counted from the start of the file.
@@ -133,10 +135,11 @@ void warn_of_whole_reading(const Phrase& obstacle, Summary& summary) {
 
 Context beside_libraries(Context context, bool uses_python, bool encodes) {
   if (!uses_python && !encodes) return context;
+  if (encodes) require_encoder_memory(context);
+  require_memory(context, python_bytes, "Python's libraries alone",
+                 {phrase("allow {}", option("max_memory", "400MB"))});
   const double budget = memory_budget(context);
-  const double taken = encodes ? 400e6 : 150e6;
-  require_memory(context, taken, encodes ? "the encoder alone" : "Python's libraries alone",
-                 {phrase("allow {}", option("max_memory", encodes ? "1GB" : "400MB"))});
+  const double taken = encodes ? encoder_bytes : python_bytes;
   // Rows get half of a small limit, and that half must fit in what the libraries leave.
   context.max_memory = std::llround(std::min(budget, 2 * (budget - taken)));
   return context;

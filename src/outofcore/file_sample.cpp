@@ -146,6 +146,10 @@ class FileSampler {
     }
     Features& features = contents.data.features;
     features.columns = screened_sample(features.samples(), whole_, contents.summary).columns();
+    if (n_labels_left_out > 0) {
+      note(contents.summary, "The fit leaves out {} of the {} labels.", n_labels_left_out,
+           whole_.n_labeled);
+    }
     sampling.positions.resize(contents.labels.rows());  // The last may have been a row of totals.
     sampling.n_labels_left_out = n_labels_left_out;
     contents.labels.sampling = std::move(sampling);

@@ -18,6 +18,7 @@ namespace {
 
 void embed(const Context& context, const Encoder& encoder, std::span<const std::string> cells,
            std::optional<double> white, Index j, Dataset& data) {
+  if (encoder.name != pixel_encoder) require_encoder_memory(context);
   Column& column = data.features.columns[j];
   Content content = *column.content;
   Embeddings embeddings = encoder.encode(context, cells, white, data.summary);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/content.hpp"
+#include "core/execution.hpp"
 #include "core/messages.hpp"
 #include "core/text.hpp"
 
@@ -20,6 +21,11 @@ Encoder named_encoder(ColumnKind kind, const std::string& name,
 
 bool has_network(const Column& column) {
   return !column.encoder.empty() && column.encoder != pixel_encoder;
+}
+
+void require_encoder_memory(const Context& context) {
+  require_memory(context, encoder_bytes, "the encoder alone",
+                 {phrase("allow {}", option("max_memory", "1GB"))});
 }
 
 Phrase installing(ColumnKind kind) {

@@ -16,6 +16,10 @@ inline constexpr const char* pixel_encoder = "pixels";
 // Whether a column was embedded by an encoder with weights.
 bool has_network(const Column& column);
 
+// What an encoder with weights takes, with Python and its runtime.
+inline constexpr double encoder_bytes = 500e6;
+void require_encoder_memory(const Context& context);
+
 // The advice for a command that has no encoders of this kind.
 Phrase installing(ColumnKind kind);
 

@@ -123,7 +123,7 @@ def test_a_folder_of_parts_is_one_table(run, table):
     Path("parts/_SUCCESS").touch()
     assert run("label", "parts").stdout == run("label", "whole.parquet", "--save=m").stdout
     whole = run("predict", "m", "whole.parquet").stdout
-    assert run("predict", "m", "parts", "--max-memory=150005KB").stdout == whole
+    assert run("predict", "m", "parts", "--max-memory=180005KB").stdout == whole
     assert "a part of the input" in run("label", "parts", "-o", "parts/o.parquet", status=2).stderr
 
 

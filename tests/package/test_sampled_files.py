@@ -12,7 +12,7 @@ import ulmus.dask
 N = 9000
 LIMIT = 16_000_000
 # Rows get half of a small limit, but only what Python's libraries leave of it.
-AS_MUCH_ROOM = f"--max-memory={150_000_000 + LIMIT // 2}"
+AS_MUCH_ROOM = f"--max-memory={180_000_000 + LIMIT // 2}"
 
 
 @pytest.fixture
@@ -52,11 +52,20 @@ def test_a_limit_that_the_libraries_alone_would_pass_is_refused(run, rows, topic
         "predict m t.csv -o out.parquet",
     ]:
         said = run(*line.split(), f"--max-memory={LIMIT}", status=1).stderr
-        assert "libraries alone would need 150 MB" in said and "--max-memory 400MB" in said
+        assert "libraries alone would need 180 MB" in said and "--max-memory 400MB" in said
         run(*line.split(), "--max-memory=400MB")
-    pd.concat([topics[0]] * 24).to_csv("texts.csv", index=False)
-    said = run("label", "texts.csv", "--max-memory=50MB", status=1).stderr
-    assert "the encoder alone would need 400 MB" in said
+    for n_copies in (1, 24):
+        pd.concat([topics[0]] * n_copies).to_csv("texts.csv", index=False)
+        said = run("label", "texts.csv", "--max-memory=50MB", status=1).stderr
+        assert "the encoder alone would need 500 MB" in said
+
+
+def test_labels_that_the_sample_has_no_room_for_are_counted(run, rows):
+    rows.to_csv("t.csv", index=False)
+    assert "leaves out" not in run("train", "t.csv", f"--max-memory={LIMIT}", "-o", "m").stderr
+    said = run("train", "t.csv", "--max-memory=2MB", "-o", "m").stderr
+    n_left_out = int(re.search(r"leaves out (\d+) of the 225 labels", said)[1])
+    assert f"\n{225 - n_left_out} of " in said
 
 
 def test_dask_gives_the_files_estimate_and_labels(run, rows):
@@ -86,7 +95,7 @@ def test_a_column_whose_later_batches_have_words_is_text_in_parquet(run, rows):
         "label",
         "t.csv",
         "--ignore=code",
-        "--max-memory=152MB",
+        "--max-memory=182MB",
         "--method=elm",
         "--n-hidden=20",
         "-o",

@@ -137,9 +137,9 @@ def test_a_table_on_a_server_is_labelled_and_leads_to_no_other_server(share, tic
 def test_advice_names_the_packages_that_are_missing(monkeypatch):
     wanted = ['numpy>=1; extra == "x"', 'not-here>=2; extra == "x"', 'nor-here[c]; extra == "x"']
     monkeypatch.setattr("importlib.metadata.requires", lambda _: [*wanted, 'other; extra == "y"'])
-    with pytest.raises(
-        ValueError, match=r'needs not_here; run pip install not-here "nor-here\[c]"$'
-    ):
+    monkeypatch.setattr(sys, "executable", "my env/python")
+    advice = r'run "my env/python" -m pip install not-here "nor-here\[c]"$'
+    with pytest.raises(ValueError, match=f"needs not_here; {advice}"):
         _extras.require("not_here.part", "x")
 
 

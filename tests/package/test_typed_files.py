@@ -148,12 +148,12 @@ def test_parquet_in_batches_gives_what_it_gives_whole(run):
     run("train", "t.parquet", "--method=elm", "--n-hidden=10", "--C=1", "-o", "m")
     for ending in ("csv", "parquet"):
         run("predict", "m", "t.parquet", "-o", f"whole.{ending}")
-        run("predict", "m", "t.parquet", "-o", f"parts.{ending}", "--max-memory=150500KB")
+        run("predict", "m", "t.parquet", "-o", f"parts.{ending}", "--max-memory=180500KB")
     assert Path("parts.csv").read_bytes() == Path("whole.csv").read_bytes()
     assert pq.ParquetFile("parts.parquet").num_row_groups > 1
     assert pq.read_table("parts.parquet").to_pylist() == pq.read_table("whole.parquet").to_pylist()
     assert pq.read_schema("parts.parquet") == pq.read_schema("whole.parquet")
-    flags = ["--method=elm", "--n-hidden=10", "--C=1", "--max-memory=150500KB"]
+    flags = ["--method=elm", "--n-hidden=10", "--C=1", "--max-memory=180500KB"]
     said = run("train", "t.parquet", *flags, "-o", "m").stderr
     assert "12000 rows with 3 numeric columns" in said.replace(",", "")
     assert "It was read in batches" in said

@@ -15,9 +15,7 @@ def names(path: str) -> tuple[list[str], bool]:
     """The variables, and whether it has objects besides."""
     with failing_as(DAMAGED):
         if scipy.io.matlab.matfile_version(path, appendmat=False)[0] == 2:
-            raise RefusalError(
-                "SciPy cannot read MATLAB's format 7.3; save it with -v7, or use the native command"
-            )
+            raise RefusalError("SciPy cannot read MATLAB's format 7.3; save it with -v7")
         variables = scipy.io.whosmat(path, appendmat=False)
     arrays = [name for name, _, kind in variables if kind != "opaque" and name[:2] != "__"]
     return arrays, len(arrays) < len(variables)
