@@ -3,7 +3,6 @@
 #include "core/arrays.hpp"
 #include "core/job.hpp"
 #include "core/text.hpp"
-#include "io/registry.hpp"
 #include "outofcore/batches.hpp"
 #include "outofcore/sample.hpp"
 #include "results/result_file.hpp"
@@ -85,7 +84,7 @@ Summary write_beyond_sample(const Context& context, const DataFileContents& samp
     progress.advance(batch.table.rows());
   };
   const Summary of_reading = in_file(drawn_table.path, [&] {
-    const bool uses_python = size_of_file(drawn_table.path, options).is_stated || is_hosted(path);
+    const bool uses_python = needs_python(size_of_file(drawn_table.path, options), path);
     const Context room =
         beside_libraries(context, uses_python, std::ranges::any_of(model.columns(), has_network));
     return visit_batches(quiet, drawn_table.path, options, layout, batch_size(room, &model),

@@ -133,6 +133,10 @@ void warn_of_whole_reading(const Phrase& obstacle, Summary& summary) {
   warn(summary, {}, std::move(cause));
 }
 
+bool needs_python(const FileSize& file, const std::filesystem::path& output) {
+  return file.is_stated || is_hosted(output);
+}
+
 Context beside_libraries(Context context, bool uses_python, bool encodes) {
   if (!uses_python && !encodes) return context;
   if (encodes) require_encoder_memory(context);
@@ -176,7 +180,7 @@ std::optional<BatchSize> needed_batches(const Context& context, const std::strin
   const auto has_column = [&](auto test) {
     return model != nullptr && std::ranges::any_of(model->columns(), test);
   };
-  const bool uses_python = file.is_stated || is_hosted(output);
+  const bool uses_python = needs_python(file, output);
   const Context room = beside_libraries(context, uses_python, has_column(has_network));
   const bool passes_python = model != nullptr && uses_python && !writes_at_once(output);
   const double swelling = has_column(has_content) ? max_further_swelling

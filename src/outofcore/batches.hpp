@@ -24,6 +24,9 @@ inline constexpr double max_further_swelling = 50;
 
 void warn_of_whole_reading(const Phrase& obstacle, Summary& summary);
 
+// Whether Python's libraries read the file or write the output.
+bool needs_python(const FileSize& file, const std::filesystem::path& output);
+
 // Batches cannot make Python's libraries or an encoder any smaller. This lowers the memory limit
 // to allow for them, or throws if they would fill it.
 Context beside_libraries(Context context, bool uses_python, bool encodes = false);

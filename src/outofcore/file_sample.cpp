@@ -245,7 +245,7 @@ DataFileContents contents_within_memory(const Context& context, const std::strin
                                         const std::filesystem::path& output) {
   const FileSize file = size_of_file(source, reading);
   Phrase obstacle = sampling_obstacle(file, reading);
-  const bool uses_python = obstacle.empty() && (file.is_stated || is_hosted(output));
+  const bool uses_python = obstacle.empty() && needs_python(file, output);
   const double budget = memory_budget(beside_libraries(context, uses_python));
   const bool may_pass_limit = file.bytes > budget;
   if (obstacle.empty() && max_further_swelling * file.bytes > budget) {
