@@ -40,7 +40,7 @@ def test_only_its_own_page_is_let_in(serve, birds):
 def test_a_full_disk_loses_no_answer_that_was_acknowledged(serve, birds):
     server = serve("birds.csv")
     server.answer_questions(birds, 5)
-    saved, state = Path("birds.answers.csv").read_bytes(), server.act("state")
+    saved, state = Path("birds.answers.csv").read_bytes(), server.fitted()
     limit = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (len(saved) // 2, limit[1]))
     row = state["question"]["row"]
