@@ -17,8 +17,8 @@ def _wheels_command() -> Path:
     folder, uv = files.FOLDER / "wheel", Path(sys.executable).with_name("uv")
     wheel = next(ROOT.glob("dist/ulmus-*-cp311-*manylinux*_x86_64.whl"))
     subprocess.run([uv, "venv", "--clear", "--python", sys.executable, folder], check=True)
-    install = ["--system-certs", "pip", "install", "--compile-bytecode", "--python", folder]
-    subprocess.run([uv, *install, wheel], check=True)
+    install = ["--system-certs", "pip", "install", "--compile-bytecode", "--python"]
+    subprocess.run([uv, *install, folder, wheel], check=True)
     return folder / "bin/ulmus"
 
 
