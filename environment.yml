@@ -14,7 +14,7 @@ dependencies:
   - git
   - make
   - ninja
-  - python>=3.11
+  - python=3.13  # The newest Python often has no wheel of ONNX Runtime yet.
   # The libraries. CMake fetches libcsv, which conda-forge lacks.
   - cli11
   - fmt
