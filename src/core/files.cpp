@@ -38,9 +38,13 @@ ZipStream zip_stream(os::Descriptor file, const char* mode) {
   Phrase cause = phrase("it is open in another program, such as Excel");
   std::vector<Phrase> advice{phrase("close it and try again")};
   if (if_held == IfHeld::keep_beside) {
-    const fs::path kept = rename_to_free_name(result, target).filename();
-    cause.emplace_back(", so the result is kept as " + shown(kept.string()));
-    advice = {phrase("use that file"), phrase("close this one and try again")};
+    try {
+      const fs::path kept = rename_to_free_name(result, target).filename();
+      cause.emplace_back(", so the result is kept as " + shown(kept.string()));
+      advice = {phrase("use that file"), phrase("close this one and try again")};
+    } catch (const Error&) {
+      cause.emplace_back(", and no copy could be saved beside it");
+    }
   }
   fail_at({.file = target.string()}, std::move(cause), advice);
 }
@@ -70,7 +74,11 @@ fs::path rename_to_free_name(const fs::path& from, const fs::path& wanted) {
                   numbered_name(wanted.stem().string(), wanted.extension().string(), number);
     const bool is_claimed = static_cast<bool>(os::open_file(to, os::Opening::create));
     if (is_claimed && os::replace_file(from, to)) return to;
-    if (errno != EEXIST) fail_system(to, "write");
+    const int code = errno;
+    std::error_code unknown;
+    if (is_claimed) fs::remove(to, unknown);
+    // Windows refuses a folder's name with another code than a file's.
+    if (code != EEXIST && !is_directory(to, unknown)) fail_system(to, "write", code);
   }
 }
 

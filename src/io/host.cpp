@@ -15,7 +15,10 @@ void set_host(const Host& lender) { current_host = &lender; }
 
 Phrase installing(const std::string& extra) {
   if (host() != nullptr) return phrase("{}", host()->installing(extra));
-  return phrase("use the command of Ulmus's Python package, with its '{}' extra", extra);
+  return phrase(
+      "use the command of Ulmus's Python package, with its '{}' extra, from a wheel's file or "
+      "`make python` (it is not on PyPI)",
+      extra);
 }
 
 }  // namespace ulmus

@@ -49,13 +49,15 @@ std::string labelled_extension(const Table& table) {
 // A table from someone else may name any picture or document on this computer.
 void warn_of_outside_files(const Dataset& data, Summary& summary) {
   const std::filesystem::path base = base_folder(data.table.path);
+  const std::filesystem::path real_base = os::real_path(base / ".");
   std::error_code unknown;
   const Samples samples = data.features.samples();
   const CellTexts texts(data);
   std::set<std::string> outside;
   const auto check = [&](const std::filesystem::path& file) {
-    if (exists(file, unknown) && !os::is_within(file, base / "."))
-      outside.insert(os::real_path(file).string());
+    if (!exists(file, unknown)) return;
+    const std::filesystem::path real = os::real_path(file);
+    if (!os::is_spelled_within(real, real_base)) outside.insert(real.string());
   };
   for (Index j = 0; j < std::ssize(data.features.columns); ++j) {
     const Column& column = data.features.columns[j];

@@ -51,9 +51,14 @@ ULMUS_API path real_path(const path& name);
 // The same, but it stops at an open descriptor's link, and the folder must exist.
 std::optional<path> link_target(const path& name);
 
-// Whether `name` is `folder` or lies below it, wherever links lead. Neither need exist.
+// Whether `name` is `folder` or lies below it, where both are a real_path().
+inline bool is_spelled_within(const path& name, const path& folder) {
+  return (name / "").string().starts_with((folder / "").string());
+}
+
+// The same for any two paths, wherever links lead. Neither need exist.
 inline bool is_within(const path& name, const path& folder) {
-  return (real_path(name) / "").string().starts_with((real_path(folder) / "").string());
+  return is_spelled_within(real_path(name), real_path(folder));
 }
 
 // The descriptor that a name such as /dev/stdout stands for.

@@ -94,6 +94,14 @@ def test_an_output_that_is_open_elsewhere_keeps_the_result(tickets):
 
 
 @on_windows
+def test_the_kept_result_passes_over_a_folder_of_its_name(tickets):
+    Path("done (2).csv").mkdir()
+    with Path("done.csv").open("w"):
+        said = ulmus("label", "заявки.csv", "--encoder=none", "-o", "done.csv", status=1)
+    assert "'done (3).csv'" in said and len(pd.read_csv("done (3).csv")) == len(tickets)
+
+
+@on_windows
 def test_an_answer_waits_for_an_open_sheet_to_close(tickets):
     first, second = tickets.index[tickets.topic.isna()][:2].tolist()
     with serving("заявки.csv", "--answers", "ответы.csv") as act:
