@@ -77,8 +77,7 @@ fs::path rename_to_free_name(const fs::path& from, const fs::path& wanted) {
     const int code = errno;
     std::error_code unknown;
     if (is_claimed) fs::remove(to, unknown);
-    // Windows refuses a folder's name with another code than a file's.
-    if (code != EEXIST && !is_directory(to, unknown)) fail_system(to, "write", code);
+    if (code != EEXIST) fail_system(to, "write", code);
   }
 }
 

@@ -200,6 +200,11 @@ Descriptor open_file(const path& name, Opening opening, perms permissions) {
   };
   if (opening == Opening::read) return descriptor_of(opened(GENERIC_READ, OPEN_EXISTING, 0));
   if (opening == Opening::write) return descriptor_of(opened(GENERIC_WRITE, OPEN_EXISTING, 0));
+  // Windows would deny access to a folder's name, and not say that it is taken.
+  if (std::error_code unknown; opening == Opening::create && is_directory(name, unknown)) {
+    errno = EEXIST;
+    return Descriptor();
+  }
   const DWORD disposition = opening == Opening::create ? CREATE_NEW : OPEN_ALWAYS;
   return descriptor_of(
       opened(GENERIC_WRITE | FILE_READ_ATTRIBUTES, disposition, FILE_FLAG_OPEN_REPARSE_POINT),
