@@ -4,7 +4,8 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
-nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS bindings.cpp)
+# The linker keeps one copy of each template, so one compiled for size would slow the library too.
+nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS bindings.cpp)
 get_property(targets DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
 list(REMOVE_ITEM targets _core)
 target_compile_options(${targets} PRIVATE -w)  # nanobind's own library.
